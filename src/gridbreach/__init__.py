@@ -1,0 +1,66 @@
+"""Exact, fast pathfinding on grids where walls break and doors unlock.
+
+>>> route(parse("a%@A!"), mover=Mover(breaks=1)).cost
+6
+"""
+
+from importlib import import_module as _import_module
+from typing import TYPE_CHECKING as _TYPE_CHECKING
+
+from .model.errors import GridbreachError, LevelError, SearchLimit
+from .model.grid import Grid
+from .model.mover import Mover
+from .model.position import Pos
+from .model.route import Route, Step
+from .model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Wall
+
+if _TYPE_CHECKING:
+    from .checker.batch import check_many
+    from .checker.check import check
+    from .checker.report import Fix, Report
+    from .formats.loading import load
+    from .formats.text import parse
+    from .pictures.picture import draw
+    from .search.approach import approach
+    from .search.explore import OUTSIDE, Exploration, explore
+    from .search.field import Field, field
+    from .search.reach import Reach, reach
+    from .search.route import route, tradeoffs
+    from .search.tour import tour
+    from .search.waves import Waves, waves
+
+__all__ = [
+    "OUTSIDE", "Bomb", "Door", "Exploration", "Field", "Fix", "Floor", "Goal", "Grid", "GridbreachError", "Key",
+    "Ledge", "LevelError", "Loot", "Mover", "Pos", "Reach", "Report", "Route", "SearchLimit", "Solid", "Start",
+    "Step", "Wall", "Waves", "approach", "check", "check_many", "draw", "explore", "field", "load", "parse",
+    "reach", "route", "tour", "tradeoffs", "waves",
+]  # fmt: skip
+
+# Each of these is imported on first use, so that a program never waits for the parts that it does not need.
+_HOMES = {
+    "checker.batch": ["check_many"],
+    "checker.check": ["check"],
+    "checker.report": ["Fix", "Report"],
+    "formats.loading": ["load"],
+    "formats.text": ["parse"],
+    "pictures.picture": ["draw"],
+    "search.approach": ["approach"],
+    "search.explore": ["OUTSIDE", "Exploration", "explore"],
+    "search.field": ["Field", "field"],
+    "search.reach": ["Reach", "reach"],
+    "search.route": ["route", "tradeoffs"],
+    "search.tour": ["tour"],
+    "search.waves": ["Waves", "waves"],
+}
+
+if not _TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        for home, names in _HOMES.items():
+            if name in names:
+                globals()[name] = getattr(_import_module(f"{__name__}.{home}"), name)
+                return globals()[name]
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

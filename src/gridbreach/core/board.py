@@ -1,0 +1,286 @@
+"""The map as the searches see it: a flat array of codes inside a solid border."""
+
+import cython
+from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cython.cimports.libc.math import INFINITY, floor
+from cython.cimports.libc.stdlib import free
+from cython.cimports.libc.string import memchr, memcpy, memset
+
+if not cython.compiled:
+    from .codes import (
+        DOOR,
+        FLOOR,
+        HARD,
+        KEY,
+        LEDGE,
+        PRICED,
+        ROUGH,
+        SOLID,
+        WALL,
+        floor_code,
+        has_value,
+        is_floor,
+    )
+    from .lanes import Lanes
+    from .memory import Ints, resized, zeroed
+
+# Headings 0 to 3 are right, down, left and up. Heading 4 + h lies between h and the next one clockwise.
+DX = cython.declare(cython.int[8], [1, 0, -1, 0, 1, -1, -1, 1])
+DY = cython.declare(cython.int[8], [0, 1, 0, -1, 1, 1, -1, -1])
+
+# How many cells hold a fitting (one kind of key or door), and a box that surely contains them.
+Tally = cython.struct(count=cython.int, left=cython.int, top=cython.int, right=cython.int, bottom=cython.int)
+
+
+@cython.final
+@cython.cclass
+class Board:
+    """Cells are numbered row by row, border included, so 0 is never on the map and can mean "none".
+
+    Searches read a board without the GIL while another thread may edit it. That is safe because the border
+    never changes, and `codes`, `values` and `lanes` never move once they exist.
+    """
+
+    width = cython.declare(cython.int, visibility="readonly")
+    height = cython.declare(cython.int, visibility="readonly")
+    stride: cython.int
+    size: cython.int
+    offsets: cython.int[8]
+    codes: cython.p_uchar
+    values: cython.p_double
+    lanes: Lanes
+
+    # The census, which lets a question choose its kernel without looking at the map.
+    counts: cython.int[256]
+    fractions = cython.declare(cython.int, visibility="readonly")
+    cheapest = cython.declare(cython.double, visibility="readonly")
+    dearest = cython.declare(cython.double, visibility="readonly")
+    cheapest_rough: cython.double
+    dearest_rough: cython.double
+    tallies: cython.pointer[Tally]
+    fittings: cython.int
+
+    def __init__(self, width: cython.int, height: cython.int) -> None:
+        """Make a solid board."""
+        self.width, self.height = width, height
+        self.stride = width + 2
+        self.size = self.stride * (height + 2)
+        for heading in range(8):
+            self.offsets[heading] = DY[heading] * self.stride + DX[heading]
+        self.codes = cython.cast(cython.p_uchar, zeroed(self.size, 1))
+        self.counts[SOLID] = width * height
+        self.cheapest = self.dearest = 1
+
+    def __dealloc__(self) -> None:
+        free(self.codes)
+        free(self.values)
+        free(self.tallies)
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def cell_at(self, x: cython.int, y: cython.int) -> cython.int:
+        return (y + 1) * self.stride + x + 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def x_of(self, cell: cython.uint) -> cython.int:
+        return cython.cast(cython.int, cell % cython.cast(cython.uint, self.stride)) - 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def y_of(self, cell: cython.uint) -> cython.int:
+        return cython.cast(cython.int, cell // cython.cast(cython.uint, self.stride)) - 1
+
+    def xy_of(self, cell: cython.int) -> tuple[int, int]:
+        return self.x_of(cell), self.y_of(cell)
+
+    @cython.ccall
+    def locate(self, pair: object) -> cython.int:
+        """Return the cell of a tuple of two plain ints on the map, and 0 for anything else."""
+        if not isinstance(pair, tuple) or len(pair) != 2:
+            return 0
+        x, y = pair[0], pair[1]
+        if type(x) is not int or type(y) is not int or not (0 <= x < self.width and 0 <= y < self.height):
+            return 0
+        return self.cell_at(x, y)
+
+    def get(self, cell: cython.int) -> tuple[int, float]:
+        return self.codes[cell], self.value_of(cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def value_of(self, cell: cython.int) -> cython.double:
+        return self.values[cell] if has_value(self.codes[cell]) and self.values != cython.NULL else 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def cost_of(self, cell: cython.int) -> cython.double:
+        """Return the cost of entering a cell, without the price of breaking it."""
+        code: cython.int = self.codes[cell]
+        if code >= PRICED:
+            return code - PRICED
+        return self.value_of(cell) if code == ROUGH else 1
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(-1)
+    def put(self, cell: cython.int, code: cython.int, value: cython.double) -> cython.int:
+        """Change one cell, in constant time."""
+        old: cython.int = self.codes[cell]
+        if has_value(old):
+            self.forget_value(cell)
+        self.counts[old] -= 1
+        if has_value(code):
+            self.store_value(cell, code, value)
+        self.counts[code] += 1
+        self.codes[cell] = code
+        if self.lanes is not None and is_floor(old) != is_floor(code):
+            self.lanes.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
+        if self.counts[old] == 0 or self.counts[code] == 1 or code == ROUGH:
+            self.summarise()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def store_value(self, cell: cython.int, code: cython.int, value: cython.double) -> cython.int:
+        if self.values == cython.NULL:
+            self.values = cython.cast(cython.p_double, zeroed(self.size, 8))
+        self.values[cell] = value
+        if code == KEY or code == DOOR:
+            return self.count_fitting(cython.cast(cython.int, value), self.x_of(cell), self.y_of(cell))
+        self.fractions += value != floor(value)
+        if code == ROUGH:
+            # These bounds only widen while any rough floor remains: loose bounds cost speed, never exactness.
+            first: cython.bint = self.counts[ROUGH] == 0
+            self.cheapest_rough = value if first else min(self.cheapest_rough, value)
+            self.dearest_rough = value if first else max(self.dearest_rough, value)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def forget_value(self, cell: cython.int) -> cython.int:
+        value = self.values[cell]
+        if self.codes[cell] == KEY or self.codes[cell] == DOOR:
+            self.tallies[cython.cast(cython.int, value)].count -= 1
+        else:
+            self.fractions -= value != floor(value)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def count_fitting(self, fitting: cython.int, x: cython.int, y: cython.int) -> cython.int:
+        if fitting >= self.fittings:
+            room = 2 * fitting + 8
+            self.tallies = cython.cast(
+                cython.pointer[Tally], resized(self.tallies, room, cython.sizeof(Tally))
+            )
+            memset(self.tallies + self.fittings, 0, (room - self.fittings) * cython.sizeof(Tally))
+            self.fittings = room
+        tally = self.tallies + fitting
+        if tally.count == 0:
+            tally.left, tally.top, tally.right, tally.bottom = x, y, x, y
+        tally.left, tally.right = min(tally.left, x), max(tally.right, x)
+        tally.top, tally.bottom = min(tally.top, y), max(tally.bottom, y)
+        tally.count += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def summarise(self) -> cython.int:
+        cheapest: cython.double = self.cheapest_rough if self.counts[ROUGH] else INFINITY
+        dearest: cython.double = self.dearest_rough if self.counts[ROUGH] else 0
+        for code in range(FLOOR, 256):
+            if self.counts[code] and code != ROUGH:
+                cost: cython.double = code - PRICED if code >= PRICED else 1
+                cheapest, dearest = min(cheapest, cost), max(dearest, cost)
+        self.cheapest, self.dearest = min(cheapest, dearest), dearest
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def take_census(self) -> cython.int:
+        # Four histograms, so that a run of one code does not wait on a single counter.
+        partial = cython.declare(cython.int[1024])
+        memset(partial, 0, cython.sizeof(partial))
+        codes = self.codes
+        for cell in range(0, self.size - 3, 4):
+            for lane in range(4):
+                partial[256 * lane + codes[cell + lane]] += 1
+        self.counts[SOLID] = self.width * self.height
+        for code in range(FLOOR, 256):
+            self.counts[code] = (
+                partial[code] + partial[256 + code] + partial[512 + code] + partial[768 + code]
+            )
+            self.counts[SOLID] -= self.counts[code]
+        self.summarise()
+
+    def count(self, code: cython.int) -> int:
+        return self.counts[code]
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def walls(self) -> cython.int:
+        return self.counts[WALL] + self.counts[HARD]
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def ledges(self) -> cython.int:
+        return self.counts[LEDGE] + self.counts[LEDGE + 1] + self.counts[LEDGE + 2] + self.counts[LEDGE + 3]
+
+    def tally(self, fitting: cython.int) -> int:
+        return self.tallies[fitting].count if fitting < self.fittings else 0
+
+    def is_rectangle(self, fitting: cython.int) -> bool:
+        """Tell whether the cells of a fitting that is on the board are known to fill a rectangle."""
+        tally = self.tallies + fitting
+        return tally.count == (tally.right - tally.left + 1) * (tally.bottom - tally.top + 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def next_with(self, code: cython.int, after: cython.int) -> cython.int:
+        """Return the first cell past `after` that has this code, or 0."""
+        found = cython.cast(cython.p_uchar, memchr(self.codes + after + 1, code, self.size - after - 1))
+        return found - self.codes if found != cython.NULL else 0
+
+    def cells_with(self, code: cython.int, value: float | None = None) -> list[int]:
+        """Return the cells on the map that have this code, and this value if one is given."""
+        cells: Ints = Ints()
+        wanted: cython.double = value if value is not None and has_value(code) else -1
+        cell: cython.int = self.next_with(code, 0) if self.counts[code] else 0
+        while cell:
+            on_map = 0 <= self.x_of(cell) < self.width and 0 <= self.y_of(cell) < self.height
+            if on_map and (wanted < 0 or self.values[cell] == wanted):
+                cells.push(cell)
+            cell = self.next_with(code, cell)
+        return cells.listed()
+
+    def code_bytes(self) -> bytes:
+        """Return the codes of the map, row by row, without the border."""
+        result = PyBytes_FromStringAndSize(cython.NULL, self.width * self.height)
+        for y in range(self.height):
+            memcpy(PyBytes_AS_STRING(result) + y * self.width, self.codes + self.cell_at(0, y), self.width)
+        return result
+
+    def write_values(self, out: cython.double[:, ::1]) -> None:
+        for y in range(self.height):
+            for x in range(self.width):
+                out[y, x] = self.value_of(self.cell_at(x, y))
+
+    @cython.cfunc
+    def prepare_lanes(self) -> cython.int:
+        if self.lanes is None:
+            lanes: Lanes = Lanes()
+            lanes.fill(self.codes, self.stride, self.height + 2)
+            self.lanes = lanes

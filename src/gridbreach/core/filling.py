@@ -1,0 +1,79 @@
+"""Making boards: from buffers, and from other boards."""
+
+import cython
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.string import memcpy, memset
+
+if not cython.compiled:
+    from .board import Board
+    from .codes import PRICED, ROUGH, SOLID, floor_code, has_value
+
+PaletteIndex = cython.fused_type(cython.uchar, cython.uint)
+
+
+def fill_board(
+    board: Board, indices: cython.const[PaletteIndex][::1], palette: list[tuple[int, float]]
+) -> None:
+    """Fill a new board, row by row, from indices into a palette of (code, value)."""
+    palette_codes: bytes = bytes([code for code, _ in palette])
+    codes: cython.p_uchar = palette_codes
+    any_values: cython.bint = any(has_value(code) for code, _ in palette)
+    width = board.width
+    for y in range(board.height):
+        first = board.cell_at(0, y)
+        row = board.codes + first
+        source = cython.address(indices[y * width])
+        for x in range(width):
+            row[x] = codes[source[x]]
+        for x in range(width if any_values else 0):
+            if has_value(row[x]):
+                board.store_value(first + x, row[x], palette[source[x]][1])
+                board.counts[row[x]] += 1
+    board.take_census()
+
+
+def fill_costs(board: Board, costs: cython.const[cython.double][:, ::1]) -> None:
+    """Fill a new board with floor of these costs, none negative or NaN; 0 and infinity stay solid."""
+    for y in range(board.height):
+        for x in range(board.width):
+            cost = costs[y, x]
+            cell = board.cell_at(x, y)
+            code = floor_code(cost) * (cost != 0) * (cost != INFINITY)
+            board.codes[cell] = code
+            if code == ROUGH:
+                board.store_value(cell, code, cost)
+                board.counts[code] += 1
+    board.take_census()
+
+
+@cython.ccall
+def window_of(
+    board: Board, left: cython.int, top: cython.int, width: cython.int, height: cython.int, beyond: cython.int
+) -> Board:
+    """Return a copy of a rectangle, with the code `beyond` where it overhangs the map."""
+    copy: Board = Board(width, height)
+    first, last = max(left, 0), min(left + width, board.width)
+    for y in range(height):
+        row = copy.codes + copy.cell_at(0, y)
+        memset(row, beyond, width)
+        if 0 <= top + y < board.height and first < last:
+            memcpy(row + first - left, board.codes + board.cell_at(first, top + y), last - first)
+    if board.values != cython.NULL:
+        for code in range(ROUGH, PRICED):
+            cell = copy.next_with(code, 0) if board.counts[code] else 0
+            while cell:
+                source = board.cell_at(left + copy.x_of(cell), top + copy.y_of(cell))
+                copy.store_value(cell, code, board.values[source])
+                copy.counts[code] += 1
+                cell = copy.next_with(code, cell)
+    if left == top == 0 and width == board.width and height == board.height:
+        copy.counts = board.counts
+        copy.summarise()
+    else:
+        copy.take_census()
+    return copy
+
+
+@cython.ccall
+def copy_of(board: Board) -> Board:
+    return window_of(board, 0, 0, board.width, board.height, SOLID)

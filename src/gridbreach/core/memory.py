@@ -1,0 +1,144 @@
+"""Memory that may be claimed without the GIL, and is freed with its owner."""
+
+import cython
+from cython.cimports.libc.stdlib import calloc, free, realloc
+
+
+@cython.cfunc
+@cython.nogil
+def resized(block: cython.p_void, count: cython.size_t, item_size: cython.size_t) -> cython.p_void:
+    """Return `block` with room for `count` items. On failure the old block stays valid."""
+    moved: cython.p_void = realloc(block, count * item_size + 1)
+    if moved == cython.NULL:
+        with cython.gil:
+            raise MemoryError
+    return moved
+
+
+@cython.cfunc
+@cython.nogil
+def zeroed(count: cython.size_t, item_size: cython.size_t) -> cython.p_void:
+    """Return zeros. Large blocks come as untouched pages, which cost nothing until they are written."""
+    block: cython.p_void = calloc(count + 1, item_size)
+    if block == cython.NULL:
+        with cython.gil:
+            raise MemoryError
+    return block
+
+
+@cython.cfunc
+@cython.nogil
+def doubled(capacity: cython.int) -> cython.int:
+    """Return the next capacity of a growing array whose items are numbered with an int."""
+    if capacity >= 1 << 30:
+        with cython.gil:
+            raise MemoryError
+    return max(64, 2 * capacity)
+
+
+@cython.final
+@cython.cclass
+class Arena:
+    """Owns any number of fixed, zeroed arrays."""
+
+    blocks: cython.pp_void
+    count: cython.int
+
+    def __dealloc__(self) -> None:
+        for index in range(self.count):
+            free(self.blocks[index])
+        free(self.blocks)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(cython.NULL)
+    def take(self, count: cython.size_t, item_size: cython.size_t) -> cython.p_void:
+        self.blocks = cython.cast(
+            cython.pp_void, resized(self.blocks, self.count + 1, cython.sizeof(cython.p_void))
+        )
+        self.blocks[self.count] = zeroed(count, item_size)
+        self.count += 1
+        return self.blocks[self.count - 1]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(cython.NULL)
+    def flags(self, count: cython.size_t) -> cython.p_uchar:
+        return cython.cast(cython.p_uchar, self.take(count, 1))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(cython.NULL)
+    def ints(self, count: cython.size_t) -> cython.p_int:
+        return cython.cast(cython.p_int, self.take(count, cython.sizeof(cython.int)))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(cython.NULL)
+    def words(self, count: cython.size_t) -> cython.p_ulonglong:
+        return cython.cast(cython.p_ulonglong, self.take(count, 8))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(cython.NULL)
+    def doubles(self, count: cython.size_t) -> cython.p_double:
+        return cython.cast(cython.p_double, self.take(count, 8))
+
+
+@cython.final
+@cython.cclass
+class Ints:
+    """A growing list of ints."""
+
+    items: cython.p_int
+    size: cython.int
+    capacity: cython.int
+
+    def __dealloc__(self) -> None:
+        free(self.items)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def reserve(self, count: cython.int) -> cython.int:
+        while self.capacity < count:
+            self.items = cython.cast(cython.p_int, resized(self.items, doubled(self.capacity), 4))
+            self.capacity = doubled(self.capacity)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def push(self, item: cython.int) -> cython.int:
+        if self.size == self.capacity:
+            self.reserve(self.size + 1)
+        self.items[self.size] = item
+        self.size += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def pop(self) -> cython.int:
+        self.size -= 1
+        return self.items[self.size]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def reverse(self) -> cython.int:
+        for low in range(self.size // 2):
+            high = self.size - 1 - low
+            self.items[low], self.items[high] = self.items[high], self.items[low]
+
+    @cython.cfunc
+    def listed(self) -> list[int]:
+        return [self.items[index] for index in range(self.size)]
+
+
+@cython.cfunc
+def ints_of(numbers: object) -> Ints:
+    ints: Ints = Ints()
+    for number in numbers:
+        ints.push(number)
+    return ints

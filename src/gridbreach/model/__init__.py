@@ -1,0 +1,1 @@
+"""What every other part speaks of: tiles, grids, movers, routes and errors."""

@@ -1,0 +1,17 @@
+"""What a grid holds, counted without looking at the map."""
+
+from .encoding import CODES_OF_KIND
+from .grid import Grid
+from .tiles import Door, Key, Tile
+
+
+def kind_counts(grid: Grid) -> dict[type[Tile], int]:
+    """Return how many cells hold each class of tile that is on the grid."""
+    counts = {kind: sum(map(grid._board.count, codes)) for kind, codes in CODES_OF_KIND.items()}
+    return {kind: count for kind, count in counts.items() if count}
+
+
+def fitting_counts(grid: Grid) -> dict[Key | Door, int]:
+    """Return how many cells hold each distinct key and door that is on the grid."""
+    tally = grid._board.tally
+    return {tile: count for number, tile in enumerate(grid._codec.fittings) if (count := tally(number))}

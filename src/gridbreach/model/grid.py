@@ -1,0 +1,226 @@
+"""The map."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any
+
+from gridbreach.core import Board, copy_of, fill_board
+
+from .encoding import CODES_OF_KIND, GOAL, PLAIN_TILES, SOLID, START, VALUED, Codec
+from .glyphs import DEFAULT_GLYPHS, NO_GLYPH
+from .mover import Mover, checked_mover
+from .play import play_step
+from .position import Pos, PosLike, cell_of, pos_of
+from .tiles import Floor, Tile, checked_tile
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+    from .route import Step
+
+MAX_CELLS = 100_000_000
+
+
+class Grid:
+    """A rectangle of tiles, indexed `grid[x, y]`. Make one with `parse`, `load`, `from_array` or `from_costs`.
+
+    >>> grid = Grid.from_array([[0, 1, 0]], {0: Floor(), 1: Wall()})
+    >>> grid[2, 0] = Goal()
+    >>> print(grid)
+    .%!
+
+    Reading or editing a cell takes constant time. No question changes the grid.
+    """
+
+    _board: Board
+    _codec: Codec
+    _glyphs: dict[Tile, str]
+    _start: int
+    _goals: set[int]
+
+    def __init__(self, *_: object, **__: object) -> None:
+        raise TypeError("make a Grid with parse(), load(), Grid.from_array() or Grid.from_costs()")
+
+    @classmethod
+    def from_array(cls, array: ArrayLike, legend: Mapping[Any, Tile]) -> Grid:
+        """Return the grid whose tile at (x, y) is `legend[array[y, x]]`. Nested lists work too."""
+        from .arrays import index_by_legend
+
+        indices, palette = index_by_legend(array, legend)
+        return grid_from_palette(indices.shape[1], indices.shape[0], indices.ravel(), palette)
+
+    @classmethod
+    def from_costs(cls, array: ArrayLike) -> Grid:
+        """Return the grid of a cost array indexed [y, x]: 0, False and inf are Solid, the rest Floor(cost)."""
+        from .arrays import board_of_costs
+
+        return grid_on(board_of_costs(array), Codec())
+
+    @property
+    def width(self) -> int:
+        return int(self._board.width)
+
+    @property
+    def height(self) -> int:
+        return int(self._board.height)
+
+    @property
+    def start(self) -> Pos | None:
+        """The position of the Start tile, if there is one."""
+        return pos_of(self._board, self._start) if self._start else None
+
+    @property
+    def goals(self) -> tuple[Pos, ...]:
+        """The positions of the Goal tiles, in reading order."""
+        return self._positions(self._goals)
+
+    def __getitem__(self, pos: PosLike) -> Tile:
+        return self._codec.decode(*self._board.get(cell_of(self._board, pos)))
+
+    def __setitem__(self, pos: PosLike, tile: Tile) -> None:
+        """Change a tile. A grid has one start, so placing another turns the old one into floor."""
+        cell = cell_of(self._board, pos)
+        code, value = self._codec.encode(checked_tile(tile, "the new tile"))
+        if code == START and self._start:
+            self._board.put(self._start, *self._codec.encode(Floor()))
+        self._board.put(cell, code, value)
+        if code == START or cell == self._start:
+            self._start = cell if code == START else 0
+        if code == GOAL:
+            self._goals.add(cell)
+        else:
+            self._goals.discard(cell)
+
+    # Without this, Python would iterate by calling `grid[0]`, and fail with a message about positions.
+    __iter__ = None
+
+    def find(self, tile: Tile | type[Tile]) -> tuple[Pos, ...]:
+        """Return where a tile is, or every tile of a class, in reading order.
+
+        >>> parse("a$b").find(Key)
+        (Pos(x=0, y=0), Pos(x=2, y=0))
+        """
+        if isinstance(tile, type) and tile in CODES_OF_KIND:
+            return self._positions(
+                cell for code in CODES_OF_KIND[tile] for cell in self._board.cells_with(code)
+            )
+        tile = checked_tile(tile, "what to find")
+        return self._positions(
+            self._board.cells_with(*self._codec.encode(tile)) if self._codec.knows(tile) else ()
+        )
+
+    def copy(self) -> Grid:
+        """Return a grid that can be edited without changing this one."""
+        return grid_on(copy_of(self._board), self._codec.copy(), self._glyphs)
+
+    __copy__ = copy
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        board = self._board
+        valued = [(cell, *board.get(cell)) for cell in self._valued_cells()]
+        return _unpickled, (self.width, self.height, board.code_bytes(), valued, self._codec, self._glyphs)
+
+    def apply(self, step: Step, mover: Mover | None = None) -> Mover:
+        """Play one step: edit the grid, and return the mover as it now is.
+
+        >>> grid, mover = parse("@*%!"), Mover()
+        >>> for step in route(grid).steps:
+        ...     mover = grid.apply(step, mover)
+        >>> print(grid)
+        @..!
+
+        A step that this mover cannot make is a ValueError, and changes nothing.
+        """
+        return play_step(self, step, checked_mover(mover))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Grid):
+            return NotImplemented
+        return (
+            self.width == other.width
+            and self._board.code_bytes() == other._board.code_bytes()
+            and self._valued_tiles() == other._valued_tiles()
+        )
+
+    __hash__ = None  # type: ignore[assignment]
+
+    def __str__(self) -> str:
+        """Return the grid as text, in the legend that it was parsed with. A tile with no glyph there is "?"."""
+        plain = {code: self._glyphs.get(tile, NO_GLYPH) for code, tile in PLAIN_TILES.items()}
+        glyphs = list(self._board.code_bytes().decode("latin-1").translate(plain))
+        width = self.width
+        for cell, tile in self._valued_tiles().items():
+            x, y = self._board.xy_of(cell)
+            glyphs[y * width + x] = self._glyphs.get(tile, NO_GLYPH)
+        return "\n".join("".join(glyphs[first : first + width]) for first in range(0, len(glyphs), width))
+
+    def __repr__(self) -> str:
+        return f"<Grid {self.width} × {self.height}>"
+
+    def _repr_png_(self) -> bytes:
+        # Notebooks look for this method. Pictures lie above the model, so they are reached by name.
+        from importlib import import_module
+
+        return bytes(import_module("gridbreach").draw(self)._repr_png_())
+
+    def _positions(self, cells: Iterable[int]) -> tuple[Pos, ...]:
+        return tuple(pos_of(self._board, cell) for cell in sorted(cells))
+
+    def _valued_cells(self) -> list[int]:
+        return [cell for code in VALUED for cell in self._board.cells_with(code)]
+
+    def _valued_tiles(self) -> dict[int, Tile]:
+        return {cell: self._codec.decode(*self._board.get(cell)) for cell in self._valued_cells()}
+
+
+def _unpickled(
+    width: int,
+    height: int,
+    codes: bytes,
+    valued: list[tuple[int, int, float]],
+    codec: Codec,
+    glyphs: dict[Tile, str],
+) -> Grid:
+    board = new_board(width, height)
+    fill_board(board, codes, [(SOLID if code in VALUED else code, 0) for code in range(256)])
+    for cell, code, value in valued:
+        board.put(cell, code, value)
+    return grid_on(board, codec, glyphs)
+
+
+def new_board(width: int, height: int) -> Board:
+    if width < 1 or height < 1:
+        raise ValueError(f"the grid is empty ({width} × {height}); it needs at least one cell")
+    if width * height > MAX_CELLS:
+        raise ValueError(f"the grid is {width} × {height}, and the limit is {MAX_CELLS:,} cells")
+    return Board(width, height)
+
+
+def grid_on(board: Board, codec: Codec, glyphs: dict[Tile, str] = DEFAULT_GLYPHS) -> Grid:
+    """Return the grid that owns a filled board."""
+    starts = board.cells_with(START)
+    if len(starts) > 1:
+        first, second = (board.xy_of(cell) for cell in starts[:2])
+        raise ValueError(f"there is a start at {first} and a second start at {second}; keep one")
+    grid = Grid.__new__(Grid)
+    grid._board, grid._codec, grid._glyphs = board, codec, glyphs
+    grid._start, grid._goals = starts[0] if starts else 0, set(board.cells_with(GOAL))
+    return grid
+
+
+def grid_from_palette(
+    width: int, height: int, indices: Any, palette: Sequence[Tile], glyphs: dict[Tile, str] = DEFAULT_GLYPHS
+) -> Grid:
+    """Return a grid from a flat uint8 or uint32 buffer of `width * height` valid indices into `palette`."""
+    board, codec = new_board(width, height), Codec()
+    fill_board(board, indices, [codec.encode(tile) for tile in palette])
+    return grid_on(board, codec, glyphs)
+
+
+def checked_grid(grid: object) -> Grid:
+    if isinstance(grid, Grid):
+        return grid
+    raise TypeError(
+        f"expected a Grid, not {type(grid).__name__}; make one with parse(), load() or Grid.from_costs()"
+    )

@@ -1,0 +1,112 @@
+"""Who is moving, and what they can do."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+from .numbers import amount, break_count, switch, whole
+from .tiles import key_name
+
+# In the order of how many barred cells may lie beside a diagonal.
+CORNERS = ("avoid", "cut", "squeeze")
+
+
+class KeyRing(Mapping[str, int]):
+    """How many keys of each name are held. Immutable, so that a mover can be hashed."""
+
+    def __init__(self, keys: Iterable[str] | Mapping[str, int]) -> None:
+        if isinstance(keys, str):
+            raise TypeError(f"keys must be a list of names, not a str; write keys=[{keys!r}]")
+        if not isinstance(keys, Iterable):
+            raise TypeError(f"keys must be a list of names or a dict of counts, not {keys!r}")
+        given = keys if isinstance(keys, Mapping) else Counter(map(key_name, keys))
+        counts = {
+            key_name(name): whole(n, f"the count of key {name!r}", least=0) for name, n in given.items()
+        }
+        self._counts = {name: count for name, count in sorted(counts.items()) if count}
+
+    def __getitem__(self, name: str) -> int:
+        return self._counts[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._counts)
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._counts.items()))
+
+    def __repr__(self) -> str:
+        return repr(self._counts)
+
+
+@dataclass(frozen=True, init=False)
+class Mover:
+    """The abilities of whoever follows a route. Movers are immutable.
+
+    >>> Mover(breaks=2, keys=["small", "small", "boss"]).keys
+    {'boss': 1, 'small': 2}
+
+    breaks: how many walls it may break; `math.inf` for any number.
+    break_cost: the extra cost of a break, times the wall's hardness.
+    keys: the names that it holds, repeats counted, or `{name: count}`.
+    diagonal, diagonal_cost: whether it moves diagonally, and what multiplies the cost of such a step (1 to 2).
+    corners: how many of the two cells beside a diagonal may be barred: "avoid" none, "cut" one, "squeeze" both.
+    picks_up: if false, keys, bombs and loot are plain floor to it.
+    size: the side of its square body, which is anchored top left.
+    """
+
+    breaks: float
+    break_cost: float
+    keys: Mapping[str, int]
+    diagonal: bool
+    diagonal_cost: float
+    corners: str
+    picks_up: bool
+    size: int
+
+    def __init__(
+        self,
+        breaks: float = 0,
+        break_cost: float = 0,
+        keys: Iterable[str] | Mapping[str, int] = (),
+        diagonal: bool = False,
+        diagonal_cost: float = math.sqrt(2),
+        corners: str = "avoid",
+        picks_up: bool = True,
+        size: int = 1,
+    ) -> None:
+        vars(self).update(
+            breaks=break_count(breaks),
+            break_cost=amount(break_cost, "break_cost"),
+            keys=keys if isinstance(keys, KeyRing) else KeyRing(keys),
+            diagonal=switch(diagonal, "diagonal"),
+            diagonal_cost=amount(diagonal_cost, "diagonal_cost"),
+            corners=corners,
+            picks_up=switch(picks_up, "picks_up"),
+            size=whole(size, "size", least=1),
+        )
+        if not 1 <= self.diagonal_cost <= 2:
+            raise ValueError(f"diagonal_cost must be from 1 to 2, not {diagonal_cost}")
+        if corners not in CORNERS:
+            raise ValueError(f'corners is "avoid", "cut" or "squeeze", not {corners!r}')
+        if self.size > 1 and self.breaks:
+            raise ValueError(f"a mover of size {size} cannot break walls; give it breaks=0 or size=1")
+
+
+WALKER = Mover()
+
+
+def checked_mover(mover: object) -> Mover:
+    if isinstance(mover, Mover):
+        return mover
+    if mover is None:
+        return WALKER
+    raise TypeError(f"mover must be a Mover, as in Mover(breaks=1), not {mover!r}")
+
+
+def collects(mover: Mover) -> bool:
+    """Tell whether the mover takes the keys, bombs and loot that it steps on."""
+    return mover.picks_up and mover.size == 1

@@ -1,0 +1,56 @@
+"""Positions, and the checks that turn them into the core's cells."""
+
+from collections.abc import Iterable, Sequence
+from operator import index
+from typing import Any, NamedTuple, SupportsIndex, TypeAlias
+
+from gridbreach.core import Board
+
+
+class Pos(NamedTuple):
+    """A cell: `x` from the left and `y` from the top, both from 0."""
+
+    x: int
+    y: int
+
+
+PosLike: TypeAlias = Sequence[SupportsIndex] | Iterable[SupportsIndex]
+Places: TypeAlias = PosLike | Iterable[PosLike]
+
+
+def as_pos(pair: Any, role: str = "position") -> Pos:
+    try:
+        if isinstance(pair, str | bytes | set | frozenset | dict):
+            raise TypeError
+        x, y = pair
+        return Pos(int(index(x)), int(index(y)))
+    except (TypeError, ValueError):
+        raise TypeError(f"the {role} must be a pair of integers (x, y), not {pair!r}") from None
+
+
+def cell_of(board: Board, pair: Any, role: str = "position") -> int:
+    """Return the cell at a position, which must be on the board."""
+    cell: int = board.locate(pair) or board.locate(pair := as_pos(pair, role))
+    if cell:
+        return cell
+    x, y = pair
+    hint = (
+        f"; positions are (x, y), so did you swap them and mean ({y}, {x})?" if board.locate((y, x)) else ""
+    )
+    raise ValueError(f"the {role} ({x}, {y}) is off the {board.width} × {board.height} grid{hint}")
+
+
+def cells_of(board: Board, places: Any, role: str) -> list[int]:
+    """Return the cells of one position or of many, each once, in reading order."""
+    if cell := board.locate(places):
+        return [cell]
+    if isinstance(places, str | bytes) or not isinstance(places, Iterable):
+        raise TypeError(f"the {role} must be a position (x, y) or several, not {places!r}")
+    items = list(places)
+    if items and not isinstance(items[0], Iterable):
+        return [cell_of(board, places if isinstance(places, set | frozenset) else tuple(items), role)]
+    return sorted({cell_of(board, item, role) for item in items})
+
+
+def pos_of(board: Board, cell: int) -> Pos:
+    return Pos(*board.xy_of(cell))

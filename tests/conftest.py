@@ -1,0 +1,17 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def corpus():
+    """The folder of other people's files, which is not part of the project."""
+    folder = os.environ.get("GRIDBREACH_CORPUS")
+    if not folder or not Path(folder).is_dir():
+        pytest.skip("GRIDBREACH_CORPUS does not name the folder of outside test data")
+    return Path(folder).resolve()
