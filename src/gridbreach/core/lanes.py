@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from .codes import is_floor
-    from .memory import Arena
+    from .memory import Arena, take_words
 
 # Multiplying this de Bruijn number by a single bit leaves a pattern in the top six bits that names the bit.
 DE_BRUIJN = cython.declare(cython.ulonglong, 0x03F79D71B4CB0A89)
@@ -47,7 +47,7 @@ class Lanes:
         self.arena = Arena()
         self.columns, self.rows = columns, rows
         for heading in range(4):
-            self.bits[heading] = self.arena.words(columns * rows // 64 + 4)
+            self.bits[heading] = take_words(self.arena, columns * rows // 64 + 4)
         for y in range(rows):
             for x in range(columns):
                 if is_floor(codes[y * columns + x]):

@@ -49,40 +49,38 @@ class Arena:
             free(self.blocks[index])
         free(self.blocks)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(cython.NULL)
-    def take(self, count: cython.size_t, item_size: cython.size_t) -> cython.p_void:
-        self.blocks = cython.cast(
-            cython.pp_void, resized(self.blocks, self.count + 1, cython.sizeof(cython.p_void))
-        )
-        self.blocks[self.count] = zeroed(count, item_size)
-        self.count += 1
-        return self.blocks[self.count - 1]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(cython.NULL)
-    def flags(self, count: cython.size_t) -> cython.p_uchar:
-        return cython.cast(cython.p_uchar, self.take(count, 1))
+@cython.cfunc
+@cython.nogil
+def take(arena: Arena, count: cython.size_t, item_size: cython.size_t) -> cython.p_void:
+    arena.blocks = cython.cast(cython.pp_void, resized(arena.blocks, arena.count + 1, cython.sizeof(cython.p_void)))
+    arena.blocks[arena.count] = zeroed(count, item_size)
+    arena.count += 1
+    return arena.blocks[arena.count - 1]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(cython.NULL)
-    def ints(self, count: cython.size_t) -> cython.p_int:
-        return cython.cast(cython.p_int, self.take(count, cython.sizeof(cython.int)))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(cython.NULL)
-    def words(self, count: cython.size_t) -> cython.p_ulonglong:
-        return cython.cast(cython.p_ulonglong, self.take(count, 8))
+@cython.cfunc
+@cython.nogil
+def take_bytes(arena: Arena, count: cython.size_t) -> cython.p_uchar:
+    return cython.cast(cython.p_uchar, take(arena, count, 1))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(cython.NULL)
-    def doubles(self, count: cython.size_t) -> cython.p_double:
-        return cython.cast(cython.p_double, self.take(count, 8))
+
+@cython.cfunc
+@cython.nogil
+def take_ints(arena: Arena, count: cython.size_t) -> cython.p_int:
+    return cython.cast(cython.p_int, take(arena, count, 4))
+
+
+@cython.cfunc
+@cython.nogil
+def take_words(arena: Arena, count: cython.size_t) -> cython.p_ulonglong:
+    return cython.cast(cython.p_ulonglong, take(arena, count, 8))
+
+
+@cython.cfunc
+@cython.nogil
+def take_doubles(arena: Arena, count: cython.size_t) -> cython.p_double:
+    return cython.cast(cython.p_double, take(arena, count, 8))
 
 
 @cython.final
