@@ -1,0 +1,47 @@
+"""The `gridbreach` command: one module per subcommand, each imported only when it is run."""
+
+from collections.abc import Sequence
+from importlib import import_module
+from typing import Any, NoReturn
+
+import click
+
+from .endings import quiet_when_cut_short, run_to_exit
+
+COMMANDS = ("route", "explore", "waves", "check", "show", "judge", "stress")
+
+
+class Program(click.Group):
+    """A group that loads its commands lazily and never ends in a traceback."""
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name in COMMANDS:
+            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+            return command
+        if ctx.resilient_parsing:
+            return None
+        raise click.UsageError(f"there is no command {cmd_name!r}; the commands are {', '.join(COMMANDS)}")
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with quiet_when_cut_short():
+            return super().invoke(ctx)
+
+    def main(self, args: Sequence[str] | None = None, *rest: Any, **extra: Any) -> NoReturn:
+        dispatch = super().main
+        run_to_exit(lambda: dispatch(args, *rest, **{**extra, "standalone_mode": False}))
+
+
+@click.group("gridbreach", cls=Program, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="gridbreach", message="gridbreach %(version)s")
+def main() -> None:
+    """Exact pathfinding on grids where walls break and doors unlock.
+
+    \b
+    Exit status: 0 found or clean
+                 1 no route, a finding, or a failing input found
+                 2 bad input or usage
+                 3 undecided
+    """

@@ -1,0 +1,81 @@
+"""How the program ends: every error becomes a line on standard error and an exit status."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from typing import NoReturn
+
+import click
+
+from gridbreach.model.errors import GridbreachError, SearchLimit
+
+from .status import Status
+
+LIMIT_ADVICE = "raise --max-states if there is memory to spare, or try fewer --breaks or a smaller level"
+
+
+def run_to_exit(program: Callable[[], int | None]) -> NoReturn:
+    """Run the program, and exit with the status that it returns or that its error calls for."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            # A name or a sign that the terminal's encoding lacks must not cost the answer.
+            stream.reconfigure(errors="replace")
+    with warnings.catch_warnings():
+        warnings.showwarning = lambda message, *_, **__: warn(str(message))
+        try:
+            status = program()
+        except click.Abort:
+            status = Status.INTERRUPTED
+        except click.exceptions.NoArgsIsHelpError as error:
+            error.show()
+            status = Status.BAD_INPUT
+        except Exception as error:
+            status, line = _verdict(error)
+            complain(line)
+    sys.exit(int(status or Status.OK))
+
+
+@contextmanager
+def quiet_when_cut_short() -> Iterator[None]:
+    """End without a word on Ctrl-C or a closed pipe. Click would exit 1, which means "no route"."""
+    try:
+        try:
+            yield
+        finally:
+            sys.stdout.flush()
+    except KeyboardInterrupt:
+        raise click.exceptions.Exit(Status.INTERRUPTED) from None
+    except BrokenPipeError:
+        # Python flushes once more as it exits, and would report the pipe then.
+        with suppress(OSError):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        raise click.exceptions.Exit(Status.PIPE_CLOSED) from None
+
+
+def warn(message: str) -> None:
+    complain(f"warning: {message}")
+
+
+def complain(text: str) -> None:
+    # Line breaks are kept for the errors that end in legend lines to paste.
+    click.echo("".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text), err=True)
+
+
+def _verdict(error: Exception) -> tuple[Status, str]:
+    match error:
+        case click.ClickException():
+            return Status.BAD_INPUT, f"error: {' '.join(error.format_message().split())}"
+        case SearchLimit():
+            return Status.UNDECIDED, f"undecided: the search outgrew its limit; {LIMIT_ADVICE}"
+        case MemoryError():
+            return Status.UNDECIDED, "undecided: out of memory; try fewer --breaks or a smaller level"
+        case OSError(strerror=str(cause)):
+            return Status.BAD_INPUT, f"error: {f'{error.filename}: ' if error.filename else ''}{cause}"
+        case GridbreachError() | ValueError() | OSError():
+            return Status.BAD_INPUT, f"error: {error}"
+    if sys.flags.dev_mode:
+        raise error
+    return Status.BAD_INPUT, f"error: a bug in gridbreach: {error!r}; PYTHONDEVMODE=1 shows the traceback"

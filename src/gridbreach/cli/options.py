@@ -1,0 +1,106 @@
+"""The options that commands share, as decorators."""
+
+import math
+from collections.abc import Callable
+from functools import wraps
+from pathlib import Path
+from typing import Any
+
+import click
+
+from gridbreach.model.mover import CORNERS, Mover
+from gridbreach.model.position import Pos
+
+Callback = Callable[..., Any]
+
+
+def _position(text: str) -> Pos:
+    try:
+        x, y = map(int, text.strip().removeprefix("(").removesuffix(")").split(","))
+    except ValueError:
+        raise ValueError(f"{text!r} is not a position; write X,Y from 0, as in 3,0") from None
+    return Pos(x, y)
+
+
+def _break_count(text: str) -> float:
+    if text.lower() == "inf":
+        return math.inf
+    if not text.isdecimal():
+        raise ValueError(f"{text!r} is not a count; write a whole number from 0, or inf")
+    return int(text)
+
+
+def _cost(text: str) -> float:
+    try:
+        cost = float(text)
+    except ValueError:
+        cost = math.nan
+    if not 0 <= cost < math.inf:
+        raise ValueError(f"{text!r} is not a cost; write a finite number from 0")
+    return int(text) if text.isdecimal() else cost
+
+
+legend_option = click.option(
+    "--legend", metavar="FILE", type=click.Path(), help="A TOML file that says what the level's tiles mean."
+)
+level_option = click.option("--level", metavar="NAME", help="One level of an LDtk project.")
+from_option = click.option(
+    "--from", "start", metavar="X,Y", type=_position, help="The start.  [default: the level's own]"
+)
+to_option = click.option(
+    "--to",
+    "goals",
+    metavar="X,Y",
+    type=_position,
+    multiple=True,
+    help="The goal; repeat it for the nearest of several.  [default: the level's own]",
+)
+max_states_option = click.option(
+    "--max-states",
+    metavar="N",
+    type=click.IntRange(min=1),
+    help="Give up as undecided past N states.  [default: about 2 GB of them]",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object per level.")
+out_option = click.option(
+    "--out",
+    metavar="FILE",
+    type=click.Path(path_type=Path),
+    help="Also save a picture (.png), an animation (.gif) or a page (.html).",
+)
+
+
+def mover_options(callback: Callback) -> Callback:
+    """Add the options that describe a mover, and pass them to the command as one `mover`."""
+
+    @click.option(
+        "--breaks",
+        metavar="N|inf",
+        type=_break_count,
+        default="0",
+        help="How many walls may be broken.  [default: 0]",
+    )
+    @click.option(
+        "--break-cost",
+        metavar="COST",
+        type=_cost,
+        default="0",
+        help="The extra cost of a break, times the wall's hardness.  [default: 0]",
+    )
+    @click.option("--key", "keys", metavar="NAME", multiple=True, help="A key held at the start; repeatable.")
+    @click.option("--diagonal", is_flag=True, help="Allow diagonal steps.")
+    @click.option(
+        "--corners",
+        type=click.Choice(CORNERS),
+        help="Whether a diagonal may pass no barred cell, one or two.  [default: avoid]",
+    )
+    @wraps(callback)
+    def with_mover(
+        breaks: float, break_cost: float, keys: list[str], diagonal: bool, corners: str | None, **others: Any
+    ) -> Any:
+        if corners and not diagonal:
+            raise click.UsageError("--corners is a rule for diagonal steps; add --diagonal")
+        mover = Mover(breaks, break_cost, keys, diagonal, corners=corners or "avoid")
+        return callback(mover=mover, **others)
+
+    return with_mover
