@@ -1,0 +1,44 @@
+"""A legend: what the marks in a level file mean."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+
+from gridbreach.model.tiles import Tile, checked_tile
+
+if TYPE_CHECKING:
+    from .rules import Rule
+
+
+class Legend(NamedTuple):
+    """`tiles` serves text, Moving AI maps and images; `rules` and `default` serve editor maps."""
+
+    tiles: dict[str, Tile]
+    rules: tuple[Rule, ...] = ()
+    default: Tile | None = None
+
+
+LegendLike: TypeAlias = "Mapping[str, Tile] | str | os.PathLike[str] | Legend | None"
+
+NO_LEGEND = Legend({})
+
+
+def as_legend(legend: LegendLike) -> Legend:
+    """Return the legend that a user passed, as a dict or as a file's path."""
+    if legend is None:
+        return NO_LEGEND
+    if isinstance(legend, Legend):
+        return legend
+    if isinstance(legend, str | os.PathLike):
+        from .legend_file import read_legend
+
+        return read_legend(os.fspath(legend))
+    if not isinstance(legend, Mapping):
+        raise TypeError(f"the legend must be a dict from glyphs to tiles, or a file's path, not {legend!r}")
+    for glyph, tile in legend.items():
+        if not isinstance(glyph, str):
+            raise TypeError(f"a legend's glyphs are strings, so write {str(glyph)!r} in place of {glyph!r}")
+        checked_tile(tile, f"the legend's entry for {glyph!r}")
+    return Legend(dict(legend))

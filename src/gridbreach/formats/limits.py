@@ -1,0 +1,15 @@
+"""What every reader refuses before it allocates."""
+
+from gridbreach.model.grid import MAX_CELLS
+
+from .place import Place
+
+MAX_NESTING = 100
+TOO_DEEP = f"this is nested past the limit of {MAX_NESTING} levels; flatten it"
+
+
+def check_size(width: int, height: int, place: Place, what: str = "the map") -> None:
+    if width < 1 or height < 1:
+        raise place.error(f"{what} is {width} × {height}; it needs at least one cell")
+    if width * height > MAX_CELLS:
+        raise place.error(f"{what} is {width} × {height}, and the limit is {MAX_CELLS:,} cells; split it up")
