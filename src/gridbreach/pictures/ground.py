@@ -1,0 +1,125 @@
+"""What each cell of a panel shows before a play is drawn over it."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridbreach.model.arrays import code_array, value_array
+from gridbreach.model.census import fitting_counts
+from gridbreach.model.encoding import DOOR, FLOOR, GOAL, HARD, KEY, PLAIN_TILES, PRICED, ROUGH, SOLID, START
+from gridbreach.model.tiles import Door, Floor, Key, Solid, Tile, Wall
+
+from . import palette
+from .livery import liveries
+from .panel import Panel
+
+# A look is a cell's code or, for a key or a door, this plus its number.
+_FITTINGS = 256
+# The colour of dear floor is at its deepest by this cost, unless the map holds a dearer one.
+_DEAR = 6
+
+
+class Ground:
+    """The looks and colours of a panel's cells, indexed [y, x]. `tiles[look]` is the tile of a look.
+
+    All rough floor has one look, as have all hard walls; `amounts` tells them apart.
+    """
+
+    def __init__(self, panel: Panel) -> None:
+        self.panel = panel
+        grid = panel.grid
+        self._codes = code_array(grid)
+        fittings = fitting_counts(grid)
+        self.liveries = liveries(tile.name if isinstance(tile, Key) else tile.key for tile in fittings)
+        self.looks = self._marked(
+            self._codes.astype(np.min_scalar_type(_FITTINGS + len(grid._codec.fittings)))
+        )
+        if fittings:
+            fitted = (self._codes == KEY) | (self._codes == DOOR)
+            self.looks[fitted] = _FITTINGS + value_array(grid)[fitted]
+        known = {
+            **PLAIN_TILES,
+            ROUGH: Floor(),
+            HARD: Wall(),
+            **dict(enumerate(grid._codec.fittings, _FITTINGS)),
+        }
+        present = np.zeros(max(known) + 1, bool)
+        present[self.looks] = True
+        self.tiles: dict[int, Tile] = {look: known[look] for look in np.flatnonzero(present).tolist()}
+
+    def _marked(self, looks: NDArray[Any]) -> NDArray[Any]:
+        """Move the start and goal marks to where the question put them, unless that would hide something."""
+        panel = self.panel
+        looks[looks == START] = FLOOR
+        if panel.goals is not None:
+            looks[looks == GOAL] = FLOOR
+        marks = [(pos, GOAL) for pos in panel.goals or ()] + ([(panel.start, START)] if panel.start else [])
+        for (x, y), mark in marks:
+            if looks[y, x] in (FLOOR, ROUGH) or looks[y, x] >= PRICED:
+                looks[y, x] = mark
+        return looks
+
+    def where(self, *kinds: type[Tile]) -> NDArray[np.bool_]:
+        chosen = np.zeros(max(self.tiles) + 1, bool)
+        chosen[[look for look, tile in self.tiles.items() if isinstance(tile, kinds)]] = True
+        return chosen.take(self.looks)
+
+    @cached_property
+    def amounts(self) -> NDArray[np.float64] | None:
+        """Each floor's cost and each wall's hardness, with 1 elsewhere; None if they are all 1."""
+        priced, valued = self._codes >= PRICED, (self._codes == ROUGH) | (self._codes == HARD)
+        if not (priced.any() or valued.any()):
+            return None
+        return np.where(valued, value_array(self.panel.grid), np.where(priced, self._codes - PRICED, 1))
+
+    @cached_property
+    def terrain(self) -> NDArray[np.bool_] | None:
+        """The floor whose cost is not 1, if there is any."""
+        terrain = (self._codes >= PRICED) | (self._codes == ROUGH)
+        return terrain if terrain.any() else None
+
+    @cached_property
+    def bare(self) -> NDArray[np.uint8]:
+        """Each cell's colour with no answer on it."""
+        table = np.zeros((256, 3), np.uint8)
+        for code in range(256):
+            colour = {Solid: palette.SOLID, Wall: palette.BRICK}.get(
+                type(PLAIN_TILES.get(code)), palette.FLOOR
+            )
+            table[code] = palette.rgb(palette.HARD_BRICK if code == HARD else colour)
+        colours = table.take(self._codes, axis=0)
+        if self.terrain is not None and self.amounts is not None:
+            colours[self.terrain] = _terrain_colours(self.amounts[self.terrain])
+        return colours
+
+    @cached_property
+    def colours(self) -> NDArray[np.uint8]:
+        """Each cell's colour, with the panel's heat or region."""
+        reached, heat = self.panel.reached, self.panel.heat
+        if reached is None:
+            return self.bare
+        colours = self.bare.copy()
+        colours[~reached & (self._codes != SOLID) & ~self.where(Wall)] = palette.rgb(palette.UNREACHED)
+        if heat:
+            shares = (heat.values[reached] - heat.low) / (heat.high - heat.low or 1)
+            colours[reached] = palette.ramp(*palette.HEAT).take((shares * 255).astype(np.uint8), axis=0)
+        else:
+            colours[reached] = palette.rgb(palette.REACHED)
+        return colours
+
+    def colour_of(self, tile: Key | Door) -> palette.Colour:
+        return self.liveries[tile.name if isinstance(tile, Key) else tile.key].colour
+
+    def label_of(self, tile: Key | Door) -> str:
+        return (
+            self.liveries[tile.name].label if isinstance(tile, Key) else self.liveries[tile.key].label.upper()
+        )
+
+
+def _terrain_colours(costs: NDArray[np.float64]) -> NDArray[np.uint8]:
+    # Dear floor starts part of the way along its ramp, so that even a cost of 1.1 shows.
+    depth = 0.25 + 0.75 * np.log(np.maximum(costs, 1)) / np.log(max(costs.max(), _DEAR))
+    shade = np.where(costs < 1, costs * 100, 128 + depth * 127).astype(np.uint8)
+    return palette.ramp(palette.CHEAP_FLOOR, palette.FLOOR, palette.DEAR_FLOOR).take(shade, axis=0)

@@ -1,0 +1,50 @@
+"""The colours. None carries a meaning alone: there is always a letter, a number or a shape beside it."""
+
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Colour: TypeAlias = str
+
+PAPER, TEXT, FAINT = "#14171f", "#eef0f5", "#98a1b6"
+INK, WHITE = "#1b1f2a", "#ffffff"
+
+SOLID, SOLID_EDGE = "#2a3042", "#46506b"
+FLOOR, FLOOR_LINE, CHEAP_FLOOR, DEAR_FLOOR = "#f2ebdb", "#b9ad92", "#ffffff", "#93a56f"
+BRICK, HARD_BRICK, MORTAR = "#c0845a", "#93654e", "#5e3b28"
+REACHED, UNREACHED = "#bfe0f7", "#8a8d96"
+LEDGE, GOLD, BLAST, GOAL = "#6f6753", "#f5c542", "#ffd84d", "#0b8a63"
+
+# Blue against orange is the pair that every common kind of colour blindness tells apart.
+ROUTE, RETURN = "#1565d8", "#f08a00"
+FLAGS = {"fatal": "#d81b3c", "blocked": "#d81b3c", "wanted": "#7a3fd1", "target": "#c2187a"}
+
+# Okabe and Ito's colours, and a violet.
+KEYS = ("#f0e442", "#56b4e9", "#009e73", "#cc79a7", "#d55e00", "#9b85ee", "#e69f00", "#0072b2")
+NAMED_KEYS = {
+    **dict(zip(("yellow", "cyan", "green", "pink", "red", "purple", "orange", "blue"), KEYS, strict=True)),
+    **dict.fromkeys(("small", "silver"), "#c3cad6"),
+    "gold": GOLD,
+}
+
+# Darker at every stop, so that the order survives in grey.
+HEAT = ("#fff7b8", "#c4e69a", "#72c9a6", "#38a3bd", "#2f72b7", "#4747a3")
+
+
+def rgb(colour: Colour) -> tuple[int, int, int]:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return red, green, blue
+
+
+def ink_on(colour: Colour) -> Colour:
+    """Return the colour of text that reads best on a background."""
+    red, green, blue = rgb(colour)
+    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 125 else WHITE
+
+
+def ramp(*stops: Colour) -> NDArray[np.uint8]:
+    """Return 256 colours that pass evenly through the stops."""
+    places = np.linspace(0, 255, len(stops))
+    channels = zip(*map(rgb, stops), strict=True)
+    return np.stack([np.interp(range(256), places, channel) for channel in channels], axis=1).astype(np.uint8)

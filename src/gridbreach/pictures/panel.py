@@ -1,0 +1,103 @@
+"""One map with one answer on it, described without regard to how it will be drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
+from gridbreach.model.route import Route
+from gridbreach.model.tiles import Tile
+
+# Why a cell is singled out: the fatal step, something in the way, something wanted, or a cell of interest.
+Flag: TypeAlias = Literal["fatal", "blocked", "wanted", "target"]
+
+# How many of each Key are held; Bomb() counts the breaks left, and Loot() the loot.
+Holdings: TypeAlias = Mapping[Tile, float]
+
+
+class Event(NamedTuple):
+    """Something that is numbered on the map and listed beside it. `moment` is when a replay reaches it."""
+
+    pos: Pos
+    text: str
+    moment: int = 0
+    flag: Flag | None = None
+
+
+class Change(NamedTuple):
+    """What one step does: the cells that it breaks, opens or empties, and the holdings that it alters."""
+
+    moment: int
+    cells: list[Pos]
+    holdings: Holdings
+
+
+@dataclass(frozen=True)
+class Play:
+    """A route and its effects. At moment `n`, the mover stands on the route's cell `n`."""
+
+    route: Route
+    size: int
+    holdings: Holdings
+    changes: list[Change]
+
+    @property
+    def length(self) -> int:
+        return len(self.route.xy) - 1
+
+    def costs(self) -> NDArray[np.float64]:
+        """Return what has been paid by each moment."""
+        paid = [step.cost for step in self.route.steps]
+        return np.cumsum([0] * (self.length + 1 - len(paid)) + paid, dtype=np.float64)
+
+    def holdings_at(self, moment: int) -> Holdings:
+        held = dict(self.holdings)
+        for change in self.changes:
+            if change.moment <= moment:
+                held.update(change.holdings)
+        return {item: count for item, count in held.items() if count}
+
+
+@dataclass(frozen=True)
+class Heat:
+    """A number for each cell that the panel has reached. The numbers of waves are also their moments."""
+
+    caption: str
+    values: NDArray[Any]
+    low: float
+    high: float
+    spreads: bool = False
+
+
+@dataclass(frozen=True)
+class Panel:
+    """A private copy of a grid, and what to show on it.
+
+    goals: cells to show as goals in place of the grid's own.
+    reached: the cells that the answer covers; the others are greyed.
+    notes: lines that follow the events, and belong to no cell.
+    """
+
+    grid: Grid
+    summary: str
+    start: Pos | None
+    heading: str = ""
+    goals: tuple[Pos, ...] | None = None
+    play: Play | None = None
+    reached: NDArray[np.bool_] | None = None
+    heat: Heat | None = None
+    events: tuple[Event, ...] = ()
+    notes: tuple[str, ...] = ()
+
+    @property
+    def duration(self) -> int:
+        """The last moment of a replay: 0 if nothing moves."""
+        if self.play:
+            return self.play.length
+        return int(self.heat.high) if self.heat and self.heat.spreads else 0

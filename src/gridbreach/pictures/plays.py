@@ -1,0 +1,85 @@
+"""Routes as panels. The rules are not restated: each step that changes anything goes through `apply`."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import numpy as np
+
+from gridbreach.model.arrays import code_array
+from gridbreach.model.encoding import BOMB, DOOR, HARD, KEY, LOOT, SOLID, WALL
+from gridbreach.model.grid import Grid
+from gridbreach.model.mover import Mover
+from gridbreach.model.play import opened_with
+from gridbreach.model.position import Pos
+from gridbreach.model.route import Route, Step, entering
+from gridbreach.model.tiles import Bomb, Door, Key, Loot, Tile, Wall
+
+from .fitting import misfit
+from .panel import Change, Event, Holdings, Panel, Play
+from .wording import counted, joined, number, place, tile_words
+
+_EVENTFUL = [SOLID, WALL, HARD, KEY, DOOR, BOMB, LOOT]
+_VERBS = {"break": "break", "unlock": "open", "pickup": "pick up"}
+
+
+def route_panel(grid: Grid, route: Route, heading: str = "") -> Panel:
+    if (route.xy >= (grid.width, grid.height)).any():
+        raise misfit(f"the route runs off the {grid.width} × {grid.height} grid")
+    world, mover = grid.copy(), route._mover
+    holdings: dict[Tile, float] = {Bomb(): mover.breaks}
+    holdings.update((Key(name), count) for name, count in mover.keys.items())
+    events, changes, met = [], [], Counter[type[Tile]]()
+    for moment, step in _steps_to_replay(grid, route):
+        tile = world[step.pos]
+        cells = opened_with(world, step.pos, tile) if isinstance(tile, Door) else [step.pos]
+        mover = _played(world, step, mover)
+        if step.action != "move":
+            met[type(tile)] += 1
+            others = f" and {len(cells) - 1:,} more of its group" if len(cells) > 1 else ""
+            events.append(Event(step.pos, f"{_VERBS[step.action]} {tile_words(tile)}{others}", moment))
+            changes.append(Change(moment, cells, _holdings_after(tile, mover, met[Loot])))
+    play = Play(route, mover.size, holdings, changes)
+    start, end = (Pos(*pair) for pair in route.xy[[0, -1]].tolist())
+    summary = f"The route from {place(start)} to {place(end)} costs {number(route.cost)}"
+    summary += f" in {counted(play.length, 'step')}{_deeds(met)}."
+    return Panel(grid, summary, start, heading, play=play, events=tuple(events))
+
+
+def _steps_to_replay(grid: Grid, route: Route) -> Iterator[tuple[int, Step]]:
+    """Yield the steps that are more than a walk over floor, according to either the grid or the route."""
+    xs, ys = route.xy.T
+    eventful = np.isin(code_array(grid)[ys, xs], _EVENTFUL)
+    eventful |= np.isin(np.frombuffer(route._codes, np.uint8), _EVENTFUL)
+    if eventful.any():
+        # There is a step for the start only if something happens there.
+        first = len(eventful) - len(route.steps)
+        for moment in np.flatnonzero(eventful).tolist():
+            if moment >= first:
+                yield moment, route.steps[moment - first]
+
+
+def _played(world: Grid, step: Step, mover: Mover) -> Mover:
+    tile = world[step.pos]
+    if mover.size == 1 and entering(tile, mover)[0] != step.action:
+        raise misfit(f'the route has a "{step.action}" step at {place(step.pos)}, on {tile_words(tile)}')
+    try:
+        return world.apply(step, mover)
+    except ValueError as error:
+        raise misfit(f"the route {error}") from None
+
+
+def _holdings_after(tile: Tile, mover: Mover, loot: int) -> Holdings:
+    if isinstance(tile, Key | Door):
+        name = tile.name if isinstance(tile, Key) else tile.key
+        return {Key(name): mover.keys.get(name, 0)}
+    return {Loot(): loot} if isinstance(tile, Loot) else {Bomb(): mover.breaks}
+
+
+def _deeds(met: Counter[type[Tile]]) -> str:
+    items = [counted(met[kind], kind.__name__.lower()) for kind in (Key, Bomb, Loot) if met[kind]]
+    deeds = [
+        *([f"breaks {counted(met[Wall], 'wall')}"] if met[Wall] else []),
+        *([f"opens {counted(met[Door], 'door')}"] if met[Door] else []),
+        *([f"picks up {joined(items)}"] if items else []),
+    ]
+    return f"; it {joined(deeds)}" if deeds else ""

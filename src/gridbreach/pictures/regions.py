@@ -1,0 +1,112 @@
+"""Answers that cover a part of the map, as panels: explorations, waves, fields and ranges."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridbreach.model.arrays import code_array
+from gridbreach.model.encoding import HARD, SOLID, WALL
+from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import Key
+
+from .fitting import check_cells, check_shape, misfit
+from .panel import Event, Heat, Panel
+from .verdicts import stage_notes
+from .wording import counted, joined, number, place, tile_words
+
+if TYPE_CHECKING:
+    from gridbreach.search.explore import Exploration
+    from gridbreach.search.field import Field
+    from gridbreach.search.reach import Reach
+    from gridbreach.search.waves import Waves
+
+
+def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
+    reached = _fitted(grid, np.array(exploration.array))
+    stage_of = {name: stage for stage, names in enumerate(exploration.stages) for name in names}
+    keys = [
+        (pos, key) for pos in grid.find(Key) if reached[pos.y, pos.x] and isinstance(key := grid[pos], Key)
+    ]
+    keys.sort(key=lambda found: stage_of.get(found[1].name, len(stage_of)))
+    events = (
+        *(Event(pos, f"find {tile_words(key)}") for pos, key in keys),
+        *(Event(pos, "find loot") for pos in exploration.loot),
+        *(Event(pos, f"{tile_words(grid[pos])} stays locked", flag="blocked") for pos in exploration.locked),
+    )
+    start = exploration._start
+    found = [
+        counted(int(reached.sum()), "cell"),
+        counted(len(keys), "key"),
+        counted(len(exploration.loot), "loot"),
+    ]
+    summary = f"From {place(start) if start else 'outside'}, a player can reach {joined(found)}"
+    if locked := len(exploration.locked):
+        summary += f"; {counted(locked, 'door')} {'stays' if locked == 1 else 'stay'} locked"
+    return Panel(
+        grid, f"{summary}.", start, reached=reached, events=events, notes=stage_notes(exploration.stages)
+    )
+
+
+def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
+    numbers = np.array(waves.array)
+    reached = _fitted(grid, numbers > 0)
+    felled = np.bincount(numbers[reached & np.isin(code_array(grid), [WALL, HARD])]).tolist()[1:]
+    notes = tuple(
+        f"Wave {wave:,} fells {counted(walls, 'wall')}" for wave, walls in enumerate(felled, start=1)
+    )
+    summary = f"From {place(waves._origin)}, "
+    if felled:
+        summary += f"{counted(len(felled), 'wave')} {'fells' if len(felled) == 1 else 'fell'} "
+        summary += counted(sum(felled), "wall")
+    else:
+        summary += "the first wave meets no wall"
+    events: tuple[Event, ...] = ()
+    if target:
+        arrival = int(numbers[target.y, target.x])
+        wave = f"wave {arrival:,}" if arrival else "no wave"
+        summary += f"; {wave} reaches {place(target)}"
+        events = (Event(target, f"{wave} reaches the target", flag="target"),)
+    heat = Heat("wave", numbers, 1, max(1, int(numbers.max())), spreads=True)
+    return Panel(grid, f"{summary}.", waves._origin, reached=reached, heat=heat, events=events, notes=notes)
+
+
+def field_panel(grid: Grid, field: Field) -> Panel:
+    costs = np.array(field.array)
+    check_shape(grid, costs.shape)
+    reached = np.isfinite(costs)
+    heat = _heat("cost", costs, reached)
+    goals = field._goals
+    where = f"the goal at {place(goals[0])}" if len(goals) == 1 else counted(len(goals), "goal")
+    summary = f"The field for {where} covers {counted(int(reached.sum()), 'cell')}"
+    summary += f", with values from {number(heat.low)} to {number(heat.high)}."
+    return Panel(grid, summary, grid.start, goals=goals, reached=reached, heat=heat)
+
+
+def reach_panel(grid: Grid, reach: Reach) -> Panel:
+    cells = list(reach)
+    check_cells(grid, cells)
+    costs = np.full((grid.height, grid.width), np.inf)
+    for pos in cells:
+        costs[pos.y, pos.x] = reach[pos]
+    reached = _fitted(grid, np.isfinite(costs))
+    budget = "at any cost" if reach._max_cost == np.inf else f"for at most {number(reach._max_cost)}"
+    summary = f"From {place(reach._start)}, {counted(len(cells), 'cell')} can be reached {budget}."
+    return Panel(grid, summary, reach._start, reached=reached, heat=_heat("cost", costs, reached))
+
+
+def _heat(caption: str, values: NDArray[Any], reached: NDArray[np.bool_]) -> Heat:
+    shown = values[reached] if reached.any() else np.zeros(1)
+    return Heat(caption, values, float(shown.min()), float(shown.max()))
+
+
+def _fitted(grid: Grid, reached: NDArray[np.bool_]) -> NDArray[np.bool_]:
+    check_shape(grid, reached.shape)
+    inside_solid = reached & (code_array(grid) == SOLID)
+    if inside_solid.any():
+        y, x = divmod(int(inside_solid.argmax()), grid.width)
+        raise misfit(f"it covers {place(Pos(x, y))}, which is solid")
+    return reached

@@ -1,0 +1,110 @@
+"""The one description of an answer, which the terminal, the raster and the page all draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from gridbreach.checker.report import Finding, Fix, Report
+from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.position import Pos, PosLike, cell_of, pos_of
+from gridbreach.model.route import Route
+
+from . import regions
+from .panel import Panel
+from .plays import route_panel
+from .verdicts import finding_panel, fix_panels, report_panels, verdict
+from .wording import counted, joined, number, printable, sentence
+
+T = TypeVar("T")
+
+# A page has a tab for every panel, but a sheet or a terminal shows its maps one below another.
+_MOST_FEATURED = 6
+_MOST_ROUTES = 24
+
+
+@dataclass(frozen=True)
+class Scene:
+    """One or more panels. `summary` covers them all, and is empty if a lone panel says everything."""
+
+    title: str
+    panels: Sequence[Panel]
+    summary: str = ""
+
+    @property
+    def featured(self) -> list[Panel]:
+        """The panels to draw where there is no room for all."""
+        return _spread(self.panels, _MOST_FEATURED)
+
+    @property
+    def footnotes(self) -> list[str]:
+        """A line for each panel that is not featured."""
+        featured = set(map(id, self.featured))
+        return [f"Not drawn, {p.heading}: {p.summary}" for p in self.panels if id(p) not in featured]
+
+
+def scene_of(grid: Grid, result: object = None, *, title: str = "", target: PosLike | None = None) -> Scene:
+    """Describe a snapshot of the grid with an answer on it. `target` is the cell asked of waves."""
+    grid = checked_grid(grid).copy()
+    spot = None if target is None else pos_of(grid._board, cell_of(grid._board, target, "target"))
+    return Scene(printable(title), *_described(grid, result, spot))
+
+
+def _described(grid: Grid, result: Any, target: Pos | None) -> tuple[list[Panel], str]:
+    match result:
+        case None:
+            return [Panel(grid, "", grid.start)], ""
+        case Route():
+            return [route_panel(grid, result)], ""
+        case list() | tuple() if all(isinstance(route, Route) for route in result):
+            return _compared(grid, result)
+        case Finding():
+            return [finding_panel(grid, result)], ""
+        case Report():
+            return report_panels(grid, result), verdict(result)
+        case Fix():
+            return fix_panels(grid, result), f"{sentence(result.message)} {verdict(result.report)}"
+    match type(result).__name__:
+        case "Exploration":
+            return [regions.exploration_panel(grid, result)], ""
+        case "Waves":
+            return [regions.waves_panel(grid, result, target)], ""
+        case "Field":
+            return [regions.field_panel(grid, result)], ""
+        case "Reach":
+            return [regions.reach_panel(grid, result)], ""
+    raise TypeError(
+        f"cannot draw {_kind_of(result)}; pass a Route, a list of routes, an Exploration, Waves, a Field, "
+        "a Reach, a Report, one of its findings, a Fix, or nothing"
+    )
+
+
+def _kind_of(result: object) -> str:
+    if isinstance(result, list | tuple):
+        stranger = next(item for item in result if not isinstance(item, Route))
+        return f"a {type(result).__name__} that holds a value of type {type(stranger).__name__}"
+    return f"a value of type {type(result).__name__}"
+
+
+def _compared(grid: Grid, routes: Sequence[Route]) -> tuple[list[Panel], str]:
+    if not routes:
+        return [Panel(grid, "", grid.start)], "There is no route."
+    panels = [
+        route_panel(grid, route, counted(len(route.broken), "break"))
+        for route in _spread(routes, _MOST_ROUTES)
+    ]
+    quoted = _spread(routes, _MOST_FEATURED)
+    prices = joined(
+        [f"cost {number(route.cost)} with {counted(len(route.broken), 'break')}" for route in quoted]
+    )
+    among = ":" if len(quoted) == len(routes) else ", among them"
+    return (
+        panels,
+        f"There {'is' if len(routes) == 1 else 'are'} {counted(len(routes), 'route')}{among} {prices}.",
+    )
+
+
+def _spread(items: Sequence[T], most: int) -> list[T]:
+    """Return at most `most` items, evenly spaced from the first to the last."""
+    if len(items) <= most:
+        return list(items)
+    return [items[index * (len(items) - 1) // (most - 1)] for index in range(most)]

@@ -1,0 +1,81 @@
+"""The checker's findings, reports and fixes as panels."""
+
+from dataclasses import replace
+
+from gridbreach.checker.report import Finding, Fix, Report
+from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import Bomb, Key, Loot
+
+from .fitting import check_cells
+from .panel import Event, Panel
+from .plays import route_panel
+from .wording import counted, keys_named, number, sentence, tile_words
+
+
+def finding_panel(grid: Grid, finding: Finding) -> Panel:
+    check_cells(grid, finding.cells)
+    panel = route_panel(grid, finding.route) if finding.route else Panel(grid, "", grid.start)
+    if finding.kind == "softlock" and finding.cells:
+        events = _ending_fatally(panel, finding.cells[-1])
+    else:
+        events = (*panel.events, *(_evidence(grid, finding, pos) for pos in finding.cells))
+    return replace(panel, heading=finding.kind, summary=sentence(finding.message), events=events)
+
+
+def _ending_fatally(panel: Panel, pos: Pos) -> tuple[Event, ...]:
+    events, deed = panel.events, "step here"
+    if events and events[-1].moment == panel.duration:
+        events, deed = events[:-1], events[-1].text
+    elif all(event.pos != pos for event in events):
+        deed = f"step onto {tile_words(panel.grid[pos])}"
+    return (*events, Event(pos, f"{deed}: the fatal step", panel.duration, "fatal"))
+
+
+def _evidence(grid: Grid, finding: Finding, pos: Pos) -> Event:
+    tile = grid[pos]
+    if not isinstance(tile, Key | Bomb | Loot):
+        return Event(pos, f"{tile_words(tile)} is in the way", flag="blocked")
+    fate = "is skipped" if finding.kind == "skip" else "is out of reach"
+    return Event(pos, f"{tile_words(tile)} {fate}", flag="wanted")
+
+
+def report_panels(grid: Grid, report: Report) -> list[Panel]:
+    """Return a panel for each finding that has evidence or, if none has, one for the solution."""
+    panels = [finding_panel(grid, finding) for finding in report.findings if finding.cells or finding.route]
+    if not panels:
+        bare = Panel(grid, "", grid.start)
+        panels = [route_panel(grid, report.solution, "solution") if report.solution else bare]
+    remarks = [sentence(str(finding)) for finding in report.findings if not (finding.cells or finding.route)]
+    stages = stage_notes(report.stages) if panels[0].heading == "solution" else ()
+    return [replace(panels[0], notes=(*stages, *remarks)), *panels[1:]]
+
+
+def stage_notes(stages: list[set[str]]) -> tuple[str, ...]:
+    return tuple(f"Stage {stage}: {keys_named(keys)}" for stage, keys in enumerate(stages, start=1))
+
+
+def verdict(report: Report) -> str:
+    if report.solvable is None:
+        return "It is undecided whether the level can be won."
+    if not report.solvable:
+        return "The level cannot be won."
+    won = (
+        f"The level can be won at cost {number(report.solution.cost)}" if report.solution else "It can be won"
+    )
+    if report.ok:
+        return f"{won} and cannot be lost."
+    return f"{won}, but has {counted(len(report.findings), 'finding')}."
+
+
+def fix_panels(grid: Grid, fix: Fix) -> list[Panel]:
+    """Return the panels of the level as it is after the fix, with the edited cells singled out."""
+    check_cells(grid, fix.edits)
+    fixed = grid.copy()
+    for pos, tile in fix.edits.items():
+        fixed[pos] = tile
+    edits = [
+        Event(pos, f"edit: {tile_words(grid[pos])} becomes {tile_words(tile)}", flag="target")
+        for pos, tile in fix.edits.items()
+    ]
+    return [replace(panel, events=(*edits, *panel.events)) for panel in report_panels(fixed, fix.report)]
