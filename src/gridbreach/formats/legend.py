@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
+from gridbreach.model.errors import LevelError
 from gridbreach.model.tiles import Tile, checked_tile
 
 if TYPE_CHECKING:
@@ -23,6 +24,21 @@ class Legend(NamedTuple):
 LegendLike: TypeAlias = "Mapping[str, Tile] | str | os.PathLike[str] | Legend | None"
 
 NO_LEGEND = Legend({})
+
+
+class NeedsLegend(LevelError):
+    """An editor's map came without rules. The arguments are its name and a starter legend."""
+
+    @property
+    def starter(self) -> str:
+        return str(self.args[1])
+
+    def __str__(self) -> str:
+        return (
+            f"{self.args[0]}: editors have no convention for walls, so this map needs a legend file with "
+            "[[match]] rules; save the one below as a .toml file, fill it in, and pass it as the legend"
+            f"\n\n{self.starter}"
+        ).rstrip()
 
 
 def as_legend(legend: LegendLike) -> Legend:

@@ -20,14 +20,16 @@ def cut_rows(lines: list[str], top: Place, defined: Collection[str]) -> Cells:
     for separator in ",;\t":
         if separator not in defined and 2 * sum(separator in line for line in trimmed) >= len(lines):
             return _separated(lines, top, separator, defined)
-    if " " not in defined:
-        if _long_glyphs_between_spaces(trimmed, defined):
-            return _separated(trimmed, top, " ", defined)
-        if all(_alternates(line) for line in trimmed):
-            return one_character_cells([line[::2] for line in trimmed], top, pitch=2)
-    width = max(map(len, trimmed))
+    if " " not in defined and _long_glyphs_between_spaces(trimmed, defined):
+        return _separated(trimmed, top, " ", defined)
     # Trailing spaces are floor, as far as the widest row reaches.
-    return one_character_cells([line[:width] for line in lines], top)
+    width = max(map(len, trimmed))
+    rows = [line[:width] for line in lines]
+    if " " not in defined and all(map(_alternates, trimmed)):
+        ends_in_floor = rows != trimmed and min(map(len, rows)) == width
+        if not ends_in_floor:
+            return one_character_cells([line[::2] for line in trimmed], top, pitch=2)
+    return one_character_cells(rows, top)
 
 
 def without_margins(lines: list[str], top: Place, blanks: str) -> tuple[list[str], Place]:
@@ -110,7 +112,7 @@ def _separated(lines: list[str], top: Place, separator: str, defined: Collection
 
 
 def _without_empty_columns(lines: list[str], separator: str) -> list[str]:
-    """Drop the separators at the ends of rows, as far as they lie past the last column that holds anything."""
+    """Drop the empty cells that lie past the last column that holds anything."""
     width = max(line.rstrip(separator + " \t").count(separator) + 1 for line in lines)
     return [line.rsplit(separator, max(line.count(separator) + 1 - width, 0))[0] for line in lines]
 

@@ -15,7 +15,7 @@ from .place import Place, counted, excerpt
 from .rows import cut_rows, without_blank_ends
 
 _SIZE_LINE = r"[ \t]*([0-9]{1,18})[ \t,;]+([0-9]{1,18})[ \t,;]*"
-# Every letter is a tile, so a title is known by its look: it starts with a word, perhaps after a comment mark.
+# Every letter is a tile, so a title is known by its look: a word comes first, perhaps after a comment mark.
 _TITLE = r"[ \t\"]*(?:[#;/=*\[-]+ *)?[^\W\d_]{2}[^@]*"
 # A title that is just as wide as the map could be a row, so it has to look more like one.
 _PLAIN_TITLE = r"[A-Z][a-z]{2,}(?: [A-Za-z0-9]+)+"
@@ -76,7 +76,7 @@ def split_lines(text: str) -> list[str]:
 
 
 def _read_sized(lines: list[str], top: Place, rows: int, columns: int, read_rows: _Reader) -> Grid:
-    """Read lines that start with two numbers: the map's size if they match it, and otherwise its first row."""
+    """Read lines that start with two numbers: the map's size if they match it, or else its first row."""
     below: Grid | LevelError
     try:
         below = read_rows(lines[1:], top._replace(line=top.line + 1))

@@ -1,0 +1,68 @@
+"""An LDtk project as a sheet."""
+
+import math
+from collections.abc import Iterator, Sequence
+from itertools import chain
+
+from ...limits import check_size
+from ...place import Place
+from ...rules import Rule
+from ..records import Record
+from ..sheet import Area, Figure, Patch, Sheet, census
+from .layers import Definitions, Layer, layers_of
+from .worlds import chosen_levels, why_not_joined
+
+
+class Project:
+    """The levels of a project that the user asked for."""
+
+    def __init__(self, document: Record, file: str, level: str | None) -> None:
+        self._document, self._file = document, file
+        self._levels = chosen_levels(document, level, file)
+        self.why_not_joined = why_not_joined(self._levels)
+
+    def contents(self) -> Iterator[Patch | Figure]:
+        """Yield everything in the levels, whether or not they can be joined."""
+        for layer in chain.from_iterable(self._layers()):
+            yield from layer.contents(layer.cell_size)
+
+    def sheet(self, rules: Sequence[Rule]) -> Sheet:
+        if self.why_not_joined:
+            raise Place(self._file).error(self.why_not_joined)
+        layers = self._layers()
+        size = self._cell_size(list(chain.from_iterable(layers)), rules)
+        boxes = [level.box() for level in self._levels]
+        world_left, world_top = min(box[0] for box in boxes), min(box[1] for box in boxes)
+        areas = [
+            Area(
+                math.ceil((left - world_left) / size - 0.5),
+                math.ceil((top - world_top) / size - 0.5),
+                math.ceil((right - left) / size),
+                math.ceil((bottom - top) / size),
+                (item for layer in own for item in layer.contents(size)),
+            )
+            for (left, top, right, bottom), own in zip(boxes, layers, strict=True)
+        ]
+        width, height = (
+            max(area.left + area.width for area in areas),
+            max(area.top + area.height for area in areas),
+        )
+        check_size(width, height, Place(self._file), "the joined world" if len(areas) > 1 else "the level")
+        return Sheet(width, height, areas)
+
+    def _layers(self) -> list[list[Layer]]:
+        definitions = Definitions(self._document)
+        return [layers_of(level.record, definitions, self._file) for level in self._levels]
+
+    def _cell_size(self, layers: list[Layer], rules: Sequence[Rule]) -> int:
+        """Return the finest cell size among the layers that the rules use, so that no wall is lost."""
+        layers = [layer for layer in layers if layer.has_cells] or layers
+        if len({layer.cell_size for layer in layers}) > 1:
+            layers = [layer for layer in layers if _is_used(layer, rules)] or layers
+        if not layers:
+            return self._document.integer("defaultGridSize", 16, least=1)
+        return min(layer.cell_size for layer in layers)
+
+
+def _is_used(layer: Layer, rules: Sequence[Rule]) -> bool:
+    return any(rule.selects(thing) for thing in census(layer.contents(layer.cell_size)) for rule in rules)

@@ -1,0 +1,87 @@
+"""The levels of a project: which of them are wanted, and whether they join into one map."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from ...place import Place, excerpt, listed, suggestion
+from ..records import Record
+
+
+class Level(NamedTuple):
+    record: Record
+    # The project itself, unless it has several worlds.
+    world: Record
+
+    @property
+    def name(self) -> str:
+        return self.record.text("identifier")
+
+    @property
+    def world_name(self) -> str:
+        return self.world.text("identifier", "")
+
+    @property
+    def full_name(self) -> str:
+        return f"{self.world_name}/{self.name}"
+
+    def box(self) -> tuple[int, int, int, int]:
+        """Return its left, top, right and bottom in the world, in pixels."""
+        record = self.record
+        left, top = record.integer("worldX", 0), record.integer("worldY", 0)
+        return left, top, left + record.integer("pxWid", least=1), top + record.integer("pxHei", least=1)
+
+
+def chosen_levels(project: Record, wanted: str | None, file: str) -> list[Level]:
+    """Return the level of that name, or else the levels of the world of that name; with no name, all."""
+    worlds = [project, *project.records("worlds")]
+    levels = [Level(record, world) for world in worlds for record in world.records("levels")]
+    if not levels:
+        raise Place(file).error("the project has no levels; add one in LDtk")
+    if wanted is None:
+        return levels
+    named = [level for level in levels if wanted in (level.name, level.full_name)]
+    if len(named) > 1:
+        full_names = listed([level.full_name for level in named])
+        raise Place(file).error(f"several levels are called {excerpt(wanted)}; pick one of {full_names}")
+    if found := named or [level for level in levels if wanted and level.world_name == wanted]:
+        return found
+    names = _names(levels)
+    remedy = suggestion(wanted, names)
+    raise Place(file).error(
+        f"there is no level {excerpt(wanted)}; {remedy}"
+        + (f" The levels are {listed(names)}" if remedy.endswith("?") else "")
+    )
+
+
+def why_not_joined(levels: list[Level]) -> str:
+    """Return the cause and the remedy if the levels do not make one map, and otherwise ""."""
+    if len(levels) == 1:
+        return ""
+    if len({id(level.world) for level in levels}) > 1:
+        cause = "they lie in several worlds"
+    elif levels[0].world.get("worldLayout") not in ("Free", "GridVania"):
+        cause = "the world's layout is neither Free nor GridVania"
+    elif len({level.record.integer("worldDepth", 0) for level in levels}) > 1:
+        cause = "they lie at several depths"
+    elif not (cause := _overlap(levels)):
+        return ""
+    names = listed(_names(levels))
+    return f"the levels cannot be joined, because {cause}; pick one with level= or --level: {names}"
+
+
+def _names(levels: list[Level]) -> list[str]:
+    uses = Counter(level.name for level in levels)
+    return [level.name if uses[level.name] == 1 else level.full_name for level in levels]
+
+
+def _overlap(levels: list[Level]) -> str:
+    # Sweeping from the left, a level can overlap only those that have not yet ended.
+    unfinished: list[tuple[tuple[int, int, int, int], str]] = []
+    for box, name in sorted((level.box(), level.name) for level in levels):
+        left, top, _, bottom = box
+        unfinished = [(other, other_name) for other, other_name in unfinished if other[2] > left]
+        for (_, other_top, _, other_bottom), other_name in unfinished:
+            if other_top < bottom and top < other_bottom:
+                return f"{excerpt(other_name)} and {excerpt(name)} overlap"
+        unfinished.append((box, name))
+    return ""

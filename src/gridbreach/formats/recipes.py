@@ -1,0 +1,101 @@
+"""Tiles as a legend file writes them: `"solid"`, or `{ kind = "door", key = "{lockedWith}" }`."""
+
+import re
+from dataclasses import MISSING, fields
+from typing import Any, NamedTuple
+
+from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Tile, Wall
+
+from .place import excerpt, suggestion
+from .properties import Properties, spelling
+
+_KINDS: dict[str, Any] = {
+    kind.__name__.lower(): kind for kind in (Floor, Solid, Wall, Door, Key, Bomb, Loot, Ledge, Start, Goal)
+}
+_NUMBERS = ("cost", "hardness", "count")
+_BLANK = re.compile(r"\{([^{}]+)\}")
+# What stands in for a `{property}` while a recipe is checked, before any map is read.
+_SAMPLES = {"consumes": True, "direction": "up", **dict.fromkeys(_NUMBERS, 1)}
+
+
+class BadTile(Exception):
+    """The message is a cause and a remedy. Whoever catches this knows the place."""
+
+
+def tile_of(written: object) -> Tile:
+    """Return the tile that a legend entry spells out."""
+    arguments = dict(_as_table(written))
+    name = arguments.pop("kind")
+    if name not in _KINDS:
+        raise BadTile(f"unknown kind of tile {excerpt(name)}; {suggestion(name, _KINDS)}")
+    known = {field.name: field.default is MISSING for field in fields(_KINDS[name])}
+    for key, value in arguments.items():
+        if key not in known:
+            remedy = suggestion(key, known) if known else "it takes nothing but its kind"
+            raise BadTile(f"a {name} tile has no {excerpt(key)}; {remedy}")
+        if isinstance(value, dict | list) or (isinstance(value, bool) and key != "consumes"):
+            raise BadTile(f"a {name}'s {key} cannot be {excerpt(value)}; correct it")
+    for key, required in known.items():
+        if required and key not in arguments:
+            raise BadTile(f'a {name} needs its {key}; write {{ kind = "{name}", {key} = "..." }}')
+    try:
+        tile: Tile = _KINDS[name](**arguments)
+    except (TypeError, ValueError) as error:
+        raise BadTile(f"{error}; correct it") from None
+    return tile
+
+
+def _as_table(written: object) -> dict[str, Any]:
+    table = {"kind": written} if isinstance(written, str) else written
+    if not isinstance(table, dict) or not isinstance(table.get("kind"), str):
+        raise BadTile(f'{excerpt(written)} names no kind of tile; write "solid" or {{ kind = "wall", ... }}')
+    return table
+
+
+class Recipe(NamedTuple):
+    """A rule's tile, whose `{property}` blanks are filled in from each thing that the rule selects."""
+
+    table: dict[str, Any]
+
+    def tile_for(self, properties: Properties) -> Tile:
+        return tile_of({key: _filled(key, value, properties) for key, value in self.table.items()})
+
+
+def recipe_of(written: object) -> Recipe:
+    table = _as_table(written)
+    if not _has_blank(table["kind"]):
+        tile_of({key: _SAMPLES.get(key, "x") if _has_blank(value) else value for key, value in table.items()})
+    return Recipe(table)
+
+
+def _has_blank(value: object) -> bool:
+    return isinstance(value, str) and bool(_BLANK.search(value))
+
+
+def _filled(key: str, value: Any, properties: Properties) -> object:
+    if not _has_blank(value):
+        return value
+    text = _BLANK.sub(lambda blank: _property(blank[1], properties), value)
+    if key in _NUMBERS:
+        try:
+            return float(text)
+        except ValueError:
+            return text
+    if key == "consumes":
+        return {"true": True, "false": False}.get(text.lower(), text)
+    # The values of an LDtk enum start with a capital.
+    return text.lower() if key in ("kind", "direction") else text
+
+
+def _property(name: str, properties: Properties) -> str:
+    from .toml_writing import toml_value
+
+    value = properties.get(name)
+    if not spelling(value):
+        raise BadTile(
+            f"its property {name!r} is {'empty' if name in properties else 'missing'}; "
+            f"set it, or add a later rule with properties = {toml_value({name: ''})}"
+        )
+    if isinstance(value, list):
+        raise BadTile(f"its property {name!r} is a list; a tile needs a single value")
+    return spelling(value)
