@@ -3,10 +3,21 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .board import Board
-    from .filling import copy_of, fill_board, fill_costs
-    from .codes import CODES, floor_code
+    from .board import Board as Board
+    from .codes import CODES as CODES
+    from .codes import floor_code as floor_code
+    from .filling import copy_of as copy_of
+    from .filling import fill_board as fill_board
+    from .filling import fill_costs as fill_costs
+    from .filling import window_of as window_of
+    from .guide import Guide as Guide
+    from .routing import cheapest_trail as cheapest_trail
+    from .routing import costs_within as costs_within
+    from .routing import intact_trail as intact_trail
+    from .routing import tradeoff_trails as tradeoff_trails
+    from .rules import DOOR_KINDS as DOOR_KINDS
+    from .rules import Rules as Rules
+    from .trail import Trail as Trail
+    from .waves import Shock as Shock
 else:
     from ._native import *  # noqa: F403
-
-__all__ = ["CODES", "Board", "copy_of", "fill_board", "fill_costs", "floor_code"]

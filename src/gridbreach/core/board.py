@@ -43,6 +43,9 @@ class Board:
 
     width = cython.declare(cython.int, visibility="readonly")
     height = cython.declare(cython.int, visibility="readonly")
+    # Where the map's corner lies, if this board is a window on a larger one.
+    left = cython.declare(cython.int, visibility="readonly")
+    top = cython.declare(cython.int, visibility="readonly")
     stride: cython.int
     size: cython.int
     offsets: cython.int[8]

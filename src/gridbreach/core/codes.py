@@ -56,7 +56,7 @@ def is_ledge(code: cython.int) -> cython.bint:
 @cython.nogil
 @cython.inline
 def is_wall(code: cython.int) -> cython.bint:
-    return code == WALL or code == HARD
+    return (code == WALL) | (code == HARD)
 
 
 @cython.cfunc

@@ -52,6 +52,7 @@ def window_of(
 ) -> Board:
     """Return a copy of a rectangle, with the code `beyond` where it overhangs the map."""
     copy: Board = Board(width, height)
+    copy.left, copy.top = board.left + left, board.top + top
     first, last = max(left, 0), min(left + width, board.width)
     for y in range(height):
         row = copy.codes + copy.cell_at(0, y)

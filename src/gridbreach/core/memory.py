@@ -2,6 +2,7 @@
 
 import cython
 from cython.cimports.libc.stdlib import calloc, free, realloc
+from cython.cimports.libc.string import memcpy
 
 
 @cython.cfunc
@@ -97,6 +98,7 @@ class Ints:
 
     @cython.cfunc
     @cython.nogil
+    @cython.inline
     @cython.exceptval(-1)
     def reserve(self, count: cython.int) -> cython.int:
         while self.capacity < count:
@@ -130,6 +132,16 @@ class Ints:
             self.items[low], self.items[high] = self.items[high], self.items[low]
 
     @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def extend(self, items: cython.p_int, count: cython.int) -> cython.int:
+        if count:
+            self.reserve(self.size + count)
+            memcpy(self.items + self.size, items, 4 * cython.cast(cython.size_t, count))
+            self.size += count
+
+    @cython.cfunc
     def listed(self) -> list[int]:
         return [self.items[index] for index in range(self.size)]
 
@@ -140,3 +152,13 @@ def ints_of(numbers: object) -> Ints:
     for number in numbers:
         ints.push(number)
     return ints
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def swap(one: Ints, other: Ints) -> cython.void:
+    one.items, other.items = other.items, one.items
+    one.size, other.size = other.size, one.size
+    one.capacity, other.capacity = other.capacity, one.capacity

@@ -33,11 +33,14 @@ def cell_of(board: Board, pair: Any, role: str = "position") -> int:
     cell: int = board.locate(pair) or board.locate(pair := as_pos(pair, role))
     if cell:
         return cell
-    x, y = pair
-    hint = (
-        f"; positions are (x, y), so did you swap them and mean ({y}, {x})?" if board.locate((y, x)) else ""
-    )
-    raise ValueError(f"the {role} ({x}, {y}) is off the {board.width} × {board.height} grid{hint}")
+    raise off_grid(pair, board.width, board.height, role)
+
+
+def off_grid(pos: Pos, width: int, height: int, role: str) -> ValueError:
+    x, y = pos
+    swapped = 0 <= y < width and 0 <= x < height
+    hint = f"; positions are (x, y), so did you swap x and y and mean ({y}, {x})?" if swapped else ""
+    return ValueError(f"the {role} ({x}, {y}) is off the {width} × {height} grid{hint}")
 
 
 def cells_of(board: Board, places: Any, role: str) -> list[int]:

@@ -1,0 +1,199 @@
+"""Routes when nothing is picked up: picks the fastest kernel that is exact for the board."""
+
+import cython
+from cython.cimports.libc.math import INFINITY
+
+if not cython.compiled:
+    from .best_first import NO_HEADING, BestFirst
+    from .breaching import Breaching
+    from .codes import PLACE
+    from .heap import NOISE
+    from .jumps import Jumper
+    from .memory import Ints
+    from .pulse import beat
+    from .rules import ENDLESS, Rules
+    from .targets import anchors_over, targets_at
+    from .trail import Trail, trail_of
+    from .two_stacks import TwoStacks
+
+# Past this budget it pays to try first with no budget at all, which needs only one label per cell.
+AMPLE = cython.declare(cython.int, 16)
+# A router that has held more labels than this is not kept, so that one huge search does not pin its memory.
+KEPT_LABELS = cython.declare(cython.int, 1 << 24)
+
+
+@cython.final
+@cython.cclass
+class Router:
+    """The kernels with their scratch memory, and the last path found."""
+
+    two_stacks: TwoStacks
+    breaching: Breaching
+    search: BestFirst
+    jumper: Jumper
+    path: Ints
+    cost: cython.double
+    breaks: cython.int
+
+    def __cinit__(self) -> None:
+        self.two_stacks, self.breaching, self.search = TwoStacks(), Breaching(), BestFirst()
+        self.jumper, self.path = Jumper(), Ints()
+
+    @cython.cfunc
+    def cheapest(self, rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.bint:
+        if AMPLE < rules.breaks < ENDLESS:
+            if not self.within(rules, ENDLESS, start, goals, max_cost):
+                return False
+            if self.breaks <= rules.breaks:
+                return True
+        return self.within(rules, rules.breaks, start, goals, max_cost)
+
+    @cython.cfunc
+    def within(self, rules: Rules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.bint:
+        if len(goals) == 1 and rules.is_uniform() and rules.board.cheapest > 0:
+            goal: cython.int = goals[0]
+            if goal != start and not rules.can_stand(goal):
+                return False
+            max_steps: cython.double = max_cost / rules.board.cheapest * (1 + NOISE)
+            if rules.headings == 4:
+                return self.by_stacks(rules, budget, start, goal, max_steps)
+            if budget == 0 and not rules.passes_doors() and not rules.board.counts[PLACE]:
+                return self.by_jumps(rules, start, goals, max_steps)
+        self.begin(rules, budget, start, goals, max_cost)
+        return self.next_arrival()
+
+    @cython.cfunc
+    def by_stacks(self, rules: Rules, budget: cython.int, start: cython.int, goal: cython.int, max_steps: cython.double) -> cython.bint:
+        with cython.nogil:
+            if budget:
+                found = self.breaching.find(rules, budget, start, goal, max_steps, self.path)
+            else:
+                found = self.two_stacks.find(rules, start, goal, max_steps, self.path)
+        self.cost, self.breaks = (self.path.size - 1) * rules.board.cheapest, self.breaching.breaks * (budget > 0)
+        return found
+
+    @cython.cfunc
+    def by_jumps(self, rules: Rules, start: cython.int, goals: list[int], max_steps: cython.double) -> cython.bint:
+        # Half a step of slack covers the nudge that the jumper gives to diagonals.
+        self.search.begin(rules, targets_at(rules, goals), 0, max_steps + 0.5)
+        self.jumper.begin(self.search, goals[0])
+        with cython.nogil:
+            self.search.offer(0, start, 0, 0, NO_HEADING)
+            index = self.search.settle()
+            while index and self.search.labels[index].cell != self.jumper.goal:
+                self.jumper.expand(index)
+                index = self.search.settle()
+            if not index:
+                return False
+            self.search.trace(index, self.path)
+            diagonals: cython.int = 0
+            for step in range(1, self.path.size):
+                stride = abs(self.path.items[step] - self.path.items[step - 1])
+                diagonals += stride != 1 and stride != rules.board.stride
+        steps: cython.double = self.path.size - 1 - diagonals + diagonals * rules.diagonal_cost
+        self.cost, self.breaks = steps * rules.board.cheapest, 0
+        return steps <= max_steps
+
+    @cython.cfunc
+    def begin(self, rules: Rules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.int:
+        self.search.begin(rules, targets_at(rules, anchors_over(rules, goals)), budget, max_cost)
+        if goals:
+            self.search.offer(0, start, 0, 0, NO_HEADING)
+
+    @cython.cfunc
+    def next_arrival(self) -> cython.bint:
+        """Run the general search on to its next label at a goal."""
+        with cython.nogil:
+            index = self.search.settle()
+            while index and not self.search.targets.holds(self.search.labels[index].cell):
+                self.search.expand(index)
+                index = self.search.settle()
+            if index:
+                self.search.trace(index, self.path)
+                self.cost, self.breaks = self.search.labels[index].cost, self.search.labels[index].breaks
+        return index != 0
+
+    @cython.cfunc
+    def trail(self, rules: Rules) -> Trail:
+        return trail_of(rules, self.path, self.cost, self.breaks)
+
+
+# A question borrows a router, so threads never share one, and scratch memory outlives the question.
+IDLE_ROUTERS = cython.declare(list, [])
+
+
+@cython.cfunc
+def borrow_router() -> Router:
+    return IDLE_ROUTERS.pop() if IDLE_ROUTERS else Router()
+
+
+@cython.cfunc
+def return_router(router: Router) -> cython.int:
+    if router.search.capacity + router.breaching.labels.capacity // 4 < KEPT_LABELS:
+        # Clearing now bills each search for its own labels, and never the short one after it.
+        router.search.clear()
+        router.search.rules = router.jumper.lanes = None
+        IDLE_ROUTERS.append(router)
+
+
+def cheapest_trail(rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[Trail]:
+    """Return the cheapest trail to any goal, with the fewest breaks among those; or none."""
+    router = borrow_router()
+    trails = [router.trail(rules)] if router.cheapest(rules, start, goals, max_cost) else []
+    return_router(router)
+    return trails
+
+
+def intact_trail(rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[Trail]:
+    """Return the trail with the fewest breaks that costs at most `max_cost`, the cheapest of those; or none."""
+    if rules.breaks == 0:
+        return cheapest_trail(rules, start, goals, max_cost)
+    if max_cost < INFINITY:
+        return tradeoff_trails(rules, start, goals, max_cost)[:1]
+    router = borrow_router()
+    router.begin(rules, rules.breaks, start, goals, max_cost)
+    router.search.intact, router.search.layered = True, False
+    trails = [router.trail(rules)] if router.next_arrival() else []
+    return_router(router)
+    return trails
+
+
+def tradeoff_trails(rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[Trail]:
+    """Return the trails that no other beats in both cost and breaks, fewest breaks first."""
+    trails = cheapest_trail(rules, start, goals, max_cost)
+    if trails and trails[0][1]:
+        router = borrow_router()
+        router.begin(rules, trails[0][1] - 1, start, goals, max_cost)
+        while router.search.budget >= 0 and router.next_arrival():
+            if router.cost <= trails[len(trails) - 1][0] * (1 + router.search.noise):
+                trails.pop()
+            trails.append(router.trail(rules))
+            router.search.budget = router.breaks - 1
+        return_router(router)
+    return trails[::-1]
+
+
+def costs_within(rules: Rules, start: cython.int, max_cost: cython.double) -> tuple[list[int], list[int], list[float]]:
+    """Return the x, y and cost of each anchor that can be reached for at most `max_cost`, cheapest first."""
+    router = borrow_router()
+    search = router.search
+    search.begin(rules, targets_at(rules, []), rules.breaks, max_cost)
+    firsts = router.path
+    with cython.nogil:
+        firsts.size = 0
+        search.offer(0, start, 0, 0, NO_HEADING)
+        index = search.settle()
+        while index:
+            if not search.labels[index].earlier:
+                firsts.push(index)
+            search.expand(index)
+            index = search.settle()
+    xs, ys, costs = [], [], []
+    for order in range(firsts.size):
+        beat(cython.address(rules.pulse), 16)
+        label = search.labels + firsts.items[order]
+        xs.append(rules.board.x_of(label.cell))
+        ys.append(rules.board.y_of(label.cell))
+        costs.append(min(label.cost, max_cost))
+    return_router(router)
+    return xs, ys, costs

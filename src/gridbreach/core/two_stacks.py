@@ -1,0 +1,161 @@
+"""A* for 4-way moves of one cost, with no heap.
+
+A move towards the goal leaves f = steps taken + Manhattan distance as it is, and any other raises it by 2. So
+the frontier is two stacks: `now`, for the current f, and `later`, for the next. Pushes do not branch: the slot
+is always written, and the top advances by the move's 0 or 1.
+"""
+
+import cython
+from cython.cimports.libc.stdlib import free
+
+if not cython.compiled:
+    from .codes import DOOR
+    from .memory import Ints, swap, zeroed
+    from .pulse import beat
+    from .rules import BLOCKED, KIND_OF, OPEN, Rules
+
+# Cells expanded between looks at the stacks' room.
+BATCH = cython.declare(cython.int, 1024)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def walkable(rules: Rules, codes: cython.p_uchar, cell: cython.int) -> cython.int:
+    if codes[cell] == DOOR:
+        return rules.door_kind(cell) != BLOCKED
+    return KIND_OF[codes[cell]] == OPEN
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def heading_pushed(turn: cython.int) -> cython.int:
+    """Order the moves up, down, left, right. The last pushed is tried first, so open ground gives an L."""
+    return (3 - turn) >> 1 | ((3 - turn) & 1) << 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def offset_of(heading: cython.int, stride: cython.int) -> cython.int:
+    return (stride if heading & 1 else 1) * (-1 if heading & 2 else 1)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def is_closer(heading: cython.int, across: cython.int, down: cython.int) -> cython.int:
+    """Tell whether a move nears a goal that lies so far across and down."""
+    return offset_of(heading & 2, 0) * (down if heading & 1 else across) > 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def manhattan(rules: Rules, start: cython.int, goal: cython.int) -> cython.int:
+    across = rules.board.x_of(start) - rules.board.x_of(goal)
+    return abs(across) + abs(rules.board.y_of(start) - rules.board.y_of(goal))
+
+
+@cython.final
+@cython.cclass
+class TwoStacks:
+    """The search without breaks. It needs two bytes a cell."""
+
+    # A cell is closed if its mark is at least `era`, which rises with each search, so nothing is cleared.
+    # The mark's two low bits are the heading that entered the cell.
+    marks: cython.p_ushort
+    cells: cython.int
+    era: cython.int
+    now: Ints
+    later: Ints
+
+    def __cinit__(self) -> None:
+        self.now, self.later = Ints(), Ints()
+
+    def __dealloc__(self) -> None:
+        free(self.marks)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def next_era(self, cells: cython.int) -> cython.int:
+        self.era += 4
+        if self.cells < cells or self.era > 65532:
+            marks = cython.cast(cython.p_ushort, zeroed(cells, 2))
+            free(self.marks)
+            self.marks, self.cells, self.era = marks, cells, 4
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def find(self, rules: Rules, start: cython.int, goal: cython.int, max_steps: cython.double, path: Ints) -> cython.bint:
+        """Write a shortest path, and tell whether there is one of at most `max_steps`."""
+        self.next_era(rules.board.size)
+        self.now.size = self.later.size = 0
+        self.now.push(start << 2)
+        steps = manhattan(rules, start, goal)
+        while steps <= max_steps and self.now.size:
+            beat(cython.address(rules.pulse), BATCH - self.advance(rules, goal))
+            if self.marks[goal] >= self.era:
+                return self.trace(rules, start, goal, steps, path)
+            if not self.now.size:
+                swap(self.now, self.later)
+                steps += 2
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def advance(self, rules: Rules, goal: cython.int) -> cython.int:
+        """Expand up to a batch of cells from `now`, and return how much of the batch is left."""
+        self.now.reserve(self.now.size + 4 * BATCH)
+        self.later.reserve(self.later.size + 4 * BATCH)
+        codes, marks, era = rules.board.codes, self.marks, self.era
+        stride: cython.uint = rules.board.stride
+        goal_x: cython.uint = goal % stride
+        goal_y: cython.uint = goal // stride
+        bottom = self.now.items
+        now, later = bottom + self.now.size, self.later.items + self.later.size
+        left: cython.int = BATCH
+        while now != bottom and left:
+            now -= 1
+            cell: cython.uint = now[0] >> 2
+            if marks[cell] >= era:
+                continue
+            marks[cell] = era + (now[0] & 3)
+            if cell == cython.cast(cython.uint, goal):
+                break
+            left -= 1
+            across: cython.int = goal_x - cell % stride
+            down: cython.int = goal_y - cell // stride
+            for turn in range(4):
+                heading: cython.int = heading_pushed(turn)
+                there: cython.int = cell + offset_of(heading, stride)
+                closer: cython.int = is_closer(heading, across, down)
+                fresh: cython.int = walkable(rules, codes, there) & (marks[there] < era)
+                now[0] = later[0] = there << 2 | heading
+                now += fresh & closer
+                later += fresh & ~closer
+        self.now.size, self.later.size = now - bottom, later - self.later.items
+        return left
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def trace(self, rules: Rules, start: cython.int, goal: cython.int, steps: cython.int, path: Ints) -> cython.bint:
+        path.reserve(steps + 1)
+        path.size = steps + 1
+        cell = goal
+        for index in range(steps, 0, -1):
+            path.items[index] = cell
+            cell -= rules.board.offsets[self.marks[cell] & 3]
+        path.items[0] = start
+        return True

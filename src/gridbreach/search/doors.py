@@ -1,0 +1,99 @@
+"""What the doors and keys of a grid mean to one mover. This decides which engine a question needs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+
+from gridbreach.core import DOOR_KINDS, Board, Rules
+from gridbreach.model.encoding import DOOR
+from gridbreach.model.grid import Grid
+from gridbreach.model.mover import CORNERS, Mover, collects
+from gridbreach.model.play import holds_key
+from gridbreach.model.tiles import Door, Key
+
+BLOCKED, OPEN, SHUT, LINKED = (DOOR_KINDS[name] for name in ("blocked", "open", "shut", "linked"))
+
+
+def rules_for(board: Board, mover: Mover, door_kinds: bytes = b"", extra_breaks: int = 0) -> Rules:
+    breaks = min(mover.breaks + extra_breaks, 2**53)
+    diagonal_cost = mover.diagonal_cost if mover.diagonal else 0
+    size = min(mover.size, board.width + 1)
+    return Rules(board, breaks, mover.break_cost, diagonal_cost, CORNERS.index(mover.corners), size, door_kinds)
+
+
+class Doors:
+    """Sorts a grid's doors, by their numbers as fittings.
+
+    opened: open from the outset, because the mover starts on a door of their group.
+    held: lasting doors whose keys the mover holds.
+    possible: doors that some play might open, if it could fetch every key. These include the held ones.
+    supply: how many keys of each name there are to pick up.
+    """
+
+    def __init__(self, grid: Grid, mover: Mover, start: int = 0, *, fixed: bool = False) -> None:
+        """With `fixed`, the mover picks nothing up and takes every consuming door for Solid."""
+        self.mover, self.board, self.fittings = mover, grid._board, grid._codec.fittings
+        self.fixed = fixed or mover.size > 1
+        self.supply: Counter[str] = Counter()
+        self.doors: dict[int, Door] = {}
+        self.groups: dict[Hashable, list[int]] = defaultdict(list)
+        self._take_stock()
+        self.opened = set(self._group_at(start))
+        closed = {number: door for number, door in self.doors.items() if number not in self.opened}
+        self.held = {number for number, door in closed.items() if not door.consumes and holds_key(mover, door)}
+        self.possible = {number for number, door in closed.items() if self.within_means(door)}
+        for members in self.groups.values():
+            if not self.possible.isdisjoint(members):
+                self.possible.update(members)
+
+    def _take_stock(self) -> None:
+        for number, tile in enumerate(self.fittings):
+            count = self.board.tally(number)
+            if isinstance(tile, Key):
+                if count and collects(self.mover) and not self.fixed:
+                    self.supply[tile.name] = count
+            elif count and not (self.fixed and tile.consumes):
+                self.doors[number] = tile
+                if tile.group is not None and self.mover.size == 1:
+                    self.groups[tile.group].append(number)
+
+    def _group_at(self, cell: int) -> list[int]:
+        code, number = self.board.get(cell)
+        door = self.doors.get(int(number)) if code == DOOR else None
+        return self.groups.get(door.group, []) if door else []
+
+    def within_means(self, door: Door) -> bool:
+        return self.mover.keys.get(door.key, 0) + self.supply[door.key] >= door.count
+
+    def need_memory(self) -> bool:
+        """Tell whether a best route may depend on what has been picked up, spent or opened on the way."""
+        return self.possible != self.held or (
+            self.mover.diagonal
+            and any(members[0] in self.held and not self._is_gateway(members) for members in self.groups.values())
+        )
+
+    def _is_gateway(self, members: list[int]) -> bool:
+        # No way round a rectangle of doors is cheaper than the way across it, unless some floor costs under 1.
+        # So it matters that the group is open only while the mover stands in it, which needs no memory.
+        if len(members) > 1:
+            return False
+        number = members[0]
+        return self.board.tally(number) == 1 or (self.board.is_rectangle(number) and self.board.cheapest >= 1)
+
+    def plain_kinds(self) -> bytes:
+        """Return the doors' kinds for a mover that only ever has what it has now."""
+        return self._kinds(
+            {number: SHUT if self.doors[number].group is None else LINKED for number in self.held}
+        )
+
+    def hopeful_kinds(self) -> bytes:
+        """Return the doors' kinds if each that could ever be opened were open."""
+        return self._kinds(dict.fromkeys(self.possible, OPEN))
+
+    def planner_kinds(self) -> bytes:
+        return self._kinds(dict.fromkeys(self.possible, SHUT))
+
+    def _kinds(self, passable: dict[int, int]) -> bytes:
+        kinds = bytearray([BLOCKED]) * len(self.fittings)
+        for number, kind in (passable | dict.fromkeys(self.opened, OPEN)).items():
+            kinds[number] = kind
+        return bytes(kinds)

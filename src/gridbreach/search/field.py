@@ -1,0 +1,127 @@
+"""The cost from every cell to the nearest goal: one search that steers any number of monsters."""
+
+from collections.abc import Iterable
+from functools import cached_property
+from math import inf
+from typing import TYPE_CHECKING, Any
+
+from gridbreach.core import Board, Guide, copy_of
+from gridbreach.model.encoding import DOOR, Codec
+from gridbreach.model.errors import CostOverflow
+from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.mover import Mover, checked_mover, collects
+from gridbreach.model.numbers import LARGEST_EXACT, break_count
+from gridbreach.model.position import Places, Pos, PosLike, as_pos, cell_of, pos_of
+from gridbreach.model.route import Route, Step
+
+from .arguments import goal_cells
+from .doors import Doors, rules_for
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+    from .switched import SwitchedGuide
+
+_SETS = (set, frozenset, dict)
+
+
+class Field:
+    """`field[pos]` is the cost of the route from there to the nearest goal, or inf.
+
+    It is inf too on Solid, on walls that are not goals, and on doors that the mover cannot open.
+    """
+
+    def __init__(
+        self, guide: "Guide | SwitchedGuide", board: Board, codec: Codec, mover: Mover, whole: bool, goals: list[int]
+    ) -> None:
+        self._guide, self._board, self._codec, self._mover, self._whole = guide, board, codec, mover, whole
+        self._goal_cells, self._breaks = goals, mover.breaks
+
+    @property
+    def _goals(self) -> tuple[Pos, ...]:
+        return tuple(pos_of(self._board, cell) for cell in self._goal_cells)
+
+    def __getitem__(self, pos: PosLike) -> float:
+        return self._guide.cost_at(cell_of(self._board, pos))
+
+    __iter__ = None
+
+    @cached_property
+    def array(self) -> "NDArray[np.float64]":
+        """Every cell's cost; read-only and indexed [y, x]."""
+        import numpy as np
+
+        array = np.empty((self._board.height, self._board.width))
+        self._guide.write_costs(array)
+        array.setflags(write=False)
+        return array
+
+    def step(self, pos: PosLike, *, breaks: float | None = None, occupied: Iterable[Any] = ()) -> Step | None:
+        """Return a monster's next step, or None if it should wait or is at a goal.
+
+        >>> field(parse(".%!"), mover=Mover(breaks=1)).step((0, 0))
+        Step(action='break', pos=Pos(x=1, y=0), cost=1)
+
+        breaks: what this monster has left; the field's mover's by default, and never more.
+        occupied: positions to keep off; pass a set for speed. If the best step is taken, the monster takes
+        another that brings it closer, or waits. It never spends a break to get round an ally.
+
+        Takes constant time.
+        """
+        if breaks is None:
+            breaks = self._breaks
+        elif type(breaks) is not int or not 0 <= breaks <= self._breaks:
+            breaks = self._checked_breaks(breaks)
+        if type(occupied) not in _SETS:
+            occupied = {as_pos(other, "occupied position") for other in occupied}
+        cell = self._board.locate(pos) or cell_of(self._board, pos)
+        return self._guide.step(cell, breaks, occupied)  # type: ignore[return-value]
+
+    def route(self, pos: PosLike, *, breaks: float | None = None) -> Route | None:
+        """Return the whole way from a position, or None if there is none."""
+        left = self._breaks if breaks is None else self._checked_breaks(breaks)
+        trail = self._guide.trail(cell_of(self._board, pos), left)
+        return trail and Route(trail, self._codec, self._mover, self._whole)
+
+    def fleeing(self) -> "Field":
+        """Return a field whose steps run from this one's goals, and past them if that beats a dead end.
+
+        Its steps break no walls, and its values have no stable meaning. Takes as long as `field`.
+        """
+        guide: Any = self._guide.fleeing()
+        return Field(guide, self._board, self._codec, self._mover, self._whole, self._goal_cells)
+
+    def _checked_breaks(self, breaks: object) -> float:
+        count = break_count(breaks)
+        if count > self._breaks:
+            raise ValueError(f"breaks={count} is more than the {self._breaks} that this field's mover has")
+        return count
+
+    def __repr__(self) -> str:
+        return f"<Field {self._board.width} × {self._board.height}>"
+
+
+def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None) -> Field:
+    """Return the cost from every cell to the nearest goal.
+
+    >>> field(parse("..#\\n.!.")).array
+    array([[ 2.,  1., inf],
+           [ 1.,  0.,  1.]])
+
+    A field plans with what the mover holds now: it fetches nothing and spends no key, but it does spend breaks.
+    Takes O(cells * (breaks + 1)) time.
+    """
+    goals, mover = goal_cells(checked_grid(grid), goal), checked_mover(mover)
+    board = copy_of(grid._board)
+    doors = Doors(grid, mover, fixed=True) if board.count(DOOR) else None
+    rules = rules_for(board, mover, doors.plain_kinds() if doors else b"")
+    guide = Guide(rules, goals, collects(mover), Pos, Step)
+    farthest = guide.farthest()
+    if farthest == inf or (rules.whole and farthest >= LARGEST_EXACT):
+        raise CostOverflow
+    if doors and doors.need_memory():
+        from .switched import SwitchedGuide
+
+        return Field(SwitchedGuide(grid.copy(), mover, goals, guide), board, grid._codec, mover, rules.whole, goals)
+    return Field(guide, board, grid._codec, mover, rules.whole, goals)

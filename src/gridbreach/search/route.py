@@ -1,0 +1,75 @@
+"""The cheapest route, the most intact one, and the trade-offs between them."""
+
+from collections.abc import Callable
+from math import inf
+from typing import Literal
+
+from gridbreach.core import Rules, Trail, cheapest_trail, intact_trail, tradeoff_trails
+from gridbreach.model.encoding import BOMB, DOOR
+from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.mover import Mover, checked_mover
+from gridbreach.model.position import Places, PosLike
+from gridbreach.model.route import Route
+
+from .arguments import goal_cells, prefers_intact, start_cell, state_limit
+from .doors import Doors, rules_for
+
+Kernel = Callable[[Rules, int, list[int], float], list[Trail]]
+
+
+def route(
+    grid: Grid,
+    start: PosLike | None = None,
+    goal: Places | None = None,
+    *,
+    mover: Mover | None = None,
+    prefer: Literal["cheap", "intact"] = "cheap",
+    max_states: int | None = None,
+) -> Route | None:
+    """Return the cheapest route from start to the nearest goal, or None if there is none.
+
+    >>> route(parse("@%.!"), mover=Mover(breaks=1)).broken
+    (Pos(x=1, y=0),)
+
+    Among equally cheap routes, one with the fewest breaks wins. With `prefer="intact"` the order is reversed:
+    fewest breaks first, then cheapest.
+
+    Takes O(cells * (breaks + 1)) time when there is nothing to pick up. Otherwise the problem is NP-hard,
+    and a search that outgrows `max_states` raises SearchLimit.
+    """
+    kernel = cheapest_trail if prefer == "cheap" or not prefers_intact(prefer) else intact_trail
+    routes = _answer(kernel, grid, start, goal, mover, max_states)
+    return routes[0] if routes else None
+
+
+def tradeoffs(
+    grid: Grid,
+    start: PosLike | None = None,
+    goal: Places | None = None,
+    *,
+    mover: Mover | None = None,
+    max_states: int | None = None,
+) -> list[Route]:
+    """Return the routes that are worth their breaks: fewest breaks first, each cheaper than the one before.
+
+    >>> level = parse("@%%!\\n.##.\\n.%..")
+    >>> [(len(way.broken), way.cost) for way in tradeoffs(level, mover=Mover(breaks=2))]
+    [(1, 7), (2, 3)]
+
+    The list is empty if there is no route. The cost in time is as for `route`.
+    """
+    return _answer(tradeoff_trails, grid, start, goal, mover, max_states)
+
+
+def _answer(
+    kernel: Kernel, grid: Grid, start: PosLike | None, goal: Places | None, mover: Mover | None, max_states: int | None
+) -> list[Route]:
+    board, mover = checked_grid(grid)._board, checked_mover(mover)
+    first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
+    if board.count(DOOR) or board.count(BOMB):
+        from .planning import Plan
+
+        plan = Plan(grid, Doors(grid, mover, first), first, goals, limit)
+        return {cheapest_trail: plan.cheapest, intact_trail: plan.intact, tradeoff_trails: plan.tradeoffs}[kernel]()
+    rules = rules_for(board, mover)
+    return [Route(trail, grid._codec, mover, rules.whole) for trail in kernel(rules, first, goals, inf)]

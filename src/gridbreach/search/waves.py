@@ -1,0 +1,71 @@
+"""Shock waves that fell one layer of walls at a time."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from gridbreach.core import Board, Shock, copy_of
+from gridbreach.model.encoding import HARD, WALL
+from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.mover import WALKER
+from gridbreach.model.position import Pos, PosLike, cell_of, pos_of
+
+from .arguments import start_cell
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+
+class Waves:
+    """`waves[pos]` is the number, from 1, of the wave that first reaches a cell, or None.
+
+    Iterating gives, wave by wave, the walls felled. A last wave that fells none is left out.
+    """
+
+    def __init__(self, board: Board, origin: int) -> None:
+        self._board, self._origin = board, pos_of(board, origin)
+        self._shock = Shock(board, origin)
+
+    def __getitem__(self, pos: PosLike) -> int | None:
+        return self._shock.wave_at(cell_of(self._board, pos)) or None
+
+    @cached_property
+    def array(self) -> "NDArray[np.int32]":
+        """Each cell's wave, or 0 for never; read-only and indexed [y, x]."""
+        import numpy as np
+
+        array = np.empty((self._board.height, self._board.width), np.int32)
+        self._shock.write_waves(array)
+        array.flags.writeable = False
+        return array
+
+    def __iter__(self) -> Iterator[tuple[Pos, ...]]:
+        import numpy as np
+
+        codes = np.frombuffer(self._board.code_bytes(), np.uint8).reshape(self.array.shape)
+        ys, xs = np.nonzero(((codes == WALL) | (codes == HARD)) & (self.array > 0))
+        numbers = self.array[ys, xs]
+        order = np.argsort(numbers, kind="stable")
+        ends = np.cumsum(np.bincount(numbers))
+        for first, last in zip(ends[:-1], ends[1:], strict=True):
+            wave = order[first:last]
+            yield tuple(map(Pos, xs[wave].tolist(), ys[wave].tolist()))
+
+    def __repr__(self) -> str:
+        return f"<Waves from {tuple(self._origin)}>"
+
+
+def waves(grid: Grid, origin: PosLike | None = None) -> Waves:
+    """Send out shock waves. Each spreads 4-way over all but Solid and doors, and fells the walls that it meets.
+
+    >>> shock = waves(parse("@%.%%"))
+    >>> shock.array
+    array([[1, 1, 2, 2, 3]], dtype=int32)
+    >>> next(iter(shock))
+    (Pos(x=1, y=0),)
+
+    Takes O(cells) time.
+    """
+    first = start_cell(checked_grid(grid), origin, WALKER, "origin")
+    return Waves(copy_of(grid._board), first)
