@@ -9,16 +9,26 @@ from numpy.typing import NDArray
 from gridbreach.model.arrays import code_array, value_array
 from gridbreach.model.census import fitting_counts
 from gridbreach.model.encoding import DOOR, FLOOR, GOAL, HARD, KEY, PLAIN_TILES, PRICED, ROUGH, SOLID, START
-from gridbreach.model.tiles import Door, Floor, Key, Solid, Tile, Wall
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Tile, Wall
 
 from . import palette
-from .livery import liveries
+from .livery import liveries, name_in
 from .panel import Panel
 
 # A look is a cell's code or, for a key or a door, this plus its number.
 _FITTINGS = 256
 # The colour of dear floor is at its deepest by this cost, unless the map holds a dearer one.
 _DEAR = 6
+# More would hide the map.
+_MOST_PINS = 120
+_DOTS = {
+    Start: palette.ROUTE,
+    Goal: palette.GOAL,
+    Loot: palette.GOLD,
+    Ledge: palette.LEDGE,
+    Bomb: palette.INK,
+}
 
 
 class Ground:
@@ -32,7 +42,8 @@ class Ground:
         grid = panel.grid
         self._codes = code_array(grid)
         fittings = fitting_counts(grid)
-        self.liveries = liveries(tile.name if isinstance(tile, Key) else tile.key for tile in fittings)
+        held = [item for item in panel.play.holdings if isinstance(item, Key)] if panel.play else []
+        self.liveries = liveries(map(name_in, [*fittings, *held]))
         self.looks = self._marked(
             self._codes.astype(np.min_scalar_type(_FITTINGS + len(grid._codec.fittings)))
         )
@@ -61,10 +72,33 @@ class Ground:
                 looks[y, x] = mark
         return looks
 
+    @property
+    def reached(self) -> NDArray[np.bool_]:
+        return np.zeros(self.looks.shape, bool) if self.panel.reached is None else self.panel.reached
+
+    def tile_at(self, pos: tuple[int, int]) -> Tile:
+        return self.tiles[int(self.looks[pos[1], pos[0]])]
+
     def where(self, *kinds: type[Tile]) -> NDArray[np.bool_]:
         chosen = np.zeros(max(self.tiles) + 1, bool)
         chosen[[look for look, tile in self.tiles.items() if isinstance(tile, kinds)]] = True
         return chosen.take(self.looks)
+
+    def things(self) -> list[Pos]:
+        """Return the cells that have an icon, other than walls."""
+        return _positions(self._iconic)
+
+    def pins(self) -> list[Pos]:
+        """Return the things to draw larger than their cells, where cells are too small for icons."""
+        if self._iconic.sum() <= _MOST_PINS:
+            return self.things()
+        events = [entry[1].pos for entry in self.panel.listed if not isinstance(entry, int)]
+        events = [pos for pos in events if self._iconic[pos.y, pos.x]]
+        return events + _positions(self.where(Goal), _MOST_PINS) + _positions(self.where(Start))
+
+    @cached_property
+    def _iconic(self) -> NDArray[np.bool_]:
+        return ~self.where(Floor, Solid, Wall)
 
     @cached_property
     def amounts(self) -> NDArray[np.float64] | None:
@@ -109,13 +143,29 @@ class Ground:
             colours[reached] = palette.rgb(palette.REACHED)
         return colours
 
+    def dot_colour(self, tile: Tile) -> palette.Colour | None:
+        """Return the colour that stands for a tile's icon where there is no room for one."""
+        return self.colour_of(tile) if isinstance(tile, Key | Door) else _DOTS.get(type(tile))
+
+    def dotted(self, colours: NDArray[np.uint8]) -> NDArray[np.uint8]:
+        """Return the colours with a dot in place of each icon."""
+        dots = np.zeros((max(self.tiles) + 1, 3), np.uint8)
+        for look, tile in self.tiles.items():
+            dots[look] = palette.rgb(self.dot_colour(tile) or palette.INK)
+        colours = colours.copy()
+        colours[self._iconic] = dots[self.looks[self._iconic]]
+        return colours
+
     def colour_of(self, tile: Key | Door) -> palette.Colour:
-        return self.liveries[tile.name if isinstance(tile, Key) else tile.key].colour
+        return self.liveries[name_in(tile)].colour
 
     def label_of(self, tile: Key | Door) -> str:
-        return (
-            self.liveries[tile.name].label if isinstance(tile, Key) else self.liveries[tile.key].label.upper()
-        )
+        label = self.liveries[name_in(tile)].label
+        return label if isinstance(tile, Key) else label.upper()
+
+
+def _positions(mask: NDArray[np.bool_], most: int | None = None) -> list[Pos]:
+    return [Pos(x, y) for y, x in np.argwhere(mask)[:most].tolist()]
 
 
 def _terrain_colours(costs: NDArray[np.float64]) -> NDArray[np.uint8]:

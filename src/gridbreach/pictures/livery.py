@@ -5,6 +5,8 @@ from itertools import chain, count
 from string import ascii_lowercase
 from typing import NamedTuple
 
+from gridbreach.model.tiles import Door, Key
+
 from .palette import KEYS, NAMED_KEYS, Colour
 
 # "v" is a ledge.
@@ -14,6 +16,10 @@ _LETTERS = ascii_lowercase.replace("v", "")
 class Livery(NamedTuple):
     label: str
     colour: Colour
+
+
+def name_in(tile: Key | Door) -> str:
+    return tile.name if isinstance(tile, Key) else tile.key
 
 
 def liveries(names: Iterable[str]) -> dict[str, Livery]:

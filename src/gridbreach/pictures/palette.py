@@ -43,6 +43,10 @@ def ink_on(colour: Colour) -> Colour:
     return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 125 else WHITE
 
 
+def badge_colour(flag: str | None) -> Colour:
+    return FLAGS[flag] if flag else INK
+
+
 def ramp(*stops: Colour) -> NDArray[np.uint8]:
     """Return 256 colours that pass evenly through the stops."""
     places = np.linspace(0, 255, len(stops))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
@@ -13,6 +14,10 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Tile
+
+from .wording import abridged
+
+_MOST_LISTED = 30
 
 # Why a cell is singled out: the fatal step, something in the way, something wanted, or a cell of interest.
 Flag: TypeAlias = Literal["fatal", "blocked", "wanted", "target"]
@@ -51,10 +56,18 @@ class Play:
     def length(self) -> int:
         return len(self.route.xy) - 1
 
+    @property
+    def end(self) -> Pos:
+        return Pos(*self.route.xy[-1].tolist())
+
+    @cached_property
     def costs(self) -> NDArray[np.float64]:
-        """Return what has been paid by each moment."""
+        """What has been paid by each moment."""
         paid = [step.cost for step in self.route.steps]
         return np.cumsum([0] * (self.length + 1 - len(paid)) + paid, dtype=np.float64)
+
+    def changed_by(self, moment: int) -> list[Pos]:
+        return [pos for change in self.changes if change.moment <= moment for pos in change.cells]
 
     def holdings_at(self, moment: int) -> Holdings:
         held = dict(self.holdings)
@@ -94,6 +107,11 @@ class Panel:
     heat: Heat | None = None
     events: tuple[Event, ...] = ()
     notes: tuple[str, ...] = ()
+
+    @property
+    def listed(self) -> list[tuple[int, Event] | int]:
+        """The events with their numbers. In a long list, a count stands for those in the middle."""
+        return abridged(list(enumerate(self.events, start=1)), _MOST_LISTED)
 
     @property
     def duration(self) -> int:

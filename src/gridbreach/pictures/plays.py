@@ -15,6 +15,7 @@ from gridbreach.model.route import Route, Step, entering
 from gridbreach.model.tiles import Bomb, Door, Key, Loot, Tile, Wall
 
 from .fitting import misfit
+from .livery import name_in
 from .panel import Change, Event, Holdings, Panel, Play
 from .wording import counted, joined, number, place, tile_words
 
@@ -39,8 +40,8 @@ def route_panel(grid: Grid, route: Route, heading: str = "") -> Panel:
             events.append(Event(step.pos, f"{_VERBS[step.action]} {tile_words(tile)}{others}", moment))
             changes.append(Change(moment, cells, _holdings_after(tile, mover, met[Loot])))
     play = Play(route, mover.size, holdings, changes)
-    start, end = (Pos(*pair) for pair in route.xy[[0, -1]].tolist())
-    summary = f"The route from {place(start)} to {place(end)} costs {number(route.cost)}"
+    start = Pos(*route.xy[0].tolist())
+    summary = f"The route from {place(start)} to {place(play.end)} costs {number(route.cost)}"
     summary += f" in {counted(play.length, 'step')}{_deeds(met)}."
     return Panel(grid, summary, start, heading, play=play, events=tuple(events))
 
@@ -70,7 +71,7 @@ def _played(world: Grid, step: Step, mover: Mover) -> Mover:
 
 def _holdings_after(tile: Tile, mover: Mover, loot: int) -> Holdings:
     if isinstance(tile, Key | Door):
-        name = tile.name if isinstance(tile, Key) else tile.key
+        name = name_in(tile)
         return {Key(name): mover.keys.get(name, 0)}
     return {Loot(): loot} if isinstance(tile, Loot) else {Bomb(): mover.breaks}
 

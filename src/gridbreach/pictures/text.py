@@ -12,7 +12,6 @@ from .wording import abridged, place
 
 Line: TypeAlias = list[Span]
 
-_MOST_EVENTS = 30
 _MOST_NOTES = 12
 # Cells are two columns wide, and so about square, unless that makes the map wider than this.
 _WIDEST_SQUARE_MAP = 240
@@ -80,7 +79,7 @@ def _map_lines(panel: Panel, room: Room) -> Iterator[Line]:
 
 
 def _event_lines(panel: Panel) -> Iterator[Line]:
-    entries = abridged(list(enumerate(panel.events, start=1)), _MOST_EVENTS)
+    entries = panel.listed
     digits = len(str(len(panel.events)))
     widest = max((len(place(entry[1].pos)) for entry in entries if not isinstance(entry, int)), default=0)
     for entry in entries:

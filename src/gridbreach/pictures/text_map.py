@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from gridbreach.model.glyphs import DEFAULT_GLYPHS
-from gridbreach.model.tiles import Door, Floor, Goal, Key, Solid, Start, Tile, Wall
+from gridbreach.model.tiles import Door, Floor, Key, Solid, Tile, Wall
 
 from . import palette
 from .ground import Ground
+from .livery import name_in
 from .panel import Heat, Panel
 from .wording import name_of, number
 
@@ -49,7 +50,7 @@ class TextMap:
 
     def _tile(self, x: int, y: int) -> Span:
         ground, panel = self._ground, self._panel
-        tile = ground.tiles[int(ground.looks[y, x])]
+        tile = ground.tile_at((x, y))
         paper = f"#{ground.colours[y, x].tobytes().hex()}"
         reached = panel.reached is not None and panel.reached[y, x]
         if reached and panel.heat and isinstance(tile, Wall if panel.heat.spreads else Floor):
@@ -61,9 +62,7 @@ class TextMap:
             if reached and not panel.heat:
                 return self._cell(self._explain(":", "reached"), palette.ROUTE, paper)
             return self._cell(self._floor(x, y), palette.FLOOR_LINE, paper)
-        if isinstance(tile, Key | Door):
-            paper = ground.colour_of(tile)
-        paper = {Start: palette.ROUTE, Goal: palette.GOAL}.get(type(tile), paper)
+        paper = ground.dot_colour(tile) or paper
         return self._cell(self._glyph(tile), palette.ink_on(paper), paper, bold=True)
 
     def _cell(
@@ -84,7 +83,7 @@ class TextMap:
     def _glyph(self, tile: Tile) -> str:
         if not isinstance(tile, Key | Door):
             return DEFAULT_GLYPHS[tile]
-        name = tile.name if isinstance(tile, Key) else tile.key
+        name = name_in(tile)
         if name == "small":
             return "-" if isinstance(tile, Key) else "+"
         label = self._ground.liveries[name].label
@@ -113,7 +112,7 @@ class TextMap:
             walked[x, y][next_x - x, next_y - y] += 1
             walked[next_x, next_y][x - next_x, y - next_y] += 1
         for (x, y), exits in walked.items():
-            cell, tile = self.rows[y][x], self._ground.tiles[int(self._ground.looks[y, x])]
+            cell, tile = self.rows[y][x], self._ground.tile_at((x, y))
             if isinstance(tile, Floor):
                 again = max(exits.values(), default=0) > 1
                 stroke = self._explain("&", "end") if (x, y) == cells[-1] else self._stroke(exits)

@@ -1,0 +1,141 @@
+"""The icons, as polygons in a unit cell, so that Pillow and the page's canvas draw the same art."""
+
+import math
+from collections.abc import Iterable
+from typing import NamedTuple, TypeAlias
+
+from gridbreach.model.tiles import DIRECTIONS, Floor, Ledge, Solid, Tile
+
+from .palette import BLAST, BRICK, FLAGS, GOAL, GOLD, INK, LEDGE, MORTAR, ROUTE, WHITE, Colour
+
+Points: TypeAlias = list[tuple[float, float]]
+
+# Stands for the colour of whichever key or door is being drawn.
+LIVERY = "livery"
+# An icon may stick out of its cell by this much.
+OVERHANG = 0.25
+
+
+class Shape(NamedTuple):
+    """A closed outline, stroked if it has an `edge` and then filled if it has a `fill`."""
+
+    points: Points
+    fill: Colour | None
+    edge: Colour | None = None
+    width: float = 0.08
+
+
+class Icon(NamedTuple):
+    """`label` is the centre and size of the letter, on a key or a door."""
+
+    shapes: list[Shape]
+    label: tuple[float, float, float] | None = None
+
+
+def icon_name(tile: Tile) -> str | None:
+    if isinstance(tile, Floor | Solid):
+        return None
+    return tile.direction if isinstance(tile, Ledge) else type(tile).__name__.lower()
+
+
+def _arc(x: float, y: float, radius: float, first: float = 0, last: float = 360) -> Points:
+    angles = (math.radians(first + (last - first) * turn / 32) for turn in range(33))
+    return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for angle in angles]
+
+
+def _box(left: float, top: float, right: float, bottom: float) -> Points:
+    return [(left, top), (right, top), (right, bottom), (left, bottom)]
+
+
+def _turned(points: Iterable[tuple[float, float]], degrees: float) -> Points:
+    turn = complex(math.cos(math.radians(degrees)), math.sin(math.radians(degrees)))
+    return [(0.5 + z.real, 0.5 + z.imag) for z in (complex(x - 0.5, y - 0.5) * turn for x, y in points)]
+
+
+def _star(x: float, y: float, outer: float, inner: float, spikes: int) -> Points:
+    spokes = (((outer, inner)[turn % 2], math.pi * (turn / spikes - 0.5)) for turn in range(2 * spikes))
+    return [(x + radius * math.cos(angle), y + radius * math.sin(angle)) for radius, angle in spokes]
+
+
+def _ring(points: Points, colour: Colour) -> list[Shape]:
+    return [Shape(points, None, WHITE, 0.2), Shape(points, None, colour, 0.11)]
+
+
+def _mortar() -> list[Shape]:
+    courses = [_box(0, row / 3, 1, row / 3 + 0.045) for row in range(3)]
+    joints = [
+        _box(x, row / 3, x + 0.045, (row + 1) / 3)
+        for row, xs in enumerate([(0, 0.5), (0.25, 0.75), (0, 0.5)])
+        for x in xs
+    ]
+    return [Shape(points, MORTAR) for points in courses + joints]
+
+
+def _rubble() -> list[Shape]:
+    chip = [(-0.2, 0.45), (-0.07, 0.41), (-0.04, 0.56), (-0.17, 0.58)]
+    chips = [Shape(_turned(chip, degrees), BRICK, MORTAR, 0.04) for degrees in (62, 118, 246, 298)]
+    blast = Shape(_star(0.5, 0.5, 0.62, 0.33, 8), BLAST, "#8f2d08", 0.08)
+    return [*chips, blast, Shape(_star(0.5, 0.5, 0.4, 0.22, 8), "#fff6cf")]
+
+
+_TEETH = [(1.06, 0.43), (1.06, 0.72), (0.96, 0.72), (0.96, 0.57), (0.88, 0.57), (0.88, 0.69), (0.78, 0.69)]
+_KEY = _turned([*_arc(0.33, 0.5, 0.33, 12, 348), *_TEETH, (0.78, 0.57)], 45)
+_ARCH = [*_arc(0.5, 0.46, 0.41, 180, 360), (0.91, 0.95), (0.09, 0.95)]
+_POST = [(0.05, 0.05), (0.33, 0.05), (0.05, 0.33)]
+_CHEVRON = [(0.2, 0.17), (0.47, 0.17), (0.82, 0.5), (0.47, 0.83), (0.2, 0.83), (0.55, 0.5)]
+_GEM = [(0.33, 0.27), (0.67, 0.27), (0.82, 0.45), (0.5, 0.8), (0.18, 0.45)]
+_PENNANT = [(0.34, 0.23), (0.77, 0.39), (0.41, 0.54), (0.41, 0.78), (0.34, 0.78)]
+
+ICONS: dict[str, Icon] = {
+    "wall": Icon(_mortar()),
+    "plaque": Icon([Shape(_arc(0.5, 0.5, 0.29), LIVERY, MORTAR)]),
+    "rubble": Icon(_rubble()),
+    "key": Icon([Shape(_KEY, LIVERY, INK)], label=(0.38, 0.38, 0.52)),
+    "door": Icon([Shape(_ARCH, LIVERY, INK, 0.1)], label=(0.5, 0.55, 0.62)),
+    "doorway": Icon([Shape(_turned(_POST, 90 * turn), LIVERY, INK, 0.05) for turn in range(4)]),
+    "bomb": Icon(
+        [
+            Shape(_arc(0.48, 0.57, 0.33), INK, WHITE, 0.07),
+            Shape(_turned(_box(0.39, 0.1, 0.57, 0.3), -35), INK),
+            Shape(_arc(0.58, 0.5, 0.07), "#aab2c5"),
+            Shape(_star(0.2, 0.12, 0.17, 0.07, 6), BLAST, "#b3470b", 0.04),
+        ]
+    ),
+    "loot": Icon(
+        [
+            Shape(_GEM, GOLD, "#7a5600"),
+            Shape([(0.5, 0.3), (0.63, 0.45), (0.5, 0.72), (0.37, 0.45)], "#fff0b3"),
+        ]
+    ),
+    "start": Icon(
+        [
+            Shape(_arc(0.5, 0.5, 0.41), ROUTE, WHITE, 0.1),
+            Shape([(0.38, 0.29), (0.73, 0.5), (0.38, 0.71)], WHITE),
+        ]
+    ),
+    "goal": Icon([Shape(_arc(0.5, 0.5, 0.43), GOAL, WHITE, 0.1), Shape(_PENNANT, WHITE)]),
+    "end": Icon([Shape(_arc(0.5, 0.5, 0.26), ROUTE, WHITE, 0.1), Shape(_box(0.4, 0.4, 0.6, 0.6), WHITE)]),
+    "mover": Icon(
+        [
+            Shape(_arc(0.5, 0.5, 0.4), INK, WHITE, 0.14),
+            *(Shape(_arc(x, 0.45, 0.075), WHITE) for x in (0.36, 0.64)),
+        ]
+    ),
+    "body": Icon([Shape(_box(0.04, 0.04, 0.96, 0.96), None, ROUTE, 0.04)]),
+    **{
+        name: Icon([Shape(_turned(_CHEVRON, 90 * turn), LEDGE, WHITE, 0.07)])
+        for turn, name in enumerate(DIRECTIONS)
+    },
+    "fatal": Icon(
+        [
+            *_ring(_arc(0.5, 0.5, 0.62), FLAGS["fatal"]),
+            *(
+                Shape(_turned(_box(0.88, 0.43, 1.36, 0.57), degrees), FLAGS["fatal"], WHITE, 0.05)
+                for degrees in (45, 135, 225, 315)
+            ),
+        ]
+    ),
+    "blocked": Icon(_ring(_box(-0.06, -0.06, 1.06, 1.06), FLAGS["blocked"])),
+    "wanted": Icon(_ring(_arc(0.5, 0.5, 0.62), FLAGS["wanted"])),
+    "target": Icon(_ring(_star(0.5, 0.5, 0.64, 0.64, 3), FLAGS["target"])),
+}

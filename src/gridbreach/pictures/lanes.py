@@ -1,0 +1,69 @@
+"""The line of a route. Where it goes over its own tracks, each pass keeps to a lane on its right."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .panel import Play
+
+_SAMPLES = 8
+_LONGEST_CURVED = 20_000
+_LANE_WIDTH = 0.4
+
+
+class Line(NamedTuple):
+    """Points in units of cells. At moment `n` the mover is at `points[n * per_step]`.
+
+    again: for each step, whether the route has been between those two cells before.
+    """
+
+    points: NDArray[np.float64]
+    per_step: int
+    again: NDArray[np.bool_]
+
+
+def line_of(play: Play, *, curved: bool = True) -> Line:
+    cells = play.route.xy.astype(np.int64)
+    centres = cells.astype(np.float64) + play.size / 2
+    steps = np.diff(cells, axis=0)
+    # The sum of two neighbours names the edge between them, except that two diagonals cross there.
+    middles = cells[:-1] + cells[1:]
+    edges = (middles[:, 1] * (2 * cells[:, 0].max() + 1) + middles[:, 0]) * 2 + (steps.prod(axis=1) > 0)
+    earlier, total = _repeats(edges)
+    if not curved or not 0 < len(steps) <= _LONGEST_CURVED:
+        return Line(centres, 1, earlier > 0)
+    lane, lanes = _repeats(edges * 2 + (steps @ (2, 1) > 0))
+    rights = steps[:, ::-1] * (-1, 1) / np.hypot(*steps.T)[:, None]
+    offsets = rights * ((total > 1) * (lane + 0.5) * _LANE_WIDTH / np.maximum(lanes * 0.8, 1))[:, None]
+    return Line(_curves(centres, steps, offsets), _SAMPLES, earlier > 0)
+
+
+def _repeats(values: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """Return, for each value, how often it has occurred before and how often it occurs in all."""
+    order = np.argsort(values, kind="stable")
+    ranked = values[order]
+    first = np.searchsorted(ranked, ranked)
+    earlier, total = np.empty_like(values), np.empty_like(values)
+    earlier[order] = np.arange(len(values)) - first
+    total[order] = np.searchsorted(ranked, ranked, side="right") - first
+    return earlier, total
+
+
+def _curves(
+    centres: NDArray[np.float64], steps: NDArray[np.int64], offsets: NDArray[np.float64]
+) -> NDArray[np.float64]:
+    """Cross each cell by a cubic curve, from the middle of the step in to the middle of the step out."""
+    way_in, way_out = np.vstack([steps[:1], steps]), np.vstack([steps, steps[-1:]])
+    lane_in, lane_out = np.vstack([offsets[:1], offsets]), np.vstack([offsets, offsets[-1:]])
+    entry, leaving = centres - way_in / 2 + lane_in, centres + way_out / 2 + lane_out
+    # The handles of a bend follow its radius, so lanes stay parallel round corners.
+    turning_back = (way_in == -way_out).all(axis=1)[:, None]
+    handle = np.where(
+        turning_back, 0.75, 0.42 * np.hypot(*(leaving - entry).T)[:, None] / np.hypot(*way_in.T)[:, None]
+    )
+    controls = np.stack([entry, entry + way_in * handle, leaving - way_out * handle, leaving], axis=1)
+    t = np.arange(_SAMPLES)[:, None] / _SAMPLES
+    weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])
+    points: NDArray[np.float64] = (weights @ controls).reshape(-1, 2)
+    return points[_SAMPLES // 2 : 1 - _SAMPLES // 2]

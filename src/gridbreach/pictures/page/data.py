@@ -1,0 +1,137 @@
+"""A scene as the JSON that the page's script reads."""
+
+import base64
+import zlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridbreach.model.encoding import HARD, ROUGH
+from gridbreach.model.tiles import Door, Key, Solid, Tile
+from gridbreach.pictures import palette
+from gridbreach.pictures.ground import Ground
+from gridbreach.pictures.icons import ICONS, icon_name
+from gridbreach.pictures.lanes import line_of
+from gridbreach.pictures.panel import Holdings, Panel, Play
+from gridbreach.pictures.scene import Scene
+from gridbreach.pictures.wording import holding_words, number, tile_words
+
+Json = dict[str, Any]
+
+_AMOUNTS = {ROUGH: "cost", HARD: "hardness"}
+_MOST_DOUBLES = 1_000_000
+
+
+class _Arrays:
+    """The page's arrays, compressed. Panels refer to them by number, and share those that are equal."""
+
+    def __init__(self) -> None:
+        self.packed: dict[tuple[str, str], int] = {}
+
+    def add(self, array: NDArray[Any]) -> int:
+        if array.dtype.kind == "b":
+            array = array.view(np.uint8)
+        elif array.dtype.kind == "f" and array.size > _MOST_DOUBLES:
+            with np.errstate(over="ignore"):
+                array = array.astype(np.float32)
+        elif array.dtype.kind in "iu" and array.itemsize > 4:
+            array = array.astype(np.int32)
+        content = zlib.compress(array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes(), 3)
+        kind = f"{array.dtype.name.capitalize()}Array"
+        return self.packed.setdefault((kind, base64.b64encode(content).decode()), len(self.packed))
+
+
+def scene_data(scene: Scene) -> Json:
+    arrays = _Arrays()
+    panels = [_panel(panel, arrays) for panel in scene.panels]
+    colours = ("INK", "WHITE", "ROUTE", "RETURN", "FLAGS", "HEAT")
+    return {
+        "title": scene.title,
+        "summary": scene.summary,
+        "panels": panels,
+        "arrays": list(arrays.packed),
+        "icons": {
+            name: {"shapes": [_shape(*shape) for shape in shapes], "label": label}
+            for name, (shapes, label) in ICONS.items()
+        },
+        "palette": {name.lower(): getattr(palette, name) for name in colours},
+    }
+
+
+def _shape(points: list[tuple[float, float]], fill: str | None, edge: str | None, width: float) -> Json:
+    return {"points": np.round(points, 3).tolist(), "fill": fill, "edge": edge, "width": width}
+
+
+def _panel(panel: Panel, arrays: _Arrays) -> Json:
+    ground, heat = Ground(panel), panel.heat
+    layers = {
+        "looks": ground.looks,
+        "bare": ground.bare,
+        "colours": ground.colours,
+        "amounts": ground.amounts if _AMOUNTS.keys() & ground.tiles.keys() else None,
+        "reached": panel.reached,
+        "values": heat.values if heat else None,
+    }
+    return {
+        "width": panel.grid.width,
+        "height": panel.grid.height,
+        "heading": panel.heading,
+        "summary": panel.summary,
+        "notes": panel.notes,
+        "duration": panel.duration,
+        "events": [event._asdict() for event in panel.events],
+        "tiles": {
+            look: {**_tile(tile, ground), "amount": _AMOUNTS.get(look)} for look, tile in ground.tiles.items()
+        },
+        "pins": ground.pins(),
+        "layers": {name: arrays.add(layer) for name, layer in layers.items() if layer is not None},
+        "heat": heat
+        and {
+            "caption": heat.caption,
+            "low": number(heat.low),
+            "high": number(heat.high),
+            "spreads": heat.spreads,
+        },
+        "play": panel.play and _play(panel.play, ground, arrays),
+    }
+
+
+def _tile(tile: Tile, ground: Ground) -> Json:
+    dot = ground.dot_colour(tile)
+    return {
+        "words": tile_words(tile),
+        "icon": icon_name(tile),
+        "solid": isinstance(tile, Solid),
+        "colour": dot,
+        "ink": dot and palette.ink_on(dot),
+        "label": ground.label_of(tile) if isinstance(tile, Key | Door) else None,
+    }
+
+
+def _play(play: Play, ground: Ground, arrays: _Arrays) -> Json:
+    line = line_of(play)
+    layers: dict[str, NDArray[Any]] = {
+        "xy": play.route.xy,
+        "costs": play.costs,
+        "points": line.points.astype(np.float32),
+        "again": line.again,
+    }
+    return {
+        "size": play.size,
+        "perStep": line.per_step,
+        "layers": {name: arrays.add(layer) for name, layer in layers.items()},
+        "holdings": _holdings(play.holdings, ground),
+        "changes": [
+            {"moment": moment, "cells": cells, "holdings": _holdings(holdings, ground)}
+            for moment, cells, holdings in play.changes
+        ],
+    }
+
+
+def _holdings(holdings: Holdings, ground: Ground) -> list[tuple[str, Json | None]]:
+    """Return how to show each item, or None for an item that has run out."""
+    return [
+        (repr(item), {**_tile(item, ground), "words": holding_words(item, count)} if count else None)
+        for item, count in holdings.items()
+    ]

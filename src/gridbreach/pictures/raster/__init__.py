@@ -1,0 +1,1 @@
+"""Scenes as PNG and GIF. Only this package imports Pillow."""

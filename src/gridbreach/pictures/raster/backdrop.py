@@ -1,0 +1,96 @@
+"""The part of a map that lies under the route: rock, floor, bricks, heat and the rulers."""
+
+from itertools import count
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image
+
+from gridbreach.model.tiles import Floor, Solid, Wall
+from gridbreach.pictures import palette
+from gridbreach.pictures.ground import Ground
+from gridbreach.pictures.panel import Heat
+
+from .lettering import write
+from .scale import Scale
+from .sprites import sprite, stamp
+
+_SMALLEST_NUMBERED_CELL = 28
+_MOST_NUMBERED_CELLS = 2500
+
+
+def backdrop(
+    ground: Ground, scale: Scale, colours: NDArray[np.uint8], walls: NDArray[np.bool_]
+) -> Image.Image:
+    """Return the map in these colours, with bricks where `walls` says, and rulers in its margins."""
+    if scale.detailed:
+        cells = _in_relief(ground, scale, colours)
+        for y, x in np.argwhere(walls).tolist():
+            stamp(cells, sprite("wall", scale.cell), (x + 0.5) * scale.cell, (y + 0.5) * scale.cell)
+    else:
+        cells = Image.fromarray(ground.dotted(colours)).reduce(scale.stride)
+        cells = cells.resize((scale.width, scale.height), Image.Resampling.NEAREST)
+    left, top = map(round, scale.pixel(0, 0))
+    image = Image.new("RGB", (scale.sheet_width, top + scale.height + scale.em), palette.PAPER)
+    image.paste(cells, (left, top))
+    _rule(image, ground, scale)
+    return image
+
+
+def enlarged(mask: NDArray[np.bool_], scale: Scale) -> NDArray[np.bool_]:
+    """Return a mask of cells as a mask of the map's pixels."""
+    return mask[:: scale.stride, :: scale.stride].repeat(scale.cell, axis=0).repeat(scale.cell, axis=1)
+
+
+def _in_relief(ground: Ground, scale: Scale, colours: NDArray[np.uint8]) -> Image.Image:
+    """Score the floor into tiles, give the rock a rim, and let it cast a shadow."""
+    cell = scale.cell
+    pixels = colours.repeat(cell, axis=0).repeat(cell, axis=1)
+    rock = enlarged(ground.where(Solid), scale)
+    shade = np.zeros(rock.shape, np.uint8)
+    shade[::cell] = shade[:, ::cell] = 22
+    shadow, rim = max(1, cell // 7), max(1, cell // 14)
+    shade[shadow:][rock[:-shadow]] = 44
+    shade[rock] = 0
+    near_floor = np.pad(~rock, rim)
+    near_floor = near_floor[: -2 * rim] | near_floor[2 * rim :]
+    near_floor = near_floor[:, : -2 * rim] | near_floor[:, 2 * rim :]
+    pixels[rock & near_floor] = palette.rgb(palette.SOLID_EDGE)
+    image = Image.fromarray(pixels)
+    image.paste(palette.INK, mask=Image.fromarray(shade))
+    return image
+
+
+def _rule(image: Image.Image, ground: Ground, scale: Scale) -> None:
+    grid, size = ground.panel.grid, 0.7 * scale.em
+    gaps = (factor * 10**power for power in count() for factor in (1, 5))
+    gap = next(gap for gap in gaps if gap * scale.zoom >= 3 * scale.em)
+    left, top = scale.pixel(0, 0)
+    for x in range(0, grid.width, gap):
+        write(image, scale.pixel(x + 0.5, 0)[0], top - size, str(x), size, palette.FAINT, "m")
+    for y in range(0, grid.height, gap):
+        write(image, left - size / 2, scale.pixel(0, y + 0.5)[1], str(y), size, palette.FAINT, "r")
+
+
+def write_heat(image: Image.Image, ground: Ground, scale: Scale, heat: Heat) -> None:
+    """Write each cell's number on it, if there is room. Waves number only the walls that they fell."""
+    chosen = ground.where(Wall if heat.spreads else Floor) & ground.reached
+    if (
+        scale.cell < _SMALLEST_NUMBERED_CELL
+        or chosen.sum() > _MOST_NUMBERED_CELLS
+        or max(heat.high, -heat.low) >= 1000
+    ):
+        return
+    for y, x in np.argwhere(chosen).tolist():
+        value, colour = heat.values[y, x], f"#{ground.colours[y, x].tobytes().hex()}"
+        centre = scale.pixel(x + 0.5, y + 0.5)
+        if heat.spreads:
+            stamp(image, sprite("plaque", scale.cell, colour), *centre)
+        write(
+            image,
+            *centre,
+            f"{value:.3g}",
+            min(0.38 * scale.cell, 1.4 * scale.em),
+            palette.ink_on(colour),
+            "m",
+        )

@@ -1,0 +1,113 @@
+"""What is written round a map."""
+
+from collections.abc import Iterator
+
+from PIL import Image
+
+from gridbreach.model.tiles import Key, Solid, Wall
+from gridbreach.pictures import palette
+from gridbreach.pictures.icons import icon_name
+from gridbreach.pictures.panel import Panel
+from gridbreach.pictures.scene import Scene
+from gridbreach.pictures.wording import abridged, place, tile_words
+
+from .painter import Painter
+from .scale import Scale
+from .sprites import badge, sprite, stamp, tile_sprite
+from .strips import Chip, flow, gap, heat_scale, paragraph, stacked, table
+
+_MOST_NAMES = 16
+_MOST_NOTES = 12
+_MEANINGS = {"start": "start", "goal": "goal", "wall": "breakable wall", "bomb": "bomb", "loot": "loot"}
+
+
+def scene_heading(scene: Scene, scale: Scale) -> Image.Image:
+    return stacked([gap(scale, 1.2), paragraph(scale, scene.title, 1.4), paragraph(scale, scene.summary)])
+
+
+def panel_heading(panel: Panel, scale: Scale) -> Image.Image:
+    heading = paragraph(scale, panel.heading.capitalize(), 1.2, palette.GOLD)
+    return stacked([gap(scale, 0.5 if panel.heading else 0), heading, paragraph(scale, panel.summary)])
+
+
+def symbols(painter: Painter) -> Image.Image:
+    """Return the key to the map's colours and icons."""
+    scale, heat = painter.scale, painter.panel.heat
+    chips = [*_answer_chips(painter), *_tile_chips(painter), *_name_chips(painter)]
+    return stacked([*([heat_scale(scale, heat)] if heat else []), flow(scale, chips)])
+
+
+def event_list(panel: Panel, scale: Scale) -> Image.Image:
+    chips = []
+    for entry in panel.listed:
+        if isinstance(entry, int):
+            chips.append(Chip(remark=f"... {entry:,} more"))
+        else:
+            count, event = entry
+            symbol = badge(count, round(1.25 * scale.em), palette.badge_colour(event.flag))
+            chips.append(Chip(symbol, event.text, place(event.pos)))
+    return table(scale, chips)
+
+
+def note_list(notes: tuple[str, ...] | list[str], scale: Scale) -> Image.Image:
+    lines = [f"... {note:,} more" if isinstance(note, int) else note for note in abridged(notes, _MOST_NOTES)]
+    if all(len(line) < 60 for line in lines):
+        return table(scale, [Chip(text=line) for line in lines])
+    return stacked([paragraph(scale, line, 0.9) for line in lines])
+
+
+def _swatch(scale: Scale, colour: palette.Colour, icon: str | None = None, height: float = 1) -> Image.Image:
+    side = round(1.15 * scale.em)
+    swatch = Image.new("RGBA", (side, round(side * height)), colour)
+    if icon:
+        stamp(swatch, sprite(icon, side), side / 2, side / 2)
+    return swatch
+
+
+def _answer_chips(painter: Painter) -> Iterator[Chip]:
+    panel, scale = painter.panel, painter.scale
+    if panel.play and panel.play.length:
+        yield Chip(_swatch(scale, palette.ROUTE, height=0.3), remark="route")
+        if painter.doubles_back:
+            yield Chip(_swatch(scale, palette.RETURN, height=0.3), remark="doubling back")
+        if any(isinstance(panel.grid[pos], Wall) for pos in panel.play.changed_by(panel.duration)):
+            yield Chip(sprite("rubble", scale.em), remark="broken wall")
+    if panel.reached is not None:
+        if not panel.heat:
+            yield Chip(_swatch(scale, palette.REACHED), remark="reached")
+        if not (panel.reached | painter.ground.where(Solid, Wall)).all():
+            yield Chip(_swatch(scale, palette.UNREACHED), remark="not reached")
+    elif painter.ground.terrain is not None and painter.ground.amounts is not None:
+        costs = painter.ground.amounts[painter.ground.terrain]
+        if costs.min() < 1:
+            yield Chip(_swatch(scale, palette.CHEAP_FLOOR), remark="cheap floor")
+        if costs.max() > 1:
+            yield Chip(_swatch(scale, palette.DEAR_FLOOR), remark="dear floor")
+
+
+def _tile_chips(painter: Painter) -> Iterator[Chip]:
+    scale = painter.scale
+    present = {icon_name(tile) for tile in painter.ground.tiles.values()}
+    for name, meaning in _MEANINGS.items():
+        if name in present:
+            yield Chip(
+                _swatch(scale, palette.BRICK, name)
+                if name == "wall"
+                else sprite(name, round(1.15 * scale.em)),
+                remark=meaning,
+            )
+    if ledge := next((name for name in ("right", "down", "left", "up") if name in present), None):
+        yield Chip(sprite(ledge, round(1.15 * scale.em)), remark="one-way ledge")
+
+
+def _name_chips(painter: Painter) -> Iterator[Chip]:
+    """Name the keys whose letter is not their name."""
+    ground = painter.ground
+    names = [name for name, livery in ground.liveries.items() if livery.label != name]
+    for name in names[:_MOST_NAMES]:
+        yield Chip(
+            tile_sprite(ground, Key(name), round(1.3 * painter.scale.em)),
+            remark=tile_words(Key(name)).removeprefix("a "),
+        )
+    if len(names) > _MOST_NAMES:
+        yield Chip(remark=f"and {len(names) - _MOST_NAMES:,} more keys")

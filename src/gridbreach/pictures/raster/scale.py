@@ -1,0 +1,68 @@
+"""How large a map and its lettering are drawn."""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from gridbreach.model.grid import Grid
+
+_LARGEST_CELL = 88
+_COMFORTABLE_CELL = 16
+_SMALLEST_DETAILED_CELL = 10
+_NARROWEST_SHEET = 720
+
+
+class Budget(NamedTuple):
+    """The length of a map's longer side, in pixels: as a rule, and at most."""
+
+    usual: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Scale:
+    """`cell` pixels show `stride` cells; one of the two is 1. `width` and `height` are in pixels."""
+
+    cell: int
+    stride: int
+    width: int
+    height: int
+
+    @property
+    def detailed(self) -> bool:
+        """Whether a cell has room for an icon."""
+        return self.cell >= _SMALLEST_DETAILED_CELL
+
+    @property
+    def zoom(self) -> float:
+        return self.cell / self.stride
+
+    @property
+    def em(self) -> int:
+        """The size of text. It grows with the map, to stay legible when the picture is fitted to a screen."""
+        return round(max(16, self.width / 70, self.height / 90))
+
+    @property
+    def margin(self) -> int:
+        return 3 * self.em
+
+    @property
+    def sheet_width(self) -> int:
+        return max(self.width + 2 * self.margin, _NARROWEST_SHEET * self.em // 16)
+
+    @property
+    def pin(self) -> int:
+        """The side of an icon that must be seen, however small the cells are."""
+        return self.cell if self.detailed else round(1.3 * self.em)
+
+    def pixel(self, x: float, y: float) -> tuple[float, float]:
+        """Return where a point of the map, in cells, lies in the image of the map."""
+        return self.margin + x * self.zoom, 2 * self.em + y * self.zoom
+
+
+def scale_for(grid: Grid, budget: Budget) -> Scale:
+    longest = max(grid.width, grid.height)
+    usual = min(_LARGEST_CELL, budget.usual // max(grid.width, round(grid.height * 1.3)))
+    cell = max(1, usual, min(_COMFORTABLE_CELL, budget.most // longest))
+    stride = math.ceil(longest / budget.most)
+    return Scale(cell, stride, math.ceil(grid.width / stride) * cell, math.ceil(grid.height / stride) * cell)

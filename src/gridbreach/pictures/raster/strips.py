@@ -1,0 +1,108 @@
+"""The strips above and below a map: sentences, the key to its symbols, the scale of heat and the events."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from PIL import Image
+
+from gridbreach.pictures import palette
+from gridbreach.pictures.panel import Heat
+from gridbreach.pictures.wording import number
+
+from .lettering import width_of, wrapped, write
+from .scale import Scale
+from .sprites import stamp
+
+_MOST_LINES = 12
+
+
+class Chip(NamedTuple):
+    """A symbol, a few words and a fainter remark, any of which may be missing."""
+
+    symbol: Image.Image | None = None
+    text: str = ""
+    remark: str = ""
+
+
+def gap(scale: Scale, ems: float) -> Image.Image:
+    return Image.new("RGB", (scale.sheet_width, round(ems * scale.em)), palette.PAPER)
+
+
+def stacked(strips: Sequence[Image.Image]) -> Image.Image:
+    sheet = Image.new("RGB", (strips[0].width, sum(strip.height for strip in strips)))
+    top = 0
+    for strip in strips:
+        sheet.paste(strip, (0, top))
+        top += strip.height
+    return sheet
+
+
+def paragraph(scale: Scale, text: str, ems: float = 1, colour: palette.Colour = palette.TEXT) -> Image.Image:
+    size = ems * scale.em
+    lines = list(wrapped(text, size, scale.sheet_width - 2 * scale.margin)) if text else []
+    if len(lines) > _MOST_LINES:
+        lines[_MOST_LINES - 1 :] = ["..."]
+    strip = gap(scale, 1.45 * ems * len(lines))
+    for row, line in enumerate(lines):
+        write(strip, scale.margin, (row + 0.5) * 1.45 * size, line, size, colour)
+    return strip
+
+
+def table(scale: Scale, chips: Sequence[Chip]) -> Image.Image:
+    """Lay chips out down as many columns as fit."""
+    room = scale.sheet_width - 2 * scale.margin
+    columns = max(1, int((room + scale.em) // max((_width(scale, chip) for chip in chips), default=room)))
+    rows = math.ceil(len(chips) / columns)
+    return _laid_out(
+        scale, chips, [(index // rows * room / columns, index % rows) for index in range(len(chips))]
+    )
+
+
+def flow(scale: Scale, chips: Sequence[Chip]) -> Image.Image:
+    """Lay chips out like words in a paragraph."""
+    places, x, row = [], 0.0, 0
+    for chip in chips:
+        if x and x + _width(scale, chip) > scale.sheet_width - 2 * scale.margin + scale.em:
+            x, row = 0, row + 1
+        places.append((x, row))
+        x += _width(scale, chip)
+    return _laid_out(scale, chips, places)
+
+
+def _width(scale: Scale, chip: Chip) -> float:
+    return width_of(f"{chip.text}  {chip.remark}".strip(), 0.9 * scale.em) + scale.em * (
+        3.1 if chip.symbol else 1.4
+    )
+
+
+def _laid_out(scale: Scale, chips: Sequence[Chip], places: Sequence[tuple[float, int]]) -> Image.Image:
+    em = scale.em
+    strip = gap(scale, 1.6 * max((row + 1 for _, row in places), default=0))
+    for chip, (left, row) in zip(chips, places, strict=True):
+        x, y = scale.margin + left, (row + 0.5) * 1.6 * em
+        if chip.symbol:
+            stamp(strip, chip.symbol, x + 0.6 * em, y)
+            x += 1.7 * em
+        write(strip, x, y, chip.text, 0.9 * em, palette.TEXT)
+        write(
+            strip, x + width_of(f"{chip.text}  ".lstrip(), 0.9 * em), y, chip.remark, 0.9 * em, palette.FAINT
+        )
+    return strip
+
+
+def heat_scale(scale: Scale, heat: Heat) -> Image.Image:
+    em, strip = scale.em, gap(scale, 2.8)
+    write(strip, scale.margin, 0.7 * em, heat.caption, 0.9 * em, palette.TEXT)
+    left, length = scale.margin + 3 * em, 24 * em
+    ramp = palette.ramp(*palette.HEAT)[None, : 256 if heat.high > heat.low else 1]
+    strip.paste(
+        Image.fromarray(ramp).resize((length, em), Image.Resampling.BILINEAR), (left, round(0.2 * em))
+    )
+    ticks = [heat.low + (heat.high - heat.low) * quarter / 4 for quarter in range(5)]
+    if heat.spreads or heat.high - heat.low >= 8:
+        ticks[1:-1] = map(round, ticks[1:-1])
+    for tick in set(ticks):
+        x = left + length * (tick - heat.low) / (heat.high - heat.low or 1)
+        write(strip, x, 1.9 * em, number(tick), 0.75 * em, palette.FAINT, "m")
+    return strip
