@@ -1,0 +1,71 @@
+"""What every judge problem is made of."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from gridbreach.model.grid import Grid
+    from gridbreach.model.position import Pos
+    from gridbreach.model.route import Route
+    from gridbreach.search.explore import Exploration
+    from gridbreach.search.waves import Waves
+
+    from .reader import Reader
+
+NO_WAY = -1
+
+
+class Case(NamedTuple):
+    """One map in the judge's own glyphs, with the breaks allowed or the keys held if its input gives them."""
+
+    rows: tuple[str, ...]
+    breaks: int = 0
+    keys: str = ""
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def text(self) -> str:
+        return "\n".join(self.rows)
+
+    def place_of(self, glyph: str) -> tuple[int, int]:
+        """Return the row and column, from 1, of a glyph that is on the map."""
+        y, x = divmod("".join(self.rows).index(glyph), self.width)
+        return y + 1, x + 1
+
+
+class Solution(NamedTuple):
+    """The number to print, and what it was read from.
+
+    result: None if there is no way.
+    start: where the search began, if the grid does not mark it.
+    targets: the cells that the problem asks for.
+    """
+
+    answer: int
+    grid: Grid
+    result: Route | Exploration | Waves | None
+    start: Pos | None = None
+    targets: Sequence[Pos] = ()
+
+
+class Problem(NamedTuple):
+    """An adapter between a judge's format and gridbreach's questions.
+
+    meaning: what the answer counts, as a phrase.
+    read, write: a whole input as its cases, and back.
+    solve: answers one case, given `max_states`.
+    """
+
+    meaning: str
+    read: Callable[[Reader], list[Case]]
+    write: Callable[[Sequence[Case]], str]
+    solve: Callable[[Case, int | None], Solution]

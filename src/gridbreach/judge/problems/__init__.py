@@ -1,0 +1,1 @@
+"""One adapter per problem. Each module has a `PROBLEM`."""
