@@ -24,6 +24,8 @@ def run_to_exit(program: Callable[[], int | None]) -> NoReturn:
             # A name or a sign that the terminal's encoding lacks must not cost the answer.
             stream.reconfigure(errors="replace")
     with warnings.catch_warnings():
+        # Warnings about a level are part of the output, whatever Python's own settings say.
+        warnings.simplefilter("always", UserWarning)
         warnings.showwarning = lambda message, *_, **__: warn(str(message))
         try:
             status = program()
@@ -60,8 +62,11 @@ def warn(message: str) -> None:
 
 
 def complain(text: str) -> None:
+    # Imported late: nothing that goes well should wait for the pictures.
+    from gridbreach.pictures.wording import printable
+
     # Line breaks are kept for the errors that end in legend lines to paste.
-    click.echo("".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text), err=True)
+    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
 
 
 def _verdict(error: Exception) -> tuple[Status, str]:

@@ -40,6 +40,7 @@ def _cost(text: str) -> float:
     return int(text) if text.isdecimal() else cost
 
 
+level_argument = click.argument("path", metavar="LEVEL", type=click.Path(allow_dash=True))
 legend_option = click.option(
     "--legend", metavar="FILE", type=click.Path(), help="A TOML file that says what the level's tiles mean."
 )

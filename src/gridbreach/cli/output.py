@@ -11,7 +11,11 @@ PICTURE_SUFFIXES = (".png", ".gif", ".html")
 
 
 def print_json(fields: Mapping[str, object]) -> None:
-    print(json.dumps(fields, allow_nan=False), flush=True)
+    print(json_line(fields), flush=True)
+
+
+def json_line(fields: Mapping[str, object]) -> str:
+    return json.dumps(fields, allow_nan=False)
 
 
 def check_out(out: Path | None, *inputs: str | os.PathLike[str] | None) -> None:

@@ -1,13 +1,18 @@
 """Reading the level that a command was given."""
 
+from __future__ import annotations
+
 import sys
+import warnings
+from typing import TYPE_CHECKING
 
 from gridbreach.model.census import fitting_counts
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import WALKER, Mover
 from gridbreach.model.tiles import Door, Key
 
-from .endings import warn
+if TYPE_CHECKING:
+    from gridbreach.formats.legend import LegendLike
 
 STANDARD_INPUT = "-"
 
@@ -17,18 +22,16 @@ def name_of(path: str) -> str:
     return "<stdin>" if path == STANDARD_INPUT else path
 
 
-def read_level(path: str, legend: str | None, level: str | None, mover: Mover = WALKER) -> Grid:
+def read_level(path: str, legend: LegendLike, level: str | None, mover: Mover = WALKER) -> Grid:
     """Load a file, or standard input for "-", and warn of keys and doors that look misread."""
     from gridbreach.formats.loading import load, load_text
 
-    if path != STANDARD_INPUT:
-        grid = load(path, legend, level)
-    elif level is not None:
-        raise ValueError("--level picks a level of an LDtk file, and standard input is read as a text level")
+    if path == STANDARD_INPUT:
+        grid = load_text(sys.stdin.buffer.read(), name_of(path), legend, level)
     else:
-        grid = load_text(sys.stdin.buffer.read(), name_of(path), legend)
+        grid = load(path, legend, level)
     if legend is None and (doubt := unpaired_fittings(grid, mover)):
-        warn(f"{name_of(path)}: {doubt}")
+        warnings.warn(f"{name_of(path)}: {doubt}", stacklevel=1)
     return grid
 
 

@@ -1,0 +1,52 @@
+"""gridbreach explore"""
+
+from pathlib import Path
+
+import click
+
+import gridbreach as gb
+
+from . import options
+from .marks import start_of
+from .output import check_out, print_json
+from .reading import name_of, read_level
+from .records import exploration_record, level_record
+from .showing import show_answer
+
+
+@click.command("explore")
+@options.level_argument
+@options.from_option
+@click.option("--outside", is_flag=True, help="Start outside, free to enter and leave anywhere on the edge.")
+@options.mover_options
+@options.legend_option
+@options.level_option
+@options.max_states_option
+@options.json_option
+@options.out_option
+def command(
+    path: str,
+    start: gb.Pos | None,
+    outside: bool,
+    mover: gb.Mover,
+    legend: str | None,
+    level: str | None,
+    max_states: int | None,
+    as_json: bool,
+    out: Path | None,
+) -> None:
+    """Find every cell, key and loot that some play reaches.
+
+    LEVEL is a file, or - for standard input. The level's goals are ignored.
+    """
+    if start and outside:
+        raise click.UsageError("--from and --outside are two starts; choose one")
+    check_out(out, path, legend)
+    name, grid = name_of(path), read_level(path, legend, level, mover)
+    origin = gb.OUTSIDE if outside else start_of(name, grid, start)
+
+    exploration = gb.explore(grid, origin, mover=mover, max_states=max_states)
+
+    show_answer(name, grid, exploration, printed=not as_json, out=out)
+    if as_json:
+        print_json(level_record(name, grid) | exploration_record(exploration))

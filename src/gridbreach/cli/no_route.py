@@ -1,0 +1,34 @@
+"""Why a question has no route."""
+
+from dataclasses import replace
+
+import gridbreach as gb
+from gridbreach.checker.obstacles import diagnose
+from gridbreach.checker.report import Finding
+
+
+def why_no_route(
+    grid: gb.Grid,
+    start: gb.Pos,
+    goals: tuple[gb.Pos, ...],
+    mover: gb.Mover,
+    max_states: int | None,
+    *,
+    collect: bool,
+) -> Finding:
+    """Say what is in the way. For --collect, that is one stop if any is out of reach by itself."""
+    if not collect:
+        return diagnose(grid, start, goals, mover)
+    together = f"no one play takes all the loot{' and then reaches the goal' if goals else ''}"
+    try:
+        reached = gb.explore(grid, start, mover=mover, max_states=max_states)
+    except gb.SearchLimit:
+        return Finding("unsolvable", together)
+    if missed := [pos for pos in grid.find(gb.Loot) if pos not in reached]:
+        finding = diagnose(grid, start, missed[:1], mover)
+        others = f" (nor can {len(missed) - 1:,} more)" if len(missed) > 1 else ""
+        message = f"the loot at {tuple(missed[0])} cannot be reached{others}: {finding.message}"
+        return replace(finding, message=message)
+    if goals and not any(goal in reached for goal in goals):
+        return diagnose(grid, start, goals, mover)
+    return Finding("unsolvable", f"each stop can be reached alone, but {together}")

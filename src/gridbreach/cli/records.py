@@ -1,0 +1,82 @@
+"""Answers as the JSON objects that --json prints."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from .summary import tile_counts
+
+if TYPE_CHECKING:
+    from gridbreach.checker.report import Finding, Fix, Report
+    from gridbreach.model.grid import Grid
+    from gridbreach.model.position import Pos
+    from gridbreach.model.route import Route
+    from gridbreach.model.tiles import Tile
+    from gridbreach.search.explore import Exploration
+    from gridbreach.search.waves import Waves
+
+Record = dict[str, object]
+
+
+def level_record(name: str, grid: Grid | None) -> Record:
+    """Return the fields that begin every line. A file that could not be read has no grid."""
+    if grid is None:
+        return {"file": name, "width": None, "height": None, "tiles": {}}
+    return {"file": name, "width": grid.width, "height": grid.height, "tiles": tile_counts(grid)}
+
+
+def route_record(route: Route | None) -> Record:
+    if route is None:
+        return {"cost": None, "cells": [], "steps": [], "broken": []}
+    steps = [step._asdict() for step in route.steps]
+    return {"cost": route.cost, "cells": route.cells, "steps": steps, "broken": route.broken}
+
+
+def exploration_record(exploration: Exploration) -> Record:
+    return {
+        "loot": list(exploration.loot),
+        "keys": sorted(exploration.keys),
+        "locked": list(exploration.locked),
+        "stages": [sorted(stage) for stage in exploration.stages],
+        "array": exploration.array.tolist(),
+    }
+
+
+def waves_record(waves: Waves, target: Pos | None) -> Record:
+    return {
+        "target": target,
+        "wave": target and waves[target],
+        "waves": [list(walls) for walls in waves],
+        "array": waves.array.tolist(),
+    }
+
+
+def finding_record(finding: Finding) -> Record:
+    return {
+        "kind": finding.kind,
+        "message": finding.message,
+        "cells": finding.cells,
+        "route": finding.route and route_record(finding.route),
+    }
+
+
+def report_record(report: Report) -> Record:
+    return {
+        "ok": report.ok,
+        "solvable": report.solvable,
+        "findings": [finding_record(finding) for finding in report.findings],
+        "solution": report.solution and route_record(report.solution),
+        "softlock": report.softlock and route_record(report.softlock),
+        "stages": [sorted(stage) for stage in report.stages],
+    }
+
+
+def fix_record(fix: Fix) -> Record:
+    edits = [{"pos": pos, "tile": _tile_record(tile)} for pos, tile in fix.edits.items()]
+    return {"edits": edits, "message": fix.message, "report": report_record(fix.report)}
+
+
+def _tile_record(tile: Tile) -> Record:
+    """Write a tile as a legend file does."""
+    fields = {name: value for name, value in vars(tile).items() if value is not None}
+    return {"kind": type(tile).__name__.lower(), **fields}

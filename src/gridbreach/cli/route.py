@@ -1,0 +1,76 @@
+"""gridbreach route"""
+
+from pathlib import Path
+
+import click
+
+import gridbreach as gb
+
+from . import options
+from .marks import goals_of, start_of
+from .output import check_out, print_json
+from .reading import name_of, read_level
+from .records import finding_record, level_record, route_record
+from .showing import show_answer
+from .status import Status
+
+
+@click.command("route")
+@options.level_argument
+@options.from_option
+@options.to_option
+@click.option("--intact", is_flag=True, help="Break as few walls as possible, then go cheaply.")
+@click.option("--collect", is_flag=True, help="Take all loot, then go to the goal if there is one.")
+@click.option("--tradeoffs", is_flag=True, help="Show the best route for each number of breaks that pays.")
+@options.mover_options
+@options.legend_option
+@options.level_option
+@options.max_states_option
+@options.json_option
+@options.out_option
+def command(
+    path: str,
+    start: gb.Pos | None,
+    goals: tuple[gb.Pos, ...],
+    intact: bool,
+    collect: bool,
+    tradeoffs: bool,
+    mover: gb.Mover,
+    legend: str | None,
+    level: str | None,
+    max_states: int | None,
+    as_json: bool,
+    out: Path | None,
+) -> Status:
+    """Find the cheapest route from the start to a goal.
+
+    LEVEL is a file, or - for standard input. If there is no route, say what is in the way and exit 1.
+    """
+    if intact + collect + tradeoffs > 1:
+        raise click.UsageError("--intact, --collect and --tradeoffs are different questions; choose one")
+    check_out(out, path, legend)
+    name, grid = name_of(path), read_level(path, legend, level, mover)
+    start, goals = start_of(name, grid, start), goals_of(name, grid, goals, needed=not collect)
+
+    if tradeoffs:
+        routes = gb.tradeoffs(grid, start, goals, mover=mover, max_states=max_states)
+        best = routes[-1] if routes else None
+    elif collect:
+        best = gb.tour(grid, grid.find(gb.Loot), start, goals or None, mover=mover, max_states=max_states)
+    else:
+        best = gb.route(
+            grid, start, goals, mover=mover, prefer="intact" if intact else "cheap", max_states=max_states
+        )
+
+    answer: object = routes if tradeoffs else best
+    findings = []
+    if not best:
+        from .no_route import why_no_route
+
+        answer = finding = why_no_route(grid, start, goals, mover, max_states, collect=collect)
+        findings.append(finding_record(finding))
+    show_answer(name, grid, answer, printed=not as_json, out=out, start=start, goals=goals)
+    if as_json:
+        choices = {"tradeoffs": [route_record(route) for route in routes]} if tradeoffs else {}
+        print_json({**level_record(name, grid), **route_record(best), **choices, "findings": findings})
+    return Status.OK if best else Status.NEGATIVE

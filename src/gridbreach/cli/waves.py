@@ -1,0 +1,54 @@
+"""gridbreach waves"""
+
+import math
+from pathlib import Path
+
+import click
+
+import gridbreach as gb
+
+from . import options
+from .marks import goals_of, start_of
+from .output import check_out, print_json
+from .reading import name_of, read_level
+from .records import level_record, waves_record
+from .showing import show_answer
+from .status import Status
+
+
+@click.command("waves")
+@options.level_argument
+@options.from_option
+@options.to_option
+@options.legend_option
+@options.level_option
+@options.json_option
+@options.out_option
+def command(
+    path: str,
+    start: gb.Pos | None,
+    goals: tuple[gb.Pos, ...],
+    legend: str | None,
+    level: str | None,
+    as_json: bool,
+    out: Path | None,
+) -> Status:
+    """Send shock waves that fell the walls they meet.
+
+    LEVEL is a file, or - for standard input. If there is a goal, say which wave first reaches it, and
+    exit 1 if none does.
+    """
+    check_out(out, path, legend)
+    name, grid = name_of(path), read_level(path, legend, level)
+    goals = goals_of(name, grid, goals, needed=False)
+
+    waves = gb.waves(grid, start_of(name, grid, start))
+    target = min(goals, key=lambda goal: waves[goal] or math.inf, default=None)
+    cut_off = target is not None and waves[target] is None
+
+    show_answer(name, grid, waves, printed=not as_json, out=out, goals=goals, target=target)
+    if as_json:
+        print_json(level_record(name, grid) | waves_record(waves, target))
+    elif cut_off:
+        print("Solid cells or doors are in the way: no wave passes them.")
+    return Status.NEGATIVE if cut_off else Status.OK
