@@ -1,0 +1,42 @@
+"""gridbreach show"""
+
+from pathlib import Path
+
+import click
+
+from gridbreach.formats.legend import NeedsLegend
+
+from . import options
+from .endings import complain
+from .output import check_out, print_json
+from .reading import name_of, read_level
+from .records import level_record
+from .showing import show_answer
+
+
+@click.command("show")
+@options.level_argument
+@options.legend_option
+@options.level_option
+@options.json_option
+@options.out_option
+def command(path: str, legend: str | None, level: str | None, as_json: bool, out: Path | None) -> None:
+    """Draw a level as it was understood.
+
+    LEVEL is a file, or - for standard input. For a Tiled or LDtk map without a --legend, print a starter
+    legend that lists what the map holds.
+    """
+    check_out(out, path, legend)
+    name = name_of(path)
+    try:
+        grid = read_level(path, legend, level)
+    except NeedsLegend as need:
+        if as_json or out:
+            raise
+        complain(f"{name} needs a legend: save this one as a .toml file, fill it in, and pass it as --legend")
+        # TOML is UTF-8 whatever the terminal's encoding is, and this output is meant for a file.
+        click.echo(need.starter.encode(), nl=False)
+        return
+    show_answer(name, grid, None, printed=not as_json, out=out)
+    if as_json:
+        print_json(level_record(name, grid) | {"start": grid.start, "goals": grid.goals})
