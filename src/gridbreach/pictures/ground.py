@@ -76,6 +76,12 @@ class Ground:
     def reached(self) -> NDArray[np.bool_]:
         return np.zeros(self.looks.shape, bool) if self.panel.reached is None else self.panel.reached
 
+    @cached_property
+    def numbered(self) -> type[Tile]:
+        """The tiles to write heat on: the walls if it fells any, or else the floor."""
+        fells = self.panel.heat and self.panel.heat.spreads and (self.reached & self.where(Wall)).any()
+        return Wall if fells else Floor
+
     def tile_at(self, pos: tuple[int, int]) -> Tile:
         return self.tiles[int(self.looks[pos[1], pos[0]])]
 

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from gridbreach.model.tiles import DIRECTIONS, Floor, Ledge, Solid, Tile
+from gridbreach.model.tiles import DIRECTIONS, Ledge, Tile
 
 from .palette import BLAST, BRICK, FLAGS, GOAL, GOLD, INK, LEDGE, MORTAR, ROUTE, WHITE, Colour
 
@@ -32,9 +32,8 @@ class Icon(NamedTuple):
     label: tuple[float, float, float] | None = None
 
 
-def icon_name(tile: Tile) -> str | None:
-    if isinstance(tile, Floor | Solid):
-        return None
+def icon_name(tile: Tile) -> str:
+    """Return the tile's key in ICONS. Floor and Solid have no entry there."""
     return tile.direction if isinstance(tile, Ledge) else type(tile).__name__.lower()
 
 
@@ -74,8 +73,8 @@ def _mortar() -> list[Shape]:
 def _rubble() -> list[Shape]:
     chip = [(-0.2, 0.45), (-0.07, 0.41), (-0.04, 0.56), (-0.17, 0.58)]
     chips = [Shape(_turned(chip, degrees), BRICK, MORTAR, 0.04) for degrees in (62, 118, 246, 298)]
-    blast = Shape(_star(0.5, 0.5, 0.62, 0.33, 8), BLAST, "#8f2d08", 0.08)
-    return [*chips, blast, Shape(_star(0.5, 0.5, 0.4, 0.22, 8), "#fff6cf")]
+    blast = Shape(_star(0.5, 0.5, 0.62, 0.33, 8), "#ffb01f", "#8f2d08", 0.08)
+    return [*chips, blast, Shape(_star(0.5, 0.5, 0.4, 0.22, 8), "#ffee8c")]
 
 
 _TEETH = [(1.06, 0.43), (1.06, 0.72), (0.96, 0.72), (0.96, 0.57), (0.88, 0.57), (0.88, 0.69), (0.78, 0.69)]

@@ -1,7 +1,7 @@
 """The letter and colour that a key shares with its doors."""
 
 from collections.abc import Iterable, Iterator
-from itertools import chain, count
+from itertools import count
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -25,14 +25,7 @@ def name_in(tile: Key | Door) -> str:
 def liveries(names: Iterable[str]) -> dict[str, Livery]:
     """Give each name its own label: a letter from it, else any letter, else a letter and a number."""
     names = sorted(set(names))
-    labels = {name: name for name in names if len(name) == 1 and name in _LETTERS}
-    taken = set(labels)
-    spare = _spare_labels()
-    for name in names:
-        if name not in labels:
-            own = (letter for letter in name.lower() if letter in _LETTERS)
-            labels[name] = next(label for label in chain(own, spare) if label not in taken)
-            taken.add(labels[name])
+    labels = _labels(names)
 
     # Colours that a name asks for go to the back of the queue.
     asked = {name: NAMED_KEYS[name.lower()] for name in names if name.lower() in NAMED_KEYS}
@@ -40,6 +33,20 @@ def liveries(names: Iterable[str]) -> dict[str, Livery]:
     dealt = {name: queue[turn % len(queue)] for turn, name in enumerate(n for n in names if n not in asked)}
     colours = asked | dealt
     return {name: Livery(labels[name], colours[name]) for name in names}
+
+
+def _labels(names: list[str]) -> dict[str, str]:
+    labels: dict[str, str] = {}
+    taken: set[str] = set()
+    # Initials are handed out first, and a name of one letter has the first claim to it.
+    for choices in (slice(1), slice(None)):
+        for name in sorted(names, key=lambda name: (len(name), name != name.lower())):
+            free = [letter for letter in name.lower()[choices] if letter in _LETTERS and letter not in taken]
+            if free and name not in labels:
+                labels[name] = free[0]
+                taken.add(free[0])
+    spare = (label for label in _spare_labels() if label not in taken)
+    return {name: labels.get(name) or next(spare) for name in names}
 
 
 def _spare_labels() -> Iterator[str]:

@@ -7,7 +7,7 @@ from gridbreach.model.grid import Grid
 
 from .saving import check_destination, write_whole
 from .scene import Scene, scene_of
-from .text import Room, plain_text
+from .text.layout import Room, plain_text
 
 
 class Picture:

@@ -13,7 +13,7 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Key
 
-from .fitting import check_cells, check_shape, misfit
+from .fitting import check_shape, misfit
 from .panel import Event, Heat, Panel
 from .verdicts import stage_notes
 from .wording import counted, joined, number, place, tile_words
@@ -52,7 +52,7 @@ def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
 
 
 def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
-    numbers = np.array(waves.array)
+    numbers = waves.array
     reached = _fitted(grid, numbers > 0)
     felled = np.bincount(numbers[reached & np.isin(code_array(grid), [WALL, HARD])]).tolist()[1:]
     notes = tuple(
@@ -60,7 +60,7 @@ def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
     )
     summary = f"From {place(waves._origin)}, "
     if felled:
-        summary += f"{counted(len(felled), 'wave')} {'fells' if len(felled) == 1 else 'fell'} "
+        summary += f"{counted(len(felled), 'wave')} {'brings' if len(felled) == 1 else 'bring'} down "
         summary += counted(sum(felled), "wall")
     else:
         summary += "the first wave meets no wall"
@@ -75,9 +75,8 @@ def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
 
 
 def field_panel(grid: Grid, field: Field) -> Panel:
-    costs = np.array(field.array)
-    check_shape(grid, costs.shape)
-    reached = np.isfinite(costs)
+    costs = field.array
+    reached = _fitted(grid, np.isfinite(costs))
     heat = _heat("cost", costs, reached)
     goals = field._goals
     where = f"the goal at {place(goals[0])}" if len(goals) == 1 else counted(len(goals), "goal")
@@ -87,14 +86,13 @@ def field_panel(grid: Grid, field: Field) -> Panel:
 
 
 def reach_panel(grid: Grid, reach: Reach) -> Panel:
-    cells = list(reach)
-    check_cells(grid, cells)
+    check_shape(grid, reach._size[::-1])
     costs = np.full((grid.height, grid.width), np.inf)
-    for pos in cells:
-        costs[pos.y, pos.x] = reach[pos]
+    xs, ys = np.array(list(reach._costs)).T
+    costs[ys, xs] = list(reach._costs.values())
     reached = _fitted(grid, np.isfinite(costs))
     budget = "at any cost" if reach._max_cost == np.inf else f"for at most {number(reach._max_cost)}"
-    summary = f"From {place(reach._start)}, {counted(len(cells), 'cell')} can be reached {budget}."
+    summary = f"From {place(reach._start)}, {counted(len(reach), 'cell')} can be reached {budget}."
     return Panel(grid, summary, reach._start, reached=reached, heat=_heat("cost", costs, reached))
 
 

@@ -5,8 +5,8 @@ import shutil
 import sys
 
 from .scene import Scene
-from .text import Line, Room, plain_text, scene_lines
-from .text_map import LINE_CHARACTERS
+from .text.layout import Line, Room, plain_text, scene_lines
+from .text.map import LINE_CHARACTERS
 from .wording import printable
 
 __all__ = ["print_scene", "printable"]
@@ -37,6 +37,8 @@ def _wants_colour(on_terminal: bool) -> bool:
 
 def _encodable(text: str) -> str:
     encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    if not "×".encode(encoding, "ignore"):
+        text = text.replace("×", "x")
     return text.encode(encoding, "backslashreplace").decode(encoding)
 
 

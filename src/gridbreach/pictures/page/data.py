@@ -101,7 +101,7 @@ def _tile(tile: Tile, ground: Ground) -> Json:
     dot = ground.dot_colour(tile)
     return {
         "words": tile_words(tile),
-        "icon": icon_name(tile),
+        "icon": icon_name(tile) if icon_name(tile) in ICONS else None,
         "solid": isinstance(tile, Solid),
         "colour": dot,
         "ink": dot and palette.ink_on(dot),

@@ -82,14 +82,14 @@ class MapView {
     this.drawColours(replay);
     pen.scale(devicePixelRatio, devicePixelRatio);
     const detailed = this.zoom >= SMALLEST_DETAILED_CELL;
-    const side = detailed ? this.zoom : PIN;
+    const side = detailed ? Math.min(this.zoom, 22 + 0.38 * this.zoom) : PIN;
     if (detailed) this.eachCell(replay, (...where) => this.drawGround(replay, ...where));
-    if (replay.play) this.drawRoute(replay, Math.max(2, 0.2 * this.zoom));
+    if (replay.play) this.drawRoute(replay, detailed ? 0.21 * side : 2.5);
     if (detailed) this.eachCell(replay, (...where) => this.drawThing(replay, ...where, side));
     else this.drawPins(replay);
     if (replay.play) {
       const where = this.pixel(...replay.point(replay.moment * replay.play.perStep));
-      drawIcon(pen, "mover", ...where, Math.max(side, this.zoom * replay.play.size));
+      drawIcon(pen, "mover", ...where, Math.max(side, this.zoom * (replay.play.size - 0.5)));
     }
     this.drawEvents(replay, side);
   }
@@ -197,7 +197,7 @@ class MapView {
     replay.events.forEach(({ pos, flag }, index) => {
       const [x, y] = this.pixel(pos[0] + 0.5, pos[1] + 0.5);
       if (!this.inView(x, y) || (++badges > MOST_BADGES && flag !== "fatal")) return;
-      if (flag) drawIcon(pen, flag, x, y, side);
+      if (flag) drawIcon(pen, flag, x, y, 1.08 * side);
       const away = Math.max(0.48 * side, 1.4 * radius);
       Object.assign(pen, { fillStyle: palette.flags[flag] ?? palette.ink, strokeStyle: palette.white, lineWidth: 1.5 });
       pen.beginPath();

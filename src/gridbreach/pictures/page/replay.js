@@ -58,7 +58,7 @@ class Replay {
 
   progress() {
     const count = `${figure(this.moment)} of ${figure(this.duration)}`;
-    return this.play ? `step ${count}, cost ${figure(this.costs[this.moment])}` : `wave ${count}`;
+    return this.play ? `step ${count}, cost ${figure(this.costs[this.moment])}` : `${this.heat?.caption} ${count}`;
   }
 
   describe(x, y) {

@@ -20,6 +20,7 @@ from .strips import Chip, flow, gap, stacked
 MOST_FRAMES = 150
 _BUDGET = Budget(usual=900, most=1000)
 _MOST_HOLDINGS = 8
+_EXACT_COLOURS = 64
 # In milliseconds.
 _WHOLE_REPLAY, _SHORTEST_FRAME, _LONGEST_FRAME, _EVENT_PAUSE, _FINAL_PAUSE = 9000, 60, 600, 350, 2200
 
@@ -32,9 +33,9 @@ def gif_of(scene: Scene) -> bytes:
     durations: list[int] = []
     for panel in panels:
         moments = _moments(panel, MOST_FRAMES // len(panels))
-        replay = list(_frames(Painter(panel, scale), heading, moments))
-        colours = _shared_palette(replay)
-        frames += [frame.quantize(palette=colours, dither=Image.Dither.NONE) for frame in replay]
+        colours = _shared_palette(panel, scale, heading)
+        for frame in _frames(Painter(panel, scale), heading, moments):
+            frames.append(frame.quantize(palette=colours, dither=Image.Dither.NONE))
         durations += _durations(panel, moments)
     size = (scale.sheet_width, max(frame.height for frame in frames))
     first, *rest = (_padded(frame, size) for frame in frames)
@@ -69,7 +70,8 @@ def _frames(painter: Painter, heading: Image.Image, moments: list[int]) -> Itera
 def _status(painter: Painter, moment: int) -> Image.Image:
     """Return a progress bar, the moment and what is held, in a strip that never changes its height."""
     panel, scale = painter.panel, painter.scale
-    chips = [Chip(text=f"{'step' if panel.play else 'wave'} {moment:,} of {panel.duration:,}")]
+    unit = panel.heat.caption if panel.heat else "step"
+    chips = [Chip(text=f"{unit} {moment:,} of {panel.duration:,}")]
     if panel.play:
         chips.append(Chip(text=f"cost {number(panel.play.costs[moment])}"))
         held = list(panel.play.holdings_at(moment).items())
@@ -90,10 +92,15 @@ def _progress(strip: Image.Image, scale: Scale, share: float) -> None:
         strip.paste(colour, (scale.margin, 0, scale.margin + filled, scale.em // 4))
 
 
-def _shared_palette(frames: list[Image.Image]) -> Image.Image:
+def _shared_palette(panel: Panel, scale: Scale, heading: Image.Image) -> Image.Image:
     """Choose one set of colours for a whole replay, so that nothing flickers and only changes are stored."""
-    sample = stacked([frames[0], frames[len(frames) // 2], frames[-1]])
-    return sample.quantize(256, Image.Quantize.MAXCOVERAGE)
+    sample = stacked(list(_frames(Painter(panel, scale), heading, _moments(panel, 3))))
+    # The colours of large areas are kept exactly; the rest of the palette covers the small, bright things.
+    commonest = sample.getcolors(sample.width * sample.height) or []
+    exact = np.array([colour for _, colour in sorted(commonest, reverse=True)[:_EXACT_COLOURS]])
+    colours = sample.quantize(256 - len(exact), Image.Quantize.MAXCOVERAGE)
+    colours.putpalette(exact.ravel().tolist() + (colours.getpalette() or []))
+    return colours
 
 
 def _padded(frame: Image.Image, size: tuple[int, int]) -> Image.Image:

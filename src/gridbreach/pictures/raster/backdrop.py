@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from gridbreach.model.tiles import Floor, Solid, Wall
+from gridbreach.model.tiles import Solid, Wall
 from gridbreach.pictures import palette
 from gridbreach.pictures.ground import Ground
 from gridbreach.pictures.panel import Heat
@@ -37,16 +37,11 @@ def backdrop(
     return image
 
 
-def enlarged(mask: NDArray[np.bool_], scale: Scale) -> NDArray[np.bool_]:
-    """Return a mask of cells as a mask of the map's pixels."""
-    return mask[:: scale.stride, :: scale.stride].repeat(scale.cell, axis=0).repeat(scale.cell, axis=1)
-
-
 def _in_relief(ground: Ground, scale: Scale, colours: NDArray[np.uint8]) -> Image.Image:
     """Score the floor into tiles, give the rock a rim, and let it cast a shadow."""
     cell = scale.cell
-    pixels = colours.repeat(cell, axis=0).repeat(cell, axis=1)
-    rock = enlarged(ground.where(Solid), scale)
+    pixels = scale.enlarged(colours)
+    rock = scale.enlarged(ground.where(Solid))
     shade = np.zeros(rock.shape, np.uint8)
     shade[::cell] = shade[:, ::cell] = 22
     shadow, rim = max(1, cell // 7), max(1, cell // 14)
@@ -73,8 +68,8 @@ def _rule(image: Image.Image, ground: Ground, scale: Scale) -> None:
 
 
 def write_heat(image: Image.Image, ground: Ground, scale: Scale, heat: Heat) -> None:
-    """Write each cell's number on it, if there is room. Waves number only the walls that they fell."""
-    chosen = ground.where(Wall if heat.spreads else Floor) & ground.reached
+    """Write each cell's number on it, if there is room."""
+    chosen = ground.where(ground.numbered) & ground.reached
     if (
         scale.cell < _SMALLEST_NUMBERED_CELL
         or chosen.sum() > _MOST_NUMBERED_CELLS
@@ -83,8 +78,8 @@ def write_heat(image: Image.Image, ground: Ground, scale: Scale, heat: Heat) -> 
         return
     for y, x in np.argwhere(chosen).tolist():
         value, colour = heat.values[y, x], f"#{ground.colours[y, x].tobytes().hex()}"
-        centre = scale.pixel(x + 0.5, y + 0.5)
-        if heat.spreads:
+        centre = scale.centre((x, y))
+        if ground.numbered is Wall:
             stamp(image, sprite("plaque", scale.cell, colour), *centre)
         write(
             image,

@@ -22,12 +22,18 @@ _MEANINGS = {"start": "start", "goal": "goal", "wall": "breakable wall", "bomb":
 
 
 def scene_heading(scene: Scene, scale: Scale) -> Image.Image:
-    return stacked([gap(scale, 1.2), paragraph(scale, scene.title, 1.4), paragraph(scale, scene.summary)])
+    return stacked(
+        [
+            gap(scale, 1.2),
+            paragraph(scale, scene.title, 0.9, palette.FAINT),
+            paragraph(scale, scene.summary, 1.1),
+        ]
+    )
 
 
 def panel_heading(panel: Panel, scale: Scale) -> Image.Image:
     heading = paragraph(scale, panel.heading.capitalize(), 1.2, palette.GOLD)
-    return stacked([gap(scale, 0.5 if panel.heading else 0), heading, paragraph(scale, panel.summary)])
+    return stacked([gap(scale, 0.5 if panel.heading else 0), heading, paragraph(scale, panel.summary, 1.1)])
 
 
 def symbols(painter: Painter) -> Image.Image:
@@ -68,7 +74,7 @@ def _answer_chips(painter: Painter) -> Iterator[Chip]:
     panel, scale = painter.panel, painter.scale
     if panel.play and panel.play.length:
         yield Chip(_swatch(scale, palette.ROUTE, height=0.3), remark="route")
-        if painter.doubles_back:
+        if painter.trail.doubles_back:
             yield Chip(_swatch(scale, palette.RETURN, height=0.3), remark="doubling back")
         if any(isinstance(panel.grid[pos], Wall) for pos in panel.play.changed_by(panel.duration)):
             yield Chip(sprite("rubble", scale.em), remark="broken wall")

@@ -2,7 +2,9 @@
 
 import math
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from numpy.typing import NDArray
 
 from gridbreach.model.grid import Grid
 
@@ -51,13 +53,24 @@ class Scale:
         return max(self.width + 2 * self.margin, _NARROWEST_SHEET * self.em // 16)
 
     @property
+    def icon(self) -> int:
+        """The side of an icon. It outgrows a tiny cell, and leaves room in a large one for the route."""
+        return min(self.cell, round(22 + 0.38 * self.cell)) if self.detailed else self.pin
+
+    @property
     def pin(self) -> int:
-        """The side of an icon that must be seen, however small the cells are."""
-        return self.cell if self.detailed else round(1.3 * self.em)
+        """The side of an icon that must be seen at a glance, however small the cells are."""
+        return max(round(1.3 * self.em), self.icon if self.detailed else 0)
 
     def pixel(self, x: float, y: float) -> tuple[float, float]:
         """Return where a point of the map, in cells, lies in the image of the map."""
         return self.margin + x * self.zoom, 2 * self.em + y * self.zoom
+
+    def centre(self, pos: tuple[int, int]) -> tuple[float, float]:
+        return self.pixel(pos[0] + 0.5, pos[1] + 0.5)
+
+    def enlarged(self, cells: NDArray[Any]) -> NDArray[Any]:
+        return cells.repeat(self.cell, axis=0).repeat(self.cell, axis=1)
 
 
 def scale_for(grid: Grid, budget: Budget) -> Scale:

@@ -32,11 +32,10 @@ def sprite(name: str, side: int, colour: palette.Colour = palette.WHITE, label: 
     return image.reduce(_OVERSAMPLING)
 
 
-def tile_sprite(ground: Ground, tile: Tile, side: int) -> Image.Image | None:
-    name = icon_name(tile)
-    if name and isinstance(tile, Key | Door):
-        return sprite(name, side, ground.colour_of(tile), ground.label_of(tile))
-    return sprite(name, side) if name else None
+def tile_sprite(ground: Ground, tile: Tile, side: int) -> Image.Image:
+    if isinstance(tile, Key | Door):
+        return sprite(icon_name(tile), side, ground.colour_of(tile), ground.label_of(tile))
+    return sprite(icon_name(tile), side)
 
 
 @lru_cache(maxsize=256)

@@ -100,7 +100,7 @@ def heat_scale(scale: Scale, heat: Heat) -> Image.Image:
         Image.fromarray(ramp).resize((length, em), Image.Resampling.BILINEAR), (left, round(0.2 * em))
     )
     ticks = [heat.low + (heat.high - heat.low) * quarter / 4 for quarter in range(5)]
-    if heat.spreads or heat.high - heat.low >= 8:
+    if heat.high - heat.low >= 8 or heat.low % 1 == heat.high % 1 == 0:
         ticks[1:-1] = map(round, ticks[1:-1])
     for tick in set(ticks):
         x = left + length * (tick - heat.low) / (heat.high - heat.low or 1)

@@ -4,11 +4,12 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple, TypeAlias
 
-from . import palette
-from .panel import Panel
-from .scene import Scene
-from .text_map import Span, TextMap
-from .wording import abridged, place
+from gridbreach.pictures import palette
+from gridbreach.pictures.panel import Panel
+from gridbreach.pictures.scene import Scene
+from gridbreach.pictures.wording import abridged, place
+
+from .map import Span, TextMap
 
 Line: TypeAlias = list[Span]
 

@@ -1,18 +1,20 @@
 """A panel's map in characters. Everything is told by the characters; colour only repeats it."""
 
-import math
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from gridbreach.model.glyphs import DEFAULT_GLYPHS
 from gridbreach.model.tiles import Door, Floor, Key, Solid, Tile, Wall
+from gridbreach.pictures import palette
+from gridbreach.pictures.ground import Ground
+from gridbreach.pictures.livery import name_in
+from gridbreach.pictures.panel import Panel
+from gridbreach.pictures.wording import name_of
 
-from . import palette
-from .ground import Ground
-from .livery import name_in
-from .panel import Heat, Panel
-from .wording import name_of, number
+from .digits import digits_of, meaning_of_digits
 
 
 class Span(NamedTuple):
@@ -38,7 +40,8 @@ class TextMap:
         self._panel, self._ground, self._columns = panel, Ground(panel), columns
         self._once, self._again = (_ONCE, _AGAIN) if lines else (_PLAIN, _PLAIN)
         self._explained: dict[str, str] = {}
-        self.rows = [[self._tile(x, y) for x in range(panel.grid.width)] for y in range(panel.grid.height)]
+        self._digits = digits_of(panel.heat, self._ground.reached) if panel.heat else None
+        self.rows = self._bare_rows()
         if panel.play:
             self._draw_route(panel.play.route.cells)
         self._number_events()
@@ -48,13 +51,29 @@ class TextMap:
         """The meaning of those characters that are not in the default legend."""
         return "   ".join(f"{characters} {meaning}" for characters, meaning in self._explained.items())
 
+    def _bare_rows(self) -> list[list[Span]]:
+        """Work out each different cell once, since a map may have millions."""
+        ground = self._ground
+        traits = [*np.moveaxis(ground.colours, 2, 0), ground.reached]
+        traits += [] if self._digits is None else [self._digits]
+        kinds = ground.looks.astype(np.int64)
+        for trait in traits:
+            kinds = kinds * 256 + trait
+        _, examples, kind_of = np.unique(kinds.ravel(), return_index=True, return_inverse=True)
+        spans = np.empty(len(examples), object)
+        for kind, cell in enumerate(examples.tolist()):
+            y, x = divmod(cell, kinds.shape[1])
+            spans[kind] = self._tile(x, y)
+        return list(spans[kind_of].reshape(kinds.shape).tolist())
+
     def _tile(self, x: int, y: int) -> Span:
         ground, panel = self._ground, self._panel
         tile = ground.tile_at((x, y))
         paper = f"#{ground.colours[y, x].tobytes().hex()}"
         reached = panel.reached is not None and panel.reached[y, x]
-        if reached and panel.heat and isinstance(tile, Wall if panel.heat.spreads else Floor):
-            return self._cell(self._digit(panel.heat, panel.heat.values[y, x]), palette.ink_on(paper), paper)
+        if reached and panel.heat and self._digits is not None and isinstance(tile, ground.numbered):
+            self._explain("0-9", meaning_of_digits(panel.heat, on_walls=ground.numbered is Wall))
+            return self._cell(str(self._digits[y, x]), palette.ink_on(paper), paper)
         if isinstance(tile, Solid | Wall):
             ink = palette.SOLID_EDGE if isinstance(tile, Solid) else palette.MORTAR
             return Span(DEFAULT_GLYPHS[tile] * self._columns, ink, paper)
@@ -94,18 +113,6 @@ class TextMap:
             self._explain(f"{label} {label.upper()}", name_of(name))
         return self._ground.label_of(tile)
 
-    def _digit(self, heat: Heat, value: float) -> str:
-        if heat.spreads:
-            self._explain("0-9", f"{'last digit of ' if heat.high > 9 else ''}the wave that fells a wall")
-            return str(int(value) % 10)
-        band = _band(heat)
-        lowest = math.floor(heat.low / band)
-        bands = (
-            "" if band == 1 and not lowest else f", from {number(lowest * band)} in steps of {number(band)}"
-        )
-        self._explain("0-9", heat.caption + bands)
-        return str(math.floor(value / band) - lowest)
-
     def _draw_route(self, cells: tuple[tuple[int, int], ...]) -> None:
         walked: dict[tuple[int, int], Counter[tuple[int, int]]] = {pos: Counter() for pos in cells}
         for (x, y), (next_x, next_y) in pairwise(cells):
@@ -143,16 +150,3 @@ class TextMap:
             elif isinstance(self._panel.grid[x, y], Wall):
                 cell = cell._replace(ink=palette.INK, paper=palette.BLAST)
             self.rows[y][x] = cell
-
-
-def _band(heat: Heat) -> float:
-    """Return the smallest round step that puts all the values into ten bands."""
-    power = (
-        10.0 ** math.floor(math.log10(max((heat.high - heat.low) / 10, 1e-300)))
-        if heat.high > heat.low
-        else 1
-    )
-    steps = [power * factor for factor in (1, 2, 5, 10, 20)]
-    if heat.high >= 1:
-        steps = [max(step, 1) for step in steps]
-    return next(step for step in steps if math.floor(heat.high / step) - math.floor(heat.low / step) < 10)

@@ -1,0 +1,1 @@
+"""Scenes as lines of characters, with the colours that a terminal may add."""
