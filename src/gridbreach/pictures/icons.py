@@ -6,7 +6,21 @@ from typing import NamedTuple, TypeAlias
 
 from gridbreach.model.tiles import DIRECTIONS, Ledge, Tile
 
-from .palette import BLAST, BRICK, FLAGS, GOAL, GOLD, INK, LEDGE, MORTAR, ROUTE, WHITE, Colour
+from .palette import (
+    BLAST,
+    BLAST_CORE,
+    BLAST_EDGE,
+    BRICK,
+    FLAGS,
+    GOAL,
+    GOLD,
+    INK,
+    LEDGE,
+    MORTAR,
+    ROUTE,
+    WHITE,
+    Colour,
+)
 
 Points: TypeAlias = list[tuple[float, float]]
 
@@ -73,8 +87,8 @@ def _mortar() -> list[Shape]:
 def _rubble() -> list[Shape]:
     chip = [(-0.2, 0.45), (-0.07, 0.41), (-0.04, 0.56), (-0.17, 0.58)]
     chips = [Shape(_turned(chip, degrees), BRICK, MORTAR, 0.04) for degrees in (62, 118, 246, 298)]
-    blast = Shape(_star(0.5, 0.5, 0.62, 0.33, 8), "#ffb01f", "#8f2d08", 0.08)
-    return [*chips, blast, Shape(_star(0.5, 0.5, 0.4, 0.22, 8), "#ffee8c")]
+    blast = Shape(_star(0.5, 0.5, 0.62, 0.33, 8), BLAST, BLAST_EDGE, 0.08)
+    return [*chips, blast, Shape(_star(0.5, 0.5, 0.4, 0.22, 8), BLAST_CORE)]
 
 
 _TEETH = [(1.06, 0.43), (1.06, 0.72), (0.96, 0.72), (0.96, 0.57), (0.88, 0.57), (0.88, 0.69), (0.78, 0.69)]
@@ -97,7 +111,7 @@ ICONS: dict[str, Icon] = {
             Shape(_arc(0.48, 0.57, 0.33), INK, WHITE, 0.07),
             Shape(_turned(_box(0.39, 0.1, 0.57, 0.3), -35), INK),
             Shape(_arc(0.58, 0.5, 0.07), "#aab2c5"),
-            Shape(_star(0.2, 0.12, 0.17, 0.07, 6), BLAST, "#b3470b", 0.04),
+            Shape(_star(0.2, 0.12, 0.17, 0.07, 6), BLAST_CORE, BLAST, 0.04),
         ]
     ),
     "loot": Icon(

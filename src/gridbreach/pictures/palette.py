@@ -14,7 +14,8 @@ SOLID, SOLID_EDGE = "#2a3042", "#46506b"
 FLOOR, FLOOR_LINE, CHEAP_FLOOR, DEAR_FLOOR = "#f2ebdb", "#b9ad92", "#ffffff", "#93a56f"
 BRICK, HARD_BRICK, MORTAR = "#c0845a", "#93654e", "#5e3b28"
 REACHED, UNREACHED = "#bfe0f7", "#8a8d96"
-LEDGE, GOLD, BLAST, GOAL = "#6f6753", "#f5c542", "#ffd84d", "#0b8a63"
+LEDGE, GOLD, GOAL = "#6f6753", "#f5c542", "#0b8a63"
+BLAST, BLAST_CORE, BLAST_EDGE = "#ffa51f", "#ffee8c", "#8f2d08"
 
 # Blue against orange is the pair that every common kind of colour blindness tells apart.
 ROUTE, RETURN = "#1565d8", "#f08a00"

@@ -4,6 +4,7 @@ import os
 import shutil
 import sys
 
+from . import palette
 from .scene import Scene
 from .text.layout import Line, Room, plain_text, scene_lines
 from .text.map import LINE_CHARACTERS
@@ -14,6 +15,14 @@ __all__ = ["print_scene", "printable"]
 # Scrolling back a little is no hardship, but a row that wraps ruins a map.
 _SCROLLABLE_ROWS = 60
 _PIPE = Room(columns=170, rows=110)
+# Rounded to 256 colours, the slate would turn teal and the parchment pink.
+_GREYS = {
+    palette.SOLID: "#303030",
+    palette.SOLID_EDGE: "#4e4e4e",
+    palette.FLOOR: "#e4e4e4",
+    palette.FLOOR_LINE: "#9e9e9e",
+    palette.FAINT: "#8a8a8a",
+}
 
 
 def print_scene(scene: Scene) -> None:
@@ -48,10 +57,12 @@ def _print_in_colour(lines: list[Line]) -> None:
     from rich.text import Text
 
     console = Console(force_terminal=True)
+    nearest = {} if console.color_system == "truecolor" else _GREYS
     with console:
         for line in lines:
             text = Text()
             for span in line:
-                text.append(_encodable(span.text), Style(color=span.ink, bgcolor=span.paper, bold=span.bold))
+                ink, paper = (colour and nearest.get(colour, colour) for colour in (span.ink, span.paper))
+                text.append(_encodable(span.text), Style(color=ink, bgcolor=paper, bold=span.bold))
             # Sentences wrap between words. Rows of the map have a background, and are known to fit.
             console.print(text, soft_wrap=any(span.paper for span in line))

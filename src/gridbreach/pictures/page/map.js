@@ -142,7 +142,9 @@ class MapView {
     if (tile.icon === "wall") {
       const gone = replay.isGone(cell);
       if (!gone || replay.play) drawIcon(pen, "wall", x, y, zoom);
-      if (gone && (replay.play || replay.values[cell] === replay.moment)) drawIcon(pen, "rubble", x, y, zoom);
+      if (gone && (replay.play || replay.values[cell] === replay.moment)) {
+        drawIcon(pen, "rubble", x, y, (replay.play ? 0.9 : 0.7) * zoom);
+      }
     } else if (replay.heat && !replay.heat.spreads && replay.reached[cell] && !tile.icon && zoom >= 28) {
       const ink = replay.colours[3 * cell + 1] > 140 ? palette.ink : palette.white;
       drawLabel(pen, String(Number(replay.values[cell].toPrecision(4))), x, y, Math.min(0.45 * zoom, 22), ink);
@@ -193,10 +195,12 @@ class MapView {
   drawEvents(replay, side) {
     const { pen } = this;
     const radius = Math.min(Math.max(0.26 * side, 9), 15);
-    let badges = 0;
+    const placed = [];
     replay.events.forEach(({ pos, flag }, index) => {
       const [x, y] = this.pixel(pos[0] + 0.5, pos[1] + 0.5);
-      if (!this.inView(x, y) || (++badges > MOST_BADGES && flag !== "fatal")) return;
+      if (!this.inView(x, y) || (placed.length >= MOST_BADGES && flag !== "fatal")) return;
+      if (!flag && placed.some((other) => Math.hypot(x - other[0], y - other[1]) < 2 * radius)) return;
+      placed.push([x, y]);
       if (flag) drawIcon(pen, flag, x, y, 1.08 * side);
       const away = Math.max(0.48 * side, 1.4 * radius);
       Object.assign(pen, { fillStyle: palette.flags[flag] ?? palette.ink, strokeStyle: palette.white, lineWidth: 1.5 });

@@ -109,8 +109,12 @@ class Painter:
                 side = max(round(1.08 * scale.icon), 2 * scale.em if event.flag == "fatal" else 0)
                 stamp(image, sprite(event.flag, side), *scale.centre(event.pos))
         side = round(min(max(0.55 * scale.icon, 1.05 * scale.em), 1.7 * scale.em))
+        placed: list[tuple[float, float]] = []
         for count, event in self._numbered:
-            if event.moment <= moment:
-                x, y = scale.centre(event.pos)
+            x, y = scale.centre(event.pos)
+            # On a large map, neighbouring badges would bury one another.
+            crowded = any(abs(x - other_x) + abs(y - other_y) < side for other_x, other_y in placed)
+            if event.moment <= moment and (event.flag or not crowded):
+                placed.append((x, y))
                 away = max(0.48 * scale.icon, 0.7 * side) + (0.2 * side if event.flag else 0)
                 stamp(image, badge(count, side, palette.badge_colour(event.flag)), x + away, y - away)

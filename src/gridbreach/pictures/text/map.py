@@ -54,11 +54,14 @@ class TextMap:
     def _bare_rows(self) -> list[list[Span]]:
         """Work out each different cell once, since a map may have millions."""
         ground = self._ground
-        traits = [*np.moveaxis(ground.colours, 2, 0), ground.reached]
-        traits += [] if self._digits is None else [self._digits]
+        traits = [(channel, 256) for channel in np.moveaxis(ground.colours, 2, 0)] + [(ground.reached, 2)]
+        if self._digits is not None:
+            traits.append((self._digits, 10))
+        if ground.amounts is not None:
+            traits.append((ground.amounts > 1, 2))
         kinds = ground.looks.astype(np.int64)
-        for trait in traits:
-            kinds = kinds * 256 + trait
+        for trait, radix in traits:
+            kinds = kinds * radix + trait
         _, examples, kind_of = np.unique(kinds.ravel(), return_index=True, return_inverse=True)
         spans = np.empty(len(examples), object)
         for kind, cell in enumerate(examples.tolist()):
@@ -139,14 +142,18 @@ class TextMap:
         return self._again[sides]
 
     def _number_events(self) -> None:
-        for count, ((x, y), _, _, flag) in enumerate(self._panel.events, start=1):
-            cell = self.rows[y][x]
+        bare = {pos: self.rows[pos.y][pos.x] for pos, *_ in self._panel.events}
+        for count, (pos, _, _, flag) in enumerate(self._panel.events, start=1):
+            cell = bare[pos]
+            if cell.text[0].isdigit():
+                # Beside a digit of heat, the event's number would read as part of it.
+                cell = cell._replace(text=("!" if flag == "target" else ".").ljust(self._columns))
             # The number takes the glyph's place only if it has to, and gives up if even that is not enough.
             spare = self._columns - len(str(count))
             if spare >= 0:
                 cell = cell._replace(text=cell.text[:spare] + str(count), bold=True)
             if flag:
                 cell = cell._replace(ink=palette.WHITE, paper=palette.FLAGS[flag])
-            elif isinstance(self._panel.grid[x, y], Wall):
+            elif isinstance(self._panel.grid[pos], Wall):
                 cell = cell._replace(ink=palette.INK, paper=palette.BLAST)
-            self.rows[y][x] = cell
+            self.rows[pos.y][pos.x] = cell
