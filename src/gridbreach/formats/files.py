@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 
-from .limits import MAX_FILE_BYTES, MAX_NESTING, TOO_DEEP
+from .limits import MAX_FILE_BYTES, MAX_NESTING, OUT_OF_MEMORY, TOO_DEEP
 from .place import Place, excerpt, place_in
 
 _BLOCK = 1 << 22
@@ -29,6 +29,8 @@ def opened(name: str) -> Iterator[BufferedReader]:
         with Path(name).open("rb") as file:
             _check_length(os.fstat(file.fileno()).st_size, name)
             yield file
+    except MemoryError:
+        raise Place(name).error(OUT_OF_MEMORY) from None
     except OSError as error:
         if "\n" in name:
             raise Place(excerpt(name)).error(

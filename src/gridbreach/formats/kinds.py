@@ -45,8 +45,11 @@ def is_level_file(path: str | os.PathLike[str]) -> bool:
     """Tell whether a file that was found in a folder is meant as a level, even if it is a broken one."""
     file = Path(path)
     suffix = file.suffix.lower()
-    if file.name.startswith(".") or not file.is_file():
-        return False
+    try:
+        if file.name.startswith(".") or not file.is_file():
+            return False
+    except OSError:
+        pass  # Loading it will say what is wrong.
     if suffix in _TEXTS:
         return not re.match(_PAPERWORK, file.name.lower())
     if suffix in _IMAGES:

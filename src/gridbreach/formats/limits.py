@@ -6,6 +6,7 @@ from .place import Place
 
 MAX_FILE_BYTES = 2_000_000_000
 MAX_NESTING = 100
+OUT_OF_MEMORY = "there is not enough memory to read this level; split it up"
 TOO_DEEP = f"this is nested past the limit of {MAX_NESTING} levels; flatten it"
 
 

@@ -9,6 +9,7 @@ from gridbreach.model.grid import MAX_CELLS, Grid
 from .files import blocks_of, decoded, encoding_of, opened, rest_of
 from .kinds import HEAD_BYTES, format_of, is_level_file
 from .legend import Legend, LegendLike, as_legend
+from .limits import OUT_OF_MEMORY
 from .place import Place, check_no_level
 from .text import read_text
 
@@ -51,7 +52,7 @@ def _read(data: bytes, name: str, legend: Legend, level: str | None) -> Grid:
     try:
         grid = _read_format(data, name, legend, level, notes)
     except MemoryError:
-        raise Place(name).error("there is not enough memory to read this level; split it up") from None
+        raise Place(name).error(OUT_OF_MEMORY) from None
     for note in notes:
         warnings.warn(note, stacklevel=3)
     return grid

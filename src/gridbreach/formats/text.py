@@ -111,7 +111,9 @@ def _starts_with_title(lines: list[str], top: Place, read_rows: _Reader) -> bool
             return False
         with suppress(LevelError):
             width = read_rows(lines[count:], top).width
-            return len(lines[0].strip()) != width or " " in lines[0].strip()
+            # A lone word that fits the map may be a row with a mistyped glyph.
+            title = lines[0].strip()
+            return " " in title or not len(title) == len(lines[-1].strip()) == width
     return False
 
 

@@ -1,6 +1,7 @@
 """A legend's rules applied to a sheet."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -69,13 +70,13 @@ class _Canvas:
                 self._paint_figure(item, area)
 
     def check_starts(self) -> None:
-        found = [
+        starts = (
             (divmod(int(cell), self.indices.shape[1])[::-1], thing)
             for index, thing in self.starts.items()
             for cell in np.flatnonzero(self.indices == index)[:2]
-        ]
-        if len(found) > 1:
-            (first, _), (second, thing) = found[:2]
+        )
+        if len(found := list(islice(starts, 2))) > 1:
+            (first, _), (second, thing) = found
             raise thing.place().error(
                 f"{thing} is a second start, at {second}, after the one at {first}; "
                 "narrow the rule, or pick one level"

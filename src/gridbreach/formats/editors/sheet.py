@@ -17,7 +17,7 @@ BAND_CELLS = 1 << 19
 
 
 class Patch(NamedTuple):
-    """A rectangle of a layer's cells, indexed [y, x]. 0 is empty, and `thing_of` explains any other number."""
+    """A rectangle of a layer's cells, indexed [y, x]. 0 is empty; `thing_of` explains other numbers."""
 
     numbers: NDArray[np.uint32]
     thing_of: Callable[[int], Thing]

@@ -1,0 +1,111 @@
+"""However an example file is damaged, reading it gives a grid or a LevelError."""
+
+import json
+import re
+import shutil
+from contextlib import suppress
+
+import pytest
+from formats.makers import EXAMPLES
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import gridbreach as gb
+
+# Each file that is damaged, with the level and the legend that are then loaded.
+LOADS = {
+    "vault.txt": ("vault.txt", "text.toml"),
+    "vault.csv": ("vault.csv", "text.toml"),
+    "vault.png": ("vault.png", "image.toml"),
+    "yard.map": ("yard.map", None),
+    "vault.tmx": ("vault.tmx", "tiled.toml"),
+    "vault.tmj": ("vault.tmj", "tiled.toml"),
+    "dungeon.tsx": ("vault.tmx", "tiled.toml"),
+    "key.tx": ("vault.tmj", "tiled.toml"),
+    "vault.ldtk": ("vault.ldtk", "ldtk.toml"),
+    "tiled.toml": ("vault.tmx", "tiled.toml"),
+    "image.toml": ("vault.png", "image.toml"),
+}
+ODD_VALUES = [
+    None,
+    True,
+    -1,
+    0,
+    0.5,
+    300,
+    2**32,
+    1e15,
+    10**400,
+    float("nan"),
+    "",
+    "x",
+    "\ud800",
+    [],
+    [[]],
+    [1, 2],
+    {},
+    {"a": {}},
+]
+# Replacing a whole word, string or number keeps the syntax, so the damage reaches the readers themselves.
+TOKEN = re.compile(rb'"[^"\n]*"|[\w.]+')
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory):
+    return shutil.copytree(EXAMPLES, tmp_path_factory.mktemp("damage") / "levels")
+
+
+def assert_survives(folder, name, damaged):
+    level, legend = LOADS[name]
+    (folder / name).write_bytes(damaged)
+    try:
+        for meanings in {legend and folder / legend, None}:
+            with suppress(gb.LevelError):
+                assert isinstance(gb.load(folder / level, meanings), gb.Grid)
+    finally:
+        shutil.copy(EXAMPLES / name, folder)
+
+
+@st.composite
+def damaged_copies(draw, data):
+    how = draw(st.sampled_from(["truncate", "splice", "token", "token"]))
+    if how == "truncate":
+        return data[: draw(st.integers(0, len(data)))]
+    if how == "splice":
+        start = draw(st.integers(0, len(data)))
+        return data[:start] + draw(st.binary(max_size=3)) + data[start + draw(st.integers(0, 8)) :]
+    tokens = list(TOKEN.finditer(data))
+    start, end = draw(st.sampled_from(tokens)).span()
+    odd = st.sampled_from(ODD_VALUES).map(json.dumps)
+    new = draw(
+        st.sampled_from(tokens).map(lambda token: token[0]) | (odd | odd.map('"{}"'.format)).map(str.encode)
+    )
+    return data[:start] + new + data[end:]
+
+
+@pytest.mark.parametrize("name", LOADS)
+@settings(max_examples=60)
+@given(data=st.data())
+def test_truncated_and_mutated_files(folder, name, data):
+    assert_survives(folder, name, data.draw(damaged_copies((EXAMPLES / name).read_bytes())))
+
+
+def slots(value):
+    """Yield every container in some JSON with each of its keys, but only the first of a list of numbers."""
+    if isinstance(value, dict | list):
+        for key in value if isinstance(value, dict) else range(len(value) if len(value) < 10 else 1):
+            yield value, key
+            yield from slots(value[key])
+
+
+@pytest.mark.parametrize("name", ["vault.tmj", "vault.ldtk"])
+@settings(max_examples=150)
+@given(data=st.data())
+def test_json_with_a_value_of_the_wrong_kind(folder, name, data):
+    document = json.loads((EXAMPLES / name).read_text())
+    places = list(slots(document))
+    container, key = places[data.draw(st.integers(0, len(places) - 1))]
+    container[key] = data.draw(st.sampled_from(ODD_VALUES))
+    assert_survives(folder, name, json.dumps(document).encode())
