@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .bare_board import Lock as Lock
     from .board import Board as Board
     from .codes import CODES as CODES
     from .codes import floor_code as floor_code
@@ -11,12 +12,17 @@ if TYPE_CHECKING:
     from .filling import fill_costs as fill_costs
     from .filling import window_of as window_of
     from .guide import Guide as Guide
+    from .puzzle import Puzzle as Puzzle
+    from .registry import OutOfStates as OutOfStates
     from .routing import cheapest_trail as cheapest_trail
     from .routing import costs_within as costs_within
     from .routing import intact_trail as intact_trail
     from .routing import tradeoff_trails as tradeoff_trails
     from .rules import DOOR_KINDS as DOOR_KINDS
     from .rules import Rules as Rules
+    from .solver import Solver as Solver
+    from .survey import Survey as Survey
+    from .survey import stages_of as stages_of
     from .trail import Trail as Trail
     from .waves import Shock as Shock
 else:

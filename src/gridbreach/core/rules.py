@@ -26,6 +26,11 @@ for _code in range(256):
     if is_ledge(_code) or _code == PLACE:
         KIND_OF[_code] = ONE_WAY if is_ledge(_code) else SET_ASIDE
 
+# The same, if every wall were already broken.
+LOOSE_KIND_OF = cython.declare(cython.uchar[256])
+for _code in range(256):
+    LOOSE_KIND_OF[_code] = OPEN if is_wall(_code) else KIND_OF[_code]
+
 # A break budget that cannot run out.
 ENDLESS = cython.declare(cython.int, 1 << 30)
 
@@ -42,6 +47,7 @@ class Rules:
     diagonal_cost: cython.double
     corners: cython.int
     size: cython.int
+    kinds: cython.p_uchar
     doors: bytes
     door_kinds: cython.p_uchar
     door_count: cython.int
@@ -53,7 +59,7 @@ class Rules:
         self, board: Board, breaks: cython.double, break_cost: cython.double, diagonal_cost: cython.double, corners: cython.int, size: cython.int, doors: bytes
     ) -> None:
         """A `diagonal_cost` of 0 means 4-way moves. `corners` is how many cells beside a diagonal may be barred."""
-        self.board = board
+        self.board, self.kinds = board, KIND_OF
         self.breaks = 0 if board.walls() == 0 else ENDLESS if breaks >= board.walls() else cython.cast(cython.int, breaks)
         self.break_cost = break_cost
         self.headings = 8 if diagonal_cost else 4
@@ -67,7 +73,7 @@ class Rules:
     @cython.exceptval(check=False)
     def own_kind(self, cell: cython.int) -> cython.int:
         code: cython.int = self.board.codes[cell]
-        return self.door_kind(cell) if code == DOOR else KIND_OF[code]
+        return self.door_kind(cell) if code == DOOR else self.kinds[code]
 
     @cython.cfunc
     @cython.nogil

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 
 from gridbreach.core import DOOR_KINDS, Board, Rules
-from gridbreach.model.encoding import DOOR
+from gridbreach.model.encoding import BOMB, DOOR, KEY
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import CORNERS, Mover, collects
 from gridbreach.model.play import holds_key
@@ -27,6 +27,7 @@ class Doors:
     held: lasting doors whose keys the mover holds.
     possible: doors that some play might open, if it could fetch every key. These include the held ones.
     supply: how many keys of each name there are to pick up.
+    bombs: how many bombs there are to pick up, if the mover could need one.
     """
 
     def __init__(self, grid: Grid, mover: Mover, start: int = 0, *, fixed: bool = False) -> None:
@@ -37,6 +38,8 @@ class Doors:
         self.doors: dict[int, Door] = {}
         self.groups: dict[Hashable, list[int]] = defaultdict(list)
         self._take_stock()
+        wants_bombs = collects(mover) and not fixed and mover.breaks < self.board.walls()
+        self.bombs = self.board.count(BOMB) if wants_bombs else 0
         self.opened = set(self._group_at(start))
         closed = {number: door for number, door in self.doors.items() if number not in self.opened}
         self.held = {number for number, door in closed.items() if not door.consumes and holds_key(mover, door)}
@@ -65,11 +68,33 @@ class Doors:
         return self.mover.keys.get(door.key, 0) + self.supply[door.key] >= door.count
 
     def need_memory(self) -> bool:
-        """Tell whether a best route may depend on what has been picked up, spent or opened on the way."""
-        return self.possible != self.held or (
-            self.mover.diagonal
-            and any(members[0] in self.held and not self._is_gateway(members) for members in self.groups.values())
-        )
+        """Tell whether a best route may depend on which keys were taken or which doors were opened on the way."""
+        return self.possible != self.held or self._have_switches()
+
+    def offer_choices(self) -> bool:
+        """Tell whether a play can pick up something of use, or spend a key."""
+        doors = (self.doors[number] for number in self.possible - self.held)
+        return self.bombs > 0 or any(map(self.within_means, doors))
+
+    def useful_items(self, most: int) -> list[int] | None:
+        """Return the cells of the few items that alone could change a route; None if that is not how it is."""
+        if self._have_switches() or any(holds_key(self.mover, self.doors[n]) for n in self.possible - self.held):
+            return None
+        names = {self.doors[number].key for number in self.possible - self.held}
+        if self.bombs + sum(self.supply[name] for name in names) > most:
+            return None
+        keys = [number for number, tile in enumerate(self.fittings) if isinstance(tile, Key) and tile.name in names]
+        bombs = self.board.cells_with(BOMB) if self.bombs else []
+        return bombs + [cell for number in keys for cell in self.board.cells_with(KEY, number)]
+
+    def _have_switches(self) -> bool:
+        """Tell whether opening a held door can be of use elsewhere, through its group."""
+        for members in self.groups.values():
+            if self.held.isdisjoint(members):
+                continue
+            if not self.held.issuperset(members) or (self.mover.diagonal and not self._is_gateway(members)):
+                return True
+        return False
 
     def _is_gateway(self, members: list[int]) -> bool:
         # No way round a rectangle of doors is cheaper than the way across it, unless some floor costs under 1.

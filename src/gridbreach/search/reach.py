@@ -16,7 +16,8 @@ from gridbreach.model.route import Route
 
 from .arguments import prefers_intact, start_cell
 from .doors import Doors, rules_for
-from .planning import NO_LIMIT, Plan
+from .planning import Plan
+from .solving import NO_LIMIT
 
 
 class Reach:

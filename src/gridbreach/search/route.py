@@ -1,10 +1,9 @@
 """The cheapest route, the most intact one, and the trade-offs between them."""
 
-from collections.abc import Callable
 from math import inf
 from typing import Literal
 
-from gridbreach.core import Rules, Trail, cheapest_trail, intact_trail, tradeoff_trails
+from gridbreach.core import cheapest_trail, intact_trail, tradeoff_trails
 from gridbreach.model.encoding import BOMB, DOOR
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover, checked_mover
@@ -13,8 +12,8 @@ from gridbreach.model.route import Route
 
 from .arguments import goal_cells, prefers_intact, start_cell, state_limit
 from .doors import Doors, rules_for
+from .planning import Kernel, Plan
 
-Kernel = Callable[[Rules, int, list[int], float], list[Trail]]
 
 
 def route(
@@ -67,8 +66,6 @@ def _answer(
     board, mover = checked_grid(grid)._board, checked_mover(mover)
     first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
     if board.count(DOOR) or board.count(BOMB):
-        from .planning import Plan
-
         plan = Plan(grid, Doors(grid, mover, first), first, goals, limit)
         return {cheapest_trail: plan.cheapest, intact_trail: plan.intact, tradeoff_trails: plan.tradeoffs}[kernel]()
     rules = rules_for(board, mover)

@@ -1,0 +1,267 @@
+"""The search over choices: can a level be won from here?
+
+Whether is far easier than how cheaply. What is free never hurts, so between choices the flood takes it all,
+and a state is only (area, world). The choices are spending something and jumping a ledge.
+"""
+
+import cython
+
+if not cython.compiled:
+    from .flood import GREEDY, HOPING_ON_BREAKS, HOPING_ON_KEYS, SURE, Flood
+    from .memory import Arena, Ints, take_ints
+    from .puzzle import Puzzle
+    from .regions import Regions
+    from .registry import Allowance, Registry, pair
+    from .world import World
+
+# A state's verdict. A positive one is its place, from 1, among the states that are being decided.
+UNDECIDED = cython.declare(cython.int, 0)
+WON = cython.declare(cython.int, -2)
+LOST = cython.declare(cython.int, -3)
+
+
+@cython.final
+@cython.cclass
+class States:
+    """A registry of (area, world), with the flood that makes them."""
+
+    world: World
+    flood: Flood
+    registry: Registry
+    allowance: Allowance
+
+    def __init__(self, flood: Flood) -> None:
+        self.world, self.flood, self.allowance = flood.world, flood, flood.allowance
+        self.registry = Registry(flood.puzzle.words + 1, flood.allowance)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def flood_from(self, node: cython.int, mode: cython.int) -> cython.bint:
+        won = self.flood.run(node, mode)
+        # A state of a large map takes long to look at, so it counts for more.
+        self.allowance.spend(self.flood.reached.size / 64.0)
+        return won
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def save(self) -> cython.int:
+        """Return the number of the state that the last flood left."""
+        self.world.row[self.flood.puzzle.words] = pair(self.flood.area, self.world.holes)
+        return self.registry.add(self.world.row)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def load(self, state: cython.int) -> cython.int:
+        """Make a state's world the current one, and return its area."""
+        row = self.registry.row(state)
+        holes: cython.int = cython.cast(cython.uint, row[self.flood.puzzle.words])
+        self.world.load(row, holes, 0)
+        while holes:
+            self.world.broken += 1
+            holes = self.world.other_holes(holes)
+        return row[self.flood.puzzle.words] >> 32
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def choose(self, state: cython.int, node: cython.int, mode: cython.int) -> cython.bint:
+        """Flood on from entering a node in a state."""
+        self.load(state)
+        self.world.enter(self.flood.regions.cells.items[node])
+        return self.flood_from(node, mode)
+
+
+@cython.final
+@cython.cclass
+class Choices:
+    """Decides states, and remembers every verdict. With `thrifty`, only plays that spend nothing count."""
+
+    arena: Arena
+    puzzle: Puzzle
+    regions: Regions
+    world: World
+    flood: Flood
+    states: States
+    thrifty: cython.bint
+    verdicts: Ints
+
+    # Tarjan's search: the states not yet decided, the successors not yet tried, and per level of the descent
+    # the (state, where its successors begin, the earliest undecided state that it leads back to).
+    undecided: Ints
+    untried: Ints
+    descent: Ints
+    options: Ints
+    gains: Ints
+    # Per node, the last gate seen to lead to it alone, and the flood in which that was.
+    sole_gate: cython.p_int
+    sole_era: cython.p_int
+
+    def __init__(self, flood: Flood, thrifty: cython.bint) -> None:
+        self.arena, self.puzzle, self.regions, self.world = Arena(), flood.puzzle, flood.regions, flood.world
+        self.flood, self.states, self.thrifty = flood, States(flood), thrifty
+        self.verdicts, self.undecided, self.untried, self.descent = Ints(), Ints(), Ints(), Ints()
+        self.options, self.gains = Ints(), Ints()
+        self.sole_gate = take_ints(self.arena, self.regions.count)
+        self.sole_era = take_ints(self.arena, self.regions.count)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def save(self) -> cython.int:
+        state = self.states.save()
+        while self.verdicts.size <= state:
+            self.states.allowance.spend(4)
+            self.verdicts.push(UNDECIDED)
+        return state
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def list_options(self) -> cython.int:
+        """After a GREEDY flood, list the choices that differ from each other and could lead somewhere."""
+        self.options.size = 0
+        for index in range(self.flood.frontier.size):
+            node = self.flood.frontier.items[index]
+            cell = self.regions.cells.items[node]
+            if self.flood.has_reached(node) or not self.world.can_enter(cell):
+                continue
+            if not self.world.spends(cell) or not (self.thrifty or self.is_redundant(node, cell)):
+                self.options.push(node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_redundant(self, gate: cython.int, cell: cython.int) -> cython.bint:
+        """Tell whether a gate leads to nothing new, or only to what another of the same price does."""
+        spot = self.puzzle.spots + self.puzzle.spot_at[cell]
+        if spot.grouped or self.puzzle.ends_play(cell) or self.regions.is_landing[gate]:
+            return False
+        beyond: cython.int = 0
+        for link in range(self.regions.starts[gate], self.regions.starts[gate + 1]):
+            node = self.regions.ends[link]
+            if node != beyond and not self.flood.has_reached(node):
+                if beyond:
+                    return False
+                beyond = node
+        if not beyond:
+            return True
+        twin = self.puzzle.spots + self.puzzle.spot_at[self.regions.cells.items[self.sole_gate[beyond]]]
+        if self.sole_era[beyond] == self.flood.era and twin.resource == spot.resource and twin.amount == spot.amount:
+            return True
+        self.sole_gate[beyond], self.sole_era[beyond] = gate, self.flood.era
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def has_hope(self, node: cython.int) -> cython.bint:
+        """Tell whether the relaxed floods reach a goal. If not, no play does."""
+        if not self.states.flood_from(node, HOPING_ON_BREAKS):
+            return False
+        return not self.puzzle.any_consumed or self.states.flood_from(node, HOPING_ON_KEYS)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def is_sure(self, node: cython.int) -> cython.bint:
+        return not self.thrifty and self.world.breaks_left() > 0 and self.states.flood_from(node, SURE)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def is_known_to_win(self, node: cython.int) -> cython.bint:
+        """Like `wins`, but False wherever the answer would take a search."""
+        if self.states.flood_from(node, GREEDY):
+            return True
+        state = self.save()
+        return self.verdicts.items[state] == WON or self.is_sure(node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def wins(self, node: cython.int) -> cython.bint:
+        """Tell whether some play wins from a node in the current world, which this changes."""
+        if self.states.flood_from(node, GREEDY):
+            return True
+        root = self.save()
+        won: cython.bint = self.verdicts.items[root] == WON or (self.verdicts.items[root] != LOST and self.descend(root))
+        while self.descent.size and not won:
+            level = self.descent.items + self.descent.size - 3
+            if self.untried.size == level[1]:
+                self.ascend()
+                continue
+            state = self.untried.pop()
+            verdict = self.verdicts.items[state]
+            if verdict > 0:
+                level[2] = min(level[2], verdict)
+            won = verdict == WON or (verdict == UNDECIDED and self.descend(state))
+        # Every state that is still undecided leads back to one on the way down, and so to the win.
+        while self.undecided.size:
+            self.verdicts.items[self.undecided.pop()] = WON
+        self.descent.size = self.untried.size = 0
+        return won
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def descend(self, state: cython.int) -> cython.bint:
+        """Start to decide a state. Tell whether it is plainly won; if not, queue its successors."""
+        self.undecided.push(state)
+        self.verdicts.items[state] = self.undecided.size
+        self.descent.push(state)
+        self.descent.push(self.untried.size)
+        self.descent.push(self.undecided.size)
+        area = self.states.load(state)
+        if not self.thrifty and not self.has_hope(area):
+            return False
+        if self.is_sure(area):
+            return True
+        self.states.flood_from(area, GREEDY)
+        self.list_options()
+        first = self.untried.size
+        self.gains.size = 0
+        for index in range(self.options.size):
+            if self.states.choose(state, self.options.items[index], GREEDY):
+                return True
+            self.queue_by_gain(first, self.save(), self.flood.pickups)
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def queue_by_gain(self, first: cython.int, state: cython.int, gain: cython.int) -> cython.int:
+        """Insert a successor so that the one that picks up most is tried first."""
+        self.untried.push(state)
+        self.gains.push(gain)
+        index = self.gains.size - 1
+        while index and self.gains.items[index - 1] > gain:
+            self.gains.items[index] = self.gains.items[index - 1]
+            self.untried.items[first + index] = self.untried.items[first + index - 1]
+            index -= 1
+        self.gains.items[index], self.untried.items[first + index] = gain, state
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def ascend(self) -> cython.void:
+        """Leave a state none of whose successors has won."""
+        earliest = self.descent.pop()
+        self.descent.pop()
+        place = self.verdicts.items[self.descent.pop()]
+        if earliest == place:
+            while self.undecided.size >= place:
+                self.verdicts.items[self.undecided.pop()] = LOST
+        else:
+            self.descent.items[self.descent.size - 1] = min(self.descent.items[self.descent.size - 1], earliest)
+
+
+@cython.cfunc
+def new_flood(regions: Regions, size: cython.double) -> Flood:
+    """Return a flood with a world of its own, at the start, and an allowance of `size` bytes."""
+    allowance: Allowance = Allowance(size)
+    world: World = World(regions.puzzle, allowance)
+    world.begin()
+    return Flood(regions, world, allowance)

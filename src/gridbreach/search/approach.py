@@ -1,0 +1,49 @@
+"""The route to a goal, or else to as near it as can be."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.mover import Mover
+from gridbreach.model.position import Places, PosLike
+from gridbreach.model.route import Route
+
+from .arguments import goal_cells
+from .explore import explore
+from .route import route
+
+
+def approach(
+    grid: Grid,
+    start: PosLike | None = None,
+    goal: Places | None = None,
+    *,
+    mover: Mover | None = None,
+    max_states: int | None = None,
+) -> Route:
+    """Return the route to the goal, or else to the reachable cell nearest it in a straight line.
+
+    >>> approach(parse("@.#!")).cells[-1]
+    Pos(x=1, y=0)
+
+    Of equally near cells, the cheapest to reach wins. If the goal is out of reach, this takes as long as `explore`.
+    """
+    goals = [grid._board.xy_of(cell) for cell in goal_cells(checked_grid(grid), goal)]
+    found = route(grid, start, goals, mover=mover, max_states=max_states)
+    if found is None:
+        reached = explore(grid, start, mover=mover, max_states=max_states).array
+        found = route(grid, start, _nearest(reached, goals), mover=mover, max_states=max_states)
+    assert found is not None, "explore reached a cell that route cannot"
+    return found
+
+
+def _nearest(reached: NDArray[np.bool_], goals: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    # From a cell with reached cells on all four sides, one of those is nearer to any goal outside.
+    framed = np.pad(reached, 1, constant_values=True)
+    inner = framed[:-2, 1:-1] & framed[2:, 1:-1] & framed[1:-1, :-2] & framed[1:-1, 2:]
+    ys, xs = np.nonzero(reached & ~inner)
+    squares = np.full(len(xs), np.iinfo(np.int64).max)
+    for x, y in goals:
+        np.minimum(squares, (xs - x) ** 2 + (ys - y) ** 2, out=squares)
+    best = squares == squares.min()
+    return list(zip(xs[best].tolist(), ys[best].tolist(), strict=True))

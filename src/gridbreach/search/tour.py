@@ -1,0 +1,37 @@
+"""The cheapest route through many stops."""
+
+from collections.abc import Iterable
+
+from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.mover import Mover, checked_mover
+from gridbreach.model.position import Places, PosLike, cells_of
+from gridbreach.model.route import Route
+
+from .arguments import goal_cells, start_cell, state_limit
+from .doors import Doors
+from .planning import Plan
+
+
+def tour(
+    grid: Grid,
+    stops: Iterable[PosLike],
+    start: PosLike | None = None,
+    goal: Places | None = None,
+    *,
+    mover: Mover | None = None,
+    max_states: int | None = None,
+) -> Route | None:
+    """Return the cheapest route through all the stops in any order, or None if there is none.
+
+    >>> level = parse("$.@..$")
+    >>> tour(level, level.find(Loot)).cost
+    7
+
+    It ends at the last stop, or at `goal` if one is passed; the grid's own goal marks play no part.
+    The problem is NP-hard, and a search that outgrows `max_states` raises SearchLimit.
+    """
+    mover = checked_mover(mover)
+    first, cells = start_cell(checked_grid(grid), start, mover), cells_of(grid._board, stops, "stop")
+    goals = goal_cells(grid, goal) if goal is not None else [] if cells else [first]
+    routes = Plan(grid, Doors(grid, mover, first), first, goals, state_limit(max_states), cells or None).cheapest()
+    return routes[0] if routes else None
