@@ -8,18 +8,16 @@ from numpy.typing import NDArray
 
 from gridbreach.model.arrays import code_array, value_array
 from gridbreach.model.census import fitting_counts
-from gridbreach.model.encoding import DOOR, FLOOR, GOAL, HARD, KEY, PLAIN_TILES, PRICED, ROUGH, SOLID, START
+from gridbreach.model.encoding import DOOR, FLOOR, GOAL, HARD, KEY, PLAIN_TILES, PRICED, ROUGH, START
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Tile, Wall
 
-from . import palette
+from . import palette, shading
 from .livery import liveries, name_in
 from .panel import Panel
 
 # A look is a cell's code or, for a key or a door, this plus its number.
 _FITTINGS = 256
-# The colour of dear floor is at its deepest by this cost, unless the map holds a dearer one.
-_DEAR = 6
 # More would hide the map.
 _MOST_PINS = 120
 _DOTS = {
@@ -44,18 +42,13 @@ class Ground:
         fittings = fitting_counts(grid)
         held = [item for item in panel.play.holdings if isinstance(item, Key)] if panel.play else []
         self.liveries = liveries(map(name_in, [*fittings, *held]))
-        self.looks = self._marked(
-            self._codes.astype(np.min_scalar_type(_FITTINGS + len(grid._codec.fittings)))
-        )
+        narrowest = np.min_scalar_type(_FITTINGS + len(grid._codec.fittings))
+        self.looks = self._marked(self._codes.astype(narrowest))
         if fittings:
             fitted = (self._codes == KEY) | (self._codes == DOOR)
             self.looks[fitted] = _FITTINGS + value_array(grid)[fitted]
-        known = {
-            **PLAIN_TILES,
-            ROUGH: Floor(),
-            HARD: Wall(),
-            **dict(enumerate(grid._codec.fittings, _FITTINGS)),
-        }
+        known: dict[int, Tile] = {**PLAIN_TILES, ROUGH: Floor(), HARD: Wall()}
+        known.update(enumerate(grid._codec.fittings, _FITTINGS))
         present = np.zeros(max(known) + 1, bool)
         present[self.looks] = True
         self.tiles: dict[int, Tile] = {look: known[look] for look in np.flatnonzero(present).tolist()}
@@ -123,15 +116,9 @@ class Ground:
     @cached_property
     def bare(self) -> NDArray[np.uint8]:
         """Each cell's colour with no answer on it."""
-        table = np.zeros((256, 3), np.uint8)
-        for code in range(256):
-            colour = {Solid: palette.SOLID, Wall: palette.BRICK}.get(
-                type(PLAIN_TILES.get(code)), palette.FLOOR
-            )
-            table[code] = palette.rgb(palette.HARD_BRICK if code == HARD else colour)
-        colours = table.take(self._codes, axis=0)
+        colours = shading.tile_colours(self._codes)
         if self.terrain is not None and self.amounts is not None:
-            colours[self.terrain] = _terrain_colours(self.amounts[self.terrain])
+            colours[self.terrain] = shading.terrain_colours(self.amounts[self.terrain])
         return colours
 
     @cached_property
@@ -141,12 +128,8 @@ class Ground:
         if reached is None:
             return self.bare
         colours = self.bare.copy()
-        colours[~reached & (self._codes != SOLID) & ~self.where(Wall)] = palette.rgb(palette.UNREACHED)
-        if heat:
-            shares = (heat.values[reached] - heat.low) / (heat.high - heat.low or 1)
-            colours[reached] = palette.ramp(*palette.HEAT).take((shares * 255).astype(np.uint8), axis=0)
-        else:
-            colours[reached] = palette.rgb(palette.REACHED)
+        colours[~reached & ~self.where(Solid, Wall)] = palette.rgb(palette.UNREACHED)
+        colours[reached] = shading.heat_colours(heat, reached) if heat else palette.rgb(palette.REACHED)
         return colours
 
     def dot_colour(self, tile: Tile) -> palette.Colour | None:
@@ -172,10 +155,3 @@ class Ground:
 
 def _positions(mask: NDArray[np.bool_], most: int | None = None) -> list[Pos]:
     return [Pos(x, y) for y, x in np.argwhere(mask)[:most].tolist()]
-
-
-def _terrain_colours(costs: NDArray[np.float64]) -> NDArray[np.uint8]:
-    # Dear floor starts part of the way along its ramp, so that even a cost of 1.1 shows.
-    depth = 0.25 + 0.75 * np.log(np.maximum(costs, 1)) / np.log(max(costs.max(), _DEAR))
-    shade = np.where(costs < 1, costs * 100, 128 + depth * 127).astype(np.uint8)
-    return palette.ramp(palette.CHEAP_FLOOR, palette.FLOOR, palette.DEAR_FLOOR).take(shade, axis=0)

@@ -13,7 +13,7 @@ INK, WHITE = "#1b1f2a", "#ffffff"
 SOLID, SOLID_EDGE = "#2a3042", "#46506b"
 FLOOR, FLOOR_LINE, CHEAP_FLOOR, DEAR_FLOOR = "#f2ebdb", "#b9ad92", "#ffffff", "#93a56f"
 BRICK, HARD_BRICK, MORTAR = "#c0845a", "#93654e", "#5e3b28"
-REACHED, UNREACHED = "#bfe0f7", "#8a8d96"
+REACHED, UNREACHED = "#bfe0f7", "#66686f"
 LEDGE, GOLD, GOAL = "#6f6753", "#f5c542", "#0b8a63"
 BLAST, BLAST_CORE, BLAST_EDGE = "#ffa51f", "#ffee8c", "#8f2d08"
 

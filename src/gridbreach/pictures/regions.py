@@ -1,8 +1,6 @@
 """Answers that cover a part of the map, as panels: explorations, waves, fields and ranges."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,21 +10,19 @@ from gridbreach.model.encoding import HARD, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Key
+from gridbreach.search.explore import Exploration
+from gridbreach.search.field import Field
+from gridbreach.search.reach import Reach
+from gridbreach.search.waves import Waves
 
 from .fitting import check_shape, misfit
 from .panel import Event, Heat, Panel
 from .verdicts import stage_notes
 from .wording import counted, joined, number, place, tile_words
 
-if TYPE_CHECKING:
-    from gridbreach.search.explore import Exploration
-    from gridbreach.search.field import Field
-    from gridbreach.search.reach import Reach
-    from gridbreach.search.waves import Waves
-
 
 def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
-    reached = _fitted(grid, np.array(exploration.array))
+    reached = _fitted(grid, exploration.array)
     stage_of = {name: stage for stage, names in enumerate(exploration.stages) for name in names}
     keys = [
         (pos, key) for pos in grid.find(Key) if reached[pos.y, pos.x] and isinstance(key := grid[pos], Key)

@@ -2,12 +2,16 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.position import Pos, PosLike, cell_of, pos_of
 from gridbreach.model.route import Route
+from gridbreach.search.explore import Exploration
+from gridbreach.search.field import Field
+from gridbreach.search.reach import Reach
+from gridbreach.search.waves import Waves
 
 from . import regions
 from .panel import Panel
@@ -49,7 +53,7 @@ def scene_of(grid: Grid, result: object = None, *, title: str = "", target: PosL
     return Scene(printable(title), *_described(grid, result, spot))
 
 
-def _described(grid: Grid, result: Any, target: Pos | None) -> tuple[list[Panel], str]:
+def _described(grid: Grid, result: object, target: Pos | None) -> tuple[list[Panel], str]:
     match result:
         case None:
             return [Panel(grid, "", grid.start)], ""
@@ -63,14 +67,13 @@ def _described(grid: Grid, result: Any, target: Pos | None) -> tuple[list[Panel]
             return report_panels(grid, result), verdict(result)
         case Fix():
             return fix_panels(grid, result), f"{sentence(result.message)} {verdict(result.report)}"
-    match type(result).__name__:
-        case "Exploration":
+        case Exploration():
             return [regions.exploration_panel(grid, result)], ""
-        case "Waves":
+        case Waves():
             return [regions.waves_panel(grid, result, target)], ""
-        case "Field":
+        case Field():
             return [regions.field_panel(grid, result)], ""
-        case "Reach":
+        case Reach():
             return [regions.reach_panel(grid, result)], ""
     raise TypeError(
         f"cannot draw {_kind_of(result)}; pass a Route, a list of routes, an Exploration, Waves, a Field, "
@@ -93,14 +96,9 @@ def _compared(grid: Grid, routes: Sequence[Route]) -> tuple[list[Panel], str]:
         for route in _spread(routes, _MOST_ROUTES)
     ]
     quoted = _spread(routes, _MOST_FEATURED)
-    prices = joined(
-        [f"cost {number(route.cost)} with {counted(len(route.broken), 'break')}" for route in quoted]
-    )
-    among = ":" if len(quoted) == len(routes) else ", among them"
-    return (
-        panels,
-        f"There {'is' if len(routes) == 1 else 'are'} {counted(len(routes), 'route')}{among} {prices}.",
-    )
+    prices = [f"cost {number(route.cost)} with {counted(len(route.broken), 'break')}" for route in quoted]
+    there_are = f"There {'is' if len(routes) == 1 else 'are'} {counted(len(routes), 'route')}"
+    return panels, f"{there_are}{':' if len(quoted) == len(routes) else ', among them'} {joined(prices)}."
 
 
 def _spread(items: Sequence[T], most: int) -> list[T]:

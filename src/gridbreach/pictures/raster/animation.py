@@ -40,7 +40,7 @@ def gif_of(scene: Scene) -> bytes:
     size = (scale.sheet_width, max(frame.height for frame in frames))
     first, *rest = (_padded(frame, size) for frame in frames)
     file = BytesIO()
-    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0, optimize=False)
+    first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)
     return file.getvalue()
 
 

@@ -1,10 +1,10 @@
 """What is written round a map."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from PIL import Image
 
-from gridbreach.model.tiles import Key, Solid, Wall
+from gridbreach.model.tiles import DIRECTIONS, Key, Solid, Wall
 from gridbreach.pictures import palette
 from gridbreach.pictures.icons import icon_name
 from gridbreach.pictures.panel import Panel
@@ -18,17 +18,11 @@ from .strips import Chip, flow, gap, heat_scale, paragraph, stacked, table
 
 _MOST_NAMES = 16
 _MOST_NOTES = 12
-_MEANINGS = {"start": "start", "goal": "goal", "wall": "breakable wall", "bomb": "bomb", "loot": "loot"}
 
 
 def scene_heading(scene: Scene, scale: Scale) -> Image.Image:
-    return stacked(
-        [
-            gap(scale, 1.2),
-            paragraph(scale, scene.title, 0.9, palette.FAINT),
-            paragraph(scale, scene.summary, 1.1),
-        ]
-    )
+    title = paragraph(scale, scene.title, 0.9, palette.FAINT)
+    return stacked([gap(scale, 1.2), title, paragraph(scale, scene.summary, 1.1)])
 
 
 def panel_heading(panel: Panel, scale: Scale) -> Image.Image:
@@ -55,7 +49,7 @@ def event_list(panel: Panel, scale: Scale) -> Image.Image:
     return table(scale, chips)
 
 
-def note_list(notes: tuple[str, ...] | list[str], scale: Scale) -> Image.Image:
+def note_list(notes: Sequence[str], scale: Scale) -> Image.Image:
     lines = [f"... {note:,} more" if isinstance(note, int) else note for note in abridged(notes, _MOST_NOTES)]
     if all(len(line) < 60 for line in lines):
         return table(scale, [Chip(text=line) for line in lines])
@@ -94,16 +88,13 @@ def _answer_chips(painter: Painter) -> Iterator[Chip]:
 def _tile_chips(painter: Painter) -> Iterator[Chip]:
     scale = painter.scale
     present = {icon_name(tile) for tile in painter.ground.tiles.values()}
-    for name, meaning in _MEANINGS.items():
+    for name in ("start", "goal", "bomb", "loot"):
         if name in present:
-            yield Chip(
-                _swatch(scale, palette.BRICK, name)
-                if name == "wall"
-                else sprite(name, round(1.15 * scale.em)),
-                remark=meaning,
-            )
-    if ledge := next((name for name in ("right", "down", "left", "up") if name in present), None):
-        yield Chip(sprite(ledge, round(1.15 * scale.em)), remark="one-way ledge")
+            yield Chip(sprite(name, round(1.15 * scale.em)), remark=name)
+    if "wall" in present:
+        yield Chip(_swatch(scale, palette.BRICK, "wall"), remark="breakable wall")
+    if ledges := [name for name in DIRECTIONS if name in present]:
+        yield Chip(sprite(ledges[0], round(1.15 * scale.em)), remark="one-way ledge")
 
 
 def _name_chips(painter: Painter) -> Iterator[Chip]:

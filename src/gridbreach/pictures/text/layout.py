@@ -1,7 +1,7 @@
 """A whole scene as lines of text: for each panel its map, its events and its sentence."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from gridbreach.pictures import palette
@@ -95,6 +95,6 @@ def _event_lines(panel: Panel) -> Iterator[Line]:
             ]
 
 
-def _note_lines(notes: tuple[str, ...] | list[str]) -> Iterator[Line]:
+def _note_lines(notes: Sequence[str]) -> Iterator[Line]:
     for note in abridged(notes, _MOST_NOTES):
         yield [Span(f"  ... {note:,} more", palette.FAINT) if isinstance(note, int) else Span(f"  {note}")]
