@@ -63,9 +63,11 @@ class Problem(NamedTuple):
     meaning: what the answer counts, as a phrase.
     read, write: a whole input as its cases, and back.
     solve: answers one case, given `max_states`.
+    loot: what the problem calls one piece of loot.
     """
 
     meaning: str
     read: Callable[[Reader], list[Case]]
     write: Callable[[Sequence[Case]], str]
     solve: Callable[[Case, int | None], Solution]
+    loot: str = "loot"

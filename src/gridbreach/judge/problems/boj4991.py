@@ -32,4 +32,4 @@ def solve(case: Case, max_states: int | None) -> Solution:
     return Solution(int(way.cost) if way else NO_WAY, grid, way, targets=dirt)
 
 
-PROBLEM = Problem("the moves that clean every dirty tile", read, write, solve)
+PROBLEM = Problem("the moves that clean every dirty tile", read, write, solve, loot="dirty tile")

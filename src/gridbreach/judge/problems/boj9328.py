@@ -44,4 +44,4 @@ def solve(case: Case, max_states: int | None) -> Solution:
     return Solution(len(found.loot), grid, found)
 
 
-PROBLEM = Problem("the documents that can be taken", read, write, solve)
+PROBLEM = Problem("the documents that can be taken", read, write, solve, loot="document")

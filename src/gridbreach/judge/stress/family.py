@@ -1,0 +1,42 @@
+"""Ending a process together with the processes that it started."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+if sys.platform == "win32":
+    import ctypes
+    from ctypes.wintypes import HANDLE
+
+    @contextmanager
+    def family_of(process: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
+        """Give the function that ends a new process and its descendants, which share a job object."""
+        kernel = ctypes.WinDLL("kernel32")
+        kernel.CreateJobObjectW.restype = HANDLE
+        job = HANDLE(kernel.CreateJobObjectW(None, None))
+        kernel.AssignProcessToJobObject(job, HANDLE(int(vars(process)["_handle"])))
+
+        def end() -> None:
+            kernel.TerminateJobObject(job, 1)
+            process.kill()
+
+        try:
+            yield end
+        finally:
+            kernel.CloseHandle(job)
+
+else:
+
+    @contextmanager
+    def family_of(process: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
+        """Give the function that ends a process, started in a session of its own, and its descendants."""
+
+        def end() -> None:
+            # macOS refuses to signal a group that holds only finished processes.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.pid, signal.SIGKILL)
+
+        yield end

@@ -1,0 +1,78 @@
+"""Comparing a program's answers with ours, on all cores."""
+
+import os
+import time
+from collections import deque
+from collections.abc import Generator, Iterable
+from concurrent.futures import Future, ThreadPoolExecutor, wait
+from threading import Event
+from typing import Literal, NamedTuple
+
+from gridbreach.judge.problem import Case, Problem
+
+from .inputs import Input
+from .program import Program, Run
+
+Verdict = Literal["wrong", "crash", "timeout", "flood"]
+
+_LOOK_SECONDS = 0.1
+
+
+class Trial(NamedTuple):
+    """One input, our answers to it, and the program's run."""
+
+    input: Input
+    text: str
+    expected: list[int]
+    run: Run
+
+    @property
+    def verdict(self) -> Verdict | None:
+        """Say how the run failed, if it did. As on a judge, white space does not matter."""
+        if self.run.stopped_for:
+            return "timeout" if self.run.stopped_for == "time" else "flood"
+        if self.run.status:
+            return "crash"
+        return None if self.run.output.split() == list(map(str, self.expected)) else "wrong"
+
+    @property
+    def telling_case(self) -> tuple[int, Case]:
+        """The first case whose answer is wrong or missing, or else the last, with its number from 1."""
+        given = self.run.output.split()
+        wrong = (n for n, answer in enumerate(self.expected) if given[n : n + 1] != [str(answer)])
+        index = next(wrong, len(self.expected) - 1)
+        return index + 1, self.input.cases[index]
+
+
+def trials(
+    problem: Problem, program: Program, inputs: Iterable[Input], deadline: float
+) -> Generator[Trial, None, None]:
+    """Yield a trial per input, in order, until `time.monotonic()` passes the deadline.
+
+    So the outcome is the same whichever run ends first. Closing the iterator stops the runs under way.
+    """
+    cores, abandoned, waiting = _core_count(), Event(), iter(inputs)
+    pending: deque[Future[Trial]] = deque()
+
+    def attempt(given: Input, expected: list[int]) -> Trial:
+        text = problem.write(given.cases)
+        return Trial(given, text, expected, program.run(text, abandoned))
+
+    pool = ThreadPoolExecutor(cores)
+    try:
+        while time.monotonic() < deadline:
+            if len(pending) <= cores and (given := next(waiting, None)):
+                expected = [problem.solve(case, None).answer for case in given.cases]
+                pending.append(pool.submit(attempt, given, expected))
+            elif not pending:
+                return
+            # The wait is short because Ctrl-C cannot interrupt it on Windows.
+            elif wait([pending[0]], _LOOK_SECONDS).done:
+                yield pending.popleft().result()
+    finally:
+        abandoned.set()
+        pool.shutdown(cancel_futures=True)
+
+
+def _core_count() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,88 @@
+import os
+import signal
+import subprocess
+import sys
+import time
+from threading import Event
+
+import pytest
+
+from gridbreach.judge.stress.program import Program
+
+posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses signals and file locks")
+
+# The child shares a lock on a file with its parent, so the lock is free only when both are gone.
+FAMILY = """
+import fcntl, os, sys, time
+lock = open(sys.argv[1], "a")
+fcntl.flock(lock, fcntl.LOCK_SH)
+if os.fork() == 0:
+    time.sleep(600)
+print("started", file=lock, flush=True)
+time.sleep(float(sys.argv[2]))
+"""
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def is_free(path):
+    import fcntl
+
+    with path.open() as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+    return True
+
+
+@pytest.fixture
+def lock(tmp_path):
+    (tmp_path / "lock").touch()
+    return tmp_path / "lock"
+
+
+def test_arguments_reach_the_program_untouched_by_a_shell():
+    command = [sys.executable, "-c", "import sys; print(sys.argv[1], input())", "$HOME; *"]
+    run = Program(command, 60).run("hello\n", Event())
+    assert (run.status, run.stopped_for, run.output) == (0, None, "$HOME; * hello\n")
+
+
+def test_a_program_need_not_read_its_input():
+    run = Program([sys.executable, "-c", "print(7)"], 60).run("0" * 1_000_000, Event())
+    assert (run.status, run.output) == (0, "7\n")
+
+
+@posix_only
+def test_a_child_does_not_outlive_a_program_that_ends(lock):
+    run = Program([sys.executable, "-c", FAMILY, str(lock), "0"], 60).run("", Event())
+    assert (run.stopped_for, lock.read_text()) == (None, "started\n")
+    eventually(lambda: is_free(lock))
+
+
+@posix_only
+def test_a_child_does_not_outlive_a_time_out(lock):
+    run = Program([sys.executable, "-c", FAMILY, str(lock), "600"], 0.5).run("", Event())
+    assert run.stopped_for == "time"
+    eventually(lambda: is_free(lock))
+
+
+@posix_only
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
+def test_no_process_outlives_an_interrupted_stress_run(lock, name):
+    number = getattr(signal, name)
+    # A test runner in the background ignores SIGINT, and its children would inherit that.
+    start = (
+        "import signal; signal.signal(2, signal.default_int_handler); from gridbreach.cli import main; main()"
+    )
+    arguments = ["stress", "2206", "--seconds", "90", "--", sys.executable, "-c", FAMILY, lock, "600"]
+    with subprocess.Popen([sys.executable, "-c", start, *arguments], stderr=subprocess.PIPE) as stress:
+        eventually(lock.read_text)
+        os.kill(stress.pid, number)
+        assert (stress.communicate()[1], stress.returncode) == (b"", 128 + number)
+    eventually(lambda: is_free(lock))
