@@ -41,6 +41,8 @@ class Oracle:
         return FLOOR if pos in state.used else self.tiles.get(pos, SOLID)
 
     def body(self, pos):
+        if self.mover.size == 1:
+            return {pos}
         return {(pos[0] + dx, pos[1] + dy) for dx, dy in product(range(self.mover.size), repeat=2)}
 
     def fits(self, pos):
@@ -61,7 +63,7 @@ class Oracle:
 
     def enter(self, state, pos, free=False):
         """Return (state, action, cost) after entering a cell, or None if that cannot be done."""
-        state = state._replace(pos=pos, visited=state.visited | (self.stops & self.body(pos)))
+        state = State(pos, *state[1:5], state.visited | (self.stops & self.body(pos)))
         if self.mover.size > 1:
             costs = [getattr(self.tiles.get(cell), "cost", 1) for cell in self.body(pos)]
             return (state, "move", max(costs)) if self.fits(pos) else None
@@ -82,7 +84,11 @@ class Oracle:
             return state._replace(used=used, keys=tuple(keys)), "unlock", 1
         if isinstance(tile, ITEMS) and self.mover.picks_up:
             keys = tuple(sorted([*state.keys, tile.name])) if isinstance(tile, gb.Key) else state.keys
-            return state._replace(used=used, keys=keys, breaks=state.breaks + isinstance(tile, gb.Bomb)), "pickup", 1
+            return (
+                state._replace(used=used, keys=keys, breaks=state.breaks + isinstance(tile, gb.Bomb)),
+                "pickup",
+                1,
+            )
         return state, "move", getattr(tile, "cost", 1)
 
     def barred(self, state, pos):
@@ -91,6 +97,8 @@ class Oracle:
     def move(self, state, dx, dy):
         x, y = state.pos
         there = (x + dx, y + dy)
+        if there not in self.tiles:
+            return None
         for tile in (self.tile(state, state.pos), self.tile(state, there)):
             if isinstance(tile, gb.Ledge) and ARROWS[tile.direction] != (dx, dy):
                 return None
@@ -128,6 +136,20 @@ class Oracle:
                     heapq.heappush(frontier, (cost + price, next(order), after))
         return reached, leads_from
 
+    def cheapest(self, start, goals):
+        """Return the least (cost, breaks) of a win, or None."""
+        order = count()
+        frontier, reached = [(0, 0, next(order), self.begin(start)[0])], set()
+        while frontier:
+            cost, broken, _, state = heapq.heappop(frontier)
+            if self.is_at(state, goals):
+                return cost, broken
+            if state not in reached:
+                reached.add(state)
+                for after, price in self.successors(state):
+                    heapq.heappush(frontier, (cost + price, after.broken, next(order), after))
+        return None
+
     def tradeoffs(self, start, goals):
         """Return the (breaks, cost) that nothing beats in both, fewest breaks first."""
         reached, _ = self.search(start, goals)
@@ -135,7 +157,11 @@ class Oracle:
 
     def tour(self, start, goals):
         reached, _ = self.search(start)
-        done = [state for state in reached if state.visited == self.stops and (not goals or self.is_at(state, goals))]
+        done = [
+            state
+            for state in reached
+            if state.visited == self.stops and (not goals or self.is_at(state, goals))
+        ]
         return pareto((state.broken, reached[state]) for state in done)
 
     def costs(self, start):
@@ -170,7 +196,9 @@ class Oracle:
             states.append(state)
             expected.append((action, state.pos, cost))
         assert [step[:2] for step in route.steps] == [step[:2] for step in expected]
-        assert all(is_close(step.cost, cost) for step, (_, _, cost) in zip(route.steps, expected, strict=True))
+        assert all(
+            is_close(step.cost, cost) for step, (_, _, cost) in zip(route.steps, expected, strict=True)
+        )
         assert is_close(route.cost, sum(cost for _, _, cost in expected))
         assert list(route.broken) == [pos for action, pos, _ in expected if action == "break"]
         assert route.xy.tolist() == [list(pos) for pos in route.cells]

@@ -14,7 +14,9 @@ Lock = tuple[int, int, bool, int, bool]
 
 
 @cython.cfunc
-def bare_board(rules: Rules, start: cython.int, locks: list[Lock], bombs_matter: cython.bint, has_breaks: cython.bint) -> Board:
+def bare_board(
+    rules: Rules, start: cython.int, locks: list[Lock], bombs_matter: cython.bint, has_breaks: cython.bint
+) -> Board:
     if rules.size > 1:
         return placements(rules)
     board = copy_of(rules.board)

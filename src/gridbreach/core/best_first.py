@@ -69,7 +69,9 @@ class BestFirst:
         free(self.visits)
 
     @cython.cfunc
-    def begin(self, rules: Rules, targets: Targets, budget: cython.int, max_cost: cython.double) -> cython.int:
+    def begin(
+        self, rules: Rules, targets: Targets, budget: cython.int, max_cost: cython.double
+    ) -> cython.int:
         self.clear()
         if self.cells < rules.board.size:
             visits = cython.cast(cython.pointer[Visit], zeroed(rules.board.size, cython.sizeof(Visit)))
@@ -103,7 +105,14 @@ class BestFirst:
     @cython.nogil
     @cython.inline
     @cython.exceptval(-1)
-    def offer(self, parent: cython.int, cell: cython.int, cost: cython.double, breaks: cython.int, heading: cython.int) -> cython.int:
+    def offer(
+        self,
+        parent: cython.int,
+        cell: cython.int,
+        cost: cython.double,
+        breaks: cython.int,
+        heading: cython.int,
+    ) -> cython.int:
         """Queue a way into a cell, unless a known one is as good."""
         if breaks > self.budget or self.is_beaten(cell, breaks):
             return 0
@@ -124,7 +133,9 @@ class BestFirst:
         if total > self.max_cost:
             return 0
         if self.count >= self.capacity:
-            self.labels = cython.cast(cython.pointer[Label], resized(self.labels, doubled(self.capacity), cython.sizeof(Label)))
+            self.labels = cython.cast(
+                cython.pointer[Label], resized(self.labels, doubled(self.capacity), cython.sizeof(Label))
+            )
             self.capacity = doubled(self.capacity)
         index = self.count
         self.count += 1
@@ -163,7 +174,9 @@ class BestFirst:
         while self.deferred.size:
             index = self.deferred.pop()
             label = self.labels + index
-            self.heap.push(key_of(label.cost + self.targets.bound(label.cell), self.exact), label.breaks, index)
+            self.heap.push(
+                key_of(label.cost + self.targets.bound(label.cell), self.exact), label.breaks, index
+            )
 
     @cython.cfunc
     @cython.nogil
@@ -196,7 +209,13 @@ class BestFirst:
             if self.is_beaten(before, label.breaks) or not self.rules.can_stand(before):
                 continue
             if self.rules.allows(before, heading):
-                self.offer(index, before, label.cost + self.rules.step_cost(label.cell, heading), label.breaks, heading)
+                self.offer(
+                    index,
+                    before,
+                    label.cost + self.rules.step_cost(label.cell, heading),
+                    label.breaks,
+                    heading,
+                )
 
     @cython.cfunc
     @cython.nogil

@@ -17,7 +17,6 @@ if not cython.compiled:
         ROUGH,
         SOLID,
         WALL,
-        floor_code,
         has_value,
         is_floor,
     )

@@ -10,7 +10,7 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from .codes import SOLID, is_wall
+    from .codes import is_void, is_wall
     from .heap import Heap, key_of
     from .memory import Arena, Ints, take_doubles, take_ints
     from .places import Places
@@ -80,7 +80,13 @@ class Bounds:
     bomb_token: cython.int
 
     def __init__(self, places: Places, tokens: Ints, legs: cython.int) -> None:
-        self.arena, self.places, self.puzzle, self.tokens, self.legs = Arena(), places, places.puzzle, tokens, legs
+        self.arena, self.places, self.puzzle, self.tokens, self.legs = (
+            Arena(),
+            places,
+            places.puzzle,
+            tokens,
+            legs,
+        )
         self.heap = Heap()
         size: cython.longlong = cython.cast(cython.longlong, places.count) * legs << tokens.size
         self.costs = take_doubles(self.arena, size)
@@ -115,7 +121,9 @@ class Bounds:
             self.gives[place] = token
         link = self.puzzle.first_stop(cell)
         while link:
-            self.gives[place] |= self.token_of(self.puzzle.stop_flags.items[self.puzzle.stop_links.items[link]])
+            self.gives[place] |= self.token_of(
+                self.puzzle.stop_flags.items[self.puzzle.stop_links.items[link]]
+            )
             link = self.puzzle.stop_links.items[link + 1]
 
     @cython.cfunc
@@ -160,7 +168,7 @@ class Bounds:
     def end_at_goals(self) -> cython.int:
         stops = self.tokens_in(self.puzzle.stops_row)
         for index in range(self.puzzle.goals.cells.size):
-            if self.puzzle.board.codes[self.puzzle.goals.cells.items[index]] != SOLID:
+            if not is_void(self.puzzle.board.codes[self.puzzle.goals.cells.items[index]]):
                 self.end_at(self.places.place_of(self.puzzle.goals.cells.items[index]), stops)
         for index in range(self.puzzle.features.size if not self.puzzle.goals.cells.size else 0):
             if self.puzzle.first_stop(self.puzzle.features.items[index]):
@@ -175,13 +183,17 @@ class Bounds:
             entry = self.heap.pop()
             if key == key_of(self.costs[entry], True):
                 layer: cython.int = entry // self.places.count
-                self.step_back(layer // self.legs, layer % self.legs, entry % self.places.count, self.costs[entry])
+                self.step_back(
+                    layer // self.legs, layer % self.legs, entry % self.places.count, self.costs[entry]
+                )
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(-1)
-    def step_back(self, held: cython.int, leg: cython.int, place: cython.int, cost: cython.double) -> cython.int:
+    def step_back(
+        self, held: cython.int, leg: cython.int, place: cython.int, cost: cython.double
+    ) -> cython.int:
         """Improve every entry from which a way leads into this one."""
         cell = self.places.cell_of(place)
         wall: cython.int = is_wall(self.puzzle.board.codes[cell])

@@ -58,7 +58,15 @@ class Breaching:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def find(self, rules: Rules, budget: cython.int, start: cython.int, goal: cython.int, max_steps: cython.double, path: Ints) -> cython.bint:
+    def find(
+        self,
+        rules: Rules,
+        budget: cython.int,
+        start: cython.int,
+        goal: cython.int,
+        max_steps: cython.double,
+        path: Ints,
+    ) -> cython.bint:
         """Write a shortest path and set `breaks`. Tell whether there is one of at most `max_steps`."""
         self.begin(rules.board.size, budget)
         self.later.push(start)
@@ -155,7 +163,10 @@ class Breaching:
                 top[0], top[1] = there, parent
                 tops[stack] = top + 2 * (marks[there] < brings[kind])
         self.now.size, self.now_broken.size = tops[0] - bottom, tops[1] - self.now_broken.items
-        self.later.size, self.later_broken.size = tops[2] - self.later.items, tops[3] - self.later_broken.items
+        self.later.size, self.later_broken.size = (
+            tops[2] - self.later.items,
+            tops[3] - self.later_broken.items,
+        )
         self.labels.size = label - labels
         return left
 

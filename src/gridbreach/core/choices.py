@@ -149,7 +149,11 @@ class Choices:
         if not beyond:
             return True
         twin = self.puzzle.spots + self.puzzle.spot_at[self.regions.cells.items[self.sole_gate[beyond]]]
-        if self.sole_era[beyond] == self.flood.era and twin.resource == spot.resource and twin.amount == spot.amount:
+        if (
+            self.sole_era[beyond] == self.flood.era
+            and twin.resource == spot.resource
+            and twin.amount == spot.amount
+        ):
             return True
         self.sole_gate[beyond], self.sole_era[beyond] = gate, self.flood.era
         return False
@@ -187,7 +191,9 @@ class Choices:
         if self.states.flood_from(node, GREEDY):
             return True
         root = self.save()
-        won: cython.bint = self.verdicts.items[root] == WON or (self.verdicts.items[root] != LOST and self.descend(root))
+        won: cython.bint = self.verdicts.items[root] == WON or (
+            self.verdicts.items[root] != LOST and self.descend(root)
+        )
         while self.descent.size and not won:
             level = self.descent.items + self.descent.size - 3
             if self.untried.size == level[1]:
@@ -255,7 +261,9 @@ class Choices:
             while self.undecided.size >= place:
                 self.verdicts.items[self.undecided.pop()] = LOST
         else:
-            self.descent.items[self.descent.size - 1] = min(self.descent.items[self.descent.size - 1], earliest)
+            self.descent.items[self.descent.size - 1] = min(
+                self.descent.items[self.descent.size - 1], earliest
+            )
 
 
 @cython.cfunc

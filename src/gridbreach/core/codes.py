@@ -9,8 +9,8 @@ START = cython.declare(cython.int, 3)
 GOAL = cython.declare(cython.int, 4)
 BOMB = cython.declare(cython.int, 5)
 LOOT = cython.declare(cython.int, 6)
-# Cannot be entered, yet bars no diagonal: a place, on the planner's board of what lies between places.
-PLACE = cython.declare(cython.int, 7)
+# Cannot be entered, yet bars no diagonal. It stands for a cell that a search must keep off.
+KEEP_OFF = cython.declare(cython.int, 7)
 # LEDGE + heading, for the four straight headings.
 LEDGE = cython.declare(cython.int, 8)
 # These four keep a number in the board's `values`: a cost, a hardness, or the number of a fitting.
@@ -29,6 +29,7 @@ CODES = {
     "goal": GOAL,
     "bomb": BOMB,
     "loot": LOOT,
+    "keep_off": KEEP_OFF,
     "ledge": LEDGE,
     "rough": ROUGH,
     "hard": HARD,
@@ -43,6 +44,13 @@ CODES = {
 @cython.inline
 def has_value(code: cython.int) -> cython.bint:
     return ROUGH <= code <= DOOR
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def is_void(code: cython.int) -> cython.bint:
+    return code == SOLID or code == KEEP_OFF
 
 
 @cython.cfunc

@@ -33,13 +33,20 @@ class FieldTable:
     last_time: cython.int
 
     @cython.cfunc
-    def choose_kernel(self, rules: Rules, budget: cython.int, scale: cython.int, buckets: cython.bint) -> cython.int:
+    def choose_kernel(
+        self, rules: Rules, budget: cython.int, scale: cython.int, buckets: cython.bint
+    ) -> cython.int:
         self.rules, self.budget, self.scale = rules, budget, scale
         board = rules.board
         layers: cython.longlong = 1 + min(budget, board.walls())
         few_layers: cython.bint = layers <= MOST_LAYERS and layers * board.size < ENDLESS
         # Over free floor, following costs alone could go round in circles.
-        if buckets and few_layers and board.cheapest > 0 and suits_buckets(rules, 1 if scale == 1 else 3 * scale):
+        if (
+            buckets
+            and few_layers
+            and board.cheapest > 0
+            and suits_buckets(rules, 1 if scale == 1 else 3 * scale)
+        ):
             self.spread = Spread()
             self.budget = layers - 1
             with cython.nogil:
@@ -162,7 +169,10 @@ class FieldTable:
         unreached = cython.declare(cython.double[2], [0, INFINITY])
         for y in range(self.rules.board.height):
             first = self.rules.board.cell_at(0, y)
-            times, codes = self.spread.times + self.budget * self.spread.size + first, self.rules.board.codes + first
+            times, codes = (
+                self.spread.times + self.budget * self.spread.size + first,
+                self.rules.board.codes + first,
+            )
             row = out + y * width
             for x in range(width):
                 row[x] = times[x] - paid[codes[x]] + unreached[times[x] == 0]

@@ -1,5 +1,7 @@
 """Making boards: from buffers, and from other boards."""
 
+from typing import Any
+
 import cython
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcpy, memset
@@ -11,13 +13,24 @@ if not cython.compiled:
 PaletteIndex = cython.fused_type(cython.uchar, cython.uint)
 
 
-def fill_board(
+def fill_board(board: Board, indices: Any, palette: list[tuple[int, float]]) -> None:
+    """Fill a new board, row by row, from a buffer of uint8 or uint32 indices into a palette of (code, value)."""
+    # Cython could choose between the two by itself, but it would import NumPy to do so.
+    if memoryview(indices).itemsize == 1:
+        narrow: cython.const[cython.uchar][::1] = indices
+        fill_from(board, narrow, palette)
+    else:
+        wide: cython.const[cython.uint][::1] = indices
+        fill_from(board, wide, palette)
+
+
+@cython.cfunc
+def fill_from(
     board: Board, indices: cython.const[PaletteIndex][::1], palette: list[tuple[int, float]]
-) -> None:
-    """Fill a new board, row by row, from indices into a palette of (code, value)."""
+) -> cython.int:
     palette_codes: bytes = bytes([code for code, _ in palette])
     codes: cython.p_uchar = palette_codes
-    any_values: cython.bint = any(has_value(code) for code, _ in palette)
+    any_values: cython.bint = any([has_value(code) for code, _ in palette])  # noqa: C419
     width = board.width
     for y in range(board.height):
         first = board.cell_at(0, y)

@@ -37,7 +37,9 @@ def fleeing_table(threat: FieldTable) -> FieldTable:
             for cell in range(rules.board.size):
                 distance = threat.cost_at(cell)
                 if distance < INFINITY and rules.can_stand(cell):
-                    table.search.offer(0, cell, (farthest - distance) * REFUGE_WORTH / STEP_WORTH, 0, NO_HEADING)
+                    table.search.offer(
+                        0, cell, (farthest - distance) * REFUGE_WORTH / STEP_WORTH, 0, NO_HEADING
+                    )
             table.finish_search()
     return table
 

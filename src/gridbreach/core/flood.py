@@ -68,7 +68,13 @@ class Flood:
     def __init__(self, regions: Regions, world: World, allowance: Allowance) -> None:
         self.arena, self.puzzle, self.regions, self.world = Arena(), regions.puzzle, regions, world
         self.allowance = allowance
-        self.reached, self.frontier, self.found, self.parked, self.dearer = Ints(), Ints(), Ints(), Ints(), Ints()
+        self.reached, self.frontier, self.found, self.parked, self.dearer = (
+            Ints(),
+            Ints(),
+            Ints(),
+            Ints(),
+            Ints(),
+        )
         self.marks, self.stages = take_ints(self.arena, regions.count), take_ints(self.arena, regions.count)
         resources = self.puzzle.resources
         self.had, self.gained = take_ints(self.arena, resources), take_ints(self.arena, resources)
@@ -76,7 +82,10 @@ class Flood:
         for resource in range(resources):
             self.first_list[resource] = self.list_count
             self.list_count += self.puzzle.stocks[resource].supply
-        self.lists, self.opened = take_ints(self.arena, self.list_count), take_bytes(self.arena, self.puzzle.bits)
+        self.lists, self.opened = (
+            take_ints(self.arena, self.list_count),
+            take_bytes(self.arena, self.puzzle.bits),
+        )
         self.reached.reserve(regions.count)
 
     @cython.cfunc
@@ -103,7 +112,7 @@ class Flood:
                 node = self.reached.items[done]
                 done += 1
                 beat(cython.address(self.allowance.pulse), 2)
-                if not self.puzzle.ends_play(self.regions.cells.items[node]):
+                if not self.regions.is_end[node]:
                     for link in range(starts[node], starts[node + 1]):
                         if self.marks[ends[link]] < self.era:
                             self.meet(ends[link])
@@ -153,7 +162,7 @@ class Flood:
             self.marks[node], self.stages[node] = self.era + 1, self.stage
             self.reached.items[self.reached.size] = node
             self.reached.size += 1
-            if self.puzzle.ends_play(self.regions.cells.items[node]):
+            if self.regions.is_end[node]:
                 self.won = True
             else:
                 self.area = min(self.area, node)

@@ -35,7 +35,9 @@ class Guide:
     pos_class: type
     step_class: type
 
-    def __init__(self, rules: Rules, goals: list[int], collects: cython.bint, pos_class: type, step_class: type) -> None:
+    def __init__(
+        self, rules: Rules, goals: list[int], collects: cython.bint, pos_class: type, step_class: type
+    ) -> None:
         self.collects, self.pos_class, self.step_class = collects, pos_class, step_class
         self.whole, self.table = rules.whole, FieldTable()
         self.table.build(rules, targets_at(rules, anchors_over(rules, goals)), rules.breaks)
@@ -69,7 +71,9 @@ class Guide:
 
     @cython.cfunc
     def position(self, cell: cython.int) -> object:
-        return new_tuple(self.pos_class, (self.table.rules.board.x_of(cell), self.table.rules.board.y_of(cell)))
+        return new_tuple(
+            self.pos_class, (self.table.rules.board.x_of(cell), self.table.rules.board.y_of(cell))
+        )
 
     def step(self, cell: cython.int, breaks_left: cython.double, occupied: object) -> object:
         """Return the next step from a cell that avoids the positions in `occupied`, or None."""
@@ -130,7 +134,9 @@ class Guide:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def best_move(table: FieldTable, here: cython.int, breaks: cython.int, skipped: cython.int, ceiling: cython.double) -> Move:
+def best_move(
+    table: FieldTable, here: cython.int, breaks: cython.int, skipped: cython.int, ceiling: cython.double
+) -> Move:
     """Return the best move in a heading whose bit is not in `skipped`, or one to cell 0 if there is none.
 
     The move must leave less than `ceiling` to pay, or else cost nothing.

@@ -53,7 +53,9 @@ class Heap:
     @cython.exceptval(-1)
     def push(self, key: cython.ulonglong, rank: cython.uint, item: cython.uint) -> cython.int:
         if self.size == self.capacity:
-            self.entries = cython.cast(cython.pointer[Entry], resized(self.entries, doubled(self.capacity), cython.sizeof(Entry)))
+            self.entries = cython.cast(
+                cython.pointer[Entry], resized(self.entries, doubled(self.capacity), cython.sizeof(Entry))
+            )
             self.capacity = doubled(self.capacity)
         entry = cython.declare(Entry)
         entry.key = key

@@ -77,7 +77,15 @@ class Jumper:
     @cython.nogil
     @cython.inline
     @cython.exceptval(-1)
-    def run(self, parent: cython.int, cell: cython.int, x: cython.int, y: cython.int, cost: cython.double, heading: cython.int) -> cython.int:
+    def run(
+        self,
+        parent: cython.int,
+        cell: cython.int,
+        x: cython.int,
+        y: cython.int,
+        cost: cython.double,
+        heading: cython.int,
+    ) -> cython.int:
         length = self.run_length(x, y, heading)
         if length:
             self.search.offer(parent, cell + length * self.offsets[heading], cost + length, 0, heading)
@@ -85,7 +93,15 @@ class Jumper:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def run_diagonally(self, parent: cython.int, cell: cython.int, x: cython.int, y: cython.int, cost: cython.double, first: cython.int) -> cython.int:
+    def run_diagonally(
+        self,
+        parent: cython.int,
+        cell: cython.int,
+        x: cython.int,
+        y: cython.int,
+        cost: cython.double,
+        first: cython.int,
+    ) -> cython.int:
         """Follow the diagonal between `first` and the next heading, with a straight run from each of its cells."""
         second: cython.int = (first + 1) & 3
         heading: cython.int = 4 + first
@@ -95,7 +111,9 @@ class Jumper:
                 break
             cell, x, y, steps = cell + self.offsets[heading], x + DX[heading], y + DY[heading], steps + 1
             reached = cost + steps * self.diagonal_cost
-            if cell == self.goal or (self.corners and not self.is_open(cell, first ^ 2) & self.is_open(cell, second ^ 2)):
+            if cell == self.goal or (
+                self.corners and not self.is_open(cell, first ^ 2) & self.is_open(cell, second ^ 2)
+            ):
                 self.search.offer(parent, cell, reached, 0, heading)
                 break
             self.run(parent, cell, x, y, reached, first)
@@ -115,9 +133,17 @@ class Jumper:
         left: cython.int = right ^ 2
         if arrival >= 4:
             natural: cython.int = 1 << arrival | 1 << ahead | 1 << right
-            return natural | (not self.is_open(cell, ahead ^ 2)) << (4 + right) | (not self.is_open(cell, left)) << (4 + left)
+            return (
+                natural
+                | (not self.is_open(cell, ahead ^ 2)) << (4 + right)
+                | (not self.is_open(cell, left)) << (4 + left)
+            )
         if self.corners:
-            return 1 << ahead | (not self.is_open(cell, right)) << (4 + ahead) | (not self.is_open(cell, left)) << (4 + left)
+            return (
+                1 << ahead
+                | (not self.is_open(cell, right)) << (4 + ahead)
+                | (not self.is_open(cell, left)) << (4 + left)
+            )
         behind = cell - self.offsets[ahead]
         opens_right: cython.int = self.is_open(cell, right) > self.is_open(behind, right)
         opens_left: cython.int = self.is_open(cell, left) > self.is_open(behind, left)

@@ -60,7 +60,11 @@ class Saboteur:
         for index in range(self.flood.frontier.size):
             node = self.flood.frontier.items[index]
             cell = self.flood.regions.cells.items[node]
-            if not self.flood.has_reached(node) and self.flood.world.can_enter(cell) and not self.flood.puzzle.ends_play(cell):
+            if (
+                not self.flood.has_reached(node)
+                and self.flood.world.can_enter(cell)
+                and not self.flood.regions.is_end[node]
+            ):
                 self.options.push(node)
 
     @cython.cfunc
@@ -69,7 +73,9 @@ class Saboteur:
     def is_fatal(self, state: cython.int, node: cython.int) -> cython.bint:
         """Make one choice, and queue the state that it leads to if that is new."""
         self.plays.load(state)
-        risky: cython.bint = self.flood.regions.roles.items[node] == DROP or self.flood.world.spends(self.flood.regions.cells.items[node])
+        risky: cython.bint = self.flood.regions.roles.items[node] == DROP or self.flood.world.spends(
+            self.flood.regions.cells.items[node]
+        )
         self.plays.choose(state, node, self.mode)
         known = self.plays.registry.count
         after = self.plays.save()

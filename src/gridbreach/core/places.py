@@ -7,7 +7,7 @@ from cython.cimports.libc.stdlib import free
 if not cython.compiled:
     from .best_first import NO_HEADING, BestFirst
     from .board import Board
-    from .codes import FLOOR, LEDGE, PLACE, PRICED, SOLID, is_floor, is_ledge, is_wall
+    from .codes import FLOOR, KEEP_OFF, LEDGE, PRICED, SOLID, is_floor, is_ledge, is_void, is_wall
     from .filling import copy_of
     from .memory import Arena, Ints, doubled, resized, take, take_ints
     from .pulse import beat
@@ -20,7 +20,9 @@ if not cython.compiled:
 
 # A way from the place `origin` to the place `other`. Its last move leaves the cell `via` in `heading`.
 # The cost is that of every cell entered, without the price of a break.
-Way = cython.struct(cost=cython.double, other=cython.int, via=cython.int, heading=cython.int, origin=cython.int)
+Way = cython.struct(
+    cost=cython.double, other=cython.int, via=cython.int, heading=cython.int, origin=cython.int
+)
 
 MOST_PLACES = cython.declare(cython.int, 4096)
 
@@ -102,7 +104,7 @@ class Places:
     @cython.nogil
     @cython.exceptval(-1)
     def add_place(self, cell: cython.int) -> cython.int:
-        if not self.place_at[cell] and self.puzzle.board.codes[cell] != SOLID:
+        if not self.place_at[cell] and not is_void(self.puzzle.board.codes[cell]):
             self.place_at[cell] = self.cells.size
             self.cells.push(cell)
 
@@ -118,7 +120,9 @@ class Places:
             self.add_place(self.puzzle.goals.cells.items[index])
         for code in range(PRICED):
             cell: cython.int = 0
-            for _ in range(self.puzzle.board.counts[code] if is_wall(code) or (with_ledges and is_ledge(code)) else 0):
+            for _ in range(
+                self.puzzle.board.counts[code] if is_wall(code) or (with_ledges and is_ledge(code)) else 0
+            ):
                 cell = self.puzzle.board.next_with(code, cell)
                 self.add_place(cell)
         place: cython.int = 1
@@ -139,7 +143,9 @@ class Places:
             if self.puzzle.loose.allows(cell, 4 + heading):
                 self.add_place(cell + offsets[4 + heading])
             beside = cell + offsets[heading]
-            if self.puzzle.loose.can_stand(beside) and self.puzzle.loose.allows(beside, 4 + (heading + 1) % 4):
+            if self.puzzle.loose.can_stand(beside) and self.puzzle.loose.allows(
+                beside, 4 + (heading + 1) % 4
+            ):
                 self.add_place(beside)
                 self.add_place(cell + offsets[(heading + 1) % 4])
 
@@ -148,7 +154,7 @@ class Places:
         board: Board = copy_of(self.puzzle.board)
         for place in range(1, self.count):
             cell = self.cells.items[place]
-            board.put(cell, SOLID if is_ledge(board.codes[cell]) else PLACE, 0)
+            board.put(cell, SOLID if is_ledge(board.codes[cell]) else KEEP_OFF, 0)
         self.between = rules_on(board, self.puzzle.loose, 0, 1, b"")
         if suits_buckets(self.between, 1):
             self.spread = Spread()
@@ -235,7 +241,9 @@ class Places:
     @cython.exceptval(-1)
     def add_way(self, place: cython.int, way: cython.pointer[Way]) -> cython.int:
         if self.way_count == self.capacity:
-            self.ways = cython.cast(cython.pointer[Way], resized(self.ways, doubled(self.capacity), cython.sizeof(Way)))
+            self.ways = cython.cast(
+                cython.pointer[Way], resized(self.ways, doubled(self.capacity), cython.sizeof(Way))
+            )
             self.capacity = doubled(self.capacity)
         way.origin = place
         self.ways[self.way_count] = way[0]
@@ -265,9 +273,16 @@ class Places:
         count: cython.int = 0
         for heading in range(self.puzzle.loose.headings - 1, -1, -1):
             here = cell - self.puzzle.board.offsets[heading] if inward else cell
-            if (not inward or self.puzzle.board.codes[here] != SOLID) and self.puzzle.loose.allows(here, heading):
+            if (not inward or not is_void(self.puzzle.board.codes[here])) and self.puzzle.loose.allows(
+                here, heading
+            ):
                 way = self.nearby + count
-                way.origin, way.via, way.heading, way.other = here, here, heading, here + self.puzzle.board.offsets[heading]
+                way.origin, way.via, way.heading, way.other = (
+                    here,
+                    here,
+                    heading,
+                    here + self.puzzle.board.offsets[heading],
+                )
                 way.cost = self.puzzle.loose.step_cost(way.other, heading)
                 count += 1
         return count

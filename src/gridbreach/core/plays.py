@@ -68,18 +68,26 @@ class Plays:
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
-    def beats(self, one: cython.pointer[Play], other: cython.pointer[Play], price: cython.double, breaks: cython.int) -> cython.bint:
+    def beats(
+        self, one: cython.pointer[Play], other: cython.pointer[Play], price: cython.double, breaks: cython.int
+    ) -> cython.bint:
         """Tell whether one play is as good as another, even after paying so much for so many more breaks."""
         cost = one.cost + price
         if self.puzzle.endless and cost * (1 + self.noise) < other.cost:
             return True
-        return cost <= other.cost * (1 + self.noise) and one.broken + breaks <= other.broken and one.leg <= other.leg
+        return (
+            cost <= other.cost * (1 + self.noise)
+            and one.broken + breaks <= other.broken
+            and one.leg <= other.leg
+        )
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
-    def has_better(self, play: cython.pointer[Play], holes: cython.int, price: cython.double, breaks: cython.int) -> cython.bint:
+    def has_better(
+        self, play: cython.pointer[Play], holes: cython.int, price: cython.double, breaks: cython.int
+    ) -> cython.bint:
         key = cython.declare(cython.ulonglong[2])
         key[0], key[1] = pair(play.place, play.row), holes
         rival = self.leaders.items[self.states.find(key)]
@@ -95,7 +103,9 @@ class Plays:
         # The play, its place in the heap, and its state's leader.
         self.allowance.spend(cython.sizeof(Play) + 20)
         if self.count >= self.capacity:
-            self.plays = cython.cast(cython.pointer[Play], resized(self.plays, doubled(self.capacity), cython.sizeof(Play)))
+            self.plays = cython.cast(
+                cython.pointer[Play], resized(self.plays, doubled(self.capacity), cython.sizeof(Play))
+            )
             self.capacity = doubled(self.capacity)
         key = cython.declare(cython.ulonglong[2])
         key[0], key[1] = pair(play.place, play.row), play.holes
@@ -127,16 +137,24 @@ class Plays:
         count: cython.int = 0
         holes = play.holes
         while holes and count < NEAR_SUBSETS:
-            cells[count], count, holes = self.world.first_hole(holes), count + 1, self.world.other_holes(holes)
+            cells[count], count, holes = (
+                self.world.first_hole(holes),
+                count + 1,
+                self.world.other_holes(holes),
+            )
         for choice in range(0 if holes else (1 << count) - 1 if count <= ALL_SUBSETS else count):
-            if self.has_better_without(play, cells, count, choice + 1 if count <= ALL_SUBSETS else 1 << choice):
+            if self.has_better_without(
+                play, cells, count, choice + 1 if count <= ALL_SUBSETS else 1 << choice
+            ):
                 return True
         return False
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def has_better_without(self, play: cython.pointer[Play], cells: cython.p_int, count: cython.int, left_out: cython.int) -> cython.bint:
+    def has_better_without(
+        self, play: cython.pointer[Play], cells: cython.p_int, count: cython.int, left_out: cython.int
+    ) -> cython.bint:
         holes: cython.int = 0
         price: cython.double = 0
         breaks: cython.int = 0

@@ -17,8 +17,8 @@ A *gate* is a wall or a door. A *resource* is a name of key; resource 0 is bombs
 import cython
 
 if not cython.compiled:
-    from .board import Board
     from .bare_board import Lock, bare_board
+    from .board import Board
     from .codes import BOMB, DOOR, FLOOR, KEY, SOLID, is_wall
     from .memory import Arena, Ints, take, take_bytes, take_ints, take_words
     from .pulse import beat
@@ -123,7 +123,9 @@ class Puzzle:
     @cython.cfunc
     def lay_out_stocks(self, stocks: list[tuple[int, int]], locks: list[Lock]) -> cython.int:
         self.resources, self.bits = len(stocks), 1
-        self.stocks = cython.cast(cython.pointer[Stock], take(self.arena, self.resources, cython.sizeof(Stock)))
+        self.stocks = cython.cast(
+            cython.pointer[Stock], take(self.arena, self.resources, cython.sizeof(Stock))
+        )
         for resource, amount, consumes, _, _ in locks:
             if resource and amount and consumes:
                 self.stocks[resource].consumed = self.any_consumed = True
@@ -137,7 +139,11 @@ class Puzzle:
             width: cython.int = stocks[number][1].bit_length()
             if self.bits % 64 + width > 64:
                 self.bits += 64 - self.bits % 64
-            stock.word, stock.shift, stock.mask = self.bits // 64, self.bits % 64, (cython.cast(cython.ulonglong, 1) << width) - 1
+            stock.word, stock.shift, stock.mask = (
+                self.bits // 64,
+                self.bits % 64,
+                (cython.cast(cython.ulonglong, 1) << width) - 1,
+            )
             self.bits += width
             # One lasting key is all there is to know, so its counter serves as the flag of every copy.
             single: cython.bint = number > 0 and stock.cap == 1 and not stock.consumed
@@ -154,7 +160,11 @@ class Puzzle:
             cell: cython.int = number
             beat(cython.address(self.asked.pulse), 32)
             spot = self.spots + self.features.size + 1
-            lock = (0, 0, False, 0, False) if board.codes[cell] == BOMB else locks[cython.cast(cython.int, board.values[cell])]
+            lock = (
+                (0, 0, False, 0, False)
+                if board.codes[cell] == BOMB
+                else locks[cython.cast(cython.int, board.values[cell])]
+            )
             spot.resource, spot.amount, spot.consumes, group, spot.sole_key = lock
             spot.is_door, spot.grouped, spot.flag = board.codes[cell] == DOOR, group != 0, 0
             stock = self.stocks + spot.resource
@@ -178,7 +188,9 @@ class Puzzle:
         self.stop_links.push(0)
         for stop in stops:
             spot = self.spots + self.spot_at[cython.cast(cython.int, stop)]
-            flag_is_own: cython.bint = spot.flag != self.stocks[spot.resource].found_flag or self.stocks[spot.resource].supply == 1
+            flag_is_own: cython.bint = (
+                spot.flag != self.stocks[spot.resource].found_flag or self.stocks[spot.resource].supply == 1
+            )
             is_item: cython.bint = spot.flag != 0 and not spot.is_door
             self.stop_flags.push(spot.flag if is_item and flag_is_own else self.new_flag())
             for anchor in anchors_over(self.asked, [stop]):

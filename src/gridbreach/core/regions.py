@@ -3,7 +3,7 @@
 import cython
 
 if not cython.compiled:
-    from .codes import DOOR, FLOOR, SOLID, is_ledge, is_wall
+    from .codes import DOOR, FLOOR, is_ledge, is_void, is_wall
     from .memory import Arena, Ints, take_bytes, take_ints
     from .pulse import beat
     from .puzzle import Puzzle
@@ -32,7 +32,8 @@ class Regions:
     roles: Ints
     starts: cython.p_int
     ends: cython.p_int
-    # Whether a ledge leads into the node.
+    # Whether a play ends at the node, and whether a ledge leads into it.
+    is_end: cython.p_uchar
     is_landing: cython.p_uchar
     links: Ints
 
@@ -96,7 +97,7 @@ class Regions:
         for side in range(heading, heading + 2):
             cell = here + self.puzzle.board.offsets[side & 3]
             code = self.puzzle.board.codes[cell]
-            is_plain: cython.bint = code != SOLID and not is_ledge(code) and not self.puzzle.spot_at[cell]
+            is_plain: cython.bint = not is_void(code) and not is_ledge(code) and not self.puzzle.spot_at[cell]
             if is_plain and not self.puzzle.ends_play(cell) and (self.puzzle.endless or not is_wall(code)):
                 return True
         return False
@@ -113,7 +114,7 @@ class Regions:
             label: cython.int = 0
             joined: cython.int = 0
             for cell in range(row * stride + 1, (row + 1) * stride - 1):
-                if codes[cell] == SOLID:
+                if is_void(codes[cell]):
                     label = 0
                 elif self.puzzle.ends_play(cell) or (codes[cell] != FLOOR and self.role_of(cell) != GROUND):
                     label = 0
@@ -197,7 +198,10 @@ class Regions:
                 else:
                     barred = 3
             if barred <= self.puzzle.loose.corners:
-                self.link(self.add_latch(origin, there) if self.puzzle.is_gate(there) else origin, self.node_at[there])
+                self.link(
+                    self.add_latch(origin, there) if self.puzzle.is_gate(there) else origin,
+                    self.node_at[there],
+                )
 
     @cython.cfunc
     @cython.nogil
@@ -216,7 +220,11 @@ class Regions:
         self.is_landing = take_bytes(self.arena, self.count)
         for index in range(0, self.links.size, 2):
             self.starts[self.links.items[index]] += 1
+        self.is_end = take_bytes(self.arena, self.count)
         for node in range(self.count):
+            self.is_end[node] = self.roles.items[node] != LATCH and self.puzzle.ends_play(
+                self.cells.items[node]
+            )
             self.starts[node + 1] += self.starts[node]
         for index in range(self.links.size - 2, -1, -2):
             origin, end = self.links.items[index], self.links.items[index + 1]

@@ -6,7 +6,7 @@ from cython.cimports.libc.math import INFINITY
 if not cython.compiled:
     from .best_first import NO_HEADING, BestFirst
     from .breaching import Breaching
-    from .codes import PLACE
+    from .codes import KEEP_OFF
     from .heap import NOISE
     from .jumps import Jumper
     from .memory import Ints
@@ -40,7 +40,9 @@ class Router:
         self.jumper, self.path = Jumper(), Ints()
 
     @cython.cfunc
-    def cheapest(self, rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.bint:
+    def cheapest(
+        self, rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double
+    ) -> cython.bint:
         if AMPLE < rules.breaks < ENDLESS:
             if not self.within(rules, ENDLESS, start, goals, max_cost):
                 return False
@@ -49,7 +51,9 @@ class Router:
         return self.within(rules, rules.breaks, start, goals, max_cost)
 
     @cython.cfunc
-    def within(self, rules: Rules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.bint:
+    def within(
+        self, rules: Rules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double
+    ) -> cython.bint:
         if len(goals) == 1 and rules.is_uniform() and rules.board.cheapest > 0:
             goal: cython.int = goals[0]
             if goal != start and not rules.can_stand(goal):
@@ -57,23 +61,30 @@ class Router:
             max_steps: cython.double = max_cost / rules.board.cheapest * (1 + NOISE)
             if rules.headings == 4:
                 return self.by_stacks(rules, budget, start, goal, max_steps)
-            if budget == 0 and not rules.passes_doors() and not rules.board.counts[PLACE]:
+            if budget == 0 and not rules.passes_doors() and not rules.board.counts[KEEP_OFF]:
                 return self.by_jumps(rules, start, goals, max_steps)
         self.begin(rules, budget, start, goals, max_cost)
         return self.next_arrival()
 
     @cython.cfunc
-    def by_stacks(self, rules: Rules, budget: cython.int, start: cython.int, goal: cython.int, max_steps: cython.double) -> cython.bint:
+    def by_stacks(
+        self, rules: Rules, budget: cython.int, start: cython.int, goal: cython.int, max_steps: cython.double
+    ) -> cython.bint:
         with cython.nogil:
             if budget:
                 found = self.breaching.find(rules, budget, start, goal, max_steps, self.path)
             else:
                 found = self.two_stacks.find(rules, start, goal, max_steps, self.path)
-        self.cost, self.breaks = (self.path.size - 1) * rules.board.cheapest, self.breaching.breaks * (budget > 0)
+        self.cost, self.breaks = (
+            (self.path.size - 1) * rules.board.cheapest,
+            self.breaching.breaks * (budget > 0),
+        )
         return found
 
     @cython.cfunc
-    def by_jumps(self, rules: Rules, start: cython.int, goals: list[int], max_steps: cython.double) -> cython.bint:
+    def by_jumps(
+        self, rules: Rules, start: cython.int, goals: list[int], max_steps: cython.double
+    ) -> cython.bint:
         # Half a step of slack covers the nudge that the jumper gives to diagonals.
         self.search.begin(rules, targets_at(rules, goals), 0, max_steps + 0.5)
         self.jumper.begin(self.search, goals[0])
@@ -95,7 +106,9 @@ class Router:
         return steps <= max_steps
 
     @cython.cfunc
-    def begin(self, rules: Rules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.int:
+    def begin(
+        self, rules: Rules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double
+    ) -> cython.int:
         self.search.begin(rules, targets_at(rules, anchors_over(rules, goals)), budget, max_cost)
         if goals:
             self.search.offer(0, start, 0, 0, NO_HEADING)
@@ -158,7 +171,9 @@ def intact_trail(rules: Rules, start: cython.int, goals: list[int], max_cost: cy
     return trails
 
 
-def tradeoff_trails(rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[Trail]:
+def tradeoff_trails(
+    rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double
+) -> list[Trail]:
     """Return the trails that no other beats in both cost and breaks, fewest breaks first."""
     trails = cheapest_trail(rules, start, goals, max_cost)
     if trails and trails[0][1]:
@@ -173,7 +188,9 @@ def tradeoff_trails(rules: Rules, start: cython.int, goals: list[int], max_cost:
     return trails[::-1]
 
 
-def costs_within(rules: Rules, start: cython.int, max_cost: cython.double) -> tuple[list[int], list[int], list[float]]:
+def costs_within(
+    rules: Rules, start: cython.int, max_cost: cython.double
+) -> tuple[list[int], list[int], list[float]]:
     """Return the x, y and cost of each anchor that can be reached for at most `max_cost`, cheapest first."""
     router = borrow_router()
     search = router.search

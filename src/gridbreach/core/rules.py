@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from .board import Board
-    from .codes import DOOR, HARD, LEDGE, PLACE, is_floor, is_ledge, is_wall
+    from .codes import DOOR, HARD, KEEP_OFF, LEDGE, is_floor, is_ledge, is_wall
     from .pulse import Pulse
 
 # What a cell is to one mover. A door's kind is given by the caller, per fitting.
@@ -23,7 +23,7 @@ DOOR_KINDS = {"blocked": BLOCKED, "open": OPEN, "shut": SHUT, "linked": LINKED}
 KIND_OF = cython.declare(cython.uchar[256])
 for _code in range(256):
     KIND_OF[_code] = OPEN if is_floor(_code) else BREAKABLE if is_wall(_code) else BLOCKED
-    if is_ledge(_code) or _code == PLACE:
+    if is_ledge(_code) or _code == KEEP_OFF:
         KIND_OF[_code] = ONE_WAY if is_ledge(_code) else SET_ASIDE
 
 # The same, if every wall were already broken.
@@ -56,11 +56,24 @@ class Rules:
     pulse: Pulse
 
     def __init__(
-        self, board: Board, breaks: cython.double, break_cost: cython.double, diagonal_cost: cython.double, corners: cython.int, size: cython.int, doors: bytes
+        self,
+        board: Board,
+        breaks: cython.double,
+        break_cost: cython.double,
+        diagonal_cost: cython.double,
+        corners: cython.int,
+        size: cython.int,
+        doors: bytes,
     ) -> None:
         """A `diagonal_cost` of 0 means 4-way moves. `corners` is how many cells beside a diagonal may be barred."""
         self.board, self.kinds = board, KIND_OF
-        self.breaks = 0 if board.walls() == 0 else ENDLESS if breaks >= board.walls() else cython.cast(cython.int, breaks)
+        self.breaks = (
+            0
+            if board.walls() == 0
+            else ENDLESS
+            if breaks >= board.walls()
+            else cython.cast(cython.int, breaks)
+        )
         self.break_cost = break_cost
         self.headings = 8 if diagonal_cost else 4
         self.diagonal_cost, self.corners, self.size = diagonal_cost, corners, size
@@ -110,7 +123,9 @@ class Rules:
         kind = self.kind(cell)
         if kind != LINKED:
             return kind
-        inside: cython.bint = self.board.codes[here] == DOOR and self.board.value_of(here) == self.board.value_of(cell)
+        inside: cython.bint = self.board.codes[here] == DOOR and self.board.value_of(
+            here
+        ) == self.board.value_of(cell)
         return OPEN if inside else SHUT
 
     @cython.cfunc

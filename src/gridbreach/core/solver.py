@@ -45,7 +45,12 @@ class Solver:
 
     def __init__(self, puzzle: Puzzle, max_states: cython.double, for_checking: cython.bint) -> None:
         """`any_win` and `cheapest_loss` need `for_checking`, which makes every ledge a place."""
-        self.puzzle, self.regions, self.max_states, self.with_ledges = puzzle, Regions(puzzle), max_states, for_checking
+        self.puzzle, self.regions, self.max_states, self.with_ledges = (
+            puzzle,
+            Regions(puzzle),
+            max_states,
+            for_checking,
+        )
 
     def has_hope(self, stops: list[int]) -> bool:
         """Tell whether the relaxed floods reach a goal, if there are any, and every stop."""
@@ -56,22 +61,32 @@ class Solver:
             with cython.nogil:
                 flood.run(self.regions.node_at[self.puzzle.start], mode)
             for cells in wanted:
-                if not any([flood.has_reached(self.regions.node_at[cython.cast(cython.int, cell)]) for cell in cells]):  # noqa: C419
+                if not any(
+                    [flood.has_reached(self.regions.node_at[cython.cast(cython.int, cell)]) for cell in cells]
+                ):  # noqa: C419
                     return False
         return True
+
+    @cython.cfunc
+    def borrow_choices(self, max_states: cython.double) -> Choices:
+        """A search that is cut short leaves its verdicts half made, so only one that finishes gives them back."""
+        choices, self.choices = self.choices, None
+        return choices or Choices(
+            new_flood(self.regions, min(max_states, self.max_states) * CHOICE_BYTES), False
+        )
 
     def can_win(self, max_states: cython.double = INFINITY) -> bool:
         """Tell whether some play reaches a goal, within the smaller of this limit and the solver's."""
         self.choices = None
-        choices: Choices = Choices(new_flood(self.regions, min(max_states, self.max_states) * CHOICE_BYTES), False)
+        choices: Choices = self.borrow_choices(max_states)
         with cython.nogil:
             won = choices.wins(self.regions.node_at[self.puzzle.start])
         self.choices = choices
         return won
 
     def can_lose(self) -> bool:
-        """Tell whether some play makes winning impossible. Call it after `can_win` has said yes."""
-        choices, self.choices = self.choices, None
+        """Tell whether some play makes winning impossible, in a level that can be won."""
+        choices: Choices = self.borrow_choices(INFINITY)
         saboteur: Saboteur = Saboteur(choices)
         with cython.nogil:
             lost = saboteur.can_lose()
@@ -85,12 +100,14 @@ class Solver:
     def cheapest_loss(self) -> Trail | None:
         """Return the cheapest play that makes winning impossible. Call it after `can_lose` has said yes."""
         rules = self.puzzle.loose
-        return self.guided(CHEAPEST_LOSS, self.puzzle.endless and rules.headings == 4 and rules.break_cost == 0)
+        return self.guided(
+            CHEAPEST_LOSS, self.puzzle.endless and rules.headings == 4 and rules.break_cost == 0
+        )
 
     @cython.cfunc
     def guided(self, aim: cython.int, forgets_holes: cython.bint) -> Trail | None:
         planner: Planner = Planner(self.contracted(), aim, self.max_states * PLAY_BYTES)
-        planner.choices, self.choices, self.bounds = self.choices, None, None
+        planner.choices = self.borrow_choices(INFINITY)
         planner.horizon = FORGET_ALL if forgets_holes else INFINITY
         with cython.nogil:
             found = planner.run(INFINITY)
@@ -112,7 +129,9 @@ class Solver:
     def cheapest_win(self, max_cost: cython.double) -> Trail | None:
         """Return the cheapest win of at most `max_cost`, with the fewest breaks among those."""
         places = self.contracted()
-        stops: cython.int = cython.cast(cython.int, min(self.puzzle.stop_flags.size, MOST_STOPS, 2e7 / places.count))
+        stops: cython.int = cython.cast(
+            cython.int, min(self.puzzle.stop_flags.size, MOST_STOPS, 2e7 / places.count)
+        )
         if stops and self.spanning is None:
             self.spanning = Spanning(places, stops)
         if self.puzzle.board.walls() > FEW_WALLS:
@@ -134,7 +153,11 @@ class Solver:
             planner.max_cost, planner.horizon = max_cost, horizon
             if self.bounds is not None:
                 planner.allowance.spend(self.table_bytes(self.bounds.tokens.size))
-            patience: cython.double = INFINITY if sharper < 0 else self.table_bytes(sharper) / 8 * self.places.way_count / self.places.count
+            patience: cython.double = (
+                INFINITY
+                if sharper < 0
+                else self.table_bytes(sharper) / 8 * self.places.way_count / self.places.count
+            )
             try:
                 with cython.nogil:
                     found = planner.run(patience)

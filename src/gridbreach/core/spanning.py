@@ -45,7 +45,9 @@ class Spanning:
                     self.to_stop[cython.cast(cython.longlong, origin) * count + stop] = table.costs[origin]
             for visited, place in visits:
                 other: cython.int = visited
-                cost: cython.double = min(table.costs[cython.cast(cython.int, place)], self.between[other * count + stop])
+                cost: cython.double = min(
+                    table.costs[cython.cast(cython.int, place)], self.between[other * count + stop]
+                )
                 self.between[other * count + stop] = self.between[stop * count + other] = cost
         table = Bounds(places, Ints(), 1)
         with cython.nogil:

@@ -99,7 +99,13 @@ class Spread:
     @cython.exceptval(-1)
     def run(self, seeds: Ints) -> cython.int:
         """Spread from seeds: pairs of (time, cell) in order of time, from 1 up. Return the last time used."""
-        unfound, times, passages, ring, stride = self.unfound, self.times, self.passages + 0, self.ring, self.stride
+        unfound, times, passages, ring, stride = (
+            self.unfound,
+            self.times,
+            self.passages + 0,
+            self.ring,
+            self.stride,
+        )
         mask: cython.int = self.ring_size - 1
         seed: cython.int = 0
         time: cython.int = 0
@@ -131,7 +137,14 @@ class Spread:
 @cython.cfunc
 @cython.nogil
 @cython.inline
-def find_cell(unfound: cython.p_uchar, passages: cython.pointer[Passage], ring: cython.pointer[Bucket], mask: cython.int, time: cython.int, cell: cython.int) -> cython.int:
+def find_cell(
+    unfound: cython.p_uchar,
+    passages: cython.pointer[Passage],
+    ring: cython.pointer[Bucket],
+    mask: cython.int,
+    time: cython.int,
+    cell: cython.int,
+) -> cython.int:
     passage = passages + unfound[cell]
     unfound[cell] = 0
     bucket = ring + ((time + passage.delay) & mask)

@@ -9,7 +9,6 @@ if not cython.compiled:
     from .rules import Rules
 
 
-
 Trail = tuple[float, int, bytes, bytes, bytes]
 
 

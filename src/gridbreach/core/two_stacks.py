@@ -95,7 +95,9 @@ class TwoStacks:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def find(self, rules: Rules, start: cython.int, goal: cython.int, max_steps: cython.double, path: Ints) -> cython.bint:
+    def find(
+        self, rules: Rules, start: cython.int, goal: cython.int, max_steps: cython.double, path: Ints
+    ) -> cython.bint:
         """Write a shortest path, and tell whether there is one of at most `max_steps`."""
         self.next_era(rules.board.size)
         self.now.size = self.later.size = 0
@@ -150,7 +152,9 @@ class TwoStacks:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def trace(self, rules: Rules, start: cython.int, goal: cython.int, steps: cython.int, path: Ints) -> cython.bint:
+    def trace(
+        self, rules: Rules, start: cython.int, goal: cython.int, steps: cython.int, path: Ints
+    ) -> cython.bint:
         path.reserve(steps + 1)
         path.size = steps + 1
         cell = goal

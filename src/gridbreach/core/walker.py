@@ -33,7 +33,10 @@ class Walker:
         self.arena, self.places, self.world, self.stops_at_ledges = Arena(), places, world, stops_at_ledges
         self.heap, self.ends = Heap(), Ints()
         count: cython.int = 8 if places.every_cell else places.count
-        self.best, self.eras = cython.cast(cython.pointer[Way], take(self.arena, count, cython.sizeof(Way))), take_ints(self.arena, count)
+        self.best, self.eras = (
+            cython.cast(cython.pointer[Way], take(self.arena, count, cython.sizeof(Way))),
+            take_ints(self.arena, count),
+        )
         self.ends.reserve(count)
 
     @cython.cfunc

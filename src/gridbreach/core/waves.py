@@ -38,7 +38,11 @@ class Shock:
         with cython.nogil:
             for y in range(self.board.height):
                 first = self.board.cell_at(0, y)
-                times, codes, row = self.spread.times + first, self.board.codes + first, cython.address(out[y, 0])
+                times, codes, row = (
+                    self.spread.times + first,
+                    self.board.codes + first,
+                    cython.address(out[y, 0]),
+                )
                 for x in range(width):
                     row[x] = wave_of(times[x], codes[x])
 

@@ -17,7 +17,9 @@ def rules_for(board: Board, mover: Mover, door_kinds: bytes = b"", extra_breaks:
     breaks = min(mover.breaks + extra_breaks, 2**53)
     diagonal_cost = mover.diagonal_cost if mover.diagonal else 0
     size = min(mover.size, board.width + 1)
-    return Rules(board, breaks, mover.break_cost, diagonal_cost, CORNERS.index(mover.corners), size, door_kinds)
+    return Rules(
+        board, breaks, mover.break_cost, diagonal_cost, CORNERS.index(mover.corners), size, door_kinds
+    )
 
 
 class Doors:
@@ -42,7 +44,9 @@ class Doors:
         self.bombs = self.board.count(BOMB) if wants_bombs else 0
         self.opened = set(self._group_at(start))
         closed = {number: door for number, door in self.doors.items() if number not in self.opened}
-        self.held = {number for number, door in closed.items() if not door.consumes and holds_key(mover, door)}
+        self.held = {
+            number for number, door in closed.items() if not door.consumes and holds_key(mover, door)
+        }
         self.possible = {number for number, door in closed.items() if self.within_means(door)}
         for members in self.groups.values():
             if not self.possible.isdisjoint(members):
@@ -78,12 +82,18 @@ class Doors:
 
     def useful_items(self, most: int) -> list[int] | None:
         """Return the cells of the few items that alone could change a route; None if that is not how it is."""
-        if self._have_switches() or any(holds_key(self.mover, self.doors[n]) for n in self.possible - self.held):
+        if self._have_switches() or any(
+            holds_key(self.mover, self.doors[n]) for n in self.possible - self.held
+        ):
             return None
         names = {self.doors[number].key for number in self.possible - self.held}
         if self.bombs + sum(self.supply[name] for name in names) > most:
             return None
-        keys = [number for number, tile in enumerate(self.fittings) if isinstance(tile, Key) and tile.name in names]
+        keys = [
+            number
+            for number, tile in enumerate(self.fittings)
+            if isinstance(tile, Key) and tile.name in names
+        ]
         bombs = self.board.cells_with(BOMB) if self.bombs else []
         return bombs + [cell for number in keys for cell in self.board.cells_with(KEY, number)]
 

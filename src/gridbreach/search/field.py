@@ -33,7 +33,13 @@ class Field:
     """
 
     def __init__(
-        self, guide: "Guide | SwitchedGuide", board: Board, codec: Codec, mover: Mover, whole: bool, goals: list[int]
+        self,
+        guide: "Guide | SwitchedGuide",
+        board: Board,
+        codec: Codec,
+        mover: Mover,
+        whole: bool,
+        goals: list[int],
     ) -> None:
         self._guide, self._board, self._codec, self._mover, self._whole = guide, board, codec, mover, whole
         self._goal_cells, self._breaks = goals, mover.breaks
@@ -123,5 +129,7 @@ def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None)
     if doors and doors.need_memory():
         from .switched import SwitchedGuide
 
-        return Field(SwitchedGuide(grid.copy(), mover, goals, guide), board, grid._codec, mover, rules.whole, goals)
+        return Field(
+            SwitchedGuide(grid.copy(), mover, goals, guide), board, grid._codec, mover, rules.whole, goals
+        )
     return Field(guide, board, grid._codec, mover, rules.whole, goals)

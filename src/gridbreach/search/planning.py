@@ -41,7 +41,13 @@ class Plan:
     """
 
     def __init__(
-        self, grid: Grid, doors: Doors, start: int, goals: list[int], max_states: float, stops: list[int] | None = None
+        self,
+        grid: Grid,
+        doors: Doors,
+        start: int,
+        goals: list[int],
+        max_states: float,
+        stops: list[int] | None = None,
     ) -> None:
         self.codec, self.board, self.mover, self.doors = grid._codec, grid._board, doors.mover, doors
         self.start, self.goals, self.stops, self.max_states = start, goals, stops, max_states
@@ -64,7 +70,10 @@ class Plan:
         else:
             with limit_explained(self.max_states, _ADVICE):
                 trails = planned()
-        return [Route(trail, self.codec, self.mover, self.whole) for trail in trails]
+        return [self.route_of(trail) for trail in trails]
+
+    def route_of(self, trail: Trail) -> Route:
+        return Route(trail, self.codec, self.mover, self.whole)
 
     def _hopeful(self) -> Rules:
         return rules_for(self.board, self.mover, self.doors.hopeful_kinds(), self.doors.bombs)
@@ -132,7 +141,9 @@ class Plan:
             left, top = max(x - margin, 0), max(y - margin, 0)
             width, height = min(x + margin + 1, board.width) - left, min(y + margin + 1, board.height) - top
             window = window_of(board, left, top, width, height, SOLID)
-            start, *goals = (window.locate((x - left, y - top)) for x, y in map(board.xy_of, [self.start, *self.goals]))
+            start, *goals = (
+                window.locate((x - left, y - top)) for x, y in map(board.xy_of, [self.start, *self.goals])
+            )
             max_cost = min(int(radius) * board.cheapest, self.max_cost)
             if trails := self._solved(window, start, [goal for goal in goals if goal], max_cost, inf):
                 return trails
@@ -142,7 +153,9 @@ class Plan:
     def _planned(self, max_cost: float, most_breaks: float = inf) -> list[Trail]:
         return self._solved(self.board, self.start, self.goals, max_cost, most_breaks)
 
-    def _solved(self, board: Board, start: int, goals: list[int], max_cost: float, most_breaks: float) -> list[Trail]:
+    def _solved(
+        self, board: Board, start: int, goals: list[int], max_cost: float, most_breaks: float
+    ) -> list[Trail]:
         solver = solver_for(
             self.doors, start, goals, self.max_states, board=board, stops=self.stops, most_breaks=most_breaks
         )

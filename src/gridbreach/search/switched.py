@@ -1,6 +1,7 @@
 """A field on a map where opening one door is of use at another, so that the cost from a cell needs the planner."""
 
 from collections.abc import Container
+from dataclasses import replace
 from itertools import product
 from math import inf
 from typing import Any
@@ -12,8 +13,6 @@ from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos, pos_of
 from gridbreach.model.route import Route, Step
 from gridbreach.model.tiles import Floor
-
-from dataclasses import replace
 
 from .doors import Doors
 from .planning import Plan

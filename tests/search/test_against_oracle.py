@@ -1,0 +1,260 @@
+"""Every question, against the oracle, on seeded random levels."""
+
+import math
+import random
+from dataclasses import replace
+from itertools import product
+
+import pytest
+from levels import MIXES, Case, level, random_case, random_ends, seeds, shown_on_failure
+from oracle import Oracle, is_close, tiles_of
+
+import gridbreach as gb
+
+every_mix = pytest.mark.parametrize(("mix", "diagonal"), list(product(MIXES, [False, True])))
+
+
+def assert_front(routes, front):
+    assert [len(route.broken) for route in routes] == [breaks for breaks, _ in front]
+    assert all(is_close(route.cost, cost) for route, (_, cost) in zip(routes, front, strict=True))
+
+
+def assert_playable(grid, mover, oracle, route, goals):
+    states = oracle.replay(route)
+    assert [oracle.is_at(state, goals) for state in states] == [False] * (len(states) - 1) + [True]
+    played = grid.copy()
+    for step in route.steps:
+        mover = played.apply(step, mover)
+    last = states[-1]
+    assert (mover.breaks, mover.keys) == (last.breaks, gb.Mover(keys=last.keys).keys)
+    assert tiles_of(played) == {pos: oracle.tile(last, pos) for pos in oracle.tiles}
+
+
+def assert_routes(grid, mover, start, goals):
+    oracle = Oracle(grid, mover)
+    front = oracle.tradeoffs(start, goals)
+    cheap, intact = (gb.route(grid, start, goals, mover=mover, prefer=way) for way in ("cheap", "intact"))
+    offers = gb.tradeoffs(grid, start, goals, mover=mover)
+    assert_front([cheap] if cheap else [], front[-1:])
+    assert_front([intact] if intact else [], front[:1])
+    assert_front(offers, front)
+    for route in {cheap, intact, *offers} - {None}:
+        assert_playable(grid, mover, oracle, route, goals)
+
+
+@pytest.mark.parametrize(("width", "height"), list(product(range(1, 5), repeat=2)))
+def test_every_small_grid_of_floor_and_walls(width, height):
+    goal, mover = (width - 1, height - 1), gb.Mover(breaks=1)
+    cells = [(x, y) for y in range(height) for x in range(width)]
+    tiles = [gb.Floor(), gb.Wall()]
+    for digits in product((0, 1), repeat=len(cells) - 1):
+        rows = [(0, *digits)[first : first + width] for first in range(0, len(cells), width)]
+        grid = gb.Grid.from_array(rows, dict(enumerate(tiles)))
+        oracle = Oracle({pos: tiles[digit] for pos, digit in zip(cells, (0, *digits), strict=True)}, mover)
+        route = gb.route(grid, (0, 0), goal, mover=mover)
+        with shown_on_failure(rows):
+            assert (route and (route.cost, len(route.broken))) == oracle.cheapest((0, 0), [goal])
+            assert route is None or oracle.replay(route)[-1].pos == goal
+
+
+@every_mix
+def test_routes(mix, diagonal):
+    for seed in seeds(600):
+        case = random_case(seed, mix, diagonal=diagonal, most_things=8)
+        start, goals = random_ends(case)
+        with shown_on_failure(case, start, goals):
+            assert_routes(case.grid, case.mover, start, goals)
+
+
+@every_mix
+def test_tours(mix, diagonal):
+    for seed in seeds(150):
+        case = random_case(seed, mix, diagonal=diagonal, most_things=6)
+        (start, goals), rng = random_ends(case), random.Random(seed)
+        cells = [pos for pos, tile in tiles_of(case.grid).items() if tile != gb.Solid() or rng.random() < 0.1]
+        stops, goals = rng.sample(cells, min(len(cells), rng.randint(0, 3))), rng.choice([None, goals])
+        oracle = Oracle(case.grid, case.mover, stops)
+        with shown_on_failure(case, start, stops, goals):
+            route = gb.tour(case.grid, stops, start, goals, mover=case.mover)
+            assert_front([route] if route else [], oracle.tour(start, goals)[-1:])
+            if route:
+                last = oracle.replay(route)[-1]
+                assert last.visited == set(stops) and (goals is None or last.pos in goals)
+
+
+def assert_explored(found, grid, mover, states):
+    tiles = tiles_of(grid)
+    oracle = Oracle(tiles, mover)
+    reached = {cell for state in states for cell in oracle.body(state.pos)} & tiles.keys()
+    used = {pos for state in states for pos in state.used}
+    assert {pos for pos in tiles if pos in found} == reached
+    assert found.array.sum() == len(reached)
+    assert set(found.loot) == {pos for pos in used if tiles[pos] == gb.Loot()}
+    assert found.keys == {tiles[pos].name for pos in used if isinstance(tiles[pos], gb.Key)}
+    assert found.keys <= set().union(*found.stages)
+    assert all(isinstance(tiles[pos], gb.Door) and pos not in used | reached for pos in found.locked)
+
+
+@every_mix
+def test_explore_and_approach(mix, diagonal):
+    for seed in seeds(250):
+        case = random_case(seed, mix, diagonal=diagonal, most_things=8)
+        (start, goals), oracle = random_ends(case), Oracle(case.grid, case.mover)
+        with shown_on_failure(case, start, goals):
+            states, _ = oracle.search(start)
+            assert_explored(gb.explore(case.grid, start, mover=case.mover), case.grid, case.mover, states)
+
+            def rank(pos, cost, goals=goals):
+                return min(math.dist(pos, goal) for goal in goals), round(cost, 9)
+
+            route = gb.approach(case.grid, start, goals, mover=case.mover)
+            oracle.replay(route)
+            assert rank(route.cells[-1], route.cost) == min(
+                rank(state.pos, cost) for state, cost in states.items()
+            )
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_explore_from_outside(diagonal):
+    for seed in seeds(200):
+        _, grid, mover = case = random_case(seed, "keys", diagonal=diagonal, most_things=6, longest=5)
+        yard = dict.fromkeys(product(range(-1, grid.width + 1), range(-1, grid.height + 1)), gb.Floor())
+        with shown_on_failure(case):
+            states, _ = Oracle(yard | tiles_of(grid), mover).search((-1, -1))
+            assert_explored(gb.explore(grid, gb.OUTSIDE, mover=mover), grid, mover, states)
+
+
+def fixed_world(grid, mover):
+    """Return the oracle that fields and ranges answer to."""
+    tiles = {
+        pos: gb.Solid() if getattr(tile, "consumes", False) else tile for pos, tile in tiles_of(grid).items()
+    }
+    return Oracle(tiles, replace(mover, picks_up=False))
+
+
+def assert_field(grid, mover, goals):
+    field, oracle = gb.field(grid, goals, mover=mover), fixed_world(grid, mover)
+    for pos, tile in oracle.tiles.items():
+        locked = isinstance(tile, gb.Door) and mover.keys.get(tile.key, 0) < tile.count
+        if isinstance(tile, gb.Solid | gb.Wall) or locked or (mover.size > 1 and not oracle.fits(pos)):
+            is_goal_wall = isinstance(tile, gb.Wall) and pos in goals and mover.size == 1
+            assert field[pos] == field.array[pos[::-1]] == (0 if is_goal_wall else math.inf)
+            continue
+        front = oracle.tradeoffs(pos, goals)
+        assert is_close(field[pos], front[-1][1] if front else math.inf), pos
+        assert field.array[pos[::-1]] == field[pos]
+        for breaks in {0, min(1, mover.breaks), mover.breaks}:
+            route = field.route(pos, breaks=breaks)
+            assert_front([route] if route else [], [offer for offer in front if offer[0] <= breaks][-1:])
+            step = field.step(pos, breaks=breaks)
+            assert (step and step.pos) == (route.cells[1] if route and len(route.cells) > 1 else None)
+            if route:
+                assert oracle.is_at(Oracle(oracle.tiles, mover).replay(route)[-1], goals)
+                assert step is None or step == route.steps[1 - len(route.cells)]
+
+
+def assert_reach(grid, mover, start, max_cost):
+    found, oracle = gb.reach(grid, max_cost, start, mover=mover), fixed_world(grid, mover)
+    costs = {pos: cost for pos, cost in oracle.costs(start).items() if cost <= max_cost + 1e-9}
+    assert set(found) == costs.keys()
+    for pos in oracle.tiles:
+        assert is_close(found[pos], costs.get(pos, math.inf))
+        front = [offer for offer in oracle.tradeoffs(start, [pos]) if offer[1] <= max_cost + 1e-9]
+        cheap, intact = found.route(pos), found.route(pos, prefer="intact")
+        assert_front([cheap] if cheap else [], front[-1:])
+        assert_front([intact] if intact else [], front[:1])
+        for route in {cheap, intact} - {None}:
+            assert route.cells[0] == start and oracle.is_at(
+                Oracle(oracle.tiles, mover).replay(route)[-1], [pos]
+            )
+
+
+@every_mix
+def test_field_and_reach(mix, diagonal):
+    for seed in seeds(80):
+        case = random_case(seed, mix, diagonal=diagonal, most_things=7, longest=5)
+        (_, goals), mover = random_ends(case), replace(case.mover, keys=["a"] * (seed % 3))
+        with shown_on_failure(Case(seed, case.grid, mover), goals):
+            assert_field(case.grid, mover, goals)
+            assert_reach(case.grid, mover, case.grid.start, [2, 3.5, 6, math.inf][seed % 4])
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_doors_that_open_as_a_block(diagonal):
+    for seed in seeds(60):
+        rng = random.Random(seed)
+        _, grid, mover = random_case(seed, "walls", diagonal=diagonal, most_things=4)
+        left, top = rng.randrange(grid.width), rng.randrange(grid.height)
+        for pos in product(range(left, min(left + 3, grid.width)), range(top, min(top + 2, grid.height))):
+            grid[pos] = gb.Door("a", group="five")
+        mover, goals = replace(mover, keys=["a"]), [(rng.randrange(grid.width), rng.randrange(grid.height))]
+        with shown_on_failure(Case(seed, grid, mover), goals):
+            assert_field(grid, mover, goals)
+            assert_reach(grid, mover, grid.start or (left, top), 6)
+            assert_routes(grid, mover, grid.start or (left, top), goals)
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_big_bodies(diagonal):
+    for seed in seeds(100):
+        rng = random.Random(seed)
+        rows = ["".join(rng.choices("." * 40 + "##%~,:aAB+$>5", k=7)) for _ in range(6)]
+        grid = level("/".join(rows))
+        corners = rng.choice(["avoid", "cut", "squeeze"])
+        mover = gb.Mover(size=rng.choice([2, 2, 3]), keys=["a", "small"], diagonal=diagonal, corners=corners)
+        oracle = Oracle(grid, mover)
+        starts = [pos for pos in oracle.tiles if oracle.fits(pos)]
+        if not starts:
+            continue
+        start, goals, stops = (
+            rng.choice(starts),
+            rng.sample(list(oracle.tiles), 1),
+            rng.sample(list(oracle.tiles), 2),
+        )
+        with shown_on_failure(Case(seed, grid, mover), start, goals, stops):
+            assert_routes(grid, mover, start, goals)
+            assert_field(grid, mover, goals)
+            assert_reach(grid, mover, start, 4)
+            assert_explored(gb.explore(grid, start, mover=mover), grid, mover, oracle.search(start)[0])
+            route = gb.tour(grid, stops, start, mover=mover)
+            assert_front([route] if route else [], Oracle(grid, mover, stops).tour(start, None))
+
+
+@pytest.mark.parametrize("corners", ["avoid", "cut", "squeeze"])
+def test_jump_points_on_maps_wider_than_a_word(corners):
+    for seed in seeds(25):
+        rng = random.Random(seed)
+        width, height = rng.choice([(140, 5), (6, 135), (24, 24)])
+        share = rng.choice([0.01, 0.1, 0.35])
+        grid = gb.Grid.from_costs([[rng.random() > share for _ in range(width)] for _ in range(height)])
+        mover = gb.Mover(diagonal=True, corners=corners, diagonal_cost=rng.choice([1, math.sqrt(2), 1.9, 2]))
+        for _ in range(2):
+            start = rng.choice(grid.find(gb.Floor))
+            oracle = Oracle(grid, mover)
+            costs = oracle.costs(start)
+            for goal in rng.sample(list(oracle.tiles), 25):
+                route = gb.route(grid, start, goal, mover=mover)
+                with shown_on_failure(Case(seed, grid, mover), start, goal):
+                    assert is_close(route.cost if route else math.inf, costs.get(goal, math.inf))
+                    assert route is None or oracle.replay(route)[-1].pos == goal
+            # The second round searches bitmaps that edits have changed.
+            for pos in rng.sample(list(oracle.tiles), 30):
+                grid[pos] = rng.choice(
+                    [gb.Floor(), gb.Solid(), gb.Wall(), gb.Loot()][: 3 + seed % 2 * (pos == start)]
+                )
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_levels_that_are_mostly_breakable(diagonal):
+    """These have too many walls to contract, and enough for the planner to forget holes."""
+    for seed in seeds(30):
+        rng = random.Random(seed)
+        cells = rng.choices(".%#", [5, 4, 1], k=8 * 6)
+        for index, glyph in zip(rng.sample(range(len(cells)), 6), "@a*-+A", strict=True):
+            cells[index] = glyph
+        grid = level("/".join("".join(cells[first : first + 8]) + "#" for first in range(0, 48, 8)))
+        goal = (8, rng.randrange(6))
+        grid[goal] = rng.choice([gb.Door("a"), gb.Door("small", consumes=True), gb.Floor()])
+        mover = gb.Mover(breaks=1, break_cost=rng.choice([0, 0, 2]), diagonal=diagonal, corners="cut")
+        with shown_on_failure(Case(seed, grid, mover), goal):
+            assert_routes(grid, mover, grid.start, [goal])
