@@ -15,13 +15,14 @@ __all__ = ["print_scene", "printable"]
 # Scrolling back a little is no hardship, but a row that wraps ruins a map.
 _SCROLLABLE_ROWS = 60
 _PIPE = Room(columns=170, rows=110)
-# Rounded to 256 colours, the slate would turn teal and the parchment pink.
+# Rounded to 256 colours, the slate would turn teal, the parchment pink, and silver would melt into the floor.
 _GREYS = {
     palette.SOLID: "#303030",
     palette.SOLID_EDGE: "#4e4e4e",
     palette.FLOOR: "#e4e4e4",
     palette.FLOOR_LINE: "#9e9e9e",
     palette.FAINT: "#8a8a8a",
+    palette.NAMED_KEYS["small"]: "#a8a8a8",
 }
 
 

@@ -50,7 +50,9 @@ def joined(parts: Sequence[str]) -> str:
 
 def sentence(text: str) -> str:
     text = printable(text)
-    return text[:1].upper() + text[1:] + ("" if text.endswith(".") else ".")
+    # A message may begin with a file's name, which must keep its case.
+    initial = text[:1].upper() if text.partition(" ")[0].rstrip(":").isalpha() else text[:1]
+    return initial + text[1:] + ("" if text.endswith(".") else ".")
 
 
 def name_of(key: str) -> str:
