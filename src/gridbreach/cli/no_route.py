@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import gridbreach as gb
 from gridbreach.checker.obstacles import diagnose
+from gridbreach.checker.phrases import sentence
 from gridbreach.checker.report import Finding
 
 
@@ -18,17 +19,17 @@ def why_no_route(
 ) -> Finding:
     """Say what is in the way. For --collect, that is one stop if any is out of reach by itself."""
     if not collect:
-        return diagnose(grid, start, goals, mover)
+        return diagnose(grid, start, goals, mover, max_states)
     together = f"no one play takes all the loot{' and then reaches the goal' if goals else ''}"
     try:
         reached = gb.explore(grid, start, mover=mover, max_states=max_states)
     except gb.SearchLimit:
-        return Finding("unsolvable", together)
+        return Finding("unsolvable", sentence(together))
     if missed := [pos for pos in grid.find(gb.Loot) if pos not in reached]:
-        finding = diagnose(grid, start, missed[:1], mover)
+        finding = diagnose(grid, start, missed[:1], mover, max_states)
         others = f" (nor can {len(missed) - 1:,} more)" if len(missed) > 1 else ""
-        message = f"the loot at {tuple(missed[0])} cannot be reached{others}: {finding.message}"
+        message = f"The loot at {tuple(missed[0])} cannot be reached{others}. {finding.message}"
         return replace(finding, message=message)
     if goals and not any(goal in reached for goal in goals):
-        return diagnose(grid, start, goals, mover)
-    return Finding("unsolvable", f"each stop can be reached alone, but {together}")
+        return diagnose(grid, start, goals, mover, max_states)
+    return Finding("unsolvable", sentence(f"each stop can be reached alone, but {together}"))

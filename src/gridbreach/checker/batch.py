@@ -1,0 +1,115 @@
+"""Checking many levels."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
+from functools import partial
+from typing import TypeAlias
+
+from gridbreach.formats.legend import Legend, LegendLike, as_legend
+from gridbreach.formats.loading import load
+from gridbreach.model.grid import Grid
+from gridbreach.model.mover import Mover, checked_mover
+from gridbreach.model.numbers import whole
+from gridbreach.model.position import Places, PosLike, as_pos
+
+from .check import check
+from .report import Finding, Report
+from .streaming import core_count, map_in_order
+from .threads import DaemonThreads
+
+Level: TypeAlias = Grid | str | os.PathLike[str]
+
+# What travels to a worker: a grid and the file that it came from, or the report on an unreadable file.
+_Parcel: TypeAlias = tuple[Grid, str | None] | Report
+
+
+def check_many(
+    levels: Iterable[Level],
+    *,
+    executor: Executor | None = None,
+    legend: LegendLike = None,
+    start: PosLike | None = None,
+    goal: Places | None = None,
+    mover: Mover | None = None,
+    require: Iterable[str] = (),
+    max_states: int | None = None,
+) -> Iterator[Report]:
+    """Yield the report of `check` for each grid or file, in order.
+
+    >>> [report.ok for report in check_many([parse("@.!"), parse("@#!"), "missing.txt"])]
+    [True, False, False]
+
+    The work runs on `executor`, or else on a thread per core. `levels` may be endless: at most a few hundred
+    per worker are read ahead. Each grid is copied as it is taken, and files are read here, so the workers
+    need no disk. A file that cannot be read, or has no start or goal, gets an `unreadable` finding.
+    """
+    if isinstance(levels, Grid | str | bytes | os.PathLike):
+        raise TypeError(f"check_many takes several levels; write [{levels!r}], or use check() for one grid")
+    if executor is not None and not isinstance(executor, Executor):
+        raise TypeError(
+            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}; "
+            "for a Dask client, pass client.get_executor()"
+        )
+    if isinstance(require, str):
+        raise TypeError(f"require must be a list of names, not a str; write require=[{require!r}]")
+    # Every level gets the same arguments, so none may be an iterator that the first would use up.
+    question = partial(
+        check,
+        start=None if start is None else as_pos(start, "start"),
+        goal=tuple(goal) if isinstance(goal, Iterator) else goal,
+        mover=checked_mover(mover),
+        require=tuple(require),
+        max_states=None if max_states is None else whole(max_states, "max_states", least=1),
+    )
+    return _reports(partial(_answer, question), map(partial(_pack, as_legend(legend)), levels), executor)
+
+
+def unreadable(name: str, error: Exception) -> Report:
+    """Return the report on a file that could not be checked, with a message that names it."""
+    cause = str(error)
+    if isinstance(error, OSError) and error.strerror:
+        cause = f"{error.filename or name}: {error.strerror}"
+    return Report(
+        None, (Finding("unreadable", cause if cause.startswith(f"{name}:") else f"{name}: {cause}"),)
+    )
+
+
+def _reports(
+    answer: Callable[[_Parcel], Report], parcels: Iterable[_Parcel], executor: Executor | None
+) -> Iterator[Report]:
+    pool = DaemonThreads(core_count()) if executor is None else executor
+    try:
+        yield from map_in_order(answer, parcels, pool, _cell_count)
+    finally:
+        if executor is None:
+            pool.shutdown(wait=False)
+
+
+def _pack(legend: Legend, level: Level) -> _Parcel:
+    if isinstance(level, Grid):
+        return level.copy(), None
+    if not isinstance(level, str | os.PathLike):
+        raise TypeError(f"each level must be a Grid or a file's path, not {type(level).__name__}")
+    try:
+        return load(level, legend), os.fspath(level)
+    except (ValueError, OSError) as error:
+        return unreadable(os.fspath(level), error)
+
+
+def _answer(question: Callable[[Grid], Report], parcel: _Parcel) -> Report:
+    if isinstance(parcel, Report):
+        return parcel
+    grid, file = parcel
+    try:
+        return question(grid)
+    except ValueError as error:
+        if file is None:
+            raise
+        return unreadable(file, error)
+
+
+def _cell_count(parcel: _Parcel) -> int:
+    return 0 if isinstance(parcel, Report) else parcel[0].width * parcel[0].height

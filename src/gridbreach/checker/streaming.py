@@ -1,0 +1,121 @@
+"""Mapping a function over a stream on an executor: in order, in bounded memory, with little cost per item.
+
+A small level is checked faster than a task is sent, so items travel in chunks. A chunk's length follows how
+long the last items took, and a worker hands back the rest of a chunk that turns out to be slow.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from dataclasses import dataclass
+from functools import partial
+from time import perf_counter
+from typing import Generic, TypeVar
+
+Item = TypeVar("Item")
+Answer = TypeVar("Answer")
+
+CHUNK_SECONDS = 0.05
+OVERDUE_SECONDS = 0.5
+CHUNK_ITEMS = 64
+CHUNK_WEIGHT = 250_000
+CHUNKS_PER_WORKER = 4
+
+
+@dataclass
+class Outcome(Generic[Answer]):
+    """The answers to the first items of a chunk, and the error that the next one raised, if it did."""
+
+    answers: list[Answer]
+    error: Exception | None = None
+    seconds: float = 0
+
+
+def map_in_order(
+    work: Callable[[Item], Answer], items: Iterable[Item], executor: Executor, weight: Callable[[Item], int]
+) -> Generator[Answer, None, None]:
+    """Yield `work(item)` for each item. An error, from `work` or from `items`, is raised in its turn."""
+    source = _Source(items, weight)
+    window = CHUNKS_PER_WORKER * _worker_count(executor)
+    pending: deque[tuple[list[Item], Future[Outcome[Answer]]]] = deque()
+    length = 1
+
+    def send(chunk: list[Item]) -> tuple[list[Item], Future[Outcome[Answer]]]:
+        # Dask looks inside a task's arguments for other tasks, but leaves a partial closed.
+        return chunk, executor.submit(partial(_work_through, work, chunk))
+
+    try:
+        while True:
+            while len(pending) < window and not (pending and pending[0][1].done()):
+                if not (chunk := source.take(length)):
+                    break
+                pending.append(send(chunk))
+            if not pending:
+                break
+            chunk, outcome = pending[0][0], pending[0][1].result()
+            pending.popleft()
+            done = len(outcome.answers)
+            if outcome.error is None:
+                pending.extendleft(reversed([send([item]) for item in chunk[done:]]))
+            yield from outcome.answers
+            if outcome.error is not None:
+                raise outcome.error
+            fitting = int(done * CHUNK_SECONDS / max(outcome.seconds, 1e-9))
+            length = max(1, min(fitting, 2 * length, CHUNK_ITEMS))
+    finally:
+        for _, future in pending:
+            future.cancel()
+    if source.error is not None:
+        raise source.error
+
+
+def core_count() -> int:
+    """Return how many cores this process may use."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _worker_count(executor: Executor) -> int:
+    # Executors do not tell their size, so ask the standard library's and Dask's in their own ways.
+    if count := getattr(executor, "_max_workers", None):
+        return int(count)
+    nthreads = getattr(getattr(executor, "_client", None), "nthreads", dict)
+    return max(sum(nthreads().values()), core_count())
+
+
+def _work_through(work: Callable[[Item], Answer], chunk: list[Item]) -> Outcome[Answer]:
+    outcome: Outcome[Answer] = Outcome([])
+    began = perf_counter()
+    for item in chunk:
+        try:
+            outcome.answers.append(work(item))
+        except Exception as error:
+            outcome.error = error
+        outcome.seconds = perf_counter() - began
+        if outcome.error is not None or outcome.seconds > OVERDUE_SECONDS:
+            break
+    return outcome
+
+
+class _Source(Generic[Item]):
+    """Cuts a stream into chunks, and holds back its error until the items before it are answered."""
+
+    def __init__(self, items: Iterable[Item], weight: Callable[[Item], int]) -> None:
+        self._items = self._until_error(items)
+        self._weight = weight
+        self.error: Exception | None = None
+
+    def take(self, length: int) -> list[Item]:
+        chunk, weight, deadline = [], 0, perf_counter() + CHUNK_SECONDS
+        for item in self._items:
+            chunk.append(item)
+            weight += self._weight(item)
+            if len(chunk) == length or weight >= CHUNK_WEIGHT or perf_counter() > deadline:
+                break
+        return chunk
+
+    def _until_error(self, items: Iterable[Item]) -> Iterator[Item]:
+        try:
+            yield from items
+        except Exception as error:
+            self.error = error

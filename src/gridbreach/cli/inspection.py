@@ -1,0 +1,88 @@
+"""What `check` does to one level, in a form that can be sent to another process or machine."""
+
+import warnings
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple
+
+import gridbreach as gb
+from gridbreach.checker.batch import unreadable
+from gridbreach.formats.legend import Legend
+
+from .marks import goals_of, start_of
+from .reading import STANDARD_INPUT, name_of, read_level
+from .status import Status
+
+
+class Reading(NamedTuple):
+    """A file as it was read: its grid, or else the report that says why there is none."""
+
+    name: str
+    content: gb.Grid | gb.Report
+    warnings: list[str]
+
+
+class Verdict(NamedTuple):
+    """`fixes` is None unless they were asked for."""
+
+    name: str
+    grid: gb.Grid | None
+    report: gb.Report
+    fixes: list[gb.Fix] | None
+    warnings: list[str]
+
+    @property
+    def status(self) -> Status:
+        kinds = {finding.kind for finding in self.report.findings}
+        if "unreadable" in kinds:
+            return Status.BAD_INPUT
+        if kinds == {"undecided"}:
+            return Status.UNDECIDED
+        return Status.NEGATIVE if kinds else Status.OK
+
+
+@dataclass(frozen=True)
+class Reader:
+    legend: Legend | None
+    level: str | None
+    mover: gb.Mover
+
+    def read(self, path: str) -> Reading:
+        """Read a file, keeping its error and its warnings to be shown in their turn."""
+        content: gb.Grid | gb.Report
+        with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+            try:
+                if path != STANDARD_INPUT and Path(path).is_dir():
+                    raise ValueError("no level file can be found in this folder")
+                content = read_level(path, self.legend, self.level, self.mover)
+            except (ValueError, OSError) as error:
+                content = unreadable(name_of(path), error)
+        return Reading(name_of(path), content, [str(warning.message) for warning in caught])
+
+
+@dataclass(frozen=True)
+class Inspection:
+    """The question that is asked of every level."""
+
+    start: gb.Pos | None
+    goals: tuple[gb.Pos, ...]
+    mover: gb.Mover
+    require: tuple[str, ...]
+    max_states: int | None
+    fixes: bool
+
+    def verdict(self, reading: Reading) -> Verdict:
+        name, content, doubts = reading
+        grid, report = (
+            (content, self._check(name, content)) if isinstance(content, gb.Grid) else (None, content)
+        )
+        return Verdict(name, grid, report, report.fixes() if self.fixes else None, doubts)
+
+    def _check(self, name: str, grid: gb.Grid) -> gb.Report:
+        try:
+            start, goals = start_of(name, grid, self.start), goals_of(name, grid, self.goals)
+            return gb.check(
+                grid, start, goals, mover=self.mover, require=self.require, max_states=self.max_states
+            )
+        except ValueError as error:
+            return unreadable(name, error)

@@ -1,0 +1,74 @@
+"""Where a batch runs: on this machine's cores, or on a Dask cluster."""
+
+import logging
+import multiprocessing
+import os
+import signal
+from collections.abc import Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
+from contextlib import contextmanager
+from importlib import import_module
+from threading import Thread
+
+from .endings import warn
+
+CONNECT_SECONDS = 10
+
+
+@contextmanager
+def local_pool(jobs: int) -> Iterator[Executor]:
+    """Yield a pool of processes, since reading a small level and writing its report hold the GIL."""
+    others = multiprocessing.active_children()
+    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    try:
+        yield pool
+    except BaseException as error:
+        # A shutdown alone would wait for the searches under way.
+        for worker in set(multiprocessing.active_children()).difference(others):
+            worker.terminate()
+        if isinstance(error, BrokenExecutor):
+            raise OSError(
+                "a worker process was killed, most likely for memory; lower --jobs or --max-states"
+            ) from None
+        raise
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, however that comes about."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    Thread(target=watch, daemon=True).start()
+
+
+@contextmanager
+def dask_cluster(address: str) -> Iterator[Executor]:
+    """Yield the executor of the cluster whose scheduler is at this address."""
+    try:
+        distributed = import_module("distributed")
+    except ImportError:
+        raise ValueError('--scheduler needs Dask; install the extra, as in pip install ".[dask]"') from None
+
+    # Dask logs tracebacks for the troubles that it goes on to mend or to raise.
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise OSError(f"cannot reach a Dask scheduler at {address}: {error}") from None
+    with client:
+        if not client.nthreads():
+            warn(f"the scheduler at {address} has no workers yet; waiting for one")
+        try:
+            yield client.get_executor(pure=False)
+        except distributed.KilledWorker:
+            raise OSError(
+                "a level kept killing its Dask worker, most likely for memory; lower --max-states"
+            ) from None
+        except CancelledError:
+            raise OSError(f"lost the Dask scheduler at {address}") from None
