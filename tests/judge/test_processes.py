@@ -16,8 +16,10 @@ FAMILY = """
 import fcntl, os, sys, time
 lock = open(sys.argv[1], "a")
 fcntl.flock(lock, fcntl.LOCK_SH)
-if os.fork() == 0:
+if (child := os.fork()) == 0:
     time.sleep(600)
+if sys.argv[3:]:
+    os.setpgid(child, child)
 print("started", file=lock, flush=True)
 time.sleep(float(sys.argv[2]))
 """
@@ -62,6 +64,13 @@ def test_a_program_need_not_read_its_input():
 def test_a_child_does_not_outlive_a_program_that_ends(lock):
     run = Program([sys.executable, "-c", FAMILY, str(lock), "0"], 60).run("", Event())
     assert (run.stopped_for, lock.read_text()) == (None, "started\n")
+    eventually(lambda: is_free(lock))
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not list a session's processes")
+def test_a_child_in_a_group_of_its_own_is_ended_too(lock):
+    run = Program([sys.executable, "-c", FAMILY, str(lock), "0", "apart"], 60).run("", Event())
+    assert (run.status, lock.read_text()) == (0, "started\n")
     eventually(lambda: is_free(lock))
 
 

@@ -27,7 +27,7 @@ class Function(NamedTuple):
 
 def shrunk(name, answers, cases):
     problem, program = problem_named(name), Function(answers)
-    (failure,) = trials(problem, program, [Input(cases)], math.inf)
+    (failure,) = trials(problem, program, [Input(cases)])
     assert failure.verdict
     return shrink(problem, RECIPES[name], program, failure, math.inf)
 

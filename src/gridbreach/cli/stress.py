@@ -14,6 +14,7 @@ import click
 from gridbreach.judge.catalog import problem_named
 
 from . import options
+from .endings import warn
 from .judge import case_title, problem_argument, show_explanation
 from .output import check_out, print_json
 from .status import Status
@@ -80,6 +81,8 @@ def command(
     else:
         print(*what_was_tried(outcome, RECIPES[name], seed), sep="\n")
     if not failure:
+        if out:
+            warn(f"{out} was not written, because no input failed")
         return Status.OK
     problem, (number, case) = problem_named(name), failure.telling_case
     title = case_title(name, number, len(failure.expected))

@@ -14,7 +14,7 @@ from gridbreach.search.route import route
 
 from .prose import listing
 
-_MOST_CELLS = 300
+_MOST_CELLS = 120
 
 
 def traced(solution: Solution, way: Route) -> tuple[Panel, list[str]]:

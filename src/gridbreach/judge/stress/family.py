@@ -38,5 +38,16 @@ else:
             # macOS refuses to signal a group that holds only finished processes.
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
+            # Wrappers such as `timeout` start a group of their own, but stay in the session.
+            for pid in _listed_processes():
+                with suppress(ProcessLookupError, PermissionError):
+                    if os.getsid(pid) == process.pid:
+                        os.kill(pid, signal.SIGKILL)
 
         yield end
+
+    def _listed_processes() -> list[int]:
+        """Return the ids of all processes, on a system that lists them as Linux does."""
+        with suppress(OSError):
+            return [int(entry.name) for entry in os.scandir("/proc") if entry.name.isdigit()]
+        return []

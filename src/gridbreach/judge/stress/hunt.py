@@ -4,12 +4,11 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
-from itertools import chain, takewhile
 
 from gridbreach.judge.catalog import problem_named
 from gridbreach.judge.problem import Problem
 
-from .inputs import Input, inputs
+from .inputs import inputs
 from .program import Program
 from .recipes import RECIPES, Recipe
 from .shrinking import shrink
@@ -67,14 +66,11 @@ def hunt(
     """
     problem, recipe, program = problem_named(name), RECIPES[name], Program(command, time_limit_for(seconds))
     outcome, last_start = Outcome(program.time_limit), time.monotonic() + seconds
-    planned = inputs(problem, recipe, seed)
-    in_time = chain([next(planned)], takewhile(lambda _: time.monotonic() < last_start, planned))
-    # The extra second lets a run that began at the last moment reach its own verdict.
-    with closing(trials(problem, program, in_time, last_start + program.time_limit + 1)) as results:
+    with closing(trials(problem, program, inputs(problem, recipe, seed))) as results:
         for trial in results:
             outcome.record(trial)
             on_progress(outcome)
-            if outcome.failure:
+            if outcome.failure or time.monotonic() > last_start:
                 break
     if failure := outcome.failure:
         deadline = last_start + program.time_limit
@@ -93,5 +89,5 @@ def _shrink_timeout(
     smaller = shrink(problem, recipe, hasty, failure, deadline - program.time_limit)
     if smaller is failure:
         return failure
-    confirmed = list(trials(problem, program, [Input(smaller.input.cases)], deadline + 1))
-    return confirmed[0] if confirmed and confirmed[0].verdict == "timeout" else failure
+    (confirmed,) = trials(problem, program, [smaller.input])
+    return confirmed if confirmed.verdict == "timeout" else failure

@@ -1,5 +1,6 @@
 """Comparing a program's answers with ours, on all cores."""
 
+import math
 import os
 import time
 from collections import deque
@@ -45,7 +46,7 @@ class Trial(NamedTuple):
 
 
 def trials(
-    problem: Problem, program: Program, inputs: Iterable[Input], deadline: float
+    problem: Problem, program: Program, inputs: Iterable[Input], deadline: float = math.inf
 ) -> Generator[Trial, None, None]:
     """Yield a trial per input, in order, until `time.monotonic()` passes the deadline.
 
