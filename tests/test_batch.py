@@ -189,8 +189,14 @@ def test_a_script_needs_no_main_guard(tmp_path):
 
 @pytest.fixture(scope="module")
 def client():
+    # Even without a dashboard, the scheduler would take the fixed port 8787 for its status pages.
+    private = {
+        "host": "127.0.0.1",
+        "dashboard_address": None,
+        "scheduler_kwargs": {"dashboard_address": "127.0.0.1:0"},
+    }
     with (
-        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", dashboard_address=None) as cluster,
+        LocalCluster(n_workers=2, threads_per_worker=1, **private) as cluster,
         Client(cluster, set_as_default=False) as client,
     ):
         yield client

@@ -45,6 +45,7 @@ def test_every_command_names_the_cause_in_one_line(run, write, command, level, f
         ("route - --to 9,9", "the goal (9, 9) is off"),
         ("explore - --outside --from 0,0", "choose one"),
         ("check - -", "only once"),
+        ("check - --scheduler=", "is empty"),
         ("check - --jobs 0", "--jobs"),
         ("check - --jobs 2 --scheduler somewhere", "choose one"),
     ],

@@ -132,6 +132,16 @@ def test_a_bad_legend_is_reported_once(run, write, folder):
     assert "legend.toml" in run(f"check {folder} --legend legend.toml").error
 
 
+def test_only_a_map_checked_alone_gets_a_starter_legend(run):
+    for name in ("a.tmx", "b.tmx"):
+        Path(name).write_text(
+            '<map orientation="orthogonal" width="1" height="1" tilewidth="8" tileheight="8">'
+            '<objectgroup name="things"><object type="Chest" x="1" y="1"/></objectgroup></map>'
+        )
+    assert 'class = "Chest"' in run("check a.tmx").err
+    assert ["gridbreach show" in line for line in run("check . --jobs 1").err.splitlines()] == [True, True]
+
+
 def test_out_takes_one_level(run, folder):
     assert "--out draws one level" in run(f"check {folder} --out all.png").error
 

@@ -46,8 +46,9 @@ def test_out_is_not_written_over_a_redirected_input(tmp_path):
 
 
 @posix_only
-@pytest.mark.parametrize("flags", [[], ["--json"]])
-def test_a_closed_pipe_ends_quietly(flags):
+@pytest.mark.parametrize(("flags", "colour"), [([], "0"), ([], "1"), (["--json"], "0")])
+def test_a_closed_pipe_ends_quietly(flags, colour, monkeypatch):
+    monkeypatch.setenv("FORCE_COLOR", colour)
     reading_end, writing_end = os.pipe()
     os.close(reading_end)
     with os.fdopen(writing_end, "wb") as pipe:

@@ -94,6 +94,10 @@ def test_a_failed_collection_is_explained(run, level, phrase, cell):
     assert run("route - --collect", level).status == 1
 
 
+def test_nothing_to_collect_is_a_warning(run):
+    assert "no loot to collect" in run("route - --collect", "@.!").err
+
+
 def test_a_large_map_gets_a_summary(run):
     rows = ["." * 400] * 300
     status, out, _ = run("route - --from 0,0 --to 399,299", "/".join(rows))

@@ -25,6 +25,9 @@ Level: TypeAlias = Grid | str | os.PathLike[str]
 # What travels to a worker: a grid and the file that it came from, or the report on an unreadable file.
 _Parcel: TypeAlias = tuple[Grid, str | None] | Report
 
+# A check that takes fewer seconds than this holds the GIL for most of them, so threads would only slow it.
+_WORTH_A_THREAD = 0.0005
+
 
 def check_many(
     levels: Iterable[Level],
@@ -80,12 +83,14 @@ def unreadable(name: str, error: Exception) -> Report:
 def _reports(
     answer: Callable[[_Parcel], Report], parcels: Iterable[_Parcel], executor: Executor | None
 ) -> Iterator[Report]:
-    pool = DaemonThreads(core_count()) if executor is None else executor
+    if executor is not None:
+        yield from map_in_order(answer, parcels, executor, _cell_count)
+        return
+    threads = DaemonThreads(core_count())
     try:
-        yield from map_in_order(answer, parcels, pool, _cell_count)
+        yield from map_in_order(answer, parcels, threads, _cell_count, worth_sending=_WORTH_A_THREAD)
     finally:
-        if executor is None:
-            pool.shutdown(wait=False)
+        threads.shutdown(wait=False)
 
 
 def _pack(legend: Legend, level: Level) -> _Parcel:

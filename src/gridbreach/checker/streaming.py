@@ -5,13 +5,14 @@ long the last items took, and a worker hands back the rest of a chunk that turns
 """
 
 import os
+import pickle
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from functools import partial
-from time import perf_counter
-from typing import Generic, TypeVar
+from time import perf_counter, thread_time
+from typing import Any, Generic, TypeVar
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -32,42 +33,80 @@ class Outcome(Generic[Answer]):
     seconds: float = 0
 
 
+class Chunk(Generic[Item, Answer]):
+    """A task: calling it works through the items."""
+
+    def __init__(self, work: Callable[[Item], Answer], items: list[Item]) -> None:
+        self.work, self.items = work, items
+
+    def __call__(self) -> Outcome[Answer]:
+        outcome: Outcome[Answer] = Outcome([])
+        # Processor time, so that waiting for the GIL does not make an item look slow.
+        began = thread_time()
+        for item in self.items:
+            try:
+                outcome.answers.append(self.work(item))
+            except Exception as error:
+                outcome.error = error
+            outcome.seconds = thread_time() - began
+            if outcome.error is not None or outcome.seconds > OVERDUE_SECONDS:
+                break
+        return outcome
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        # Dask unpickles a task several times on its way, so the items stay bytes until it is run.
+        return partial, (_run_sealed, pickle.dumps((self.work, self.items)))
+
+
+def _run_sealed(sealed: bytes) -> Outcome[Any]:
+    return Chunk(*pickle.loads(sealed))()
+
+
 def map_in_order(
-    work: Callable[[Item], Answer], items: Iterable[Item], executor: Executor, weight: Callable[[Item], int]
+    work: Callable[[Item], Answer],
+    items: Iterable[Item],
+    executor: Executor,
+    weight: Callable[[Item], int],
+    *,
+    worth_sending: float = 0,
 ) -> Generator[Answer, None, None]:
-    """Yield `work(item)` for each item. An error, from `work` or from `items`, is raised in its turn."""
+    """Yield `work(item)` for each item. An error, from `work` or from `items`, is raised in its turn.
+
+    While items average less than `worth_sending` seconds, they are worked on in this thread.
+    """
     source = _Source(items, weight)
     window = CHUNKS_PER_WORKER * _worker_count(executor)
     pending: deque[tuple[list[Item], Future[Outcome[Answer]]]] = deque()
-    length = 1
-
-    def send(chunk: list[Item]) -> tuple[list[Item], Future[Outcome[Answer]]]:
-        # Dask looks inside a task's arguments for other tasks, but leaves a partial closed.
-        return chunk, executor.submit(partial(_work_through, work, chunk))
-
+    length, answered, seconds = 1, 0, 0.0
     try:
         while True:
             while len(pending) < window and not (pending and pending[0][1].done()):
-                if not (chunk := source.take(length)):
+                if not (taken := source.take(length)):
                     break
-                pending.append(send(chunk))
+                start = _run_here if seconds < answered * worth_sending else executor.submit
+                pending.append((taken, start(Chunk(work, taken))))
             if not pending:
                 break
-            chunk, outcome = pending[0][0], pending[0][1].result()
-            pending.popleft()
-            done = len(outcome.answers)
-            if outcome.error is None:
-                pending.extendleft(reversed([send([item]) for item in chunk[done:]]))
+            outcome = pending[0][1].result()
+            rest = pending.popleft()[0][len(outcome.answers) :]
             yield from outcome.answers
             if outcome.error is not None:
                 raise outcome.error
-            fitting = int(done * CHUNK_SECONDS / max(outcome.seconds, 1e-9))
+            pending.extendleft(reversed([([item], executor.submit(Chunk(work, [item]))) for item in rest]))
+            answered, seconds = answered + len(outcome.answers), seconds + outcome.seconds
+            fitting = int(len(outcome.answers) * CHUNK_SECONDS / max(outcome.seconds, 1e-9))
             length = max(1, min(fitting, 2 * length, CHUNK_ITEMS))
     finally:
         for _, future in pending:
             future.cancel()
     if source.error is not None:
         raise source.error
+
+
+def _run_here(task: Callable[[], Answer], /) -> Future[Answer]:
+    future: Future[Answer] = Future()
+    future.set_result(task())
+    return future
 
 
 def core_count() -> int:
@@ -81,20 +120,6 @@ def _worker_count(executor: Executor) -> int:
         return int(count)
     nthreads = getattr(getattr(executor, "_client", None), "nthreads", dict)
     return max(sum(nthreads().values()), core_count())
-
-
-def _work_through(work: Callable[[Item], Answer], chunk: list[Item]) -> Outcome[Answer]:
-    outcome: Outcome[Answer] = Outcome([])
-    began = perf_counter()
-    for item in chunk:
-        try:
-            outcome.answers.append(work(item))
-        except Exception as error:
-            outcome.error = error
-        outcome.seconds = perf_counter() - began
-        if outcome.error is not None or outcome.seconds > OVERDUE_SECONDS:
-            break
-    return outcome
 
 
 class _Source(Generic[Item]):

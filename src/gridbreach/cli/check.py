@@ -65,13 +65,15 @@ def command(
     """
     if jobs and scheduler is not None:
         raise click.UsageError("--jobs is for this machine and --scheduler for a cluster; choose one")
+    if scheduler == "":
+        raise click.UsageError("--scheduler is empty; pass an address such as tcp://host:8786")
     if arguments.count(STANDARD_INPUT) > 1:
         raise click.UsageError("standard input holds one level; pass - only once")
     paths = level_paths(arguments)
     if out and len(paths) > 1:
         raise click.UsageError(f"--out draws one level, and there are {len(paths):,}; name the one to draw")
     check_out(out, *paths, legend)
-    reader = Reader(None if legend is None else as_legend(legend), level, mover)
+    reader = Reader(None if legend is None else as_legend(legend), level, mover, in_batch=len(paths) > 1)
     inspection = Inspection(start, goals, mover, require, max_states, fixes)
 
     if len(paths) == 1:

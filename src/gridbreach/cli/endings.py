@@ -50,7 +50,10 @@ def quiet_when_cut_short() -> Iterator[None]:
             sys.stdout.flush()
     except KeyboardInterrupt:
         raise click.exceptions.Exit(Status.INTERRUPTED) from None
-    except BrokenPipeError:
+    except (BrokenPipeError, SystemExit) as ending:
+        # Rich answers a closed pipe with an exit of its own.
+        if isinstance(ending, SystemExit) and not isinstance(ending.__context__, BrokenPipeError):
+            raise
         # Python flushes once more as it exits, and would report the pipe then.
         with suppress(OSError):
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

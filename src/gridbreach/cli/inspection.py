@@ -7,11 +7,13 @@ from typing import NamedTuple
 
 import gridbreach as gb
 from gridbreach.checker.batch import unreadable
-from gridbreach.formats.legend import Legend
+from gridbreach.formats.legend import Legend, NeedsLegend
 
 from .marks import goals_of, start_of
 from .reading import STANDARD_INPUT, name_of, read_level
 from .status import Status
+
+_ASK_FOR_LEGEND = "an editor's map needs a --legend; `gridbreach show` on this file prints one to start from"
 
 
 class Reading(NamedTuple):
@@ -46,6 +48,7 @@ class Reader:
     legend: Legend | None
     level: str | None
     mover: gb.Mover
+    in_batch: bool
 
     def read(self, path: str) -> Reading:
         """Read a file, keeping its error and its warnings to be shown in their turn."""
@@ -56,7 +59,9 @@ class Reader:
                     raise ValueError("no level file can be found in this folder")
                 content = read_level(path, self.legend, self.level, self.mover)
             except (ValueError, OSError) as error:
-                content = unreadable(name_of(path), error)
+                # A starter legend for each of many maps would bury everything else.
+                brief = self.in_batch and isinstance(error, NeedsLegend)
+                content = unreadable(name_of(path), ValueError(_ASK_FOR_LEGEND) if brief else error)
         return Reading(name_of(path), content, [str(warning.message) for warning in caught])
 
 

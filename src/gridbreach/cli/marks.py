@@ -30,5 +30,5 @@ def _on_grid(name: str, grid: Grid, pos: Pos, role: str) -> Pos:
 def _unmarked(name: str, role: str, glyph: str, flag: str, example: str) -> ValueError:
     return ValueError(
         f"{name}: the level has no {role}; mark one with {glyph}, pass {flag} X,Y, "
-        f'or name its glyph in a legend, as in "{example}" = "{role}"'
+        f'or say in a legend which tile it is, as in "{example}" = "{role}"'
     )

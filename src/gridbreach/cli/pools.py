@@ -4,11 +4,12 @@ import logging
 import multiprocessing
 import os
 import signal
-from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, ProcessPoolExecutor
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager
 from importlib import import_module
 from threading import Thread
+from typing import Any
 
 from .endings import warn
 
@@ -19,7 +20,7 @@ CONNECT_SECONDS = 10
 def local_pool(jobs: int) -> Iterator[Executor]:
     """Yield a pool of processes, since reading a small level and writing its report hold the GIL."""
     others = multiprocessing.active_children()
-    pool = ProcessPoolExecutor(jobs, multiprocessing.get_context("spawn"), _follow_parent)
+    pool = _Pool(jobs, multiprocessing.get_context("spawn"), _follow_parent)
     try:
         yield pool
     except BaseException as error:
@@ -28,11 +29,21 @@ def local_pool(jobs: int) -> Iterator[Executor]:
             worker.terminate()
         if isinstance(error, BrokenExecutor):
             raise OSError(
-                "a worker process was killed, most likely for memory; lower --jobs or --max-states"
+                "a worker process was killed, perhaps for memory; lower --jobs or --max-states"
             ) from None
         raise
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+class _Pool(ProcessPoolExecutor):
+    def submit(self, fn: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Future[Any]:
+        # Workers start here and inherit the mask, so Ctrl-C cannot make a starting one print a traceback.
+        with ExitStack() as undo:
+            if hasattr(signal, "pthread_sigmask"):
+                mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+                undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
+            return super().submit(fn, *args, **kwargs)
 
 
 def _follow_parent() -> None:
@@ -55,20 +66,23 @@ def dask_cluster(address: str) -> Iterator[Executor]:
     except ImportError:
         raise ValueError('--scheduler needs Dask; install the extra, as in pip install ".[dask]"') from None
 
-    # Dask logs tracebacks for the troubles that it goes on to mend or to raise.
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
-    try:
-        client = distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, ValueError) as error:
-        raise OSError(f"cannot reach a Dask scheduler at {address}: {error}") from None
-    with client:
+    with ExitStack() as undo:
+        # Dask logs tracebacks for the troubles that it goes on to mend or to raise.
+        logging.disable()
+        undo.callback(logging.disable, logging.NOTSET)
+        try:
+            client = undo.enter_context(
+                distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
+            )
+        except (OSError, ValueError) as error:
+            raise OSError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         if not client.nthreads():
             warn(f"the scheduler at {address} has no workers yet; waiting for one")
         try:
             yield client.get_executor(pure=False)
         except distributed.KilledWorker:
             raise OSError(
-                "a level kept killing its Dask worker, most likely for memory; lower --max-states"
+                "a level kept killing its Dask worker, perhaps for memory; lower --max-states"
             ) from None
         except CancelledError:
             raise OSError(f"lost the Dask scheduler at {address}") from None

@@ -7,6 +7,7 @@ import click
 import gridbreach as gb
 
 from . import options
+from .endings import warn
 from .marks import goals_of, start_of
 from .output import check_out, print_json
 from .reading import name_of, read_level
@@ -56,7 +57,9 @@ def command(
         routes = gb.tradeoffs(grid, start, goals, mover=mover, max_states=max_states)
         best = routes[-1] if routes else None
     elif collect:
-        best = gb.tour(grid, grid.find(gb.Loot), start, goals or None, mover=mover, max_states=max_states)
+        if not (loot := grid.find(gb.Loot)):
+            warn(f"{name}: there is no loot to collect; mark it with $, or in a --legend")
+        best = gb.tour(grid, loot, start, goals or None, mover=mover, max_states=max_states)
     else:
         best = gb.route(
             grid, start, goals, mover=mover, prefer="intact" if intact else "cheap", max_states=max_states
