@@ -16,11 +16,14 @@ if TYPE_CHECKING:
     from .registry import OutOfStates as OutOfStates
     from .routing import cheapest_trail as cheapest_trail
     from .routing import costs_within as costs_within
+    from .routing import direct_trail as direct_trail
     from .routing import intact_trail as intact_trail
     from .routing import tradeoff_trails as tradeoff_trails
     from .rules import DOOR_KINDS as DOOR_KINDS
+    from .rules import Gait as Gait
     from .rules import Rules as Rules
     from .solver import Solver as Solver
+    from .stepper import Stepper as Stepper
     from .survey import Survey as Survey
     from .survey import stages_of as stages_of
     from .trail import Trail as Trail

@@ -221,19 +221,9 @@ class BestFirst:
     @cython.nogil
     @cython.exceptval(-1)
     def trace(self, index: cython.int, path: Ints) -> cython.int:
-        """Write the cells that lead to a label. Between a label and its parent, diagonal moves come first."""
+        """Write the cells that lead to a label."""
         path.size = 0
-        while self.labels[index].parent:
-            label = self.labels + index
-            cell, origin = label.cell, self.labels[label.parent].cell
-            while cell != origin:
-                path.push(cell)
-                across = self.rules.board.x_of(cell) - self.rules.board.x_of(origin)
-                down = self.rules.board.y_of(cell) - self.rules.board.y_of(origin)
-                if abs(across) >= abs(down):
-                    cell -= 1 if across > 0 else -1
-                if abs(down) >= abs(across):
-                    cell -= self.rules.board.stride * (1 if down > 0 else -1)
-            index = label.parent
-        path.push(self.labels[index].cell)
+        while index:
+            path.push(self.labels[index].cell)
+            index = self.labels[index].parent
         path.reverse()

@@ -2,6 +2,8 @@
 
 import cython
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cython.cimports.cpython.long import PyLong_AsLongAndOverflow
+from cython.cimports.cpython.tuple import PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from cython.cimports.libc.math import INFINITY, floor
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memchr, memcpy, memset
@@ -31,13 +33,21 @@ DY = cython.declare(cython.int[8], [0, 1, 0, -1, 1, 1, -1, -1])
 Tally = cython.struct(count=cython.int, left=cython.int, top=cython.int, right=cython.int, bottom=cython.int)
 
 
+@cython.cfunc
+@cython.inline
+def plain_int(number: object) -> cython.long:
+    """Return the value of an int that fits, and -1 for anything else."""
+    overflow: cython.int = 0
+    return PyLong_AsLongAndOverflow(number, cython.address(overflow)) if type(number) is int else -1
+
+
 @cython.final
 @cython.cclass
 class Board:
     """Cells are numbered row by row, border included, so 0 is never on the map and can mean "none".
 
     Searches read a board without the GIL while another thread may edit it. That is safe because the border
-    never changes, and `codes`, `values` and `lanes` never move once they exist.
+    never changes, and `codes`, `values` and the lanes never move once they exist.
     """
 
     width = cython.declare(cython.int, visibility="readonly")
@@ -50,7 +60,9 @@ class Board:
     offsets: cython.int[8]
     codes: cython.p_uchar
     values: cython.p_double
+    # For movers that avoid corners, and for those that cut them. Each is built when it is first needed.
     lanes: Lanes
+    cutting_lanes: Lanes
 
     # The census, which lets a question choose its kernel without looking at the map.
     counts: cython.int[256]
@@ -104,12 +116,13 @@ class Board:
     @cython.ccall
     def locate(self, pair: object) -> cython.int:
         """Return the cell of a tuple of two plain ints on the map, and 0 for anything else."""
-        if not isinstance(pair, tuple) or len(pair) != 2:
+        if not isinstance(pair, tuple) or PyTuple_GET_SIZE(pair) != 2:
             return 0
-        x, y = pair[0], pair[1]
-        if type(x) is not int or type(y) is not int or not (0 <= x < self.width and 0 <= y < self.height):
-            return 0
-        return self.cell_at(x, y)
+        x, y = (
+            plain_int(cython.cast(object, PyTuple_GET_ITEM(pair, 0))),
+            plain_int(cython.cast(object, PyTuple_GET_ITEM(pair, 1))),
+        )
+        return self.cell_at(x, y) if 0 <= x < self.width and 0 <= y < self.height else 0
 
     def get(self, cell: cython.int) -> tuple[int, float]:
         return self.codes[cell], self.value_of(cell)
@@ -145,8 +158,11 @@ class Board:
             self.store_value(cell, code, value)
         self.counts[code] += 1
         self.codes[cell] = code
-        if self.lanes is not None and is_floor(old) != is_floor(code):
-            self.lanes.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
+        if is_floor(old) != is_floor(code):
+            if self.lanes is not None:
+                self.lanes.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
+            if self.cutting_lanes is not None:
+                self.cutting_lanes.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
         if self.counts[old] == 0 or self.counts[code] == 1 or code == ROUGH:
             self.summarise()
 
@@ -281,8 +297,10 @@ class Board:
                 out[y, x] = self.value_of(self.cell_at(x, y))
 
     @cython.cfunc
-    def prepare_lanes(self) -> cython.int:
-        if self.lanes is None:
-            lanes: Lanes = Lanes()
-            lanes.fill(self.codes, self.stride, self.height + 2)
-            self.lanes = lanes
+    def lanes_for(self, cuts: cython.bint) -> Lanes:
+        lanes: Lanes = self.cutting_lanes if cuts else self.lanes
+        if lanes is None:
+            lanes = Lanes()
+            lanes.fill(self.codes, self.stride, self.height + 2, cuts)
+            self.lanes, self.cutting_lanes = (self.lanes, lanes) if cuts else (lanes, self.cutting_lanes)
+        return lanes

@@ -14,12 +14,15 @@ if not cython.compiled:
     from .rules import BLOCKED, BREAKABLE, ENDLESS, KIND_OF, OPEN, Rules
     from .two_stacks import BATCH, heading_pushed, is_closer, manhattan, offset_of
 
+# The largest finite budget that fits in a mark.
+MOST_MARKED = cython.declare(cython.int, 60000)
+
 
 @cython.final
 @cython.cclass
 class Breaching:
     # A cell's mark is `era` + 1 + the most breaks left on any arrival. Older searches left lower marks.
-    marks: cython.p_uint
+    marks: cython.p_ushort
     cells: cython.int
     era: cython.uint
     next_era: cython.uint
@@ -46,8 +49,8 @@ class Breaching:
     @cython.nogil
     @cython.exceptval(-1)
     def begin(self, cells: cython.int, budget: cython.int) -> cython.int:
-        if self.cells < cells or self.next_era >= cython.cast(cython.uint, ENDLESS):
-            marks = cython.cast(cython.p_uint, zeroed(cells, 4))
+        if self.cells < cells or self.next_era + (budget if budget < ENDLESS else 0) >= 65535:
+            marks = cython.cast(cython.p_ushort, zeroed(cells, 2))
             free(self.marks)
             self.marks, self.cells, self.next_era = marks, cells, 0
         self.era = self.next_era

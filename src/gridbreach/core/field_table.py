@@ -5,8 +5,9 @@ from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
     from .best_first import NO_HEADING, BestFirst
-    from .codes import DOOR, HARD, SOLID, WALL, is_wall
+    from .codes import DOOR, HARD, PRICED, SOLID, WALL, is_wall
     from .memory import Ints
+    from .pulse import beat
     from .rules import BLOCKED, ENDLESS, Rules
     from .spread import Spread, suits_buckets
     from .targets import Targets, targets_at
@@ -26,7 +27,9 @@ class FieldTable:
     rules: Rules
     goals: Targets
     spread: Spread
+    # A time of the spread is worth 1 / scale.
     scale: cython.int
+    unit: cython.double
     search: BestFirst
     # The breaks that the table was built for. If ENDLESS, it knows only the cheapest way on from each cell.
     budget: cython.int
@@ -37,7 +40,7 @@ class FieldTable:
         self, rules: Rules, budget: cython.int, scale: cython.int, buckets: cython.bint
     ) -> cython.int:
         self.rules, self.budget, self.scale = rules, budget, scale
-        board = rules.board
+        self.unit, board = 1.0 / scale, rules.board
         layers: cython.longlong = 1 + min(budget, board.walls())
         few_layers: cython.bint = layers <= MOST_LAYERS and layers * board.size < ENDLESS
         # Over free floor, following costs alone could go round in circles.
@@ -134,12 +137,12 @@ class FieldTable:
         # A wall's time is in the layer before it was broken.
         first: cython.int = is_wall(code)
         layer: cython.int = breaks + first
-        times = self.spread.times + cell
-        if layer <= self.budget and times[layer * size]:
-            while layer > first and times[(layer - 1) * size] == times[layer * size]:
+        time = self.spread.time_of(layer * size + cell) if layer <= self.budget else 0
+        if time:
+            while layer > first and self.spread.time_of((layer - 1) * size + cell) == time:
                 layer -= 1
-            outlook.rank = times[layer * size] - self.spread.passages[code].delay
-            outlook.cost, outlook.breaks = (outlook.rank - 1.0) / self.scale, layer - first
+            outlook.rank = time - self.spread.passages[code].delay
+            outlook.cost, outlook.breaks = (outlook.rank - 1.0) * self.unit, layer - first
         return outlook
 
     @cython.cfunc
@@ -153,29 +156,37 @@ class FieldTable:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def write_costs(self, out: cython.p_double) -> cython.void:
+    @cython.exceptval(-1)
+    def write_costs(self, out: cython.p_double, scratch: Ints) -> cython.int:
         """Write the cost of every cell on the map, row by row."""
         width = self.rules.board.width
-        if self.spread is None or self.scale != 1:
-            for y in range(self.rules.board.height):
-                for x in range(width):
-                    out[y * width + x] = self.cost_at(self.rules.board.cell_at(x, y))
-            return
-        # With these tables a cell's cost takes no branch: a wall, or a time of 0, comes out infinite.
-        paid = cython.declare(cython.double[256])
-        for code in range(256):
-            paid[code] = -INFINITY if is_wall(code) else 1 + self.spread.passages[code].delay
-        unreached = cython.declare(cython.double[2], [0, INFINITY])
+        scratch.reserve(width)
         for y in range(self.rules.board.height):
-            first = self.rules.board.cell_at(0, y)
-            times, codes = (
-                self.spread.times + self.budget * self.spread.size + first,
-                self.rules.board.codes + first,
-            )
-            row = out + y * width
-            for x in range(width):
-                row[x] = times[x] - paid[codes[x]] + unreached[times[x] == 0]
+            beat(cython.address(self.rules.pulse), width // 4)
+            first, row = self.rules.board.cell_at(0, y), out + y * width
+            if self.spread is not None and self.scale == 1:
+                self.write_spread_row(first, width, row, scratch.items)
+            else:
+                for x in range(width):
+                    row[x] = self.cost_at(first + x)
         for index in range(self.goals.cells.size):
             goal = self.goals.cells.items[index]
             out[self.rules.board.y_of(goal) * width + self.rules.board.x_of(goal)] = self.cost_at(goal)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def write_spread_row(
+        self, first: cython.int, width: cython.int, row: cython.p_double, costs: cython.p_int
+    ) -> cython.void:
+        """The same as `cost_at`, in plain loops that the C compiler turns into vector code."""
+        codes = self.rules.board.codes + first
+        self.spread.write_times(self.budget * self.spread.size + first, width, costs)
+        if self.budget or not self.spread.is_even:
+            for x in range(width):
+                code: cython.int = codes[x]
+                paid: cython.int = code - PRICED if code >= PRICED else 1
+                costs[x] = (costs[x] + 1 - paid) & -(not is_wall(code)) & -(costs[x] != 0)
+        for x in range(width):
+            row[x] = cython.cast(cython.double, costs[x] - 2) + (INFINITY if costs[x] == 0 else 0.0)

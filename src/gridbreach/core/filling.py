@@ -10,6 +10,9 @@ if not cython.compiled:
     from .board import Board
     from .codes import PRICED, ROUGH, SOLID, floor_code, has_value
 
+# Up to this many, a pass per code in vector instructions beats one pass of look-ups.
+FEW_CODES = cython.declare(cython.int, 6)
+
 PaletteIndex = cython.fused_type(cython.uchar, cython.uint)
 
 
@@ -28,21 +31,47 @@ def fill_board(board: Board, indices: Any, palette: list[tuple[int, float]]) -> 
 def fill_from(
     board: Board, indices: cython.const[PaletteIndex][::1], palette: list[tuple[int, float]]
 ) -> cython.int:
-    palette_codes: bytes = bytes([code for code, _ in palette])
+    palette_codes: bytes = bytes([used for used, _ in palette])
     codes: cython.p_uchar = palette_codes
-    any_values: cython.bint = any([has_value(code) for code, _ in palette])  # noqa: C419
+    any_values: cython.bint = any([has_value(used) for used, _ in palette])  # noqa: C419
     width = board.width
+    entries: cython.int = len(palette)
     for y in range(board.height):
         first = board.cell_at(0, y)
         row = board.codes + first
         source = cython.address(indices[y * width])
-        for x in range(width):
-            row[x] = codes[source[x]]
+        if entries > FEW_CODES:
+            for x in range(width):
+                row[x] = codes[source[x]]
+        for entry in range(entries if entries <= FEW_CODES else 0):
+            index: cython.uchar = entry
+            code: cython.uchar = codes[entry]
+            for x in range(width):
+                row[x] |= code if source[x] == index else 0
         for x in range(width if any_values else 0):
             if has_value(row[x]):
                 board.store_value(first + x, row[x], palette[source[x]][1])
                 board.counts[row[x]] += 1
-    board.take_census()
+    if entries > FEW_CODES:
+        return board.take_census()
+    for used in set(palette_codes) - {SOLID}:
+        board.counts[used] = count_of(board, used)
+        board.counts[SOLID] -= board.counts[used]
+    board.summarise()
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def count_of(board: Board, code: cython.uchar) -> cython.int:
+    total: cython.int = 0
+    for first in range(0, board.size, 240):
+        block = board.codes + first
+        count: cython.uchar = 0
+        for cell in range(min(240, board.size - first)):
+            count += block[cell] == code
+        total += count
+    return total
 
 
 def fill_costs(board: Board, costs: cython.const[cython.double][:, ::1]) -> None:
@@ -81,8 +110,7 @@ def window_of(
                 copy.counts[code] += 1
                 cell = copy.next_with(code, cell)
     if left == top == 0 and width == board.width and height == board.height:
-        copy.counts = board.counts
-        copy.summarise()
+        copy.counts, copy.cheapest, copy.dearest = board.counts, board.cheapest, board.dearest
     else:
         copy.take_census()
     return copy

@@ -27,11 +27,12 @@ def fleeing_table(threat: FieldTable) -> FieldTable:
     buckets: cython.bint = threat.spread is not None and threat.last_time < 1 << 26
     table.choose_kernel(rules, 0, STEP_WORTH, buckets)
     seeds: Ints = Ints()
+    found: Ints = Ints()
     arena: Arena = Arena()
     with cython.nogil:
         farthest = threat.farthest()
         if table.spread is not None:
-            list_refuges(threat, take_ints(arena, threat.last_time + 2), seeds)
+            list_refuges(threat, take_ints(arena, threat.last_time + 2), found, seeds)
             table.last_time = table.spread.run(seeds)
         else:
             for cell in range(rules.board.size):
@@ -46,20 +47,26 @@ def fleeing_table(threat: FieldTable) -> FieldTable:
 
 @cython.cfunc
 @cython.nogil
-def list_refuges(threat: FieldTable, ends: cython.p_int, seeds: Ints) -> cython.int:
+def list_refuges(threat: FieldTable, ends: cython.p_int, found: Ints, seeds: Ints) -> cython.int:
     """Write each cell that a spread reached as a seed, farthest first: a counting sort."""
-    size, farthest = threat.spread.size, threat.last_time
-    times, codes = threat.spread.times + threat.budget * size, threat.rules.board.codes
-    passages = threat.spread.passages + 0
+    size, farthest, codes = threat.spread.size, threat.last_time, threat.rules.board.codes
+    # The pairs of (nearness, cell), gathered without a branch.
+    found.reserve(2 * size + 2)
+    end: cython.p_int = found.items
     for cell in range(size):
-        if times[cell] and not is_wall(codes[cell]):
-            ends[farthest - times[cell] + passages[codes[cell]].delay] += 2
+        time = threat.spread.time_of(threat.budget * size + cell)
+        end[0], end[1] = farthest - time + threat.spread.passages[codes[cell]].delay, cell
+        end += 2 * ((time != 0) & (not is_wall(codes[cell])))
+    seeds.reserve(end - found.items)
+    seeds.size = end - found.items
+    for index in range(0, seeds.size, 2):
+        ends[found.items[index]] += 2
     for nearness in range(farthest):
         ends[nearness + 1] += ends[nearness]
-    seeds.reserve(ends[farthest])
-    seeds.size = ends[farthest]
-    for cell in range(size):
-        if times[cell] and not is_wall(codes[cell]):
-            nearness = farthest - times[cell] + passages[codes[cell]].delay
-            ends[nearness] -= 2
-            seeds.items[ends[nearness]], seeds.items[ends[nearness] + 1] = nearness * REFUGE_WORTH, cell
+    for index in range(0, seeds.size, 2):
+        nearness = found.items[index]
+        ends[nearness] -= 2
+        seeds.items[ends[nearness]], seeds.items[ends[nearness] + 1] = (
+            nearness * REFUGE_WORTH,
+            found.items[index + 1],
+        )

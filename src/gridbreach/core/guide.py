@@ -1,6 +1,7 @@
 """Reads a field table for one monster at a time: its next step, or its whole way."""
 
 import cython
+from cython.cimports.cpython.object import PyObject, PyTypeObject
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
@@ -18,8 +19,14 @@ if not cython.compiled:
 Move = cython.struct(cell=cython.int, price=cython.double, total=cython.double, breaks=cython.int)
 
 
-# Makes a named tuple without running its class's own constructor, which costs more than choosing a step.
-new_tuple = cython.declare(object, tuple.__new__)
+@cython.cfunc
+@cython.inline
+def named_tuple(kind: type, fields: tuple[object, ...]) -> object:
+    """Make a named tuple without running its class's own constructor, which costs more than choosing a step."""
+    arguments = (fields,)
+    return cython.cast(cython.pointer[PyTypeObject], tuple).tp_new(
+        kind, cython.cast(cython.pointer[PyObject], arguments), cython.NULL
+    )
 
 
 @cython.final
@@ -55,8 +62,9 @@ class Guide:
         return self.table.cost_at(cell)
 
     def write_costs(self, out: cython.double[:, ::1]) -> None:
+        scratch: Ints = Ints()
         with cython.nogil:
-            self.table.write_costs(cython.address(out[0, 0]))
+            self.table.write_costs(cython.address(out[0, 0]), scratch)
 
     @cython.cfunc
     def table_for(self, breaks: cython.int) -> FieldTable:
@@ -71,10 +79,11 @@ class Guide:
 
     @cython.cfunc
     def position(self, cell: cython.int) -> object:
-        return new_tuple(
+        return named_tuple(
             self.pos_class, (self.table.rules.board.x_of(cell), self.table.rules.board.y_of(cell))
         )
 
+    @cython.ccall
     def step(self, cell: cython.int, breaks_left: cython.double, occupied: object) -> object:
         """Return the next step from a cell that avoids the positions in `occupied`, or None."""
         breaks: cython.int = cython.cast(cython.int, min(breaks_left, ENDLESS))
@@ -89,7 +98,7 @@ class Guide:
                 price: object = move.price
                 if self.whole:
                     price = int(move.price)
-                return new_tuple(self.step_class, (self.action(cell, move.cell), pos, price))
+                return named_tuple(self.step_class, (self.action(cell, move.cell), pos, price))
             for heading in range(rules.headings):
                 there = cell + rules.board.offsets[heading]
                 taken |= (there == move.cell or is_wall(rules.board.codes[there])) << heading
@@ -148,14 +157,12 @@ def best_move(
     own: Outlook = table.outlook(here, breaks)
     noise: cython.double = 0 if table.rules.whole else NOISE
     for heading in range(table.rules.headings):
-        if skipped >> heading & 1 or not table.rules.allows(here, heading):
-            continue
         there = here + table.rules.board.offsets[heading]
         breaking: cython.int = is_wall(table.rules.board.codes[there])
-        if breaking > breaks:
+        if skipped >> heading & 1 or breaking > breaks:
             continue
         outlook = table.outlook(there, breaks - breaking)
-        if outlook.rank >= own.rank:
+        if outlook.rank >= own.rank or not table.rules.allows(here, heading):
             continue
         price = table.rules.step_cost(there, heading) + (table.rules.break_price(there) if breaking else 0)
         total, needed = price + outlook.cost, outlook.breaks + breaking

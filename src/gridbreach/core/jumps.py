@@ -1,4 +1,4 @@
-"""Jump-point search: an expander for `BestFirst` where all floor costs the same and moves are 8-way.
+"""Jump-point search: A* for 8-way moves where all floor costs the same.
 
 Of the many equally cheap orders of the same moves, only "diagonals first" is followed, so a run needs a label
 only where an obstacle beside it ends. Straight runs are scanned 64 cells at a time on the board's `Lanes`
@@ -6,41 +6,99 @@ only where an obstacle beside it ends. Straight runs are scanned 64 cells at a t
 """
 
 import cython
+from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from .best_first import NO_HEADING, BestFirst
+    from .best_first import NO_HEADING
     from .board import DX, DY
-    from .lanes import Lanes, bits_from, lowest_bit
-    from .pulse import beat
-    from .rules import KIND_OF, OPEN
+    from .heap import NOISE
+    from .lanes import Lanes, lowest_bit, run_length
+    from .memory import Ints
+    from .pulse import Pulse, beat
+    from .rules import KIND_OF, OPEN, Rules
+    from .shelves import Shelves
+
+# How far a diagonal's estimated total may rise before the rest of it is put off.
+PATIENCE = cython.declare(cython.double, 4)
 
 
 @cython.final
 @cython.cclass
 class Jumper:
-    search: BestFirst
+    """Costs here are counted in straight steps, and coordinates count the border."""
+
+    shelves: Shelves
     lanes: Lanes
     codes: cython.p_uchar
     offsets: cython.p_int
     corners: cython.int
     diagonal_cost: cython.double
     goal: cython.int
+    goal_x: cython.int
+    goal_y: cython.int
     goal_bits: cython.int[4]
+    # Only routes cheaper than this are still of interest.
+    ceiling: cython.double
+    patience: cython.double
+    pulse: Pulse
+
+    def __cinit__(self) -> None:
+        self.shelves = Shelves()
 
     @cython.cfunc
-    def begin(self, search: BestFirst, goal: cython.int) -> cython.int:
-        """Take over a search that has just begun. Its costs will be counted in straight steps."""
-        board = search.rules.board
-        board.prepare_lanes()
-        self.search, self.lanes, self.codes, self.offsets = search, board.lanes, board.codes, board.offsets
-        self.corners, self.goal = search.rules.corners, goal
+    @cython.nogil
+    @cython.exceptval(-1)
+    def find(
+        self, rules: Rules, start: cython.int, goal: cython.int, max_steps: cython.double, path: Ints
+    ) -> cython.double:
+        """Write a cheapest path and return its cost, or infinity if there is none. `lanes` must be set."""
+        self.codes, self.offsets, self.corners = rules.board.codes, rules.board.offsets, rules.corners
+        self.goal, self.goal_x, self.goal_y = goal, rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
         for heading in range(4):
-            self.goal_bits[heading] = self.lanes.bit_of(board.x_of(goal) + 1, board.y_of(goal) + 1, heading)
-        self.diagonal_cost = search.rules.diagonal_cost
-        if self.diagonal_cost == 1:
-            # Too little to outweigh one step on any route, and enough to keep routes from veering.
-            self.diagonal_cost += 0.5 / board.size
-        search.targets.straight, search.targets.diagonal = 1, self.diagonal_cost
+            self.goal_bits[heading] = self.lanes.bit_of(self.goal_x, self.goal_y, heading)
+        # The nudge is too little to outweigh one step on any route, and enough to keep routes from veering.
+        self.diagonal_cost = rules.diagonal_cost if rules.diagonal_cost > 1 else 1 + 0.5 / rules.board.size
+        self.ceiling = max_steps + 0.5
+        x, y = rules.board.x_of(start) + 1, rules.board.y_of(start) + 1
+        self.shelves.begin(rules.board.size, self.bound(x, y), 0.5)
+        self.offer(0, start, x, y, 0, NO_HEADING)
+        index = self.shelves.take(self.ceiling)
+        while index:
+            beat(cython.address(self.pulse), 8)
+            self.expand(index)
+            index = self.shelves.take(self.ceiling)
+        if not self.shelves.best[goal]:
+            return INFINITY
+        diagonals = self.shelves.trace(rules.board, self.shelves.best[goal], path)
+        return path.size - 1 - diagonals + diagonals * rules.diagonal_cost
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def bound(self, x: cython.int, y: cython.int) -> cython.double:
+        across: cython.int = abs(x - self.goal_x)
+        down: cython.int = abs(y - self.goal_y)
+        return min(across, down) * self.diagonal_cost + abs(across - down)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def offer(
+        self,
+        parent: cython.int,
+        cell: cython.int,
+        x: cython.int,
+        y: cython.int,
+        cost: cython.double,
+        heading: cython.int,
+    ) -> cython.int:
+        total = cost + self.bound(x, y)
+        if total < self.ceiling and self.shelves.improves(cell, cost):
+            self.shelves.put(parent, cell, cost, total, heading)
+            if cell == self.goal:
+                self.ceiling = cost * (1 - NOISE)
 
     @cython.cfunc
     @cython.nogil
@@ -48,30 +106,6 @@ class Jumper:
     @cython.exceptval(check=False)
     def is_open(self, cell: cython.int, heading: cython.int) -> cython.int:
         return KIND_OF[self.codes[cell + self.offsets[heading]]] == OPEN
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def run_length(self, x: cython.int, y: cython.int, heading: cython.int) -> cython.int:
-        """Return how far ahead the next jump point or the goal lies, or 0 if the run is a dead end."""
-        lane = self.lanes.bits[heading]
-        beside: cython.int = self.lanes.rows if heading & 1 else self.lanes.columns
-        first: cython.int = self.lanes.bit_of(x, y, heading)
-        bit: cython.int = first
-        while True:
-            ahead = bits_from(lane, bit)
-            one, other = bits_from(lane, bit - beside), bits_from(lane, bit + beside)
-            turns: cython.ulonglong = (one & ~(one << 1)) | (other & ~(other << 1))
-            # A mover that cuts corners turns one cell before the side opens.
-            stops: cython.ulonglong = (~ahead | (turns >> 1 if self.corners else turns)) >> 1 << 2 >> 1
-            if stops:
-                break
-            bit += 62
-        length: cython.int = bit - first + lowest_bit(stops)
-        if 0 < self.goal_bits[heading] - first <= length:
-            return self.goal_bits[heading] - first
-        return length if ahead >> lowest_bit(stops) & 1 else 0
 
     @cython.cfunc
     @cython.nogil
@@ -85,13 +119,23 @@ class Jumper:
         y: cython.int,
         cost: cython.double,
         heading: cython.int,
+        bit: cython.int,
     ) -> cython.int:
-        length = self.run_length(x, y, heading)
-        if length:
-            self.search.offer(parent, cell + length * self.offsets[heading], cost + length, 0, heading)
+        """Offer the goal or the jump point that lies straight ahead, if one does."""
+        length = run_length(self.lanes.words[heading], bit)
+        if cython.cast(cython.uint, self.goal_bits[heading] - bit) <= cython.cast(cython.uint, abs(length)):
+            length = self.goal_bits[heading] - bit
+        if length > 0:
+            cell, x, y = (
+                cell + length * self.offsets[heading],
+                x + length * DX[heading],
+                y + length * DY[heading],
+            )
+            self.offer(parent, cell, x, y, cost + length, heading)
 
     @cython.cfunc
     @cython.nogil
+    @cython.inline
     @cython.exceptval(-1)
     def run_diagonally(
         self,
@@ -105,20 +149,31 @@ class Jumper:
         """Follow the diagonal between `first` and the next heading, with a straight run from each of its cells."""
         second: cython.int = (first + 1) & 3
         heading: cython.int = 4 + first
+        dx, dy = DX[heading], DY[heading]
+        bit, other_bit = self.lanes.bit_of(x, y, first), self.lanes.bit_of(x, y, second)
+        stride = self.lanes.bit_of(x + dx, y + dy, first) - bit
+        other_stride = self.lanes.bit_of(x + dx, y + dy, second) - other_bit
         steps: cython.int = 0
-        while self.is_open(cell, heading):
-            if 2 - self.is_open(cell, first) - self.is_open(cell, second) > self.corners:
-                break
-            cell, x, y, steps = cell + self.offsets[heading], x + DX[heading], y + DY[heading], steps + 1
+        while self.is_open(cell, heading) & (
+            self.is_open(cell, first) + self.is_open(cell, second) >= 2 - self.corners
+        ):
+            cell, x, y, steps = cell + self.offsets[heading], x + dx, y + dy, steps + 1
+            bit, other_bit = bit + stride, other_bit + other_stride
             reached = cost + steps * self.diagonal_cost
-            if cell == self.goal or (
-                self.corners and not self.is_open(cell, first ^ 2) & self.is_open(cell, second ^ 2)
+            passed_corner: cython.bint = self.corners and not self.is_open(cell, first ^ 2) & self.is_open(
+                cell, second ^ 2
+            )
+            # A long diagonal that leads away from the goal waits its turn, which may never come.
+            if (
+                cell == self.goal
+                or passed_corner
+                or (steps & 7 == 0 and reached + self.bound(x, y) > self.patience)
             ):
-                self.search.offer(parent, cell, reached, 0, heading)
-                break
-            self.run(parent, cell, x, y, reached, first)
-            self.run(parent, cell, x, y, reached, second)
-        beat(cython.address(self.search.rules.pulse), 16 * steps)
+                return self.offer(parent, cell, x, y, reached, heading)
+            self.run(parent, cell, x, y, reached, first, bit)
+            self.run(parent, cell, x, y, reached, second, other_bit)
+            if steps & 63 == 0:
+                beat(cython.address(self.pulse), 256)
 
     @cython.cfunc
     @cython.nogil
@@ -132,17 +187,20 @@ class Jumper:
         right: cython.int = (arrival + 1) & 3
         left: cython.int = right ^ 2
         if arrival >= 4:
-            natural: cython.int = 1 << arrival | 1 << ahead | 1 << right
+            behind_right: cython.int = not self.is_open(cell, ahead ^ 2)
+            behind_left: cython.int = not self.is_open(cell, left)
             return (
-                natural
-                | (not self.is_open(cell, ahead ^ 2)) << (4 + right)
-                | (not self.is_open(cell, left)) << (4 + left)
+                1 << arrival
+                | 1 << ahead
+                | 1 << right
+                | behind_right << (4 + right)
+                | behind_left << (4 + left)
             )
         if self.corners:
             return (
                 1 << ahead
-                | (not self.is_open(cell, right)) << (4 + ahead)
-                | (not self.is_open(cell, left)) << (4 + left)
+                | (1 - self.is_open(cell, right)) << (4 + ahead)
+                | (1 - self.is_open(cell, left)) << (4 + left)
             )
         behind = cell - self.offsets[ahead]
         opens_right: cython.int = self.is_open(cell, right) > self.is_open(behind, right)
@@ -151,16 +209,20 @@ class Jumper:
 
     @cython.cfunc
     @cython.nogil
+    @cython.inline
     @cython.exceptval(-1)
     def expand(self, index: cython.int) -> cython.int:
-        label = self.search.labels[index]
-        x: cython.int = cython.cast(cython.uint, label.cell) % cython.cast(cython.uint, self.lanes.columns)
-        y: cython.int = cython.cast(cython.uint, label.cell) // cython.cast(cython.uint, self.lanes.columns)
-        headings: cython.int = self.headings_from(label.cell, label.heading)
+        arrival = self.shelves.arrivals[index]
+        x: cython.int = cython.cast(cython.uint, arrival.cell) % cython.cast(cython.uint, self.lanes.columns)
+        y: cython.int = cython.cast(cython.uint, arrival.cell) // cython.cast(cython.uint, self.lanes.columns)
+        self.patience = arrival.total + PATIENCE
+        headings: cython.int = self.headings_from(arrival.cell, arrival.heading)
+        straight: cython.int = headings & 15
+        while straight:
+            heading = lowest_bit(straight)
+            straight &= straight - 1
+            self.run(index, arrival.cell, x, y, arrival.cost, heading, self.lanes.bit_of(x, y, heading))
+        headings >>= 4
         while headings:
-            heading = lowest_bit(headings)
+            self.run_diagonally(index, arrival.cell, x, y, arrival.cost, lowest_bit(headings))
             headings &= headings - 1
-            if heading < 4:
-                self.run(index, label.cell, x, y, label.cost, heading)
-            else:
-                self.run_diagonally(index, label.cell, x, y, label.cost, heading - 4)

@@ -1,4 +1,4 @@
-"""Bitmaps of the floor, laid out so that a jump in any straight heading scans 64 cells at a time."""
+"""Bitmaps of where a straight run must stop, laid out so that it is scanned 64 cells at a time."""
 
 import cython
 
@@ -16,17 +16,9 @@ for _bit in range(64):
 @cython.cfunc
 @cython.nogil
 @cython.inline
+@cython.exceptval(check=False)
 def lowest_bit(word: cython.ulonglong) -> cython.int:
-    return BIT_NAMED[((word & (~word + 1)) * DE_BRUIJN) >> 58]
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def bits_from(lane: cython.p_ulonglong, bit: cython.uint) -> cython.ulonglong:
-    """Return the 64 bits that start at `bit`."""
-    shift: cython.uint = bit & 63
-    return (lane[bit >> 6] >> shift) | (lane[(bit >> 6) + 1] << 1 << (63 - shift))
+    return BIT_NAMED[((word & (~word + 1)) * cython.cast(cython.ulonglong, 0x03F79D71B4CB0A89)) >> 58]
 
 
 @cython.final
@@ -34,24 +26,34 @@ def bits_from(lane: cython.p_ulonglong, bit: cython.uint) -> cython.ulonglong:
 class Lanes:
     """One bitmap per straight heading, in which moving ahead is always moving to the next higher bit.
 
+    A run stops on what is not floor, and where an obstacle beside it ends: just past the end, or for a mover
+    that `cuts` corners just before it. Words alternate between those stops and the floor itself.
     Coordinates here count the board's border.
     """
 
     arena: Arena
     columns: cython.int
     rows: cython.int
-    bits: cython.p_ulonglong[4]
+    cuts: cython.int
+    words: cython.p_ulonglong[4]
 
     @cython.cfunc
-    def fill(self, codes: cython.p_uchar, columns: cython.int, rows: cython.int) -> cython.int:
-        self.arena = Arena()
-        self.columns, self.rows = columns, rows
+    def fill(
+        self, codes: cython.p_uchar, columns: cython.int, rows: cython.int, cuts: cython.bint
+    ) -> cython.int:
+        self.arena, self.columns, self.rows, self.cuts = Arena(), columns, rows, cuts
+        count: cython.int = columns * rows // 64 + 1
         for heading in range(4):
-            self.bits[heading] = take_words(self.arena, columns * rows // 64 + 4)
-        for y in range(rows):
-            for x in range(columns):
-                if is_floor(codes[y * columns + x]):
-                    self.flip(x, y)
+            self.words[heading] = take_words(self.arena, 2 * count + 8) + 4
+        for y in range(1, rows - 1):
+            for x in range(1, columns - 1):
+                floor: cython.ulonglong = is_floor(codes[y * columns + x])
+                for heading in range(4):
+                    bit = self.bit_of(x, y, heading)
+                    self.words[heading][2 * (bit >> 6) + 1] |= floor << (bit & 63)
+        for heading in range(4):
+            for word in range(count):
+                self.mark_stops(heading, word)
 
     @cython.cfunc
     @cython.nogil
@@ -63,8 +65,50 @@ class Lanes:
 
     @cython.cfunc
     @cython.nogil
+    @cython.inline
     @cython.exceptval(check=False)
-    def flip(self, x: cython.int, y: cython.int) -> cython.int:
+    def floor_from(self, heading: cython.int, bit: cython.int) -> cython.ulonglong:
+        """Return the floor's 64 bits from this one on. Beyond the board there is none."""
+        if not -64 <= bit < self.columns * self.rows:
+            return 0
+        word = self.words[heading] + 2 * (bit >> 6) + 1
+        return (word[0] >> (bit & 63)) | (word[2] << 1 << (63 - (bit & 63)))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def mark_stops(self, heading: cython.int, word: cython.int) -> cython.void:
+        stops: cython.ulonglong = ~self.floor_from(heading, 64 * word)
+        for side in range(-1, 2, 2):
+            beside: cython.int = 64 * word + side * (self.rows if heading & 1 else self.columns) + self.cuts
+            stops |= self.floor_from(heading, beside) & ~self.floor_from(heading, beside - 1)
+        self.words[heading][2 * word] = stops
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def flip(self, x: cython.int, y: cython.int) -> cython.void:
+        """Turn floor into an obstacle, or back, in constant time."""
         for heading in range(4):
             bit = self.bit_of(x, y, heading)
-            self.bits[heading][bit >> 6] ^= cython.cast(cython.ulonglong, 1) << (bit & 63)
+            self.words[heading][2 * (bit >> 6) + 1] ^= cython.cast(cython.ulonglong, 1) << (bit & 63)
+            for side in range(-1, 2):
+                beside: cython.int = bit + side * (self.rows if heading & 1 else self.columns)
+                self.mark_stops(heading, (beside - 1) >> 6)
+                self.mark_stops(heading, (beside + 1) >> 6)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def run_length(words: cython.p_ulonglong, bit: cython.uint) -> cython.int:
+    """Return how far ahead the next stop lies: negative if it is not floor, and so a dead end."""
+    ahead: cython.uint = bit + 1
+    word = words + 2 * (ahead >> 6)
+    stops: cython.ulonglong = word[0] >> (ahead & 63) << (ahead & 63)
+    while not stops:
+        word += 2
+        stops = word[0]
+    length: cython.int = 32 * (word - words) + lowest_bit(stops) - bit
+    return length if word[1] & stops & (~stops + 1) else -length

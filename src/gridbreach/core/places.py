@@ -233,7 +233,7 @@ class Places:
     def cost_to(self, cell: cython.int) -> cython.double:
         if self.spread is not None:
             # The seed is found at time 1, and paid for at time 2.
-            return self.spread.times[cell] - 2
+            return self.spread.time_of(cell) - 2
         return self.search.labels[self.search.visits[cell].settled].cost
 
     @cython.cfunc

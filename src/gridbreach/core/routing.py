@@ -5,13 +5,14 @@ from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
     from .best_first import NO_HEADING, BestFirst
-    from .breaching import Breaching
-    from .codes import KEEP_OFF
+    from .breaching import MOST_MARKED, Breaching
+    from .board import Board
+    from .codes import BOMB, DOOR, KEEP_OFF, is_floor
     from .heap import NOISE
     from .jumps import Jumper
     from .memory import Ints
     from .pulse import beat
-    from .rules import ENDLESS, Rules
+    from .rules import ENDLESS, Gait, Rules
     from .targets import anchors_over, targets_at
     from .trail import Trail, trail_of
     from .two_stacks import TwoStacks
@@ -59,10 +60,15 @@ class Router:
             if goal != start and not rules.can_stand(goal):
                 return False
             max_steps: cython.double = max_cost / rules.board.cheapest * (1 + NOISE)
-            if rules.headings == 4:
+            if rules.headings == 4 and not MOST_MARKED < budget < ENDLESS:
                 return self.by_stacks(rules, budget, start, goal, max_steps)
-            if budget == 0 and not rules.passes_doors() and not rules.board.counts[KEEP_OFF]:
-                return self.by_jumps(rules, start, goals, max_steps)
+            if (
+                rules.headings == 8
+                and budget == 0
+                and not rules.passes_doors()
+                and not rules.board.counts[KEEP_OFF]
+            ):
+                return self.by_jumps(rules, start, goal, max_steps)
         self.begin(rules, budget, start, goals, max_cost)
         return self.next_arrival()
 
@@ -83,27 +89,14 @@ class Router:
 
     @cython.cfunc
     def by_jumps(
-        self, rules: Rules, start: cython.int, goals: list[int], max_steps: cython.double
+        self, rules: Rules, start: cython.int, goal: cython.int, max_steps: cython.double
     ) -> cython.bint:
-        # Half a step of slack covers the nudge that the jumper gives to diagonals.
-        self.search.begin(rules, targets_at(rules, goals), 0, max_steps + 0.5)
-        self.jumper.begin(self.search, goals[0])
+        self.jumper.lanes = rules.board.lanes_for(rules.corners > 0)
         with cython.nogil:
-            self.search.offer(0, start, 0, 0, NO_HEADING)
-            index = self.search.settle()
-            while index and self.search.labels[index].cell != self.jumper.goal:
-                self.jumper.expand(index)
-                index = self.search.settle()
-            if not index:
-                return False
-            self.search.trace(index, self.path)
-            diagonals: cython.int = 0
-            for step in range(1, self.path.size):
-                stride = abs(self.path.items[step] - self.path.items[step - 1])
-                diagonals += stride != 1 and stride != rules.board.stride
-        steps: cython.double = self.path.size - 1 - diagonals + diagonals * rules.diagonal_cost
+            steps = self.jumper.find(rules, start, goal, max_steps, self.path)
+            self.jumper.shelves.clear()
         self.cost, self.breaks = steps * rules.board.cheapest, 0
-        return steps <= max_steps
+        return steps <= max_steps and steps < INFINITY
 
     @cython.cfunc
     def begin(
@@ -142,19 +135,38 @@ def borrow_router() -> Router:
 
 @cython.cfunc
 def return_router(router: Router) -> cython.int:
-    if router.search.capacity + router.breaching.labels.capacity // 4 < KEPT_LABELS:
+    if (
+        router.search.capacity + router.jumper.shelves.capacity + router.breaching.labels.capacity // 4
+        < KEPT_LABELS
+    ):
         # Clearing now bills each search for its own labels, and never the short one after it.
         router.search.clear()
         router.search.rules = router.jumper.lanes = None
         IDLE_ROUTERS.append(router)
 
 
+@cython.ccall
 def cheapest_trail(rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[Trail]:
     """Return the cheapest trail to any goal, with the fewest breaks among those; or none."""
     router = borrow_router()
     trails = [router.trail(rules)] if router.cheapest(rules, start, goals, max_cost) else []
     return_router(router)
     return trails
+
+
+def direct_trail(board: Board, start: object, goal: object, gait: Gait) -> tuple[Trail | None, bool] | None:
+    """Return the cheapest trail, if any, and whether its cost is whole; or None unless the question is plain.
+
+    This spares the commonest question its checks in Python, which would take longer than a short search.
+    """
+    first, last = board.locate(start), board.locate(goal)
+    if not (first and last and is_floor(board.codes[first])) or board.counts[DOOR] or board.counts[BOMB]:
+        return None
+    rules: Rules = Rules(board, gait, b"")
+    if rules.size > 1:
+        return None
+    trails = cheapest_trail(rules, first, [last], INFINITY)
+    return trails[0] if trails else None, rules.whole
 
 
 def intact_trail(rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[Trail]:

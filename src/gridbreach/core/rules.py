@@ -35,6 +35,10 @@ for _code in range(256):
 ENDLESS = cython.declare(cython.int, 1 << 30)
 
 
+# (breaks, break_cost, diagonal_cost or 0 for 4-way moves, how many cells beside a diagonal may be barred, size)
+Gait = tuple[float, float, float, int, int]
+
+
 @cython.final
 @cython.cclass
 class Rules:
@@ -55,17 +59,10 @@ class Rules:
     whole = cython.declare(cython.bint, visibility="readonly")
     pulse: Pulse
 
-    def __init__(
-        self,
-        board: Board,
-        breaks: cython.double,
-        break_cost: cython.double,
-        diagonal_cost: cython.double,
-        corners: cython.int,
-        size: cython.int,
-        doors: bytes,
-    ) -> None:
-        """A `diagonal_cost` of 0 means 4-way moves. `corners` is how many cells beside a diagonal may be barred."""
+    def __init__(self, board: Board, gait: Gait, doors: bytes) -> None:
+        breaks: cython.double = gait[0]
+        break_cost: cython.double = gait[1]
+        diagonal_cost: cython.double = gait[2]
         self.board, self.kinds = board, KIND_OF
         self.breaks = (
             0
@@ -76,7 +73,7 @@ class Rules:
         )
         self.break_cost = break_cost
         self.headings = 8 if diagonal_cost else 4
-        self.diagonal_cost, self.corners, self.size = diagonal_cost, corners, size
+        self.diagonal_cost, self.corners, self.size = diagonal_cost, gait[3], gait[4]
         self.doors, self.door_kinds, self.door_count = doors, doors, len(doors)
         self.whole = not diagonal_cost and not board.fractions and break_cost % 1 == 0
 
@@ -210,6 +207,6 @@ class Rules:
 @cython.cfunc
 def rules_on(board: Board, like: Rules, breaks: cython.double, size: cython.int, doors: bytes) -> Rules:
     """Return the rules for a mover that steps and pays like another."""
-    rules: Rules = Rules(board, breaks, like.break_cost, like.diagonal_cost, like.corners, size, doors)
+    rules: Rules = Rules(board, (breaks, like.break_cost, like.diagonal_cost, like.corners, size), doors)
     rules.whole = like.whole
     return rules

@@ -31,20 +31,17 @@ class Shock:
             self.spread.run(seeds)
 
     def wave_at(self, cell: cython.int) -> int:
-        return wave_of(self.spread.times[cell], self.board.codes[cell])
+        return wave_of(self.spread.time_of(cell), self.board.codes[cell])
 
     def write_waves(self, out: cython.int[:, ::1]) -> None:
         width = self.board.width
         with cython.nogil:
             for y in range(self.board.height):
                 first = self.board.cell_at(0, y)
-                times, codes, row = (
-                    self.spread.times + first,
-                    self.board.codes + first,
-                    cython.address(out[y, 0]),
-                )
+                codes, row = self.board.codes + first, cython.address(out[y, 0])
+                self.spread.write_times(first, width, row)
                 for x in range(width):
-                    row[x] = wave_of(times[x], codes[x])
+                    row[x] = wave_of(row[x], codes[x])
 
 
 @cython.cfunc

@@ -39,12 +39,20 @@ def _first(mask: NDArray[np.bool_]) -> tuple[int, int]:
     return int(x), int(y)
 
 
-def _as_bytes(table: NDArray[Any]) -> tuple[NDArray[np.uint8], int] | None:
-    """Return the table as bytes, and the largest, if it holds only integers from 0 to 255."""
+def _as_bytes(table: NDArray[Any], zero_for: float | None = None) -> tuple[NDArray[np.uint8], int] | None:
+    """Return the table as bytes, and a bound on them, if it holds only whole numbers up to 255, or `zero_for`."""
     if table.dtype.kind == "b":
         return np.ascontiguousarray(table.view(np.uint8) != 0).view(np.uint8), 1
-    if table.dtype.kind in "iu" and table.min() >= 0 and (largest := int(table.max())) < 256:
-        return np.ascontiguousarray(table, dtype=np.uint8), largest
+    if table.dtype.kind in "iu":
+        # One pass bounds the values from both sides, since a negative one sets the high bits.
+        if 0 <= (bound := int(np.bitwise_or.reduce(table, axis=None))) < 256:
+            return np.ascontiguousarray(table, dtype=np.uint8), bound
+    elif table.dtype.kind == "f":
+        with np.errstate(invalid="ignore"):
+            small = np.ascontiguousarray(table, dtype=np.uint8)
+        is_kept = small == table
+        if is_kept.all() or (zero_for is not None and (is_kept | (table == zero_for)).all()):
+            return small * is_kept, int(small.max())
     return None
 
 
@@ -87,7 +95,7 @@ def _index_values(table: NDArray[Any], tiles: dict[Any, Tile]) -> tuple[NDArray[
 def board_of_costs(array: ArrayLike) -> Board:
     table = _table(array, mixed=False)
     board = new_board(table.shape[1], table.shape[0])
-    if small := _as_bytes(table):
+    if small := _as_bytes(table, zero_for=np.inf):
         fill_board(board, small[0].ravel(), _BYTE_COSTS[: small[1] + 1])
         return board
     if table.dtype.kind not in "iufO" or (

@@ -3,7 +3,10 @@
 import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
+
+from gridbreach.core import Gait
 
 from .numbers import amount, break_count, switch, whole
 from .tiles import key_name
@@ -66,6 +69,8 @@ class Mover:
     corners: str
     picks_up: bool
     size: int
+    if TYPE_CHECKING:
+        _gait: Gait = field(init=False)
 
     def __init__(
         self,
@@ -94,6 +99,15 @@ class Mover:
             raise ValueError(f'corners is "avoid", "cut" or "squeeze", not {corners!r}')
         if self.size > 1 and self.breaks:
             raise ValueError(f"a mover of size {size} cannot break walls; give it breaks=0 or size=1")
+        # The same in the core's terms. Past these caps a number is larger than any grid.
+        cost = self.diagonal_cost if self.diagonal else 0
+        vars(self)["_gait"] = (
+            min(self.breaks, 2**31),
+            self.break_cost,
+            cost,
+            CORNERS.index(corners),
+            min(self.size, 2**15),
+        )
 
 
 WALKER = Mover()

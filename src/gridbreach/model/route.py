@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Iterator
-from functools import cached_property
+from functools import cache, cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 
 from .encoding import Codec
@@ -22,6 +22,14 @@ Action: TypeAlias = Literal["move", "break", "unlock", "pickup"]
 # What the core reports of a walk: its cost and breaks, then per cell the position (two int32), the code and
 # the value (a double; empty if the board has no values).
 Trail: TypeAlias = tuple[float, int, bytes, bytes, bytes]
+
+
+@cache
+def _array_type() -> type[NDArray[np.int32]]:
+    # NumPy is slow to import, and a route does not need it until somebody asks for an array.
+    import numpy as np
+
+    return np.ndarray
 
 
 class Step(NamedTuple):
@@ -52,9 +60,7 @@ class Route:
     @property
     def xy(self) -> NDArray[np.int32]:
         """The cells as a read-only n × 2 array of (x, y)."""
-        import numpy as np
-
-        return np.ndarray((len(self._codes), 2), np.int32, self._xy)
+        return _array_type()((len(self._codes), 2), "i", self._xy)
 
     @cached_property
     def cells(self) -> tuple[Pos, ...]:

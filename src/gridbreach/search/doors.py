@@ -6,7 +6,7 @@ from collections.abc import Hashable
 from gridbreach.core import DOOR_KINDS, Board, Rules
 from gridbreach.model.encoding import BOMB, DOOR, KEY
 from gridbreach.model.grid import Grid
-from gridbreach.model.mover import CORNERS, Mover, collects
+from gridbreach.model.mover import Mover, collects
 from gridbreach.model.play import holds_key
 from gridbreach.model.tiles import Door, Key
 
@@ -14,12 +14,8 @@ BLOCKED, OPEN, SHUT, LINKED = (DOOR_KINDS[name] for name in ("blocked", "open", 
 
 
 def rules_for(board: Board, mover: Mover, door_kinds: bytes = b"", extra_breaks: int = 0) -> Rules:
-    breaks = min(mover.breaks + extra_breaks, 2**53)
-    diagonal_cost = mover.diagonal_cost if mover.diagonal else 0
-    size = min(mover.size, board.width + 1)
-    return Rules(
-        board, breaks, mover.break_cost, diagonal_cost, CORNERS.index(mover.corners), size, door_kinds
-    )
+    gait = (mover._gait[0] + extra_breaks, *mover._gait[1:]) if extra_breaks else mover._gait
+    return Rules(board, gait, door_kinds)
 
 
 class Doors:
@@ -42,6 +38,7 @@ class Doors:
         self._take_stock()
         wants_bombs = collects(mover) and not fixed and mover.breaks < self.board.walls()
         self.bombs = self.board.count(BOMB) if wants_bombs else 0
+        self.starts_on_door = self.board.get(start)[0] == DOOR
         self.opened = set(self._group_at(start))
         closed = {number: door for number, door in self.doors.items() if number not in self.opened}
         self.held = {
@@ -82,9 +79,9 @@ class Doors:
 
     def useful_items(self, most: int) -> list[int] | None:
         """Return the cells of the few items that alone could change a route; None if that is not how it is."""
-        if self._have_switches() or any(
-            holds_key(self.mover, self.doors[n]) for n in self.possible - self.held
-        ):
+        can_spend = any(holds_key(self.mover, self.doors[number]) for number in self.possible - self.held)
+        # The kinds leave a door at the start shut, which is right only for a way that never comes back.
+        if can_spend or self.starts_on_door or self._have_switches():
             return None
         names = {self.doors[number].key for number in self.possible - self.held}
         if self.bombs + sum(self.supply[name] for name in names) > most:

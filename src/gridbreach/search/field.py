@@ -5,7 +5,7 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import Board, Guide, copy_of
+from gridbreach.core import Board, Guide, Stepper, copy_of
 from gridbreach.model.encoding import DOOR, Codec
 from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, checked_grid
@@ -23,10 +23,8 @@ if TYPE_CHECKING:
 
     from .switched import SwitchedGuide
 
-_SETS = (set, frozenset, dict)
 
-
-class Field:
+class Field(Stepper):
     """`field[pos]` is the cost of the route from there to the nearest goal, or inf.
 
     It is inf too on Solid, on walls that are not goals, and on doors that the mover cannot open.
@@ -43,6 +41,8 @@ class Field:
     ) -> None:
         self._guide, self._board, self._codec, self._mover, self._whole = guide, board, codec, mover, whole
         self._goal_cells, self._breaks = goals, mover.breaks
+        if type(guide) is Guide:
+            self._step_with(guide, mover._gait[0])
 
     @property
     def _goals(self) -> tuple[Pos, ...]:
@@ -63,31 +63,20 @@ class Field:
         array.setflags(write=False)
         return array
 
-    def step(self, pos: PosLike, *, breaks: float | None = None, occupied: Iterable[Any] = ()) -> Step | None:
-        """Return a monster's next step, or None if it should wait or is at a goal.
+    if TYPE_CHECKING:
 
-        >>> field(parse(".%!"), mover=Mover(breaks=1)).step((0, 0))
-        Step(action='break', pos=Pos(x=1, y=0), cost=1)
+        def step(
+            self, pos: PosLike, *, breaks: float | None = None, occupied: Iterable[Any] = ()
+        ) -> Step | None: ...
 
-        breaks: what this monster has left; the field's mover's by default, and never more.
-        occupied: positions to keep off; pass a set for speed. If the best step is taken, the monster takes
-        another that brings it closer, or waits. It never spends a break to get round an ally.
-
-        Takes constant time.
-        """
-        if breaks is None:
-            breaks = self._breaks
-        elif type(breaks) is not int or not 0 <= breaks <= self._breaks:
-            breaks = self._checked_breaks(breaks)
-        if type(occupied) not in _SETS:
+    def _checked_step(self, pos: PosLike, breaks: float | None, occupied: Iterable[Any]) -> object:
+        if not isinstance(occupied, set | frozenset | dict):
             occupied = {as_pos(other, "occupied position") for other in occupied}
-        cell = self._board.locate(pos) or cell_of(self._board, pos)
-        return self._guide.step(cell, breaks, occupied)  # type: ignore[return-value]
+        return self._guide.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
 
     def route(self, pos: PosLike, *, breaks: float | None = None) -> Route | None:
         """Return the whole way from a position, or None if there is none."""
-        left = self._breaks if breaks is None else self._checked_breaks(breaks)
-        trail = self._guide.trail(cell_of(self._board, pos), left)
+        trail = self._guide.trail(cell_of(self._board, pos), self._breaks_left(breaks))
         return trail and Route(trail, self._codec, self._mover, self._whole)
 
     def fleeing(self) -> "Field":
@@ -98,8 +87,8 @@ class Field:
         guide: Any = self._guide.fleeing()
         return Field(guide, self._board, self._codec, self._mover, self._whole, self._goal_cells)
 
-    def _checked_breaks(self, breaks: object) -> float:
-        count = break_count(breaks)
+    def _breaks_left(self, breaks: object) -> float:
+        count = self._breaks if breaks is None else break_count(breaks)
         if count > self._breaks:
             raise ValueError(f"breaks={count} is more than the {self._breaks} that this field's mover has")
         return count

@@ -3,10 +3,10 @@
 from math import inf
 from typing import Literal
 
-from gridbreach.core import cheapest_trail, intact_trail, tradeoff_trails
+from gridbreach.core import cheapest_trail, direct_trail, intact_trail, tradeoff_trails
 from gridbreach.model.encoding import BOMB, DOOR
 from gridbreach.model.grid import Grid, checked_grid
-from gridbreach.model.mover import Mover, checked_mover
+from gridbreach.model.mover import WALKER, Mover, checked_mover
 from gridbreach.model.position import Places, PosLike
 from gridbreach.model.route import Route
 
@@ -35,7 +35,12 @@ def route(
     Takes O(cells * (breaks + 1)) time when there is nothing to pick up. Otherwise the problem is NP-hard,
     and a search that outgrows `max_states` raises SearchLimit.
     """
-    kernel = cheapest_trail if prefer == "cheap" or not prefers_intact(prefer) else intact_trail
+    walker = WALKER if mover is None else mover
+    is_usual = type(grid) is Grid and type(walker) is Mover and prefer == "cheap" and max_states is None
+    if is_usual and (direct := direct_trail(grid._board, start, goal, walker._gait)):
+        trail, whole = direct
+        return trail and Route(trail, grid._codec, walker, whole)
+    kernel = intact_trail if prefers_intact(prefer) else cheapest_trail
     routes = _answer(kernel, grid, start, goal, mover, max_states)
     return routes[0] if routes else None
 

@@ -1,0 +1,1 @@
+"""Times gridbreach beside its peers. Run it with `make bench`; docs/performance.md has the method."""

@@ -1,0 +1,124 @@
+"""Runs the benchmarks and prints their tables as Markdown."""
+
+import os
+import platform
+import sys
+from argparse import ArgumentParser
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from functools import partial
+from importlib.metadata import PackageNotFoundError, version
+from pathlib import Path
+
+from . import grid_races, planner_races
+from .chart import chart
+from .measure import Fact, Row, duration, table
+from .overheads import footprint, overheads
+from .turn import turns
+
+SUITES: dict[str, Callable[[int], Iterable[Row | Fact]]] = {
+    "break1": partial(grid_races.routes, 1, 25),
+    "break10": partial(grid_races.routes, 10, 40),
+    "route": partial(grid_races.routes, 0, 5),
+    "diagonal": grid_races.diagonal_routes,
+    "field": grid_races.fields,
+    "waves": grid_races.waves,
+    "small": grid_races.small_dungeon,
+    "turn": turns,
+    "keys": planner_races.key_mazes,
+    "plans": planner_races.easy_plans,
+    "check": planner_races.checks,
+    "judge": planner_races.judge,
+    "overheads": overheads,
+}
+PACKAGES = ("gridbreach", "numpy", "scipy", "tcod", "dijkstra3d-rs", "nano-astar", "pyastar2d", "semita")
+
+
+def setting(seed: int) -> str:
+    processor, versions = platform.processor(), []
+    with suppress(OSError, StopIteration):
+        lines = Path("/proc/cpuinfo").read_text().splitlines()
+        processor = next(line.partition(": ")[2] for line in lines if line.startswith("model name"))
+    for package in PACKAGES:
+        with suppress(PackageNotFoundError):
+            versions.append(f"{package} {version(package)}")
+    machine = f"{processor}, {os.cpu_count()} cores, {platform.system()} {platform.machine()}"
+    return f"{machine}, Python {platform.python_version()}, seed {seed}.\n{', '.join(versions)}."
+
+
+def _times(ratio: float) -> str:
+    return f"{ratio:,.{int(ratio < 20)}f}×"
+
+
+def summary(rows: list[Row]) -> str:
+    lines = [
+        [
+            row.workload,
+            f"**{_times(row.ratio)}**",
+            _times(min(heat.ratio for heat in row.heats)),
+            f"{row.target}×",
+            _met(row),
+        ]
+        for row in rows
+    ]
+    return table(["Workload", "Ratio", "Worst map", "Target", "Met"], lines)
+
+
+def details(rows: list[Row]) -> str:
+    lines = [
+        [
+            row.workload * (heat is row.heats[0]),
+            heat.map,
+            duration(heat.ours),
+            heat.peer,
+            duration(heat.theirs),
+            _times(heat.ratio),
+        ]
+        for row in rows
+        for heat in row.heats
+    ]
+    return table(["Workload", "Map", "gridbreach", "Fastest peer", "Its time", "Ratio"], lines)
+
+
+def _met(result: Row | Fact) -> str:
+    return "yes" if result.is_met else "**no**"
+
+
+def scaling(seed: int) -> str:
+    lines = []
+    for side in (100, 316, 1000, 3162, 10_000):
+        costs = [footprint(side, seed, question) for question in ("route", "break", "field")]
+        lines.append(
+            [f"{side:,} × {side:,}", *(f"{duration(time)}, {size / 1e6:,.1f} MB" for time, size in costs)]
+        )
+    return table(["Map", "`route`", "`route`, 1 break", "`field`"], lines)
+
+
+def main() -> None:
+    names = [*SUITES, "scaling"]
+    parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument(
+        "suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(names)}; all by default"
+    )
+    parser.add_argument("--seed", type=int, default=1, help="the seed of every map and query")
+    parser.add_argument("--chart", type=Path, help="write the ratios to this SVG file")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.suites) - set(names):
+        parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    chosen, results = arguments.suites or names, []
+    for name in filter(SUITES.__contains__, chosen):
+        print(f"running {name}", file=sys.stderr)
+        results += SUITES[name](arguments.seed)
+    rows = [result for result in results if isinstance(result, Row)]
+    facts = [[result.claim, result.measured, _met(result)] for result in results if isinstance(result, Fact)]
+    sections = [setting(arguments.seed)]
+    sections += [summary(rows), details(rows)] if rows else []
+    sections += [table(["Claim", "Measured", "Met"], facts)] if facts else []
+    sections += [scaling(arguments.seed)] if "scaling" in chosen else []
+    print("\n\n".join(sections))
+    if arguments.chart and rows:
+        arguments.chart.write_text(chart(rows), encoding="utf-8")
+
+
+if __name__ == "__main__":
+    main()

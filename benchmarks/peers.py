@@ -1,0 +1,151 @@
+"""Each peer at its best settings. A function here does the set-up, and returns the call that is timed.
+
+Routes come back as one row per cell, and fields as arrays indexed [y, x].
+"""
+
+from collections.abc import Callable
+from importlib.util import find_spec
+from typing import Any
+
+import dijkstra3d_rs
+import nano_astar
+import numpy as np
+import pyastar2d
+import tcod.path
+from numpy.typing import NDArray
+from scipy.sparse import csr_matrix
+from scipy.sparse.csgraph import breadth_first_order, dijkstra
+
+from .maps import Mask, Point
+
+Router = Callable[[Point, Point], Any]
+Fielder = Callable[[Point], Any]
+
+HAS_SEMITA = find_spec("semita") is not None
+STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
+
+
+def layered_graph(costs: NDArray[Any], breaks: int = 0) -> csr_matrix:
+    """Return the graph of (breaks used, y, x), where a cost of 0 is a wall."""
+    height, width = costs.shape
+    nodes = np.arange((breaks + 1) * costs.size, dtype=np.int32).reshape(breaks + 1, height, width)
+    is_node = np.ones(nodes.shape, np.bool_)
+    is_node[0] = costs > 0
+    entered = np.where(costs > 0, nodes, nodes + costs.size)
+    entered[entered >= nodes.size] = -1
+    framed = np.pad(entered, ((0, 0), (1, 1), (1, 1)), constant_values=-1)
+    ends = np.stack([framed[:, 1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] for dy, dx in STEPS], -1)
+    is_edge = (ends >= 0) & is_node[..., None]
+    starts = np.concatenate([[0], np.cumsum(is_edge.sum(-1).ravel())]).astype(np.int32)
+    weights = np.maximum(costs, 1).ravel()[ends[is_edge] % costs.size].astype(np.float64)
+    return csr_matrix((weights, ends[is_edge], starts), shape=(nodes.size, nodes.size))
+
+
+def scipy_router(mask: Mask, breaks: int) -> Router:
+    graph, width = layered_graph(mask, breaks), mask.shape[1]
+
+    def solve(start: Point, goal: Point) -> list[int]:
+        order, before = breadth_first_order(graph, start[1] * width + start[0])
+        node = goal[1] * width + goal[0]
+        if breaks:
+            arrivals = [
+                end for end in range(node, graph.shape[0], mask.size) if before[end] >= 0 or end == order[0]
+            ]
+            is_arrival = np.zeros(graph.shape[0], np.bool_)
+            is_arrival[arrivals] = True
+            node = arrivals[0] if len(arrivals) == 1 else order[is_arrival[order].argmax()]
+        path, parents = [], memoryview(before)
+        while node >= 0:
+            path.append(node)
+            node = parents[node]
+        return path
+
+    return solve
+
+
+def tcod_router(mask: Mask, breaks: int) -> Router:
+    floor = mask.astype(np.int8)
+    if breaks:
+        graph: Any = tcod.path.CustomGraph((breaks + 1, *mask.shape))
+        floors, walls = (
+            np.ascontiguousarray(np.broadcast_to(cost, graph.shape)) for cost in (floor, 1 - floor)
+        )
+        for dy, dx in STEPS:
+            graph.add_edge((0, dy, dx), 1, cost=floors)
+            graph.add_edge((-1, dy, dx), 1, cost=walls)
+    else:
+        graph = tcod.path.SimpleGraph(cost=floor, cardinal=1, diagonal=0)
+    graph.set_heuristic(cardinal=1, diagonal=2)
+    finder = tcod.path.Pathfinder(graph)
+
+    def solve(start: Point, goal: Point) -> Any:
+        finder.clear()
+        # The layer is the number of breaks still to be made, so the route may start in any and ends in layer 0.
+        for layer in range(breaks + 1):
+            finder.add_root((layer, *start[::-1]) if breaks else start[::-1])
+        return finder.path_to((0, *goal[::-1]) if breaks else goal[::-1])
+
+    return solve
+
+
+def routers(mask: Mask, breaks: int = 0) -> dict[str, Router]:
+    peers = {"scipy": scipy_router(mask, breaks), "tcod": tcod_router(mask, breaks)}
+    if not breaks:
+        blocked, weights = (~mask).astype(np.uint8), np.where(mask, 1, np.inf).astype(np.float32)
+        peers["nano-astar"] = lambda start, goal: nano_astar.astar(
+            blocked, start[::-1], goal[::-1], "manhattan", False
+        )[0]
+        peers["pyastar2d"] = lambda start, goal: pyastar2d.astar_path(weights, start[::-1], goal[::-1])
+    return peers
+
+
+def diagonal_routers(mask: Mask) -> dict[str, Router]:
+    """These return a route's cost; each builds the path as well."""
+    blocked = (~mask).astype(np.uint8)
+    peers: dict[str, Router] = {
+        "nano-astar": lambda start, goal: nano_astar.astar(blocked, start[::-1], goal[::-1])[1]
+    }
+    if HAS_SEMITA:
+        import semita
+
+        def solve(start: Point, goal: Point) -> float:
+            path = semita.cheapest_path(mask, start[::-1], goal[::-1])
+            return float(path.cost) if len(path.tiles) else 0
+
+        peers["semita"] = solve
+    return peers
+
+
+def dijkstra3d_fielder(weights: NDArray[Any]) -> Fielder:
+    volume = np.asfortranarray(weights.T[:, :, None])
+    return lambda origin: dijkstra3d_rs.distance_field(volume, (*origin, 0), connectivity=6)[:, :, 0].T
+
+
+def fielders(costs: NDArray[np.uint8]) -> dict[str, Fielder]:
+    """These return the cost of going from the origin to each cell. A cost of 0 is a wall."""
+    graph, width = layered_graph(costs), costs.shape[1]
+
+    def by_tcod(origin: Point) -> Any:
+        distance = tcod.path.maxarray(costs.shape)
+        distance[origin[::-1]] = 0
+        return tcod.path.dijkstra2d(distance, costs, 1, 0, out=distance)
+
+    def by_scipy_search(origin: Point) -> Any:
+        return dijkstra(graph, indices=origin[1] * width + origin[0]).reshape(costs.shape)
+
+    def by_scipy_order(origin: Point) -> Any:
+        # In breadth-first order the parents' places never fall, so each level ends where its children begin.
+        order, before = breadth_first_order(graph, origin[1] * width + origin[0])
+        place = np.empty(costs.size, np.int32)
+        place[order] = np.arange(len(order), dtype=np.int32)
+        children = memoryview(1 + np.cumsum(np.bincount(place[before[order[1:]]], minlength=len(order))))
+        ends = [0, 1]
+        while ends[-1] < len(order):
+            ends.append(children[ends[-1] - 1])
+        distance = np.full(costs.size, np.inf)
+        distance[order] = np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+        return distance.reshape(costs.shape)
+
+    weights = costs if costs.all() else np.where(costs, costs, np.inf).astype(np.float32)
+    by_scipy = by_scipy_order if costs.max() == 1 else by_scipy_search
+    return {"tcod": by_tcod, "scipy": by_scipy, "dijkstra3d-rs": dijkstra3d_fielder(weights)}

@@ -1,0 +1,96 @@
+"""The solvers that people usually write in plain Python, written with the usual care for speed."""
+
+import sys
+from collections import deque
+
+ARROWS = {">": (1, 0), "<": (-1, 0), "v": (0, 1), "^": (0, -1)}
+STEPS = tuple(ARROWS.values())
+
+
+def _find(rows: list[str], glyph: str) -> tuple[int, int]:
+    return next((row.index(glyph), y) for y, row in enumerate(rows) if glyph in row)
+
+
+def fetch_keys(rows: list[str], start: str, goal: str | None) -> int:
+    """Breadth-first over (cell, keys held): to a goal, or else until every key is held."""
+    width, height = len(rows[0]), len(rows)
+    all_keys = sum({1 << (ord(glyph) - 97) for row in rows for glyph in row if glyph.islower()})
+    first = (*_find(rows, start), 0)
+    frontier, seen = deque([(first, 0)]), {first}
+    while frontier:
+        (x, y, keys), cost = frontier.popleft()
+        if rows[y][x] == goal if goal else keys == all_keys:
+            return cost
+        for u, v in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
+            if not (0 <= u < width and 0 <= v < height) or (glyph := rows[v][u]) == "#":
+                continue
+            if "A" <= glyph <= "Z" and not keys >> (ord(glyph) - 65) & 1:
+                continue
+            state = (u, v, keys | 1 << (ord(glyph) - 97) if "a" <= glyph <= "z" else keys)
+            if state not in seen:
+                seen.add(state)
+                frontier.append((state, cost + 1))
+    return -1
+
+
+def check_dungeon(rows: list[str]) -> tuple[int | None, int | None]:
+    """Return the costs of the cheapest win and softlock, searching over (cell, cells used up)."""
+    first = (*_find(rows, "@"), frozenset(), 0, 0, False)
+    costs, leads_from, frontier, wins = {first: 0}, {first: []}, deque([first]), []
+    while frontier:
+        state = x, y, used, small, bombs, boss = frontier.popleft()
+        if rows[y][x] == "!":
+            wins.append(state)
+            continue
+        for step in (ARROWS[rows[y][x]],) if rows[y][x] in ARROWS else STEPS:
+            cell = u, v = x + step[0], y + step[1]
+            glyph = "." if cell in used else rows[v][u]
+            if glyph == "#" or ARROWS.get(glyph, step) != step:
+                continue
+            if glyph in "-+*%bB":
+                keys, breaks = (
+                    small + (glyph == "-") - (glyph == "+"),
+                    bombs + (glyph == "*") - (glyph == "%"),
+                )
+                if keys < 0 or breaks < 0 or (glyph == "B" and not boss):
+                    continue
+                after = (u, v, used | {cell}, keys, breaks, boss or glyph == "b")
+            else:
+                after = (u, v, used, small, bombs, boss)
+            if after not in costs:
+                costs[after], leads_from[after] = costs[state] + 1, []
+                frontier.append(after)
+            leads_from[after].append(state)
+    if not wins:
+        return None, None
+    cheapest, winnable = costs[wins[0]], set(wins)
+    while wins:
+        for state in leads_from[wins.pop()]:
+            if state not in winnable:
+                winnable.add(state)
+                wins.append(state)
+    return cheapest, min((cost for state, cost in costs.items() if state not in winnable), default=None)
+
+
+def judge_2206() -> int:
+    height, width = map(int, sys.stdin.readline().split())
+    rows = [sys.stdin.readline() for _ in range(height)]
+    lengths = [[[0] * width for _ in range(height)] for _ in range(2)]
+    lengths[0][0][0] = 1
+    frontier = deque([(0, 0, 0)])
+    while frontier:
+        broken, y, x = frontier.popleft()
+        length = lengths[broken][y][x]
+        if y == height - 1 and x == width - 1:
+            return length
+        for v, u in ((y + 1, x), (y - 1, x), (y, x + 1), (y, x - 1)):
+            if 0 <= v < height and 0 <= u < width:
+                layer = broken + (rows[v][u] == "1")
+                if layer < 2 and not lengths[layer][v][u]:
+                    lengths[layer][v][u] = length + 1
+                    frontier.append((layer, v, u))
+    return -1
+
+
+if __name__ == "__main__":
+    print(judge_2206())

@@ -1,0 +1,125 @@
+"""Keys, doors and the checker, against plain Python."""
+
+import os
+import random
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from operator import eq
+from pathlib import Path
+from string import ascii_lowercase
+
+import numpy as np
+
+import gridbreach as gb
+
+from . import maps, plain
+from .dungeons import keyed_dungeon, locked_map
+from .measure import Fact, Heat, Row, best_time, duration, race
+
+ALL_LETTERS = {"v": gb.Key("v"), "V": gb.Door("v")}
+
+
+def _versus_python(name: str, ours: Callable[[], object], theirs: Callable[[], object]) -> Heat:
+    return race(name, [()], ours, {"plain Python": theirs}, eq)
+
+
+def key_mazes(seed: int) -> Iterator[Row | Fact]:
+    title = "26 keys in an 81 × 81 maze"
+    for path in Path(os.environ.get("GRIDBREACH_CORPUS", "")).glob("judge/aoc2019-18/full_*.in"):
+        text = path.read_text()
+        grid = gb.parse(text, ALL_LETTERS)
+        heat = _versus_python(
+            "aoc2019-18",
+            lambda grid=grid: gb.tour(grid, grid.find(gb.Key)).cost,
+            lambda text=text: plain.fetch_keys(text.split(), "@", None),
+        )
+        yield Row(title, 30, [heat])
+        break
+    else:
+        yield Fact(title, "skipped: GRIDBREACH_CORPUS does not name a folder with judge/aoc2019-18", False)
+
+    heats = []
+    for name, copies in (("one of each key", 1), ("ten of each key and door", 10)):
+        # The exit lies behind all six doors, in open ground, so that every set of keys comes up.
+        rng, cells = random.Random(seed), np.where(maps.scattered(50, 50, seed, 0.15), ".", "#")
+        cells[48:, 42:], cells[49, 42:], cells[48, 41:43], cells[0, :2] = (
+            "#",
+            list(".ABCDEF!"),
+            ".",
+            ["@", "."],
+        )
+        spots = [pos for pos in maps.mainland(cells == ".").tolist() if pos[1] < 48]
+        glyphs = "abcdef" * copies + "ABCDEF" * (copies - 1)
+        for glyph, (x, y) in zip(glyphs, rng.sample(spots, len(glyphs)), strict=True):
+            cells[y, x] = glyph
+        rows = list(map("".join, cells))
+        grid = gb.parse("\n".join(rows))
+        heats.append(
+            _versus_python(
+                name,
+                lambda grid=grid: getattr(gb.route(grid), "cost", -1),
+                lambda rows=rows: plain.fetch_keys(rows, "@", "!"),
+            )
+        )
+    yield Row("Baekjoon 1194, 50 × 50, 6 keys", 30, heats)
+
+
+def easy_plans(seed: int) -> Iterator[Fact]:
+    mask = maps.rooms(1000, 1000, seed)
+    grid, bare = gb.parse(locked_map(mask, 10, seed, letters=ascii_lowercase[:10])), gb.Grid.from_costs(mask)
+    planned, _ = best_time(lambda: gb.route(grid).xy, 0.5)
+    whole_map, _ = best_time(lambda: gb.field(bare, grid.start).array, 0.2)
+    yield Fact(
+        "1000 × 1000 rooms with 10 keys take at most 30 searches of the whole map",
+        f"{duration(planned)}: {planned / whole_map:.1f} fields",
+        planned <= 30 * whole_map,
+    )
+    times = []
+    for number in range(20):
+        grid = gb.parse(locked_map(maps.dungeon(seed + number), 3, seed + number, wall="%"))
+        times.append(best_time(lambda grid=grid: gb.route(grid, mover=gb.Mover(breaks=2)).xy)[0])
+    yield Fact(
+        "80 × 50, every wall breakable, 3 keys, 2 breaks: decided within the default limit",
+        f"20 of 20; median {duration(np.median(times))}, slowest {duration(max(times))}",
+        True,
+    )
+
+
+def _costs(report: gb.Report) -> tuple[float | None, float | None]:
+    return report.solution and report.solution.cost, report.softlock and report.softlock.cost
+
+
+def checks(seed: int) -> Iterator[Row | Fact]:
+    texts = [keyed_dungeon(1000 * seed + number) for number in range(1000)]
+    grids = [gb.parse(text) for text in texts]
+    heat = _versus_python(
+        "1,000 dungeons",
+        lambda: [_costs(gb.check(grid)) for grid in grids],
+        lambda: [plain.check_dungeon(text.split()) for text in texts],
+    )
+    yield Row("`check`, 25 × 13 dungeons", 50, [heat])
+    grids = [gb.parse(keyed_dungeon(1000 * seed + number, 6, 5, 9, 6)) for number in range(200)]
+    times, reports = zip(
+        *(best_time(lambda grid=grid: gb.check(grid), 1e-9, 1) for grid in grids), strict=True
+    )
+    decided = sum(all(finding.kind != "undecided" for finding in report.findings) for report in reports)
+    yield Fact(
+        "30 rooms, 9 small keys, 6 cracked walls: fully decided within the default limit",
+        f"{decided} of {len(grids)}; median {duration(np.median(times))}, slowest {duration(max(times))}",
+        decided == len(grids),
+    )
+
+
+def judge(seed: int) -> Iterator[Row]:
+    mask = maps.scattered(1000, 1000, seed)
+    mask[:3, :3] = mask[-3:, -3:] = True
+    text = "\n".join(["1000 1000", *map("".join, np.where(mask, "0", "1"))]).encode()
+
+    def run(*command: str) -> bytes:
+        return subprocess.run([sys.executable, *command], input=text, capture_output=True, check=True).stdout
+
+    heat = _versus_python(
+        "25% walls", lambda: run("-m", "gridbreach", "judge", "2206"), lambda: run(plain.__file__)
+    )
+    yield Row("`judge 2206`, whole process", 6, [heat])
