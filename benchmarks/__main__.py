@@ -84,22 +84,24 @@ def _met(result: Row | Fact) -> str:
     return "yes" if result.is_met else "**no**"
 
 
+def progress(result: Row | Fact) -> str:
+    if isinstance(result, Fact):
+        return f"{result.claim}: {result.measured}"
+    return f"{result.workload}: {_times(result.ratio)}"
+
+
 def scaling(seed: int) -> str:
     lines = []
     for side in (100, 316, 1000, 3162, 10_000):
         costs = [footprint(side, seed, question) for question in ("route", "break", "field")]
-        lines.append(
-            [f"{side:,} × {side:,}", *(f"{duration(time)}, {size / 1e6:,.1f} MB" for time, size in costs)]
-        )
+        lines.append([f"{side:,} × {side:,}", *(f"{duration(time)}, {size / 1e6:,.1f} MB" for time, size in costs)])
     return table(["Map", "`route`", "`route`, 1 break", "`field`"], lines)
 
 
 def main() -> None:
     names = [*SUITES, "scaling"]
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
-    parser.add_argument(
-        "suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(names)}; all by default"
-    )
+    parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(names)}; all by default")
     parser.add_argument("--seed", type=int, default=1, help="the seed of every map and query")
     parser.add_argument("--chart", type=Path, help="write the ratios to this SVG file")
     arguments = parser.parse_args()
@@ -107,8 +109,9 @@ def main() -> None:
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
     chosen, results = arguments.suites or names, []
     for name in filter(SUITES.__contains__, chosen):
-        print(f"running {name}", file=sys.stderr)
-        results += SUITES[name](arguments.seed)
+        for result in SUITES[name](arguments.seed):
+            print(progress(result), file=sys.stderr)
+            results.append(result)
     rows = [result for result in results if isinstance(result, Row)]
     facts = [[result.claim, result.measured, _met(result)] for result in results if isinstance(result, Fact)]
     sections = [setting(arguments.seed)]

@@ -22,9 +22,7 @@ def chart(rows: Sequence[Row]) -> str:
     for decade in range(decades + 1):
         x = x_of(10**decade)
         parts.append(f'<path d="M{x} 38V{bottom}" stroke="#ddd"/>')
-        parts.append(
-            f'<text x="{x}" y="{bottom + 16}" text-anchor="middle" fill="#555">{10**decade:,}×</text>'
-        )
+        parts.append(f'<text x="{x}" y="{bottom + 16}" text-anchor="middle" fill="#555">{10**decade:,}×</text>')
     for index, row in enumerate(rows):
         y, end = 42 + LINE * index, x_of(row.ratio)
         colour = "#0072b2" if row.is_met else "#e69f00"

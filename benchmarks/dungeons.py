@@ -21,9 +21,7 @@ def _room_tree(
     while True:
         x, y = order[-1]
         around = [(x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)]
-        frontier += [
-            ((x, y), (u, v)) for u, v in around if 0 <= u < columns and 0 <= v < rows and (u, v) not in order
-        ]
+        frontier += [((x, y), (u, v)) for u, v in around if 0 <= u < columns and 0 <= v < rows and (u, v) not in order]
         rng.shuffle(frontier)
         while frontier and frontier[-1][1] in order:
             spare.append(frontier.pop())
@@ -80,12 +78,7 @@ def _distances(cells: np.ndarray, start: maps.Point) -> dict[maps.Point, maps.Po
     while frontier:
         x, y = frontier.popleft()
         for u, v in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
-            if (
-                0 <= v < len(cells)
-                and 0 <= u < len(cells[0])
-                and (u, v) not in before
-                and cells[v][u] not in "#%"
-            ):
+            if 0 <= v < len(cells) and 0 <= u < len(cells[0]) and (u, v) not in before and cells[v][u] not in "#%":
                 before[u, v] = x, y
                 frontier.append((u, v))
     return before

@@ -38,9 +38,7 @@ def _route_heats(name: str, mask: maps.Mask, breaks: int, pairs: int, seed: int)
 
 def routes(breaks: int, target: float, seed: int) -> Iterator[Row]:
     title = {0: "Route, 4-way", 1: "Route, at most 1 break"}.get(breaks, f"Route, at most {breaks} breaks")
-    heats = [
-        _route_heats(name, make(SIDE, SIDE, seed), breaks, PAIRS, seed) for name, make in maps.LARGE.items()
-    ]
+    heats = [_route_heats(name, make(SIDE, SIDE, seed), breaks, PAIRS, seed) for name, make in maps.LARGE.items()]
     yield Row(f"{title}, random pairs", target, [pair[0] for pair in heats])
     yield Row(f"{title}, corner to corner", target, [pair[1] for pair in heats])
 
@@ -65,9 +63,7 @@ def diagonal_routes(seed: int) -> Iterator[Row | Fact]:
             return route.cost if len(route.xy) else 0
 
         queries = [(tuple(scenario.start), tuple(scenario.goal)) for scenario in scenarios]
-        heats.append(
-            race(path.stem, queries, ours, peers.diagonal_routers(mask), partial(math.isclose, rel_tol=1e-5))
-        )
+        heats.append(race(path.stem, queries, ours, peers.diagonal_routers(mask), partial(math.isclose, rel_tol=1e-5)))
     yield Row(title, 2, heats)
 
 

@@ -61,9 +61,7 @@ def tmx_zlib(solids: Solids) -> str:
 
 
 def tmx_tiles(solids: Solids) -> str:
-    return tmx(
-        solids, "", rows(solids, "12", end="").translate({49: '<tile gid="1"/>', 50: '<tile gid="2"/>'})
-    )
+    return tmx(solids, "", rows(solids, "12", end="").translate({49: '<tile gid="1"/>', 50: '<tile gid="2"/>'}))
 
 
 def tmj(solids: Solids) -> str:
@@ -115,9 +113,7 @@ def measure_here(path: str, legend: str) -> None:
 
 def measure(path: Path, legend: Path, solids: int) -> str:
     command = [sys.executable, __file__, "--measure", str(path), str(legend)]
-    seconds, megabytes, counts = zip(
-        *(json.loads(subprocess.check_output(command)) for _ in range(RUNS)), strict=True
-    )
+    seconds, megabytes, counts = zip(*(json.loads(subprocess.check_output(command)) for _ in range(RUNS)), strict=True)
     if set(counts) != {solids}:
         raise SystemExit(f"{path.name} was misread: {counts[0]} solid cells in place of {solids}")
     return f"{1000 * min(seconds):,.0f} ms | {max(megabytes):,.0f} MB"

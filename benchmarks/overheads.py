@@ -82,9 +82,7 @@ def _short_route(seed: int) -> Fact:
             times.append(best_time(edit_and_route, 0.5)[0])
         ratios.append(times[1] / times[0])
     claim = "An edit and a short route on 4000 × 4000 take at most twice as long as on 80 × 50"
-    return Fact(
-        claim, "{:.2f}× (4-way), {:.2f}× (1 break), {:.2f}× (8-way)".format(*ratios), max(ratios) <= 2
-    )
+    return Fact(claim, "{:.2f}× (4-way), {:.2f}× (1 break), {:.2f}× (8-way)".format(*ratios), max(ratios) <= 2)
 
 
 def _building(seed: int) -> Fact:
@@ -102,9 +100,7 @@ def _building(seed: int) -> Fact:
 
 def _importing() -> Fact:
     ours, numpy = (
-        best_time(lambda name=name: subprocess.run([sys.executable, "-c", f"import {name}"], check=True), 1)[
-            0
-        ]
+        best_time(lambda name=name: subprocess.run([sys.executable, "-c", f"import {name}"], check=True), 1)[0]
         for name in ("gridbreach", "numpy")
     )
     claim = "`import gridbreach` takes at most 1.5 times as long as `import numpy`"
@@ -120,12 +116,8 @@ def _threads(seed: int) -> Fact:
             gb.route(grid, start, goal, mover=mover)
 
     with ThreadPoolExecutor(2) as pool:
-        one, two = (
-            best_time(lambda count=count: list(pool.map(work, range(count))), 2)[0] for count in (1, 2)
-        )
-    return Fact(
-        "Two threads do at least 1.7 times the work of one", f"{2 * one / two:.2f}×", 2 * one / two >= 1.7
-    )
+        one, two = (best_time(lambda count=count: list(pool.map(work, range(count))), 2)[0] for count in (1, 2))
+    return Fact("Two threads do at least 1.7 times the work of one", f"{2 * one / two:.2f}×", 2 * one / two >= 1.7)
 
 
 def _delay_of_interrupt(search: Callable[[], object], after: float) -> float:
@@ -135,6 +127,8 @@ def _delay_of_interrupt(search: Callable[[], object], after: float) -> float:
         sent.append(perf_counter())
         os.kill(os.getpid(), signal.SIGINT)
 
+    # A process that a shell started in the background ignores the signal unless it asks for it.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(after, interrupt).start()
     with suppress(KeyboardInterrupt):
         while True:
@@ -152,12 +146,7 @@ def _interrupts(seed: int) -> Fact:
     searches = [
         *(
             lambda mover=mover: gb.route(grid, (0, 0), end, mover=mover)
-            for mover in (
-                gb.Mover(),
-                gb.Mover(breaks=10),
-                gb.Mover(diagonal=True),
-                gb.Mover(breaks=3, break_cost=2),
-            )
+            for mover in (gb.Mover(), gb.Mover(breaks=10), gb.Mover(diagonal=True), gb.Mover(breaks=3, break_cost=2))
         ),
         lambda: gb.field(grid, (0, 0), mover=gb.Mover(breaks=3)),
         lambda: gb.waves(grid, (0, 0)),
@@ -176,9 +165,7 @@ def overheads(seed: int) -> Iterator[Fact]:
     yield _short_route(seed)
     yield _building(seed)
     per_cell = max(footprint(4000, seed, question)[1] for question in ("route", "edge")) / 4000**2
-    yield Fact(
-        "A 4000 × 4000 grid and one route need at most 6 bytes a cell", f"{per_cell:.1f}", per_cell <= 6
-    )
+    yield Fact("A 4000 × 4000 grid and one route need at most 6 bytes a cell", f"{per_cell:.1f}", per_cell <= 6)
     yield _importing()
     yield _threads(seed)
     yield _interrupts(seed)

@@ -48,9 +48,7 @@ def scipy_router(mask: Mask, breaks: int) -> Router:
         order, before = breadth_first_order(graph, start[1] * width + start[0])
         node = goal[1] * width + goal[0]
         if breaks:
-            arrivals = [
-                end for end in range(node, graph.shape[0], mask.size) if before[end] >= 0 or end == order[0]
-            ]
+            arrivals = [end for end in range(node, graph.shape[0], mask.size) if before[end] >= 0 or end == order[0]]
             is_arrival = np.zeros(graph.shape[0], np.bool_)
             is_arrival[arrivals] = True
             node = arrivals[0] if len(arrivals) == 1 else order[is_arrival[order].argmax()]
@@ -67,9 +65,7 @@ def tcod_router(mask: Mask, breaks: int) -> Router:
     floor = mask.astype(np.int8)
     if breaks:
         graph: Any = tcod.path.CustomGraph((breaks + 1, *mask.shape))
-        floors, walls = (
-            np.ascontiguousarray(np.broadcast_to(cost, graph.shape)) for cost in (floor, 1 - floor)
-        )
+        floors, walls = (np.ascontiguousarray(np.broadcast_to(cost, graph.shape)) for cost in (floor, 1 - floor))
         for dy, dx in STEPS:
             graph.add_edge((0, dy, dx), 1, cost=floors)
             graph.add_edge((-1, dy, dx), 1, cost=walls)
@@ -102,9 +98,7 @@ def routers(mask: Mask, breaks: int = 0) -> dict[str, Router]:
 def diagonal_routers(mask: Mask) -> dict[str, Router]:
     """These return a route's cost; each builds the path as well."""
     blocked = (~mask).astype(np.uint8)
-    peers: dict[str, Router] = {
-        "nano-astar": lambda start, goal: nano_astar.astar(blocked, start[::-1], goal[::-1])[1]
-    }
+    peers: dict[str, Router] = {"nano-astar": lambda start, goal: nano_astar.astar(blocked, start[::-1], goal[::-1])[1]}
     if HAS_SEMITA:
         import semita
 

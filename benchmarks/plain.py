@@ -48,10 +48,7 @@ def check_dungeon(rows: list[str]) -> tuple[int | None, int | None]:
             if glyph == "#" or ARROWS.get(glyph, step) != step:
                 continue
             if glyph in "-+*%bB":
-                keys, breaks = (
-                    small + (glyph == "-") - (glyph == "+"),
-                    bombs + (glyph == "*") - (glyph == "%"),
-                )
+                keys, breaks = (small + (glyph == "-") - (glyph == "+"), bombs + (glyph == "*") - (glyph == "%"))
                 if keys < 0 or breaks < 0 or (glyph == "B" and not boss):
                     continue
                 after = (u, v, used | {cell}, keys, breaks, boss or glyph == "b")

@@ -43,12 +43,7 @@ def key_mazes(seed: int) -> Iterator[Row | Fact]:
     for name, copies in (("one of each key", 1), ("ten of each key and door", 10)):
         # The exit lies behind all six doors, in open ground, so that every set of keys comes up.
         rng, cells = random.Random(seed), np.where(maps.scattered(50, 50, seed, 0.15), ".", "#")
-        cells[48:, 42:], cells[49, 42:], cells[48, 41:43], cells[0, :2] = (
-            "#",
-            list(".ABCDEF!"),
-            ".",
-            ["@", "."],
-        )
+        cells[48:, 42:], cells[49, 42:], cells[48, 41:43], cells[0, :2] = ("#", list(".ABCDEF!"), ".", ["@", "."])
         spots = [pos for pos in maps.mainland(cells == ".").tolist() if pos[1] < 48]
         glyphs = "abcdef" * copies + "ABCDEF" * (copies - 1)
         for glyph, (x, y) in zip(glyphs, rng.sample(spots, len(glyphs)), strict=True):
@@ -100,9 +95,7 @@ def checks(seed: int) -> Iterator[Row | Fact]:
     )
     yield Row("`check`, 25 × 13 dungeons", 50, [heat])
     grids = [gb.parse(keyed_dungeon(1000 * seed + number, 6, 5, 9, 6)) for number in range(200)]
-    times, reports = zip(
-        *(best_time(lambda grid=grid: gb.check(grid), 1e-9, 1) for grid in grids), strict=True
-    )
+    times, reports = zip(*(best_time(lambda grid=grid: gb.check(grid), 1e-9, 1) for grid in grids), strict=True)
     decided = sum(all(finding.kind != "undecided" for finding in report.findings) for report in reports)
     yield Fact(
         "30 rooms, 9 small keys, 6 cracked walls: fully decided within the default limit",
@@ -119,7 +112,5 @@ def judge(seed: int) -> Iterator[Row]:
     def run(*command: str) -> bytes:
         return subprocess.run([sys.executable, *command], input=text, capture_output=True, check=True).stdout
 
-    heat = _versus_python(
-        "25% walls", lambda: run("-m", "gridbreach", "judge", "2206"), lambda: run(plain.__file__)
-    )
+    heat = _versus_python("25% walls", lambda: run("-m", "gridbreach", "judge", "2206"), lambda: run(plain.__file__))
     yield Row("`judge 2206`, whole process", 6, [heat])

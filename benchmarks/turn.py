@@ -80,9 +80,7 @@ def turns(seed: int) -> Iterator[Row]:
     queries = []
     for _ in range(10):
         wall, (player, *places) = cells.pop(), rng.sample(cells, 201)
-        queries.append(
-            (wall, player, [(pos, rng.choice([0, 0, 1, 2]), rng.random() < 0.2) for pos in places])
-        )
+        queries.append((wall, player, [(pos, rng.choice([0, 0, 1, 2]), rng.random() < 0.2) for pos in places]))
 
     def agree(field: gb.Field, layer: np.ndarray) -> bool:
         reached = np.isfinite(field.array)
@@ -90,7 +88,5 @@ def turns(seed: int) -> Iterator[Row]:
 
     rival = {"tcod": lambda *turn: tcod_turn(floor, *turn)}
     yield Row(
-        "A turn of 200 monsters",
-        10,
-        [race("80 × 50", queries, lambda *turn: our_turn(grid, *turn), rival, agree)],
+        "A turn of 200 monsters", 10, [race("80 × 50", queries, lambda *turn: our_turn(grid, *turn), rival, agree)]
     )

@@ -30,19 +30,7 @@ LEGEND = {
 # Each mix leans on one part of the rules. A level takes a few glyphs from one.
 MIXES = {
     "walls": ["%%%%%", "%%%&`", "%%~,", "%%:_", "%%<>^v", "%%%~"],
-    "keys": [
-        "aAbB",
-        "aA%",
-        "--++",
-        "-++%*",
-        "**%%%",
-        "aA<>^v$",
-        "--+24",
-        "aa3A",
-        "a55b7",
-        "--66a8",
-        "-+<>^v%*",
-    ],
+    "keys": ["aAbB", "aA%", "--++", "-++%*", "**%%%", "aA<>^v$", "--+24", "aa3A", "a55b7", "--66a8", "-+<>^v%*"],
     "everything": ["aAbB--++**%%%$<>^v~,", "a55-6+%*&:_$v>", "aA-+24378*%`<^~"],
 }
 

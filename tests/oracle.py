@@ -84,11 +84,7 @@ class Oracle:
             return state._replace(used=used, keys=tuple(keys)), "unlock", 1
         if isinstance(tile, ITEMS) and self.mover.picks_up:
             keys = tuple(sorted([*state.keys, tile.name])) if isinstance(tile, gb.Key) else state.keys
-            return (
-                state._replace(used=used, keys=keys, breaks=state.breaks + isinstance(tile, gb.Bomb)),
-                "pickup",
-                1,
-            )
+            return (state._replace(used=used, keys=keys, breaks=state.breaks + isinstance(tile, gb.Bomb)), "pickup", 1)
         return state, "move", getattr(tile, "cost", 1)
 
     def barred(self, state, pos):
@@ -157,11 +153,7 @@ class Oracle:
 
     def tour(self, start, goals):
         reached, _ = self.search(start)
-        done = [
-            state
-            for state in reached
-            if state.visited == self.stops and (not goals or self.is_at(state, goals))
-        ]
+        done = [state for state in reached if state.visited == self.stops and (not goals or self.is_at(state, goals))]
         return pareto((state.broken, reached[state]) for state in done)
 
     def costs(self, start):
@@ -196,9 +188,7 @@ class Oracle:
             states.append(state)
             expected.append((action, state.pos, cost))
         assert [step[:2] for step in route.steps] == [step[:2] for step in expected]
-        assert all(
-            is_close(step.cost, cost) for step, (_, _, cost) in zip(route.steps, expected, strict=True)
-        )
+        assert all(is_close(step.cost, cost) for step, (_, _, cost) in zip(route.steps, expected, strict=True))
         assert is_close(route.cost, sum(cost for _, _, cost in expected))
         assert list(route.broken) == [pos for action, pos, _ in expected if action == "break"]
         assert route.xy.tolist() == [list(pos) for pos in route.cells]

@@ -233,9 +233,7 @@ def test_dask_workers_need_no_disk(client, private_files):
 @pytest.mark.parametrize("count", [1, 3])
 def test_the_command_prints_the_same_on_a_cluster(client, private_files, count):
     def output(*flags):
-        result = CliRunner().invoke(
-            main, ["check", *private_files[:count], "--legend", "legend.toml", *flags]
-        )
+        result = CliRunner().invoke(main, ["check", *private_files[:count], "--legend", "legend.toml", *flags])
         return result.exit_code, result.stdout, result.stderr
 
     remote = output("--scheduler", client.scheduler.address)

@@ -62,21 +62,14 @@ def test_a_limit_never_changes_a_verdict(diagonal):
     undecided = 0
     for seed in seeds(300):
         _, grid, mover = case = random_case(seed, "keys", diagonal=diagonal)
-        full, cut = (
-            gb.check(grid, mover=mover, require=["a"], max_states=limit) for limit in (None, 1 + seed % 12)
-        )
+        full, cut = (gb.check(grid, mover=mover, require=["a"], max_states=limit) for limit in (None, 1 + seed % 12))
         with shown_on_failure(case):
             assert cut.solvable in (None, full.solvable)
-            assert {finding.kind for finding in cut.findings} <= {
-                "undecided",
-                *(f.kind for f in full.findings),
-            }
+            assert {finding.kind for finding in cut.findings} <= {"undecided", *(f.kind for f in full.findings)}
             if findings_of(cut, "undecided"):
                 undecided += 1
             else:
-                assert [finding.kind for finding in cut.findings] == [
-                    finding.kind for finding in full.findings
-                ]
+                assert [finding.kind for finding in cut.findings] == [finding.kind for finding in full.findings]
             if cut.solution:
                 oracle = Oracle(grid, mover)
                 assert oracle.is_at(oracle.replay(cut.solution)[-1], grid.goals)
@@ -95,8 +88,6 @@ def test_every_fix_is_what_a_fresh_check_says():
                 for pos, tile in fix.edits.items():
                     edited[pos] = tile
                 assert fix.report.solvable
-                assert_report(
-                    fix.report, Oracle(edited, mover), edited.start, edited.goals, ["a"] * (seed % 3 == 0)
-                )
+                assert_report(fix.report, Oracle(edited, mover), edited.start, edited.goals, ["a"] * (seed % 3 == 0))
                 offered += 1
     assert offered > 50

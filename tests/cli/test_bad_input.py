@@ -65,9 +65,7 @@ def test_unpaired_keys_and_doors_are_a_warning_with_the_default_legend(run, writ
     result = run("route - --json", "S@!x+")
     assert result.record["cost"] == 1
     (warning,) = result.err.splitlines()
-    assert warning.startswith(
-        "warning: <stdin>: door 'S' has no key, door '+' has no key, key 'x' has no door"
-    )
+    assert warning.startswith("warning: <stdin>: door 'S' has no key, door '+' has no key, key 'x' has no door")
     write("legend.toml", '[tiles]/"w" = "solid"')
     assert run("route - --legend legend.toml", "S@!x").err == ""
     assert run("route - --key s", "S@!").err == ""

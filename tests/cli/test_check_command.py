@@ -151,10 +151,7 @@ def test_a_scheduler_that_does_not_answer(run, monkeypatch):
     with socket.socket() as deaf:
         deaf.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{deaf.getsockname()[1]}"
-        assert (
-            f"cannot reach a Dask scheduler at {address}"
-            in run(f"check - --scheduler {address}", CLEAN).error
-        )
+        assert f"cannot reach a Dask scheduler at {address}" in run(f"check - --scheduler {address}", CLEAN).error
 
 
 def test_a_scheduler_without_dask(run, monkeypatch):

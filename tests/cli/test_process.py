@@ -13,9 +13,7 @@ posix_only = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals 
 
 
 def test_version():
-    assert (
-        subprocess.check_output([*PROGRAM, "--version"], text=True) == f"gridbreach {version('gridbreach')}\n"
-    )
+    assert subprocess.check_output([*PROGRAM, "--version"], text=True) == f"gridbreach {version('gridbreach')}\n"
 
 
 def test_help_lists_every_command(run):
@@ -52,9 +50,7 @@ def test_a_closed_pipe_ends_quietly(flags, colour, monkeypatch):
     reading_end, writing_end = os.pipe()
     os.close(reading_end)
     with os.fdopen(writing_end, "wb") as pipe:
-        done = subprocess.run(
-            [*PROGRAM, "route", "-", *flags], input=b"@.!", stdout=pipe, stderr=subprocess.PIPE
-        )
+        done = subprocess.run([*PROGRAM, "route", "-", *flags], input=b"@.!", stdout=pipe, stderr=subprocess.PIPE)
     assert (done.returncode, done.stderr) == (141, b"")
 
 

@@ -36,9 +36,7 @@ def packed(gids, compression=""):
     return base64.b64encode(COMPRESSORS[compression](struct.pack(f"<{len(gids)}I", *gids))).decode()
 
 
-def tmx(
-    body, width=3, height=2, tileset='<tileset firstgid="1" tilewidth="10" tileheight="10"/>', **attributes
-):
+def tmx(body, width=3, height=2, tileset='<tileset firstgid="1" tilewidth="10" tileheight="10"/>', **attributes):
     attributes = {"width": width, "height": height, "tilewidth": 10, "tileheight": 10, **attributes}
     written = " ".join(f'{key}="{value}"' for key, value in attributes.items())
     return f"<map {written}>\n{tileset}\n{body}\n</map>"
@@ -55,9 +53,7 @@ def objects(*bodies, extra=""):
 
 def tmj(*layers, **fields):
     sizes = {"width": 3, "height": 2, "tilewidth": 10, "tileheight": 10}
-    return json.dumps(
-        {"type": "map", **sizes, "tilesets": [{"firstgid": 1}], "layers": layers, **fields}, indent=1
-    )
+    return json.dumps({"type": "map", **sizes, "tilesets": [{"firstgid": 1}], "layers": layers, **fields}, indent=1)
 
 
 def json_layer(**fields):

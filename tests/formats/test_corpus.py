@@ -76,9 +76,7 @@ def test_xml_tiles_equal_the_same_gids_as_csv(corpus, write, load_by_id):
 
 
 def test_twins_give_equal_grids(corpus, load_by_id):
-    twins = [
-        path for path in square_maps(corpus) if path.suffix == ".json" and path.with_suffix(".tmx").exists()
-    ]
+    twins = [path for path in square_maps(corpus) if path.suffix == ".json" and path.with_suffix(".tmx").exists()]
     assert len(twins) == 10
     for path in twins:
         assert load_by_id(path) == load_by_id(path.with_suffix(".tmx")), path
@@ -99,9 +97,7 @@ def test_tile_layers_agree_with_pytiled_parser(corpus, write):
                 firsts = np.array([0, *sorted(theirs.tilesets)])
                 costs = np.where(gids, gids - firsts[np.searchsorted(firsts, gids, "right") - 1] + 2, 1)
                 rules = [
-                    rule(
-                        f'layer = "{layer.name}"\nvalue = {cost - 2}', f'{{ kind = "floor", cost = {cost} }}'
-                    )
+                    rule(f'layer = "{layer.name}"\nvalue = {cost - 2}', f'{{ kind = "floor", cost = {cost} }}')
                     for cost in np.unique(costs[gids > 0])
                 ]
                 ours = gb.load(path, write("ids.toml", 'default = "floor"\n' + "".join(rules)))
@@ -117,10 +113,7 @@ def test_the_top_down_example(corpus, write):
         rule('class = "Door"', '{ kind = "door", key = "{lockedWith}" }'),
         rule('class = "Door"\nproperties = { lockedWith = "" }', "floor"),
         rule('class = "Item"', "loot"),
-        *(
-            rule(f'properties = {{ type = "{key}" }}', '{ kind = "key", name = "{type}" }')
-            for key in ("KeyA", "KeyB")
-        ),
+        *(rule(f'properties = {{ type = "{key}" }}', '{ kind = "key", name = "{type}" }') for key in ("KeyA", "KeyB")),
         rule('class = "SecretWall"', "wall"),
     ]
     grid = gb.load(corpus / "ldtk/Typical_TopDown_example.ldtk", write("legend.toml", "".join(rules)))

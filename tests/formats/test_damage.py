@@ -79,9 +79,7 @@ def damaged_copies(draw, data):
     tokens = list(TOKEN.finditer(data))
     start, end = draw(st.sampled_from(tokens)).span()
     odd = st.sampled_from(ODD_VALUES).map(json.dumps)
-    new = draw(
-        st.sampled_from(tokens).map(lambda token: token[0]) | (odd | odd.map('"{}"'.format)).map(str.encode)
-    )
+    new = draw(st.sampled_from(tokens).map(lambda token: token[0]) | (odd | odd.map('"{}"'.format)).map(str.encode))
     return data[:start] + new + data[end:]
 
 

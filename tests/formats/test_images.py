@@ -20,9 +20,7 @@ def colours(*pixels):
     return saved(Image.fromarray(np.array([pixels], np.uint8)))
 
 
-@pytest.mark.parametrize(
-    "mode", ["1", "L", "LA", "P", "PA", "RGB", "RGBA", "CMYK", "YCbCr", "I", "I;16", "F"]
-)
+@pytest.mark.parametrize("mode", ["1", "L", "LA", "P", "PA", "RGB", "RGBA", "CMYK", "YCbCr", "I", "I;16", "F"])
 def test_light_is_floor_in_any_mode(read, mode):
     image = Image.fromarray(GREYS).convert(mode, dither=Image.Dither.NONE)
     assert picture(read("a.tiff", saved(image, "TIFF"))) == ".#./#.#"
@@ -33,9 +31,7 @@ def test_wide_greys_are_scaled_and_not_clipped(read, pixels):
     assert picture(read("a.tif", saved(Image.fromarray(pixels), "TIFF"))) == ".#./#.#"
 
 
-@pytest.mark.parametrize(
-    ("name", "kind"), [("a.gif", "GIF"), ("a.BMP", "BMP"), ("a.pgm", "PPM"), ("a", "PNG")]
-)
+@pytest.mark.parametrize(("name", "kind"), [("a.gif", "GIF"), ("a.BMP", "BMP"), ("a.pgm", "PPM"), ("a", "PNG")])
 def test_file_types(read, name, kind):
     assert picture(read(name, saved(Image.fromarray(GREYS), kind))) == ".#./#.#"
 

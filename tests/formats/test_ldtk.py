@@ -27,9 +27,7 @@ def test_old_files_count_values_from_zero_and_size_entities_in_their_definition(
     old = ldtk_layer("IntGrid", intGrid=[{"coordId": 3, "v": 0}])
     chest = {"__identifier": "Chest", "defUid": 4, "px": [20, 10]}
     defs = {"entities": [{"uid": 4, "width": 20, "height": 10, "pivotX": 0.5, "pivotY": 1}]}
-    grid = read(
-        "a.ldtk", ldtk(level("A", entities(chest), old), defs=defs), WALLS, rule('class = "Chest"', "loot")
-    )
+    grid = read("a.ldtk", ldtk(level("A", entities(chest), old), defs=defs), WALLS, rule('class = "Chest"', "loot"))
     assert picture(grid) == ".$$/#.."
 
 

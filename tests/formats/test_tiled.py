@@ -35,9 +35,7 @@ ENCODED = {
 }
 for method in COMPRESSORS:
     data = packed(GIDS, method)
-    ENCODED[f"base64-{method}.tmx"] = tmx(
-        data_layer(f'encoding="base64" compression="{method}"', f"\n {data}\n")
-    )
+    ENCODED[f"base64-{method}.tmx"] = tmx(data_layer(f'encoding="base64" compression="{method}"', f"\n {data}\n"))
     ENCODED[f"base64-{method}.tmj"] = tmj(json_layer(data=data, encoding="base64", compression=method))
 
 
@@ -48,15 +46,11 @@ def test_every_encoding_and_flip(read, name):
 
 def test_a_value_is_an_id_in_the_tiles_own_tileset(read):
     tilesets = '<tileset firstgid="1"/><tileset firstgid="100000"/>'
-    assert (
-        picture(read("a.tmx", tmx(tile_layer("1,2,3,100000,100001,0"), tileset=tilesets), WALLS)) == ".#./.#."
-    )
+    assert picture(read("a.tmx", tmx(tile_layer("1,2,3,100000,100001,0"), tileset=tilesets), WALLS)) == ".#./.#."
 
 
 def test_later_rules_win_whatever_the_order_of_layers(read):
-    both = tmx(
-        tile_layer("1,1,0,0,0,0", name="Low") + tile_layer("0,1,1,0,0,0", name="High", extra='visible="0"')
-    )
+    both = tmx(tile_layer("1,1,0,0,0,0", name="Low") + tile_layer("0,1,1,0,0,0", name="High", extra='visible="0"'))
     low, high = rule('layer = "L*"', "solid"), rule('layer = "High"', "wall")
     assert picture(read("a.tmx", both, low, high)) == "#%%/..."
     assert picture(read("a.tmx", both, 'default = "loot"\n', high, low)) == "##%/$$$"
@@ -69,9 +63,7 @@ def test_a_rule_that_matches_nothing_is_a_warning(read):
 
 
 def test_groups_nest_with_offsets(read):
-    inner = tile_layer("2,0,0,0,0,2") + objects(
-        '<object x="0" y="-10" width="10" height="10"/>', extra='offsetx="10"'
-    )
+    inner = tile_layer("2,0,0,0,0,2") + objects('<object x="0" y="-10" width="10" height="10"/>', extra='offsetx="10"')
     groups = f'<group name="A" offsetx="10"><group name="B" offsety="10">{inner}</group></group>'
     assert picture(read("a.tmx", tmx(groups), rule('layer = "A/*/Tiles"', "wall"), BLOCKS)) == "..#/.%."
 
@@ -110,10 +102,7 @@ def test_the_cells_that_an_object_takes(read, attributes, inside, expected):
 
 def test_a_tileset_can_move_the_anchor(read):
     tileset = '<tileset firstgid="1" tilewidth="10" tileheight="10" objectalignment="topleft"/>'
-    assert (
-        picture(read("a.tmx", tmx(objects('<object x="10" y="10" gid="1"/>'), tileset=tileset), BLOCKS))
-        == ".../.#."
-    )
+    assert picture(read("a.tmx", tmx(objects('<object x="10" y="10" gid="1"/>'), tileset=tileset), BLOCKS)) == ".../.#."
 
 
 def test_an_isometric_map_measures_objects_in_tile_heights(read):
@@ -129,17 +118,11 @@ def test_an_isometric_map_measures_objects_in_tile_heights(read):
 
 @pytest.mark.parametrize("orientation", ["hexagonal", "staggered"])
 def test_other_grids_are_refused(read, orientation):
-    assert f"'{orientation}', and only square grids" in refusal(
-        read, "a.tmx", tmx("", orientation=orientation)
-    )
+    assert f"'{orientation}', and only square grids" in refusal(read, "a.tmx", tmx("", orientation=orientation))
 
 
 def properties(**values):
-    return (
-        "<properties>"
-        + "".join(f'<property name="{k}" value="{v}"/>' for k, v in values.items())
-        + "</properties>"
-    )
+    return "<properties>" + "".join(f'<property name="{k}" value="{v}"/>' for k, v in values.items()) + "</properties>"
 
 
 def test_properties_are_inherited_across_files_of_either_syntax(write, read):
@@ -186,9 +169,7 @@ def test_typed_nested_and_listed_properties(read):
 
 
 def test_each_door_object_is_one_group(read):
-    doors = objects(
-        '<object x="0" y="0" width="20" height="10"/>', '<object x="20" y="0" width="10" height="10"/>'
-    )
+    doors = objects('<object x="0" y="0" width="20" height="10"/>', '<object x="20" y="0" width="10" height="10"/>')
     grid = read("a.tmx", tmx(tile_layer("0,0,0,1,0,0") + doors), rule("", '{ kind = "door", key = "a" }'))
     first, same, other, tile = (grid[pos].group for pos in [(0, 0), (1, 0), (2, 0), (0, 1)])
     assert first == same != other
@@ -207,9 +188,7 @@ def test_an_empty_property_names_the_object_unless_a_later_rule_covers_it(read):
 def test_a_large_start_takes_one_cell_and_two_starts_are_refused(read):
     hero, start = '<object x="0" y="0" width="30" height="12"/>', rule("", "start")
     assert read("a.tmx", tmx(objects(hero)), start).start == (1, 0)
-    assert "second start, at (2, 1)" in refusal(
-        read, "a.tmx", tmx(objects(hero, '<object x="25" y="15"/>')), start
-    )
+    assert "second start, at (2, 1)" in refusal(read, "a.tmx", tmx(objects(hero, '<object x="25" y="15"/>')), start)
 
 
 @pytest.mark.parametrize(

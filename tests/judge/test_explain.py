@@ -87,10 +87,7 @@ def test_every_case_is_explained_with_the_answer_that_is_printed(judge, name):
     problem = problem_named(name)
     for given in islice(inputs(problem, RECIPES[name], seed=2), 0, 60, 3):
         text = problem.write(given.cases[:4])
-        assert (
-            re.findall(r"The answer is (-?\d+): ", judge(name, text, "--explain"))
-            == judge(name, text).split()
-        )
+        assert re.findall(r"The answer is (-?\d+): ", judge(name, text, "--explain")) == judge(name, text).split()
 
 
 @pytest.mark.parametrize(

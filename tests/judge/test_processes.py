@@ -86,9 +86,7 @@ def test_a_child_does_not_outlive_a_time_out(lock):
 def test_no_process_outlives_an_interrupted_stress_run(lock, name):
     number = getattr(signal, name)
     # A test runner in the background ignores SIGINT, and its children would inherit that.
-    start = (
-        "import signal; signal.signal(2, signal.default_int_handler); from gridbreach.cli import main; main()"
-    )
+    start = "import signal; signal.signal(2, signal.default_int_handler); from gridbreach.cli import main; main()"
     arguments = ["stress", "2206", "--seconds", "90", "--", sys.executable, "-c", FAMILY, lock, "600"]
     with subprocess.Popen([sys.executable, "-c", start, *arguments], stderr=subprocess.PIPE) as stress:
         eventually(lock.read_text)

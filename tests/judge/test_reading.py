@@ -92,9 +92,7 @@ def test_a_damaged_input_is_answered_or_refused(name, data):
     last = data.draw(st.integers(first, len(text)))
     cases = []
     with suppress(LevelError):
-        cases = read_cases(
-            problem, text[:first] + data.draw(st.text("019 \n\t.*#@ovV,", max_size=3)) + text[last:]
-        )
+        cases = read_cases(problem, text[:first] + data.draw(st.text("019 \n\t.*#@ovV,", max_size=3)) + text[last:])
     for case in cases:
         solution = problem.solve(case, None)
         assert (solution.grid.height, solution.grid.width) == (case.height, case.width)

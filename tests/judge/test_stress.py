@@ -54,9 +54,7 @@ def test_a_right_solution_passes_and_is_not_called_correct(gridbreach, name):
 
 def test_the_report_holds_the_input_both_answers_and_the_explanation(gridbreach, tmp_path):
     picture = tmp_path / "failure.png"
-    result = gridbreach(
-        "stress", "2206", "--out", picture, "--", *solutions.command("2206", "start-is-goal-missed")
-    )
+    result = gridbreach("stress", "2206", "--out", picture, "--", *solutions.command("2206", "start-is-goal-missed"))
     assert result.stdout.startswith("Wrong answer")
     assert "Input:\n1 1\n0\n\nExpected:\n1\n\nYour output:\n-1\n" in result.stdout
     assert "Path: (0, 0)\n" in result.stdout
@@ -64,9 +62,7 @@ def test_the_report_holds_the_input_both_answers_and_the_explanation(gridbreach,
 
 
 def test_a_crash_shows_the_error_output_as_plain_text(gridbreach):
-    result = gridbreach(
-        "stress", "2206", "--", *python("print(1); raise SystemExit('\\x1b[2Jout of cheese')")
-    )
+    result = gridbreach("stress", "2206", "--", *python("print(1); raise SystemExit('\\x1b[2Jout of cheese')"))
     assert result.exit_code == 1
     assert result.stdout.startswith("Crash: the program exited with status 1")
     assert "Your error output:\n\\x1b[2Jout of cheese\n" in result.stdout

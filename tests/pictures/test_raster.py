@@ -42,18 +42,14 @@ def test_every_answer_can_be_saved(any_answer, suffix, tmp_path):
 
 def test_notebooks_show_grids_and_pictures():
     grid = gb.parse("@..!")
-    bare, routed = (
-        Image.open(io.BytesIO(shown._repr_png_())) for shown in (grid, gb.draw(grid, gb.route(grid)))
-    )
+    bare, routed = (Image.open(io.BytesIO(shown._repr_png_())) for shown in (grid, gb.draw(grid, gb.route(grid))))
     assert 0 < area(bare, palette.ROUTE) < area(routed, palette.ROUTE)
 
 
 def test_a_key_and_its_door_share_a_colour_that_others_lack():
     painter = painter_of(gb.parse("a.A.b.B"))
     image = painter.still()
-    colours = [
-        max(palette.KEYS, key=lambda colour: area(cell(painter, image, x), colour)) for x in (0, 2, 4, 6)
-    ]
+    colours = [max(palette.KEYS, key=lambda colour: area(cell(painter, image, x), colour)) for x in (0, 2, 4, 6)]
     assert colours[0] == colours[1] != colours[2] == colours[3]
 
 

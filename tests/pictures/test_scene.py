@@ -20,9 +20,7 @@ def test_a_replay_agrees_with_apply_at_every_step():
     for _ in range(300):
         text = "\n".join("".join(rng.choices("....~%%#aAbB-+G*$>", k=6)) for _ in range(4))
         grid, mover = gb.parse(text, legend), gb.Mover(breaks=1, keys=["small"], break_cost=2)
-        if isinstance(grid[0, 0], gb.Solid | gb.Wall) or not (
-            route := gb.route(grid, (0, 0), (5, 3), mover=mover)
-        ):
+        if isinstance(grid[0, 0], gb.Solid | gb.Wall) or not (route := gb.route(grid, (0, 0), (5, 3), mover=mover)):
             continue
         play, world, paid = only_panel(grid, route).play, grid.copy(), 0
         for moment, step in enumerate(route.steps, start=len(route.cells) - len(route.steps)):

@@ -44,8 +44,7 @@ def test_a_route_is_drawn_numbered_and_summed_up():
         "  1. (1, 0) break a wall",
         "  2. (0, 0) pick up key a",
         "  3. (4, 0) open door A",
-        "The route from (2, 0) to (5, 0) costs 7 in 7 steps; "
-        "it breaks 1 wall, opens 1 door and picks up 1 key.",
+        "The route from (2, 0) to (5, 0) costs 7 in 7 steps; it breaks 1 wall, opens 1 door and picks up 1 key.",
     ]
 
 

@@ -109,9 +109,7 @@ def test_explore_and_approach(mix, diagonal):
 
             route = gb.approach(case.grid, start, goals, mover=case.mover)
             oracle.replay(route)
-            assert rank(route.cells[-1], route.cost) == min(
-                rank(state.pos, cost) for state, cost in states.items()
-            )
+            assert rank(route.cells[-1], route.cost) == min(rank(state.pos, cost) for state, cost in states.items())
 
 
 @pytest.mark.parametrize("diagonal", [False, True])
@@ -126,9 +124,7 @@ def test_explore_from_outside(diagonal):
 
 def fixed_world(grid, mover):
     """Return the oracle that fields and ranges answer to."""
-    tiles = {
-        pos: gb.Solid() if getattr(tile, "consumes", False) else tile for pos, tile in tiles_of(grid).items()
-    }
+    tiles = {pos: gb.Solid() if getattr(tile, "consumes", False) else tile for pos, tile in tiles_of(grid).items()}
     return Oracle(tiles, replace(mover, picks_up=False))
 
 
@@ -164,9 +160,7 @@ def assert_reach(grid, mover, start, max_cost):
         assert_front([cheap] if cheap else [], front[-1:])
         assert_front([intact] if intact else [], front[:1])
         for route in {cheap, intact} - {None}:
-            assert route.cells[0] == start and oracle.is_at(
-                Oracle(oracle.tiles, mover).replay(route)[-1], [pos]
-            )
+            assert route.cells[0] == start and oracle.is_at(Oracle(oracle.tiles, mover).replay(route)[-1], [pos])
 
 
 @every_mix
@@ -206,11 +200,7 @@ def test_big_bodies(diagonal):
         starts = [pos for pos in oracle.tiles if oracle.fits(pos)]
         if not starts:
             continue
-        start, goals, stops = (
-            rng.choice(starts),
-            rng.sample(list(oracle.tiles), 1),
-            rng.sample(list(oracle.tiles), 2),
-        )
+        start, goals, stops = (rng.choice(starts), rng.sample(list(oracle.tiles), 1), rng.sample(list(oracle.tiles), 2))
         with shown_on_failure(Case(seed, grid, mover), start, goals, stops):
             assert_routes(grid, mover, start, goals)
             assert_field(grid, mover, goals)
@@ -239,9 +229,7 @@ def test_jump_points_on_maps_wider_than_a_word(corners):
                     assert route is None or oracle.replay(route)[-1].pos == goal
             # The second round searches bitmaps that edits have changed.
             for pos in rng.sample(list(oracle.tiles), 30):
-                grid[pos] = rng.choice(
-                    [gb.Floor(), gb.Solid(), gb.Wall(), gb.Loot()][: 3 + seed % 2 * (pos == start)]
-                )
+                grid[pos] = rng.choice([gb.Floor(), gb.Solid(), gb.Wall(), gb.Loot()][: 3 + seed % 2 * (pos == start)])
 
 
 @pytest.mark.parametrize("diagonal", [False, True])

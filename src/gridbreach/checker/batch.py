@@ -75,9 +75,7 @@ def unreadable(name: str, error: Exception) -> Report:
     cause = str(error)
     if isinstance(error, OSError) and error.strerror:
         cause = f"{error.filename or name}: {error.strerror}"
-    return Report(
-        None, (Finding("unreadable", cause if cause.startswith(f"{name}:") else f"{name}: {cause}"),)
-    )
+    return Report(None, (Finding("unreadable", cause if cause.startswith(f"{name}:") else f"{name}: {cause}"),))
 
 
 def _reports(

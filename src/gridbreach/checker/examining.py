@@ -60,9 +60,7 @@ class Examination:
 
     def _leave_open(self, question: str, known: str = "") -> None:
         limit = f"{self.question.max_states:,} states"
-        message = (
-            f"{known}the limit of {limit} was hit before it was known {question}; raise max_states to go on"
-        )
+        message = f"{known}the limit of {limit} was hit before it was known {question}; raise max_states to go on"
         self.findings.append(Finding("undecided", sentence(message)))
 
     def _obstacle(self) -> Finding:
@@ -78,10 +76,7 @@ class Examination:
         with suppress(OutOfStates):
             if not self.solver.can_lose():
                 return None
-            open_question, known = (
-                "which such play is the cheapest",
-                "some play makes winning impossible, but ",
-            )
+            open_question, known = ("which such play is the cheapest", "some play makes winning impossible, but ")
             if trail := self.solver.cheapest_loss():
                 play = self.plan.route_of(trail)
                 action, pos, _ = play.steps[-1]
@@ -95,9 +90,7 @@ class Examination:
     def _skip(self, name: str, solution: Route | None) -> None:
         keys = self.grid.find(Key(name))
         try:
-            can_skip, play = (
-                self._win_without(keys) if keys and collects(self.question.mover) else (True, solution)
-            )
+            can_skip, play = self._win_without(keys) if keys and collects(self.question.mover) else (True, solution)
         except OutOfStates:
             self._leave_open(f"whether the {name!r} key can be skipped")
             return

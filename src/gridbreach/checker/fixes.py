@@ -57,16 +57,10 @@ def _candidates(question: Question, report: Report) -> Iterator[Edit]:
         return sorted(cells, key=lambda pos: min(abs(pos.x - x) + abs(pos.y - y) for x, y in trouble))[:most]
 
     sealing = tuple(pos for pos in trouble if isinstance(grid[pos], Solid))
-    for cells, verb in (
-        (grid.find(Door), "open"),
-        (grid.find(Wall) + sealing, "open"),
-        (grid.find(Ledge), "remove"),
-    ):
+    for cells, verb in ((grid.find(Door), "open"), (grid.find(Wall) + sealing, "open"), (grid.find(Ledge), "remove")):
         for pos in nearest(cells):
             yield {pos: Floor()}, f"{verb} {thing_at(grid[pos], pos)}"
-    for pos in dict.fromkeys(
-        pos for finding in report.findings if finding.route for pos in finding.route.broken
-    ):
+    for pos in dict.fromkeys(pos for finding in report.findings if finding.route for pos in finding.route.broken):
         yield {pos: Solid()}, f"make {thing_at(grid[pos], pos)} solid"
 
     doors = [tile for pos in nearest(grid.find(Door)) if isinstance(tile := grid[pos], Door)]

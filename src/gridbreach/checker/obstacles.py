@@ -27,9 +27,7 @@ _MOST_STATES = 500_000
 _OBSTACLE_COST, _SOLID_COST = 200, 10**9
 
 
-def diagnose(
-    grid: Grid, start: Pos, goals: Sequence[Pos], mover: Mover, max_states: int | None = None
-) -> Finding:
+def diagnose(grid: Grid, start: Pos, goals: Sequence[Pos], mover: Mover, max_states: int | None = None) -> Finding:
     """Return the `unsolvable` finding for goals that no play reaches.
 
     Its cells are the obstacle and then the keys or bombs that would help, and its route leads up to the obstacle.
@@ -40,13 +38,11 @@ def diagnose(
     except SearchLimit:
         return Finding("unsolvable", sentence(f"no play reaches {places(goals)}"), tuple(goals))
     way = _way_through(grid, start, goals, mover, reached).cells
+    cells: tuple[Pos, ...]
     if mover.size > 1:
         index, reason = next((n, reason) for n, pos in enumerate(way) if (reason := misfit(grid, pos, mover)))
-        before, cells, message = (
-            way[index - 1],
-            (way[index],),
-            f"the way leads through {places([way[index]])}, but {reason}",
-        )
+        before, cells = way[index - 1], (way[index],)
+        message = f"the way leads through {places(cells)}, but {reason}"
     else:
         index = max(n for n, (x, y) in enumerate(way) if reached[y, x])
         before = way[index]
@@ -60,9 +56,7 @@ def diagnose(
     return Finding("unsolvable", sentence(message), cells, play)
 
 
-def _way_through(
-    grid: Grid, start: Pos, goals: Sequence[Pos], mover: Mover, reached: NDArray[np.bool_]
-) -> Route:
+def _way_through(grid: Grid, start: Pos, goals: Sequence[Pos], mover: Mover, reached: NDArray[np.bool_]) -> Route:
     """Return the way to a goal that crosses the fewest obstacles, and a solid tile only if it must."""
     codes = code_array(grid)
     is_ledge = (codes >= LEDGE) & (codes < LEDGE + 4)
@@ -78,10 +72,7 @@ def _way_through(
         if way and not _crosses_obstacle(way, reached):
             way = None
     way = way or route(
-        Grid.from_costs(np.where(costs, costs, np.int64(_SOLID_COST))),
-        start,
-        goals,
-        mover=Mover(size=mover.size),
+        Grid.from_costs(np.where(costs, costs, np.int64(_SOLID_COST))), start, goals, mover=Mover(size=mover.size)
     )
     assert way is not None, "every cell of this grid can be entered"
     return way
@@ -117,13 +108,7 @@ def _why(grid: Grid, obstacle: Pos, mover: Mover, reached: NDArray[np.bool_]) ->
         )
     else:
         return "", ()
-    need = (
-        ": it takes a break"
-        if isinstance(tile, Wall)
-        else f": it needs {needed} of its keys"
-        if needed > 1
-        else ""
-    )
+    need = ": it takes a break" if isinstance(tile, Wall) else f": it needs {needed} of its keys" if needed > 1 else ""
     missing = tuple(pos for pos in items if not reached[pos.y, pos.x])
     if items and not collects(mover):
         return f"{need}, and this mover picks nothing up", items

@@ -9,11 +9,7 @@ _MOST_LISTED = 4
 
 
 def listing(items: Sequence[str]) -> str:
-    shown = (
-        list(items)
-        if len(items) <= _MOST_LISTED
-        else [*items[: _MOST_LISTED - 1], f"{len(items) - 3:,} more"]
-    )
+    shown = list(items) if len(items) <= _MOST_LISTED else [*items[: _MOST_LISTED - 1], f"{len(items) - 3:,} more"]
     return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))
 
 

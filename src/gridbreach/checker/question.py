@@ -41,11 +41,5 @@ def question_of(
 ) -> Question:
     if isinstance(require, str):
         raise TypeError(f"require must be a list of key names, not a str; write require=[{require!r}]")
-    grid, mover, names = (
-        checked_grid(grid).copy(),
-        checked_mover(mover),
-        tuple(dict.fromkeys(map(key_name, require))),
-    )
-    return Question(
-        grid, start_cell(grid, start, mover), goal_cells(grid, goal), mover, names, state_limit(max_states)
-    )
+    grid, mover, names = (checked_grid(grid).copy(), checked_mover(mover), tuple(dict.fromkeys(map(key_name, require))))
+    return Question(grid, start_cell(grid, start, mover), goal_cells(grid, goal), mover, names, state_limit(max_states))

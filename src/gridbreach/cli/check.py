@@ -31,9 +31,7 @@ from .workers import on_workers
 )
 @click.option("--require", metavar="KEY", multiple=True, help="A key that no win may skip; repeatable.")
 @click.option("--fixes", is_flag=True, help="Propose single edits that mend the level.")
-@click.option(
-    "--jobs", metavar="N", type=click.IntRange(min=1), help="Processes to use.  [default: one per core]"
-)
+@click.option("--jobs", metavar="N", type=click.IntRange(min=1), help="Processes to use.  [default: one per core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 @options.from_option
 @options.to_option
@@ -94,9 +92,7 @@ def _print_alone(verdict: Verdict, inspection: Inspection, as_json: bool, out: P
         complain(line)
     if verdict.grid is not None and verdict.status != Status.BAD_INPUT:
         name, start, goals = verdict.name, inspection.start, inspection.goals
-        show_answer(
-            name, verdict.grid, verdict.report, printed=not as_json, out=out, start=start, goals=goals
-        )
+        show_answer(name, verdict.grid, verdict.report, printed=not as_json, out=out, start=start, goals=goals)
     for line in [entry.text] if as_json else fix_lines(verdict):
         print(line)
     return verdict.status

@@ -35,9 +35,7 @@ def entry_of(verdict: Verdict, as_json: bool) -> Entry:
         *(f"warning: {warning}" for warning in verdict.warnings),
         *(f"error: {finding.message}" for finding in findings if finding.kind == "unreadable"),
     ]
-    return Entry(
-        _record(verdict) if as_json else _sentences(verdict, kinds), kinds, verdict.status, complaints
-    )
+    return Entry(_record(verdict) if as_json else _sentences(verdict, kinds), kinds, verdict.status, complaints)
 
 
 def fix_lines(verdict: Verdict) -> list[str]:

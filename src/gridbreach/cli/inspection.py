@@ -78,16 +78,12 @@ class Inspection:
 
     def verdict(self, reading: Reading) -> Verdict:
         name, content, doubts = reading
-        grid, report = (
-            (content, self._check(name, content)) if isinstance(content, gb.Grid) else (None, content)
-        )
+        grid, report = (content, self._check(name, content)) if isinstance(content, gb.Grid) else (None, content)
         return Verdict(name, grid, report, report.fixes() if self.fixes else None, doubts)
 
     def _check(self, name: str, grid: gb.Grid) -> gb.Report:
         try:
             start, goals = start_of(name, grid, self.start), goals_of(name, grid, self.goals)
-            return gb.check(
-                grid, start, goals, mover=self.mover, require=self.require, max_states=self.max_states
-            )
+            return gb.check(grid, start, goals, mover=self.mover, require=self.require, max_states=self.max_states)
         except ValueError as error:
             return unreadable(name, error)

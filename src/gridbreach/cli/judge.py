@@ -26,9 +26,7 @@ problem_argument = click.argument("name", metavar="PROBLEM", type=plain_name)
 @options.max_states_option
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object per case.")
 @options.out_option
-def command(
-    name: str, path: str, explain: bool, max_states: int | None, as_json: bool, out: Path | None
-) -> None:
+def command(name: str, path: str, explain: bool, max_states: int | None, as_json: bool, out: Path | None) -> None:
     """Answer an online-judge problem, in the judge's own format.
 
     FILE is the judge's input; standard input by default. PROBLEM is one of these, and may be written boj2206:
@@ -103,7 +101,5 @@ def _picture_paths(out: Path | None, count: int) -> Sequence[Path | None]:
     for path in others:
         # The user did not name this file, so they may not know that it would be lost.
         if path.exists():
-            raise ValueError(
-                f"--out {out} writes a file per case, and {path} exists; remove it or choose another name"
-            )
+            raise ValueError(f"--out {out} writes a file per case, and {path} exists; remove it or choose another name")
     return [out, *others]

@@ -36,7 +36,5 @@ def check_out(out: Path | None, *inputs: str | os.PathLike[str] | None) -> None:
 
 def _same_file(out: Path, source: str | os.PathLike[str]) -> bool:
     with suppress(OSError):
-        return os.path.samestat(
-            out.stat(), os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat()
-        )
+        return os.path.samestat(out.stat(), os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat())
     return False

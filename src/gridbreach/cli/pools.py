@@ -28,9 +28,7 @@ def local_pool(jobs: int) -> Iterator[Executor]:
         for worker in set(multiprocessing.active_children()).difference(others):
             worker.terminate()
         if isinstance(error, BrokenExecutor):
-            raise OSError(
-                "a worker process was killed, perhaps for memory; lower --jobs or --max-states"
-            ) from None
+            raise OSError("a worker process was killed, perhaps for memory; lower --jobs or --max-states") from None
         raise
     finally:
         pool.shutdown(cancel_futures=True)
@@ -71,9 +69,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         logging.disable()
         undo.callback(logging.disable, logging.NOTSET)
         try:
-            client = undo.enter_context(
-                distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False)
-            )
+            client = undo.enter_context(distributed.Client(address, timeout=CONNECT_SECONDS, set_as_default=False))
         except (OSError, ValueError) as error:
             raise OSError(f"cannot reach a Dask scheduler at {address}: {error}") from None
         if not client.nthreads():
@@ -81,8 +77,6 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         try:
             yield client.get_executor(pure=False)
         except distributed.KilledWorker:
-            raise OSError(
-                "a level kept killing its Dask worker, perhaps for memory; lower --max-states"
-            ) from None
+            raise OSError("a level kept killing its Dask worker, perhaps for memory; lower --max-states") from None
         except CancelledError:
             raise OSError(f"lost the Dask scheduler at {address}") from None

@@ -61,9 +61,7 @@ def command(
             warn(f"{name}: there is no loot to collect; mark it with $, or in a --legend")
         best = gb.tour(grid, loot, start, goals or None, mover=mover, max_states=max_states)
     else:
-        best = gb.route(
-            grid, start, goals, mover=mover, prefer="intact" if intact else "cheap", max_states=max_states
-        )
+        best = gb.route(grid, start, goals, mover=mover, prefer="intact" if intact else "cheap", max_states=max_states)
 
     answer: object = routes if tradeoffs else best
     findings = []

@@ -29,9 +29,7 @@ def show_answer(
     from gridbreach.pictures.terminal import print_scene
 
     scene = scene_of(grid, answer, title=f"{name}: {tiles_read(grid)}", target=target)
-    panels = [
-        replace(panel, start=start or panel.start, goals=goals or panel.goals) for panel in scene.panels
-    ]
+    panels = [replace(panel, start=start or panel.start, goals=goals or panel.goals) for panel in scene.panels]
     scene = replace(scene, panels=panels)
     if out:
         Picture(scene).save(out)

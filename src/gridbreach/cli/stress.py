@@ -44,9 +44,7 @@ def _duration(text: str) -> float:
 @click.option("--seed", metavar="N", type=int, default=0, help="Picks the random inputs.  [default: 0]")
 @click.option("--json", "as_json", is_flag=True, help="Print the outcome as one JSON object.")
 @options.out_option
-def command(
-    name: str, program: tuple[str, ...], seconds: float, seed: int, as_json: bool, out: Path | None
-) -> Status:
+def command(name: str, program: tuple[str, ...], seconds: float, seed: int, as_json: bool, out: Path | None) -> Status:
     """Find a small input on which a solution is wrong.
 
     COMMAND runs your solution to PROBLEM (see judge --help), without a shell. It reads the judge's input on

@@ -69,9 +69,7 @@ class BestFirst:
         free(self.visits)
 
     @cython.cfunc
-    def begin(
-        self, rules: Rules, targets: Targets, budget: cython.int, max_cost: cython.double
-    ) -> cython.int:
+    def begin(self, rules: Rules, targets: Targets, budget: cython.int, max_cost: cython.double) -> cython.int:
         self.clear()
         if self.cells < rules.board.size:
             visits = cython.cast(cython.pointer[Visit], zeroed(rules.board.size, cython.sizeof(Visit)))
@@ -106,12 +104,7 @@ class BestFirst:
     @cython.inline
     @cython.exceptval(-1)
     def offer(
-        self,
-        parent: cython.int,
-        cell: cython.int,
-        cost: cython.double,
-        breaks: cython.int,
-        heading: cython.int,
+        self, parent: cython.int, cell: cython.int, cost: cython.double, breaks: cython.int, heading: cython.int
     ) -> cython.int:
         """Queue a way into a cell, unless a known one is as good."""
         if breaks > self.budget or self.is_beaten(cell, breaks):
@@ -174,9 +167,7 @@ class BestFirst:
         while self.deferred.size:
             index = self.deferred.pop()
             label = self.labels + index
-            self.heap.push(
-                key_of(label.cost + self.targets.bound(label.cell), self.exact), label.breaks, index
-            )
+            self.heap.push(key_of(label.cost + self.targets.bound(label.cell), self.exact), label.breaks, index)
 
     @cython.cfunc
     @cython.nogil
@@ -209,13 +200,7 @@ class BestFirst:
             if self.is_beaten(before, label.breaks) or not self.rules.can_stand(before):
                 continue
             if self.rules.allows(before, heading):
-                self.offer(
-                    index,
-                    before,
-                    label.cost + self.rules.step_cost(label.cell, heading),
-                    label.breaks,
-                    heading,
-                )
+                self.offer(index, before, label.cost + self.rules.step_cost(label.cell, heading), label.breaks, heading)
 
     @cython.cfunc
     @cython.nogil

@@ -9,19 +9,7 @@ from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memchr, memcpy, memset
 
 if not cython.compiled:
-    from .codes import (
-        DOOR,
-        FLOOR,
-        HARD,
-        KEY,
-        LEDGE,
-        PRICED,
-        ROUGH,
-        SOLID,
-        WALL,
-        has_value,
-        is_floor,
-    )
+    from .codes import DOOR, FLOOR, HARD, KEY, LEDGE, PRICED, ROUGH, SOLID, WALL, has_value, is_floor
     from .lanes import Lanes
     from .memory import Ints, resized, zeroed
 
@@ -198,9 +186,7 @@ class Board:
     def count_fitting(self, fitting: cython.int, x: cython.int, y: cython.int) -> cython.int:
         if fitting >= self.fittings:
             room = 2 * fitting + 8
-            self.tallies = cython.cast(
-                cython.pointer[Tally], resized(self.tallies, room, cython.sizeof(Tally))
-            )
+            self.tallies = cython.cast(cython.pointer[Tally], resized(self.tallies, room, cython.sizeof(Tally)))
             memset(self.tallies + self.fittings, 0, (room - self.fittings) * cython.sizeof(Tally))
             self.fittings = room
         tally = self.tallies + fitting
@@ -235,9 +221,7 @@ class Board:
                 partial[256 * lane + codes[cell + lane]] += 1
         self.counts[SOLID] = self.width * self.height
         for code in range(FLOOR, 256):
-            self.counts[code] = (
-                partial[code] + partial[256 + code] + partial[512 + code] + partial[768 + code]
-            )
+            self.counts[code] = partial[code] + partial[256 + code] + partial[512 + code] + partial[768 + code]
             self.counts[SOLID] -= self.counts[code]
         self.summarise()
 

@@ -80,13 +80,7 @@ class Bounds:
     bomb_token: cython.int
 
     def __init__(self, places: Places, tokens: Ints, legs: cython.int) -> None:
-        self.arena, self.places, self.puzzle, self.tokens, self.legs = (
-            Arena(),
-            places,
-            places.puzzle,
-            tokens,
-            legs,
-        )
+        self.arena, self.places, self.puzzle, self.tokens, self.legs = (Arena(), places, places.puzzle, tokens, legs)
         self.heap = Heap()
         size: cython.longlong = cython.cast(cython.longlong, places.count) * legs << tokens.size
         self.costs = take_doubles(self.arena, size)
@@ -121,9 +115,7 @@ class Bounds:
             self.gives[place] = token
         link = self.puzzle.first_stop(cell)
         while link:
-            self.gives[place] |= self.token_of(
-                self.puzzle.stop_flags.items[self.puzzle.stop_links.items[link]]
-            )
+            self.gives[place] |= self.token_of(self.puzzle.stop_flags.items[self.puzzle.stop_links.items[link]])
             link = self.puzzle.stop_links.items[link + 1]
 
     @cython.cfunc
@@ -183,17 +175,13 @@ class Bounds:
             entry = self.heap.pop()
             if key == key_of(self.costs[entry], True):
                 layer: cython.int = entry // self.places.count
-                self.step_back(
-                    layer // self.legs, layer % self.legs, entry % self.places.count, self.costs[entry]
-                )
+                self.step_back(layer // self.legs, layer % self.legs, entry % self.places.count, self.costs[entry])
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(-1)
-    def step_back(
-        self, held: cython.int, leg: cython.int, place: cython.int, cost: cython.double
-    ) -> cython.int:
+    def step_back(self, held: cython.int, leg: cython.int, place: cython.int, cost: cython.double) -> cython.int:
         """Improve every entry from which a way leads into this one."""
         cell = self.places.cell_of(place)
         wall: cython.int = is_wall(self.puzzle.board.codes[cell])

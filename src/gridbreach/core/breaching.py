@@ -166,10 +166,7 @@ class Breaching:
                 top[0], top[1] = there, parent
                 tops[stack] = top + 2 * (marks[there] < brings[kind])
         self.now.size, self.now_broken.size = tops[0] - bottom, tops[1] - self.now_broken.items
-        self.later.size, self.later_broken.size = (
-            tops[2] - self.later.items,
-            tops[3] - self.later_broken.items,
-        )
+        self.later.size, self.later_broken.size = (tops[2] - self.later.items, tops[3] - self.later_broken.items)
         self.labels.size = label - labels
         return left
 

@@ -149,11 +149,7 @@ class Choices:
         if not beyond:
             return True
         twin = self.puzzle.spots + self.puzzle.spot_at[self.regions.cells.items[self.sole_gate[beyond]]]
-        if (
-            self.sole_era[beyond] == self.flood.era
-            and twin.resource == spot.resource
-            and twin.amount == spot.amount
-        ):
+        if self.sole_era[beyond] == self.flood.era and twin.resource == spot.resource and twin.amount == spot.amount:
             return True
         self.sole_gate[beyond], self.sole_era[beyond] = gate, self.flood.era
         return False
@@ -261,9 +257,7 @@ class Choices:
             while self.undecided.size >= place:
                 self.verdicts.items[self.undecided.pop()] = LOST
         else:
-            self.descent.items[self.descent.size - 1] = min(
-                self.descent.items[self.descent.size - 1], earliest
-            )
+            self.descent.items[self.descent.size - 1] = min(self.descent.items[self.descent.size - 1], earliest)
 
 
 @cython.cfunc

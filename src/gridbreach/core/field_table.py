@@ -36,20 +36,13 @@ class FieldTable:
     last_time: cython.int
 
     @cython.cfunc
-    def choose_kernel(
-        self, rules: Rules, budget: cython.int, scale: cython.int, buckets: cython.bint
-    ) -> cython.int:
+    def choose_kernel(self, rules: Rules, budget: cython.int, scale: cython.int, buckets: cython.bint) -> cython.int:
         self.rules, self.budget, self.scale = rules, budget, scale
         self.unit, board = 1.0 / scale, rules.board
         layers: cython.longlong = 1 + min(budget, board.walls())
         few_layers: cython.bint = layers <= MOST_LAYERS and layers * board.size < ENDLESS
         # Over free floor, following costs alone could go round in circles.
-        if (
-            buckets
-            and few_layers
-            and board.cheapest > 0
-            and suits_buckets(rules, 1 if scale == 1 else 3 * scale)
-        ):
+        if buckets and few_layers and board.cheapest > 0 and suits_buckets(rules, 1 if scale == 1 else 3 * scale):
             self.spread = Spread()
             self.budget = layers - 1
             with cython.nogil:

@@ -28,12 +28,10 @@ def fill_board(board: Board, indices: Any, palette: list[tuple[int, float]]) -> 
 
 
 @cython.cfunc
-def fill_from(
-    board: Board, indices: cython.const[PaletteIndex][::1], palette: list[tuple[int, float]]
-) -> cython.int:
+def fill_from(board: Board, indices: cython.const[PaletteIndex][::1], palette: list[tuple[int, float]]) -> cython.int:
     palette_codes: bytes = bytes([used for used, _ in palette])
     codes: cython.p_uchar = palette_codes
-    any_values: cython.bint = any([has_value(used) for used, _ in palette])  # noqa: C419
+    any_values: cython.bint = any([has_value(used) for used, _ in palette])
     width = board.width
     entries: cython.int = len(palette)
     for y in range(board.height):

@@ -38,9 +38,7 @@ def fleeing_table(threat: FieldTable) -> FieldTable:
             for cell in range(rules.board.size):
                 distance = threat.cost_at(cell)
                 if distance < INFINITY and rules.can_stand(cell):
-                    table.search.offer(
-                        0, cell, (farthest - distance) * REFUGE_WORTH / STEP_WORTH, 0, NO_HEADING
-                    )
+                    table.search.offer(0, cell, (farthest - distance) * REFUGE_WORTH / STEP_WORTH, 0, NO_HEADING)
             table.finish_search()
     return table
 
@@ -66,7 +64,4 @@ def list_refuges(threat: FieldTable, ends: cython.p_int, found: Ints, seeds: Int
     for index in range(0, seeds.size, 2):
         nearness = found.items[index]
         ends[nearness] -= 2
-        seeds.items[ends[nearness]], seeds.items[ends[nearness] + 1] = (
-            nearness * REFUGE_WORTH,
-            found.items[index + 1],
-        )
+        seeds.items[ends[nearness]], seeds.items[ends[nearness] + 1] = (nearness * REFUGE_WORTH, found.items[index + 1])

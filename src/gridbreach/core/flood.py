@@ -68,13 +68,7 @@ class Flood:
     def __init__(self, regions: Regions, world: World, allowance: Allowance) -> None:
         self.arena, self.puzzle, self.regions, self.world = Arena(), regions.puzzle, regions, world
         self.allowance = allowance
-        self.reached, self.frontier, self.found, self.parked, self.dearer = (
-            Ints(),
-            Ints(),
-            Ints(),
-            Ints(),
-            Ints(),
-        )
+        self.reached, self.frontier, self.found, self.parked, self.dearer = (Ints(), Ints(), Ints(), Ints(), Ints())
         self.marks, self.stages = take_ints(self.arena, regions.count), take_ints(self.arena, regions.count)
         resources = self.puzzle.resources
         self.had, self.gained = take_ints(self.arena, resources), take_ints(self.arena, resources)
@@ -82,10 +76,7 @@ class Flood:
         for resource in range(resources):
             self.first_list[resource] = self.list_count
             self.list_count += self.puzzle.stocks[resource].supply
-        self.lists, self.opened = (
-            take_ints(self.arena, self.list_count),
-            take_bytes(self.arena, self.puzzle.bits),
-        )
+        self.lists, self.opened = (take_ints(self.arena, self.list_count), take_bytes(self.arena, self.puzzle.bits))
         self.reached.reserve(regions.count)
 
     @cython.cfunc

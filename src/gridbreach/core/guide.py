@@ -1,5 +1,7 @@
 """Reads a field table for one monster at a time: its next step, or its whole way."""
 
+from typing import Any
+
 import cython
 from cython.cimports.cpython.object import PyObject, PyTypeObject
 from cython.cimports.libc.math import INFINITY
@@ -79,12 +81,10 @@ class Guide:
 
     @cython.cfunc
     def position(self, cell: cython.int) -> object:
-        return named_tuple(
-            self.pos_class, (self.table.rules.board.x_of(cell), self.table.rules.board.y_of(cell))
-        )
+        return named_tuple(self.pos_class, (self.table.rules.board.x_of(cell), self.table.rules.board.y_of(cell)))
 
     @cython.ccall
-    def step(self, cell: cython.int, breaks_left: cython.double, occupied: object) -> object:
+    def step(self, cell: cython.int, breaks_left: cython.double, occupied: Any) -> object:
         """Return the next step from a cell that avoids the positions in `occupied`, or None."""
         breaks: cython.int = cython.cast(cython.int, min(breaks_left, ENDLESS))
         table = self.table_for(breaks)

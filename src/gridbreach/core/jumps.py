@@ -126,11 +126,7 @@ class Jumper:
         if cython.cast(cython.uint, self.goal_bits[heading] - bit) <= cython.cast(cython.uint, abs(length)):
             length = self.goal_bits[heading] - bit
         if length > 0:
-            cell, x, y = (
-                cell + length * self.offsets[heading],
-                x + length * DX[heading],
-                y + length * DY[heading],
-            )
+            cell, x, y = (cell + length * self.offsets[heading], x + length * DX[heading], y + length * DY[heading])
             self.offer(parent, cell, x, y, cost + length, heading)
 
     @cython.cfunc
@@ -138,13 +134,7 @@ class Jumper:
     @cython.inline
     @cython.exceptval(-1)
     def run_diagonally(
-        self,
-        parent: cython.int,
-        cell: cython.int,
-        x: cython.int,
-        y: cython.int,
-        cost: cython.double,
-        first: cython.int,
+        self, parent: cython.int, cell: cython.int, x: cython.int, y: cython.int, cost: cython.double, first: cython.int
     ) -> cython.int:
         """Follow the diagonal between `first` and the next heading, with a straight run from each of its cells."""
         second: cython.int = (first + 1) & 3
@@ -164,11 +154,7 @@ class Jumper:
                 cell, second ^ 2
             )
             # A long diagonal that leads away from the goal waits its turn, which may never come.
-            if (
-                cell == self.goal
-                or passed_corner
-                or (steps & 7 == 0 and reached + self.bound(x, y) > self.patience)
-            ):
+            if cell == self.goal or passed_corner or (steps & 7 == 0 and reached + self.bound(x, y) > self.patience):
                 return self.offer(parent, cell, x, y, reached, heading)
             self.run(parent, cell, x, y, reached, first, bit)
             self.run(parent, cell, x, y, reached, second, other_bit)
@@ -189,13 +175,7 @@ class Jumper:
         if arrival >= 4:
             behind_right: cython.int = not self.is_open(cell, ahead ^ 2)
             behind_left: cython.int = not self.is_open(cell, left)
-            return (
-                1 << arrival
-                | 1 << ahead
-                | 1 << right
-                | behind_right << (4 + right)
-                | behind_left << (4 + left)
-            )
+            return 1 << arrival | 1 << ahead | 1 << right | behind_right << (4 + right) | behind_left << (4 + left)
         if self.corners:
             return (
                 1 << ahead

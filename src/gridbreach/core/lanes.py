@@ -38,9 +38,7 @@ class Lanes:
     words: cython.p_ulonglong[4]
 
     @cython.cfunc
-    def fill(
-        self, codes: cython.p_uchar, columns: cython.int, rows: cython.int, cuts: cython.bint
-    ) -> cython.int:
+    def fill(self, codes: cython.p_uchar, columns: cython.int, rows: cython.int, cuts: cython.bint) -> cython.int:
         self.arena, self.columns, self.rows, self.cuts = Arena(), columns, rows, cuts
         count: cython.int = columns * rows // 64 + 1
         for heading in range(4):

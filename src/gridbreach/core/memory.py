@@ -54,9 +54,7 @@ class Arena:
 @cython.cfunc
 @cython.nogil
 def take(arena: Arena, count: cython.size_t, item_size: cython.size_t) -> cython.p_void:
-    arena.blocks = cython.cast(
-        cython.pp_void, resized(arena.blocks, arena.count + 1, cython.sizeof(cython.p_void))
-    )
+    arena.blocks = cython.cast(cython.pp_void, resized(arena.blocks, arena.count + 1, cython.sizeof(cython.p_void)))
     arena.blocks[arena.count] = zeroed(count, item_size)
     arena.count += 1
     return arena.blocks[arena.count - 1]

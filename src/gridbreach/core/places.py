@@ -20,9 +20,7 @@ if not cython.compiled:
 
 # A way from the place `origin` to the place `other`. Its last move leaves the cell `via` in `heading`.
 # The cost is that of every cell entered, without the price of a break.
-Way = cython.struct(
-    cost=cython.double, other=cython.int, via=cython.int, heading=cython.int, origin=cython.int
-)
+Way = cython.struct(cost=cython.double, other=cython.int, via=cython.int, heading=cython.int, origin=cython.int)
 
 MOST_PLACES = cython.declare(cython.int, 4096)
 
@@ -120,9 +118,7 @@ class Places:
             self.add_place(self.puzzle.goals.cells.items[index])
         for code in range(PRICED):
             cell: cython.int = 0
-            for _ in range(
-                self.puzzle.board.counts[code] if is_wall(code) or (with_ledges and is_ledge(code)) else 0
-            ):
+            for _ in range(self.puzzle.board.counts[code] if is_wall(code) or (with_ledges and is_ledge(code)) else 0):
                 cell = self.puzzle.board.next_with(code, cell)
                 self.add_place(cell)
         place: cython.int = 1
@@ -143,9 +139,7 @@ class Places:
             if self.puzzle.loose.allows(cell, 4 + heading):
                 self.add_place(cell + offsets[4 + heading])
             beside = cell + offsets[heading]
-            if self.puzzle.loose.can_stand(beside) and self.puzzle.loose.allows(
-                beside, 4 + (heading + 1) % 4
-            ):
+            if self.puzzle.loose.can_stand(beside) and self.puzzle.loose.allows(beside, 4 + (heading + 1) % 4):
                 self.add_place(beside)
                 self.add_place(cell + offsets[(heading + 1) % 4])
 
@@ -241,9 +235,7 @@ class Places:
     @cython.exceptval(-1)
     def add_way(self, place: cython.int, way: cython.pointer[Way]) -> cython.int:
         if self.way_count == self.capacity:
-            self.ways = cython.cast(
-                cython.pointer[Way], resized(self.ways, doubled(self.capacity), cython.sizeof(Way))
-            )
+            self.ways = cython.cast(cython.pointer[Way], resized(self.ways, doubled(self.capacity), cython.sizeof(Way)))
             self.capacity = doubled(self.capacity)
         way.origin = place
         self.ways[self.way_count] = way[0]
@@ -273,9 +265,7 @@ class Places:
         count: cython.int = 0
         for heading in range(self.puzzle.loose.headings - 1, -1, -1):
             here = cell - self.puzzle.board.offsets[heading] if inward else cell
-            if (not inward or not is_void(self.puzzle.board.codes[here])) and self.puzzle.loose.allows(
-                here, heading
-            ):
+            if (not inward or not is_void(self.puzzle.board.codes[here])) and self.puzzle.loose.allows(here, heading):
                 way = self.nearby + count
                 way.origin, way.via, way.heading, way.other = (
                     here,

@@ -73,9 +73,7 @@ class Planner:
         play.cost, play.place, play.parent = 0, self.places.place_of(self.puzzle.start), 0
         play.leg = play.eventful = play.risky = 0
         self.offer(cython.address(play), self.plays.rows.add(self.world.row))
-        may_tidy: cython.bint = self.puzzle.loose.headings == 4 and (
-            self.aim == CHEAPEST_WIN or self.puzzle.endless
-        )
+        may_tidy: cython.bint = self.puzzle.loose.headings == 4 and (self.aim == CHEAPEST_WIN or self.puzzle.endless)
         while self.heap.size:
             if self.walker.work > patience:
                 return TOO_SLOW
@@ -85,18 +83,12 @@ class Planner:
                 continue
             self.plays.load(cython.address(play))
             cell = self.places.cell_of(play.place)
-            if self.world.has_made_all_stops() and (
-                self.puzzle.is_goal[cell] or not self.puzzle.goals.cells.size
-            ):
+            if self.world.has_made_all_stops() and (self.puzzle.is_goal[cell] or not self.puzzle.goals.cells.size):
                 if self.aim != CHEAPEST_LOSS:
                     return index
             elif self.aim == CHEAPEST_LOSS and play.risky and not self.choices.wins(self.show_choices(cell)):
                 return index
-            elif (
-                self.aim != ANY_WIN
-                or not play.eventful
-                or self.choices.is_known_to_win(self.show_choices(cell))
-            ):
+            elif self.aim != ANY_WIN or not play.eventful or self.choices.is_known_to_win(self.show_choices(cell)):
                 self.expand(index, cython.address(play))
         return 0
 
@@ -140,12 +132,7 @@ class Planner:
         play.eventful = changes_row or breaking or is_ledge(code)
         play.risky = self.world.spends(cell) or is_ledge(code)
         play.leg = 0
-        if (
-            self.bounds is not None
-            and self.bounds.legs > 1
-            and self.puzzle.loose.headings == 4
-            and not changes_row
-        ):
+        if self.bounds is not None and self.bounds.legs > 1 and self.puzzle.loose.headings == 4 and not changes_row:
             play.leg = parent.leg + is_wall(code)
             if play.leg >= self.bounds.legs:
                 return 0
@@ -185,9 +172,7 @@ class Planner:
         if self.bounds is None:
             left = self.puzzle.goals.bound(self.places.cell_of(play.place))
         else:
-            left = self.bounds.costs[
-                self.bounds.entry(self.bounds.tokens_in(self.world.row), play.leg, play.place)
-            ]
+            left = self.bounds.costs[self.bounds.entry(self.bounds.tokens_in(self.world.row), play.leg, play.place)]
         if self.spanning is None:
             return left
         self.spanning.list_left(self.world.row)
@@ -215,11 +200,7 @@ class Planner:
             if self.world.changes_row(event):
                 there = least_cost(self.puzzle.loose, hole, event)
                 # With diagonals, coming back may serve a later hole and not this one, so only the way there counts.
-                onward = (
-                    there + self.least_left(hole)
-                    if self.puzzle.loose.headings == 4
-                    else self.least_left(event)
-                )
+                onward = there + self.least_left(hole) if self.puzzle.loose.headings == 4 else self.least_left(event)
                 if cost + there + onward <= self.horizon * (1 + NOISE):
                     return True
         return False
@@ -231,9 +212,7 @@ class Planner:
         """Return a lower bound on the cost from a place's cell to the end, in any world."""
         if self.bounds is None:
             return self.puzzle.goals.bound(cell)
-        return self.bounds.costs[
-            self.bounds.entry((1 << self.bounds.tokens.size) - 1, 0, self.places.place_of(cell))
-        ]
+        return self.bounds.costs[self.bounds.entry((1 << self.bounds.tokens.size) - 1, 0, self.places.place_of(cell))]
 
     @cython.cfunc
     def trail_to(self, index: cython.int) -> Trail:

@@ -75,11 +75,7 @@ class Plays:
         cost = one.cost + price
         if self.puzzle.endless and cost * (1 + self.noise) < other.cost:
             return True
-        return (
-            cost <= other.cost * (1 + self.noise)
-            and one.broken + breaks <= other.broken
-            and one.leg <= other.leg
-        )
+        return cost <= other.cost * (1 + self.noise) and one.broken + breaks <= other.broken and one.leg <= other.leg
 
     @cython.cfunc
     @cython.nogil
@@ -137,15 +133,9 @@ class Plays:
         count: cython.int = 0
         holes = play.holes
         while holes and count < NEAR_SUBSETS:
-            cells[count], count, holes = (
-                self.world.first_hole(holes),
-                count + 1,
-                self.world.other_holes(holes),
-            )
+            cells[count], count, holes = (self.world.first_hole(holes), count + 1, self.world.other_holes(holes))
         for choice in range(0 if holes else (1 << count) - 1 if count <= ALL_SUBSETS else count):
-            if self.has_better_without(
-                play, cells, count, choice + 1 if count <= ALL_SUBSETS else 1 << choice
-            ):
+            if self.has_better_without(play, cells, count, choice + 1 if count <= ALL_SUBSETS else 1 << choice):
                 return True
         return False
 

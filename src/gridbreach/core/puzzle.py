@@ -123,9 +123,7 @@ class Puzzle:
     @cython.cfunc
     def lay_out_stocks(self, stocks: list[tuple[int, int]], locks: list[Lock]) -> cython.int:
         self.resources, self.bits = len(stocks), 1
-        self.stocks = cython.cast(
-            cython.pointer[Stock], take(self.arena, self.resources, cython.sizeof(Stock))
-        )
+        self.stocks = cython.cast(cython.pointer[Stock], take(self.arena, self.resources, cython.sizeof(Stock)))
         for resource, amount, consumes, _, _ in locks:
             if resource and amount and consumes:
                 self.stocks[resource].consumed = self.any_consumed = True

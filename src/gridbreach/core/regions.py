@@ -198,10 +198,7 @@ class Regions:
                 else:
                     barred = 3
             if barred <= self.puzzle.loose.corners:
-                self.link(
-                    self.add_latch(origin, there) if self.puzzle.is_gate(there) else origin,
-                    self.node_at[there],
-                )
+                self.link(self.add_latch(origin, there) if self.puzzle.is_gate(there) else origin, self.node_at[there])
 
     @cython.cfunc
     @cython.nogil
@@ -222,9 +219,7 @@ class Regions:
             self.starts[self.links.items[index]] += 1
         self.is_end = take_bytes(self.arena, self.count)
         for node in range(self.count):
-            self.is_end[node] = self.roles.items[node] != LATCH and self.puzzle.ends_play(
-                self.cells.items[node]
-            )
+            self.is_end[node] = self.roles.items[node] != LATCH and self.puzzle.ends_play(self.cells.items[node])
             self.starts[node + 1] += self.starts[node]
         for index in range(self.links.size - 2, -1, -2):
             origin, end = self.links.items[index], self.links.items[index + 1]

@@ -5,8 +5,8 @@ from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
     from .best_first import NO_HEADING, BestFirst
-    from .breaching import MOST_MARKED, Breaching
     from .board import Board
+    from .breaching import MOST_MARKED, Breaching
     from .codes import BOMB, DOOR, KEEP_OFF, is_floor
     from .heap import NOISE
     from .jumps import Jumper
@@ -41,9 +41,7 @@ class Router:
         self.jumper, self.path = Jumper(), Ints()
 
     @cython.cfunc
-    def cheapest(
-        self, rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double
-    ) -> cython.bint:
+    def cheapest(self, rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.bint:
         if AMPLE < rules.breaks < ENDLESS:
             if not self.within(rules, ENDLESS, start, goals, max_cost):
                 return False
@@ -62,12 +60,7 @@ class Router:
             max_steps: cython.double = max_cost / rules.board.cheapest * (1 + NOISE)
             if rules.headings == 4 and not MOST_MARKED < budget < ENDLESS:
                 return self.by_stacks(rules, budget, start, goal, max_steps)
-            if (
-                rules.headings == 8
-                and budget == 0
-                and not rules.passes_doors()
-                and not rules.board.counts[KEEP_OFF]
-            ):
+            if rules.headings == 8 and budget == 0 and not rules.passes_doors() and not rules.board.counts[KEEP_OFF]:
                 return self.by_jumps(rules, start, goal, max_steps)
         self.begin(rules, budget, start, goals, max_cost)
         return self.next_arrival()
@@ -81,16 +74,11 @@ class Router:
                 found = self.breaching.find(rules, budget, start, goal, max_steps, self.path)
             else:
                 found = self.two_stacks.find(rules, start, goal, max_steps, self.path)
-        self.cost, self.breaks = (
-            (self.path.size - 1) * rules.board.cheapest,
-            self.breaching.breaks * (budget > 0),
-        )
+        self.cost, self.breaks = ((self.path.size - 1) * rules.board.cheapest, self.breaching.breaks * (budget > 0))
         return found
 
     @cython.cfunc
-    def by_jumps(
-        self, rules: Rules, start: cython.int, goal: cython.int, max_steps: cython.double
-    ) -> cython.bint:
+    def by_jumps(self, rules: Rules, start: cython.int, goal: cython.int, max_steps: cython.double) -> cython.bint:
         self.jumper.lanes = rules.board.lanes_for(rules.corners > 0)
         with cython.nogil:
             steps = self.jumper.find(rules, start, goal, max_steps, self.path)
@@ -135,10 +123,7 @@ def borrow_router() -> Router:
 
 @cython.cfunc
 def return_router(router: Router) -> cython.int:
-    if (
-        router.search.capacity + router.jumper.shelves.capacity + router.breaching.labels.capacity // 4
-        < KEPT_LABELS
-    ):
+    if router.search.capacity + router.jumper.shelves.capacity + router.breaching.labels.capacity // 4 < KEPT_LABELS:
         # Clearing now bills each search for its own labels, and never the short one after it.
         router.search.clear()
         router.search.rules = router.jumper.lanes = None
@@ -183,9 +168,7 @@ def intact_trail(rules: Rules, start: cython.int, goals: list[int], max_cost: cy
     return trails
 
 
-def tradeoff_trails(
-    rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double
-) -> list[Trail]:
+def tradeoff_trails(rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[Trail]:
     """Return the trails that no other beats in both cost and breaks, fewest breaks first."""
     trails = cheapest_trail(rules, start, goals, max_cost)
     if trails and trails[0][1]:
@@ -200,9 +183,7 @@ def tradeoff_trails(
     return trails[::-1]
 
 
-def costs_within(
-    rules: Rules, start: cython.int, max_cost: cython.double
-) -> tuple[list[int], list[int], list[float]]:
+def costs_within(rules: Rules, start: cython.int, max_cost: cython.double) -> tuple[list[int], list[int], list[float]]:
     """Return the x, y and cost of each anchor that can be reached for at most `max_cost`, cheapest first."""
     router = borrow_router()
     search = router.search

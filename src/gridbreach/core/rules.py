@@ -65,11 +65,7 @@ class Rules:
         diagonal_cost: cython.double = gait[2]
         self.board, self.kinds = board, KIND_OF
         self.breaks = (
-            0
-            if board.walls() == 0
-            else ENDLESS
-            if breaks >= board.walls()
-            else cython.cast(cython.int, breaks)
+            0 if board.walls() == 0 else ENDLESS if breaks >= board.walls() else cython.cast(cython.int, breaks)
         )
         self.break_cost = break_cost
         self.headings = 8 if diagonal_cost else 4
@@ -120,9 +116,7 @@ class Rules:
         kind = self.kind(cell)
         if kind != LINKED:
             return kind
-        inside: cython.bint = self.board.codes[here] == DOOR and self.board.value_of(
-            here
-        ) == self.board.value_of(cell)
+        inside: cython.bint = self.board.codes[here] == DOOR and self.board.value_of(here) == self.board.value_of(cell)
         return OPEN if inside else SHUT
 
     @cython.cfunc

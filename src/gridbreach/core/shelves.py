@@ -9,12 +9,7 @@ if not cython.compiled:
     from .memory import Ints, doubled, resized, zeroed
 
 Arrival = cython.struct(
-    cost=cython.double,
-    total=cython.double,
-    cell=cython.int,
-    parent=cython.int,
-    heading=cython.int,
-    below=cython.int,
+    cost=cython.double, total=cython.double, cell=cython.int, parent=cython.int, heading=cython.int, below=cython.int
 )
 
 
@@ -77,12 +72,7 @@ class Shelves:
     @cython.inline
     @cython.exceptval(-1)
     def put(
-        self,
-        parent: cython.int,
-        cell: cython.int,
-        cost: cython.double,
-        total: cython.double,
-        heading: cython.int,
+        self, parent: cython.int, cell: cython.int, cost: cython.double, total: cython.double, heading: cython.int
     ) -> cython.int:
         shelf: cython.int = max(cython.cast(cython.int, (total - self.floor) * self.per_cost), self.shelf)
         if shelf >= self.tops.size or self.count >= self.capacity:
@@ -105,16 +95,11 @@ class Shelves:
     def make_room(self, shelf: cython.int) -> cython.int:
         if shelf >= self.tops.size:
             self.tops.reserve(shelf + 64)
-            memset(
-                self.tops.items + self.tops.size,
-                0,
-                4 * cython.cast(cython.longlong, shelf + 64 - self.tops.size),
-            )
+            memset(self.tops.items + self.tops.size, 0, 4 * cython.cast(cython.longlong, shelf + 64 - self.tops.size))
             self.tops.size = shelf + 64
         if self.count >= self.capacity:
             self.arrivals = cython.cast(
-                cython.pointer[Arrival],
-                resized(self.arrivals, doubled(self.capacity), cython.sizeof(Arrival)),
+                cython.pointer[Arrival], resized(self.arrivals, doubled(self.capacity), cython.sizeof(Arrival))
             )
             self.capacity = doubled(self.capacity)
 

@@ -61,9 +61,7 @@ class Solver:
             with cython.nogil:
                 flood.run(self.regions.node_at[self.puzzle.start], mode)
             for cells in wanted:
-                if not any(
-                    [flood.has_reached(self.regions.node_at[cython.cast(cython.int, cell)]) for cell in cells]
-                ):  # noqa: C419
+                if not any([flood.has_reached(self.regions.node_at[cython.cast(cython.int, cell)]) for cell in cells]):
                     return False
         return True
 
@@ -71,9 +69,7 @@ class Solver:
     def borrow_choices(self, max_states: cython.double) -> Choices:
         """A search that is cut short leaves its verdicts half made, so only one that finishes gives them back."""
         choices, self.choices = self.choices, None
-        return choices or Choices(
-            new_flood(self.regions, min(max_states, self.max_states) * CHOICE_BYTES), False
-        )
+        return choices or Choices(new_flood(self.regions, min(max_states, self.max_states) * CHOICE_BYTES), False)
 
     def can_win(self, max_states: cython.double = INFINITY) -> bool:
         """Tell whether some play reaches a goal, within the smaller of this limit and the solver's."""
@@ -100,9 +96,7 @@ class Solver:
     def cheapest_loss(self) -> Trail | None:
         """Return the cheapest play that makes winning impossible. Call it after `can_lose` has said yes."""
         rules = self.puzzle.loose
-        return self.guided(
-            CHEAPEST_LOSS, self.puzzle.endless and rules.headings == 4 and rules.break_cost == 0
-        )
+        return self.guided(CHEAPEST_LOSS, self.puzzle.endless and rules.headings == 4 and rules.break_cost == 0)
 
     @cython.cfunc
     def guided(self, aim: cython.int, forgets_holes: cython.bint) -> Trail | None:
@@ -129,9 +123,7 @@ class Solver:
     def cheapest_win(self, max_cost: cython.double) -> Trail | None:
         """Return the cheapest win of at most `max_cost`, with the fewest breaks among those."""
         places = self.contracted()
-        stops: cython.int = cython.cast(
-            cython.int, min(self.puzzle.stop_flags.size, MOST_STOPS, 2e7 / places.count)
-        )
+        stops: cython.int = cython.cast(cython.int, min(self.puzzle.stop_flags.size, MOST_STOPS, 2e7 / places.count))
         if stops and self.spanning is None:
             self.spanning = Spanning(places, stops)
         if self.puzzle.board.walls() > FEW_WALLS:
@@ -154,9 +146,7 @@ class Solver:
             if self.bounds is not None:
                 planner.allowance.spend(self.table_bytes(self.bounds.tokens.size))
             patience: cython.double = (
-                INFINITY
-                if sharper < 0
-                else self.table_bytes(sharper) / 8 * self.places.way_count / self.places.count
+                INFINITY if sharper < 0 else self.table_bytes(sharper) / 8 * self.places.way_count / self.places.count
             )
             try:
                 with cython.nogil:
@@ -167,7 +157,7 @@ class Solver:
                 found = TOO_SLOW
             if found != TOO_SLOW:
                 return planner.trail_to(found) if found else None
-            planner = None  # type: ignore[assignment]
+            planner = None
             self.sharpen(sharper)
 
     @cython.cfunc

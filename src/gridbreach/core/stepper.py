@@ -26,14 +26,10 @@ class Stepper:
         occupied: positions to keep off; a set is fastest. If the best step is taken, the monster takes
         another that brings it closer, or waits. It never spends a break to get round an ally.
         """
-        if self.fast_guide is not None and (
-            type(occupied) is set or (type(occupied) is tuple and not occupied)
-        ):
+        if self.fast_guide is not None and (type(occupied) is set or (type(occupied) is tuple and not occupied)):
             board: Board = self.fast_guide.table.rules.board
             cell = board.locate(pos)
-            left: cython.double = (
-                self.most_breaks if breaks is None else breaks if type(breaks) is int else -1
-            )
+            left: cython.double = self.most_breaks if breaks is None else breaks if type(breaks) is int else -1
             if cell and 0 <= left <= self.most_breaks:
                 return self.fast_guide.step(cell, left, occupied)
         return self._checked_step(pos, breaks, occupied)

@@ -29,12 +29,7 @@ class Survey:
     hoped_for: Ints
 
     def __init__(self, regions: Regions, size: cython.double) -> None:
-        self.arena, self.regions, self.flood, self.hoped_for = (
-            Arena(),
-            regions,
-            new_flood(regions, size),
-            Ints(),
-        )
+        self.arena, self.regions, self.flood, self.hoped_for = (Arena(), regions, new_flood(regions, size), Ints())
         self.choices = Choices(self.flood, False)
         self.seen, self.wanted = take_bytes(self.arena, regions.count), take_bytes(self.arena, regions.count)
 
@@ -105,9 +100,7 @@ class Survey:
         kept: cython.int = 0
         for index in range(self.hoped_for.size):
             node = self.hoped_for.items[index]
-            missing: cython.bint = (
-                self.wanted[node] and not self.seen[node] and self.regions.roles.items[node] != LATCH
-            )
+            missing: cython.bint = self.wanted[node] and not self.seen[node] and self.regions.roles.items[node] != LATCH
             if missing and (not among_reached or self.flood.has_reached(node)):
                 self.hoped_for.items[kept] = node
                 kept += 1

@@ -42,10 +42,7 @@ class Targets:
         self.left = self.top = rules.board.size
         self.right = self.bottom = 0
         for index in range(self.cells.size):
-            x, y = (
-                rules.board.x_of(self.cells.items[index]) + 1,
-                rules.board.y_of(self.cells.items[index]) + 1,
-            )
+            x, y = (rules.board.x_of(self.cells.items[index]) + 1, rules.board.y_of(self.cells.items[index]) + 1)
             self.left, self.right = min(self.left, x), max(self.right, x)
             self.top, self.bottom = min(self.top, y), max(self.bottom, y)
         self.straight = rules.board.cheapest if self.cells.size else 0

@@ -152,9 +152,7 @@ class TwoStacks:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def trace(
-        self, rules: Rules, start: cython.int, goal: cython.int, steps: cython.int, path: Ints
-    ) -> cython.bint:
+    def trace(self, rules: Rules, start: cython.int, goal: cython.int, steps: cython.int, path: Ints) -> cython.bint:
         path.reserve(steps + 1)
         path.size = steps + 1
         cell = goal

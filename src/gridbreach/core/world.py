@@ -200,12 +200,8 @@ class World:
         """Tell whether the gates as they are now allow a diagonal that open gates would."""
         barred: cython.int = 0
         for side in range(heading, heading + 2):
-            barred += self.puzzle.loose.bars(here, side) | self.is_closed(
-                here + self.puzzle.board.offsets[side & 3]
-            )
-        return barred <= self.puzzle.loose.corners and not self.is_closed(
-            here + self.puzzle.board.offsets[heading]
-        )
+            barred += self.puzzle.loose.bars(here, side) | self.is_closed(here + self.puzzle.board.offsets[side & 3])
+        return barred <= self.puzzle.loose.corners and not self.is_closed(here + self.puzzle.board.offsets[heading])
 
     @cython.cfunc
     @cython.nogil

@@ -63,9 +63,7 @@ def _second_start(cells: Cells, starts: list[int]) -> LevelError:
         if cells.indices.count(index) > 1:
             found.append(cells.indices.index(index, found[-1] + 1))
     first, second = map(cells.place, sorted(found)[:2])
-    return second.error(
-        f"a second start, after the one at line {first.line}, column {first.column}; keep one"
-    )
+    return second.error(f"a second start, after the one at line {first.line}, column {first.column}; keep one")
 
 
 def _unknown_glyph(glyph: str) -> str:

@@ -33,16 +33,12 @@ def opened(name: str) -> Iterator[BufferedReader]:
         raise Place(name).error(OUT_OF_MEMORY) from None
     except OSError as error:
         if "\n" in name:
-            raise Place(excerpt(name)).error(
-                "no such file; to read a level from a str, use parse()"
-            ) from None
+            raise Place(excerpt(name)).error("no such file; to read a level from a str, use parse()") from None
         if isinstance(error, FileNotFoundError):
             raise Place(name).error("no such file; check the path") from None
         if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
             raise Place(name).error("this is a folder; name a file in it") from None
-        raise Place(name).error(
-            f"the file cannot be read ({error.strerror or error}); check the path"
-        ) from None
+        raise Place(name).error(f"the file cannot be read ({error.strerror or error}); check the path") from None
 
 
 def blocks_of(file: BufferedReader) -> Iterator[bytes]:
@@ -99,9 +95,7 @@ class Trail(tuple[str, ...]):
         target = Path(self[-1]).parent / reference.replace("\\", "/")
         # A device or a pipe could keep the reader waiting for ever.
         if not os.path.isfile(target):  # noqa: PTH113 (Path.is_file can raise)
-            raise place().error(
-                f"the {role} {excerpt(reference)} is missing; put it back, or correct the reference"
-            )
+            raise place().error(f"the {role} {excerpt(reference)} is missing; put it back, or correct the reference")
         if any(os.path.realpath(file) == os.path.realpath(target) for file in self):
             names = " -> ".join(Path(file).name for file in (*self, target))
             raise place().error(f"a cycle of files ({names}); remove one of the references")

@@ -50,9 +50,7 @@ def _colours(legend: Legend, place: Place) -> dict[int, Tile]:
         if re.fullmatch(r"#[0-9a-fA-F]{6}", key):
             colours[int(key[1:], 16)] = tile
         elif key.startswith("#") and len(key) > 1:
-            raise place.error(
-                f'the legend\'s {excerpt(key)} is not a colour; write six digits, as in "#ff0000"'
-            )
+            raise place.error(f'the legend\'s {excerpt(key)} is not a colour; write six digits, as in "#ff0000"')
     return colours
 
 
@@ -121,6 +119,4 @@ def _check_starts(indices: NDArray[np.integer], palette: list[Tile], place: Plac
         for cell in np.flatnonzero(indices == index)[:2]
     ]
     if len(starts) > 1:
-        raise place.error(
-            f"a second start at pixel {starts[1]}, after the one at {starts[0]}; keep one pixel"
-        )
+        raise place.error(f"a second start at pixel {starts[1]}, after the one at {starts[0]}; keep one pixel")

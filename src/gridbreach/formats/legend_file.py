@@ -65,9 +65,7 @@ class _LegendFile:
         except ValueError as error:
             cause, _, where = str(error).partition(" (at ")
             numbers = [int(number) for number in re.findall(r"\d+", where)]
-            place = (
-                Place(self.name, *numbers[-2:]) if numbers else place_in(self.name, self.text, len(self.text))
-            )
+            place = Place(self.name, *numbers[-2:]) if numbers else place_in(self.name, self.text, len(self.text))
             raise place.error(
                 f"this is not valid TOML ({cause[:1].lower()}{cause[1:100]}); "
                 'write each entry once, with quotes, as in "~" = "floor"'
@@ -80,9 +78,7 @@ class _LegendFile:
             raise place.error('this rule gives no tile; add a line such as tile = "solid"')
         for key, (wanted, remedy) in _SELECTORS.items():
             if key in table and type(table[key]) is not wanted:
-                raise self._place_of(key, start).error(
-                    f"{key} cannot be {excerpt(table[key])}; write {remedy}"
-                )
+                raise self._place_of(key, start).error(f"{key} cannot be {excerpt(table[key])}; write {remedy}")
         properties = flattened(table.get("properties", {}), lambda: place)
         if any(isinstance(value, list) for value in properties.values()):
             raise self._place_of("properties", start).error(

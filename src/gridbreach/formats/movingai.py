@@ -83,10 +83,6 @@ def read_scenarios(path: str | os.PathLike[str]) -> list[Scenario]:
 def _scenario(line: str, beside: Path, place: Place) -> Scenario:
     found = re.fullmatch(_SCENARIO, " ".join(line.split()))
     if not found:
-        raise place.error(
-            "not a scenario; write bucket, map, width, height, start x, start y, goal x, goal y, length"
-        )
+        raise place.error("not a scenario; write bucket, map, width, height, start x, start y, goal x, goal y, length")
     bucket, width, height, start_x, start_y, goal_x, goal_y = map(int, found.groups()[:-1])
-    return Scenario(
-        bucket, beside, width, height, Pos(start_x, start_y), Pos(goal_x, goal_y), float(found[8])
-    )
+    return Scenario(bucket, beside, width, height, Pos(start_x, start_y), Pos(goal_x, goal_y), float(found[8]))

@@ -51,6 +51,4 @@ def listed(words: Collection[str], most: int = 100) -> str:
 
 def check_no_level(level: str | None, file: str) -> None:
     if level is not None:
-        raise Place(file).error(
-            f"only an LDtk project holds named levels; leave out the level {excerpt(level)}"
-        )
+        raise Place(file).error(f"only an LDtk project holds named levels; leave out the level {excerpt(level)}")

@@ -37,9 +37,7 @@ def parse(text: str, legend: LegendLike = None) -> Grid:
     Anything that is not a rectangle of known glyphs is a LevelError. Takes O(cells) time.
     """
     if not isinstance(text, str):
-        raise TypeError(
-            f"parse() takes the level as a str, not {type(text).__name__}; for a file, use load()"
-        )
+        raise TypeError(f"parse() takes the level as a str, not {type(text).__name__}; for a file, use load()")
     return read_text(text, "<text>", as_legend(legend))
 
 
@@ -55,11 +53,7 @@ def read_text(text: str, name: str, legend: Legend) -> Grid:
     if len(lines) > 1 and " " in lines[0] and blanks and _has_plain_title(lines):
         raise _title_error(lines[0], top)
     try:
-        if (
-            len(lines) > 1
-            and lines[0].lstrip()[:1].isdigit()
-            and (size := re.fullmatch(_SIZE_LINE, lines[0]))
-        ):
+        if len(lines) > 1 and lines[0].lstrip()[:1].isdigit() and (size := re.fullmatch(_SIZE_LINE, lines[0])):
             return _read_sized(lines, top, int(size[1]), int(size[2]), read_rows)
         return read_rows(lines, top)
     except LevelError:
@@ -99,9 +93,7 @@ def _read_sized(lines: list[str], top: Place, rows: int, columns: int, read_rows
 
 
 def _has_plain_title(lines: list[str]) -> bool:
-    return bool(re.fullmatch(_PLAIN_TITLE, lines[0].strip())) and not any(
-        " " in row.strip() for row in lines[1:]
-    )
+    return bool(re.fullmatch(_PLAIN_TITLE, lines[0].strip())) and not any(" " in row.strip() for row in lines[1:])
 
 
 def _starts_with_title(lines: list[str], top: Place, read_rows: _Reader) -> bool:

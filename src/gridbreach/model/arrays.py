@@ -66,9 +66,7 @@ def index_by_legend(array: ArrayLike, legend: Mapping[Any, Tile]) -> tuple[NDArr
     unknown = [index for index, value in enumerate(values) if value not in tiles]
     if unknown and (mask := np.isin(indices, unknown)).any():
         x, y = _first(mask)
-        raise ValueError(
-            f"the value {table.item(y, x)!r} at ({x}, {y}) is not in the legend; add a tile for it"
-        )
+        raise ValueError(f"the value {table.item(y, x)!r} at ({x}, {y}) is not in the legend; add a tile for it")
     return indices, [tiles.get(value, Solid()) for value in values]
 
 
@@ -98,12 +96,8 @@ def board_of_costs(array: ArrayLike) -> Board:
     if small := _as_bytes(table, zero_for=np.inf):
         fill_board(board, small[0].ravel(), _BYTE_COSTS[: small[1] + 1])
         return board
-    if table.dtype.kind not in "iufO" or (
-        table.dtype.kind == "O" and any(isinstance(v, str) for v in table.flat)
-    ):
-        raise TypeError(
-            f"costs must be real numbers or bools, not {table.dtype}; for tiles, use Grid.from_array"
-        )
+    if table.dtype.kind not in "iufO" or (table.dtype.kind == "O" and any(isinstance(v, str) for v in table.flat)):
+        raise TypeError(f"costs must be real numbers or bools, not {table.dtype}; for tiles, use Grid.from_array")
     try:
         with np.errstate(over="raise"):
             costs = np.ascontiguousarray(table, dtype=np.float64)

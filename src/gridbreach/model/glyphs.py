@@ -30,9 +30,7 @@ NO_GLYPH = "?"
 
 def glyphs_of(legend: dict[str, Tile]) -> dict[Tile, str]:
     """Return the glyph that writes each tile of a whole legend: its first that is one visible character."""
-    return {
-        tile: glyph for glyph, tile in reversed(legend.items()) if len(glyph) == 1 and not glyph.isspace()
-    }
+    return {tile: glyph for glyph, tile in reversed(legend.items()) if len(glyph) == 1 and not glyph.isspace()}
 
 
 DEFAULT_GLYPHS = glyphs_of(DEFAULT_LEGEND)

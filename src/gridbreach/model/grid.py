@@ -102,13 +102,9 @@ class Grid:
         (Pos(x=0, y=0), Pos(x=2, y=0))
         """
         if isinstance(tile, type) and tile in CODES_OF_KIND:
-            return self._positions(
-                cell for code in CODES_OF_KIND[tile] for cell in self._board.cells_with(code)
-            )
+            return self._positions(cell for code in CODES_OF_KIND[tile] for cell in self._board.cells_with(code))
         tile = checked_tile(tile, "what to find")
-        return self._positions(
-            self._board.cells_with(*self._codec.encode(tile)) if self._codec.knows(tile) else ()
-        )
+        return self._positions(self._board.cells_with(*self._codec.encode(tile)) if self._codec.knows(tile) else ())
 
     def copy(self) -> Grid:
         """Return a grid that can be edited without changing this one."""
@@ -175,12 +171,7 @@ class Grid:
 
 
 def _unpickled(
-    width: int,
-    height: int,
-    codes: bytes,
-    valued: list[tuple[int, int, float]],
-    codec: Codec,
-    glyphs: dict[Tile, str],
+    width: int, height: int, codes: bytes, valued: list[tuple[int, int, float]], codec: Codec, glyphs: dict[Tile, str]
 ) -> Grid:
     board = new_board(width, height)
     fill_board(board, codes, [(SOLID if code in VALUED else code, 0) for code in range(256)])
@@ -221,6 +212,4 @@ def grid_from_palette(
 def checked_grid(grid: object) -> Grid:
     if isinstance(grid, Grid):
         return grid
-    raise TypeError(
-        f"expected a Grid, not {type(grid).__name__}; make one with parse(), load() or Grid.from_costs()"
-    )
+    raise TypeError(f"expected a Grid, not {type(grid).__name__}; make one with parse(), load() or Grid.from_costs()")

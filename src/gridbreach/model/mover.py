@@ -24,9 +24,7 @@ class KeyRing(Mapping[str, int]):
         if not isinstance(keys, Iterable):
             raise TypeError(f"keys must be a list of names or a dict of counts, not {keys!r}")
         given = keys if isinstance(keys, Mapping) else Counter(map(key_name, keys))
-        counts = {
-            key_name(name): whole(n, f"the count of key {name!r}", least=0) for name, n in given.items()
-        }
+        counts = {key_name(name): whole(n, f"the count of key {name!r}", least=0) for name, n in given.items()}
         self._counts = {name: count for name, count in sorted(counts.items()) if count}
 
     def __getitem__(self, name: str) -> int:

@@ -51,11 +51,15 @@ class Route:
     def __init__(self, trail: Trail, codec: Codec, mover: Mover, whole: bool) -> None:
         cost, self._breaks, self._xy, self._codes, self._values = trail
         self._codec, self._mover, self._whole = codec, mover, whole
-        if cost >= LARGEST_EXACT and (whole or cost == float("inf")):
-            # The float sum may have been rounded down to the limit, so add the steps again as ints.
-            if cost > LARGEST_EXACT or sum(step.cost for step in self.steps) > LARGEST_EXACT:
-                raise CostOverflow
+        if cost >= LARGEST_EXACT and self._overflows(cost):
+            raise CostOverflow
         self.cost = int(cost) if whole else cost
+
+    def _overflows(self, cost: float) -> bool:
+        if not self._whole:
+            return cost == float("inf")
+        # The float sum may have been rounded down to the limit, so add the steps again as ints.
+        return cost > LARGEST_EXACT or sum(step.cost for step in self.steps) > LARGEST_EXACT
 
     @property
     def xy(self) -> NDArray[np.int32]:

@@ -96,9 +96,7 @@ class Ledge(Tile):
 
     def __post_init__(self) -> None:
         if self.direction not in DIRECTIONS:
-            raise ValueError(
-                f'a ledge\'s direction is "left", "right", "up" or "down", not {self.direction!r}'
-            )
+            raise ValueError(f'a ledge\'s direction is "left", "right", "up" or "down", not {self.direction!r}')
 
 
 @dataclass(frozen=True)

@@ -9,9 +9,7 @@ from .wording import place
 
 
 def misfit(cause: str) -> ValueError:
-    return ValueError(
-        f"the result does not fit this grid: {cause}; draw it on the grid as it was when you asked"
-    )
+    return ValueError(f"the result does not fit this grid: {cause}; draw it on the grid as it was when you asked")
 
 
 def check_cells(grid: Grid, cells: Iterable[Pos]) -> None:

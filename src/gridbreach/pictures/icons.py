@@ -135,10 +135,7 @@ ICONS: dict[str, Icon] = {
         ]
     ),
     "body": Icon([Shape(_box(0.04, 0.04, 0.96, 0.96), None, ROUTE, 0.04)]),
-    **{
-        name: Icon([Shape(_turned(_CHEVRON, 90 * turn), LEDGE, WHITE, 0.07)])
-        for turn, name in enumerate(DIRECTIONS)
-    },
+    **{name: Icon([Shape(_turned(_CHEVRON, 90 * turn), LEDGE, WHITE, 0.07)]) for turn, name in enumerate(DIRECTIONS)},
     "fatal": Icon(
         [
             *_ring(_arc(0.5, 0.5, 0.62), FLAGS["fatal"]),

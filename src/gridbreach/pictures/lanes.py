@@ -59,9 +59,7 @@ def _curves(
     entry, leaving = centres - way_in / 2 + lane_in, centres + way_out / 2 + lane_out
     # The handles of a bend follow its radius, so lanes stay parallel round corners.
     turning_back = (way_in == -way_out).all(axis=1)[:, None]
-    handle = np.where(
-        turning_back, 0.75, 0.42 * np.hypot(*(leaving - entry).T)[:, None] / np.hypot(*way_in.T)[:, None]
-    )
+    handle = np.where(turning_back, 0.75, 0.42 * np.hypot(*(leaving - entry).T)[:, None] / np.hypot(*way_in.T)[:, None])
     controls = np.stack([entry, entry + way_in * handle, leaving - way_out * handle, leaving], axis=1)
     t = np.arange(_SAMPLES)[:, None] / _SAMPLES
     weights = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3])

@@ -24,9 +24,7 @@ from .wording import counted, joined, number, place, tile_words
 def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
     reached = _fitted(grid, exploration.array)
     stage_of = {name: stage for stage, names in enumerate(exploration.stages) for name in names}
-    keys = [
-        (pos, key) for pos in grid.find(Key) if reached[pos.y, pos.x] and isinstance(key := grid[pos], Key)
-    ]
+    keys = [(pos, key) for pos in grid.find(Key) if reached[pos.y, pos.x] and isinstance(key := grid[pos], Key)]
     keys.sort(key=lambda found: stage_of.get(found[1].name, len(stage_of)))
     events = (
         *(Event(pos, f"find {tile_words(key)}") for pos, key in keys),
@@ -42,18 +40,14 @@ def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
     summary = f"From {place(start) if start else 'outside'}, a player can reach {joined(found)}"
     if locked := len(exploration.locked):
         summary += f"; {counted(locked, 'door')} {'stays' if locked == 1 else 'stay'} locked"
-    return Panel(
-        grid, f"{summary}.", start, reached=reached, events=events, notes=stage_notes(exploration.stages)
-    )
+    return Panel(grid, f"{summary}.", start, reached=reached, events=events, notes=stage_notes(exploration.stages))
 
 
 def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
     numbers = waves.array
     reached = _fitted(grid, numbers > 0)
     felled = np.bincount(numbers[reached & np.isin(code_array(grid), [WALL, HARD])]).tolist()[1:]
-    notes = tuple(
-        f"Wave {wave:,} fells {counted(walls, 'wall')}" for wave, walls in enumerate(felled, start=1)
-    )
+    notes = tuple(f"Wave {wave:,} fells {counted(walls, 'wall')}" for wave, walls in enumerate(felled, start=1))
     summary = f"From {place(waves._origin)}, "
     if felled:
         summary += f"{counted(len(felled), 'wave')} {'brings' if len(felled) == 1 else 'bring'} down "

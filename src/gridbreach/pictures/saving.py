@@ -13,9 +13,7 @@ def check_destination(path: Path) -> None:
     if not path.parent.is_dir():
         raise FileNotFoundError(f"cannot save {path}: there is no folder {path.parent}; create it first")
     if path.exists() and not (path.is_file() and os.access(path, os.W_OK)):
-        raise PermissionError(
-            f"cannot save {path}: it exists and is not a writable file; choose another name"
-        )
+        raise PermissionError(f"cannot save {path}: it exists and is not a writable file; choose another name")
 
 
 def write_whole(path: Path, content: bytes) -> None:

@@ -91,10 +91,7 @@ def _kind_of(result: object) -> str:
 def _compared(grid: Grid, routes: Sequence[Route]) -> tuple[list[Panel], str]:
     if not routes:
         return [Panel(grid, "", grid.start)], "There is no route."
-    panels = [
-        route_panel(grid, route, counted(len(route.broken), "break"))
-        for route in _spread(routes, _MOST_ROUTES)
-    ]
+    panels = [route_panel(grid, route, counted(len(route.broken), "break")) for route in _spread(routes, _MOST_ROUTES)]
     quoted = _spread(routes, _MOST_FEATURED)
     prices = [f"cost {number(route.cost)} with {counted(len(route.broken), 'break')}" for route in quoted]
     there_are = f"There {'is' if len(routes) == 1 else 'are'} {counted(len(routes), 'route')}"

@@ -60,9 +60,7 @@ def verdict(report: Report) -> str:
         return "It is undecided whether the level can be won."
     if not report.solvable:
         return "The level cannot be won."
-    won = (
-        f"The level can be won at cost {number(report.solution.cost)}" if report.solution else "It can be won"
-    )
+    won = f"The level can be won at cost {number(report.solution.cost)}" if report.solution else "It can be won"
     if report.ok:
         return f"{won} and cannot be lost."
     return f"{won}, but has {counted(len(report.findings), 'finding')}."

@@ -41,9 +41,7 @@ class Doors:
         self.starts_on_door = self.board.get(start)[0] == DOOR
         self.opened = set(self._group_at(start))
         closed = {number: door for number, door in self.doors.items() if number not in self.opened}
-        self.held = {
-            number for number, door in closed.items() if not door.consumes and holds_key(mover, door)
-        }
+        self.held = {number for number, door in closed.items() if not door.consumes and holds_key(mover, door)}
         self.possible = {number for number, door in closed.items() if self.within_means(door)}
         for members in self.groups.values():
             if not self.possible.isdisjoint(members):
@@ -86,11 +84,7 @@ class Doors:
         names = {self.doors[number].key for number in self.possible - self.held}
         if self.bombs + sum(self.supply[name] for name in names) > most:
             return None
-        keys = [
-            number
-            for number, tile in enumerate(self.fittings)
-            if isinstance(tile, Key) and tile.name in names
-        ]
+        keys = [number for number, tile in enumerate(self.fittings) if isinstance(tile, Key) and tile.name in names]
         bombs = self.board.cells_with(BOMB) if self.bombs else []
         return bombs + [cell for number in keys for cell in self.board.cells_with(KEY, number)]
 
@@ -113,9 +107,7 @@ class Doors:
 
     def plain_kinds(self) -> bytes:
         """Return the doors' kinds for a mover that only ever has what it has now."""
-        return self._kinds(
-            {number: SHUT if self.doors[number].group is None else LINKED for number in self.held}
-        )
+        return self._kinds({number: SHUT if self.doors[number].group is None else LINKED for number in self.held})
 
     def hopeful_kinds(self) -> bytes:
         """Return the doors' kinds if each that could ever be opened were open."""

@@ -41,9 +41,7 @@ class Exploration:
     stages: sets of key names, each found with the keys of those before it, as if nothing were used up.
     """
 
-    def __init__(
-        self, doors: Doors, board: Board, survey: Survey, stages: list[set[str]], start: Pos | None
-    ) -> None:
+    def __init__(self, doors: Doors, board: Board, survey: Survey, stages: list[set[str]], start: Pos | None) -> None:
         """`board` is the grid's, with a margin of floor round it if the mover starts outside."""
         self._start, self._margin, self.stages = start, -int(board.left), stages
         codes = np.frombuffer(board.code_bytes(), np.uint8).reshape(board.height, board.width)
@@ -59,9 +57,7 @@ class Exploration:
             return None if doors.mover.size > 1 else getattr(door, "group", None)
 
         opened = {group_at(cell) for cell in _cells(board, reached & (codes == DOOR))} - {None}
-        faced = (
-            _cells(board, _faced(reached, codes) & ~reached & (codes == DOOR)) if board.count(DOOR) else []
-        )
+        faced = _cells(board, _faced(reached, codes) & ~reached & (codes == DOOR)) if board.count(DOOR) else []
         shut = (board.xy_of(cell) for cell in faced if group_at(cell) not in opened)
         self.locked = tuple(Pos(x - self._margin, y - self._margin) for x, y in shut)
 
@@ -99,9 +95,7 @@ def _faced(reached: NDArray[np.bool_], codes: NDArray[np.uint8]) -> NDArray[np.b
     faced = np.zeros((height + 2, width + 2), np.bool_)
     is_ledge = (codes >= LEDGE) & (codes < LEDGE + 4)
     for heading, (dx, dy) in enumerate(_STEPS):
-        faced[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] |= reached & (
-            ~is_ledge | (codes == LEDGE + heading)
-        )
+        faced[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] |= reached & (~is_ledge | (codes == LEDGE + heading))
     return faced[1:-1, 1:-1]
 
 
@@ -111,11 +105,7 @@ def _cells(board: Board, mask: NDArray[np.bool_]) -> list[int]:
 
 
 def explore(
-    grid: Grid,
-    start: PosLike | _Outside | None = None,
-    *,
-    mover: Mover | None = None,
-    max_states: int | None = None,
+    grid: Grid, start: PosLike | _Outside | None = None, *, mover: Mover | None = None, max_states: int | None = None
 ) -> Exploration:
     """Return all that some play reaches. The grid's goal marks play no part.
 

@@ -31,13 +31,7 @@ class Field(Stepper):
     """
 
     def __init__(
-        self,
-        guide: "Guide | SwitchedGuide",
-        board: Board,
-        codec: Codec,
-        mover: Mover,
-        whole: bool,
-        goals: list[int],
+        self, guide: "Guide | SwitchedGuide", board: Board, codec: Codec, mover: Mover, whole: bool, goals: list[int]
     ) -> None:
         self._guide, self._board, self._codec, self._mover, self._whole = guide, board, codec, mover, whole
         self._goal_cells, self._breaks = goals, mover.breaks
@@ -65,9 +59,7 @@ class Field(Stepper):
 
     if TYPE_CHECKING:
 
-        def step(
-            self, pos: PosLike, *, breaks: float | None = None, occupied: Iterable[Any] = ()
-        ) -> Step | None: ...
+        def step(self, pos: PosLike, *, breaks: float | None = None, occupied: Iterable[Any] = ()) -> Step | None: ...
 
     def _checked_step(self, pos: PosLike, breaks: float | None, occupied: Iterable[Any]) -> object:
         if not isinstance(occupied, set | frozenset | dict):
@@ -118,7 +110,5 @@ def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None)
     if doors and doors.need_memory():
         from .switched import SwitchedGuide
 
-        return Field(
-            SwitchedGuide(grid.copy(), mover, goals, guide), board, grid._codec, mover, rules.whole, goals
-        )
+        return Field(SwitchedGuide(grid.copy(), mover, goals, guide), board, grid._codec, mover, rules.whole, goals)
     return Field(guide, board, grid._codec, mover, rules.whole, goals)

@@ -4,16 +4,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import inf, isclose
 
-from gridbreach.core import (
-    Board,
-    OutOfStates,
-    Rules,
-    Trail,
-    cheapest_trail,
-    intact_trail,
-    tradeoff_trails,
-    window_of,
-)
+from gridbreach.core import Board, OutOfStates, Rules, Trail, cheapest_trail, intact_trail, tradeoff_trails, window_of
 from gridbreach.model.encoding import SOLID
 from gridbreach.model.grid import Grid
 from gridbreach.model.route import Route
@@ -41,13 +32,7 @@ class Plan:
     """
 
     def __init__(
-        self,
-        grid: Grid,
-        doors: Doors,
-        start: int,
-        goals: list[int],
-        max_states: float,
-        stops: list[int] | None = None,
+        self, grid: Grid, doors: Doors, start: int, goals: list[int], max_states: float, stops: list[int] | None = None
     ) -> None:
         self.codec, self.board, self.mover, self.doors = grid._codec, grid._board, doors.mover, doors
         self.start, self.goals, self.stops, self.max_states = start, goals, stops, max_states
@@ -85,7 +70,7 @@ class Plan:
         if not hopeful:
             return []
         least = hopeful[0][0]
-        plain = cheapest_trail(self.plain, self.start, self.goals, least)
+        plain: list[Trail] = cheapest_trail(self.plain, self.start, self.goals, least)
         if plain and plain[0][1] == hopeful[0][1]:
             return plain
         if nearby := self._planned_nearby(least):
@@ -141,9 +126,7 @@ class Plan:
             left, top = max(x - margin, 0), max(y - margin, 0)
             width, height = min(x + margin + 1, board.width) - left, min(y + margin + 1, board.height) - top
             window = window_of(board, left, top, width, height, SOLID)
-            start, *goals = (
-                window.locate((x - left, y - top)) for x, y in map(board.xy_of, [self.start, *self.goals])
-            )
+            start, *goals = (window.locate((x - left, y - top)) for x, y in map(board.xy_of, [self.start, *self.goals]))
             max_cost = min(int(radius) * board.cheapest, self.max_cost)
             if trails := self._solved(window, start, [goal for goal in goals if goal], max_cost, inf):
                 return trails
@@ -153,9 +136,7 @@ class Plan:
     def _planned(self, max_cost: float, most_breaks: float = inf) -> list[Trail]:
         return self._solved(self.board, self.start, self.goals, max_cost, most_breaks)
 
-    def _solved(
-        self, board: Board, start: int, goals: list[int], max_cost: float, most_breaks: float
-    ) -> list[Trail]:
+    def _solved(self, board: Board, start: int, goals: list[int], max_cost: float, most_breaks: float) -> list[Trail]:
         solver = solver_for(
             self.doors, start, goals, self.max_states, board=board, stops=self.stops, most_breaks=most_breaks
         )

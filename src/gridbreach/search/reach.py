@@ -38,9 +38,7 @@ class Reach:
         self._whole = rules.whole
         # No route in range leaves the box around the range, so a copy of that box is all the snapshot needed.
         left, top = min(xs), min(ys)
-        box = window_of(
-            grid._board, left, top, max(xs) - left + mover.size, max(ys) - top + mover.size, SOLID
-        )
+        box = window_of(grid._board, left, top, max(xs) - left + mover.size, max(ys) - top + mover.size, SOLID)
         self._window = grid_on(box, grid._codec)
         self._costs = dict(zip(zip(xs, ys, strict=True), costs, strict=True))
         if mover.size > 1:
@@ -73,9 +71,7 @@ class Reach:
             return None
         board = self._window._board
         first, last = (board.cell_at(x - board.left, y - board.top) for x, y in (self._start, goal))
-        plan = Plan(
-            self._window, Doors(self._window, self._mover, first, fixed=True), first, [last], NO_LIMIT
-        )
+        plan = Plan(self._window, Doors(self._window, self._mover, first, fixed=True), first, [last], NO_LIMIT)
         plan.whole, plan.max_cost = self._whole, self._max_cost
         routes = plan.intact() if intact else plan.cheapest()
         return routes[0] if routes else None

@@ -65,19 +65,12 @@ def tradeoffs(
 
 
 def _answer(
-    kernel: Kernel,
-    grid: Grid,
-    start: PosLike | None,
-    goal: Places | None,
-    mover: Mover | None,
-    max_states: int | None,
+    kernel: Kernel, grid: Grid, start: PosLike | None, goal: Places | None, mover: Mover | None, max_states: int | None
 ) -> list[Route]:
     board, mover = checked_grid(grid)._board, checked_mover(mover)
     first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
     if board.count(DOOR) or board.count(BOMB):
         plan = Plan(grid, Doors(grid, mover, first), first, goals, limit)
-        return {cheapest_trail: plan.cheapest, intact_trail: plan.intact, tradeoff_trails: plan.tradeoffs}[
-            kernel
-        ]()
+        return {cheapest_trail: plan.cheapest, intact_trail: plan.intact, tradeoff_trails: plan.tradeoffs}[kernel]()
     rules = rules_for(board, mover)
     return [Route(trail, grid._codec, mover, rules.whole) for trail in kernel(rules, first, goals, inf)]

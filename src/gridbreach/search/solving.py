@@ -32,9 +32,7 @@ def solver_for(
     rules = rules_for(board or doors.board, doors.mover, doors.planner_kinds())
     locks, stocks = _locks_and_stocks(doors)
     puzzle = Puzzle(rules, start, goals, stops, locks, stocks, most_breaks)
-    return Solver(
-        puzzle, max_states if doors.offer_choices() or stops or for_checking else NO_LIMIT, for_checking
-    )
+    return Solver(puzzle, max_states if doors.offer_choices() or stops or for_checking else NO_LIMIT, for_checking)
 
 
 @contextmanager
@@ -49,9 +47,7 @@ def limit_explained(max_states: float, advice: str) -> Iterator[None]:
 
 def _locks_and_stocks(doors: Doors) -> tuple[list[Lock], list[tuple[int, int]]]:
     """A name of key becomes a resource only if the mover could run short of it."""
-    usable = {
-        number: door for number in sorted(doors.possible) if doors.within_means(door := doors.doors[number])
-    }
+    usable = {number: door for number in sorted(doors.possible) if doors.within_means(door := doors.doors[number])}
     demand = _demand(doors, usable)
     resources: dict[str, int] = {}
     stocks = [(0, doors.bombs)]
@@ -64,10 +60,7 @@ def _locks_and_stocks(doors: Doors) -> tuple[list[Lock], list[tuple[int, int]]]:
             resources[name] = len(stocks)
             stocks.append((held, cap))
 
-    locks = [
-        (resources.get(tile.name, 0), *_FREE[1:]) if isinstance(tile, Key) else _FREE
-        for tile in doors.fittings
-    ]
+    locks = [(resources.get(tile.name, 0), *_FREE[1:]) if isinstance(tile, Key) else _FREE for tile in doors.fittings]
     consumed = {door.key for door in usable.values() if door.consumes and door.key in resources}
     group_numbers = {group: number for number, group in enumerate(doors.groups, start=1)}
     for number in doors.possible:

@@ -44,7 +44,7 @@ class SwitchedGuide:
 
     def trail(self, cell: int, breaks: float) -> Trail | None:
         way = self._route(cell, breaks)
-        return way and (way.cost, way._breaks, way._xy, way._codes, way._values)
+        return (way.cost, way._breaks, way._xy, way._codes, way._values) if way else None
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
         way = self._route(cell, breaks)

@@ -33,7 +33,5 @@ def tour(
     mover = checked_mover(mover)
     first, cells = start_cell(checked_grid(grid), start, mover), cells_of(grid._board, stops, "stop")
     goals = goal_cells(grid, goal) if goal is not None else [] if cells else [first]
-    routes = Plan(
-        grid, Doors(grid, mover, first), first, goals, state_limit(max_states), cells or None
-    ).cheapest()
+    routes = Plan(grid, Doors(grid, mover, first), first, goals, state_limit(max_states), cells or None).cheapest()
     return routes[0] if routes else None

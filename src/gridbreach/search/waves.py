@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from gridbreach.core import Board, Shock, copy_of
@@ -48,7 +49,7 @@ class Waves:
         numbers = self.array[ys, xs]
         order = np.argsort(numbers, kind="stable")
         ends = np.cumsum(np.bincount(numbers))
-        for first, last in zip(ends[:-1], ends[1:], strict=True):
+        for first, last in pairwise(ends):
             wave = order[first:last]
             yield tuple(map(Pos, xs[wave].tolist(), ys[wave].tolist()))
 

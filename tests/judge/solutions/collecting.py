@@ -31,9 +31,7 @@ def key_at(cell, glyph):
 
 def clean(rows, mistake):
     dirt = "".join(rows).count("*")
-    return moves(
-        rows, "o", "x", lambda cell, glyph: glyph == "*" and cell, lambda _, held: len(held) == dirt, mistake
-    )
+    return moves(rows, "o", "x", lambda cell, glyph: glyph == "*" and cell, lambda _, held: len(held) == dirt, mistake)
 
 
 def answers(text, problem, mistake=None):

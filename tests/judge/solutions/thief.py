@@ -11,11 +11,7 @@ def documents(rows, keys, parked, mistake):
     def enter(y, x, from_outside=False):
         nonlocal taken
         glyph = rows[y][x]
-        if (
-            (y, x) in seen
-            or glyph == "*"
-            or (from_outside and mistake == "only-dots-are-entrances" and glyph != ".")
-        ):
+        if (y, x) in seen or glyph == "*" or (from_outside and mistake == "only-dots-are-entrances" and glyph != "."):
             return
         seen.add((y, x))
         if glyph.isupper() and glyph.lower() not in keys:

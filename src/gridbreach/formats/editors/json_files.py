@@ -21,15 +21,11 @@ def read_json(data: bytes, name: str) -> Record:
         document = json.loads(text)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-        raise Place(name, error.lineno, error.colno).error(
-            f"this is not valid JSON ({cause}); {SAVE_AGAIN}"
-        ) from None
+        raise Place(name, error.lineno, error.colno).error(f"this is not valid JSON ({cause}); {SAVE_AGAIN}") from None
     except ValueError:
         raise Place(name).error(f"a number has thousands of digits; {SAVE_AGAIN}") from None
     if not isinstance(document, dict):
-        raise Place(name, 1, 1).error(
-            "this JSON is not an editor's file; for a list of rows, use Grid.from_array"
-        )
+        raise Place(name, 1, 1).error("this JSON is not an editor's file; for a list of rows, use Grid.from_array")
     return Record(document, partial(_locate, text, name))
 
 

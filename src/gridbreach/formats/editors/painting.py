@@ -78,8 +78,7 @@ class _Canvas:
         if len(found := list(islice(starts, 2))) > 1:
             (first, _), (second, thing) = found
             raise thing.place().error(
-                f"{thing} is a second start, at {second}, after the one at {first}; "
-                "narrow the rule, or pick one level"
+                f"{thing} is a second start, at {second}, after the one at {first}; narrow the rule, or pick one level"
             )
 
     def _paint_patch(self, patch: Patch, area: Area) -> None:
@@ -95,9 +94,7 @@ class _Canvas:
             ranks, indices = self._strokes_of(patch.numbers[rows].take(columns, axis=1), patch)
             self._lay(area, Footprint(xs.start, top, ranks > 0), ranks, indices)
 
-    def _strokes_of(
-        self, numbers: NDArray[np.uint32], patch: Patch
-    ) -> tuple[NDArray[np.integer], NDArray[np.uint32]]:
+    def _strokes_of(self, numbers: NDArray[np.uint32], patch: Patch) -> tuple[NDArray[np.integer], NDArray[np.uint32]]:
         """Return the rank and the palette index of every cell."""
         if numbers.max() < _LARGEST_TABLE:
             keys = numbers.astype(np.intp)
@@ -130,9 +127,7 @@ class _Canvas:
             )
         self._lay(area, cells, np.array(stroke.rank, self.ranks.dtype), np.array(stroke.colour, np.uint32))
 
-    def _lay(
-        self, area: Area, cells: Footprint, ranks: NDArray[np.integer], indices: NDArray[np.uint32]
-    ) -> None:
+    def _lay(self, area: Area, cells: Footprint, ranks: NDArray[np.integer], indices: NDArray[np.uint32]) -> None:
         left, top = area.left + cells.left, area.top + cells.top
         window = np.s_[top : top + cells.mask.shape[0], left : left + cells.mask.shape[1]]
         wins = cells.mask & (ranks >= self.ranks[window])

@@ -39,9 +39,7 @@ def read_editor_map(data: bytes, name: str, legend: Legend, level: str | None, n
             raise needs_legend(name, project.contents(), project.why_not_joined)
         return paint(project.sheet(legend.rules), legend, name, notes)
     if kind != "map":
-        cause = _NOT_MAPS.get(
-            kind, "this is neither a Tiled map nor an LDtk project; export it as one, or as text"
-        )
+        cause = _NOT_MAPS.get(kind, "this is neither a Tiled map nor an LDtk project; export it as one, or as text")
         raise Place(name, 1, 1).error(cause)
     check_no_level(level, name)
     sheet = tiled_sheet(document, name)

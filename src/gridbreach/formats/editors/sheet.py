@@ -84,9 +84,7 @@ def listed_numbers(layer: Record, key: str, width: int, height: int) -> NDArray[
     return shaped(numbers, layer, key, width, height)
 
 
-def shaped(
-    numbers: NDArray[np.uint32], layer: Record, key: str, width: int, height: int
-) -> NDArray[np.uint32]:
+def shaped(numbers: NDArray[np.uint32], layer: Record, key: str, width: int, height: int) -> NDArray[np.uint32]:
     if numbers.size != width * height:
         raise layer.error(
             f"this layer holds {numbers.size:,} cells, but its size is {width} × {height}; {SAVE_AGAIN}", key

@@ -80,9 +80,7 @@ class Program(NamedTuple):
         try:
             # Windows would not find a .cmd or .bat file by its bare name.
             command = [shutil.which(name) or name, *arguments]
-            return subprocess.Popen(
-                command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True
-            )
+            return subprocess.Popen(command, stdin=stdin, stdout=stdout, stderr=stderr, start_new_session=True)
         except OSError as error:
             raise ValueError(f"cannot run {name!r}: {_obstacle(name, error)}") from None
 

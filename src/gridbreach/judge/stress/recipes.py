@@ -135,12 +135,8 @@ RECIPES = {
         settings=[(0, ""), (0, "a")],
         most_cases=100,
     ),
-    "14497": Recipe(
-        "01*#", lambda case: case.text.count("*") == case.text.count("#") == 1, _classroom, first_cells=3
-    ),
-    "1194": Recipe(
-        ".#01aA", lambda case: case.text.count("0") == 1 and "1" in case.text, _locked_maze, first_cells=2
-    ),
+    "14497": Recipe("01*#", lambda case: case.text.count("*") == case.text.count("#") == 1, _classroom, first_cells=3),
+    "1194": Recipe(".#01aA", lambda case: case.text.count("0") == 1 and "1" in case.text, _locked_maze, first_cells=2),
     "4991": Recipe(
         ".xo*",
         lambda case: case.text.count("o") == 1 and case.text.count("*") <= 10,

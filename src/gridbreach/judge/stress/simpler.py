@@ -102,9 +102,7 @@ def _with_thing_moved(floor: str, wall: str, case: Case) -> Iterator[Case]:
         for x, glyph in enumerate(row):
             for to_x, to_y in ((x, y - 1), (x - 1, y)):
                 if glyph not in (floor, wall) and min(to_x, to_y) >= 0 and case.rows[to_y][to_x] == floor:
-                    yield case._replace(
-                        rows=_with_glyph(_with_glyph(case.rows, x, y, floor), to_x, to_y, glyph)
-                    )
+                    yield case._replace(rows=_with_glyph(_with_glyph(case.rows, x, y, floor), to_x, to_y, glyph))
 
 
 def _with_glyph(rows: Sequence[str], x: int, y: int, glyph: str) -> tuple[str, ...]:

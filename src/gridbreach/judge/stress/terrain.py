@@ -32,8 +32,7 @@ class Terrain:
         return [
             cell
             for cell, glyph in self.glyphs.items()
-            if glyph == self.floor
-            and sum(self.glyphs[other] != self.wall for other in self._around(cell)) == 2
+            if glyph == self.floor and sum(self.glyphs[other] != self.wall for other in self._around(cell)) == 2
         ]
 
     def wall_in(self, centre: Cell, thickness: int) -> None:
@@ -60,10 +59,7 @@ class Terrain:
         while stack:
             cell = stack.pop()
             around = list(self._around(cell))
-            if (
-                self.glyphs[cell] == self.wall
-                and sum(self.glyphs[other] == self.floor for other in around) < 2
-            ):
+            if self.glyphs[cell] == self.wall and sum(self.glyphs[other] == self.floor for other in around) < 2:
                 self.glyphs[cell] = self.floor
                 stack += self.random.sample(around, len(around))
         self._open_share(self.random.choice((0, 0, 0.15)))

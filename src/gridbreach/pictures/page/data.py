@@ -81,9 +81,7 @@ def _panel(panel: Panel, arrays: _Arrays) -> Json:
         "notes": panel.notes,
         "duration": panel.duration,
         "events": [event._asdict() for event in panel.events],
-        "tiles": {
-            look: {**_tile(tile, ground), "amount": _AMOUNTS.get(look)} for look, tile in ground.tiles.items()
-        },
+        "tiles": {look: {**_tile(tile, ground), "amount": _AMOUNTS.get(look)} for look, tile in ground.tiles.items()},
         "pins": ground.pins(),
         "layers": {name: arrays.add(layer) for name, layer in layers.items() if layer is not None},
         "heat": heat

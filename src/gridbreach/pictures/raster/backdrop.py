@@ -19,9 +19,7 @@ _SMALLEST_NUMBERED_CELL = 28
 _MOST_NUMBERED_CELLS = 2500
 
 
-def backdrop(
-    ground: Ground, scale: Scale, colours: NDArray[np.uint8], walls: NDArray[np.bool_]
-) -> Image.Image:
+def backdrop(ground: Ground, scale: Scale, colours: NDArray[np.uint8], walls: NDArray[np.bool_]) -> Image.Image:
     """Return the map in these colours, with bricks where `walls` says, and rulers in its margins."""
     if scale.detailed:
         cells = _in_relief(ground, scale, colours)
@@ -70,11 +68,7 @@ def _rule(image: Image.Image, ground: Ground, scale: Scale) -> None:
 def write_heat(image: Image.Image, ground: Ground, scale: Scale, heat: Heat) -> None:
     """Write each cell's number on it, if there is room."""
     chosen = ground.where(ground.numbered) & ground.reached
-    if (
-        scale.cell < _SMALLEST_NUMBERED_CELL
-        or chosen.sum() > _MOST_NUMBERED_CELLS
-        or max(heat.high, -heat.low) >= 1000
-    ):
+    if scale.cell < _SMALLEST_NUMBERED_CELL or chosen.sum() > _MOST_NUMBERED_CELLS or max(heat.high, -heat.low) >= 1000:
         return
     for y, x in np.argwhere(chosen).tolist():
         value, colour = heat.values[y, x], f"#{ground.colours[y, x].tobytes().hex()}"

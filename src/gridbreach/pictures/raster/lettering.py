@@ -43,9 +43,7 @@ def width_of(text: str, size: float) -> float:
     return font.getlength(text)
 
 
-def write(
-    image: Image.Image, x: float, y: float, text: str, size: float, colour: Colour, align: str = "l"
-) -> None:
+def write(image: Image.Image, x: float, y: float, text: str, size: float, colour: Colour, align: str = "l") -> None:
     """Write one line whose capitals are centred on `y`. `align` is "l", "m" or "r"."""
     text, font = _set(text, size)
     ImageDraw.Draw(image).text((x, y + 0.35 * size), text, colour, font, anchor=f"{align}s")

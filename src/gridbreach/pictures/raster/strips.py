@@ -54,9 +54,7 @@ def table(scale: Scale, chips: Sequence[Chip]) -> Image.Image:
     room = scale.sheet_width - 2 * scale.margin
     columns = max(1, int((room + scale.em) // max((_width(scale, chip) for chip in chips), default=room)))
     rows = math.ceil(len(chips) / columns)
-    return _laid_out(
-        scale, chips, [(index // rows * room / columns, index % rows) for index in range(len(chips))]
-    )
+    return _laid_out(scale, chips, [(index // rows * room / columns, index % rows) for index in range(len(chips))])
 
 
 def flow(scale: Scale, chips: Sequence[Chip]) -> Image.Image:
@@ -71,9 +69,7 @@ def flow(scale: Scale, chips: Sequence[Chip]) -> Image.Image:
 
 
 def _width(scale: Scale, chip: Chip) -> float:
-    return width_of(f"{chip.text}  {chip.remark}".strip(), 0.9 * scale.em) + scale.em * (
-        3.1 if chip.symbol else 1.4
-    )
+    return width_of(f"{chip.text}  {chip.remark}".strip(), 0.9 * scale.em) + scale.em * (3.1 if chip.symbol else 1.4)
 
 
 def _laid_out(scale: Scale, chips: Sequence[Chip], places: Sequence[tuple[float, int]]) -> Image.Image:
@@ -85,9 +81,7 @@ def _laid_out(scale: Scale, chips: Sequence[Chip], places: Sequence[tuple[float,
             stamp(strip, chip.symbol, x + 0.6 * em, y)
             x += 1.7 * em
         write(strip, x, y, chip.text, 0.9 * em, palette.TEXT)
-        write(
-            strip, x + width_of(f"{chip.text}  ".lstrip(), 0.9 * em), y, chip.remark, 0.9 * em, palette.FAINT
-        )
+        write(strip, x + width_of(f"{chip.text}  ".lstrip(), 0.9 * em), y, chip.remark, 0.9 * em, palette.FAINT)
     return strip
 
 
@@ -96,9 +90,7 @@ def heat_scale(scale: Scale, heat: Heat) -> Image.Image:
     write(strip, scale.margin, 0.7 * em, heat.caption, 0.9 * em, palette.TEXT)
     left, length = scale.margin + 3 * em, 24 * em
     ramp = palette.ramp(*palette.HEAT)[None, : 256 if heat.high > heat.low else 1]
-    strip.paste(
-        Image.fromarray(ramp).resize((length, em), Image.Resampling.BILINEAR), (left, round(0.2 * em))
-    )
+    strip.paste(Image.fromarray(ramp).resize((length, em), Image.Resampling.BILINEAR), (left, round(0.2 * em)))
     ticks = [heat.low + (heat.high - heat.low) * quarter / 4 for quarter in range(5)]
     if heat.high - heat.low >= 8 or heat.low % 1 == heat.high % 1 == 0:
         ticks[1:-1] = map(round, ticks[1:-1])

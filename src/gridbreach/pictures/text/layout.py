@@ -47,9 +47,7 @@ def scene_lines(scene: Scene, room: Room) -> Iterator[Line]:
     if scene.summary:
         yield [Span(scene.summary)]
     if not fits:
-        yield [
-            Span(f"The map ({grid.width} x {grid.height}) is too large to print; see it with --out map.png.")
-        ]
+        yield [Span(f"The map ({grid.width} x {grid.height}) is too large to print; see it with --out map.png.")]
 
 
 def plain_text(scene: Scene, room: Room) -> str:

@@ -87,9 +87,7 @@ class TextMap:
         paper = ground.dot_colour(tile) or paper
         return self._cell(self._glyph(tile), palette.ink_on(paper), paper, bold=True)
 
-    def _cell(
-        self, text: str, ink: palette.Colour, paper: palette.Colour | None, *, bold: bool = False
-    ) -> Span:
+    def _cell(self, text: str, ink: palette.Colour, paper: palette.Colour | None, *, bold: bool = False) -> Span:
         return Span(text.ljust(self._columns), ink, paper, bold)
 
     def _explain(self, characters: str, meaning: str) -> str:

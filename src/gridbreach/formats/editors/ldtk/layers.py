@@ -28,9 +28,7 @@ class Definitions:
     def value_names(self, layer: Record) -> dict[int, str]:
         values = self._layers.get(layer.integer("layerDefUid", -1), self._blank).records("intGridValues")
         # Old files number the values by their order.
-        return {
-            value.integer("value", n): value.text("identifier", "") for n, value in enumerate(values, start=1)
-        }
+        return {value.integer("value", n): value.text("identifier", "") for n, value in enumerate(values, start=1)}
 
     def entity(self, instance: Record) -> Record:
         return self._entities.get(instance.integer("defUid", -1), self._blank)
@@ -92,9 +90,7 @@ class Layer:
             yield numbers
 
     def _entity_thing(self, entity: Record) -> Thing:
-        fields = {
-            field.text("__identifier"): field.get("__value") for field in entity.records("fieldInstances")
-        }
+        fields = {field.text("__identifier"): field.get("__value") for field in entity.records("fieldInstances")}
         x, y = entity.pair("px")
         iid = f", iid {entity.text('iid')!r}" if "iid" in entity else ""
         return Thing(
@@ -109,9 +105,7 @@ class Layer:
     def _outline(self, entity: Record, cell_size: int) -> Outline:
         # Old files keep the size and the pivot only in the entity's definition.
         kind = self._definitions.entity(entity)
-        width, height = (
-            entity.number(side, kind.number(side, self.cell_size)) for side in ("width", "height")
-        )
+        width, height = (entity.number(side, kind.number(side, self.cell_size)) for side in ("width", "height"))
         across, down = entity.pair("__pivot", [kind.number("pivotX", 0), kind.number("pivotY", 0)])
         x, y = entity.pair("px")
         corners = rectangle(x - across * width, y - down * height, width, height)

@@ -35,9 +35,7 @@ def gids_of(block: Record, layer: Record) -> NDArray[np.uint32]:
         data = _from_base64(block, layer.text("compression", ""), 4 * width * height)
         gids = shaped(np.frombuffer(data, "<u4", len(data) // 4), block, "data", width, height)
     else:
-        raise layer.error(
-            f"unknown encoding {excerpt(encoding)}; save the layers as CSV or Base64", "encoding"
-        )
+        raise layer.error(f"unknown encoding {excerpt(encoding)}; save the layers as CSV or Base64", "encoding")
     return gids & np.uint32(GID_MASK)
 
 
@@ -62,9 +60,7 @@ def _from_base64(block: Record, compression: str, size: int) -> bytes:
         complete = True
         if compression:
             # With 32 added to its window bits, zlib reads either header.
-            stream = (
-                zstd.ZstdDecompressor() if compression == "zstd" else zlib.decompressobj(zlib.MAX_WBITS + 32)
-            )
+            stream = zstd.ZstdDecompressor() if compression == "zstd" else zlib.decompressobj(zlib.MAX_WBITS + 32)
             data, complete = stream.decompress(data, size + 1), stream.eof
     except (ValueError, zlib.error, zstd.ZstdError) as error:
         raise block.error(f"this layer's data is damaged ({error}); {SAVE_AGAIN}", "data") from None

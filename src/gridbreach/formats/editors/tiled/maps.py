@@ -94,17 +94,13 @@ def _tile_things(layer: Record, path: tuple[str, ...], tilesets: Tilesets) -> Ca
     return thing_of
 
 
-def _blocks(
-    layer: Record, thing_of: Callable[[int], Thing], offset: Point, infinite: bool
-) -> Iterator[_Block]:
+def _blocks(layer: Record, thing_of: Callable[[int], Thing], offset: Point, infinite: bool) -> Iterator[_Block]:
     data = layer.get("data", "")
     # On an infinite map, a layer with no tiles has no chunks and no data.
     chunked = "chunks" in layer or (infinite and not (data.strip() if isinstance(data, str) else data))
     for record in layer.records("chunks") if chunked else [layer]:
         record.size("width", "height", "this layer")
-        yield _Block(
-            record, layer, thing_of, (offset[0] + record.integer("x", 0), offset[1] + record.integer("y", 0))
-        )
+        yield _Block(record, layer, thing_of, (offset[0] + record.integer("x", 0), offset[1] + record.integer("y", 0)))
 
 
 def _extent(items: list[_Block | Figure]) -> _Box | None:

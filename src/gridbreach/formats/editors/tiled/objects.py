@@ -23,9 +23,7 @@ class _Lineage(NamedTuple):
 
     def giving(self, *keys: str) -> Record:
         """Return the first record that sets any of these fields, or else the object's own."""
-        return next(
-            (record for record in self.records if any(key in record for key in keys)), self.records[0]
-        )
+        return next((record for record in self.records if any(key in record for key in keys)), self.records[0])
 
     def number(self, key: str) -> float:
         return self.giving(key).number(key, 0)
@@ -57,9 +55,7 @@ class Objects:
         )
         outline = self._picture(lineage, tile) if tile else self._shape(lineage)
         if degrees := lineage.number("rotation"):
-            outline = outline._replace(
-                points=[self._projection.turned(point, degrees) for point in outline.points]
-            )
+            outline = outline._replace(points=[self._projection.turned(point, degrees) for point in outline.points])
         x, y = self._projection.from_map(record.number("x", 0), record.number("y", 0))
         return Figure(thing, outline.moved(x + offset[0], y + offset[1]))
 

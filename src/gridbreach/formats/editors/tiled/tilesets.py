@@ -59,9 +59,7 @@ class Tilesets:
     def tile(self, gid: int, user: Record) -> TileFacts:
         owner = bisect_right(self._firsts, gid) - 1
         if owner < 0 or not (tile := self._tilesets[owner].tile(gid - self._firsts[owner])):
-            raise user.error(
-                f"the gid {gid} is in none of the tilesets; restore the tileset or erase the tile"
-            )
+            raise user.error(f"the gid {gid} is in none of the tilesets; restore the tileset or erase the tile")
         return tile
 
 

@@ -36,9 +36,7 @@ def read_xml(data: bytes, name: str) -> Record:
     except (LookupError, ValueError) as error:
         if builder.root is not None or builder.refused:
             raise
-        raise Place(name, 1, 1).error(
-            f"the XML's encoding cannot be read ({error}); save it as UTF-8"
-        ) from None
+        raise Place(name, 1, 1).error(f"the XML's encoding cannot be read ({error}); save it as UTF-8") from None
     assert builder.root is not None
     return Record(builder.root, lambda _: Place(name))
 
@@ -131,16 +129,12 @@ def _reshape(element: _Element) -> None:
         element["value"] = _typed(element.get("value", text), element.get("type"))
     elif tag == "layer" and "data" in inner:
         data = inner["data"]
-        element.update(
-            {key: data[key] for key in ("data", "chunks", "encoding", "compression") if key in data}
-        )
+        element.update({key: data[key] for key in ("data", "chunks", "encoding", "compression") if key in data})
     elif tag == "tile" and "image" in inner:
         element.update(imagewidth=inner["image"].get("width"), imageheight=inner["image"].get("height"))
     elif tag == "object":
         for shape in inner.keys() & {"polygon", "polyline"}:
-            element[shape] = [
-                _point(pair, inner[shape].place) for pair in str(inner[shape].get("points")).split()
-            ]
+            element[shape] = [_point(pair, inner[shape].place) for pair in str(inner[shape].get("points")).split()]
         element.update(dict.fromkeys(inner.keys() & {"ellipse", "capsule", "point"}, True))
 
 
