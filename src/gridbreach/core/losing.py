@@ -7,6 +7,7 @@ if not cython.compiled:
     from .flood import GREEDY, HOPING_ON_BREAKS, STILL, Flood
     from .memory import Ints
     from .regions import DROP
+    from .twins import Twins
 
 
 @cython.final
@@ -18,6 +19,7 @@ class Saboteur:
     choices: Choices
     thrifty: Choices
     plays: States
+    twins: Twins
     pending: Ints
     options: Ints
     # Taking what is free at once is sound unless leaving it can do harm: a key left above a ledge, or a lasting
@@ -27,7 +29,7 @@ class Saboteur:
     def __init__(self, choices: Choices) -> None:
         self.flood, self.choices, self.thrifty = choices.flood, choices, Choices(choices.flood, True)
         self.plays, self.pending, self.options = States(choices.flood), Ints(), Ints()
-        puzzle = choices.puzzle
+        self.twins, puzzle = Twins(choices.flood), choices.puzzle
         self.mode = STILL if puzzle.any_mixed or puzzle.board.ledges() else GREEDY
 
     @cython.cfunc
@@ -66,6 +68,7 @@ class Saboteur:
                 and not self.flood.regions.is_end[node]
             ):
                 self.options.push(node)
+        self.twins.thin_out(self.options)
 
     @cython.cfunc
     @cython.nogil
@@ -77,6 +80,7 @@ class Saboteur:
             self.flood.regions.cells.items[node]
         )
         self.plays.choose(state, node, self.mode)
+        self.twins.sort_taken()
         known = self.plays.registry.count
         after = self.plays.save()
         if after <= known:

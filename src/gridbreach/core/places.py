@@ -1,26 +1,25 @@
 """The map contracted for questions of "how much": points of interest, and the cheapest ways between them."""
 
 import cython
+from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from .best_first import NO_HEADING, BestFirst
-    from .board import Board
-    from .codes import FLOOR, KEEP_OFF, LEDGE, PRICED, SOLID, is_floor, is_ledge, is_void, is_wall
-    from .filling import copy_of
-    from .memory import Arena, Ints, doubled, resized, take, take_ints
+    from .between import Between
+    from .codes import LEDGE, PRICED, SOLID, is_ledge, is_void, is_wall
+    from .memory import Arena, Ints, doubled, ints_of, resized, take, take_ints
     from .pulse import beat
     from .puzzle import Puzzle
     from .regions import Regions
-    from .routing import borrow_router, return_router
-    from .rules import Rules, rules_on
-    from .spread import Spread, suits_buckets
-    from .targets import targets_at
+    from .two_stacks import manhattan
 
 # A way from the place `origin` to the place `other`. Its last move leaves the cell `via` in `heading`.
 # The cost is that of every cell entered, without the price of a break.
 Way = cython.struct(cost=cython.double, other=cython.int, via=cython.int, heading=cython.int, origin=cython.int)
+
+# The heading of a way that was found from its other end. Its `via` is then the first cell that it enters.
+BACKWARD = cython.declare(cython.int, -1)
 
 MOST_PLACES = cython.declare(cython.int, 4096)
 
@@ -40,21 +39,19 @@ class Places:
     count: cython.int
     cells: Ints
     place_at: cython.p_int
-    # The ways out of place p are ways[first_out[p]] up to ways[first_out[p + 1]], and likewise the ways in.
+    between: Between
+    # The ways as they are found.
     ways: cython.pointer[Way]
     way_count: cython.int
     capacity: cython.int
+    # Those out of place p are ways_out[first_out[p]] up to ways_out[first_out[p + 1]], and likewise those in.
+    ways_out: cython.pointer[Way]
     first_out: cython.p_int
     ways_in: cython.pointer[Way]
     first_in: cython.p_int
     nearby: Way[8]
     # The ways that `look_out` or `look_in` last found.
     found: cython.pointer[Way]
-
-    # The board with the places taken out, and whichever search suits it.
-    between: Rules
-    spread: Spread
-    search: BestFirst
 
     def __init__(self, regions: Regions, with_ledges: cython.bint) -> None:
         self.arena, self.puzzle, self.cells = Arena(), regions.puzzle, Ints()
@@ -145,116 +142,83 @@ class Places:
 
     @cython.cfunc
     def contract(self) -> cython.int:
-        board: Board = copy_of(self.puzzle.board)
-        for place in range(1, self.count):
-            cell = self.cells.items[place]
-            board.put(cell, SOLID if is_ledge(board.codes[cell]) else KEEP_OFF, 0)
-        self.between = rules_on(board, self.puzzle.loose, 0, 1, b"")
-        if suits_buckets(self.between, 1):
-            self.spread = Spread()
-            self.spread.let_in_floor(board, 1)
-            self.spread.let_in(FLOOR, 1)
-            self.spread.lay_out(board, 1)
-        else:
-            self.search = BestFirst()
-            self.search.begin(self.between, targets_at(self.between, []), 0, INFINITY)
-        self.first_out = take_ints(self.arena, self.count + 1)
-        seeds: Ints = Ints()
+        self.between = Between(self.puzzle.loose, self.cells)
+        # A two-way search can stop once it has met the places still to do, so the outermost go first.
+        waiting, everywhere = self.cells_from_the_middle(), self.cells_from_the_middle()
         with cython.nogil:
-            for place in range(1, self.count):
-                if not self.puzzle.ends_play(self.cells.items[place]):
-                    self.find_ways(place, seeds)
-                self.first_out[place + 1] = self.way_count
-            self.index_ways_in()
-        self.spread = self.search = None
+            while waiting.size:
+                origin = waiting.pop()
+                self.add_steps(origin)
+                if self.between.two_way:
+                    self.add_walks(origin, waiting)
+                elif not self.puzzle.ends_play(origin) and not is_ledge(self.puzzle.board.codes[origin]):
+                    self.add_walks(origin, everywhere)
+            self.first_out, self.first_in = take_ints(self.arena, self.count + 1), take_ints(self.arena, self.count + 1)
+            self.ways_out, self.ways_in = (
+                sorted_ways(self, self.first_out, False),
+                sorted_ways(self, self.first_in, True),
+            )
+        free(self.ways)
+        self.ways = cython.NULL
+        self.between.spread = self.between.search = None
+
+    @cython.cfunc
+    def cells_from_the_middle(self) -> Ints:
+        board = self.puzzle.board
+        middle = board.cell_at(board.width // 2, board.height // 2)
+        ranked = sorted([(manhattan(self.puzzle.loose, middle, cell), cell) for cell in self.cells.listed()[1:]])
+        return ints_of([cell for _, cell in ranked])
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def find_ways(self, place: cython.int, seeds: Ints) -> cython.int:
-        origin = self.cells.items[place]
+    def add_steps(self, origin: cython.int) -> cython.int:
+        """Add the ways that are a single move."""
         for index in range(self.list_moves(origin, False)):
-            if self.place_at[self.nearby[index].other]:
-                self.nearby[index].other = self.place_at[self.nearby[index].other]
-                self.add_way(place, self.nearby + index)
-        if is_ledge(self.puzzle.board.codes[origin]):
-            return 0
-        self.search_from(origin, seeds)
-        best = cython.declare(Way)
-        for other in range(1, self.count):
-            beat(cython.address(self.between.pulse), 4)
-            best.cost, best.other, best.via = INFINITY, other, 0
-            for heading in range(self.puzzle.loose.headings if other != place else 0):
-                via = self.cells.items[other] - self.puzzle.board.offsets[heading]
-                if self.has_found(via) and self.puzzle.loose.allows(via, heading):
-                    cost = self.cost_to(via) + self.puzzle.loose.step_cost(self.cells.items[other], heading)
-                    if cost < best.cost or not best.via:
+            way = self.nearby + index
+            if self.place_at[way.other]:
+                self.add_way(origin, way.other, way.cost, origin, way.heading)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def add_walks(self, origin: cython.int, ends: Ints) -> cython.int:
+        """Add the ways that cross some floor."""
+        if ends.size:
+            self.between.search_from(origin, ends)
+        for index in range(ends.size):
+            beat(cython.address(self.puzzle.loose.pulse), 4)
+            end = ends.items[index]
+            best = cython.declare(Way)
+            best.cost = INFINITY
+            for heading in range(self.puzzle.loose.headings if end != origin else 0):
+                via = end - self.puzzle.board.offsets[heading]
+                so_far = self.between.cost_to(via)
+                if so_far < INFINITY and self.puzzle.loose.allows(via, heading):
+                    cost = min(so_far + self.puzzle.loose.step_cost(end, heading), DBL_MAX)
+                    if cost < best.cost:
                         best.cost, best.via, best.heading = cost, via, heading
-            if best.via:
-                self.add_way(place, cython.address(best))
+            if best.cost < INFINITY:
+                self.add_way(origin, end, best.cost, best.via, best.heading)
+                if self.between.two_way:
+                    back = self.between.cost_to(best.via) + self.puzzle.loose.step_cost(origin, 0)
+                    self.add_way(end, origin, back, best.via, BACKWARD)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def search_from(self, origin: cython.int, seeds: Ints) -> cython.int:
-        if self.spread is not None:
-            self.spread.refill(self.between.board)
-            self.spread.unfound[origin] = FLOOR
-            seeds.size = 0
-            seeds.push(1)
-            seeds.push(origin)
-            return self.spread.run(seeds)
-        self.search.clear()
-        self.search.offer(0, origin, 0, 0, NO_HEADING)
-        index = self.search.settle()
-        while index:
-            self.search.expand(index)
-            index = self.search.settle()
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def has_found(self, cell: cython.int) -> cython.bint:
-        if self.spread is not None:
-            return not self.spread.unfound[cell] and is_floor(self.between.board.codes[cell])
-        return self.search.visits[cell].settled != 0 and not self.place_at[cell]
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def cost_to(self, cell: cython.int) -> cython.double:
-        if self.spread is not None:
-            # The seed is found at time 1, and paid for at time 2.
-            return self.spread.time_of(cell) - 2
-        return self.search.labels[self.search.visits[cell].settled].cost
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add_way(self, place: cython.int, way: cython.pointer[Way]) -> cython.int:
+    def add_way(
+        self, origin: cython.int, end: cython.int, cost: cython.double, via: cython.int, heading: cython.int
+    ) -> cython.int:
+        if self.puzzle.ends_play(origin):
+            return 0
         if self.way_count == self.capacity:
             self.ways = cython.cast(cython.pointer[Way], resized(self.ways, doubled(self.capacity), cython.sizeof(Way)))
             self.capacity = doubled(self.capacity)
-        way.origin = place
-        self.ways[self.way_count] = way[0]
+        way = self.ways + self.way_count
+        way.origin, way.other = self.place_at[origin], self.place_at[end]
+        way.cost, way.via, way.heading = cost, via, heading
         self.way_count += 1
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def index_ways_in(self) -> cython.int:
-        self.first_in = take_ints(self.arena, self.count + 1)
-        self.ways_in = cython.cast(cython.pointer[Way], take(self.arena, self.way_count, cython.sizeof(Way)))
-        for index in range(self.way_count):
-            self.first_in[self.ways[index].other] += 1
-        for place in range(self.count):
-            self.first_in[place + 1] += self.first_in[place]
-        for index in range(self.way_count):
-            way = self.ways[index]
-            self.first_in[way.other] -= 1
-            self.ways_in[self.first_in[way.other]] = way
 
     @cython.cfunc
     @cython.nogil
@@ -286,7 +250,7 @@ class Places:
         if self.every_cell:
             self.found = self.nearby
             return self.list_moves(place, False)
-        self.found = self.ways + self.first_out[place]
+        self.found = self.ways_out + self.first_out[place]
         return self.first_out[place + 1] - self.first_out[place]
 
     @cython.cfunc
@@ -301,11 +265,27 @@ class Places:
         return self.first_in[place + 1] - self.first_in[place]
 
     @cython.cfunc
-    def walk(self, origin: cython.int, via: cython.int, end: cython.int, path: Ints) -> cython.int:
+    def walk(self, way: cython.pointer[Way], path: Ints) -> cython.int:
         """Add the cells of a way to a path that stands at its origin."""
-        if via != origin:
-            router = borrow_router()
-            router.cheapest(self.between, origin, [via], INFINITY)
-            path.extend(router.path.items + 1, router.path.size - 1)
-            return_router(router)
+        origin, end = self.cell_of(way.origin), self.cell_of(way.other)
+        if way.heading == BACKWARD:
+            return self.between.walk(end, way.via, True, path)
+        if way.via != origin:
+            self.between.walk(origin, way.via, False, path)
         path.push(end)
+
+
+@cython.cfunc
+@cython.nogil
+def sorted_ways(places: Places, firsts: cython.p_int, by_end: cython.bint) -> cython.pointer[Way]:
+    """Return the ways in order of their origin or their end, and write where those of each place begin."""
+    ways = cython.cast(cython.pointer[Way], take(places.arena, places.way_count, cython.sizeof(Way)))
+    for index in range(places.way_count):
+        firsts[places.ways[index].other if by_end else places.ways[index].origin] += 1
+    for place in range(places.count):
+        firsts[place + 1] += firsts[place]
+    for index in range(places.way_count):
+        slot = firsts + (places.ways[index].other if by_end else places.ways[index].origin)
+        slot[0] -= 1
+        ways[slot[0]] = places.ways[index]
+    return ways

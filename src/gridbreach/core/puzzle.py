@@ -253,3 +253,11 @@ def has_flag(row: cython.p_ulonglong, flag: cython.int) -> cython.bint:
 def set_flag(row: cython.p_ulonglong, flag: cython.int) -> cython.void:
     """Flag 0 stands for none, and is never set."""
     row[flag >> 6] |= cython.cast(cython.ulonglong, flag != 0) << (flag & 63)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def clear_flag(row: cython.p_ulonglong, flag: cython.int) -> cython.void:
+    row[flag >> 6] &= ~(cython.cast(cython.ulonglong, 1) << (flag & 63))

@@ -43,10 +43,12 @@ class Spread:
     is_even: cython.bint
     ring: cython.pointer[Bucket]
     ring_size: cython.int
+    # If there are any, the spread may stop once these cells have their times.
+    awaited: Ints
     pulse: Pulse
 
     def __cinit__(self) -> None:
-        self.arena, self.is_even = Arena(), True
+        self.arena, self.awaited, self.is_even = Arena(), Ints(), True
 
     def __dealloc__(self) -> None:
         for slot in range(self.ring_size):
@@ -184,7 +186,10 @@ class Spread:
             find_cell(unfound, passages, self.ring, 1, 1, seeds.items[seed + 1])
         time: cython.int = 2
         now, later = self.ring, self.ring + 1
+        awaited, missing = self.awaited.items, self.awaited.size
         while now.size:
+            while missing and not unfound[awaited[missing - 1]]:
+                missing -= 1
             while later.capacity <= 4 * now.size:
                 grow_bucket(later)
             cells, end = now.cells, later.cells
@@ -196,7 +201,7 @@ class Spread:
                 end = queue_cell(unfound, passages, end, cell - stride)
                 end = queue_cell(unfound, passages, end, cell + stride)
             self.stamp(cells, now.size, time)
-            now.size, later.size = 0, end - later.cells
+            now.size, later.size = 0, end - later.cells if missing or not self.awaited.size else 0
             now, later, time = later, now, time + 1
         return time
 

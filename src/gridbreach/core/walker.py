@@ -116,5 +116,4 @@ class Walker:
             stages.push(end)
             end = self.best[end].origin
         while stages.size:
-            way = self.best + stages.pop()
-            self.places.walk(self.places.cell_of(way.origin), way.via, self.places.cell_of(way.other), path)
+            self.places.walk(self.best + stages.pop(), path)
