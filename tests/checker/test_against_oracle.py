@@ -1,9 +1,10 @@
 """The checker's verdicts and evidence, against the oracle, on seeded random levels."""
 
+import random
 from itertools import product
 
 import pytest
-from levels import MIXES, random_case, random_ends, seeds, shown_on_failure
+from levels import MIXES, Case, level, random_case, random_ends, seeds, shown_on_failure
 from oracle import ITEMS, Oracle, is_close
 
 import gridbreach as gb
@@ -55,6 +56,23 @@ def test_reports(mix, diagonal):
         with shown_on_failure(case, start, goals):
             report = gb.check(grid, start, goals, mover=mover, require=require)
             assert_report(report, Oracle(grid, mover), start, goals, require)
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_rooms_with_interchangeable_keys(diagonal):
+    """Open rooms leave items out of the way, where the checker counts them instead of telling them apart."""
+    for seed in seeds(60):
+        rng = random.Random(seed)
+        rows = [list("...#...#...") for _ in range(3)]
+        spots = rng.sample([(x, y) for x in (0, 2, 4, 6, 8, 10) for y in (0, 2)], 6)
+        for (x, y), glyph in zip(spots, "@!--" + rng.choice(["--", "-*", "**", "-a"]), strict=True):
+            rows[y][x] = glyph
+        for x in (3, 7):
+            for y in rng.choice([[1], [1], [0, 1], [1, 2]]):
+                rows[y][x] = rng.choice("+++%<>><.24")
+        grid, mover = level("/".join(map("".join, rows))), gb.Mover(diagonal=diagonal)
+        with shown_on_failure(Case(seed, grid, mover)):
+            assert_report(gb.check(grid, mover=mover), Oracle(grid, mover), grid.start, grid.goals, [])
 
 
 @pytest.mark.parametrize("diagonal", [False, True])

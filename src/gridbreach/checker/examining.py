@@ -35,8 +35,9 @@ class Examination:
         try:
             solvable = self.solver.can_win()
         except OutOfStates:
-            self._leave_open("whether the level can be won")
-            return Report(None, tuple(self.findings), stages=stages)
+            if solvable := self.solver.has_hope([]):
+                self._leave_open("whether the level can be won")
+                return Report(None, tuple(self.findings), stages=stages)
         if not solvable:
             return Report(False, (self._obstacle(),), stages=stages)
         solution, is_cheapest = self.best_win()
@@ -59,8 +60,8 @@ class Examination:
         return None, False
 
     def _leave_open(self, question: str, known: str = "") -> None:
-        limit = f"{self.question.max_states:,} states"
-        message = f"{known}the limit of {limit} was hit before it was known {question}; raise max_states to go on"
+        limit = f"its limit (max_states, or --max-states: {self.question.max_states:,})"
+        message = f"{known}the search outgrew {limit} before it was known {question}; raise it to go on"
         self.findings.append(Finding("undecided", sentence(message)))
 
     def _obstacle(self) -> Finding:

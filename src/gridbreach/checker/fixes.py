@@ -66,7 +66,7 @@ def _candidates(question: Question, report: Report) -> Iterator[Edit]:
     doors = [tile for pos in nearest(grid.find(Door)) if isinstance(tile := grid[pos], Door)]
     for name in islice(dict.fromkeys(door.key for door in doors), _MOST_KEY_NAMES):
         for spot in _spots_for_a_key(question, report, start):
-            yield {spot: Key(name)}, f"add a {name!r} key at {places([spot])}"
+            yield {spot: Key(name)}, f"add one {name!r} key at {places([spot])}"
             for pos in nearest(grid.find(Key(name)), 3):
                 yield {pos: Floor(), spot: Key(name)}, f"move {thing_at(Key(name), pos)} to {places([spot])}"
 

@@ -1,10 +1,10 @@
 # Joins the core's Python files into one C unit, so that calls between them are direct and can be inlined.
 include "memory.py"
+include "pulse.py"
 include "codes.py"
 include "lanes.py"
 include "board.py"
 include "filling.py"
-include "pulse.py"
 include "heap.py"
 include "rules.py"
 include "targets.py"

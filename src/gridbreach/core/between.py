@@ -10,6 +10,7 @@ if not cython.compiled:
     from .codes import FLOOR, KEEP_OFF, SOLID, is_floor, is_ledge
     from .filling import copy_of
     from .memory import Ints
+    from .regions import Regions
     from .routing import borrow_router, return_router
     from .rules import Rules, rules_on
     from .spread import Spread, suits_buckets
@@ -21,6 +22,7 @@ if not cython.compiled:
 class Between:
     """A board with the places taken out, and whichever search suits it."""
 
+    regions: Regions
     rules: Rules
     spread: Spread
     search: BestFirst
@@ -28,8 +30,9 @@ class Between:
     # Whether every way may be walked backward, so that one search serves both of its ends.
     two_way: cython.bint
 
-    def __init__(self, rules: Rules, cells: Ints) -> None:
+    def __init__(self, regions: Regions, cells: Ints) -> None:
         """The first of the cells is not a place."""
+        self.regions, rules = regions, regions.puzzle.loose
         board: Board = copy_of(rules.board)
         for index in range(1, cells.size):
             board.put(cells.items[index], SOLID if is_ledge(board.codes[cells.items[index]]) else KEEP_OFF, 0)
@@ -60,10 +63,22 @@ class Between:
         self.spread.unfound[origin] = FLOOR
         self.spread.awaited.size = self.seeds.size = 0
         for index in range(4 * ends.size):
-            self.spread.awaited.push(ends.items[index >> 2] + self.rules.board.offsets[index & 3])
+            cell = ends.items[index >> 2] + self.rules.board.offsets[index & 3]
+            if self.is_beside(origin, self.regions.node_at[cell]):
+                self.spread.awaited.push(cell)
+        self.spread.awaited.push(origin)
         self.seeds.push(1)
         self.seeds.push(origin)
         self.spread.run(self.seeds)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_beside(self, cell: cython.int, node: cython.int) -> cython.bint:
+        for heading in range(4):
+            if self.regions.node_at[cell + self.rules.board.offsets[heading]] == node:
+                return True
+        return False
 
     @cython.cfunc
     @cython.nogil

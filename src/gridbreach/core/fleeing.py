@@ -8,6 +8,7 @@ if not cython.compiled:
     from .codes import is_wall
     from .field_table import FieldTable
     from .memory import Arena, Ints, take_ints
+    from .pulse import beat
     from .rules import Rules, rules_on
     from .targets import targets_at
 
@@ -36,6 +37,7 @@ def fleeing_table(threat: FieldTable) -> FieldTable:
             table.last_time = table.spread.run(seeds)
         else:
             for cell in range(rules.board.size):
+                beat(cython.address(rules.pulse), 2)
                 distance = threat.cost_at(cell)
                 if distance < INFINITY and rules.can_stand(cell):
                     table.search.offer(0, cell, (farthest - distance) * REFUGE_WORTH / STEP_WORTH, 0, NO_HEADING)
@@ -48,13 +50,16 @@ def fleeing_table(threat: FieldTable) -> FieldTable:
 def list_refuges(threat: FieldTable, ends: cython.p_int, found: Ints, seeds: Ints) -> cython.int:
     """Write each cell that a spread reached as a seed, farthest first: a counting sort."""
     size, farthest, codes = threat.spread.size, threat.last_time, threat.rules.board.codes
+    pulse = cython.address(threat.rules.pulse)
     # The pairs of (nearness, cell), gathered without a branch.
     found.reserve(2 * size + 2)
     end: cython.p_int = found.items
-    for cell in range(size):
-        time = threat.spread.time_of(threat.budget * size + cell)
-        end[0], end[1] = farthest - time + threat.spread.passages[codes[cell]].delay, cell
-        end += 2 * ((time != 0) & (not is_wall(codes[cell])))
+    for first in range(0, size, 4096):
+        beat(pulse, 4096)
+        for cell in range(first, min(first + 4096, size)):
+            time = threat.spread.time_of(threat.budget * size + cell)
+            end[0], end[1] = farthest - time + threat.spread.passages[codes[cell]].delay, cell
+            end += 2 * ((time != 0) & (not is_wall(codes[cell])))
     seeds.reserve(end - found.items)
     seeds.size = end - found.items
     for index in range(0, seeds.size, 2):
@@ -62,6 +67,8 @@ def list_refuges(threat: FieldTable, ends: cython.p_int, found: Ints, seeds: Int
     for nearness in range(farthest):
         ends[nearness + 1] += ends[nearness]
     for index in range(0, seeds.size, 2):
+        if index % 4096 == 0:
+            beat(pulse, 4096)
         nearness = found.items[index]
         ends[nearness] -= 2
         seeds.items[ends[nearness]], seeds.items[ends[nearness] + 1] = (nearness * REFUGE_WORTH, found.items[index + 1])

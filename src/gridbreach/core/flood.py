@@ -102,7 +102,7 @@ class Flood:
             while done < self.reached.size:
                 node = self.reached.items[done]
                 done += 1
-                beat(cython.address(self.allowance.pulse), 2)
+                beat(cython.address(self.allowance.pulse), 1)
                 if not self.regions.is_end[node]:
                     for link in range(starts[node], starts[node + 1]):
                         if self.marks[ends[link]] < self.era:
@@ -163,6 +163,7 @@ class Flood:
     @cython.inline
     @cython.exceptval(-1)
     def meet(self, node: cython.int) -> cython.int:
+        beat(cython.address(self.allowance.pulse), 1)
         self.marks[node] = self.era
         role, cell = self.regions.roles.items[node], self.regions.cells.items[node]
         spot = self.puzzle.spots + self.puzzle.spot_at[cell]
@@ -238,6 +239,7 @@ class Flood:
     @cython.nogil
     @cython.exceptval(-1)
     def open_gate(self, node: cython.int) -> cython.int:
+        beat(cython.address(self.allowance.pulse), 1)
         cell = self.regions.cells.items[node]
         self.reach(node)
         if self.puzzle.ends_play(cell):

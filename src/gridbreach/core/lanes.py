@@ -5,6 +5,7 @@ import cython
 if not cython.compiled:
     from .codes import is_floor
     from .memory import Arena, take_words
+    from .pulse import Pulse, beat
 
 # Multiplying this de Bruijn number by a single bit leaves a pattern in the top six bits that names the bit.
 DE_BRUIJN = cython.declare(cython.ulonglong, 0x03F79D71B4CB0A89)
@@ -43,7 +44,9 @@ class Lanes:
         count: cython.int = columns * rows // 64 + 1
         for heading in range(4):
             self.words[heading] = take_words(self.arena, 2 * count + 8) + 4
+        pulse: Pulse = Pulse(0, 0)
         for y in range(1, rows - 1):
+            beat(cython.address(pulse), columns)
             for x in range(1, columns - 1):
                 floor: cython.ulonglong = is_floor(codes[y * columns + x])
                 for heading in range(4):

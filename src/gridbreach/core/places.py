@@ -62,6 +62,7 @@ class Places:
         if self.every_cell:
             self.way_count = self.puzzle.loose.headings * min(self.count, 1 << 27)
         else:
+            self.between = Between(regions, self.cells)
             self.contract()
 
     def __dealloc__(self) -> None:
@@ -142,7 +143,6 @@ class Places:
 
     @cython.cfunc
     def contract(self) -> cython.int:
-        self.between = Between(self.puzzle.loose, self.cells)
         # A two-way search can stop once it has met the places still to do, so the outermost go first.
         waiting, everywhere = self.cells_from_the_middle(), self.cells_from_the_middle()
         with cython.nogil:
@@ -184,8 +184,7 @@ class Places:
     @cython.exceptval(-1)
     def add_walks(self, origin: cython.int, ends: Ints) -> cython.int:
         """Add the ways that cross some floor."""
-        if ends.size:
-            self.between.search_from(origin, ends)
+        self.between.search_from(origin, ends)
         for index in range(ends.size):
             beat(cython.address(self.puzzle.loose.pulse), 4)
             end = ends.items[index]

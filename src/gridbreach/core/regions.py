@@ -47,6 +47,7 @@ class Regions:
             self.add_node(0, NOWHERE)
             self.find_ground(own_cells, parents)
             for index in range(own_cells.size):
+                beat(cython.address(self.puzzle.loose.pulse), 1)
                 cell = own_cells.items[index]
                 self.node_at[cell] = self.add_node(cell, self.role_of(cell))
             self.link_straight(own_cells)
@@ -134,10 +135,12 @@ class Regions:
         for label in range(1, parents.size):
             parent = parents.items[label]
             parents.items[label] = self.add_node(0, GROUND) if parent == label else parents.items[parent]
-        for cell in range(self.puzzle.board.size):
-            if node_at[cell]:
-                node_at[cell] = parents.items[node_at[cell]]
-                self.cells.items[node_at[cell]] = cell
+        for row in range(1, self.puzzle.board.height + 1):
+            beat(cython.address(self.puzzle.loose.pulse), stride)
+            for cell in range(row * stride, (row + 1) * stride):
+                if node_at[cell]:
+                    node_at[cell] = parents.items[node_at[cell]]
+                    self.cells.items[node_at[cell]] = cell
 
     @cython.cfunc
     @cython.nogil
@@ -216,12 +219,15 @@ class Regions:
         self.ends = take_ints(self.arena, self.links.size // 2)
         self.is_landing = take_bytes(self.arena, self.count)
         for index in range(0, self.links.size, 2):
+            beat(cython.address(self.puzzle.loose.pulse), 1)
             self.starts[self.links.items[index]] += 1
         self.is_end = take_bytes(self.arena, self.count)
         for node in range(self.count):
+            beat(cython.address(self.puzzle.loose.pulse), 1)
             self.is_end[node] = self.roles.items[node] != LATCH and self.puzzle.ends_play(self.cells.items[node])
             self.starts[node + 1] += self.starts[node]
         for index in range(self.links.size - 2, -1, -2):
+            beat(cython.address(self.puzzle.loose.pulse), 1)
             origin, end = self.links.items[index], self.links.items[index + 1]
             self.starts[origin] -= 1
             self.ends[self.starts[origin]] = end

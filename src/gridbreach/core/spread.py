@@ -87,10 +87,11 @@ class Spread:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
-    def refill(self, board: Board) -> cython.void:
+    @cython.exceptval(-1)
+    def refill(self, board: Board) -> cython.int:
         size = self.size
         for layer in range(self.layers):
+            beat(cython.address(self.pulse), size // 16)
             memcpy(self.unfound + layer * size, board.codes, size)
         if self.layers > 1:
             last = self.unfound + (self.layers - 1) * size

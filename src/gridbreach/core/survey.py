@@ -8,6 +8,7 @@ if not cython.compiled:
     from .choices import Choices, new_flood
     from .flood import GREEDY, HOPING_ON_BREAKS, HOPING_ON_KEYS, SURE, UNSPENT, Flood
     from .memory import Arena, Ints, take_bytes
+    from .pulse import beat
     from .regions import LATCH, Regions
     from .targets import anchors_over
 
@@ -124,6 +125,7 @@ class Survey:
         """Write 1 at each anchor that some play reaches."""
         board = self.regions.puzzle.board
         for y in range(board.height):
+            beat(cython.address(self.flood.allowance.pulse), board.width)
             for x in range(board.width):
                 out[y, x] = self.seen[self.regions.node_at[board.cell_at(x, y)]]
 

@@ -6,6 +6,7 @@ if not cython.compiled:
     from .board import Board
     from .codes import DOOR, FLOOR, SOLID, is_wall
     from .memory import Ints
+    from .pulse import beat
     from .spread import Spread
 
 
@@ -37,6 +38,7 @@ class Shock:
         width = self.board.width
         with cython.nogil:
             for y in range(self.board.height):
+                beat(cython.address(self.spread.pulse), width // 4)
                 first = self.board.cell_at(0, y)
                 codes, row = self.board.codes + first, cython.address(out[y, 0])
                 self.spread.write_times(first, width, row)

@@ -6,6 +6,7 @@ from math import inf, isclose
 
 from gridbreach.core import Board, OutOfStates, Rules, Trail, cheapest_trail, intact_trail, tradeoff_trails, window_of
 from gridbreach.model.encoding import SOLID
+from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid
 from gridbreach.model.route import Route
 
@@ -20,6 +21,8 @@ _FEW_ITEMS = 6
 # A first try at proving that there is no route gets this many states.
 _GLANCE = 2_000
 _SMALLEST_WINDOW = 32
+# With floor this dear, the planner's bounds may add up to infinity, which it reads as "no way".
+_OVERFLOWING_COST = 1e290
 
 
 class Plan:
@@ -152,6 +155,8 @@ class Plan:
             if is_route and not solver.can_win():
                 return []
             raise
+        if not trail and board.dearest > _OVERFLOWING_COST:
+            raise CostOverflow
         return [trail] if trail else []
 
     def _is_hopeless(self) -> bool:

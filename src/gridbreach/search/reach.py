@@ -40,7 +40,7 @@ class Reach:
         left, top = min(xs), min(ys)
         box = window_of(grid._board, left, top, max(xs) - left + mover.size, max(ys) - top + mover.size, SOLID)
         self._window = grid_on(box, grid._codec)
-        self._costs = dict(zip(zip(xs, ys, strict=True), costs, strict=True))
+        self._costs = {(x, y): cost for x, y, cost in zip(xs, ys, costs, strict=True)}
         if mover.size > 1:
             self._costs = _covered(self._costs, mover.size)
         if switched:

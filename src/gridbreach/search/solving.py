@@ -40,9 +40,7 @@ def limit_explained(max_states: float, advice: str) -> Iterator[None]:
     try:
         yield
     except OutOfStates:
-        raise SearchLimit(
-            f"undecided: the search outgrew its limit of {max_states:,} states; raise max_states, or {advice}"
-        ) from None
+        raise SearchLimit(f"undecided: the search outgrew max_states={max_states:,}; raise that, or {advice}") from None
 
 
 def _locks_and_stocks(doors: Doors) -> tuple[list[Lock], list[tuple[int, int]]]:
