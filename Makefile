@@ -28,7 +28,7 @@ test-checked: .venv/installed-test
 	GRIDBREACH_CHECKED=1 $(BIN)/pip install --quiet --no-deps --upgrade --target build/checked/site .
 	GRIDBREACH_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/site ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(BIN)/python -m pytest $(ARGS)
+		$(BIN)/python -m pytest --capture=sys $(ARGS)
 
 bench: .venv-bench/installed
 	.venv-bench/bin/pip install --quiet .

@@ -22,6 +22,7 @@ SUITES: dict[str, Callable[[int], Iterable[Row | Fact]]] = {
     "route": partial(grid_races.routes, 0, 5),
     "diagonal": grid_races.diagonal_routes,
     "field": grid_races.fields,
+    "terrain": grid_races.terrain,
     "waves": grid_races.waves,
     "small": grid_races.small_dungeon,
     "turn": turns,

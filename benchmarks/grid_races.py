@@ -15,10 +15,11 @@ import gridbreach as gb
 from gridbreach.formats.movingai import read_scenarios
 
 from . import maps, peers
-from .measure import Fact, Heat, Row, race
+from .measure import LEAST_ON_ANY_MAP, Fact, Heat, Row, race
 
 SIDE = 1000
 PAIRS = 12
+LIKE_TCOD = gb.Mover(diagonal=True, diagonal_cost=1.5, corners="squeeze")
 
 
 def _route_heats(name: str, mask: maps.Mask, breaks: int, pairs: int, seed: int) -> tuple[Heat, Heat]:
@@ -85,6 +86,43 @@ def fields(seed: int) -> Iterator[Row]:
     weights = np.random.default_rng(seed).integers(1, 10, (SIDE, SIDE), np.uint8)
     for title, costs in (("Field", np.uint8(1)), ("Field, costs 1 to 9", weights)):
         yield Row(title, 4, [_field_heat(name, mask * costs, seed) for name, mask in masks.items()])
+
+
+def _terrain_heat(name: str, costs: NDArray[np.uint8], diagonal: bool, seed: int) -> Heat:
+    grid, mover = gb.Grid.from_costs(costs), LIKE_TCOD if diagonal else gb.Mover()
+
+    def cost_of(path: Any) -> float:
+        factors = np.where(np.diff(path, axis=0).all(axis=1), LIKE_TCOD.diagonal_cost, 1)
+        return float(costs[tuple(path[1:].T)] @ factors)
+
+    return race(
+        name,
+        maps.random_pairs(costs > 0, PAIRS, seed),
+        lambda start, goal: gb.route(grid, start, goal, mover=mover).xy,
+        peers.terrain_routers(costs, diagonal),
+        lambda ours, theirs: cost_of(ours[:, ::-1]) == cost_of(theirs),
+    )
+
+
+def _diagonal_field_heat(name: str, mask: maps.Mask, seed: int) -> Heat:
+    grid = gb.Grid.from_costs(mask)
+    return race(
+        name,
+        [pair[:1] for pair in maps.random_pairs(mask, 3, seed)],
+        lambda goal: gb.field(grid, goal, mover=LIKE_TCOD).array,
+        {"tcod": peers.tcod_fielder(mask.astype(np.uint8), 2, 3)},
+        lambda ours, theirs: np.array_equal(np.minimum(2 * ours, np.iinfo(theirs.dtype).max), theirs),
+    )
+
+
+def terrain(seed: int) -> Iterator[Row]:
+    masks = {name: make(SIDE, SIDE, seed) for name, make in maps.LARGE.items()}
+    weights = np.random.default_rng(seed).integers(1, 10, (SIDE, SIDE), np.uint8)
+    for ways in (4, 8):
+        heats = [_terrain_heat(name, mask * weights, ways == 8, seed) for name, mask in masks.items()]
+        yield Row(f"Route, {ways}-way, costs 1 to 9", LEAST_ON_ANY_MAP, heats)
+    heats = [_diagonal_field_heat(name, mask, seed) for name, mask in masks.items()]
+    yield Row("Field, 8-way", LEAST_ON_ANY_MAP, heats)
 
 
 def waves(seed: int) -> Iterator[Row]:

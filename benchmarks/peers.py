@@ -110,6 +110,31 @@ def diagonal_routers(mask: Mask) -> dict[str, Router]:
     return peers
 
 
+def terrain_routers(costs: NDArray[np.uint8], diagonal: bool) -> dict[str, Router]:
+    """These return paths of (y, x). A diagonal costs 1.5 and may pass between two walls, as it does in tcod."""
+    graph = tcod.path.SimpleGraph(cost=costs, cardinal=2, diagonal=3 * diagonal)
+    graph.set_heuristic(cardinal=2, diagonal=3 if diagonal else 4)
+    finder, weights = tcod.path.Pathfinder(graph), np.where(costs, costs, np.inf).astype(np.float32)
+
+    def by_tcod(start: Point, goal: Point) -> Any:
+        finder.clear()
+        finder.add_root(start[::-1])
+        return finder.path_to(goal[::-1])
+
+    if diagonal:
+        return {"tcod": by_tcod}
+    return {"tcod": by_tcod, "pyastar2d": lambda start, goal: pyastar2d.astar_path(weights, start[::-1], goal[::-1])}
+
+
+def tcod_fielder(costs: NDArray[np.uint8], cardinal: int, diagonal: int) -> Fielder:
+    def solve(origin: Point) -> Any:
+        distance = tcod.path.maxarray(costs.shape)
+        distance[origin[::-1]] = 0
+        return tcod.path.dijkstra2d(distance, costs, cardinal, diagonal, out=distance)
+
+    return solve
+
+
 def dijkstra3d_fielder(weights: NDArray[Any]) -> Fielder:
     volume = np.asfortranarray(weights.T[:, :, None])
     return lambda origin: dijkstra3d_rs.distance_field(volume, (*origin, 0), connectivity=6)[:, :, 0].T
@@ -118,11 +143,6 @@ def dijkstra3d_fielder(weights: NDArray[Any]) -> Fielder:
 def fielders(costs: NDArray[np.uint8]) -> dict[str, Fielder]:
     """These return the cost of going from the origin to each cell. A cost of 0 is a wall."""
     graph, width = layered_graph(costs), costs.shape[1]
-
-    def by_tcod(origin: Point) -> Any:
-        distance = tcod.path.maxarray(costs.shape)
-        distance[origin[::-1]] = 0
-        return tcod.path.dijkstra2d(distance, costs, 1, 0, out=distance)
 
     def by_scipy_search(origin: Point) -> Any:
         return dijkstra(graph, indices=origin[1] * width + origin[0]).reshape(costs.shape)
@@ -142,4 +162,4 @@ def fielders(costs: NDArray[np.uint8]) -> dict[str, Fielder]:
 
     weights = costs if costs.all() else np.where(costs, costs, np.inf).astype(np.float32)
     by_scipy = by_scipy_order if costs.max() == 1 else by_scipy_search
-    return {"tcod": by_tcod, "scipy": by_scipy, "dijkstra3d-rs": dijkstra3d_fielder(weights)}
+    return {"tcod": tcod_fielder(costs, 1, 0), "scipy": by_scipy, "dijkstra3d-rs": dijkstra3d_fielder(weights)}

@@ -233,6 +233,30 @@ def test_jump_points_on_maps_wider_than_a_word(corners):
 
 
 @pytest.mark.parametrize("diagonal", [False, True])
+@pytest.mark.parametrize(
+    "costs", [[1, 1, 1, 2], [1, 5, 9], [0.3, 1, 2.5], [1, 1.001, 1.002, 1.004], [1, 300, 7000]], ids=str
+)
+def test_uneven_ground(costs, diagonal):
+    """These are large enough for an A* to give up and hand over to another kernel."""
+    for seed in seeds(6):
+        rng = random.Random(seed)
+        grid = gb.Grid.from_costs([[rng.choice(costs) * (rng.random() > 0.25) for _ in range(22)] for _ in range(16)])
+        for pos in rng.sample(grid.find(gb.Solid), 5):
+            grid[pos] = gb.Wall()
+        corners = ["avoid", "cut", "squeeze"][seed % 3]
+        mover = gb.Mover(breaks=seed % 2, break_cost=seed // 2, diagonal=diagonal, corners=corners)
+        start, oracle = rng.choice(grid.find(gb.Floor)), Oracle(grid, mover)
+        least = oracle.costs(start)
+        for _ in range(20):
+            goals = rng.sample(list(oracle.tiles), rng.randint(1, 2))
+            route, field = gb.route(grid, start, goals, mover=mover), gb.field(grid, goals, mover=mover)
+            with shown_on_failure(Case(seed, grid, mover), start, goals):
+                expected = min(least.get(goal, math.inf) for goal in goals)
+                assert is_close(route.cost if route else math.inf, expected) and is_close(field[start], expected)
+                assert route is None or oracle.replay(route)[-1].pos in goals
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
 def test_levels_that_are_mostly_breakable(diagonal):
     """These have too many walls to contract, and enough for the planner to forget holes."""
     for seed in seeds(30):

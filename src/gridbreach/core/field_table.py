@@ -11,6 +11,7 @@ if not cython.compiled:
     from .rules import BLOCKED, ENDLESS, Rules
     from .spread import Spread, suits_buckets
     from .targets import Targets, targets_at
+    from .terrain import Terrain, suits_terrain
 
 # The best way on from a cell. Along it `rank` falls, even where cost does not.
 Outlook = cython.struct(cost=cython.double, breaks=cython.int, rank=cython.int)
@@ -19,10 +20,22 @@ Outlook = cython.struct(cost=cython.double, breaks=cython.int, rank=cython.int)
 MOST_LAYERS = cython.declare(cython.int, 17)
 
 
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def suits_layers(rules: Rules, budget: cython.int, scale: cython.int) -> cython.bint:
+    """Tell whether a spread can make the table."""
+    layers: cython.longlong = 1 + min(budget, rules.board.walls())
+    if layers > MOST_LAYERS or layers * rules.board.size >= ENDLESS:
+        return False
+    # Over free floor, following costs alone could go round in circles.
+    return rules.board.cheapest > 0 and suits_buckets(rules, 1 if scale == 1 else 3 * scale)
+
+
 @cython.final
 @cython.cclass
 class FieldTable:
-    """Holds either a `spread` or a `search`, over a board that nobody else edits."""
+    """Holds a `spread`, a `terrain` or a `search`, over a board that nobody else edits."""
 
     rules: Rules
     goals: Targets
@@ -30,6 +43,7 @@ class FieldTable:
     # A time of the spread is worth 1 / scale.
     scale: cython.int
     unit: cython.double
+    terrain: Terrain
     search: BestFirst
     # The breaks that the table was built for. If ENDLESS, it knows only the cheapest way on from each cell.
     budget: cython.int
@@ -38,15 +52,15 @@ class FieldTable:
     @cython.cfunc
     def choose_kernel(self, rules: Rules, budget: cython.int, scale: cython.int, buckets: cython.bint) -> cython.int:
         self.rules, self.budget, self.scale = rules, budget, scale
-        self.unit, board = 1.0 / scale, rules.board
-        layers: cython.longlong = 1 + min(budget, board.walls())
-        few_layers: cython.bint = layers <= MOST_LAYERS and layers * board.size < ENDLESS
-        # Over free floor, following costs alone could go round in circles.
-        if buckets and few_layers and board.cheapest > 0 and suits_buckets(rules, 1 if scale == 1 else 3 * scale):
+        self.unit = 1.0 / scale
+        if buckets and suits_layers(rules, budget, scale):
             self.spread = Spread()
-            self.budget = layers - 1
+            self.budget = min(budget, rules.board.walls())
             with cython.nogil:
                 self.lay_out_spread()
+        elif budget == 0 and suits_terrain(rules):
+            self.terrain = Terrain()
+            self.terrain.begin(rules, targets_at(rules, []))
         else:
             self.search = BestFirst()
             self.search.begin(rules, targets_at(rules, []), budget, INFINITY)
@@ -70,16 +84,31 @@ class FieldTable:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
+    def seed(self, cell: cython.int, cost: cython.double) -> cython.int:
+        """Let ways end at a cell, for a price. A spread takes its seeds all at once instead."""
+        if self.terrain is not None:
+            self.terrain.seed(cell, cost)
+        elif self.rules.can_stand(cell):
+            self.search.offer(0, cell, cost, 0, NO_HEADING)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
     def finish_search(self) -> cython.int:
+        if self.terrain is not None:
+            return self.terrain.run(INFINITY, INFINITY)
         index = self.search.settle()
         while index:
             self.search.expand_backward(index)
             index = self.search.settle()
 
     @cython.cfunc
-    def build(self, rules: Rules, goals: Targets, budget: cython.int) -> cython.int:
+    def build(self, rules: Rules, goals: Targets, budget: cython.int, only_for: cython.int) -> cython.int:
+        """Unless `only_for` is 0, the table may lack all that is farther than that cell."""
         self.goals = goals
         self.choose_kernel(rules, budget, 1, True)
+        if only_for and self.spread is not None:
+            self.spread.awaited.push(self.budget * self.spread.size + only_for)
         seeds: Ints = Ints()
         with cython.nogil:
             for index in range(goals.cells.size):
@@ -88,8 +117,8 @@ class FieldTable:
                     for layer in range(self.budget + 1):
                         seeds.push(1)
                         seeds.push(layer * self.spread.size + goal)
-                elif rules.can_stand(goal):
-                    self.search.offer(0, goal, 0, 0, NO_HEADING)
+                else:
+                    self.seed(goal, 0)
             if self.spread is not None:
                 self.last_time = self.spread.run(seeds)
             else:
@@ -99,9 +128,11 @@ class FieldTable:
     @cython.nogil
     @cython.exceptval(check=False)
     def farthest(self) -> cython.double:
-        """Return a bound on the costs in the table, which is tight unless they are small and whole."""
+        """Return a bound on the costs in the table, which is tight wherever they might overflow."""
         if self.spread is not None:
             return self.last_time
+        if self.terrain is not None:
+            return (self.terrain.shelves.tops.size + 1) * self.terrain.band
         farthest: cython.double = 0
         for cell in range(self.rules.board.size):
             if self.search.visits[cell].settled:
@@ -118,6 +149,10 @@ class FieldTable:
         """Return the cheapest way on from standing on a cell, and the fewest breaks that it needs."""
         outlook = cython.declare(Outlook)
         outlook.cost, outlook.breaks, outlook.rank = INFINITY, 0, ENDLESS
+        if self.terrain is not None:
+            outlook.cost = self.terrain.cost_at(cell)
+            outlook.rank = cython.cast(cython.int, min(outlook.cost / self.terrain.band, ENDLESS))
+            return outlook
         if self.spread is None:
             index = self.search.visits[cell].settled
             while index and self.search.labels[index].breaks <= breaks:

@@ -4,7 +4,6 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from .best_first import NO_HEADING
     from .codes import is_wall
     from .field_table import FieldTable
     from .memory import Arena, Ints, take_ints
@@ -39,8 +38,8 @@ def fleeing_table(threat: FieldTable) -> FieldTable:
             for cell in range(rules.board.size):
                 beat(cython.address(rules.pulse), 2)
                 distance = threat.cost_at(cell)
-                if distance < INFINITY and rules.can_stand(cell):
-                    table.search.offer(0, cell, (farthest - distance) * REFUGE_WORTH / STEP_WORTH, 0, NO_HEADING)
+                if distance < INFINITY:
+                    table.seed(cell, (farthest - distance) * REFUGE_WORTH / STEP_WORTH)
             table.finish_search()
     return table
 

@@ -49,7 +49,7 @@ class Guide:
     ) -> None:
         self.collects, self.pos_class, self.step_class = collects, pos_class, step_class
         self.whole, self.table = rules.whole, FieldTable()
-        self.table.build(rules, targets_at(rules, anchors_over(rules, goals)), rules.breaks)
+        self.table.build(rules, targets_at(rules, anchors_over(rules, goals)), rules.breaks, 0)
 
     def fleeing(self) -> object:
         guide: Guide = Guide.__new__(Guide)
@@ -75,7 +75,7 @@ class Guide:
         layered = self.layered
         if layered is None or layered.budget < breaks:
             layered = FieldTable()
-            layered.build(self.table.rules, self.table.goals, breaks)
+            layered.build(self.table.rules, self.table.goals, breaks, 0)
             self.layered = layered
         return layered
 
@@ -124,20 +124,35 @@ class Guide:
         table = self.table_for(breaks)
         breaks = min(breaks, table.budget)
         path: Ints = Ints()
-        cost: cython.double = 0
-        broken: cython.int = 0
         with cython.nogil:
-            path.push(cell)
-            move = best_move(table, cell, breaks, 0, INFINITY)
-            while move.cell:
-                beat(cython.address(table.rules.pulse), 8)
-                path.push(move.cell)
-                cost += move.price
-                broken += is_wall(table.rules.board.codes[move.cell])
-                move = best_move(table, move.cell, breaks - broken, 0, INFINITY)
-        if path.size == 1 and table.outlook(cell, breaks).cost == INFINITY and table.cost_at(cell) != 0:
-            return None
-        return trail_of(table.rules, path, cost, broken)
+            cost = follow_table(table, cell, breaks, path)
+        return trail_of(table.rules, path, cost, walls_on(table.rules, path)) if path.size else None
+
+
+@cython.cfunc
+@cython.nogil
+def follow_table(table: FieldTable, cell: cython.int, breaks: cython.int, path: Ints) -> cython.double:
+    """Write the cells that the best moves lead through, or none if there is no way, and return their cost."""
+    cost: cython.double = 0
+    path.size = 0
+    if table.outlook(cell, breaks).cost == INFINITY and table.cost_at(cell) != 0:
+        return cost
+    while cell:
+        beat(cython.address(table.rules.pulse), 8)
+        path.push(cell)
+        move = best_move(table, cell, breaks, 0, INFINITY)
+        cell, cost = move.cell, cost + move.price * (move.cell != 0)
+        breaks -= is_wall(table.rules.board.codes[cell])
+    return cost
+
+
+@cython.cfunc
+def walls_on(rules: Rules, path: Ints) -> cython.int:
+    """Return how many walls a path enters."""
+    walls: cython.int = 0
+    for index in range(1, path.size):
+        walls += is_wall(rules.board.codes[path.items[index]])
+    return walls
 
 
 @cython.cfunc

@@ -9,6 +9,7 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
+    from .arrivals import Arrivals
     from .best_first import NO_HEADING
     from .board import DX, DY
     from .heap import NOISE
@@ -16,7 +17,6 @@ if not cython.compiled:
     from .memory import Ints
     from .pulse import Pulse, beat
     from .rules import KIND_OF, OPEN, Rules
-    from .shelves import Shelves
 
 # How far a diagonal's estimated total may rise before the rest of it is put off.
 PATIENCE = cython.declare(cython.double, 4)
@@ -27,7 +27,7 @@ PATIENCE = cython.declare(cython.double, 4)
 class Jumper:
     """Costs here are counted in straight steps, and coordinates count the border."""
 
-    shelves: Shelves
+    found: Arrivals
     lanes: Lanes
     codes: cython.p_uchar
     offsets: cython.p_int
@@ -43,7 +43,7 @@ class Jumper:
     pulse: Pulse
 
     def __cinit__(self) -> None:
-        self.shelves = Shelves()
+        self.found = Arrivals()
 
     @cython.cfunc
     @cython.nogil
@@ -60,16 +60,16 @@ class Jumper:
         self.diagonal_cost = rules.diagonal_cost if rules.diagonal_cost > 1 else 1 + 0.5 / rules.board.size
         self.ceiling = max_steps + 0.5
         x, y = rules.board.x_of(start) + 1, rules.board.y_of(start) + 1
-        self.shelves.begin(rules.board.size, self.bound(x, y), 0.5)
+        self.found.begin(rules.board.size, self.bound(x, y), 0.5)
         self.offer(0, start, x, y, 0, NO_HEADING)
-        index = self.shelves.take(self.ceiling)
+        index = self.found.take(self.ceiling)
         while index:
             beat(cython.address(self.pulse), 8)
             self.expand(index)
-            index = self.shelves.take(self.ceiling)
-        if not self.shelves.best[goal]:
+            index = self.found.take(self.ceiling)
+        if not self.found.best[goal]:
             return INFINITY
-        diagonals = self.shelves.trace(rules.board, self.shelves.best[goal], path)
+        diagonals = self.found.trace(rules.board, self.found.best[goal], path)
         return path.size - 1 - diagonals + diagonals * rules.diagonal_cost
 
     @cython.cfunc
@@ -95,8 +95,8 @@ class Jumper:
         heading: cython.int,
     ) -> cython.int:
         total = cost + self.bound(x, y)
-        if total < self.ceiling and self.shelves.improves(cell, cost):
-            self.shelves.put(parent, cell, cost, total, heading)
+        if total < self.ceiling and self.found.improves(cell, cost):
+            self.found.put(parent, cell, cost, total, heading)
             if cell == self.goal:
                 self.ceiling = cost * (1 - NOISE)
 
@@ -192,7 +192,7 @@ class Jumper:
     @cython.inline
     @cython.exceptval(-1)
     def expand(self, index: cython.int) -> cython.int:
-        arrival = self.shelves.arrivals[index]
+        arrival = self.found.arrivals[index]
         x: cython.int = cython.cast(cython.uint, arrival.cell) % cython.cast(cython.uint, self.lanes.columns)
         y: cython.int = cython.cast(cython.uint, arrival.cell) // cython.cast(cython.uint, self.lanes.columns)
         self.patience = arrival.total + PATIENCE

@@ -8,17 +8,23 @@ if not cython.compiled:
     from .board import Board
     from .breaching import MOST_MARKED, Breaching
     from .codes import BOMB, DOOR, KEEP_OFF, is_floor
+    from .field_table import FieldTable, suits_layers
+    from .filling import copy_of
+    from .guide import follow_table, walls_on
     from .heap import NOISE
     from .jumps import Jumper
     from .memory import Ints
     from .pulse import beat
-    from .rules import ENDLESS, Gait, Rules
+    from .rules import ENDLESS, Gait, Rules, rules_on
     from .targets import anchors_over, targets_at
+    from .terrain import Terrain, suits_terrain
     from .trail import Trail, trail_of
-    from .two_stacks import TwoStacks
+    from .two_stacks import TwoStacks, walkable
 
 # Past this budget it pays to try first with no budget at all, which needs only one label per cell.
 AMPLE = cython.declare(cython.int, 16)
+# A* may meet this share of the cells before a spread, at a tenth of the time per cell, takes over.
+SPREAD_SHARE = cython.declare(cython.double, 1.0 / 64)
 # A router that has held more labels than this is not kept, so that one huge search does not pin its memory.
 KEPT_LABELS = cython.declare(cython.int, 1 << 24)
 
@@ -32,13 +38,14 @@ class Router:
     breaching: Breaching
     search: BestFirst
     jumper: Jumper
+    terrain: Terrain
     path: Ints
     cost: cython.double
     breaks: cython.int
 
     def __cinit__(self) -> None:
         self.two_stacks, self.breaching, self.search = TwoStacks(), Breaching(), BestFirst()
-        self.jumper, self.path = Jumper(), Ints()
+        self.jumper, self.terrain, self.path = Jumper(), Terrain(), Ints()
 
     @cython.cfunc
     def cheapest(self, rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.bint:
@@ -62,8 +69,53 @@ class Router:
                 return self.by_stacks(rules, budget, start, goal, max_steps)
             if rules.headings == 8 and budget == 0 and not rules.passes_doors() and not rules.board.counts[KEEP_OFF]:
                 return self.by_jumps(rules, start, goal, max_steps)
-        self.begin(rules, budget, start, goals, max_cost)
-        return self.next_arrival()
+        return self.over_uneven_ground(rules, budget, start, goals, max_cost)
+
+    @cython.cfunc
+    def over_uneven_ground(
+        self, rules: Rules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double
+    ) -> cython.bint:
+        """Here the bound says little, so an A* that does not arrive soon gives way to a spread, if one can be made."""
+        on_foot: cython.bint = walkable(rules, rules.board.codes, start)
+        patience: cython.double = INFINITY
+        if on_foot and suits_layers(rules, budget, 1):
+            patience = 16 + SPREAD_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
+        has_tried: cython.bint = on_foot and budget == 0 and suits_terrain(rules)
+        if has_tried and self.by_terrain(rules, start, goals, max_cost, patience):
+            return self.path.size > 0
+        if not has_tried or patience == INFINITY:
+            self.begin(rules, budget, start, goals, max_cost)
+            if self.next_arrival(patience):
+                return True
+            if self.search.count <= patience:
+                return False
+        return self.by_table(rules, budget, start, goals) and self.cost <= max_cost
+
+    @cython.cfunc
+    def by_table(self, rules: Rules, budget: cython.int, start: cython.int, goals: list[int]) -> cython.bint:
+        table: FieldTable = FieldTable()
+        frozen = rules_on(copy_of(rules.board), rules, rules.breaks, 1, rules.doors)
+        table.build(frozen, targets_at(frozen, goals), budget, start)
+        with cython.nogil:
+            self.cost = follow_table(table, start, table.budget, self.path)
+        self.breaks = walls_on(frozen, self.path)
+        return self.path.size > 0
+
+    @cython.cfunc
+    def by_terrain(
+        self, rules: Rules, start: cython.int, goals: list[int], max_cost: cython.double, patience: cython.double
+    ) -> cython.bint:
+        """Tell whether the search was finished. If so, an empty path means that there is none."""
+        self.terrain.begin(rules, targets_at(rules, [start]))
+        for goal in goals:
+            self.terrain.seed(goal, 0)
+        with cython.nogil:
+            is_finished = self.terrain.run(max_cost, patience)
+            self.path.size = self.breaks = 0
+            if is_finished and self.terrain.cost_at(start) < self.terrain.ceiling:
+                self.cost = self.terrain.trace(start, self.path)
+            self.terrain.clear()
+        return is_finished
 
     @cython.cfunc
     def by_stacks(
@@ -74,7 +126,7 @@ class Router:
                 found = self.breaching.find(rules, budget, start, goal, max_steps, self.path)
             else:
                 found = self.two_stacks.find(rules, start, goal, max_steps, self.path)
-        self.cost, self.breaks = ((self.path.size - 1) * rules.board.cheapest, self.breaching.breaks * (budget > 0))
+        self.cost, self.breaks = (self.path.size - 1) * rules.board.cheapest, self.breaching.breaks * (budget > 0)
         return found
 
     @cython.cfunc
@@ -82,7 +134,7 @@ class Router:
         self.jumper.lanes = rules.board.lanes_for(rules.corners > 0)
         with cython.nogil:
             steps = self.jumper.find(rules, start, goal, max_steps, self.path)
-            self.jumper.shelves.clear()
+            self.jumper.found.clear()
         self.cost, self.breaks = steps * rules.board.cheapest, 0
         return steps <= max_steps and steps < INFINITY
 
@@ -95,13 +147,13 @@ class Router:
             self.search.offer(0, start, 0, 0, NO_HEADING)
 
     @cython.cfunc
-    def next_arrival(self) -> cython.bint:
-        """Run the general search on to its next label at a goal."""
+    def next_arrival(self, patience: cython.double) -> cython.bint:
+        """Run the general search on to its next label at a goal, or until it has made too many."""
         with cython.nogil:
             index = self.search.settle()
             while index and not self.search.targets.holds(self.search.labels[index].cell):
                 self.search.expand(index)
-                index = self.search.settle()
+                index = self.search.settle() if self.search.count <= patience else 0
             if index:
                 self.search.trace(index, self.path)
                 self.cost, self.breaks = self.search.labels[index].cost, self.search.labels[index].breaks
@@ -123,10 +175,12 @@ def borrow_router() -> Router:
 
 @cython.cfunc
 def return_router(router: Router) -> cython.int:
-    if router.search.capacity + router.jumper.shelves.capacity + router.breaching.labels.capacity // 4 < KEPT_LABELS:
+    labels: cython.longlong = router.search.capacity
+    labels += router.jumper.found.capacity
+    if labels + router.terrain.shelves.entries.capacity // 8 + router.breaching.labels.capacity // 4 < KEPT_LABELS:
         # Clearing now bills each search for its own labels, and never the short one after it.
         router.search.clear()
-        router.search.rules = router.jumper.lanes = None
+        router.search.rules = router.terrain.rules = router.jumper.lanes = None
         IDLE_ROUTERS.append(router)
 
 
@@ -163,7 +217,7 @@ def intact_trail(rules: Rules, start: cython.int, goals: list[int], max_cost: cy
     router = borrow_router()
     router.begin(rules, rules.breaks, start, goals, max_cost)
     router.search.intact, router.search.layered = True, False
-    trails = [router.trail(rules)] if router.next_arrival() else []
+    trails = [router.trail(rules)] if router.next_arrival(INFINITY) else []
     return_router(router)
     return trails
 
@@ -174,7 +228,7 @@ def tradeoff_trails(rules: Rules, start: cython.int, goals: list[int], max_cost:
     if trails and trails[0][1]:
         router = borrow_router()
         router.begin(rules, trails[0][1] - 1, start, goals, max_cost)
-        while router.search.budget >= 0 and router.next_arrival():
+        while router.search.budget >= 0 and router.next_arrival(INFINITY):
             if router.cost <= trails[len(trails) - 1][0] * (1 + router.search.noise):
                 trails.pop()
             trails.append(router.trail(rules))

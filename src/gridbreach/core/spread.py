@@ -5,6 +5,7 @@ A break budget adds layers, one copy of the board per break left: a wall found i
 """
 
 import cython
+from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
@@ -139,7 +140,11 @@ class Spread:
         seed: cython.int = 0
         time: cython.int = 0
         idle: cython.int = mask + 1
-        while idle <= mask or seed < seeds.size:
+        missing: cython.int = self.awaited.size
+        last: cython.int = INT_MAX
+        while (idle <= mask or seed < seeds.size) and time < last:
+            if missing and not self.still_missing(cython.address(missing)):
+                last = time + self.ring_size
             time = seeds.items[seed] if idle > mask else time + 1
             idle += 1
             while seed < seeds.size and seeds.items[seed] == time:
@@ -151,7 +156,19 @@ class Spread:
                 count: cython.int = min(bucket.size, 1024)
                 bucket.size, idle = bucket.size - count, 0
                 self.expand(bucket.cells + bucket.size, count, time)
+        for slot in range(self.ring_size):
+            ring[slot].size = 0
         return time
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def still_missing(self, count: cython.p_int) -> cython.int:
+        """Lower a count of the first `awaited` cells until the last of them has not been found, and return it."""
+        while count[0] and not self.unfound[self.awaited.items[count[0] - 1]]:
+            count[0] -= 1
+        return count[0]
 
     @cython.cfunc
     @cython.nogil
@@ -187,10 +204,9 @@ class Spread:
             find_cell(unfound, passages, self.ring, 1, 1, seeds.items[seed + 1])
         time: cython.int = 2
         now, later = self.ring, self.ring + 1
-        awaited, missing = self.awaited.items, self.awaited.size
+        missing: cython.int = self.awaited.size
         while now.size:
-            while missing and not unfound[awaited[missing - 1]]:
-                missing -= 1
+            is_last: cython.bint = missing and not self.still_missing(cython.address(missing))
             while later.capacity <= 4 * now.size:
                 grow_bucket(later)
             cells, end = now.cells, later.cells
@@ -202,7 +218,7 @@ class Spread:
                 end = queue_cell(unfound, passages, end, cell - stride)
                 end = queue_cell(unfound, passages, end, cell + stride)
             self.stamp(cells, now.size, time)
-            now.size, later.size = 0, end - later.cells if missing or not self.awaited.size else 0
+            now.size, later.size = 0, 0 if is_last else end - later.cells
             now, later, time = later, now, time + 1
         return time
 

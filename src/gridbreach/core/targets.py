@@ -71,8 +71,13 @@ class Targets:
         """Return the cost of reaching the box if nothing were in the way and all floor were the cheapest."""
         if self.straight == 0:
             return 0
-        x: cython.int = cell % self.stride
-        y: cython.int = cell // self.stride
+        return self.bound_at(cell % self.stride, cell // self.stride)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def bound_at(self, x: cython.int, y: cython.int) -> cython.double:
         across: cython.int = max(self.left - x, x - self.right, 0)
         down: cython.int = max(self.top - y, y - self.bottom, 0)
         both: cython.int = min(across, down)

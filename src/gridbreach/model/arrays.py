@@ -100,7 +100,7 @@ def board_of_costs(array: ArrayLike) -> Board:
         raise TypeError(f"costs must be real numbers or bools, not {table.dtype}; for tiles, use Grid.from_array")
     try:
         with np.errstate(over="raise"):
-            costs = np.ascontiguousarray(table, dtype=np.float64)
+            costs = np.require(table, np.float64, ["C_CONTIGUOUS", "ALIGNED"])
     except (TypeError, ValueError, ArithmeticError) as error:
         raise ValueError(f"costs must be real numbers that fit a float: {error}") from None
     if not costs.min() >= 0:
