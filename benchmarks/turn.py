@@ -19,12 +19,12 @@ from .measure import Row, race
 # (position, breaks left, whether it flees)
 Monster = tuple[maps.Point, int, bool]
 MOST_BREAKS = 2
-OGRE = gb.Mover(breaks=MOST_BREAKS)
+OGRE, WALL = gb.Mover(breaks=MOST_BREAKS), gb.Wall()
 FAR = np.iinfo(np.int32).max
 
 
 def our_turn(grid: gb.Grid, wall: maps.Point, player: maps.Point, monsters: list[Monster]) -> Any:
-    grid[wall] = gb.Wall()
+    grid[wall] = WALL
     chase = gb.field(grid, player, mover=OGRE)
     flight = chase.fleeing()
     occupied = {player, *[pos for pos, _, _ in monsters]}

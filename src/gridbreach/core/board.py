@@ -4,7 +4,7 @@ import cython
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.long import PyLong_AsLongAndOverflow
 from cython.cimports.cpython.tuple import PyTuple_GET_ITEM, PyTuple_GET_SIZE
-from cython.cimports.libc.math import INFINITY, floor
+from cython.cimports.libc.math import INFINITY, floor, log2
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memchr, memcpy, memset
 
@@ -44,6 +44,9 @@ class Board:
     left = cython.declare(cython.int, visibility="readonly")
     top = cython.declare(cython.int, visibility="readonly")
     stride: cython.int
+    # Multiplying a cell by the first and shifting by the second divides it by the stride, only faster.
+    reciprocal: cython.ulonglong
+    shift: cython.int
     size: cython.int
     offsets: cython.int[8]
     codes: cython.p_uchar
@@ -67,6 +70,8 @@ class Board:
         self.width, self.height = width, height
         self.stride = width + 2
         self.size = self.stride * (height + 2)
+        self.shift = 1 + cython.cast(cython.int, log2(cython.cast(cython.double, self.size) * self.stride))
+        self.reciprocal = (cython.cast(cython.ulonglong, 1) << self.shift) // self.stride + 1
         for heading in range(8):
             self.offsets[heading] = DY[heading] * self.stride + DX[heading]
         self.codes = cython.cast(cython.p_uchar, zeroed(self.size, 1))
@@ -89,14 +94,14 @@ class Board:
     @cython.inline
     @cython.exceptval(check=False)
     def x_of(self, cell: cython.uint) -> cython.int:
-        return cython.cast(cython.int, cell % cython.cast(cython.uint, self.stride)) - 1
+        return cython.cast(cython.int, cell) - (self.y_of(cell) + 1) * self.stride - 1
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
     def y_of(self, cell: cython.uint) -> cython.int:
-        return cython.cast(cython.int, cell // cython.cast(cython.uint, self.stride)) - 1
+        return cython.cast(cython.int, cell * self.reciprocal >> self.shift) - 1
 
     def xy_of(self, cell: cython.int) -> tuple[int, int]:
         return self.x_of(cell), self.y_of(cell)

@@ -131,8 +131,8 @@ class Breaching:
         label = room_on(self.labels)
         codes, marks, bottom, labels = rules.board.codes, self.marks, self.now.items, self.labels.items
         stride: cython.uint = rules.board.stride
-        goal_x: cython.uint = goal % stride
-        goal_y: cython.uint = goal // stride
+        reciprocal, shift = rules.board.reciprocal, rules.board.shift
+        goal_x, goal_y = rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
         mark: cython.uint = self.era + 1 + (budget - self.breaks if budget < ENDLESS else 0)
         # Per kind of cell, the mark that a move into it would bring. Nothing is below 0, so 0 bars the move.
         brings = cython.declare(cython.uint[8], [0, 0, 0, 0, 0, 0, 0, 0])
@@ -152,8 +152,9 @@ class Breaching:
             if cell == cython.cast(cython.uint, goal):
                 break
             left -= 1
-            across: cython.int = goal_x - cell % stride
-            down: cython.int = goal_y - cell // stride
+            row: cython.uint = cell * reciprocal >> shift
+            across: cython.int = goal_x - (cell - row * stride)
+            down: cython.int = goal_y - row
             for turn in range(4):
                 heading: cython.int = heading_pushed(turn)
                 there: cython.int = cell + offset_of(heading, stride)

@@ -147,30 +147,32 @@ class FieldTable:
     @cython.exceptval(check=False)
     def outlook(self, cell: cython.int, breaks: cython.int) -> Outlook:
         """Return the cheapest way on from standing on a cell, and the fewest breaks that it needs."""
-        outlook = cython.declare(Outlook)
-        outlook.cost, outlook.breaks, outlook.rank = INFINITY, 0, ENDLESS
-        if self.terrain is not None:
-            outlook.cost = self.terrain.cost_at(cell)
-            outlook.rank = cython.cast(cython.int, min(outlook.cost / self.terrain.band, ENDLESS))
-            return outlook
         if self.spread is None:
-            index = self.search.visits[cell].settled
-            while index and self.search.labels[index].breaks <= breaks:
-                label = self.search.labels + index
-                outlook.cost, outlook.breaks, outlook.rank = label.cost, label.breaks, label.rank
-                index = label.earlier
-            return outlook
-        code = self.rules.board.codes[cell]
-        size = self.spread.size
+            return self.searched_outlook(cell, breaks)
+        code, size = self.rules.board.codes[cell], self.spread.size
         # A wall's time is in the layer before it was broken.
         first: cython.int = is_wall(code)
         layer: cython.int = breaks + first
         time = self.spread.time_of(layer * size + cell) if layer <= self.budget else 0
-        if time:
-            while layer > first and self.spread.time_of((layer - 1) * size + cell) == time:
-                layer -= 1
-            outlook.rank = time - self.spread.passages[code].delay
-            outlook.cost, outlook.breaks = (outlook.rank - 1.0) * self.unit, layer - first
+        if not time:
+            return Outlook(INFINITY, 0, ENDLESS)
+        while layer > first and self.spread.time_of((layer - 1) * size + cell) == time:
+            layer -= 1
+        rank: cython.int = time - self.spread.passages[code].delay
+        return Outlook((rank - 1.0) * self.unit, layer - first, rank)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def searched_outlook(self, cell: cython.int, breaks: cython.int) -> Outlook:
+        if self.terrain is not None:
+            cost = self.terrain.cost_at(cell)
+            return Outlook(cost, 0, cython.cast(cython.int, min(cost / self.terrain.band, ENDLESS)))
+        outlook: Outlook = Outlook(INFINITY, 0, ENDLESS)
+        index = self.search.visits[cell].settled
+        while index and self.search.labels[index].breaks <= breaks:
+            label = self.search.labels + index
+            outlook, index = Outlook(label.cost, label.breaks, label.rank), label.earlier
         return outlook
 
     @cython.cfunc

@@ -53,12 +53,16 @@ def list_refuges(threat: FieldTable, ends: cython.p_int, found: Ints, seeds: Int
     # The pairs of (nearness, cell), gathered without a branch.
     found.reserve(2 * size + 2)
     end: cython.p_int = found.items
-    for first in range(0, size, 4096):
-        beat(pulse, 4096)
-        for cell in range(first, min(first + 4096, size)):
-            time = threat.spread.time_of(threat.budget * size + cell)
-            end[0], end[1] = farthest - time + threat.spread.passages[codes[cell]].delay, cell
-            end += 2 * ((time != 0) & (not is_wall(codes[cell])))
+    times = cython.declare(cython.int[1024])
+    passages = threat.spread.passages + 0
+    for first in range(0, size, 1024):
+        count: cython.int = min(1024, size - first)
+        beat(pulse, count)
+        threat.spread.write_times(threat.budget * size + first, count, times)
+        for index in range(count):
+            time, code = times[index], codes[first + index]
+            end[0], end[1] = farthest - time + passages[code].delay, first + index
+            end += 2 * ((time != 0) & (not is_wall(code)))
     seeds.reserve(end - found.items)
     seeds.size = end - found.items
     for index in range(0, seeds.size, 2):
@@ -70,4 +74,5 @@ def list_refuges(threat: FieldTable, ends: cython.p_int, found: Ints, seeds: Int
             beat(pulse, 4096)
         nearness = found.items[index]
         ends[nearness] -= 2
-        seeds.items[ends[nearness]], seeds.items[ends[nearness] + 1] = (nearness * REFUGE_WORTH, found.items[index + 1])
+        seed = seeds.items + ends[nearness]
+        seed[0], seed[1] = nearness * REFUGE_WORTH, found.items[index + 1]

@@ -23,12 +23,20 @@ Move = cython.struct(cell=cython.int, price=cython.double, total=cython.double, 
 
 @cython.cfunc
 @cython.inline
-def named_tuple(kind: type, fields: tuple[object, ...]) -> object:
+def named_tuple(kind: type, fields: object) -> object:
     """Make a named tuple without running its class's own constructor, which costs more than choosing a step."""
     arguments = (fields,)
     return cython.cast(cython.pointer[PyTypeObject], tuple).tp_new(
         kind, cython.cast(cython.pointer[PyObject], arguments), cython.NULL
     )
+
+
+@cython.cfunc
+@cython.inline
+def number_of(cost: cython.double, whole: cython.bint) -> object:
+    if whole:
+        return cython.cast(cython.longlong, cost)
+    return cost
 
 
 @cython.final
@@ -79,10 +87,6 @@ class Guide:
             self.layered = layered
         return layered
 
-    @cython.cfunc
-    def position(self, cell: cython.int) -> object:
-        return named_tuple(self.pos_class, (self.table.rules.board.x_of(cell), self.table.rules.board.y_of(cell)))
-
     @cython.ccall
     def step(self, cell: cython.int, breaks_left: cython.double, occupied: Any) -> object:
         """Return the next step from a cell that avoids the positions in `occupied`, or None."""
@@ -93,11 +97,10 @@ class Guide:
         taken: cython.int = 0
         rules, total, breaks = table.rules, move.total, move.breaks
         while move.cell:
-            pos = self.position(move.cell)
-            if pos not in occupied:
-                price: object = move.price
-                if self.whole:
-                    price = int(move.price)
+            xy: object = (rules.board.x_of(move.cell), rules.board.y_of(move.cell))
+            if xy not in occupied:
+                pos = named_tuple(self.pos_class, xy)
+                price = number_of(move.price, self.whole)
                 return named_tuple(self.step_class, (self.action(cell, move.cell), pos, price))
             for heading in range(rules.headings):
                 there = cell + rules.board.offsets[heading]

@@ -5,7 +5,7 @@ from typing import Any
 import cython
 
 if not cython.compiled:
-    from .board import Board
+    from .board import Board, plain_int
     from .guide import Guide
 
 
@@ -29,7 +29,7 @@ class Stepper:
         if self.fast_guide is not None and (type(occupied) is set or (type(occupied) is tuple and not occupied)):
             board: Board = self.fast_guide.table.rules.board
             cell = board.locate(pos)
-            left: cython.double = self.most_breaks if breaks is None else breaks if type(breaks) is int else -1
+            left: cython.double = self.most_breaks if breaks is None else plain_int(breaks)
             if cell and 0 <= left <= self.most_breaks:
                 return self.fast_guide.step(cell, left, occupied)
         return self._checked_step(pos, breaks, occupied)

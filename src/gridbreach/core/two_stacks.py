@@ -122,8 +122,8 @@ class TwoStacks:
         self.later.reserve(self.later.size + 4 * BATCH)
         codes, marks, era = rules.board.codes, self.marks, self.era
         stride: cython.uint = rules.board.stride
-        goal_x: cython.uint = goal % stride
-        goal_y: cython.uint = goal // stride
+        reciprocal, shift = rules.board.reciprocal, rules.board.shift
+        goal_x, goal_y = rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
         bottom = self.now.items
         now, later = bottom + self.now.size, self.later.items + self.later.size
         left: cython.int = BATCH
@@ -136,8 +136,9 @@ class TwoStacks:
             if cell == cython.cast(cython.uint, goal):
                 break
             left -= 1
-            across: cython.int = goal_x - cell % stride
-            down: cython.int = goal_y - cell // stride
+            row: cython.uint = cell * reciprocal >> shift
+            across: cython.int = goal_x - (cell - row * stride)
+            down: cython.int = goal_y - row
             for turn in range(4):
                 heading: cython.int = heading_pushed(turn)
                 there: cython.int = cell + offset_of(heading, stride)
