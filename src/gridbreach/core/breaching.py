@@ -12,7 +12,7 @@ if not cython.compiled:
     from .memory import Ints, swap, zeroed
     from .pulse import beat
     from .rules import BLOCKED, BREAKABLE, ENDLESS, KIND_OF, OPEN, Rules
-    from .two_stacks import BATCH, heading_pushed, is_closer, manhattan, offset_of
+    from .two_stacks import BATCH, goes_upright, heading_pushed, is_closer, manhattan, offset_of
 
 # The largest finite budget that fits in a mark.
 MOST_MARKED = cython.declare(cython.int, 60000)
@@ -155,6 +155,8 @@ class Breaching:
             row: cython.uint = cell * reciprocal >> shift
             across: cython.int = goal_x - (cell - row * stride)
             down: cython.int = goal_y - row
+            first = tops[0]
+            exits: cython.int = 0
             for turn in range(4):
                 heading: cython.int = heading_pushed(turn)
                 there: cython.int = cell + offset_of(heading, stride)
@@ -163,9 +165,14 @@ class Breaching:
                 if codes[there] == DOOR:
                     kind = rules.door_kind(there) != BLOCKED
                 stack: cython.int = (kind == 2) + 2 * (1 - closer)
+                exits += kind == 1
                 top = tops[stack]
                 top[0], top[1] = there, parent
                 tops[stack] = top + 2 * (marks[there] < brings[kind])
+            if tops[0] == first + 4:
+                step: cython.int = cell - labels[labels[parent + 1]]
+                if goes_upright(abs(step) > 1, exits == 4, across, down):
+                    first[0], first[2] = first[2], first[0]
         self.now.size, self.now_broken.size = tops[0] - bottom, tops[1] - self.now_broken.items
         self.later.size, self.later_broken.size = (tops[2] - self.later.items, tops[3] - self.later_broken.items)
         self.labels.size = label - labels

@@ -33,7 +33,7 @@ def walkable(rules: Rules, codes: cython.p_uchar, cell: cython.int) -> cython.in
 @cython.inline
 @cython.exceptval(check=False)
 def heading_pushed(turn: cython.int) -> cython.int:
-    """Order the moves up, down, left, right. The last pushed is tried first, so open ground gives an L."""
+    """Order the moves up, down, left, right. The last pushed is tried first, unless `goes_upright`."""
     return (3 - turn) >> 1 | ((3 - turn) & 1) << 1
 
 
@@ -52,6 +52,19 @@ def offset_of(heading: cython.int, stride: cython.int) -> cython.int:
 def is_closer(heading: cython.int, across: cython.int, down: cython.int) -> cython.int:
     """Tell whether a move nears a goal that lies so far across and down."""
     return offset_of(heading & 2, 0) * (down if heading & 1 else across) > 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def goes_upright(was_upright: cython.bint, has_room: cython.bint, across: cython.int, down: cython.int) -> cython.bint:
+    """Choose between two moves that both near the goal.
+
+    In the open, keep straight on. Beside an obstacle, shorten the longer side: a dive that comes to the goal's
+    row or column too early is stuck at the next obstacle, and must back out of all that lies beside it.
+    """
+    return was_upright if has_room else abs(down) > abs(across)
 
 
 @cython.cfunc
@@ -139,14 +152,20 @@ class TwoStacks:
             row: cython.uint = cell * reciprocal >> shift
             across: cython.int = goal_x - (cell - row * stride)
             down: cython.int = goal_y - row
+            first, was_upright = now, now[0] & 1
+            exits: cython.int = 0
             for turn in range(4):
                 heading: cython.int = heading_pushed(turn)
                 there: cython.int = cell + offset_of(heading, stride)
                 closer: cython.int = is_closer(heading, across, down)
-                fresh: cython.int = walkable(rules, codes, there) & (marks[there] < era)
+                is_open: cython.int = walkable(rules, codes, there)
+                fresh: cython.int = is_open & (marks[there] < era)
+                exits += is_open
                 now[0] = later[0] = there << 2 | heading
                 now += fresh & closer
                 later += fresh & ~closer
+            if now == first + 2 and goes_upright(was_upright, exits == 4, across, down):
+                first[0], first[1] = first[1], first[0]
         self.now.size, self.later.size = now - bottom, later - self.later.items
         return left
 
