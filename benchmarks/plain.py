@@ -1,5 +1,6 @@
 """The solvers that people usually write in plain Python, written with the usual care for speed."""
 
+import heapq
 import sys
 from collections import deque
 
@@ -11,15 +12,14 @@ def _find(rows: list[str], glyph: str) -> tuple[int, int]:
     return next((row.index(glyph), y) for y, row in enumerate(rows) if glyph in row)
 
 
-def fetch_keys(rows: list[str], start: str, goal: str | None) -> int:
-    """Breadth-first over (cell, keys held): to a goal, or else until every key is held."""
+def escape(rows: list[str]) -> int:
+    """Baekjoon 1194: breadth-first over (cell, keys held)."""
     width, height = len(rows[0]), len(rows)
-    all_keys = sum({1 << (ord(glyph) - 97) for row in rows for glyph in row if glyph.islower()})
-    first = (*_find(rows, start), 0)
+    first = (*_find(rows, "@"), 0)
     frontier, seen = deque([(first, 0)]), {first}
     while frontier:
         (x, y, keys), cost = frontier.popleft()
-        if rows[y][x] == goal if goal else keys == all_keys:
+        if rows[y][x] == "!":
             return cost
         for u, v in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
             if not (0 <= u < width and 0 <= v < height) or (glyph := rows[v][u]) == "#":
@@ -30,6 +30,41 @@ def fetch_keys(rows: list[str], start: str, goal: str | None) -> int:
             if state not in seen:
                 seen.add(state)
                 frontier.append((state, cost + 1))
+    return -1
+
+
+def _ways_to_keys(rows: list[str], glyph: str) -> list[tuple[str, int, int, int]]:
+    """Return (key, its bit, distance, the keys and doors on the way) for each other key."""
+    first = _find(rows, glyph)
+    frontier, seen, ways = deque([(first, 0, 0)]), {first}, []
+    while frontier:
+        (x, y), cost, needs = frontier.popleft()
+        if cost and rows[y][x].isalpha():
+            bit = 1 << (ord(rows[y][x].lower()) - 97)
+            if rows[y][x].islower():
+                ways.append((rows[y][x], bit, cost, needs))
+            needs |= bit
+        for u, v in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
+            if rows[v][u] != "#" and (u, v) not in seen:
+                seen.add((u, v))
+                frontier.append(((u, v), cost + 1, needs))
+    return ways
+
+
+def fetch_all_keys(rows: list[str]) -> int:
+    """Advent of Code 2019, day 18: Dijkstra's over (last key, keys held). It assumes that no door can be bypassed."""
+    keys = [glyph for row in rows for glyph in row if glyph.islower()]
+    ways = {glyph: _ways_to_keys(rows, glyph) for glyph in ["@", *keys]}
+    frontier, best = [(0, "@", 0)], {("@", 0): 0}
+    while frontier:
+        cost, here, held = heapq.heappop(frontier)
+        if held.bit_count() == len(keys):
+            return cost
+        if cost == best[here, held]:
+            for key, bit, distance, needs in ways[here]:
+                if not (held & bit or needs & ~held) and cost + distance < best.get((key, held | bit), sys.maxsize):
+                    best[key, held | bit] = cost + distance
+                    heapq.heappush(frontier, (cost + distance, key, held | bit))
     return -1
 
 

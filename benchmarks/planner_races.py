@@ -32,7 +32,7 @@ def key_mazes(seed: int) -> Iterator[Row | Fact]:
         heat = _versus_python(
             "aoc2019-18",
             lambda grid=grid: gb.tour(grid, grid.find(gb.Key)).cost,
-            lambda text=text: plain.fetch_keys(text.split(), "@", None),
+            lambda text=text: plain.fetch_all_keys(text.split()),
         )
         yield Row(title, 30, [heat])
         break
@@ -54,7 +54,7 @@ def key_mazes(seed: int) -> Iterator[Row | Fact]:
             _versus_python(
                 name,
                 lambda grid=grid: getattr(gb.route(grid), "cost", -1),
-                lambda rows=rows: plain.fetch_keys(rows, "@", "!"),
+                lambda rows=rows: plain.escape(rows),
             )
         )
     yield Row("Baekjoon 1194, 50 × 50, 6 keys", 30, heats)
