@@ -6,7 +6,7 @@ from math import ceil, log10
 
 from .measure import Row
 
-LEFT, WIDTH, LINE = 310, 480, 24
+LEFT, WIDTH, LINE = 400, 420, 24
 
 
 def chart(rows: Sequence[Row]) -> str:

@@ -12,14 +12,15 @@ def _find(rows: list[str], glyph: str) -> tuple[int, int]:
     return next((row.index(glyph), y) for y, row in enumerate(rows) if glyph in row)
 
 
-def escape(rows: list[str]) -> int:
-    """Baekjoon 1194: breadth-first over (cell, keys held)."""
+def search_cells(rows: list[str], goal: str | None) -> int:
+    """Breadth-first over (cell, keys held): to a goal, or else until every key is held."""
     width, height = len(rows[0]), len(rows)
+    all_keys = sum({1 << (ord(glyph) - 97) for row in rows for glyph in row if glyph.islower()})
     first = (*_find(rows, "@"), 0)
     frontier, seen = deque([(first, 0)]), {first}
     while frontier:
         (x, y, keys), cost = frontier.popleft()
-        if rows[y][x] == "!":
+        if rows[y][x] == goal if goal else keys == all_keys:
             return cost
         for u, v in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
             if not (0 <= u < width and 0 <= v < height) or (glyph := rows[v][u]) == "#":
@@ -51,8 +52,8 @@ def _ways_to_keys(rows: list[str], glyph: str) -> list[tuple[str, int, int, int]
     return ways
 
 
-def fetch_all_keys(rows: list[str]) -> int:
-    """Advent of Code 2019, day 18: Dijkstra's over (last key, keys held). It assumes that no door can be bypassed."""
+def search_keys(rows: list[str]) -> int:
+    """Dijkstra's over (last key, keys held), until every key is held. It is wrong if a door can be walked round."""
     keys = [glyph for row in rows for glyph in row if glyph.islower()]
     ways = {glyph: _ways_to_keys(rows, glyph) for glyph in ["@", *keys]}
     frontier, best = [(0, "@", 0)], {("@", 0): 0}

@@ -24,21 +24,22 @@ def _versus_python(name: str, ours: Callable[[], object], theirs: Callable[[], o
     return race(name, [()], ours, {"plain Python": theirs}, eq)
 
 
-def key_mazes(seed: int) -> Iterator[Row | Fact]:
+def key_maze(seed: int) -> Iterator[Row | Fact]:
     title = "26 keys in an 81 × 81 maze"
-    for path in Path(os.environ.get("GRIDBREACH_CORPUS", "")).glob("judge/aoc2019-18/full_*.in"):
-        text = path.read_text()
-        grid = gb.parse(text, ALL_LETTERS)
-        heat = _versus_python(
-            "aoc2019-18",
-            lambda grid=grid: gb.tour(grid, grid.find(gb.Key)).cost,
-            lambda text=text: plain.fetch_all_keys(text.split()),
-        )
-        yield Row(title, 30, [heat])
-        break
-    else:
+    path = next(Path(os.environ.get("GRIDBREACH_CORPUS", "")).glob("judge/aoc2019-18/full_*.in"), None)
+    if path is None:
         yield Fact(title, "skipped: GRIDBREACH_CORPUS does not name a folder with judge/aoc2019-18", False)
+        return
+    grid, rows = gb.load(path, ALL_LETTERS), path.read_text().split()
+    for states, theirs in (
+        ("cells", lambda: plain.search_cells(rows, None)),
+        ("keys", lambda: plain.search_keys(rows)),
+    ):
+        heat = _versus_python("aoc2019-18", lambda: gb.tour(grid, grid.find(gb.Key)).cost, theirs)
+        yield Row(f"{title}, against a search over {states}", 30, [heat])
 
+
+def six_keys(seed: int) -> Iterator[Row]:
     heats = []
     for name, copies in (("one of each key", 1), ("ten of each key and door", 10)):
         # The exit lies behind all six doors, in open ground, so that every set of keys comes up.
@@ -54,7 +55,7 @@ def key_mazes(seed: int) -> Iterator[Row | Fact]:
             _versus_python(
                 name,
                 lambda grid=grid: getattr(gb.route(grid), "cost", -1),
-                lambda rows=rows: plain.escape(rows),
+                lambda rows=rows: plain.search_cells(rows, "!"),
             )
         )
     yield Row("Baekjoon 1194, 50 × 50, 6 keys", 30, heats)

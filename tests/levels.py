@@ -60,7 +60,7 @@ def random_mover(rng, diagonal):
         diagonal=diagonal,
         diagonal_cost=rng.choice([math.sqrt(2), math.sqrt(2), 1, 1.5, 2]),
         corners=rng.choice(["avoid", "cut", "squeeze"]),
-        picks_up=rng.random() < 0.9,
+        picks_up=rng.random() < 0.85,
     )
 
 

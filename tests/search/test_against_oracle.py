@@ -82,6 +82,26 @@ def test_tours(mix, diagonal):
                 assert last.visited == set(stops) and (goals is None or last.pos in goals)
 
 
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_mazes_with_many_keys(diagonal):
+    """Here the planner comes back to each place often enough to keep its walks, and sharpens its bounds midway."""
+    for seed in seeds(25):
+        rng = random.Random(seed)
+        rows = [["." if x % 2 == 0 or y == 2 or rng.random() < 0.1 else "#" for x in range(11)] for y in range(5)]
+        spots = [(x, y) for y in range(5) for x in range(11) if rows[y][x] == "."]
+        glyphs = "@!abcd" + "".join(rng.choices("ABCDabAB$-+%*>", k=6))
+        for (x, y), glyph in zip(rng.sample(spots, len(glyphs)), glyphs, strict=True):
+            rows[y][x] = glyph
+        grid = level("/".join(map("".join, rows)))
+        mover = gb.Mover(diagonal=diagonal, corners=rng.choice(["avoid", "cut"]))
+        stops, goals = grid.find(gb.Key) + grid.find(gb.Loot), rng.choice([None, grid.goals])
+        oracle = Oracle(grid, mover, stops)
+        with shown_on_failure(Case(seed, grid, mover), goals):
+            route = gb.tour(grid, stops, goal=goals, mover=mover)
+            assert_front([route] if route else [], oracle.tour(grid.start, goals)[-1:])
+            assert route is None or oracle.replay(route)[-1].visited == set(stops)
+
+
 def assert_explored(found, grid, mover, states):
     tiles = tiles_of(grid)
     oracle = Oracle(tiles, mover)

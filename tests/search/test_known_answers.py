@@ -24,6 +24,8 @@ COSTS = {
     "a key behind its own door": ("@Aa!", {}, None),
     "a bomb behind the start": ("*.@%!", {}, 6),
     "a mover that picks nothing up": ("a@A!", {"picks_up": False}, None),
+    "nor refills a key that it spent": ("@+-+!", {"picks_up": False, "keys": ["small"]}, None),
+    "nor a break": ("@%*%!", {"picks_up": False, "breaks": 1}, None),
     "a corner avoided": ("@#/.!", {"diagonal": True}, 2),
     "a corner cut": ("@#/.!", {"diagonal": True, "corners": "cut"}, ROOT_2),
     "two corners cannot be cut": ("@#/#!", {"diagonal": True, "corners": "cut"}, None),

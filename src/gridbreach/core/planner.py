@@ -36,7 +36,7 @@ FORGET_ALL = cython.declare(cython.double, -1)
 @cython.final
 @cython.cclass
 class Planner:
-    """One run of the search. Set any of the optional parts, then call `run`."""
+    """One run of the search. Set any of the optional parts, then call `run`, and again if it was too slow."""
 
     puzzle: Puzzle
     places: Places
@@ -69,10 +69,11 @@ class Planner:
     def run(self, patience: cython.double) -> cython.int:
         """Return the play that meets the aim, or 0 if there is none."""
         play = cython.declare(Play)
-        self.world.begin()
-        play.cost, play.place, play.parent = 0, self.places.place_of(self.puzzle.start), 0
-        play.leg = play.eventful = play.risky = 0
-        self.offer(cython.address(play), self.plays.rows.add(self.world.row))
+        if not self.plays.rows.count:
+            self.world.begin()
+            play.cost, play.place, play.parent = 0, self.places.place_of(self.puzzle.start), 0
+            play.leg = play.eventful = play.risky = 0
+            self.offer(cython.address(play), self.plays.rows.add(self.world.row))
         may_tidy: cython.bint = self.puzzle.loose.headings == 4 and (self.aim == CHEAPEST_WIN or self.puzzle.endless)
         while self.heap.size:
             if self.walker.work > patience:
@@ -91,6 +92,21 @@ class Planner:
             elif self.aim != ANY_WIN or not play.eventful or self.choices.is_known_to_win(self.show_choices(cell)):
                 self.expand(index, cython.address(play))
         return 0
+
+    @cython.cfunc
+    def adopt(self, bounds: Bounds) -> cython.int:
+        """Go on with sharper bounds. What the old ones ruled out stays ruled out."""
+        waiting: Heap = self.heap
+        self.bounds, self.heap = bounds, Heap()
+        with cython.nogil:
+            while waiting.size:
+                beat(cython.address(self.allowance.pulse), 8)
+                index = waiting.pop()
+                play = self.plays.plays + index
+                self.plays.load(play)
+                total = self.estimate(play)
+                if total >= 0:
+                    self.heap.push(key_of(total, self.puzzle.loose.whole), play.broken, index)
 
     @cython.cfunc
     @cython.nogil
@@ -153,8 +169,8 @@ class Planner:
         play.row, play.holes, play.broken = row, self.world.holes, self.world.broken
         if self.plays.has_better(play, play.holes, 0, 0):
             return 0
-        left = self.cost_left(play) if self.aim == CHEAPEST_WIN else 0
-        if left == INFINITY or play.cost + left > self.max_cost * (1 + self.plays.noise):
+        total = self.estimate(play)
+        if total < 0:
             return 0
         index = self.plays.add(play)
         if self.aim == ANY_WIN:
@@ -162,7 +178,17 @@ class Planner:
             newness: cython.ulonglong = play.row + play.holes
             self.heap.push(~newness, key_of(play.cost, True) >> 32, index)
         else:
-            self.heap.push(key_of(play.cost + left, self.puzzle.loose.whole), play.broken, index)
+            self.heap.push(key_of(total, self.puzzle.loose.whole), play.broken, index)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-2)
+    def estimate(self, play: cython.pointer[Play]) -> cython.double:
+        """Return a lower bound on the whole cost of a play of the current world, or -1 if that is too much."""
+        left = self.cost_left(play) if self.aim == CHEAPEST_WIN else 0
+        is_hopeless: cython.bint = left == INFINITY or play.cost + left > self.max_cost * (1 + self.plays.noise)
+        return -1 if is_hopeless else play.cost + left
 
     @cython.cfunc
     @cython.nogil

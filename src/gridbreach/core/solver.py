@@ -134,31 +134,40 @@ class Solver:
 
     @cython.cfunc
     def search(self, max_cost: cython.double, horizon: cython.double) -> Trail | None:
-        """Search with the bounds at hand until sharper ones would have been cheaper, then start again with those."""
+        """Search with the bounds at hand until sharper ones would have been cheaper, then go on with those."""
         if self.tokens is None:
             self.tokens = Ints()
             list_tokens(self.puzzle, self.tokens, Ints(), MOST_TOKENS)
+        planner: Planner = None
         while True:
+            if planner is None:
+                planner = Planner(self.places, CHEAPEST_WIN, self.max_states * PLAY_BYTES)
+                planner.spanning, planner.max_cost, planner.horizon = self.spanning, max_cost, horizon
             sharper = self.next_token_count()
-            planner: Planner = Planner(self.places, CHEAPEST_WIN, self.max_states * PLAY_BYTES)
-            planner.bounds, planner.spanning = self.bounds, self.spanning
-            planner.max_cost, planner.horizon = max_cost, horizon
-            if self.bounds is not None:
-                planner.allowance.spend(self.table_bytes(self.bounds.tokens.size))
-            patience: cython.double = (
-                INFINITY if sharper < 0 else self.table_bytes(sharper) / 8 * self.places.way_count / self.places.count
-            )
+            table: cython.double = 0 if self.bounds is None else self.table_bytes(self.bounds.tokens.size)
             try:
+                if self.bounds is not None:
+                    planner.allowance.spend(table)
+                    planner.adopt(self.bounds)
                 with cython.nogil:
-                    found = planner.run(patience)
+                    found = planner.run(INFINITY if sharper < 0 else self.patience_before(sharper))
+                if found != TOO_SLOW:
+                    return planner.trail_to(found) if found else None
+                planner.allowance.spend(-table)
+                planner.bounds = None
             except OutOfStates:
                 if sharper < 0:
                     raise
-                found = TOO_SLOW
-            if found != TOO_SLOW:
-                return planner.trail_to(found) if found else None
-            planner = None
+                planner = None
             self.sharpen(sharper)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def patience_before(self, tokens: cython.int) -> cython.double:
+        """Return the work of making a table. One that leaves out stops of a tour says little, so it waits longer."""
+        work: cython.double = self.table_bytes(tokens) / 8 * self.places.way_count / self.places.count
+        return 8 * work if tokens < self.puzzle.stop_flags.size else work
 
     @cython.cfunc
     @cython.nogil

@@ -7,7 +7,11 @@ if not cython.compiled:
     from .heap import Heap, key_of
     from .memory import Arena, Ints, take, take_ints
     from .places import Places, Way
+    from .trees import MOST_PLACES_IN_TREES, Trees
     from .world import World
+
+# A source gets a tree once it has been searched from so often.
+TREE_AFTER = cython.declare(cython.int, 3)
 
 
 @cython.final
@@ -28,6 +32,9 @@ class Walker:
     ends: Ints
     finishing: cython.bint
     work: cython.longlong
+    trees: Trees
+    searches: cython.p_int
+    settled: Ints
 
     def __init__(self, places: Places, world: World, stops_at_ledges: cython.bint) -> None:
         self.arena, self.places, self.world, self.stops_at_ledges = Arena(), places, world, stops_at_ledges
@@ -38,6 +45,9 @@ class Walker:
             take_ints(self.arena, count),
         )
         self.ends.reserve(count)
+        self.searches, self.settled = take_ints(self.arena, count), Ints()
+        if not stops_at_ledges and not places.every_cell and count <= MOST_PLACES_IN_TREES:
+            self.trees = Trees(places)
 
     @cython.cfunc
     @cython.nogil
@@ -71,9 +81,16 @@ class Walker:
     @cython.inline
     @cython.exceptval(-1)
     def walk_from(self, source: cython.int) -> cython.int:
-        self.ends.size = 0
         if not self.places.every_cell:
-            return self.search(source)
+            if self.trees is not None and self.searches[source] <= TREE_AFTER:
+                self.searches[source] += 1
+                if self.searches[source] > TREE_AFTER:
+                    self.search(source, True)
+                    self.trees.plant(self.settled, self.best)
+            if self.searches[source] <= TREE_AFTER or not self.follow_tree(source):
+                self.search(source, False)
+            return 0
+        self.ends.size = 0
         for index in range(self.places.look_out(source)):
             if self.can_take(self.places.found + index):
                 self.best[index] = self.places.found[index]
@@ -82,7 +99,38 @@ class Walker:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def search(self, source: cython.int) -> cython.int:
+    def follow_tree(self, source: cython.int) -> cython.bint:
+        """Find the ends with no search. That fails where there may be a way round whatever stops the walk."""
+        tree = self.trees.of_source[source]
+        self.finishing, self.ends.size = self.world.has_made_all_stops(), 0
+        index: cython.int = 1
+        while index < tree[0].beyond:
+            branch = tree + index
+            self.work += 1
+            if branch.way.heading >= 4 and not self.world.allows_diagonal(branch.way.via, branch.way.heading):
+                return False
+            if not self.world.can_enter(branch.cell):
+                if not branch.sealed:
+                    return False
+            elif not self.is_end(branch.cell):
+                index += 1
+                continue
+            elif branch.sealed or not (
+                self.world.puzzle.is_gate(branch.cell) or self.world.puzzle.is_goal[branch.cell]
+            ):
+                # Taking an item or making a stop never hurts, so a way round one would gain nothing.
+                self.best[branch.way.other] = branch.way
+                self.ends.push(branch.way.other)
+            else:
+                return False
+            index = branch.beyond
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def search(self, source: cython.int, all_open: cython.bint) -> cython.int:
+        self.ends.size = self.settled.size = 0
         self.era = self.era % (1 << 30) + 1
         self.finishing = self.world.has_made_all_stops()
         self.eras[source], self.best[source].cost = self.era, 0
@@ -91,16 +139,19 @@ class Walker:
             key = self.heap.entries[0].key
             place = self.heap.pop()
             so_far = self.best[place].cost
-            count = self.places.look_out(place) if key == key_of(so_far, True) else 0
+            if key != key_of(so_far, True):
+                continue
+            self.settled.push(place)
+            count = self.places.look_out(place)
             self.work += count
             for index in range(count):
                 way = self.places.found + index
                 cost, other = so_far + way.cost, way.other
                 is_new: cython.bint = self.eras[other] != self.era
-                if (is_new or cost < self.best[other].cost) and self.can_take(way):
+                if (is_new or cost < self.best[other].cost) and (all_open or self.can_take(way)):
                     self.eras[other], self.best[other] = self.era, way[0]
                     self.best[other].cost = cost
-                    if not self.is_end(self.places.cell_of(other)):
+                    if all_open or not self.is_end(self.places.cell_of(other)):
                         self.heap.push(key_of(cost, True), 0, other)
                     elif is_new:
                         self.ends.push(other)
@@ -110,7 +161,7 @@ class Walker:
         """Add the cells of the cheapest walk to an end to a path that stands at the source."""
         if self.places.every_cell:
             return path.push(end)
-        self.walk_from(source)
+        self.search(source, False)
         stages: Ints = Ints()
         while end != source:
             stages.push(end)

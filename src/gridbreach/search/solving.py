@@ -58,7 +58,11 @@ def _locks_and_stocks(doors: Doors) -> tuple[list[Lock], list[tuple[int, int]]]:
             resources[name] = len(stocks)
             stocks.append((held, cap))
 
-    locks = [(resources.get(tile.name, 0), *_FREE[1:]) if isinstance(tile, Key) else _FREE for tile in doors.fittings]
+    # A key that this mover does not pick up has no supply, and is plain floor.
+    locks = [
+        (resources.get(tile.name, 0), *_FREE[1:]) if isinstance(tile, Key) and doors.supply[tile.name] else _FREE
+        for tile in doors.fittings
+    ]
     consumed = {door.key for door in usable.values() if door.consumes and door.key in resources}
     group_numbers = {group: number for number, group in enumerate(doors.groups, start=1)}
     for number in doors.possible:
