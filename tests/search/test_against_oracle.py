@@ -6,7 +6,7 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from levels import MIXES, Case, level, random_case, random_ends, seeds, shown_on_failure
+from levels import MIXES, Case, level, random_case, random_ends, random_mover, seeds, shown_on_failure
 from oracle import Oracle, is_close, tiles_of
 
 import gridbreach as gb
@@ -64,6 +64,27 @@ def test_routes(mix, diagonal):
         start, goals = random_ends(case)
         with shown_on_failure(case, start, goals):
             assert_routes(case.grid, case.mover, start, goals)
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_routes_that_come_back_through_their_holes(diagonal):
+    """A walled-in item makes a route double back, and so tries each shortcut that is taken before the planner."""
+    for seed in seeds(400):
+        rng = random.Random(seed)
+        rows = [rng.choices(rng.choice(["...#", "....#%", "....#%~", "....#%:"]), k=6) for _ in range(4)]
+        item, gate = rng.choice(["aA", "-+", "*%", "*%"])
+        for glyph, ring in ((item, rng.choice(["%", "%#", "%##"])), ("!", rng.choice([gate, gate + "#", gate + "."]))):
+            x, y = rng.randrange(6), rng.randrange(4)
+            for u, v in ((x + 1, y), (x - 1, y), (x, y + 1), (x, y - 1)):
+                if 0 <= u < 6 and 0 <= v < 4:
+                    rows[v][u] = rng.choice(ring)
+            rows[y][x] = glyph
+        x, y = rng.choice([(x, y) for x in range(6) for y in range(4) if rows[y][x] != "!"])
+        rows[y][x] = "@"
+        grid = level("/".join(map("".join, rows)))
+        mover = replace(random_mover(rng, diagonal), breaks=rng.choice([1, 1, 2]), keys=[], picks_up=True)
+        with shown_on_failure(Case(seed, grid, mover)):
+            assert_routes(grid, mover, grid.start, grid.goals)
 
 
 @every_mix

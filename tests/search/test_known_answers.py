@@ -18,6 +18,16 @@ COSTS = {
     "a cheap break is taken": ("@%!/.#./...", {"breaks": 1, "break_cost": 3}, 5),
     "a dear break is walked round": ("@%!/.#./...", {"breaks": 1, "break_cost": 5}, 6),
     "a hole is paid for once": ("a%@A!", {"breaks": 1}, 6),
+    "also when there is a way that needs no key": (
+        "a%@A!/##.#./##.#./##.#./##.#./##...",
+        {"breaks": 1, "break_cost": 4},
+        10,
+    ),
+    "a hole lets a diagonal back in": (
+        "!%%@%##/#####**",
+        {"breaks": 1, "diagonal": True, "diagonal_cost": 1, "corners": "squeeze"},
+        9,
+    ),
     "an opened door stays open": ("a+@A!", {"keys": ["small"]}, 6),
     "a small key is used up": ("@-++!", {}, None),
     "nested locks": ("bAa@B!", {}, 8),

@@ -22,6 +22,7 @@ if TYPE_CHECKING:
     from .rules import DOOR_KINDS as DOOR_KINDS
     from .rules import Gait as Gait
     from .rules import Rules as Rules
+    from .rules import after_any_breaks as after_any_breaks
     from .solver import Solver as Solver
     from .stepper import Stepper as Stepper
     from .survey import Survey as Survey

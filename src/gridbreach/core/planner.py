@@ -74,7 +74,9 @@ class Planner:
             play.cost, play.place, play.parent = 0, self.places.place_of(self.puzzle.start), 0
             play.leg = play.eventful = play.risky = 0
             self.offer(cython.address(play), self.plays.rows.add(self.world.row))
-        may_tidy: cython.bint = self.puzzle.loose.headings == 4 and (self.aim == CHEAPEST_WIN or self.puzzle.endless)
+        may_tidy: cython.bint = self.plays.lateness < INFINITY and (
+            self.aim == CHEAPEST_WIN or (self.puzzle.endless and self.puzzle.loose.headings == 4)
+        )
         while self.heap.size:
             if self.walker.work > patience:
                 return TOO_SLOW

@@ -1,13 +1,16 @@
 """The plays that the planner has found, each as (place, world), and which of them are beaten by others."""
 
 import cython
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
+    from .codes import KEEP_OFF
     from .heap import NOISE
     from .memory import Ints, doubled, resized
     from .puzzle import Puzzle
     from .registry import Allowance, Registry, pair
+    from .rules import Rules
     from .world import World
 
 Play = cython.struct(
@@ -32,6 +35,18 @@ ALL_SUBSETS = cython.declare(cython.int, 4)
 NEAR_SUBSETS = cython.declare(cython.int, 12)
 
 
+@cython.cfunc
+def lateness_of(rules: Rules) -> cython.double:
+    """A diagonal into a hole, or past it, becomes two straight steps if the hole has yet to be made."""
+    if rules.headings == 4:
+        return 0
+    if rules.corners == 2 or rules.board.counts[KEEP_OFF]:
+        # There may be no cell to take those steps through.
+        return INFINITY
+    past = 1 + rules.board.cheapest * (1 - rules.diagonal_cost)
+    return max(past, max(rules.board.dearest, 1) + 1 - rules.diagonal_cost)
+
+
 @cython.final
 @cython.cclass
 class Plays:
@@ -46,6 +61,8 @@ class Plays:
     count: cython.int
     capacity: cython.int
     noise: cython.double
+    # The most that making a hole when it is needed can cost beyond its price, over having made it before.
+    lateness: cython.double
 
     def __init__(self, world: World, allowance: Allowance) -> None:
         self.puzzle, self.world, self.allowance = world.puzzle, world, allowance
@@ -53,6 +70,7 @@ class Plays:
         self.leaders, self.count = Ints(), 1
         self.leaders.push(0)
         self.noise = 0 if self.puzzle.loose.whole else NOISE
+        self.lateness = lateness_of(self.puzzle.loose)
 
     def __dealloc__(self) -> None:
         free(self.plays)
@@ -125,10 +143,7 @@ class Plays:
     @cython.nogil
     @cython.exceptval(check=False)
     def has_tidier(self, play: cython.pointer[Play]) -> cython.bint:
-        """Tell whether a play with only some of these holes is as good, since it can make the rest when it must.
-
-        That holds only for 4-way moves: a hole lets a diagonal by without being entered.
-        """
+        """Tell whether a play with only some of these holes is as good, since it can make the rest when it must."""
         cells = cython.declare(cython.int[12])
         count: cython.int = 0
         holes = play.holes
@@ -150,7 +165,7 @@ class Plays:
         breaks: cython.int = 0
         for index in range(count - 1, -1, -1):
             if left_out >> index & 1:
-                price += self.puzzle.loose.break_price(cells[index])
+                price += self.puzzle.loose.break_price(cells[index]) + self.lateness
                 breaks += 1
             else:
                 link = pair(cells[index], holes)

@@ -204,3 +204,13 @@ def rules_on(board: Board, like: Rules, breaks: cython.double, size: cython.int,
     rules: Rules = Rules(board, (breaks, like.break_cost, like.diagonal_cost, like.corners, size), doors)
     rules.whole = like.whole
     return rules
+
+
+def after_any_breaks(rules: Rules) -> Rules:
+    """Return rules under which no way is dearer than it is under these, whichever holes were made before."""
+    relaxed: Rules = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)
+    relaxed.break_cost = 0
+    if rules.headings == 8 and rules.breaks:
+        # A hole also lets diagonals in and by.
+        relaxed.breaks, relaxed.kinds = ENDLESS, LOOSE_KIND_OF
+    return relaxed

@@ -4,7 +4,17 @@ from collections.abc import Callable
 from contextlib import suppress
 from math import inf, isclose
 
-from gridbreach.core import Board, OutOfStates, Rules, Trail, cheapest_trail, intact_trail, tradeoff_trails, window_of
+from gridbreach.core import (
+    Board,
+    OutOfStates,
+    Rules,
+    Trail,
+    after_any_breaks,
+    cheapest_trail,
+    intact_trail,
+    tradeoff_trails,
+    window_of,
+)
 from gridbreach.model.encoding import SOLID
 from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid
@@ -113,10 +123,11 @@ class Plan:
         if items is None:
             return False
         hopeful = self._hopeful()
+        onward = after_any_breaks(hopeful)
         for item in items:
             there = cheapest_trail(hopeful, self.start, [item], max_cost)
             # The slack keeps rounding from ruling out an item that only ties.
-            if there and cheapest_trail(hopeful, item, self.goals, max_cost * (1 + 1e-9) - there[0][0]):
+            if there and cheapest_trail(onward, item, self.goals, max_cost * (1 + 1e-9) - there[0][0]):
                 return False
         return True
 
