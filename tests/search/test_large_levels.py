@@ -4,6 +4,7 @@ import math
 import random
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -74,6 +75,28 @@ def test_a_key_far_outside_the_first_window_is_fetched():
     grid = gb.Grid.from_costs(np.ones((400, 400)))
     grid[0, 1], grid[1, 0], grid[300, 300] = gb.Solid(), gb.Door("a"), gb.Key("a")
     assert gb.route(grid, (3, 0), (0, 0)).cost == 597 + 600
+
+
+@pytest.mark.parametrize("diagonal", [False, True])
+def test_tours_of_a_dozen_stops(diagonal):
+    """The oracle gives the cost between each two, and plain dynamic programming the best order."""
+    for seed in seeds(8):
+        rng = random.Random(seed)
+        grid = level("/".join("".join(rng.choices("......#~,>"[: 7 + seed % 4], k=12)) for _ in range(9)))
+        oracle = Oracle(grid, gb.Mover(diagonal=diagonal))
+        start = max(rng.sample(grid.find(gb.Floor), 5), key=lambda pos: len(oracle.costs(pos)))
+        goal, *stops = rng.sample(list(oracle.costs(start)), 12)
+        costs = {pos: oracle.costs(pos) for pos in [start, *stops]}
+
+        @cache
+        def least(here, left, costs=costs, end=goal if seed % 3 else None):
+            if not left:
+                return costs[here].get(end, math.inf) if end else 0
+            return min(costs[here].get(stop, math.inf) + least(stop, left - {stop}) for stop in left)
+
+        route = gb.tour(grid, stops, start, goal if seed % 3 else None, mover=oracle.mover)
+        with shown_on_failure(Case(seed, grid, oracle.mover), start, stops, goal):
+            assert is_close(cost_of(route), least(start, frozenset(stops)))
 
 
 def test_hundreds_of_key_names():

@@ -209,7 +209,7 @@ class Planner:
             self.rests.push(0)
         rest = cython.cast(cython.p_double, self.rests.items) + play.row
         if rest[0] == 0:
-            rest[0] = self.spanning.rest()
+            rest[0] = self.spanning.rest(False)
             self.walker.work += self.spanning.left_count**2 // 4
         return max(left, self.spanning.bound(play.place, rest[0]))
 
