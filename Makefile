@@ -30,6 +30,7 @@ test-checked: .venv/installed-test
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 		$(BIN)/python -m pytest --capture=sys $(ARGS)
 
+bench: export GRIDBREACH_CORPUS ?= $(wildcard ../shared/data)
 bench: .venv-bench/installed
 	.venv-bench/bin/pip install --quiet .
 	.venv-bench/bin/python -m benchmarks $(ARGS)
@@ -48,8 +49,7 @@ $(BIN)/python:
 	$(BIN)/pip install --quiet --editable '.[$*]'
 	touch $@ .venv/installed
 
-# A peer that cannot be installed here is reported as skipped, and does not stop the rest.
 .venv-bench/installed: benchmarks/requirements.txt
 	$(BENCH_PYTHON) -m venv .venv-bench
-	while read -r peer; do .venv-bench/bin/pip install --quiet "$$peer" || echo "skipping $$peer"; done < $<
+	.venv-bench/bin/pip install --quiet --requirement $<
 	touch $@

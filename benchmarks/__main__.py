@@ -83,7 +83,7 @@ def details(rows: list[Row]) -> str:
 
 
 def _met(result: Row | Fact) -> str:
-    return "yes" if result.is_met else "**no**"
+    return {True: "yes", False: "**no**", None: "skipped"}[result.is_met]
 
 
 def progress(result: Row | Fact) -> str:

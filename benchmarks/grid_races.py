@@ -48,10 +48,10 @@ def diagonal_routes(seed: int) -> Iterator[Row | Fact]:
     title, mover = "Route, 8-way, Moving AI maps", gb.Mover(diagonal=True)
     paths = sorted(Path(os.environ.get("GRIDBREACH_CORPUS", "")).glob("movingai/*.map"))
     if not paths:
-        yield Fact(title, "skipped: GRIDBREACH_CORPUS does not name a folder with movingai/*.map", False)
+        yield Fact(title, "GRIDBREACH_CORPUS does not name a folder with movingai/*.map")
         return
     if not peers.HAS_SEMITA:
-        yield Fact(title, "semita skipped: it needs Python 3.12 or later", False)
+        yield Fact(f"{title}, against semita", "semita needs Python 3.12 or later")
     heats = []
     for path in paths:
         grid = gb.load(path)

@@ -41,11 +41,11 @@ class Row:
 
 @dataclass(frozen=True)
 class Fact:
-    """A figure that is not a race against a peer."""
+    """A figure that is not a race against a peer, or the reason why something was skipped."""
 
     claim: str
     measured: str
-    is_met: bool
+    is_met: bool | None = None
 
 
 def best_time(call: Callable[[], Any], budget: float = 0.05, least: int = 2) -> tuple[float, Any]:
