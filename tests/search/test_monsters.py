@@ -48,6 +48,12 @@ def test_a_step_round_allies_is_legal_closer_and_no_more_destructive(diagonal):
     assert detours > 100
 
 
+def test_a_step_is_an_ordinary_named_tuple():
+    step = gb.field(level(".!")).step((0, 0))
+    assert (type(step), type(step.pos), type(step.cost)) == (gb.Step, gb.Pos, int)
+    assert {step} == {gb.Step("move", gb.Pos(1, 0), 1)}
+
+
 def test_steps_arrive_over_free_floor():
     assert follow(gb.field(level(",,,,/,,,,/,,,!")), (0, 0))[-1] == (3, 2)
 

@@ -1,4 +1,9 @@
 # Joins the core's Python files into one C unit, so that calls between them are direct and can be inlined.
+
+# Cython's own declaration of this passes the wrong C type.
+cdef extern from "Python.h":
+    object blank_instance "PyType_GenericAlloc" (type kind, Py_ssize_t items)
+
 include "memory.py"
 include "pulse.py"
 include "codes.py"
@@ -20,6 +25,7 @@ include "spread.py"
 include "waves.py"
 include "field_table.py"
 include "fleeing.py"
+include "records.py"
 include "guide.py"
 include "stepper.py"
 include "routing.py"

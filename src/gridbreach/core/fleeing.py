@@ -47,22 +47,26 @@ def fleeing_table(threat: FieldTable) -> FieldTable:
 @cython.cfunc
 @cython.nogil
 def list_refuges(threat: FieldTable, ends: cython.p_int, found: Ints, seeds: Ints) -> cython.int:
-    """Write each cell that a spread reached as a seed, farthest first: a counting sort."""
+    """Write the cells that a spread reached as seeds, farthest first: a counting sort."""
     size, farthest, codes = threat.spread.size, threat.last_time, threat.rules.board.codes
     pulse = cython.address(threat.rules.pulse)
-    # The pairs of (nearness, cell), gathered without a branch.
+    # The pairs of (nearness, cell).
     found.reserve(2 * size + 2)
     end: cython.p_int = found.items
-    times = cython.declare(cython.int[1024])
+    times = cython.declare(cython.int[1026])
     passages = threat.spread.passages + 0
-    for first in range(0, size, 1024):
-        count: cython.int = min(1024, size - first)
+    for first in range(1, size - 1, 1024):
+        count: cython.int = min(1024, size - 1 - first)
         beat(pulse, count)
-        threat.spread.write_times(threat.budget * size + first, count, times)
+        threat.spread.write_times(threat.budget * size + first - 1, count + 2, times)
+        for index in range(count + 2):
+            times[index] *= not is_wall(codes[first - 1 + index])
         for index in range(count):
-            time, code = times[index], codes[first + index]
-            end[0], end[1] = farthest - time + passages[code].delay, first + index
-            end += 2 * ((time != 0) & (not is_wall(code)))
+            time = times[index + 1]
+            # On even ground a cell next to a farther one is no refuge: one more step pays for itself.
+            if time and (max(times[index], times[index + 2]) <= time or not threat.spread.is_even):
+                end[0], end[1] = farthest - time + passages[codes[first + index]].delay, first + index
+                end += 2
     seeds.reserve(end - found.items)
     seeds.size = end - found.items
     for index in range(0, seeds.size, 2):

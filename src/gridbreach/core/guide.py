@@ -3,7 +3,6 @@
 from typing import Any
 
 import cython
-from cython.cimports.cpython.object import PyObject, PyTypeObject
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
@@ -13,22 +12,13 @@ if not cython.compiled:
     from .heap import NOISE
     from .memory import Ints
     from .pulse import beat
+    from .records import named_pair, named_triple
     from .rules import BLOCKED, ENDLESS, OPEN, Rules
     from .targets import anchors_over, targets_at
     from .trail import Trail, trail_of
 
 # A step to `cell` for `price`, with the cost and breaks of the whole way on that begins with it.
 Move = cython.struct(cell=cython.int, price=cython.double, total=cython.double, breaks=cython.int)
-
-
-@cython.cfunc
-@cython.inline
-def named_tuple(kind: type, fields: object) -> object:
-    """Make a named tuple without running its class's own constructor, which costs more than choosing a step."""
-    arguments = (fields,)
-    return cython.cast(cython.pointer[PyTypeObject], tuple).tp_new(
-        kind, cython.cast(cython.pointer[PyObject], arguments), cython.NULL
-    )
 
 
 @cython.cfunc
@@ -97,11 +87,10 @@ class Guide:
         taken: cython.int = 0
         rules, total, breaks = table.rules, move.total, move.breaks
         while move.cell:
-            xy: object = (rules.board.x_of(move.cell), rules.board.y_of(move.cell))
-            if xy not in occupied:
-                pos = named_tuple(self.pos_class, xy)
+            pos = named_pair(self.pos_class, rules.board.x_of(move.cell), rules.board.y_of(move.cell))
+            if pos not in occupied:
                 price = number_of(move.price, self.whole)
-                return named_tuple(self.step_class, (self.action(cell, move.cell), pos, price))
+                return named_triple(self.step_class, self.action(cell, move.cell), pos, price)
             for heading in range(rules.headings):
                 there = cell + rules.board.offsets[heading]
                 taken |= (there == move.cell or is_wall(rules.board.codes[there])) << heading
