@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import numpy as np
@@ -18,8 +19,10 @@ def tab():
     chromium = next(filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None)
     if not chromium:
         pytest.skip("there is no chromium on PATH")
+    # Chromium hangs under the sanitizer that a checked build preloads.
+    settings = {name: value for name, value in os.environ.items() if name != "LD_PRELOAD"}
     with playwright.sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=chromium, args=QUIET)
+        browser = driver.chromium.launch(executable_path=chromium, args=QUIET, env=settings)
         yield browser.new_page(viewport={"width": 1000, "height": 600}, offline=True)
         browser.close()
 
