@@ -94,6 +94,18 @@ def test_a_generator_may_edit_the_grid_that_it_yielded():
     assert costs(gb.check_many(moving_goal())) == list(range(1, 301))
 
 
+def test_a_result_that_the_executor_fumbles_is_asked_for_again():
+    class Fumbling(AtOnce):
+        def submit(self, fn, /):
+            future = super().submit(fn)
+            if self.submitted == 3:
+                future = Future()
+                future.set_exception(TypeError("cannot unpack non-iterable Outcome object"))
+            return future
+
+    assert costs(gb.check_many(corridors(50), executor=Fumbling())) == corridor_costs(50)
+
+
 def test_an_endless_generator_is_read_only_a_little_ahead():
     taken = itertools.count()
     with ThreadPoolExecutor(2) as pool:

@@ -87,7 +87,12 @@ def map_in_order(
                 pending.append((taken, start(Chunk(work, taken))))
             if not pending:
                 break
-            outcome = pending[0][1].result()
+            try:
+                outcome = pending[0][1].result()
+            except TypeError:
+                # Dask's executor raises this if a worker dies just as its result arrives. The work's own errors
+                # come inside an outcome, so it is safe to ask again.
+                outcome = executor.submit(Chunk(work, pending[0][0])).result()
             rest = pending.popleft()[0][len(outcome.answers) :]
             yield from outcome.answers
             if outcome.error is not None:
