@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-CORE := setup.py pyproject.toml $(wildcard src/gridbreach/core/*.py src/gridbreach/core/*.pyx)
+CORE := setup.py pyproject.toml $(wildcard src/gridbreach/core/*.py src/gridbreach/core/*/*.py src/gridbreach/core/*.pyx)
 
 # One peer needs Python 3.12, so the benchmarks take the first interpreter that is new enough, if any is.
 NEWER := $(PYTHON) python3.14 python3.13 python3.12 $(wildcard $(HOME)/.pyenv/versions/3.1[2-9]*/bin/python)

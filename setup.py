@@ -18,7 +18,7 @@ TUNING = [] if sys.platform == "win32" else ["-O1" if CHECKED else "-O3", "-g1",
 native = Extension(
     "gridbreach.core._native",
     [(CORE / "_native.pyx").as_posix()],
-    depends=[path.as_posix() for path in sorted(CORE.glob("*.py"))],
+    depends=[path.as_posix() for path in sorted(CORE.rglob("*.py"))],
     extra_compile_args=TUNING + SANITIZERS,
     extra_link_args=SANITIZERS,
 )

@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from distributed import Client, LocalCluster
 
 import gridbreach as gb
-from gridbreach.checker import streaming
+from gridbreach.checker import parallel
 from gridbreach.cli import main
 
 
@@ -115,16 +115,16 @@ def test_an_endless_generator_is_read_only_a_little_ahead():
 
 
 def test_small_levels_share_a_task(monkeypatch):
-    monkeypatch.setattr(streaming, "CHUNK_SECONDS", 1000)
-    monkeypatch.setattr(streaming, "OVERDUE_SECONDS", 1000)
+    monkeypatch.setattr(parallel, "CHUNK_SECONDS", 1000)
+    monkeypatch.setattr(parallel, "OVERDUE_SECONDS", 1000)
     pool = AtOnce()
     assert costs(gb.check_many(corridors(1000), executor=pool)) == corridor_costs(1000)
     assert pool.submitted < 30
 
 
 def test_the_rest_of_an_overdue_chunk_is_sent_again_in_order(monkeypatch):
-    monkeypatch.setattr(streaming, "CHUNK_SECONDS", 1000)
-    monkeypatch.setattr(streaming, "OVERDUE_SECONDS", -1)
+    monkeypatch.setattr(parallel, "CHUNK_SECONDS", 1000)
+    monkeypatch.setattr(parallel, "OVERDUE_SECONDS", -1)
     pool = AtOnce()
     assert costs(gb.check_many(corridors(300), executor=pool)) == corridor_costs(300)
     assert pool.submitted == 300

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from gridbreach.cli import pools
+from gridbreach.cli.batch import pools
 
 CLEAN, SOFTLOCK, UNSOLVABLE, RAGGED = "-+@-+!", ".+@-+!", "@Aa!", "@..!/.."
 TANGLED = "-+-+-+./#.#.#.#/+-+@-++/#.#.#.#/-+-+-+!"

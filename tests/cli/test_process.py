@@ -24,7 +24,7 @@ def test_help_lists_every_command(run):
 
 
 def test_starting_imports_nothing_heavy():
-    script = "import sys, gridbreach.cli.judge, gridbreach.cli.route; print(*sys.modules)"
+    script = "import sys, gridbreach.cli.commands.judge, gridbreach.cli.commands.route; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert not {"numpy", "rich", "PIL", "importlib.metadata", "distributed"} & set(modules)
 

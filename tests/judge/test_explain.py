@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 from PIL import Image
 
-from gridbreach.judge.catalog import NAMES, problem_named
+from gridbreach.judge.problem import NAMES, problem_named
 from gridbreach.judge.stress.inputs import inputs
 from gridbreach.judge.stress.recipes import RECIPES
 

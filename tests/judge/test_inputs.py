@@ -2,7 +2,7 @@ from itertools import islice, takewhile
 
 import pytest
 
-from gridbreach.judge.catalog import NAMES, problem_named
+from gridbreach.judge.problem import NAMES, problem_named
 from gridbreach.judge.stress.inputs import inputs
 from gridbreach.judge.stress.recipes import RECIPES
 

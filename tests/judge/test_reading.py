@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gridbreach import LevelError
-from gridbreach.judge.catalog import NAMES, problem_named, read_cases
+from gridbreach.judge.problem import NAMES, problem_named, read_cases
 from gridbreach.judge.stress.inputs import inputs
 from gridbreach.judge.stress.recipes import RECIPES
 

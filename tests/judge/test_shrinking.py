@@ -4,8 +4,7 @@ from typing import NamedTuple
 import pytest
 from judge import solutions
 
-from gridbreach.judge.catalog import problem_named
-from gridbreach.judge.problem import Case
+from gridbreach.judge.problem import Case, problem_named
 from gridbreach.judge.stress import hunt as hunting
 from gridbreach.judge.stress.inputs import Input
 from gridbreach.judge.stress.program import Run

@@ -5,7 +5,7 @@ from itertools import islice
 import pytest
 from judge import solutions
 
-from gridbreach.judge.catalog import NAMES, problem_named, read_cases
+from gridbreach.judge.problem import NAMES, problem_named, read_cases
 from gridbreach.judge.stress.inputs import inputs
 from gridbreach.judge.stress.recipes import RECIPES
 

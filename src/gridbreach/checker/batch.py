@@ -12,13 +12,12 @@ from gridbreach.formats.legend import Legend, LegendLike, as_legend
 from gridbreach.formats.loading import load
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, checked_mover
-from gridbreach.model.numbers import whole
 from gridbreach.model.position import Places, PosLike, as_pos
+from gridbreach.model.validation import integer
 
 from .check import check
+from .parallel import DaemonThreads, core_count, map_in_order
 from .report import Finding, Report
-from .streaming import core_count, map_in_order
-from .threads import DaemonThreads
 
 Level: TypeAlias = Grid | str | os.PathLike[str]
 
@@ -65,7 +64,7 @@ def check_many(
         goal=tuple(goal) if isinstance(goal, Iterator) else goal,
         mover=checked_mover(mover),
         require=tuple(require),
-        max_states=None if max_states is None else whole(max_states, "max_states", least=1),
+        max_states=None if max_states is None else integer(max_states, "max_states", least=1),
     )
     return _reports(partial(_answer, question), map(partial(_pack, as_legend(legend)), levels), executor)
 

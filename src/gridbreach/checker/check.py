@@ -8,7 +8,7 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Places, PosLike
 
-from .examining import Examination
+from .findings import Examination
 from .fixes import propose_fixes
 from .question import question_of
 from .report import Report

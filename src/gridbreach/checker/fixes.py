@@ -7,10 +7,10 @@ from itertools import islice
 
 from gridbreach.model.position import Pos, pos_of
 from gridbreach.model.tiles import Door, Floor, Key, Ledge, Solid, Tile, Wall
+from gridbreach.model.wording import places, sentence, thing_at
 from gridbreach.search.reach import reach
 
-from .examining import Examination
-from .phrases import places, sentence, thing_at
+from .findings import Examination
 from .question import Question
 from .report import Fix, Report
 

@@ -6,7 +6,7 @@ from typing import Any, NoReturn
 
 import click
 
-from .endings import quiet_when_cut_short, run_to_exit
+from .exit import quiet_when_cut_short, run_to_exit
 
 COMMANDS = ("route", "explore", "waves", "check", "show", "judge", "stress")
 
@@ -19,7 +19,7 @@ class Program(click.Group):
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name in COMMANDS:
-            command: click.Command = import_module(f"{__name__}.{cmd_name}").command
+            command: click.Command = import_module(f"{__name__}.commands.{cmd_name}").command
             return command
         if ctx.resilient_parsing:
             return None

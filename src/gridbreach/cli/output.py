@@ -1,11 +1,17 @@
-"""Where answers go: a JSON line on standard output, and the --out file."""
+"""Where answers go: the map in the terminal, a JSON line, and the --out file."""
 
 import json
 import os
 import sys
 from collections.abc import Mapping
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
+
+from gridbreach.model.census import kind_counts
+from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
+from gridbreach.model.wording import counted
 
 PICTURE_SUFFIXES = (".png", ".gif", ".html")
 
@@ -38,3 +44,48 @@ def _same_file(out: Path, source: str | os.PathLike[str]) -> bool:
     with suppress(OSError):
         return os.path.samestat(out.stat(), os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat())
     return False
+
+
+def show_answer(
+    name: str,
+    grid: Grid,
+    answer: object,
+    *,
+    printed: bool,
+    out: Path | None,
+    start: Pos | None = None,
+    goals: tuple[Pos, ...] = (),
+    target: Pos | None = None,
+) -> None:
+    """Draw an answer, with the start and goals that were asked about in place of the level's own."""
+    if not printed and not out:
+        return
+    # Drawing needs NumPy, which --json alone should not wait for.
+    from gridbreach.pictures.picture import Picture
+    from gridbreach.pictures.scene import scene_of
+    from gridbreach.pictures.terminal import print_scene
+
+    scene = scene_of(grid, answer, title=f"{name}: {tiles_read(grid)}", target=target)
+    panels = [replace(panel, start=start or panel.start, goals=goals or panel.goals) for panel in scene.panels]
+    scene = replace(scene, panels=panels)
+    if out:
+        Picture(scene).save(out)
+    if printed:
+        print_scene(scene)
+
+
+def tile_counts(grid: Grid) -> dict[str, int]:
+    """Return how many cells hold each kind of tile, under the names that a legend file uses."""
+    return {kind.__name__.lower(): count for kind, count in kind_counts(grid).items()}
+
+
+def tiles_read(grid: Grid) -> str:
+    """Return a line such as "5 × 1: 1 wall, 1 door, 1 key, 1 start, 1 goal"."""
+    return f"{grid.width} × {grid.height}: {listed_counts(tile_counts(grid))}"
+
+
+def listed_counts(counts: dict[str, int]) -> str:
+    return ", ".join(
+        f"{count:,} {kind}" if kind in ("floor", "solid", "loot") else counted(count, kind)
+        for kind, count in counts.items()
+    )

@@ -8,7 +8,7 @@ from gridbreach.model.errors import LevelError
 from gridbreach.model.grid import Grid, grid_from_palette
 from gridbreach.model.tiles import Start, Tile
 
-from .place import Place, excerpt
+from .errors import SourceLocation, excerpt
 
 Indices: TypeAlias = "bytes | array[int]"
 
@@ -20,7 +20,7 @@ class Cells(NamedTuple):
     height: int
     glyphs: Sequence[str]
     indices: Indices
-    place: Callable[[int], Place]
+    place: Callable[[int], SourceLocation]
 
 
 def index_characters(text: str) -> tuple[Sequence[str], Indices]:

@@ -7,8 +7,7 @@ from contextlib import contextmanager
 from io import BufferedReader
 from pathlib import Path
 
-from .limits import MAX_FILE_BYTES, MAX_NESTING, OUT_OF_MEMORY, TOO_DEEP
-from .place import Place, excerpt, place_in
+from .errors import MAX_FILE_BYTES, MAX_NESTING, OUT_OF_MEMORY, TOO_DEEP, SourceLocation, excerpt, location_in
 
 _BLOCK = 1 << 22
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
@@ -24,21 +23,23 @@ _MARKS = (
 def opened(name: str) -> Iterator[BufferedReader]:
     """Open a file, and turn whatever goes wrong with it into a LevelError."""
     if "\0" in name:
-        raise Place(repr(name)).error("a file's name cannot hold a null character; check the path")
+        raise SourceLocation(repr(name)).error("a file's name cannot hold a null character; check the path")
     try:
         with Path(name).open("rb") as file:
             _check_length(os.fstat(file.fileno()).st_size, name)
             yield file
     except MemoryError:
-        raise Place(name).error(OUT_OF_MEMORY) from None
+        raise SourceLocation(name).error(OUT_OF_MEMORY) from None
     except OSError as error:
         if "\n" in name:
-            raise Place(excerpt(name)).error("no such file; to read a level from a str, use parse()") from None
+            raise SourceLocation(excerpt(name)).error("no such file; to read a level from a str, use parse()") from None
         if isinstance(error, FileNotFoundError):
-            raise Place(name).error("no such file; check the path") from None
+            raise SourceLocation(name).error("no such file; check the path") from None
         if os.path.isdir(name):  # noqa: PTH112 (Path.is_dir can raise)
-            raise Place(name).error("this is a folder; name a file in it") from None
-        raise Place(name).error(f"the file cannot be read ({error.strerror or error}); check the path") from None
+            raise SourceLocation(name).error("this is a folder; name a file in it") from None
+        raise SourceLocation(name).error(
+            f"the file cannot be read ({error.strerror or error}); check the path"
+        ) from None
 
 
 def blocks_of(file: BufferedReader) -> Iterator[bytes]:
@@ -63,7 +64,7 @@ def read_file(name: str) -> bytes:
 
 def _check_length(length: int, name: str) -> None:
     if length > MAX_FILE_BYTES:
-        raise Place(name).error(f"the file is over the limit of {MAX_FILE_BYTES:,} bytes; split it up")
+        raise SourceLocation(name).error(f"the file is over the limit of {MAX_FILE_BYTES:,} bytes; split it up")
 
 
 def encoding_of(data: bytes) -> str:
@@ -82,7 +83,7 @@ def decoded(data: bytes, name: str) -> str:
         return data.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
         before = data[: error.start].decode(encoding, "replace").removeprefix("\ufeff")
-        raise place_in(name, before, len(before)).error(
+        raise location_in(name, before, len(before)).error(
             f"this is not {encoding.upper()[:6]} text (byte {data[error.start]:#04x}); save the file as UTF-8"
         ) from None
 
@@ -90,7 +91,7 @@ def decoded(data: bytes, name: str) -> str:
 class Trail(tuple[str, ...]):
     """The files that led to the one being read, which is the last."""
 
-    def follow(self, reference: str, role: str, place: Callable[[], Place]) -> "Trail":
+    def follow(self, reference: str, role: str, place: Callable[[], SourceLocation]) -> "Trail":
         """Return the trail to a file that the last one names."""
         target = Path(self[-1]).parent / reference.replace("\\", "/")
         # A device or a pipe could keep the reader waiting for ever.

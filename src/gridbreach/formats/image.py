@@ -14,9 +14,8 @@ from gridbreach.model.errors import LevelError
 from gridbreach.model.grid import MAX_CELLS, Grid, grid_from_palette
 from gridbreach.model.tiles import Floor, Solid, Start, Tile
 
+from .errors import SourceLocation, check_size, excerpt
 from .legend import Legend
-from .limits import check_size
-from .place import Place, excerpt
 
 # Pillow knows more formats, but reads some of them by running other programs.
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "WEBP", "PPM", "TGA")
@@ -25,7 +24,7 @@ _BAND_CELLS = 1 << 20
 
 def read_image(data: bytes, name: str, legend: Legend, notes: list[str]) -> Grid:
     """Return the grid of an image, and add any warnings to `notes`."""
-    place = Place(name)
+    place = SourceLocation(name)
     colours = _colours(legend, place)
     palette: list[Tile] = [Solid(), Floor(), *colours.values()]
     with _decoding(place):
@@ -44,7 +43,7 @@ def read_image(data: bytes, name: str, legend: Legend, notes: list[str]) -> Grid
     return grid_from_palette(image.width, image.height, indices.ravel(), palette)
 
 
-def _colours(legend: Legend, place: Place) -> dict[int, Tile]:
+def _colours(legend: Legend, place: SourceLocation) -> dict[int, Tile]:
     colours = {}
     for key, tile in legend.tiles.items():
         if re.fullmatch(r"#[0-9a-fA-F]{6}", key):
@@ -55,7 +54,7 @@ def _colours(legend: Legend, place: Place) -> dict[int, Tile]:
 
 
 @contextmanager
-def _decoding(place: Place) -> Iterator[None]:
+def _decoding(place: SourceLocation) -> Iterator[None]:
     try:
         yield
     except (LevelError, MemoryError):
@@ -68,7 +67,7 @@ def _decoding(place: Place) -> Iterator[None]:
         raise place.error(f"the image is damaged ({error}); save it again") from None
 
 
-def _opened(data: bytes, place: Place) -> Image.Image:
+def _opened(data: bytes, place: SourceLocation) -> Image.Image:
     with warnings.catch_warnings():
         # Pillow's own limit is a little lower than ours.
         warnings.simplefilter("ignore", Image.DecompressionBombWarning)
@@ -111,7 +110,7 @@ def _mark_colours(pixels: NDArray[np.uint32], colours: list[int], indices: NDArr
     return found
 
 
-def _check_starts(indices: NDArray[np.integer], palette: list[Tile], place: Place) -> None:
+def _check_starts(indices: NDArray[np.integer], palette: list[Tile], place: SourceLocation) -> None:
     starts = [
         divmod(int(cell), indices.shape[1])[::-1]
         for index, tile in enumerate(palette)

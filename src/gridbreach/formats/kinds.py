@@ -8,8 +8,8 @@ from typing import Literal, TypeAlias
 
 from gridbreach.model.errors import LevelError
 
+from .errors import SourceLocation
 from .files import encoding_of, read_file
-from .place import Place
 
 Format: TypeAlias = Literal["text", "movingai", "image", "editor"]
 
@@ -32,7 +32,7 @@ def format_of(head: bytes, name: str) -> Format:
     """Return the format of a file, by its suffix or else by its first bytes."""
     suffix = Path(name).suffix.lower()
     if suffix in _NOT_LEVELS:
-        raise Place(name).error(_NOT_LEVELS[suffix])
+        raise SourceLocation(name).error(_NOT_LEVELS[suffix])
     if suffix in _IMAGES or head.startswith(_IMAGE_MARKS):
         return "image"
     text = head[:HEAD_BYTES].decode(encoding_of(head), "ignore").lstrip("\ufeff \t\r\n")

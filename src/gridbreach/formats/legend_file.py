@@ -5,10 +5,9 @@ import tomllib
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
+from .errors import TOO_DEEP, SourceLocation, excerpt, location_in, suggestion
 from .files import decoded, read_file
 from .legend import Legend
-from .limits import TOO_DEEP
-from .place import Place, excerpt, place_in, suggestion
 from .properties import flattened, spelling
 from .recipes import BadTile, recipe_of, tile_of
 from .rules import Rule
@@ -30,7 +29,7 @@ def read_legend(name: str) -> Legend:
     try:
         return _LegendFile(name, text).legend()
     except RecursionError:
-        raise Place(name, 1, 1).error(TOO_DEEP) from None
+        raise SourceLocation(name, 1, 1).error(TOO_DEEP) from None
 
 
 class _LegendFile:
@@ -65,14 +64,18 @@ class _LegendFile:
         except ValueError as error:
             cause, _, where = str(error).partition(" (at ")
             numbers = [int(number) for number in re.findall(r"\d+", where)]
-            place = Place(self.name, *numbers[-2:]) if numbers else place_in(self.name, self.text, len(self.text))
+            place = (
+                SourceLocation(self.name, *numbers[-2:])
+                if numbers
+                else location_in(self.name, self.text, len(self.text))
+            )
             raise place.error(
                 f"this is not valid TOML ({cause[:1].lower()}{cause[1:100]}); "
                 'write each entry once, with quotes, as in "~" = "floor"'
             ) from None
 
     def _rule(self, table: dict[str, Any], start: int) -> Rule:
-        place = place_in(self.name, self.text, start)
+        place = location_in(self.name, self.text, start)
         self._check_keys(table, (*_SELECTORS, "tile"), start)
         if "tile" not in table:
             raise place.error('this rule gives no tile; add a line such as tile = "solid"')
@@ -113,8 +116,8 @@ class _LegendFile:
                 remedy = suggestion(key, known)
             raise self._place_of(key, start).error(f"unknown key {excerpt(key)}; {remedy}")
 
-    def _place_of(self, key: str, start: int = 0) -> Place:
-        return place_in(self.name, self.text, self._offset_of(key, start))
+    def _place_of(self, key: str, start: int = 0) -> SourceLocation:
+        return location_in(self.name, self.text, self._offset_of(key, start))
 
     def _offset_of(self, key: str, start: int) -> int:
         written = rf"""(?m)(?:^|[{{,.])[ \t]*\[{{0,2}}((["']?){re.escape(key)}\2)[ \t]*[=.\]]"""

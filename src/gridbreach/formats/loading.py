@@ -6,11 +6,10 @@ from io import BufferedReader
 
 from gridbreach.model.grid import MAX_CELLS, Grid
 
+from .errors import OUT_OF_MEMORY, SourceLocation, check_no_level
 from .files import blocks_of, decoded, encoding_of, opened, rest_of
 from .kinds import HEAD_BYTES, format_of, is_level_file
 from .legend import Legend, LegendLike, as_legend
-from .limits import OUT_OF_MEMORY
-from .place import Place, check_no_level
 from .text import read_text
 
 __all__ = ["is_level_file", "load", "load_text"]
@@ -52,7 +51,7 @@ def _read(data: bytes, name: str, legend: Legend, level: str | None) -> Grid:
     try:
         grid = _read_format(data, name, legend, level, notes)
     except MemoryError:
-        raise Place(name).error(OUT_OF_MEMORY) from None
+        raise SourceLocation(name).error(OUT_OF_MEMORY) from None
     for note in notes:
         warnings.warn(note, stacklevel=3)
     return grid
@@ -87,5 +86,5 @@ def _refuse_huge_text(file: BufferedReader, name: str, legend: Legend) -> None:
     for block in blocks_of(file):
         allowance -= len(block.translate(None, _NOT_CELLS))
         if allowance < 0:
-            raise Place(name).error(f"the map is over the limit of {MAX_CELLS:,} cells; split it up")
+            raise SourceLocation(name).error(f"the map is over the limit of {MAX_CELLS:,} cells; split it up")
     file.seek(0)

@@ -9,12 +9,12 @@ from gridbreach.model.glyphs import DEFAULT_LEGEND, glyphs_of
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Floor, Solid, Tile
+from gridbreach.model.wording import counted
 
 from .cells import grid_of_cells
+from .errors import SourceLocation, check_size, excerpt
 from .files import decoded, read_file
 from .legend import Legend
-from .limits import check_size
-from .place import Place, counted, excerpt
 from .rows import one_character_cells
 from .text import split_lines
 
@@ -40,11 +40,11 @@ def read_map(text: str, name: str, legend: Legend) -> Grid:
     while lines and not lines[-1]:
         lines.pop()
     blank = next((number for number, line in enumerate(lines) if line), 0)
-    width, height = _size(lines[blank : blank + 4], Place(name, blank + 1, 1))
-    rows, top = lines[blank + 4 :], Place(name, blank + 5, 1)
+    width, height = _size(lines[blank : blank + 4], SourceLocation(name, blank + 1, 1))
+    rows, top = lines[blank + 4 :], SourceLocation(name, blank + 5, 1)
     for y, row in enumerate(rows[:height]):
         if len(row) != width:
-            raise Place(name, top.line + y, min(len(row), width) + 1).error(
+            raise SourceLocation(name, top.line + y, min(len(row), width) + 1).error(
                 f"this row has {counted(len(row), 'cell')}, but the width is {width}; correct one of them"
             )
     if len(rows) != height:
@@ -55,7 +55,7 @@ def read_map(text: str, name: str, legend: Legend) -> Grid:
     return grid_of_cells(one_character_cells(rows, top), {**_TERRAIN, **legend.tiles}, glyphs)
 
 
-def _size(header: list[str], top: Place) -> tuple[int, int]:
+def _size(header: list[str], top: SourceLocation) -> tuple[int, int]:
     size: dict[str, int] = {}
     for number, line in enumerate([*header, "", "", "", ""][:4]):
         pattern = (r"type\s+octile", *[r"(height|width)\s+([0-9]{1,18})"] * 2, "map")[number]
@@ -74,13 +74,13 @@ def read_scenarios(path: str | os.PathLike[str]) -> list[Scenario]:
     lines = split_lines(decoded(read_file(name), name))
     beside = Path(path).with_name(Path(path).stem.removesuffix(".map") + ".map")
     return [
-        _scenario(line, beside, Place(name, number, 1))
+        _scenario(line, beside, SourceLocation(name, number, 1))
         for number, line in enumerate(lines, start=1)
         if line.strip() and not line.startswith("version")
     ]
 
 
-def _scenario(line: str, beside: Path, place: Place) -> Scenario:
+def _scenario(line: str, beside: Path, place: SourceLocation) -> Scenario:
     found = re.fullmatch(_SCENARIO, " ".join(line.split()))
     if not found:
         raise place.error("not a scenario; write bucket, map, width, height, start x, start y, goal x, goal y, length")

@@ -3,13 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
-from .limits import MAX_NESTING, TOO_DEEP
-from .place import Place
+from .errors import MAX_NESTING, TOO_DEEP, SourceLocation
 
 Properties: TypeAlias = Mapping[str, object]
 
 
-def flattened(properties: Mapping[str, Any], place: Callable[[], Place], depth: int = 0) -> dict[str, object]:
+def flattened(properties: Mapping[str, Any], place: Callable[[], SourceLocation], depth: int = 0) -> dict[str, object]:
     """Return properties with the members of nested ones under dotted names, such as "lock.key"."""
     if depth > MAX_NESTING:
         raise place().error(TOO_DEEP)

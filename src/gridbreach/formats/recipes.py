@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Tile, Wall
 
-from .place import excerpt, suggestion
+from .errors import excerpt, suggestion
 from .properties import Properties, spelling
 
 _KINDS: dict[str, Any] = {

@@ -6,13 +6,13 @@ from collections.abc import Collection, Sequence
 
 from gridbreach.model.errors import LevelError
 from gridbreach.model.glyphs import DEFAULT_LEGEND
+from gridbreach.model.wording import counted
 
 from .cells import Cells, index_characters
-from .limits import check_size
-from .place import Place, counted
+from .errors import SourceLocation, check_size
 
 
-def cut_rows(lines: list[str], top: Place, defined: Collection[str]) -> Cells:
+def cut_rows(lines: list[str], top: SourceLocation, defined: Collection[str]) -> Cells:
     """Return the cells of the lines that start at `top`. `defined` holds the glyphs of the user's legend."""
     blanks = "".join(blank for blank in " \t" if blank not in defined)
     lines, top = without_margins(lines, top, blanks)
@@ -32,7 +32,7 @@ def cut_rows(lines: list[str], top: Place, defined: Collection[str]) -> Cells:
     return one_character_cells(rows, top)
 
 
-def without_margins(lines: list[str], top: Place, blanks: str) -> tuple[list[str], Place]:
+def without_margins(lines: list[str], top: SourceLocation, blanks: str) -> tuple[list[str], SourceLocation]:
     """Drop the blank lines around a map and its common indent, and return where what is left starts."""
     lines, top = without_blank_ends(lines, top, blanks)
     first = lines[0]
@@ -45,7 +45,7 @@ def without_margins(lines: list[str], top: Place, blanks: str) -> tuple[list[str
     return [line[len(indent) :] for line in lines], top._replace(column=top.column + len(indent))
 
 
-def without_blank_ends(lines: list[str], top: Place, blanks: str) -> tuple[list[str], Place]:
+def without_blank_ends(lines: list[str], top: SourceLocation, blanks: str) -> tuple[list[str], SourceLocation]:
     first, last = 0, len(lines)
     while first < last and not lines[first].strip(blanks):
         first += 1
@@ -53,15 +53,15 @@ def without_blank_ends(lines: list[str], top: Place, blanks: str) -> tuple[list[
         raise top.error("the level is empty; it needs at least one row of tiles")
     while not lines[last - 1].strip(blanks):
         last -= 1
-    return lines[first:last], Place(top.file, top.line + first, top.column)
+    return lines[first:last], SourceLocation(top.file, top.line + first, top.column)
 
 
-def one_character_cells(rows: list[str], top: Place, pitch: int = 1) -> Cells:
+def one_character_cells(rows: list[str], top: SourceLocation, pitch: int = 1) -> Cells:
     """Return the cells of rows with one character each, which stood `pitch` columns apart in the file."""
     width = len(rows[0])
 
-    def place(x: int, y: int) -> Place:
-        return Place(top.file, top.line + y, top.column + pitch * x)
+    def place(x: int, y: int) -> SourceLocation:
+        return SourceLocation(top.file, top.line + y, top.column + pitch * x)
 
     widths = list(map(len, rows))
     if widths.count(width) < len(rows):
@@ -88,15 +88,15 @@ def _long_glyphs_between_spaces(lines: list[str], defined: Collection[str]) -> b
     return " " in lines[0] or all(word in defined or word in DEFAULT_LEGEND for word in words)
 
 
-def _separated(lines: list[str], top: Place, separator: str, defined: Collection[str]) -> Cells:
+def _separated(lines: list[str], top: SourceLocation, separator: str, defined: Collection[str]) -> Cells:
     if "" not in defined:
         # A spreadsheet writes the empty rows and columns around the map too.
         lines, top = without_margins(lines, top, separator)
         lines = _without_empty_columns(lines, separator)
 
-    def place(x: int, y: int) -> Place:
+    def place(x: int, y: int) -> SourceLocation:
         before = sum(len(field) + 1 for field in lines[y].split(separator)[:x])
-        return Place(top.file, top.line + y, top.column + min(before, len(lines[y])))
+        return SourceLocation(top.file, top.line + y, top.column + min(before, len(lines[y])))
 
     widths = [line.count(separator) + 1 if line else 0 for line in lines]
     width = widths[0]
@@ -139,7 +139,7 @@ def _odd_row(widths: Sequence[int]) -> tuple[int, int]:
     return next(y for y, width in enumerate(widths) if width != usual), usual
 
 
-def _ragged(place: Place, row: str, width: int, usual: int) -> LevelError:
+def _ragged(place: SourceLocation, row: str, width: int, usual: int) -> LevelError:
     if not row.strip():
         return place.error("a blank line inside the map; remove it, and keep one level to a file")
     hidden = next((character for character in row if not character.isprintable() and character != "\t"), "")

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from .place import Place, excerpt
+from .errors import SourceLocation, excerpt
 from .properties import Properties, holds
 from .recipes import Recipe
 
@@ -18,7 +18,7 @@ class Thing:
     # The names of the groups around its layer, and then of the layer.
     layer: tuple[str, ...]
     # A place in JSON takes time to find, so it is found only for an error.
-    place: Callable[[], Place]
+    place: Callable[[], SourceLocation]
     value: int | None = None
     class_name: str = ""
     name: str = ""
@@ -37,7 +37,7 @@ class Thing:
 class Rule:
     """Selects the things for which every selector holds. A selector of None always holds."""
 
-    place: Place
+    place: SourceLocation
     recipe: Recipe
     layer: str | None
     value: int | None

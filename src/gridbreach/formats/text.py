@@ -7,11 +7,11 @@ from contextlib import suppress
 from gridbreach.model.errors import LevelError
 from gridbreach.model.glyphs import DEFAULT_GLYPHS, DEFAULT_LEGEND, glyphs_of
 from gridbreach.model.grid import Grid
+from gridbreach.model.wording import counted
 
 from .cells import grid_of_cells
+from .errors import SourceLocation, check_size, excerpt
 from .legend import Legend, LegendLike, as_legend
-from .limits import check_size
-from .place import Place, counted, excerpt
 from .rows import cut_rows, without_blank_ends
 
 _SIZE_LINE = r"[ \t]*([0-9]{1,18})[ \t,;]+([0-9]{1,18})[ \t,;]*"
@@ -21,7 +21,7 @@ _TITLE = r"[ \t\"]*(?:[#;/=*\[-]+ *)?[^\W\d_]{2}[^@]*"
 _PLAIN_TITLE = r"[A-Z][a-z]{2,}(?: [A-Za-z0-9]+)+"
 _MOST_TITLE_LINES = 4
 
-_Reader = Callable[[list[str], Place], Grid]
+_Reader = Callable[[list[str], SourceLocation], Grid]
 
 
 def parse(text: str, legend: LegendLike = None) -> Grid:
@@ -45,11 +45,11 @@ def read_text(text: str, name: str, legend: Legend) -> Grid:
     tiles = {**DEFAULT_LEGEND, **legend.tiles} if legend.tiles else DEFAULT_LEGEND
     glyphs = glyphs_of(tiles) if legend.tiles else DEFAULT_GLYPHS
 
-    def read_rows(lines: list[str], top: Place) -> Grid:
+    def read_rows(lines: list[str], top: SourceLocation) -> Grid:
         return grid_of_cells(cut_rows(lines, top, legend.tiles), tiles, glyphs)
 
     blanks = "" if " " in legend.tiles else " \t"
-    lines, top = without_blank_ends(split_lines(text), Place(name, 1, 1), blanks)
+    lines, top = without_blank_ends(split_lines(text), SourceLocation(name, 1, 1), blanks)
     if len(lines) > 1 and " " in lines[0] and blanks and _has_plain_title(lines):
         raise _title_error(lines[0], top)
     try:
@@ -69,7 +69,7 @@ def split_lines(text: str) -> list[str]:
     return text.removeprefix("\ufeff").split("\n")
 
 
-def _read_sized(lines: list[str], top: Place, rows: int, columns: int, read_rows: _Reader) -> Grid:
+def _read_sized(lines: list[str], top: SourceLocation, rows: int, columns: int, read_rows: _Reader) -> Grid:
     """Read lines that start with two numbers: the map's size if they match it, or else its first row."""
     below: Grid | LevelError
     try:
@@ -96,7 +96,7 @@ def _has_plain_title(lines: list[str]) -> bool:
     return bool(re.fullmatch(_PLAIN_TITLE, lines[0].strip())) and not any(" " in row.strip() for row in lines[1:])
 
 
-def _starts_with_title(lines: list[str], top: Place, read_rows: _Reader) -> bool:
+def _starts_with_title(lines: list[str], top: SourceLocation, read_rows: _Reader) -> bool:
     """Tell whether some lines of words are all that is wrong with a level."""
     for count, line in enumerate(lines[: min(_MOST_TITLE_LINES, len(lines) - 1)], start=1):
         if line.strip() and not re.fullmatch(_TITLE, line):
@@ -109,5 +109,5 @@ def _starts_with_title(lines: list[str], top: Place, read_rows: _Reader) -> bool
     return False
 
 
-def _title_error(line: str, top: Place) -> LevelError:
+def _title_error(line: str, top: SourceLocation) -> LevelError:
     return top.error(f"{excerpt(line.strip())} looks like a title, not a row of the map; remove it")

@@ -1,9 +1,12 @@
-"""What every judge problem is made of."""
+"""What a judge problem consists of, and the catalogue of those that are known."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
+
+from .reader import Reader
 
 if TYPE_CHECKING:
     from gridbreach.model.grid import Grid
@@ -13,6 +16,7 @@ if TYPE_CHECKING:
     from gridbreach.search.waves import Waves
 
     from .reader import Reader
+
 
 NO_WAY = -1
 
@@ -71,3 +75,31 @@ class Problem(NamedTuple):
     write: Callable[[Sequence[Case]], str]
     solve: Callable[[Case, int | None], Solution]
     loot: str = "loot"
+
+
+NAMES = ("2206", "14442", "1261", "9328", "14497", "1194", "4991", "aoc2019-18")
+
+
+def plain_name(spelling: str) -> str:
+    """Return a problem's name as `NAMES` has it. A Baekjoon number may begin with "boj"."""
+    for name in NAMES:
+        if spelling.lower() in (name, _module_of(name)):
+            return name
+    raise ValueError(f"there is no problem {spelling!r}; the problems are {', '.join(NAMES)}")
+
+
+def problem_named(name: str) -> Problem:
+    problem: Problem = import_module(f"{__package__}.problems.{_module_of(name)}").PROBLEM
+    return problem
+
+
+def read_cases(problem: Problem, text: str, source: str = "<input>") -> list[Case]:
+    """Return every case of an input, so that a fault anywhere is found before any answer is printed."""
+    reader = Reader(text, source)
+    cases = problem.read(reader)
+    reader.finish()
+    return cases
+
+
+def _module_of(name: str) -> str:
+    return f"boj{name}" if name.isdigit() else name.replace("-", "_")

@@ -4,8 +4,7 @@ import re
 from collections.abc import Collection
 from typing import NoReturn
 
-from gridbreach.formats.limits import check_size
-from gridbreach.formats.place import Place, excerpt
+from gridbreach.formats.errors import SourceLocation, check_size, excerpt
 from gridbreach.formats.text import split_lines
 
 _NUMBER = re.compile(r"[0-9]{1,18}")
@@ -27,7 +26,7 @@ class Reader:
         return self._lines[self._taken - 1][0] if self._taken else 0
 
     def fail(self, cause: str, line: int | None = None, column: int = 1) -> NoReturn:
-        raise Place(self._name, line or self.line_number, column).error(cause)
+        raise SourceLocation(self._name, line or self.line_number, column).error(cause)
 
     def line(self, wanted: str) -> str:
         if self._taken == len(self._lines):
@@ -45,7 +44,7 @@ class Reader:
 
     def checked_size(self, height: int, width: int) -> tuple[int, int]:
         """Refuse a size, just read, that no map can have."""
-        check_size(width, height, Place(self._name, self.line_number))
+        check_size(width, height, SourceLocation(self._name, self.line_number))
         return height, width
 
     def size(self) -> tuple[int, int]:

@@ -10,8 +10,8 @@ from gridbreach.core import Board, fill_board, fill_costs
 
 from .encoding import SOLID, Codec
 from .grid import Grid, new_board
-from .numbers import LARGEST_EXACT
 from .tiles import Floor, Solid, Tile, checked_tile
+from .validation import LARGEST_EXACT
 
 _BYTE_COSTS = [(SOLID, 0.0), *(Codec().encode(Floor(cost)) for cost in range(1, 256))]
 # Up to this many entries, comparing the array with each is faster than sorting it.

@@ -10,8 +10,8 @@ from gridbreach.core import Board, copy_of, fill_board
 from .encoding import CODES_OF_KIND, GOAL, PLAIN_TILES, SOLID, START, VALUED, Codec
 from .glyphs import DEFAULT_GLYPHS, NO_GLYPH
 from .mover import Mover, checked_mover
-from .play import play_step
 from .position import Pos, PosLike, cell_of, pos_of
+from .step_rules import play_step
 from .tiles import Floor, Tile, checked_tile
 
 if TYPE_CHECKING:

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 from gridbreach.core import Gait
 
-from .numbers import amount, break_count, switch, whole
 from .tiles import key_name
+from .validation import as_bool, break_count, integer, non_negative
 
 # In the order of how many barred cells may lie beside a diagonal.
 CORNERS = ("avoid", "cut", "squeeze")
@@ -24,7 +24,7 @@ class KeyRing(Mapping[str, int]):
         if not isinstance(keys, Iterable):
             raise TypeError(f"keys must be a list of names or a dict of counts, not {keys!r}")
         given = keys if isinstance(keys, Mapping) else Counter(map(key_name, keys))
-        counts = {key_name(name): whole(n, f"the count of key {name!r}", least=0) for name, n in given.items()}
+        counts = {key_name(name): integer(n, f"the count of key {name!r}", least=0) for name, n in given.items()}
         self._counts = {name: count for name, count in sorted(counts.items()) if count}
 
     def __getitem__(self, name: str) -> int:
@@ -83,13 +83,13 @@ class Mover:
     ) -> None:
         vars(self).update(
             breaks=break_count(breaks),
-            break_cost=amount(break_cost, "break_cost"),
+            break_cost=non_negative(break_cost, "break_cost"),
             keys=keys if isinstance(keys, KeyRing) else KeyRing(keys),
-            diagonal=switch(diagonal, "diagonal"),
-            diagonal_cost=amount(diagonal_cost, "diagonal_cost"),
+            diagonal=as_bool(diagonal, "diagonal"),
+            diagonal_cost=non_negative(diagonal_cost, "diagonal_cost"),
             corners=corners,
-            picks_up=switch(picks_up, "picks_up"),
-            size=whole(size, "size", least=1),
+            picks_up=as_bool(picks_up, "picks_up"),
+            size=integer(size, "size", least=1),
         )
         if not 1 <= self.diagonal_cost <= 2:
             raise ValueError(f"diagonal_cost must be from 1 to 2, not {diagonal_cost}")

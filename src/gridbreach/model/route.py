@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
 from .encoding import Codec
 from .errors import CostOverflow
 from .mover import Mover, collects
-from .numbers import LARGEST_EXACT
 from .position import Pos
 from .tiles import Bomb, Door, Floor, Key, Loot, Tile, Wall
+from .validation import LARGEST_EXACT
 
 if TYPE_CHECKING:
     import numpy as np

@@ -3,7 +3,7 @@
 from collections.abc import Hashable
 from dataclasses import dataclass
 
-from .numbers import amount, switch, whole
+from .validation import as_bool, integer, non_negative
 
 # In the order of the core's headings.
 DIRECTIONS = ("right", "down", "left", "up")
@@ -28,7 +28,7 @@ class Floor(Tile):
     cost: float = 1
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "cost", amount(self.cost, "a floor's cost"))
+        object.__setattr__(self, "cost", non_negative(self.cost, "a floor's cost"))
 
 
 @dataclass(frozen=True)
@@ -43,7 +43,7 @@ class Wall(Tile):
     hardness: float = 1
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "hardness", amount(self.hardness, "a wall's hardness"))
+        object.__setattr__(self, "hardness", non_negative(self.hardness, "a wall's hardness"))
 
 
 @dataclass(frozen=True)
@@ -60,8 +60,8 @@ class Door(Tile):
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "key", key_name(self.key))
-        object.__setattr__(self, "consumes", switch(self.consumes, "a door's consumes"))
-        object.__setattr__(self, "count", whole(self.count, "a door's count", least=1))
+        object.__setattr__(self, "consumes", as_bool(self.consumes, "a door's consumes"))
+        object.__setattr__(self, "count", integer(self.count, "a door's count", least=1))
         try:
             hash(self.group)
         except TypeError:

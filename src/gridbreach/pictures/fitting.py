@@ -4,8 +4,7 @@ from collections.abc import Iterable
 
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
-
-from .wording import place
+from gridbreach.model.wording import place
 
 
 def misfit(cause: str) -> ValueError:

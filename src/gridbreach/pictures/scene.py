@@ -8,16 +8,16 @@ from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.position import Pos, PosLike, cell_of, pos_of
 from gridbreach.model.route import Route
+from gridbreach.model.wording import counted, joined, number, printable, sentence
 from gridbreach.search.explore import Exploration
 from gridbreach.search.field import Field
 from gridbreach.search.reach import Reach
 from gridbreach.search.waves import Waves
 
-from . import regions
 from .panel import Panel
-from .plays import route_panel
-from .verdicts import finding_panel, fix_panels, report_panels, verdict
-from .wording import counted, joined, number, printable, sentence
+from .panels import areas as regions
+from .panels.reports import finding_panel, fix_panels, report_panels, verdict
+from .panels.routes import route_panel
 
 T = TypeVar("T")
 

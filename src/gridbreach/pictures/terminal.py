@@ -4,11 +4,12 @@ import os
 import shutil
 import sys
 
+from gridbreach.model.wording import printable
+
 from . import palette
 from .scene import Scene
 from .text.layout import Line, Room, plain_text, scene_lines
 from .text.map import LINE_CHARACTERS
-from .wording import printable
 
 __all__ = ["print_scene", "printable"]
 

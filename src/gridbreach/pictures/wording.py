@@ -1,57 +1,15 @@
-"""The words for tiles, places and numbers."""
+"""The words for tiles and holdings, as captions and event lists use them."""
 
-import math
-import unicodedata
 from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
-from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Bomb, Door, Floor, Key, Ledge, Loot, Tile, Wall
+from gridbreach.model.wording import counted, joined, number, printable
 
 T = TypeVar("T")
 
 _LONGEST_NAME = 40
 _MOST_NAMES = 12
-# Controls, formats (which can reverse a line), surrogates (from undecodable file names) and line breaks.
-_UNPRINTABLE = {"Cc", "Cf", "Cs", "Zl", "Zp"}
-# Persian, Indic scripts and emoji are spelt with these two.
-_JOINERS = "\u200c\u200d"
-
-
-def printable(text: str) -> str:
-    r"""Return the text with each control character written out, as in `\x1b`, so that it stays text."""
-    return "".join(
-        escaped(char) if unicodedata.category(char) in _UNPRINTABLE and char not in _JOINERS else char for char in text
-    )
-
-
-def escaped(char: str) -> str:
-    return char.encode("unicode_escape").decode()
-
-
-def number(value: float) -> str:
-    if value == math.inf:
-        return "unlimited"
-    return f"{int(value):,}" if value == int(value) and abs(value) < 1e17 else f"{value:,.6g}"
-
-
-def counted(count: float, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if count == 1 or noun == 'loot' else 's'}"
-
-
-def place(pos: Pos) -> str:
-    return f"({pos.x}, {pos.y})"
-
-
-def joined(parts: Sequence[str]) -> str:
-    return f"{', '.join(parts[:-1])} and {parts[-1]}" if len(parts) > 1 else "".join(parts)
-
-
-def sentence(text: str) -> str:
-    text = printable(text)
-    # A message may begin with a file's name, which must keep its case.
-    initial = text[:1].upper() if text.partition(" ")[0].rstrip(":").isalpha() else text[:1]
-    return initial + text[1:] + ("" if text.endswith(".") else ".")
 
 
 def name_of(key: str) -> str:

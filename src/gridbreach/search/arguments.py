@@ -5,9 +5,9 @@ from typing import Any
 from gridbreach.model.encoding import HARD, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
-from gridbreach.model.numbers import whole
-from gridbreach.model.play import misfit
 from gridbreach.model.position import cell_of, cells_of, pos_of
+from gridbreach.model.step_rules import misfit
+from gridbreach.model.validation import integer
 
 # The planner charges itself about 128 bytes a state, so this keeps it under 2 GB.
 DEFAULT_MAX_STATES = 14_000_000
@@ -46,7 +46,7 @@ def goal_cells(grid: Grid, goal: Any) -> list[int]:
 
 
 def state_limit(max_states: object) -> int:
-    return DEFAULT_MAX_STATES if max_states is None else whole(max_states, "max_states", least=1)
+    return DEFAULT_MAX_STATES if max_states is None else integer(max_states, "max_states", least=1)
 
 
 def prefers_intact(prefer: object) -> bool:

@@ -7,7 +7,7 @@ from gridbreach.core import DOOR_KINDS, Board, Rules
 from gridbreach.model.encoding import BOMB, DOOR, KEY
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
-from gridbreach.model.play import holds_key
+from gridbreach.model.step_rules import holds_key
 from gridbreach.model.tiles import Door, Key
 
 BLOCKED, OPEN, SHUT, LINKED = (DOOR_KINDS[name] for name in ("blocked", "open", "shut", "linked"))

@@ -10,9 +10,9 @@ from gridbreach.model.encoding import DOOR, Codec
 from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover, checked_mover, collects
-from gridbreach.model.numbers import LARGEST_EXACT, break_count
 from gridbreach.model.position import Places, Pos, PosLike, as_pos, cell_of, pos_of
 from gridbreach.model.route import Route, Step
+from gridbreach.model.validation import LARGEST_EXACT, break_count
 
 from .arguments import goal_cells
 from .doors import Doors, rules_for

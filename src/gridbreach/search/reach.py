@@ -10,9 +10,9 @@ from gridbreach.model.encoding import SOLID
 from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, checked_grid, grid_on
 from gridbreach.model.mover import Mover, checked_mover
-from gridbreach.model.numbers import LARGEST_EXACT, amount
 from gridbreach.model.position import Pos, PosLike, as_pos, off_grid, pos_of
 from gridbreach.model.route import Route
+from gridbreach.model.validation import LARGEST_EXACT, non_negative
 
 from .arguments import prefers_intact, start_cell
 from .doors import Doors, rules_for
@@ -105,4 +105,4 @@ def reach(grid: Grid, max_cost: float, start: PosLike | None = None, *, mover: M
     """
     mover = checked_mover(mover)
     first = start_cell(checked_grid(grid), start, mover)
-    return Reach(grid, first, amount(max_cost, "max_cost", endless=True), mover)
+    return Reach(grid, first, non_negative(max_cost, "max_cost", endless=True), mover)

@@ -4,9 +4,8 @@ import json
 import re
 from functools import partial
 
+from ..errors import TOO_DEEP, SourceLocation, location_in
 from ..files import decoded
-from ..limits import TOO_DEEP
-from ..place import Place, place_in
 from .records import MAX_DOCUMENT_DEPTH, SAVE_AGAIN, Record, Steps
 
 # Everything up to the next bracket that is not inside a string, and that bracket.
@@ -21,11 +20,15 @@ def read_json(data: bytes, name: str) -> Record:
         document = json.loads(text)
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting").lower()
-        raise Place(name, error.lineno, error.colno).error(f"this is not valid JSON ({cause}); {SAVE_AGAIN}") from None
+        raise SourceLocation(name, error.lineno, error.colno).error(
+            f"this is not valid JSON ({cause}); {SAVE_AGAIN}"
+        ) from None
     except ValueError:
-        raise Place(name).error(f"a number has thousands of digits; {SAVE_AGAIN}") from None
+        raise SourceLocation(name).error(f"a number has thousands of digits; {SAVE_AGAIN}") from None
     if not isinstance(document, dict):
-        raise Place(name, 1, 1).error("this JSON is not an editor's file; for a list of rows, use Grid.from_array")
+        raise SourceLocation(name, 1, 1).error(
+            "this JSON is not an editor's file; for a list of rows, use Grid.from_array"
+        )
     return Record(document, partial(_locate, text, name))
 
 
@@ -37,12 +40,12 @@ def _check_depth(text: str, name: str) -> None:
         if bracket in depths:
             depths[bracket] += 1
             if depths[bracket] > MAX_DOCUMENT_DEPTH:
-                raise place_in(name, text, offset - 1).error(TOO_DEEP)
+                raise location_in(name, text, offset - 1).error(TOO_DEEP)
         else:
             depths["{" if bracket == "}" else "["] -= 1
 
 
-def _locate(text: str, name: str, steps: Steps) -> Place:
+def _locate(text: str, name: str, steps: Steps) -> SourceLocation:
     """Find a value in valid JSON by its keys and indices, or else the last value on the way to it."""
     decoder = json.JSONDecoder()
 
@@ -67,4 +70,4 @@ def _locate(text: str, name: str, steps: Steps) -> Place:
         if text[offset] not in "[{" or (inner := member(offset, step)) is None:
             break
         offset = inner
-    return place_in(name, text, offset)
+    return location_in(name, text, offset)

@@ -2,8 +2,8 @@
 
 from gridbreach.model.grid import Grid
 
+from ..errors import SourceLocation, check_no_level
 from ..legend import Legend
-from ..place import Place, check_no_level
 from .ldtk.projects import Project
 from .painting import paint
 from .records import Record
@@ -40,7 +40,7 @@ def read_editor_map(data: bytes, name: str, legend: Legend, level: str | None, n
         return paint(project.sheet(legend.rules), legend, name, notes)
     if kind != "map":
         cause = _NOT_MAPS.get(kind, "this is neither a Tiled map nor an LDtk project; export it as one, or as text")
-        raise Place(name, 1, 1).error(cause)
+        raise SourceLocation(name, 1, 1).error(cause)
     check_no_level(level, name)
     sheet = tiled_sheet(document, name)
     if not has_rules:

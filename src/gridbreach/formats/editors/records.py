@@ -8,8 +8,7 @@ from typing import Any, TypeAlias
 
 from gridbreach.model.errors import LevelError
 
-from ..limits import MAX_NESTING, check_size, fits
-from ..place import Place, excerpt
+from ..errors import MAX_NESTING, SourceLocation, check_size, excerpt, fits
 
 # A map's own structure takes a few levels beyond those of its groups.
 MAX_DOCUMENT_DEPTH = MAX_NESTING + 8
@@ -23,19 +22,19 @@ Steps: TypeAlias = tuple[str | int, ...]
 class Fields(dict[str, Any]):
     """The fields of an XML element, which knows its own place."""
 
-    place: Place
+    place: SourceLocation
 
 
 class Record:
     """A field that is missing or null takes the default given, and is an error if there is none."""
 
-    def __init__(self, fields: dict[str, Any], locate: Callable[[Steps], Place], steps: Steps = ()) -> None:
+    def __init__(self, fields: dict[str, Any], locate: Callable[[Steps], SourceLocation], steps: Steps = ()) -> None:
         self.fields, self._locate, self._steps = fields, locate, steps
 
     def __contains__(self, key: str) -> bool:
         return self.fields.get(key) is not None
 
-    def place(self, key: str | None = None) -> Place:
+    def place(self, key: str | None = None) -> SourceLocation:
         if isinstance(self.fields, Fields):
             return self.fields.place
         return self._locate((*self._steps, key) if key in self.fields else self._steps)

@@ -5,8 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 
+from gridbreach.model.wording import counted
+
+from ..errors import listed
 from ..legend import NeedsLegend
-from ..place import counted, listed
 from ..properties import spelling
 from ..rules import Thing
 from ..toml_writing import toml_key, toml_value

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridbreach.judge.problem import Case, Solution
+from gridbreach.model.wording import place
 from gridbreach.pictures.panel import Heat, Panel
-from gridbreach.pictures.regions import waves_panel
-from gridbreach.pictures.wording import abridged, place
+from gridbreach.pictures.panels.areas import waves_panel
+from gridbreach.pictures.wording import abridged
 from gridbreach.search.waves import Waves
 
 from .prose import line_width

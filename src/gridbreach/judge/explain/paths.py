@@ -7,9 +7,9 @@ from gridbreach.judge.problem import Case, Solution
 from gridbreach.model.mover import Mover
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Floor
+from gridbreach.model.wording import counted, place
 from gridbreach.pictures.panel import Panel
-from gridbreach.pictures.plays import route_panel
-from gridbreach.pictures.wording import counted, place
+from gridbreach.pictures.panels.routes import route_panel
 from gridbreach.search.route import route
 
 from .prose import listing

@@ -11,8 +11,9 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Door, Goal, Key, Loot, Tile
+from gridbreach.model.wording import counted, place
 from gridbreach.pictures.panel import Event, Heat, Panel
-from gridbreach.pictures.wording import counted, keys_named, place, tile_words
+from gridbreach.pictures.wording import keys_named, tile_words
 from gridbreach.search.explore import OUTSIDE, explore
 
 from .prose import listing

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from string import ascii_lowercase
 
-from gridbreach.formats.place import excerpt
+from gridbreach.formats.errors import excerpt
 from gridbreach.formats.text import parse
 from gridbreach.judge.problem import Case, Problem, Solution
 from gridbreach.judge.reader import Reader

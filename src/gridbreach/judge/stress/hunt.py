@@ -5,8 +5,7 @@ from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 
-from gridbreach.judge.catalog import problem_named
-from gridbreach.judge.problem import Problem
+from gridbreach.judge.problem import Problem, problem_named
 
 from .inputs import inputs
 from .program import Program

@@ -9,8 +9,7 @@ from random import Random
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from gridbreach.judge.catalog import problem_named
-from gridbreach.judge.problem import NO_WAY, Case
+from gridbreach.judge.problem import NO_WAY, Case, problem_named
 
 from .terrain import Terrain
 

@@ -3,7 +3,8 @@
 import signal
 from collections.abc import Iterator
 
-from gridbreach.pictures.wording import abridged, counted, printable
+from gridbreach.model.wording import counted, printable
+from gridbreach.pictures.wording import abridged
 
 from .hunt import Outcome
 from .program import MOST_OUTPUT

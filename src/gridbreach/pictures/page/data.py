@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 
 from gridbreach.model.encoding import HARD, ROUGH
 from gridbreach.model.tiles import Door, Key, Solid, Tile
+from gridbreach.model.wording import number
 from gridbreach.pictures import palette
 from gridbreach.pictures.ground import Ground
 from gridbreach.pictures.icons import ICONS, icon_name
 from gridbreach.pictures.lanes import line_of
 from gridbreach.pictures.panel import Holdings, Panel, Play
 from gridbreach.pictures.scene import Scene
-from gridbreach.pictures.wording import holding_words, number, tile_words
+from gridbreach.pictures.wording import holding_words, tile_words
 
 Json = dict[str, Any]
 

@@ -6,10 +6,11 @@ from io import BytesIO
 import numpy as np
 from PIL import Image
 
+from gridbreach.model.wording import number
 from gridbreach.pictures import palette
 from gridbreach.pictures.panel import Panel
 from gridbreach.pictures.scene import Scene
-from gridbreach.pictures.wording import holding_words, number
+from gridbreach.pictures.wording import holding_words
 
 from .captions import panel_heading, scene_heading, symbols
 from .painter import Painter

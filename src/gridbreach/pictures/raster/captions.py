@@ -5,11 +5,12 @@ from collections.abc import Iterator, Sequence
 from PIL import Image
 
 from gridbreach.model.tiles import DIRECTIONS, Key, Solid, Wall
+from gridbreach.model.wording import place
 from gridbreach.pictures import palette
 from gridbreach.pictures.icons import icon_name
 from gridbreach.pictures.panel import Panel
 from gridbreach.pictures.scene import Scene
-from gridbreach.pictures.wording import abridged, place, tile_words
+from gridbreach.pictures.wording import abridged, tile_words
 
 from .painter import Painter
 from .scale import Scale

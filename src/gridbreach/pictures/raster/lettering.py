@@ -8,8 +8,8 @@ from typing import cast
 from PIL import Image, ImageDraw, ImageFont
 from PIL.ImageFont import FreeTypeFont
 
+from gridbreach.model.wording import escaped
 from gridbreach.pictures.palette import Colour
-from gridbreach.pictures.wording import escaped
 
 # Pillow's font has little more than ASCII. Other text is set in the first of these that is installed.
 _WIDER_FONTS = ("Arial Unicode.ttf", "DejaVuSans.ttf", "segoeui.ttf", "NotoSans-Regular.ttf", "arial.ttf")

@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from PIL import Image
 
+from gridbreach.model.wording import number
 from gridbreach.pictures import palette
 from gridbreach.pictures.panel import Heat
-from gridbreach.pictures.wording import number
 
 from .lettering import width_of, wrapped, write
 from .scale import Scale

@@ -5,8 +5,8 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+from gridbreach.model.wording import number
 from gridbreach.pictures.panel import Heat
-from gridbreach.pictures.wording import number
 
 
 def digits_of(heat: Heat, reached: NDArray[np.bool_]) -> NDArray[np.uint8]:

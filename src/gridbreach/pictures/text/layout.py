@@ -4,10 +4,11 @@ import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
+from gridbreach.model.wording import place
 from gridbreach.pictures import palette
 from gridbreach.pictures.panel import Panel
 from gridbreach.pictures.scene import Scene
-from gridbreach.pictures.wording import abridged, place
+from gridbreach.pictures.wording import abridged
 
 from .map import Span, TextMap
 

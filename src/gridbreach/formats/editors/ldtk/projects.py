@@ -4,8 +4,7 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
-from ...limits import check_size
-from ...place import Place
+from ...errors import SourceLocation, check_size
 from ...rules import Rule
 from ..records import Record
 from ..sheet import Area, Figure, Patch, Sheet, census
@@ -28,7 +27,7 @@ class Project:
 
     def sheet(self, rules: Sequence[Rule]) -> Sheet:
         if self.why_not_joined:
-            raise Place(self._file).error(self.why_not_joined)
+            raise SourceLocation(self._file).error(self.why_not_joined)
         layers = self._layers()
         size = self._cell_size(list(chain.from_iterable(layers)), rules)
         boxes = [level.box() for level in self._levels]
@@ -47,7 +46,7 @@ class Project:
             max(area.left + area.width for area in areas),
             max(area.top + area.height for area in areas),
         )
-        check_size(width, height, Place(self._file), "the joined world" if len(areas) > 1 else "the level")
+        check_size(width, height, SourceLocation(self._file), "the joined world" if len(areas) > 1 else "the level")
         return Sheet(width, height, areas)
 
     def _layers(self) -> list[list[Layer]]:

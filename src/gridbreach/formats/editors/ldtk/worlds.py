@@ -3,7 +3,7 @@
 from collections import Counter
 from typing import NamedTuple
 
-from ...place import Place, excerpt, listed, suggestion
+from ...errors import SourceLocation, excerpt, listed, suggestion
 from ..records import Record
 
 
@@ -36,18 +36,18 @@ def chosen_levels(project: Record, wanted: str | None, file: str) -> list[Level]
     worlds = [project, *project.records("worlds")]
     levels = [Level(record, world) for world in worlds for record in world.records("levels")]
     if not levels:
-        raise Place(file).error("the project has no levels; add one in LDtk")
+        raise SourceLocation(file).error("the project has no levels; add one in LDtk")
     if wanted is None:
         return levels
     named = [level for level in levels if wanted in (level.name, level.full_name)]
     if len(named) > 1:
         full_names = listed([level.full_name for level in named])
-        raise Place(file).error(f"several levels are called {excerpt(wanted)}; pick one of {full_names}")
+        raise SourceLocation(file).error(f"several levels are called {excerpt(wanted)}; pick one of {full_names}")
     if found := named or [level for level in levels if wanted and level.world_name == wanted]:
         return found
     names = _names(levels)
     remedy = suggestion(wanted, names)
-    raise Place(file).error(
+    raise SourceLocation(file).error(
         f"there is no level {excerpt(wanted)}; {remedy}"
         + (f" The levels are {listed(names)}" if remedy.endswith("?") else "")
     )

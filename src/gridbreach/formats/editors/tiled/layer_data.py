@@ -8,7 +8,7 @@ import zlib
 import numpy as np
 from numpy.typing import NDArray
 
-from ...place import excerpt
+from ...errors import excerpt
 from ..records import SAVE_AGAIN, Record
 from ..sheet import listed_numbers, shaped
 

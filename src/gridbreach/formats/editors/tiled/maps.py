@@ -5,9 +5,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from typing import NamedTuple
 
+from ...errors import MAX_NESTING, TOO_DEEP, check_size, excerpt
 from ...files import Trail
-from ...limits import MAX_NESTING, TOO_DEEP, check_size
-from ...place import excerpt
 from ...rules import Thing
 from ..outlines import Point
 from ..records import SAVE_AGAIN, Record

@@ -4,8 +4,7 @@ from array import array
 from contextlib import suppress
 from xml.parsers import expat
 
-from ...limits import TOO_DEEP
-from ...place import Place, excerpt
+from ...errors import TOO_DEEP, SourceLocation, excerpt
 from ..records import MAX_DOCUMENT_DEPTH, SAVE_AGAIN, Fields, Record
 
 _LAYER_TYPES = {
@@ -30,22 +29,24 @@ def read_xml(data: bytes, name: str) -> Record:
     try:
         builder.parser.Parse(data, True)
     except expat.ExpatError as error:
-        raise Place(name, error.lineno, error.offset + 1).error(
+        raise SourceLocation(name, error.lineno, error.offset + 1).error(
             f"this is not valid XML ({expat.ErrorString(error.code)}); {SAVE_AGAIN}"
         ) from None
     except (LookupError, ValueError) as error:
         if builder.root is not None or builder.refused:
             raise
-        raise Place(name, 1, 1).error(f"the XML's encoding cannot be read ({error}); save it as UTF-8") from None
+        raise SourceLocation(name, 1, 1).error(
+            f"the XML's encoding cannot be read ({error}); save it as UTF-8"
+        ) from None
     assert builder.root is not None
-    return Record(builder.root, lambda _: Place(name))
+    return Record(builder.root, lambda _: SourceLocation(name))
 
 
 class _Element(Fields):
     """Attributes are fields already. What lies inside waits in `inner` until the element closes, so that an
     attribute can never be mistaken for it."""
 
-    def __init__(self, tag: str, attributes: dict[str, str], place: Place) -> None:
+    def __init__(self, tag: str, attributes: dict[str, str], place: SourceLocation) -> None:
         super().__init__(attributes)
         self.tag, self.place = tag, place
         self.lists: dict[str, list[object]] = {}
@@ -67,8 +68,8 @@ class _Builder:
         self.parser.CharacterDataHandler = self._text
         self.parser.EntityDeclHandler = self._entity
 
-    def _here(self) -> Place:
-        return Place(self.name, self.parser.CurrentLineNumber, self.parser.CurrentColumnNumber + 1)
+    def _here(self) -> SourceLocation:
+        return SourceLocation(self.name, self.parser.CurrentLineNumber, self.parser.CurrentColumnNumber + 1)
 
     def _entity(self, *_: object) -> None:
         self.refused = True
@@ -145,7 +146,7 @@ def _typed(value: object, kind: object) -> object:
     return value in ("true", "1") if kind == "bool" else value
 
 
-def _point(pair: str, place: Place) -> Fields:
+def _point(pair: str, place: SourceLocation) -> Fields:
     point = Fields(zip("xy", pair.split(",", 1), strict=False))
     point.place = place
     return point

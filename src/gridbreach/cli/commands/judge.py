@@ -7,14 +7,12 @@ from pathlib import Path
 import click
 
 from gridbreach.formats.files import decoded, read_file
-from gridbreach.judge.catalog import plain_name, problem_named, read_cases
-from gridbreach.judge.problem import Case, Problem, Solution
+from gridbreach.judge.problem import Case, Problem, Solution, plain_name, problem_named, read_cases
 
-from . import options
-from .output import check_out, print_json
-from .reading import STANDARD_INPUT, name_of
-from .records import Record, exploration_record, route_record, waves_record
-from .summary import tiles_read
+from .. import options
+from ..json_output import Record, exploration_record, route_record, waves_record
+from ..levels import STANDARD_INPUT, name_of
+from ..output import check_out, print_json, tiles_read
 
 problem_argument = click.argument("name", metavar="PROBLEM", type=plain_name)
 

@@ -11,14 +11,13 @@ from pathlib import Path
 
 import click
 
-from gridbreach.judge.catalog import problem_named
+from gridbreach.judge.problem import problem_named
+from gridbreach.model.wording import counted
 
-from . import options
-from .endings import warn
+from .. import options
+from ..exit import Status, warn
+from ..output import check_out, print_json
 from .judge import case_title, problem_argument, show_explanation
-from .output import check_out, print_json
-from .status import Status
-from .summary import counted
 
 
 def _duration(text: str) -> float:

@@ -2,17 +2,23 @@
 
 from dataclasses import replace
 
-import gridbreach as gb
-from gridbreach.checker.obstacles import diagnose
-from gridbreach.checker.phrases import sentence
-from gridbreach.checker.report import Finding
+from gridbreach.model.errors import SearchLimit
+from gridbreach.model.grid import Grid
+from gridbreach.model.mover import Mover
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import Loot
+from gridbreach.model.wording import sentence
+from gridbreach.search.explore import explore
+
+from .diagnosis import diagnose
+from .report import Finding
 
 
 def why_no_route(
-    grid: gb.Grid,
-    start: gb.Pos,
-    goals: tuple[gb.Pos, ...],
-    mover: gb.Mover,
+    grid: Grid,
+    start: Pos,
+    goals: tuple[Pos, ...],
+    mover: Mover,
     max_states: int | None,
     *,
     collect: bool,
@@ -22,10 +28,10 @@ def why_no_route(
         return diagnose(grid, start, goals, mover, max_states)
     together = f"no one play takes all the loot{' and then reaches the goal' if goals else ''}"
     try:
-        reached = gb.explore(grid, start, mover=mover, max_states=max_states)
-    except gb.SearchLimit:
+        reached = explore(grid, start, mover=mover, max_states=max_states)
+    except SearchLimit:
         return Finding("unsolvable", sentence(together))
-    if missed := [pos for pos in grid.find(gb.Loot) if pos not in reached]:
+    if missed := [pos for pos in grid.find(Loot) if pos not in reached]:
         finding = diagnose(grid, start, missed[:1], mover, max_states)
         others = f" (nor can {len(missed) - 1:,} more)" if len(missed) > 1 else ""
         message = f"The loot at {tuple(missed[0])} cannot be reached{others}. {finding.message}"

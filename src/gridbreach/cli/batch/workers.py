@@ -6,11 +6,11 @@ from functools import partial
 from pathlib import Path
 from typing import TypeVar
 
-from gridbreach.checker.streaming import core_count, map_in_order
+from gridbreach.checker.parallel import core_count, map_in_order
 from gridbreach.model.grid import Grid
 
-from .inspection import Reader, Reading
-from .reading import STANDARD_INPUT
+from ..levels import STANDARD_INPUT
+from .job import Reader, Reading
 
 Answer = TypeVar("Answer")
 

@@ -10,15 +10,16 @@ from gridbreach.model.encoding import HARD, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Key
+from gridbreach.model.wording import counted, joined, number, place
+from gridbreach.pictures.fitting import check_shape, misfit
+from gridbreach.pictures.panel import Event, Heat, Panel
+from gridbreach.pictures.wording import tile_words
 from gridbreach.search.explore import Exploration
 from gridbreach.search.field import Field
 from gridbreach.search.reach import Reach
 from gridbreach.search.waves import Waves
 
-from .fitting import check_shape, misfit
-from .panel import Event, Heat, Panel
-from .verdicts import stage_notes
-from .wording import counted, joined, number, place, tile_words
+from .reports import stage_notes
 
 
 def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:

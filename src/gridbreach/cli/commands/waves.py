@@ -7,13 +7,11 @@ import click
 
 import gridbreach as gb
 
-from . import options
-from .marks import goals_of, start_of
-from .output import check_out, print_json
-from .reading import name_of, read_level
-from .records import level_record, waves_record
-from .showing import show_answer
-from .status import Status
+from .. import options
+from ..exit import Status
+from ..json_output import level_record, waves_record
+from ..levels import goals_of, name_of, read_level, start_of
+from ..output import check_out, print_json, show_answer
 
 
 @click.command("waves")

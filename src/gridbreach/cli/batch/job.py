@@ -9,9 +9,8 @@ import gridbreach as gb
 from gridbreach.checker.batch import unreadable
 from gridbreach.formats.legend import Legend, NeedsLegend
 
-from .marks import goals_of, start_of
-from .reading import STANDARD_INPUT, name_of, read_level
-from .status import Status
+from ..exit import Status
+from ..levels import STANDARD_INPUT, goals_of, name_of, read_level, start_of
 
 _ASK_FOR_LEGEND = "an editor's map needs a --legend; `gridbreach show` on this file prints one to start from"
 

@@ -4,15 +4,35 @@ import io
 import os
 import sys
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from enum import IntEnum
 from typing import NoReturn
 
 import click
 
 from gridbreach.model.errors import GridbreachError, SearchLimit
+from gridbreach.model.wording import printable
 
-from .status import Status
+
+class Status(IntEnum):
+    """A command ends with one of these by returning it; returning None is OK."""
+
+    OK = 0
+    NEGATIVE = 1
+    BAD_INPUT = 2
+    UNDECIDED = 3
+    # What a shell reports of a program that SIGINT or SIGPIPE ended.
+    INTERRUPTED = 130
+    PIPE_CLOSED = 141
+
+
+_LEAST_GRAVE_FIRST = (Status.OK, Status.UNDECIDED, Status.NEGATIVE, Status.BAD_INPUT)
+
+
+def gravest(statuses: Iterable[Status]) -> Status:
+    return max(statuses, key=_LEAST_GRAVE_FIRST.index, default=Status.OK)
+
 
 LIMIT_ADVICE = "raise --max-states if there is memory to spare, or try fewer --breaks or a smaller level"
 
@@ -65,9 +85,6 @@ def warn(message: str) -> None:
 
 
 def complain(text: str) -> None:
-    # Imported late: nothing that goes well should wait for the pictures.
-    from gridbreach.pictures.wording import printable
-
     # Line breaks are kept for the errors that end in legend lines to paste.
     print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
 

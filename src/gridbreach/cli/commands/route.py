@@ -6,14 +6,11 @@ import click
 
 import gridbreach as gb
 
-from . import options
-from .endings import warn
-from .marks import goals_of, start_of
-from .output import check_out, print_json
-from .reading import name_of, read_level
-from .records import finding_record, level_record, route_record
-from .showing import show_answer
-from .status import Status
+from .. import options
+from ..exit import Status, warn
+from ..json_output import finding_record, level_record, route_record
+from ..levels import goals_of, name_of, read_level, start_of
+from ..output import check_out, print_json, show_answer
 
 
 @click.command("route")
@@ -66,7 +63,7 @@ def command(
     answer: object = routes if tradeoffs else best
     findings = []
     if not best:
-        from .no_route import why_no_route
+        from gridbreach.checker.tour_diagnosis import why_no_route
 
         answer = finding = why_no_route(grid, start, goals, mover, max_states, collect=collect)
         findings.append(finding_record(finding))

@@ -9,15 +9,15 @@ from gridbreach.model.arrays import code_array
 from gridbreach.model.encoding import BOMB, DOOR, HARD, KEY, LOOT, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
-from gridbreach.model.play import opened_with
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route, Step, entering
+from gridbreach.model.step_rules import opened_with
 from gridbreach.model.tiles import Bomb, Door, Key, Loot, Tile, Wall
-
-from .fitting import misfit
-from .livery import name_in
-from .panel import Change, Event, Holdings, Panel, Play
-from .wording import counted, joined, number, place, tile_words
+from gridbreach.model.wording import counted, joined, number, place
+from gridbreach.pictures.fitting import misfit
+from gridbreach.pictures.livery import name_in
+from gridbreach.pictures.panel import Change, Event, Holdings, Panel, Play
+from gridbreach.pictures.wording import tile_words
 
 _EVENTFUL = [SOLID, WALL, HARD, KEY, DOOR, BOMB, LOOT]
 _VERBS = {"break": "break", "unlock": "open", "pickup": "pick up"}

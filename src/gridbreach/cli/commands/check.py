@@ -8,17 +8,13 @@ import click
 import gridbreach as gb
 from gridbreach.formats.legend import as_legend
 
-from . import options
-from .endings import LIMIT_ADVICE, complain
-from .entries import entry_for, entry_of, fix_lines
-from .folders import level_paths
-from .inspection import Inspection, Reader, Verdict
-from .listing import print_batch
-from .output import check_out
-from .reading import STANDARD_INPUT
-from .showing import show_answer
-from .status import Status
-from .workers import on_workers
+from .. import options
+from ..batch.job import Inspection, Reader, Verdict
+from ..batch.report import entry_for, entry_of, fix_lines, print_batch
+from ..batch.workers import on_workers
+from ..exit import LIMIT_ADVICE, Status, complain
+from ..levels import STANDARD_INPUT, level_paths
+from ..output import check_out, show_answer
 
 
 @click.command("check")

@@ -6,11 +6,12 @@ from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Bomb, Key, Loot
+from gridbreach.model.wording import counted, number, sentence
+from gridbreach.pictures.fitting import check_cells
+from gridbreach.pictures.panel import Event, Panel
+from gridbreach.pictures.wording import keys_named, tile_words
 
-from .fitting import check_cells
-from .panel import Event, Panel
-from .plays import route_panel
-from .wording import counted, keys_named, number, sentence, tile_words
+from .routes import route_panel
 
 
 def finding_panel(grid: Grid, finding: Finding) -> Panel:

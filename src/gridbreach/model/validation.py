@@ -7,7 +7,7 @@ from operator import index
 LARGEST_EXACT = 2**53
 
 
-def amount(value: object, name: str, *, endless: bool = False) -> float:
+def non_negative(value: object, name: str, *, endless: bool = False) -> float:
     """Return a number of at least 0, as an int if it is whole. Infinity is allowed only if `endless`."""
     if not isinstance(value, int | float | Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
@@ -23,7 +23,7 @@ def amount(value: object, name: str, *, endless: bool = False) -> float:
     return int(number) if number.is_integer() and number <= 2 * LARGEST_EXACT else number
 
 
-def whole(value: object, name: str, *, least: int) -> int:
+def integer(value: object, name: str, *, least: int) -> int:
     """Return a whole number of at least `least`."""
     if isinstance(value, float):
         if not value.is_integer():
@@ -40,10 +40,10 @@ def whole(value: object, name: str, *, least: int) -> int:
 
 def break_count(value: object) -> float:
     """Return a whole number of breaks, or infinity."""
-    return math.inf if value == math.inf else whole(value, "breaks", least=0)
+    return math.inf if value == math.inf else integer(value, "breaks", least=0)
 
 
-def switch(value: object, name: str) -> bool:
+def as_bool(value: object, name: str) -> bool:
     """Return a bool. A string such as "no" is refused, since it would count as true."""
     if value not in (True, False):
         raise TypeError(f"{name} must be True or False, not {value!r}")

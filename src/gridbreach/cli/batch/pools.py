@@ -11,7 +11,7 @@ from importlib import import_module
 from threading import Thread
 from typing import Any
 
-from .endings import warn
+from ..exit import warn
 
 CONNECT_SECONDS = 10
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from .summary import tile_counts
+from .output import tile_counts
 
 if TYPE_CHECKING:
     from gridbreach.checker.report import Finding, Fix, Report

@@ -10,10 +10,10 @@ from gridbreach.model.mover import collects
 from gridbreach.model.position import pos_of
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Key
+from gridbreach.model.wording import listing, places, sentence, thing_at
 from gridbreach.search.planning import Plan
 from gridbreach.search.stages import key_stages
 
-from .phrases import listing, places, sentence, thing_at
 from .question import Question
 from .report import Finding, Report
 
@@ -66,7 +66,7 @@ class Examination:
 
     def _obstacle(self) -> Finding:
         # This part needs NumPy, which a level that can be won never has to wait for.
-        from .obstacles import diagnose
+        from .diagnosis import diagnose
 
         board, question = self.grid._board, self.question
         goals = [pos_of(board, cell) for cell in question.goals]

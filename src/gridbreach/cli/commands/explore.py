@@ -6,12 +6,10 @@ import click
 
 import gridbreach as gb
 
-from . import options
-from .marks import start_of
-from .output import check_out, print_json
-from .reading import name_of, read_level
-from .records import exploration_record, level_record
-from .showing import show_answer
+from .. import options
+from ..json_output import exploration_record, level_record
+from ..levels import name_of, read_level, start_of
+from ..output import check_out, print_json, show_answer
 
 
 @click.command("explore")

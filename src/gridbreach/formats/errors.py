@@ -1,12 +1,13 @@
-"""Where in a file something stands, and the errors that point there."""
+"""The errors that point into a file, and the limits that every reader enforces before it allocates."""
 
 from collections.abc import Collection
 from typing import NamedTuple
 
 from gridbreach.model.errors import LevelError
+from gridbreach.model.grid import MAX_CELLS
 
 
-class Place(NamedTuple):
+class SourceLocation(NamedTuple):
     """A file, with a line and a column counted from 1 where they are known."""
 
     file: str
@@ -20,19 +21,15 @@ class Place(NamedTuple):
         return LevelError(f"{self}: {message}")
 
 
-def place_in(file: str, text: str, offset: int) -> Place:
+def location_in(file: str, text: str, offset: int) -> SourceLocation:
     """Return the place of one character of a file's text."""
-    return Place(file, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
+    return SourceLocation(file, text.count("\n", 0, offset) + 1, offset - text.rfind("\n", 0, offset))
 
 
 def excerpt(value: object) -> str:
     """Quote a value from a file for a message: escaped, and short however long the value is."""
     quoted = repr(value)
     return quoted if len(quoted) <= 60 else quoted[:57] + "..."
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def suggestion(word: str, choices: Collection[str]) -> str:
@@ -51,4 +48,23 @@ def listed(words: Collection[str], most: int = 100) -> str:
 
 def check_no_level(level: str | None, file: str) -> None:
     if level is not None:
-        raise Place(file).error(f"only an LDtk project holds named levels; leave out the level {excerpt(level)}")
+        raise SourceLocation(file).error(
+            f"only an LDtk project holds named levels; leave out the level {excerpt(level)}"
+        )
+
+
+MAX_FILE_BYTES = 2_000_000_000
+MAX_NESTING = 100
+OUT_OF_MEMORY = "there is not enough memory to read this level; split it up"
+TOO_DEEP = f"this is nested past the limit of {MAX_NESTING} levels; flatten it"
+
+
+def fits(width: int, height: int) -> bool:
+    return width > 0 and height > 0 and width * height <= MAX_CELLS
+
+
+def check_size(width: int, height: int, place: SourceLocation, what: str = "the map") -> None:
+    if width < 1 or height < 1:
+        raise place.error(f"{what} is {width} × {height}; it needs at least one cell")
+    if not fits(width, height):
+        raise place.error(f"{what} is {width} × {height}, and the limit is {MAX_CELLS:,} cells; split it up")

@@ -12,14 +12,14 @@ from gridbreach.model.encoding import DOOR, HARD, LEDGE, SOLID, WALL
 from gridbreach.model.errors import SearchLimit
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
-from gridbreach.model.play import misfit
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
+from gridbreach.model.step_rules import misfit
 from gridbreach.model.tiles import Bomb, Door, Key, Ledge, Solid, Wall
+from gridbreach.model.wording import places, sentence, thing_at
 from gridbreach.search.explore import explore
 from gridbreach.search.route import route
 
-from .phrases import places, sentence, thing_at
 from .report import Finding
 
 # The answer is already known, so the evidence for it gets only a modest search.

@@ -6,12 +6,11 @@ import click
 
 from gridbreach.formats.legend import NeedsLegend
 
-from . import options
-from .endings import complain
-from .output import check_out, print_json
-from .reading import name_of, read_level
-from .records import level_record
-from .showing import show_answer
+from .. import options
+from ..exit import complain
+from ..json_output import level_record
+from ..levels import name_of, read_level
+from ..output import check_out, print_json, show_answer
 
 
 @click.command("show")
