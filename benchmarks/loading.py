@@ -102,7 +102,7 @@ def measure_here(path: str, legend: str) -> None:
 
     from gridbreach.model.census import kind_counts
 
-    for reader in ("loading", "legend_file", "movingai", "image", "editors.reading"):
+    for reader in ("loading", "legend.toml_reading", "movingai", "image", "editors.reading"):
         import_module(f"gridbreach.formats.{reader}")
     Image.init()
     before, started = resident_megabytes("VmRSS"), time.process_time()

@@ -6,9 +6,9 @@ from io import BufferedReader
 
 from gridbreach.model.grid import MAX_CELLS, Grid
 
+from .detect import HEAD_BYTES, format_of, is_level_file
 from .errors import OUT_OF_MEMORY, SourceLocation, check_no_level
 from .files import blocks_of, decoded, encoding_of, opened, rest_of
-from .kinds import HEAD_BYTES, format_of, is_level_file
 from .legend import Legend, LegendLike, as_legend
 from .text import read_text
 

@@ -11,12 +11,12 @@ from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Floor, Solid, Tile
 from gridbreach.model.wording import counted
 
-from .cells import grid_of_cells
 from .errors import SourceLocation, check_size, excerpt
 from .files import decoded, read_file
+from .glyph_grid import grid_of_cells
 from .legend import Legend
-from .rows import one_character_cells
 from .text import split_lines
+from .text_rows import one_character_cells
 
 _TERRAIN: dict[str, Tile] = {**dict.fromkeys(".GS", Floor()), **dict.fromkeys("@OTW", Solid())}
 _HEADER = "the header is four lines: type octile, height N, width N, map"

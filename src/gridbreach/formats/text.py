@@ -9,10 +9,10 @@ from gridbreach.model.glyphs import DEFAULT_GLYPHS, DEFAULT_LEGEND, glyphs_of
 from gridbreach.model.grid import Grid
 from gridbreach.model.wording import counted
 
-from .cells import grid_of_cells
 from .errors import SourceLocation, check_size, excerpt
+from .glyph_grid import grid_of_cells
 from .legend import Legend, LegendLike, as_legend
-from .rows import cut_rows, without_blank_ends
+from .text_rows import cut_rows, without_blank_ends
 
 _SIZE_LINE = r"[ \t]*([0-9]{1,18})[ \t,;]+([0-9]{1,18})[ \t,;]*"
 # Every letter is a tile, so a title is known by its look: a word comes first, perhaps after a comment mark.

@@ -4,12 +4,12 @@ from gridbreach.model.grid import Grid
 
 from ..errors import SourceLocation, check_no_level
 from ..legend import Legend
+from .apply_legend import paint
 from .ldtk.projects import Project
-from .painting import paint
 from .records import Record
-from .starter import needs_legend
+from .starter_legend import needs_legend
 from .tiled.documents import read_document
-from .tiled.maps import tiled_sheet
+from .tiled.maps import tiled_map
 
 _NOT_MAPS = {
     "tileset": "this is a Tiled tileset; open a map that uses it",
@@ -37,12 +37,12 @@ def read_editor_map(data: bytes, name: str, legend: Legend, level: str | None, n
         project = Project(document, name, level)
         if not has_rules:
             raise needs_legend(name, project.contents(), project.why_not_joined)
-        return paint(project.sheet(legend.rules), legend, name, notes)
+        return paint(project.editor_map(legend.rules), legend, name, notes)
     if kind != "map":
         cause = _NOT_MAPS.get(kind, "this is neither a Tiled map nor an LDtk project; export it as one, or as text")
         raise SourceLocation(name, 1, 1).error(cause)
     check_no_level(level, name)
-    sheet = tiled_sheet(document, name)
+    editor_map = tiled_map(document, name)
     if not has_rules:
-        raise needs_legend(name, sheet.areas[0].contents)
-    return paint(sheet, legend, name, notes)
+        raise needs_legend(name, editor_map.areas[0].contents)
+    return paint(editor_map, legend, name, notes)

@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...files import Trail, read_file
-from ...properties import flattened
-from ...rules import Thing
+from ...legend.match_rules import Thing
+from ...legend.properties import flattened
+from ..editor_map import Figure, Patch, listed_numbers
 from ..json_files import read_json
-from ..outlines import Outline, rectangle
 from ..records import SAVE_AGAIN, Record
-from ..sheet import Figure, Patch, listed_numbers
+from ..shapes import Outline, rectangle
 
 
 class Definitions:

@@ -1,15 +1,15 @@
-"""An LDtk project as a sheet."""
+"""An LDtk project as an editor map."""
 
 import math
 from collections.abc import Iterator, Sequence
 from itertools import chain
 
 from ...errors import SourceLocation, check_size
-from ...rules import Rule
+from ...legend.match_rules import Rule
+from ..editor_map import Area, EditorMap, Figure, Patch, census
 from ..records import Record
-from ..sheet import Area, Figure, Patch, Sheet, census
 from .layers import Definitions, Layer, layers_of
-from .worlds import chosen_levels, why_not_joined
+from .levels import chosen_levels, why_not_joined
 
 
 class Project:
@@ -25,7 +25,7 @@ class Project:
         for layer in chain.from_iterable(self._layers()):
             yield from layer.contents(layer.cell_size)
 
-    def sheet(self, rules: Sequence[Rule]) -> Sheet:
+    def editor_map(self, rules: Sequence[Rule]) -> EditorMap:
         if self.why_not_joined:
             raise SourceLocation(self._file).error(self.why_not_joined)
         layers = self._layers()
@@ -47,7 +47,7 @@ class Project:
             max(area.top + area.height for area in areas),
         )
         check_size(width, height, SourceLocation(self._file), "the joined world" if len(areas) > 1 else "the level")
-        return Sheet(width, height, areas)
+        return EditorMap(width, height, areas)
 
     def _layers(self) -> list[list[Layer]]:
         definitions = Definitions(self._document)

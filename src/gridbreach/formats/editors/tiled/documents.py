@@ -3,7 +3,7 @@
 from typing import Any
 
 from ...files import Trail, encoding_of, read_file
-from ...properties import flattened
+from ...legend.properties import flattened
 from ..json_files import read_json
 from ..records import Record
 from .xml_files import read_xml

@@ -9,8 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...errors import excerpt
+from ..editor_map import listed_numbers, shaped
 from ..records import SAVE_AGAIN, Record
-from ..sheet import listed_numbers, shaped
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -1,4 +1,4 @@
-"""A Tiled map as a sheet."""
+"""A Tiled map as an editor map."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from ...errors import MAX_NESTING, TOO_DEEP, check_size, excerpt
 from ...files import Trail
-from ...rules import Thing
-from ..outlines import Point
+from ...legend.match_rules import Thing
+from ..editor_map import Area, EditorMap, Figure, Patch
 from ..records import SAVE_AGAIN, Record
-from ..sheet import Area, Figure, Patch, Sheet
+from ..shapes import Point
 from .layer_data import gids_of
 from .objects import Objects
 from .projection import Projection
@@ -28,7 +28,7 @@ class _Block(NamedTuple):
     corner: Point
 
 
-def tiled_sheet(document: Record, name: str) -> Sheet:
+def tiled_map(document: Record, name: str) -> EditorMap:
     projection, trail = _projection(document), Trail([name])
     infinite = document.get("infinite") in (True, "1", "true")
     box = None if infinite else (0, 0, *document.size("width", "height", "the map"))
@@ -43,7 +43,7 @@ def tiled_sheet(document: Record, name: str) -> Sheet:
     left, top, right, bottom = box or _extent(items) or (0, 0, *document.size("width", "height", "the map"))
     width, height = right - left, bottom - top
     check_size(width, height, document.place())
-    return Sheet(width, height, [Area(0, 0, width, height, (_placed(item, left, top) for item in items))])
+    return EditorMap(width, height, [Area(0, 0, width, height, (_placed(item, left, top) for item in items))])
 
 
 def _projection(document: Record) -> Projection:

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 from ...files import Trail
-from ...rules import Thing
-from ..outlines import Outline, Point, rectangle, rounded_rectangle
+from ...legend.match_rules import Thing
+from ..editor_map import Figure
 from ..records import SAVE_AGAIN, Record
-from ..sheet import Figure
+from ..shapes import Outline, Point, rectangle, rounded_rectangle
 from .documents import class_of, properties_of, referenced
 from .layer_data import GID_MASK
 from .projection import Projection

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from ..outlines import Point
+from ..shapes import Point
 
 
 class Projection(NamedTuple):

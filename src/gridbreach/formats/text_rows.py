@@ -8,8 +8,8 @@ from gridbreach.model.errors import LevelError
 from gridbreach.model.glyphs import DEFAULT_LEGEND
 from gridbreach.model.wording import counted
 
-from .cells import Cells, index_characters
 from .errors import SourceLocation, check_size
+from .glyph_grid import Cells, index_characters
 
 
 def cut_rows(lines: list[str], top: SourceLocation, defined: Collection[str]) -> Cells:

@@ -1,25 +1,15 @@
 """A legend: what the marks in a level file mean."""
 
-from __future__ import annotations
-
 import os
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TypeAlias
 
 from gridbreach.model.errors import LevelError
 from gridbreach.model.tiles import Tile, checked_tile
 
-if TYPE_CHECKING:
-    from .rules import Rule
+from .legend import Legend
 
-
-class Legend(NamedTuple):
-    """`tiles` serves text, Moving AI maps and images; `rules` and `default` serve editor maps."""
-
-    tiles: dict[str, Tile]
-    rules: tuple[Rule, ...] = ()
-    default: Tile | None = None
-
+__all__ = ["Legend", "LegendLike", "NeedsLegend", "as_legend"]
 
 LegendLike: TypeAlias = "Mapping[str, Tile] | str | os.PathLike[str] | Legend | None"
 
@@ -48,7 +38,7 @@ def as_legend(legend: LegendLike) -> Legend:
     if isinstance(legend, Legend):
         return legend
     if isinstance(legend, str | os.PathLike):
-        from .legend_file import read_legend
+        from .toml_reading import read_legend
 
         return read_legend(os.fspath(legend))
     if not isinstance(legend, Mapping):

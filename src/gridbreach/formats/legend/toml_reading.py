@@ -5,12 +5,12 @@ import tomllib
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
-from .errors import TOO_DEEP, SourceLocation, excerpt, location_in, suggestion
-from .files import decoded, read_file
+from ..errors import TOO_DEEP, SourceLocation, excerpt, location_in, suggestion
+from ..files import decoded, read_file
 from .legend import Legend
+from .match_rules import Rule
 from .properties import flattened, spelling
-from .recipes import BadTile, recipe_of, tile_of
-from .rules import Rule
+from .tile_specs import BadTile, template_of, tile_of
 
 _Made = TypeVar("_Made")
 
@@ -89,7 +89,7 @@ class _LegendFile:
             )
         return Rule(
             place,
-            self._made(recipe_of, table, "tile", start),
+            self._made(template_of, table, "tile", start),
             layer=table.get("layer"),
             value=table.get("value"),
             class_name=table.get("class"),

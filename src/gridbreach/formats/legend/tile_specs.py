@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Tile, Wall
 
-from .errors import excerpt, suggestion
+from ..errors import excerpt, suggestion
 from .properties import Properties, spelling
 
 _KINDS: dict[str, Any] = {
@@ -14,7 +14,7 @@ _KINDS: dict[str, Any] = {
 }
 _NUMBERS = ("cost", "hardness", "count")
 _BLANK = re.compile(r"\{([^{}]+)\}")
-# What stands in for a `{property}` while a recipe is checked, before any map is read.
+# What stands in for a `{property}` while a template is checked, before any map is read.
 _SAMPLES = {"consumes": True, "direction": "up", **dict.fromkeys(_NUMBERS, 1)}
 
 
@@ -52,7 +52,7 @@ def _as_table(written: object) -> dict[str, Any]:
     return table
 
 
-class Recipe(NamedTuple):
+class TileTemplate(NamedTuple):
     """A rule's tile, whose `{property}` blanks are filled in from each thing that the rule selects."""
 
     table: dict[str, Any]
@@ -61,11 +61,11 @@ class Recipe(NamedTuple):
         return tile_of({key: _filled(key, value, properties) for key, value in self.table.items()})
 
 
-def recipe_of(written: object) -> Recipe:
+def template_of(written: object) -> TileTemplate:
     table = _as_table(written)
     if not _has_blank(table["kind"]):
         tile_of({key: _SAMPLES.get(key, "x") if _has_blank(value) else value for key, value in table.items()})
-    return Recipe(table)
+    return TileTemplate(table)
 
 
 def _has_blank(value: object) -> bool:

@@ -1,4 +1,4 @@
-"""A legend's rules applied to a sheet."""
+"""A legend's rules applied to an editor map."""
 
 from dataclasses import replace
 from itertools import islice
@@ -11,10 +11,10 @@ from gridbreach.model.grid import Grid, grid_from_palette
 from gridbreach.model.tiles import Bomb, Door, Floor, Key, Solid, Start, Tile
 
 from ..legend import Legend
-from ..recipes import BadTile
-from ..rules import Rule, Thing
-from .outlines import Footprint, centres_between, footprint, single_cell
-from .sheet import BAND_CELLS, Area, Figure, Patch, Sheet
+from ..legend.match_rules import Rule, Thing
+from ..legend.tile_specs import BadTile
+from .editor_map import BAND_CELLS, Area, EditorMap, Figure, Patch
+from .shapes import Footprint, centres_between, footprint, single_cell
 
 _OUTSIDE, _UNMATCHED = 0, 1
 # Up to this number, a table indexed by a layer's numbers is faster than sorting them.
@@ -31,10 +31,10 @@ class _Stroke(NamedTuple):
 _NO_STROKE = _Stroke(0, _UNMATCHED)
 
 
-def paint(sheet: Sheet, legend: Legend, name: str, notes: list[str]) -> Grid:
-    """Return the grid of a sheet, and add any warnings to `notes`."""
-    canvas = _Canvas(sheet, legend)
-    for area in sheet.areas:
+def paint(editor_map: EditorMap, legend: Legend, name: str, notes: list[str]) -> Grid:
+    """Return the grid of an editor map, and add any warnings to `notes`."""
+    canvas = _Canvas(editor_map, legend)
+    for area in editor_map.areas:
         canvas.paint(area)
     notes.extend(f"{name}: {remark}" for remark in canvas.remarks)
     notes.extend(
@@ -43,19 +43,19 @@ def paint(sheet: Sheet, legend: Legend, name: str, notes: list[str]) -> Grid:
         if rule not in canvas.used
     )
     canvas.check_starts()
-    return grid_from_palette(sheet.width, sheet.height, canvas.indices.ravel(), canvas.palette)
+    return grid_from_palette(editor_map.width, editor_map.height, canvas.indices.ravel(), canvas.palette)
 
 
 class _Canvas:
     """A cell gets the tile of the latest rule that selects anything on it; the topmost thing wins a tie."""
 
-    def __init__(self, sheet: Sheet, legend: Legend) -> None:
+    def __init__(self, editor_map: EditorMap, legend: Legend) -> None:
         self.rules = legend.rules
         self.remarks: list[str] = []
-        self.indices = np.full((sheet.height, sheet.width), _OUTSIDE, np.uint32)
-        for left, top, width, height, _ in sheet.areas:
+        self.indices = np.full((editor_map.height, editor_map.width), _OUTSIDE, np.uint32)
+        for left, top, width, height, _ in editor_map.areas:
             self.indices[top : top + height, left : left + width] = _UNMATCHED
-        self.ranks = np.zeros((sheet.height, sheet.width), np.min_scalar_type(len(self.rules)))
+        self.ranks = np.zeros((editor_map.height, editor_map.width), np.min_scalar_type(len(self.rules)))
         self.palette: list[Tile] = [Solid(), legend.default or Floor()]
         self.strokes: dict[Thing, _Stroke] = {}
         self.used: set[Rule] = set()
@@ -145,7 +145,7 @@ class _Canvas:
 
     def _tile(self, thing: Thing, rule: Rule) -> Tile:
         try:
-            tile = rule.recipe.tile_for(thing.properties)
+            tile = rule.template.tile_for(thing.properties)
         except BadTile as error:
             raise thing.place().error(f"{thing} does not fit the rule at {rule.place}: {error}") from None
         if isinstance(tile, Start):

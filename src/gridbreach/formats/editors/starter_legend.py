@@ -9,10 +9,10 @@ from gridbreach.model.wording import counted
 
 from ..errors import listed
 from ..legend import NeedsLegend
-from ..properties import spelling
-from ..rules import Thing
-from ..toml_writing import toml_key, toml_value
-from .sheet import Figure, Patch, census
+from ..legend.match_rules import Thing
+from ..legend.properties import spelling
+from ..legend.toml_writing import toml_key, toml_value
+from .editor_map import Figure, Patch, census
 
 _MOST_RULES_PER_PROPERTY = 16
 _MOST_LISTED = 24

@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from .errors import SourceLocation, excerpt
+from ..errors import SourceLocation, excerpt
 from .properties import Properties, holds
-from .recipes import Recipe
+from .tile_specs import TileTemplate
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +38,7 @@ class Rule:
     """Selects the things for which every selector holds. A selector of None always holds."""
 
     place: SourceLocation
-    recipe: Recipe
+    template: TileTemplate
     layer: str | None
     value: int | None
     class_name: str | None

@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..rules import Thing
-from .outlines import Outline
+from ..legend.match_rules import Thing
 from .records import SAVE_AGAIN, Record
+from .shapes import Outline
 
 # Big layers are worked through in bands of this many cells, which keeps the temporary arrays small.
 BAND_CELLS = 1 << 19
@@ -48,7 +48,7 @@ class Area(NamedTuple):
     contents: Iterable[Patch | Figure]
 
 
-class Sheet(NamedTuple):
+class EditorMap(NamedTuple):
     """Whatever lies outside its areas is solid."""
 
     width: int

@@ -67,7 +67,7 @@ def _second_start(cells: Cells, starts: list[int]) -> LevelError:
 
 
 def _unknown_glyph(glyph: str) -> str:
-    from .toml_writing import toml_string
+    from .legend.toml_writing import toml_string
 
     if glyph == "V":
         return (

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from typing import Any, TypeAlias
 
-from .errors import MAX_NESTING, TOO_DEEP, SourceLocation
+from ..errors import MAX_NESTING, TOO_DEEP, SourceLocation
 
 Properties: TypeAlias = Mapping[str, object]
 
