@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import gridbreach as gb
-from gridbreach.pictures.lanes import line_of
-from gridbreach.pictures.livery import liveries
+from gridbreach.pictures.key_styles import key_styles
+from gridbreach.pictures.route_line import line_of
 from gridbreach.pictures.scene import scene_of
 
 
@@ -104,7 +104,7 @@ def test_a_range_is_heat_over_its_cells_alone():
 
 def test_every_key_name_gets_its_own_label():
     names = ["a", "A", "v", "red", "ruby", "鍵", *(f"key {n}" for n in range(2000))]
-    labels = {name: livery.label for name, livery in liveries(names).items()}
+    labels = {name: style.label for name, style in key_styles(names).items()}
     assert len(set(labels.values())) == len(names)
     assert (labels["a"], labels["red"]) == ("a", "r")
     assert "v" not in labels.values()

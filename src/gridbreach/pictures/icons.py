@@ -25,7 +25,7 @@ from .palette import (
 Points: TypeAlias = list[tuple[float, float]]
 
 # Stands for the colour of whichever key or door is being drawn.
-LIVERY = "livery"
+KEY_COLOUR = "key-colour"
 # An icon may stick out of its cell by this much.
 OVERHANG = 0.25
 
@@ -101,11 +101,11 @@ _PENNANT = [(0.34, 0.23), (0.77, 0.39), (0.41, 0.54), (0.41, 0.78), (0.34, 0.78)
 
 ICONS: dict[str, Icon] = {
     "wall": Icon(_mortar()),
-    "plaque": Icon([Shape(_arc(0.5, 0.5, 0.29), LIVERY, MORTAR)]),
+    "plaque": Icon([Shape(_arc(0.5, 0.5, 0.29), KEY_COLOUR, MORTAR)]),
     "rubble": Icon(_rubble()),
-    "key": Icon([Shape(_KEY, LIVERY, INK)], label=(0.38, 0.38, 0.52)),
-    "door": Icon([Shape(_ARCH, LIVERY, INK, 0.1)], label=(0.5, 0.55, 0.62)),
-    "doorway": Icon([Shape(_turned(_POST, 90 * turn), LIVERY, INK, 0.05) for turn in range(4)]),
+    "key": Icon([Shape(_KEY, KEY_COLOUR, INK)], label=(0.38, 0.38, 0.52)),
+    "door": Icon([Shape(_ARCH, KEY_COLOUR, INK, 0.1)], label=(0.5, 0.55, 0.62)),
+    "doorway": Icon([Shape(_turned(_POST, 90 * turn), KEY_COLOUR, INK, 0.05) for turn in range(4)]),
     "bomb": Icon(
         [
             Shape(_arc(0.48, 0.57, 0.33), INK, WHITE, 0.07),

@@ -11,11 +11,11 @@ from gridbreach.model.encoding import HARD, ROUGH
 from gridbreach.model.tiles import Door, Key, Solid, Tile
 from gridbreach.model.wording import number
 from gridbreach.pictures import palette
-from gridbreach.pictures.ground import Ground
 from gridbreach.pictures.icons import ICONS, icon_name
-from gridbreach.pictures.lanes import line_of
 from gridbreach.pictures.panel import Holdings, Panel, Play
+from gridbreach.pictures.route_line import line_of
 from gridbreach.pictures.scene import Scene
+from gridbreach.pictures.tile_layer import TileLayer
 from gridbreach.pictures.wording import holding_words, tile_words
 
 Json = dict[str, Any]
@@ -65,12 +65,12 @@ def _shape(points: list[tuple[float, float]], fill: str | None, edge: str | None
 
 
 def _panel(panel: Panel, arrays: _Arrays) -> Json:
-    ground, heat = Ground(panel), panel.heat
+    layer, heat = TileLayer(panel), panel.heat
     layers = {
-        "looks": ground.looks,
-        "bare": ground.bare,
-        "colours": ground.colours,
-        "amounts": ground.amounts if _AMOUNTS.keys() & ground.tiles.keys() else None,
+        "looks": layer.looks,
+        "bare": layer.bare,
+        "colours": layer.colours,
+        "amounts": layer.amounts if _AMOUNTS.keys() & layer.tiles.keys() else None,
         "reached": panel.reached,
         "values": heat.values if heat else None,
     }
@@ -82,9 +82,9 @@ def _panel(panel: Panel, arrays: _Arrays) -> Json:
         "notes": panel.notes,
         "duration": panel.duration,
         "events": [event._asdict() for event in panel.events],
-        "tiles": {look: {**_tile(tile, ground), "amount": _AMOUNTS.get(look)} for look, tile in ground.tiles.items()},
-        "pins": ground.pins(),
-        "layers": {name: arrays.add(layer) for name, layer in layers.items() if layer is not None},
+        "tiles": {look: {**_tile(tile, layer), "amount": _AMOUNTS.get(look)} for look, tile in layer.tiles.items()},
+        "pins": layer.pins(),
+        "layers": {name: arrays.add(array) for name, array in layers.items() if array is not None},
         "heat": heat
         and {
             "caption": heat.caption,
@@ -92,23 +92,23 @@ def _panel(panel: Panel, arrays: _Arrays) -> Json:
             "high": number(heat.high),
             "spreads": heat.spreads,
         },
-        "play": panel.play and _play(panel.play, ground, arrays),
+        "play": panel.play and _play(panel.play, layer, arrays),
     }
 
 
-def _tile(tile: Tile, ground: Ground) -> Json:
-    dot = ground.dot_colour(tile)
+def _tile(tile: Tile, layer: TileLayer) -> Json:
+    dot = layer.dot_colour(tile)
     return {
         "words": tile_words(tile),
         "icon": icon_name(tile) if icon_name(tile) in ICONS else None,
         "solid": isinstance(tile, Solid),
         "colour": dot,
         "ink": dot and palette.ink_on(dot),
-        "label": ground.label_of(tile) if isinstance(tile, Key | Door) else None,
+        "label": layer.label_of(tile) if isinstance(tile, Key | Door) else None,
     }
 
 
-def _play(play: Play, ground: Ground, arrays: _Arrays) -> Json:
+def _play(play: Play, layer: TileLayer, arrays: _Arrays) -> Json:
     line = line_of(play)
     layers: dict[str, NDArray[Any]] = {
         "xy": play.route.xy,
@@ -119,18 +119,18 @@ def _play(play: Play, ground: Ground, arrays: _Arrays) -> Json:
     return {
         "size": play.size,
         "perStep": line.per_step,
-        "layers": {name: arrays.add(layer) for name, layer in layers.items()},
-        "holdings": _holdings(play.holdings, ground),
+        "layers": {name: arrays.add(array) for name, array in layers.items()},
+        "holdings": _holdings(play.holdings, layer),
         "changes": [
-            {"moment": moment, "cells": cells, "holdings": _holdings(holdings, ground)}
+            {"moment": moment, "cells": cells, "holdings": _holdings(holdings, layer)}
             for moment, cells, holdings in play.changes
         ],
     }
 
 
-def _holdings(holdings: Holdings, ground: Ground) -> list[tuple[str, Json | None]]:
+def _holdings(holdings: Holdings, layer: TileLayer) -> list[tuple[str, Json | None]]:
     """Return how to show each item, or None for an item that has run out."""
     return [
-        (repr(item), {**_tile(item, ground), "words": holding_words(item, count)} if count else None)
+        (repr(item), {**_tile(item, layer), "words": holding_words(item, count)} if count else None)
         for item, count in holdings.items()
     ]

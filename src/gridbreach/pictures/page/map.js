@@ -25,7 +25,7 @@ function drawIcon(pen, name, x, y, side, tile = {}) {
       pen.stroke(outlines.get(shape));
     }
     if (shape.fill) {
-      pen.fillStyle = shape.fill === "livery" ? tile.colour : shape.fill;
+      pen.fillStyle = shape.fill === "key-colour" ? tile.colour : shape.fill;
       pen.fill(outlines.get(shape));
     }
   }

@@ -11,8 +11,8 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Key
 from gridbreach.model.wording import counted, joined, number, place
-from gridbreach.pictures.fitting import check_shape, misfit
 from gridbreach.pictures.panel import Event, Heat, Panel
+from gridbreach.pictures.validation import check_shape, mismatch
 from gridbreach.pictures.wording import tile_words
 from gridbreach.search.explore import Exploration
 from gridbreach.search.field import Field
@@ -97,5 +97,5 @@ def _fitted(grid: Grid, reached: NDArray[np.bool_]) -> NDArray[np.bool_]:
     inside_solid = reached & (code_array(grid) == SOLID)
     if inside_solid.any():
         y, x = divmod(int(inside_solid.argmax()), grid.width)
-        raise misfit(f"it covers {place(Pos(x, y))}, which is solid")
+        raise mismatch(f"it covers {place(Pos(x, y))}, which is solid")
     return reached

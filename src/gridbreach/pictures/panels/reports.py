@@ -7,8 +7,8 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Bomb, Key, Loot
 from gridbreach.model.wording import counted, number, sentence
-from gridbreach.pictures.fitting import check_cells
 from gridbreach.pictures.panel import Event, Panel
+from gridbreach.pictures.validation import check_cells
 from gridbreach.pictures.wording import keys_named, tile_words
 
 from .routes import route_panel

@@ -14,9 +14,9 @@ from gridbreach.model.route import Route, Step, entering
 from gridbreach.model.step_rules import opened_with
 from gridbreach.model.tiles import Bomb, Door, Key, Loot, Tile, Wall
 from gridbreach.model.wording import counted, joined, number, place
-from gridbreach.pictures.fitting import misfit
-from gridbreach.pictures.livery import name_in
+from gridbreach.pictures.key_styles import name_in
 from gridbreach.pictures.panel import Change, Event, Holdings, Panel, Play
+from gridbreach.pictures.validation import mismatch
 from gridbreach.pictures.wording import tile_words
 
 _EVENTFUL = [SOLID, WALL, HARD, KEY, DOOR, BOMB, LOOT]
@@ -25,7 +25,7 @@ _VERBS = {"break": "break", "unlock": "open", "pickup": "pick up"}
 
 def route_panel(grid: Grid, route: Route, heading: str = "") -> Panel:
     if (route.xy >= (grid.width, grid.height)).any():
-        raise misfit(f"the route runs off the {grid.width} × {grid.height} grid")
+        raise mismatch(f"the route runs off the {grid.width} × {grid.height} grid")
     world, mover = grid.copy(), route._mover
     holdings: dict[Tile, float] = {Bomb(): mover.breaks}
     holdings.update((Key(name), count) for name, count in mover.keys.items())
@@ -62,11 +62,11 @@ def _steps_to_replay(grid: Grid, route: Route) -> Iterator[tuple[int, Step]]:
 def _played(world: Grid, step: Step, mover: Mover) -> Mover:
     tile = world[step.pos]
     if mover.size == 1 and entering(tile, mover)[0] != step.action:
-        raise misfit(f'the route has a "{step.action}" step at {place(step.pos)}, on {tile_words(tile)}')
+        raise mismatch(f'the route has a "{step.action}" step at {place(step.pos)}, on {tile_words(tile)}')
     try:
         return world.apply(step, mover)
     except ValueError as error:
-        raise misfit(f"the route {error}") from None
+        raise mismatch(f"the route {error}") from None
 
 
 def _holdings_after(tile: Tile, mover: Mover, loot: int) -> Holdings:

@@ -13,10 +13,10 @@ from gridbreach.pictures.scene import Scene
 from gridbreach.pictures.wording import holding_words
 
 from .captions import panel_heading, scene_heading, symbols
+from .layout import Label, flow, gap, stacked
 from .painter import Painter
 from .scale import Budget, Scale, scale_for
 from .sprites import tile_sprite
-from .strips import Chip, flow, gap, stacked
 
 MOST_FRAMES = 150
 _BUDGET = Budget(usual=900, most=1000)
@@ -72,17 +72,17 @@ def _status(painter: Painter, moment: int) -> Image.Image:
     """Return a progress bar, the moment and what is held, in a strip that never changes its height."""
     panel, scale = painter.panel, painter.scale
     unit = panel.heat.caption if panel.heat else "step"
-    chips = [Chip(text=f"{unit} {moment:,} of {panel.duration:,}")]
+    labels = [Label(text=f"{unit} {moment:,} of {panel.duration:,}")]
     if panel.play:
-        chips.append(Chip(text=f"cost {number(panel.play.costs[moment])}"))
+        labels.append(Label(text=f"cost {number(panel.play.costs[moment])}"))
         held = list(panel.play.holdings_at(moment).items())
         for item, count in held[:_MOST_HOLDINGS]:
-            symbol = tile_sprite(painter.ground, item, round(1.3 * scale.em))
-            chips.append(Chip(symbol, holding_words(item, count)))
+            symbol = tile_sprite(painter.layer, item, round(1.3 * scale.em))
+            labels.append(Label(symbol, holding_words(item, count)))
         if len(held) > _MOST_HOLDINGS:
-            chips.append(Chip(remark=f"and {len(held) - _MOST_HOLDINGS:,} more"))
+            labels.append(Label(remark=f"and {len(held) - _MOST_HOLDINGS:,} more"))
     strip = gap(scale, 3.8 if panel.play else 2.4)
-    strip.paste(flow(scale, chips), (0, scale.em // 2))
+    strip.paste(flow(scale, labels), (0, scale.em // 2))
     _progress(strip, scale, moment / panel.duration)
     return strip
 

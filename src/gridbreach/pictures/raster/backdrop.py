@@ -8,8 +8,8 @@ from PIL import Image
 
 from gridbreach.model.tiles import Solid, Wall
 from gridbreach.pictures import palette
-from gridbreach.pictures.ground import Ground
 from gridbreach.pictures.panel import Heat
+from gridbreach.pictures.tile_layer import TileLayer
 
 from .lettering import write
 from .scale import Scale
@@ -19,27 +19,27 @@ _SMALLEST_NUMBERED_CELL = 28
 _MOST_NUMBERED_CELLS = 2500
 
 
-def backdrop(ground: Ground, scale: Scale, colours: NDArray[np.uint8], walls: NDArray[np.bool_]) -> Image.Image:
+def backdrop(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8], walls: NDArray[np.bool_]) -> Image.Image:
     """Return the map in these colours, with bricks where `walls` says, and rulers in its margins."""
     if scale.detailed:
-        cells = _in_relief(ground, scale, colours)
+        cells = _in_relief(layer, scale, colours)
         for y, x in np.argwhere(walls).tolist():
             stamp(cells, sprite("wall", scale.cell), (x + 0.5) * scale.cell, (y + 0.5) * scale.cell)
     else:
-        cells = Image.fromarray(ground.dotted(colours)).reduce(scale.stride)
+        cells = Image.fromarray(layer.dotted(colours)).reduce(scale.stride)
         cells = cells.resize((scale.width, scale.height), Image.Resampling.NEAREST)
     left, top = map(round, scale.pixel(0, 0))
     image = Image.new("RGB", (scale.sheet_width, top + scale.height + scale.em), palette.PAPER)
     image.paste(cells, (left, top))
-    _rule(image, ground, scale)
+    _rule(image, layer, scale)
     return image
 
 
-def _in_relief(ground: Ground, scale: Scale, colours: NDArray[np.uint8]) -> Image.Image:
+def _in_relief(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8]) -> Image.Image:
     """Score the floor into tiles, give the rock a rim, and let it cast a shadow."""
     cell = scale.cell
     pixels = scale.enlarged(colours)
-    rock = scale.enlarged(ground.where(Solid))
+    rock = scale.enlarged(layer.where(Solid))
     shade = np.zeros(rock.shape, np.uint8)
     shade[::cell] = shade[:, ::cell] = 22
     shadow, rim = max(1, cell // 7), max(1, cell // 14)
@@ -54,8 +54,8 @@ def _in_relief(ground: Ground, scale: Scale, colours: NDArray[np.uint8]) -> Imag
     return image
 
 
-def _rule(image: Image.Image, ground: Ground, scale: Scale) -> None:
-    grid, size = ground.panel.grid, 0.7 * scale.em
+def _rule(image: Image.Image, layer: TileLayer, scale: Scale) -> None:
+    grid, size = layer.panel.grid, 0.7 * scale.em
     gaps = (factor * 10**power for power in count() for factor in (1, 5))
     gap = next(gap for gap in gaps if gap * scale.zoom >= 3 * scale.em)
     left, top = scale.pixel(0, 0)
@@ -65,15 +65,15 @@ def _rule(image: Image.Image, ground: Ground, scale: Scale) -> None:
         write(image, left - size / 2, scale.pixel(0, y + 0.5)[1], str(y), size, palette.FAINT, "r")
 
 
-def write_heat(image: Image.Image, ground: Ground, scale: Scale, heat: Heat) -> None:
+def write_heat(image: Image.Image, layer: TileLayer, scale: Scale, heat: Heat) -> None:
     """Write each cell's number on it, if there is room."""
-    chosen = ground.where(ground.numbered) & ground.reached
+    chosen = layer.where(layer.numbered) & layer.reached
     if scale.cell < _SMALLEST_NUMBERED_CELL or chosen.sum() > _MOST_NUMBERED_CELLS or max(heat.high, -heat.low) >= 1000:
         return
     for y, x in np.argwhere(chosen).tolist():
-        value, colour = heat.values[y, x], f"#{ground.colours[y, x].tobytes().hex()}"
+        value, colour = heat.values[y, x], f"#{layer.colours[y, x].tobytes().hex()}"
         centre = scale.centre((x, y))
-        if ground.numbered is Wall:
+        if layer.numbered is Wall:
             stamp(image, sprite("plaque", scale.cell, colour), *centre)
         write(
             image,

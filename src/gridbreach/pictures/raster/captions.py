@@ -12,10 +12,10 @@ from gridbreach.pictures.panel import Panel
 from gridbreach.pictures.scene import Scene
 from gridbreach.pictures.wording import abridged, tile_words
 
+from .layout import Label, flow, gap, heat_scale, paragraph, stacked, table
 from .painter import Painter
 from .scale import Scale
 from .sprites import badge, sprite, stamp, tile_sprite
-from .strips import Chip, flow, gap, heat_scale, paragraph, stacked, table
 
 _MOST_NAMES = 16
 _MOST_NOTES = 12
@@ -34,26 +34,26 @@ def panel_heading(panel: Panel, scale: Scale) -> Image.Image:
 def symbols(painter: Painter) -> Image.Image:
     """Return the key to the map's colours and icons."""
     scale, heat = painter.scale, painter.panel.heat
-    chips = [*_answer_chips(painter), *_tile_chips(painter), *_name_chips(painter)]
-    return stacked([*([heat_scale(scale, heat)] if heat else []), flow(scale, chips)])
+    labels = [*_answer_labels(painter), *_tile_labels(painter), *_name_labels(painter)]
+    return stacked([*([heat_scale(scale, heat)] if heat else []), flow(scale, labels)])
 
 
 def event_list(panel: Panel, scale: Scale) -> Image.Image:
-    chips = []
+    labels = []
     for entry in panel.listed:
         if isinstance(entry, int):
-            chips.append(Chip(remark=f"... {entry:,} more"))
+            labels.append(Label(remark=f"... {entry:,} more"))
         else:
             count, event = entry
             symbol = badge(count, round(1.25 * scale.em), palette.badge_colour(event.flag))
-            chips.append(Chip(symbol, event.text, place(event.pos)))
-    return table(scale, chips)
+            labels.append(Label(symbol, event.text, place(event.pos)))
+    return table(scale, labels)
 
 
 def note_list(notes: Sequence[str], scale: Scale) -> Image.Image:
     lines = [f"... {note:,} more" if isinstance(note, int) else note for note in abridged(notes, _MOST_NOTES)]
     if all(len(line) < 60 for line in lines):
-        return table(scale, [Chip(text=line) for line in lines])
+        return table(scale, [Label(text=line) for line in lines])
     return stacked([paragraph(scale, line, 0.9) for line in lines])
 
 
@@ -65,47 +65,47 @@ def _swatch(scale: Scale, colour: palette.Colour, icon: str | None = None, heigh
     return swatch
 
 
-def _answer_chips(painter: Painter) -> Iterator[Chip]:
+def _answer_labels(painter: Painter) -> Iterator[Label]:
     panel, scale = painter.panel, painter.scale
     if panel.play and panel.play.length:
-        yield Chip(_swatch(scale, palette.ROUTE, height=0.3), remark="route")
-        if painter.trail.doubles_back:
-            yield Chip(_swatch(scale, palette.RETURN, height=0.3), remark="doubling back")
+        yield Label(_swatch(scale, palette.ROUTE, height=0.3), remark="route")
+        if painter.route_painter.doubles_back:
+            yield Label(_swatch(scale, palette.RETURN, height=0.3), remark="doubling back")
         if any(isinstance(panel.grid[pos], Wall) for pos in panel.play.changed_by(panel.duration)):
-            yield Chip(sprite("rubble", scale.em), remark="broken wall")
+            yield Label(sprite("rubble", scale.em), remark="broken wall")
     if panel.reached is not None:
         if not panel.heat:
-            yield Chip(_swatch(scale, palette.REACHED), remark="reached")
-        if not (panel.reached | painter.ground.where(Solid, Wall)).all():
-            yield Chip(_swatch(scale, palette.UNREACHED), remark="not reached")
-    elif painter.ground.terrain is not None and painter.ground.amounts is not None:
-        costs = painter.ground.amounts[painter.ground.terrain]
+            yield Label(_swatch(scale, palette.REACHED), remark="reached")
+        if not (panel.reached | painter.layer.where(Solid, Wall)).all():
+            yield Label(_swatch(scale, palette.UNREACHED), remark="not reached")
+    elif painter.layer.terrain is not None and painter.layer.amounts is not None:
+        costs = painter.layer.amounts[painter.layer.terrain]
         if costs.min() < 1:
-            yield Chip(_swatch(scale, palette.CHEAP_FLOOR), remark="cheap floor")
+            yield Label(_swatch(scale, palette.CHEAP_FLOOR), remark="cheap floor")
         if costs.max() > 1:
-            yield Chip(_swatch(scale, palette.DEAR_FLOOR), remark="dear floor")
+            yield Label(_swatch(scale, palette.DEAR_FLOOR), remark="dear floor")
 
 
-def _tile_chips(painter: Painter) -> Iterator[Chip]:
+def _tile_labels(painter: Painter) -> Iterator[Label]:
     scale = painter.scale
-    present = {icon_name(tile) for tile in painter.ground.tiles.values()}
+    present = {icon_name(tile) for tile in painter.layer.tiles.values()}
     for name in ("start", "goal", "bomb", "loot"):
         if name in present:
-            yield Chip(sprite(name, round(1.15 * scale.em)), remark=name)
+            yield Label(sprite(name, round(1.15 * scale.em)), remark=name)
     if "wall" in present:
-        yield Chip(_swatch(scale, palette.BRICK, "wall"), remark="breakable wall")
+        yield Label(_swatch(scale, palette.BRICK, "wall"), remark="breakable wall")
     if ledges := [name for name in DIRECTIONS if name in present]:
-        yield Chip(sprite(ledges[0], round(1.15 * scale.em)), remark="one-way ledge")
+        yield Label(sprite(ledges[0], round(1.15 * scale.em)), remark="one-way ledge")
 
 
-def _name_chips(painter: Painter) -> Iterator[Chip]:
+def _name_labels(painter: Painter) -> Iterator[Label]:
     """Name the keys whose letter is not their name."""
-    ground = painter.ground
-    names = [name for name, livery in ground.liveries.items() if livery.label != name]
+    layer = painter.layer
+    names = [name for name, style in layer.key_styles.items() if style.label != name]
     for name in names[:_MOST_NAMES]:
-        yield Chip(
-            tile_sprite(ground, Key(name), round(1.3 * painter.scale.em)),
+        yield Label(
+            tile_sprite(layer, Key(name), round(1.3 * painter.scale.em)),
             remark=tile_words(Key(name)).removeprefix("a "),
         )
     if len(names) > _MOST_NAMES:
-        yield Chip(remark=f"and {len(names) - _MOST_NAMES:,} more keys")
+        yield Label(remark=f"and {len(names) - _MOST_NAMES:,} more keys")

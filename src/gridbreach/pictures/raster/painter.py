@@ -7,14 +7,14 @@ from PIL import Image
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Door, Floor, Goal, Start, Wall
 from gridbreach.pictures import palette
-from gridbreach.pictures.ground import Ground
 from gridbreach.pictures.panel import Event, Panel, Play
+from gridbreach.pictures.tile_layer import TileLayer
 
 from .backdrop import backdrop, write_heat
-from .flood import Flood
+from .route_line import RoutePainter
 from .scale import Scale
+from .spreading_heat import SpreadingHeat
 from .sprites import badge, sprite, stamp, tile_sprite
-from .trail import Trail
 
 _MOST_ENLARGED = 40
 _MOST_BADGES = 300
@@ -25,19 +25,19 @@ class Painter:
     """Paints one panel: either its `still`, or its `frame` at rising moments."""
 
     def __init__(self, panel: Panel, scale: Scale) -> None:
-        self.panel, self.scale, self.ground = panel, scale, Ground(panel)
-        self._things = self.ground.things() if scale.detailed else self.ground.pins()
+        self.panel, self.scale, self.layer = panel, scale, TileLayer(panel)
+        self._things = self.layer.things() if scale.detailed else self.layer.pins()
 
     def still(self) -> Image.Image:
         """Return the map with everything that is taken or opened still in its place."""
-        panel, ground = self.panel, self.ground
+        panel, layer = self.panel, self.layer
         image = self._backdrop.copy()
         if panel.heat:
-            write_heat(image, ground, self.scale, panel.heat)
+            write_heat(image, layer, self.scale, panel.heat)
         if panel.play:
             self._draw_play(image, panel.play, panel.duration)
-            if panel.play.size == 1 and isinstance(ground.tile_at(panel.play.end), Floor):
-                stamp(image, sprite("end", self.scale.pin), *self.trail.mover_at(panel.duration))
+            if panel.play.size == 1 and isinstance(layer.tile_at(panel.play.end), Floor):
+                stamp(image, sprite("end", self.scale.pin), *self.route_painter.mover_at(panel.duration))
         self._draw_things(image, gone=set())
         self._draw_events(image, panel.duration)
         return image
@@ -51,48 +51,48 @@ class Painter:
             self._draw_play(image, play, moment)
             self._draw_things(image, gone=set(play.changed_by(moment)))
             side = max(self.scale.pin, round((play.size - 0.5) * self.scale.zoom))
-            stamp(image, sprite("mover", side), *self.trail.mover_at(moment))
+            stamp(image, sprite("mover", side), *self.route_painter.mover_at(moment))
         else:
-            image = self._flood.at(moment)
+            image = self._spreading_heat.at(moment)
             self._draw_things(image, gone=set())
         self._draw_events(image, moment)
         return image
 
     @cached_property
-    def trail(self) -> Trail:
+    def route_painter(self) -> RoutePainter:
         assert self.panel.play
-        return Trail(self.panel.play, self.scale, self._backdrop.size)
+        return RoutePainter(self.panel.play, self.scale, self._backdrop.size)
 
     @cached_property
-    def _flood(self) -> Flood:
+    def _spreading_heat(self) -> SpreadingHeat:
         assert self.panel.heat
-        return Flood(self.ground, self.scale, self.panel.heat)
+        return SpreadingHeat(self.layer, self.scale, self.panel.heat)
 
     @cached_property
     def _backdrop(self) -> Image.Image:
-        return backdrop(self.ground, self.scale, self.ground.colours, self.ground.where(Wall))
+        return backdrop(self.layer, self.scale, self.layer.colours, self.layer.where(Wall))
 
     def _draw_play(self, image: Image.Image, play: Play, moment: int) -> None:
         scale = self.scale
         side = max(0.9 * scale.cell, scale.pin / (1 if len(play.changes) <= _MOST_ENLARGED else 2))
         for pos in play.changed_by(moment):
-            if isinstance(self.ground.tile_at(pos), Wall):
+            if isinstance(self.layer.tile_at(pos), Wall):
                 stamp(image, sprite("rubble", round(side)), *scale.centre(pos))
-        self.trail.draw(image, moment)
+        self.route_painter.draw(image, moment)
         if play.size > 1 and scale.detailed:
             for when in (0, moment):
-                stamp(image, sprite("body", play.size * scale.cell), *self.trail.mover_at(when))
+                stamp(image, sprite("body", play.size * scale.cell), *self.route_painter.mover_at(when))
 
     def _draw_things(self, image: Image.Image, gone: set[Pos]) -> None:
-        ground, scale = self.ground, self.scale
+        layer, scale = self.layer, self.scale
         few = len(self._things) <= _MOST_ENLARGED
         for pos in self._things:
-            tile = ground.tile_at(pos)
+            tile = layer.tile_at(pos)
             side = scale.pin if isinstance(tile, Start) or (few and isinstance(tile, Goal)) else scale.icon
             if pos not in gone:
-                stamp(image, tile_sprite(ground, tile, side), *scale.centre(pos))
+                stamp(image, tile_sprite(layer, tile, side), *scale.centre(pos))
             elif isinstance(tile, Door):
-                stamp(image, sprite("doorway", side, ground.colour_of(tile)), *scale.centre(pos))
+                stamp(image, sprite("doorway", side, layer.colour_of(tile)), *scale.centre(pos))
 
     @cached_property
     def _numbered(self) -> list[tuple[int, Event]]:

@@ -6,8 +6,8 @@ from PIL import Image, ImageDraw
 
 from gridbreach.model.tiles import Door, Key, Tile
 from gridbreach.pictures import palette
-from gridbreach.pictures.ground import Ground
-from gridbreach.pictures.icons import ICONS, LIVERY, OVERHANG, icon_name
+from gridbreach.pictures.icons import ICONS, KEY_COLOUR, OVERHANG, icon_name
+from gridbreach.pictures.tile_layer import TileLayer
 
 from .lettering import stamp_label
 
@@ -25,16 +25,16 @@ def sprite(name: str, side: int, colour: palette.Colour = palette.WHITE, label: 
         if shape.edge:
             pen.line(points + points[:2], shape.edge, round(shape.width * scale), joint="curve")
         if shape.fill:
-            pen.polygon(points, colour if shape.fill == LIVERY else shape.fill)
+            pen.polygon(points, colour if shape.fill == KEY_COLOUR else shape.fill)
     if icon.label:
         x, y, size = (value * scale for value in icon.label)
         stamp_label(image, margin + x, margin + y, label, size, palette.ink_on(colour))
     return image.reduce(_OVERSAMPLING)
 
 
-def tile_sprite(ground: Ground, tile: Tile, side: int) -> Image.Image:
+def tile_sprite(layer: TileLayer, tile: Tile, side: int) -> Image.Image:
     if isinstance(tile, Key | Door):
-        return sprite(icon_name(tile), side, ground.colour_of(tile), ground.label_of(tile))
+        return sprite(icon_name(tile), side, layer.colour_of(tile), layer.label_of(tile))
     return sprite(icon_name(tile), side)
 
 

@@ -5,9 +5,9 @@ from io import BytesIO
 from gridbreach.pictures.scene import Scene
 
 from .captions import event_list, note_list, panel_heading, scene_heading, symbols
+from .layout import gap, stacked
 from .painter import Painter
 from .scale import Budget, scale_for
-from .strips import gap, stacked
 
 _ONE_MAP, _SEVERAL_MAPS = Budget(usual=1480, most=4096), Budget(usual=1200, most=2048)
 # A notebook keeps its pictures inside the file.

@@ -9,9 +9,9 @@ import numpy as np
 from gridbreach.model.glyphs import DEFAULT_GLYPHS
 from gridbreach.model.tiles import Door, Floor, Key, Solid, Tile, Wall
 from gridbreach.pictures import palette
-from gridbreach.pictures.ground import Ground
-from gridbreach.pictures.livery import name_in
+from gridbreach.pictures.key_styles import name_in
 from gridbreach.pictures.panel import Panel
+from gridbreach.pictures.tile_layer import TileLayer
 from gridbreach.pictures.wording import name_of
 
 from .digits import digits_of, meaning_of_digits
@@ -37,10 +37,10 @@ class TextMap:
     """Cells of one or two columns. The second holds an event's number, or carries the route across."""
 
     def __init__(self, panel: Panel, columns: int, *, lines: bool) -> None:
-        self._panel, self._ground, self._columns = panel, Ground(panel), columns
+        self._panel, self._layer, self._columns = panel, TileLayer(panel), columns
         self._once, self._again = (_ONCE, _AGAIN) if lines else (_PLAIN, _PLAIN)
         self._explained: dict[str, str] = {}
-        self._digits = digits_of(panel.heat, self._ground.reached) if panel.heat else None
+        self._digits = digits_of(panel.heat, self._layer.reached) if panel.heat else None
         self.rows = self._bare_rows()
         if panel.play:
             self._draw_route(panel.play.route.cells)
@@ -53,13 +53,13 @@ class TextMap:
 
     def _bare_rows(self) -> list[list[Span]]:
         """Work out each different cell once, since a map may have millions."""
-        ground = self._ground
-        traits = [(channel, 256) for channel in np.moveaxis(ground.colours, 2, 0)] + [(ground.reached, 2)]
+        layer = self._layer
+        traits = [(channel, 256) for channel in np.moveaxis(layer.colours, 2, 0)] + [(layer.reached, 2)]
         if self._digits is not None:
             traits.append((self._digits, 10))
-        if ground.amounts is not None:
-            traits.append((ground.amounts > 1, 2))
-        kinds = ground.looks.astype(np.int64)
+        if layer.amounts is not None:
+            traits.append((layer.amounts > 1, 2))
+        kinds = layer.looks.astype(np.int64)
         for trait, radix in traits:
             kinds = kinds * radix + trait
         _, examples, kind_of = np.unique(kinds.ravel(), return_index=True, return_inverse=True)
@@ -70,12 +70,12 @@ class TextMap:
         return list(spans[kind_of].reshape(kinds.shape).tolist())
 
     def _tile(self, x: int, y: int) -> Span:
-        ground, panel = self._ground, self._panel
-        tile = ground.tile_at((x, y))
-        paper = f"#{ground.colours[y, x].tobytes().hex()}"
+        layer, panel = self._layer, self._panel
+        tile = layer.tile_at((x, y))
+        paper = f"#{layer.colours[y, x].tobytes().hex()}"
         reached = panel.reached is not None and panel.reached[y, x]
-        if reached and panel.heat and self._digits is not None and isinstance(tile, ground.numbered):
-            self._explain("0-9", meaning_of_digits(panel.heat, on_walls=ground.numbered is Wall))
+        if reached and panel.heat and self._digits is not None and isinstance(tile, layer.numbered):
+            self._explain("0-9", meaning_of_digits(panel.heat, on_walls=layer.numbered is Wall))
             return self._cell(str(self._digits[y, x]), palette.ink_on(paper), paper)
         if isinstance(tile, Solid | Wall):
             ink = palette.SOLID_EDGE if isinstance(tile, Solid) else palette.MORTAR
@@ -84,7 +84,7 @@ class TextMap:
             if reached and not panel.heat:
                 return self._cell(self._explain(":", "reached"), palette.ROUTE, paper)
             return self._cell(self._floor(x, y), palette.FLOOR_LINE, paper)
-        paper = ground.dot_colour(tile) or paper
+        paper = layer.dot_colour(tile) or paper
         return self._cell(self._glyph(tile), palette.ink_on(paper), paper, bold=True)
 
     def _cell(self, text: str, ink: palette.Colour, paper: palette.Colour | None, *, bold: bool = False) -> Span:
@@ -95,7 +95,7 @@ class TextMap:
         return characters
 
     def _floor(self, x: int, y: int) -> str:
-        cost = 1 if self._ground.amounts is None else self._ground.amounts[y, x]
+        cost = 1 if self._layer.amounts is None else self._layer.amounts[y, x]
         if cost == 1:
             return "."
         return self._explain("~", "dear floor") if cost > 1 else self._explain(",", "cheap floor")
@@ -106,13 +106,13 @@ class TextMap:
         name = name_in(tile)
         if name == "small":
             return "-" if isinstance(tile, Key) else "+"
-        label = self._ground.liveries[name].label
+        label = self._layer.key_styles[name].label
         if len(label) > 1:
             self._explain("( [", "other keys and their doors")
             return "(" if isinstance(tile, Key) else "["
         if label != name:
             self._explain(f"{label} {label.upper()}", name_of(name))
-        return self._ground.label_of(tile)
+        return self._layer.label_of(tile)
 
     def _draw_route(self, cells: tuple[tuple[int, int], ...]) -> None:
         walked: dict[tuple[int, int], Counter[tuple[int, int]]] = {pos: Counter() for pos in cells}
@@ -120,7 +120,7 @@ class TextMap:
             walked[x, y][next_x - x, next_y - y] += 1
             walked[next_x, next_y][x - next_x, y - next_y] += 1
         for (x, y), exits in walked.items():
-            cell, tile = self.rows[y][x], self._ground.tile_at((x, y))
+            cell, tile = self.rows[y][x], self._layer.tile_at((x, y))
             if isinstance(tile, Floor):
                 again = max(exits.values(), default=0) > 1
                 stroke = self._explain("&", "end") if (x, y) == cells[-1] else self._stroke(exits)

@@ -17,7 +17,7 @@ from .sprites import stamp
 _MOST_LINES = 12
 
 
-class Chip(NamedTuple):
+class Label(NamedTuple):
     """A symbol, a few words and a fainter remark, any of which may be missing."""
 
     symbol: Image.Image | None = None
@@ -49,39 +49,39 @@ def paragraph(scale: Scale, text: str, ems: float = 1, colour: palette.Colour = 
     return strip
 
 
-def table(scale: Scale, chips: Sequence[Chip]) -> Image.Image:
-    """Lay chips out down as many columns as fit."""
+def table(scale: Scale, labels: Sequence[Label]) -> Image.Image:
+    """Lay labels out down as many columns as fit."""
     room = scale.sheet_width - 2 * scale.margin
-    columns = max(1, int((room + scale.em) // max((_width(scale, chip) for chip in chips), default=room)))
-    rows = math.ceil(len(chips) / columns)
-    return _laid_out(scale, chips, [(index // rows * room / columns, index % rows) for index in range(len(chips))])
+    columns = max(1, int((room + scale.em) // max((_width(scale, label) for label in labels), default=room)))
+    rows = math.ceil(len(labels) / columns)
+    return _laid_out(scale, labels, [(index // rows * room / columns, index % rows) for index in range(len(labels))])
 
 
-def flow(scale: Scale, chips: Sequence[Chip]) -> Image.Image:
-    """Lay chips out like words in a paragraph."""
+def flow(scale: Scale, labels: Sequence[Label]) -> Image.Image:
+    """Lay labels out like words in a paragraph."""
     places, x, row = [], 0.0, 0
-    for chip in chips:
-        if x and x + _width(scale, chip) > scale.sheet_width - 2 * scale.margin + scale.em:
+    for label in labels:
+        if x and x + _width(scale, label) > scale.sheet_width - 2 * scale.margin + scale.em:
             x, row = 0, row + 1
         places.append((x, row))
-        x += _width(scale, chip)
-    return _laid_out(scale, chips, places)
+        x += _width(scale, label)
+    return _laid_out(scale, labels, places)
 
 
-def _width(scale: Scale, chip: Chip) -> float:
-    return width_of(f"{chip.text}  {chip.remark}".strip(), 0.9 * scale.em) + scale.em * (3.1 if chip.symbol else 1.4)
+def _width(scale: Scale, label: Label) -> float:
+    return width_of(f"{label.text}  {label.remark}".strip(), 0.9 * scale.em) + scale.em * (3.1 if label.symbol else 1.4)
 
 
-def _laid_out(scale: Scale, chips: Sequence[Chip], places: Sequence[tuple[float, int]]) -> Image.Image:
+def _laid_out(scale: Scale, labels: Sequence[Label], places: Sequence[tuple[float, int]]) -> Image.Image:
     em = scale.em
     strip = gap(scale, 1.6 * max((row + 1 for _, row in places), default=0))
-    for chip, (left, row) in zip(chips, places, strict=True):
+    for label, (left, row) in zip(labels, places, strict=True):
         x, y = scale.margin + left, (row + 0.5) * 1.6 * em
-        if chip.symbol:
-            stamp(strip, chip.symbol, x + 0.6 * em, y)
+        if label.symbol:
+            stamp(strip, label.symbol, x + 0.6 * em, y)
             x += 1.7 * em
-        write(strip, x, y, chip.text, 0.9 * em, palette.TEXT)
-        write(strip, x + width_of(f"{chip.text}  ".lstrip(), 0.9 * em), y, chip.remark, 0.9 * em, palette.FAINT)
+        write(strip, x, y, label.text, 0.9 * em, palette.TEXT)
+        write(strip, x + width_of(f"{label.text}  ".lstrip(), 0.9 * em), y, label.remark, 0.9 * em, palette.FAINT)
     return strip
 
 

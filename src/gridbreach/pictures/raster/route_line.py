@@ -7,8 +7,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from gridbreach.pictures import palette
-from gridbreach.pictures.lanes import line_of
 from gridbreach.pictures.panel import Play
+from gridbreach.pictures.route_line import line_of
 
 from .scale import Scale
 
@@ -20,7 +20,7 @@ _STEPS_PER_ARROW = 3
 _ARROW = (1.25, -0.6 + 1.1j, -0.6 - 1.1j)
 
 
-class Trail:
+class RoutePainter:
     """Keeps what it has drawn, so each frame of an animation adds only its own steps."""
 
     def __init__(self, play: Play, scale: Scale, size: tuple[int, int]) -> None:
@@ -52,7 +52,7 @@ class Trail:
         return self._points[first * self._line.per_step : last * self._line.per_step + 1]
 
     def _add(self, first: int, last: int) -> None:
-        """Add steps that are all new ground, or all doubling back."""
+        """Add steps that are all walked for the first time, or all doubling back."""
         colour = palette.RETURN if self._line.again[first] else palette.ROUTE
         if self._width >= 2 * self._smoothing:
             _stroke(self._casing, self._between(first, last), palette.WHITE, 1.55 * self._width)

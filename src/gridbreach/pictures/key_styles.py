@@ -13,7 +13,7 @@ from .palette import KEYS, NAMED_KEYS, Colour
 _LETTERS = ascii_lowercase.replace("v", "")
 
 
-class Livery(NamedTuple):
+class KeyStyle(NamedTuple):
     label: str
     colour: Colour
 
@@ -22,7 +22,7 @@ def name_in(tile: Key | Door) -> str:
     return tile.name if isinstance(tile, Key) else tile.key
 
 
-def liveries(names: Iterable[str]) -> dict[str, Livery]:
+def key_styles(names: Iterable[str]) -> dict[str, KeyStyle]:
     """Give each name its own label: a letter from it, else any letter, else a letter and a number."""
     names = sorted(set(names))
     labels = _labels(names)
@@ -32,7 +32,7 @@ def liveries(names: Iterable[str]) -> dict[str, Livery]:
     queue = sorted(KEYS, key=lambda colour: colour in asked.values())
     dealt = {name: queue[turn % len(queue)] for turn, name in enumerate(n for n in names if n not in asked)}
     colours = asked | dealt
-    return {name: Livery(labels[name], colours[name]) for name in names}
+    return {name: KeyStyle(labels[name], colours[name]) for name in names}
 
 
 def _labels(names: list[str]) -> dict[str, str]:

@@ -13,7 +13,7 @@ from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Tile, Wall
 
 from . import palette, shading
-from .livery import liveries, name_in
+from .key_styles import key_styles, name_in
 from .panel import Panel
 
 # A look is a cell's code or, for a key or a door, this plus its number.
@@ -29,7 +29,7 @@ _DOTS = {
 }
 
 
-class Ground:
+class TileLayer:
     """The looks and colours of a panel's cells, indexed [y, x]. `tiles[look]` is the tile of a look.
 
     All rough floor has one look, as have all hard walls; `amounts` tells them apart.
@@ -41,7 +41,7 @@ class Ground:
         self._codes = code_array(grid)
         fittings = fitting_counts(grid)
         held = [item for item in panel.play.holdings if isinstance(item, Key)] if panel.play else []
-        self.liveries = liveries(map(name_in, [*fittings, *held]))
+        self.key_styles = key_styles(map(name_in, [*fittings, *held]))
         narrowest = np.min_scalar_type(_FITTINGS + len(grid._codec.fittings))
         self.looks = self._marked(self._codes.astype(narrowest))
         if fittings:
@@ -146,10 +146,10 @@ class Ground:
         return colours
 
     def colour_of(self, tile: Key | Door) -> palette.Colour:
-        return self.liveries[name_in(tile)].colour
+        return self.key_styles[name_in(tile)].colour
 
     def label_of(self, tile: Key | Door) -> str:
-        label = self.liveries[name_in(tile)].label
+        label = self.key_styles[name_in(tile)].label
         return label if isinstance(tile, Key) else label.upper()
 
 

@@ -4,22 +4,22 @@ import numpy as np
 from PIL import Image
 
 from gridbreach.model.tiles import Wall
-from gridbreach.pictures.ground import Ground
 from gridbreach.pictures.panel import Heat
+from gridbreach.pictures.tile_layer import TileLayer
 
 from .backdrop import backdrop
 from .scale import Scale
 from .sprites import sprite, stamp
 
 
-class Flood:
+class SpreadingHeat:
     """Shows the map as it ends up where the heat has come, and as it began elsewhere."""
 
-    def __init__(self, ground: Ground, scale: Scale, heat: Heat) -> None:
-        self._scale, self._walls = scale, ground.where(Wall)
+    def __init__(self, layer: TileLayer, scale: Scale, heat: Heat) -> None:
+        self._scale, self._walls = scale, layer.where(Wall)
         self._moments = heat.values[:: scale.stride, :: scale.stride]
-        self._before = backdrop(ground, scale, ground.bare, self._walls)
-        self._after = backdrop(ground, scale, ground.colours, self._walls & ~ground.reached)
+        self._before = backdrop(layer, scale, layer.bare, self._walls)
+        self._after = backdrop(layer, scale, layer.colours, self._walls & ~layer.reached)
 
     def at(self, moment: int) -> Image.Image:
         scale = self._scale
