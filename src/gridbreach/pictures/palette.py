@@ -32,6 +32,9 @@ NAMED_KEYS = {
 # Darker at every stop, so that the order survives in grey.
 HEAT = ("#fff7b8", "#c4e69a", "#72c9a6", "#38a3bd", "#2f72b7", "#4747a3")
 
+# The colour of dear floor is at its deepest by this cost, unless the map holds a dearer one.
+_DEAR = 6
+
 
 def rgb(colour: Colour) -> tuple[int, int, int]:
     red, green, blue = bytes.fromhex(colour[1:])
@@ -53,3 +56,15 @@ def ramp(*stops: Colour) -> NDArray[np.uint8]:
     places = np.linspace(0, 255, len(stops))
     channels = zip(*map(rgb, stops), strict=True)
     return np.stack([np.interp(range(256), places, channel) for channel in channels], axis=1).astype(np.uint8)
+
+
+def terrain_colours(costs: NDArray[np.float64]) -> NDArray[np.uint8]:
+    # Each half of the ramp starts some way from plain floor, so that even a cost of 1.1 shows.
+    depth = 0.25 + 0.75 * np.log(np.maximum(costs, 1)) / np.log(max(costs.max(), _DEAR))
+    shades = np.where(costs < 1, np.minimum(costs, 1) * 100, 128 + depth * 127).astype(np.uint8)
+    return ramp(CHEAP_FLOOR, FLOOR, DEAR_FLOOR).take(shades, axis=0)
+
+
+def heat_colours(shares: NDArray[np.float64]) -> NDArray[np.uint8]:
+    """Return a colour for each number from 0 to 1."""
+    return ramp(*HEAT).take((shares * 255).astype(np.uint8), axis=0)

@@ -87,6 +87,10 @@ class Heat:
     high: float
     spreads: bool = False
 
+    def shares(self, cells: NDArray[np.bool_]) -> NDArray[np.float64]:
+        """Return how far from `low` to `high` the number of each of these cells lies."""
+        return np.asarray((self.values[cells] - self.low) / (self.high - self.low or 1), np.float64)
+
 
 @dataclass(frozen=True)
 class Panel:

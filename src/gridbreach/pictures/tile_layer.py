@@ -1,4 +1,4 @@
-"""What each cell of a panel shows before a play is drawn over it."""
+"""What each cell of a panel shows before a play is drawn over it. No other file here reads cell codes."""
 
 from functools import cached_property
 from typing import Any
@@ -8,11 +8,12 @@ from numpy.typing import NDArray
 
 from gridbreach.model.arrays import code_array, value_array
 from gridbreach.model.census import fitting_counts
-from gridbreach.model.encoding import DOOR, FLOOR, GOAL, HARD, KEY, PLAIN_TILES, PRICED, ROUGH, START
+from gridbreach.model.encoding import CODES_OF_KIND, DOOR, FLOOR, GOAL, HARD, KEY, PLAIN_TILES, PRICED, ROUGH, START
+from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Tile, Wall
 
-from . import palette, shading
+from . import palette
 from .key_styles import key_styles, name_in
 from .panel import Panel
 
@@ -20,6 +21,7 @@ from .panel import Panel
 _FITTINGS = 256
 # More would hide the map.
 _MOST_PINS = 120
+_FILLS = {Solid: palette.SOLID, Wall: palette.BRICK}
 _DOTS = {
     Start: palette.ROUTE,
     Goal: palette.GOAL,
@@ -27,6 +29,13 @@ _DOTS = {
     Ledge: palette.LEDGE,
     Bomb: palette.INK,
 }
+
+
+def cells_holding(grid: Grid, *kinds: type[Tile]) -> NDArray[np.bool_]:
+    """Return which cells hold a tile of one of these kinds, indexed [y, x]."""
+    chosen = np.zeros(256, bool)
+    chosen[[code for kind in kinds for code in CODES_OF_KIND[kind]]] = True
+    return chosen.take(code_array(grid))
 
 
 class TileLayer:
@@ -107,6 +116,10 @@ class TileLayer:
             return None
         return np.where(valued, value_array(self.panel.grid), np.where(priced, self._codes - PRICED, 1))
 
+    def amount_name(self, look: int) -> str | None:
+        """Return what `amounts` holds for the cells of a look, if they differ in it."""
+        return {ROUGH: "cost", HARD: "hardness"}.get(look)
+
     @cached_property
     def terrain(self) -> NDArray[np.bool_] | None:
         """The floor whose cost is not 1, if there is any."""
@@ -116,9 +129,12 @@ class TileLayer:
     @cached_property
     def bare(self) -> NDArray[np.uint8]:
         """Each cell's colour with no answer on it."""
-        colours = shading.tile_colours(self._codes)
+        table = np.full((max(self.tiles) + 1, 3), palette.rgb(palette.FLOOR), np.uint8)
+        for look, tile in self.tiles.items():
+            table[look] = palette.rgb(palette.HARD_BRICK if look == HARD else _FILLS.get(type(tile), palette.FLOOR))
+        colours = table.take(self.looks, axis=0)
         if self.terrain is not None and self.amounts is not None:
-            colours[self.terrain] = shading.terrain_colours(self.amounts[self.terrain])
+            colours[self.terrain] = palette.terrain_colours(self.amounts[self.terrain])
         return colours
 
     @cached_property
@@ -129,7 +145,7 @@ class TileLayer:
             return self.bare
         colours = self.bare.copy()
         colours[~reached & ~self.where(Solid, Wall)] = palette.rgb(palette.UNREACHED)
-        colours[reached] = shading.heat_colours(heat, reached) if heat else palette.rgb(palette.REACHED)
+        colours[reached] = palette.heat_colours(heat.shares(reached)) if heat else palette.rgb(palette.REACHED)
         return colours
 
     def dot_colour(self, tile: Tile) -> palette.Colour | None:

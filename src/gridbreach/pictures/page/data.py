@@ -7,7 +7,6 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.model.encoding import HARD, ROUGH
 from gridbreach.model.tiles import Door, Key, Solid, Tile
 from gridbreach.model.wording import number
 from gridbreach.pictures import palette
@@ -20,7 +19,6 @@ from gridbreach.pictures.wording import holding_words, tile_words
 
 Json = dict[str, Any]
 
-_AMOUNTS = {ROUGH: "cost", HARD: "hardness"}
 _MOST_DOUBLES = 1_000_000
 
 
@@ -70,7 +68,7 @@ def _panel(panel: Panel, arrays: _Arrays) -> Json:
         "looks": layer.looks,
         "bare": layer.bare,
         "colours": layer.colours,
-        "amounts": layer.amounts if _AMOUNTS.keys() & layer.tiles.keys() else None,
+        "amounts": layer.amounts if any(map(layer.amount_name, layer.tiles)) else None,
         "reached": panel.reached,
         "values": heat.values if heat else None,
     }
@@ -82,7 +80,9 @@ def _panel(panel: Panel, arrays: _Arrays) -> Json:
         "notes": panel.notes,
         "duration": panel.duration,
         "events": [event._asdict() for event in panel.events],
-        "tiles": {look: {**_tile(tile, layer), "amount": _AMOUNTS.get(look)} for look, tile in layer.tiles.items()},
+        "tiles": {
+            look: {**_tile(tile, layer), "amount": layer.amount_name(look)} for look, tile in layer.tiles.items()
+        },
         "pins": layer.pins(),
         "layers": {name: arrays.add(array) for name, array in layers.items() if array is not None},
         "heat": heat

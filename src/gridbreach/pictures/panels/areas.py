@@ -5,13 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.model.arrays import code_array
-from gridbreach.model.encoding import HARD, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
-from gridbreach.model.tiles import Key
+from gridbreach.model.tiles import Key, Solid, Wall
 from gridbreach.model.wording import counted, joined, number, place
 from gridbreach.pictures.panel import Event, Heat, Panel
+from gridbreach.pictures.tile_layer import cells_holding
 from gridbreach.pictures.validation import check_shape, mismatch
 from gridbreach.pictures.wording import tile_words
 from gridbreach.search.explore import Exploration
@@ -47,7 +46,7 @@ def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
 def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
     numbers = waves.array
     reached = _fitted(grid, numbers > 0)
-    felled = np.bincount(numbers[reached & np.isin(code_array(grid), [WALL, HARD])]).tolist()[1:]
+    felled = np.bincount(numbers[reached & cells_holding(grid, Wall)]).tolist()[1:]
     notes = tuple(f"Wave {wave:,} fells {counted(walls, 'wall')}" for wave, walls in enumerate(felled, start=1))
     summary = f"From {place(waves._origin)}, "
     if felled:
@@ -94,7 +93,7 @@ def _heat(caption: str, values: NDArray[Any], reached: NDArray[np.bool_]) -> Hea
 
 def _fitted(grid: Grid, reached: NDArray[np.bool_]) -> NDArray[np.bool_]:
     check_shape(grid, reached.shape)
-    inside_solid = reached & (code_array(grid) == SOLID)
+    inside_solid = reached & cells_holding(grid, Solid)
     if inside_solid.any():
         y, x = divmod(int(inside_solid.argmax()), grid.width)
         raise mismatch(f"it covers {place(Pos(x, y))}, which is solid")

@@ -3,23 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 
-import numpy as np
-
-from gridbreach.model.arrays import code_array
-from gridbreach.model.encoding import BOMB, DOOR, HARD, KEY, LOOT, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route, Step, entering
 from gridbreach.model.step_rules import opened_with
-from gridbreach.model.tiles import Bomb, Door, Key, Loot, Tile, Wall
+from gridbreach.model.tiles import Bomb, Door, Key, Loot, Solid, Tile, Wall
 from gridbreach.model.wording import counted, joined, number, place
 from gridbreach.pictures.key_styles import name_in
 from gridbreach.pictures.panel import Change, Event, Holdings, Panel, Play
+from gridbreach.pictures.tile_layer import cells_holding
 from gridbreach.pictures.validation import mismatch
 from gridbreach.pictures.wording import tile_words
 
-_EVENTFUL = [SOLID, WALL, HARD, KEY, DOOR, BOMB, LOOT]
+_EVENTFUL = (Solid, Wall, Key, Door, Bomb, Loot)
 _VERBS = {"break": "break", "unlock": "open", "pickup": "pick up"}
 
 
@@ -49,14 +46,11 @@ def route_panel(grid: Grid, route: Route, heading: str = "") -> Panel:
 def _steps_to_replay(grid: Grid, route: Route) -> Iterator[tuple[int, Step]]:
     """Yield the steps that are more than a walk over floor, according to either the grid or the route."""
     xs, ys = route.xy.T
-    eventful = np.isin(code_array(grid)[ys, xs], _EVENTFUL)
-    eventful |= np.isin(np.frombuffer(route._codes, np.uint8), _EVENTFUL)
-    if eventful.any():
-        # There is a step for the start only if something happens there.
-        first = len(eventful) - len(route.steps)
-        for moment in np.flatnonzero(eventful).tolist():
-            if moment >= first:
-                yield moment, route.steps[moment - first]
+    eventful = cells_holding(grid, *_EVENTFUL)[ys, xs].tolist()
+    # There is a step for the start only if something happens there.
+    for moment, step in enumerate(route.steps, start=len(eventful) - len(route.steps)):
+        if eventful[moment] or step.action != "move":
+            yield moment, step
 
 
 def _played(world: Grid, step: Step, mover: Mover) -> Mover:
