@@ -1,20 +1,21 @@
 """A panel's map in characters. Everything is told by the characters; colour only repeats it."""
 
+import math
 from collections import Counter
 from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridbreach.model.glyphs import DEFAULT_GLYPHS
 from gridbreach.model.tiles import Door, Floor, Key, Solid, Tile, Wall
+from gridbreach.model.wording import number
 from gridbreach.pictures import palette
 from gridbreach.pictures.key_styles import name_in
-from gridbreach.pictures.panel import Panel
+from gridbreach.pictures.panel import Heat, Panel
 from gridbreach.pictures.tile_layer import TileLayer
 from gridbreach.pictures.wording import name_of
-
-from .digits import digits_of, meaning_of_digits
 
 
 class Span(NamedTuple):
@@ -40,7 +41,7 @@ class TextMap:
         self._panel, self._layer, self._columns = panel, TileLayer(panel), columns
         self._once, self._again = (_ONCE, _AGAIN) if lines else (_PLAIN, _PLAIN)
         self._explained: dict[str, str] = {}
-        self._digits = digits_of(panel.heat, self._layer.reached) if panel.heat else None
+        self._digits = _digits_of(panel.heat, self._layer.reached) if panel.heat else None
         self.rows = self._bare_rows()
         if panel.play:
             self._draw_route(panel.play.route.cells)
@@ -75,7 +76,7 @@ class TextMap:
         paper = f"#{layer.colours[y, x].tobytes().hex()}"
         reached = panel.reached is not None and panel.reached[y, x]
         if reached and panel.heat and self._digits is not None and isinstance(tile, layer.numbered):
-            self._explain("0-9", meaning_of_digits(panel.heat, on_walls=layer.numbered is Wall))
+            self._explain("0-9", _meaning_of_digits(panel.heat, on_walls=layer.numbered is Wall))
             return self._cell(str(self._digits[y, x]), palette.ink_on(paper), paper)
         if isinstance(tile, Solid | Wall):
             ink = palette.SOLID_EDGE if isinstance(tile, Solid) else palette.MORTAR
@@ -155,3 +156,33 @@ class TextMap:
             elif isinstance(self._panel.grid[pos], Wall):
                 cell = cell._replace(ink=palette.INK, paper=palette.BLAST)
             self.rows[pos.y][pos.x] = cell
+
+
+def _digits_of(heat: Heat, reached: NDArray[np.bool_]) -> NDArray[np.uint8]:
+    """Return the last digit of each wave's number, or the band that each cost lies in."""
+    values = np.where(reached, heat.values, heat.low)
+    digits = values % 10 if heat.spreads else np.floor(values / _band(heat)) - _lowest_band(heat)
+    return digits.astype(np.uint8)
+
+
+def _meaning_of_digits(heat: Heat, *, on_walls: bool) -> str:
+    if heat.spreads:
+        deed = "fells a wall" if on_walls else "reaches a cell"
+        return f"{'last digit of ' if heat.high > 9 else ''}the {heat.caption} that {deed}"
+    band, lowest = _band(heat), _lowest_band(heat)
+    if band == 1 and not lowest:
+        return heat.caption
+    return f"{heat.caption}, from {number(lowest * band)} in steps of {number(band)}"
+
+
+def _lowest_band(heat: Heat) -> int:
+    return math.floor(heat.low / _band(heat))
+
+
+def _band(heat: Heat) -> float:
+    """Return the smallest round step that puts all the values into ten bands."""
+    if heat.high == heat.low or 1 <= heat.high - heat.low < 9:
+        return 1
+    power = 10.0 ** max(math.floor(math.log10(heat.high - heat.low)) - 1, -300)
+    steps = (power * factor for factor in (1, 2, 5, 10, 20))
+    return next(step for step in steps if math.floor(heat.high / step) - math.floor(heat.low / step) < 10)
