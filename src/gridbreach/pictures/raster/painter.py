@@ -21,6 +21,28 @@ _MOST_BADGES = 300
 _SMALLEST_CELL_FOR_ALL_BADGES = 24
 
 
+class SpreadingHeat:
+    """Shows the map as it ends up where the heat has come, and as it began elsewhere."""
+
+    def __init__(self, layer: TileLayer, scale: Scale, heat: Heat) -> None:
+        self._scale, self._walls = scale, layer.where(Wall)
+        self._moments = heat.values[:: scale.stride, :: scale.stride]
+        self._before = backdrop(layer, scale, layer.bare, self._walls)
+        self._after = backdrop(layer, scale, layer.colours, self._walls & ~layer.reached)
+
+    def at(self, moment: int) -> Image.Image:
+        scale = self._scale
+        covered = Image.new("1", self._before.size)
+        cells = (self._moments > 0) & (self._moments <= moment)
+        left, top = map(round, scale.pixel(0, 0))
+        covered.paste(Image.fromarray(scale.enlarged(cells)), (left, top))
+        image = Image.composite(self._after, self._before, covered)
+        if moment and scale.detailed:
+            for y, x in np.argwhere((self._moments == moment) & self._walls).tolist():
+                stamp(image, sprite("rubble", scale.icon), *scale.centre((x, y)))
+        return image
+
+
 class Painter:
     """Paints one panel: either its `still`, or its `frame` at rising moments."""
 
@@ -118,25 +140,3 @@ class Painter:
                 placed.append((x, y))
                 away = max(0.48 * scale.icon, 0.7 * side) + (0.2 * side if event.flag else 0)
                 stamp(image, badge(count, side, palette.badge_colour(event.flag)), x + away, y - away)
-
-
-class SpreadingHeat:
-    """Shows the map as it ends up where the heat has come, and as it began elsewhere."""
-
-    def __init__(self, layer: TileLayer, scale: Scale, heat: Heat) -> None:
-        self._scale, self._walls = scale, layer.where(Wall)
-        self._moments = heat.values[:: scale.stride, :: scale.stride]
-        self._before = backdrop(layer, scale, layer.bare, self._walls)
-        self._after = backdrop(layer, scale, layer.colours, self._walls & ~layer.reached)
-
-    def at(self, moment: int) -> Image.Image:
-        scale = self._scale
-        covered = Image.new("1", self._before.size)
-        cells = (self._moments > 0) & (self._moments <= moment)
-        left, top = map(round, scale.pixel(0, 0))
-        covered.paste(Image.fromarray(scale.enlarged(cells)), (left, top))
-        image = Image.composite(self._after, self._before, covered)
-        if moment and scale.detailed:
-            for y, x in np.argwhere((self._moments == moment) & self._walls).tolist():
-                stamp(image, sprite("rubble", scale.icon), *scale.centre((x, y)))
-        return image
