@@ -12,7 +12,7 @@ from pathlib import Path
 import psutil
 import pytest
 from click.testing import CliRunner
-from distributed import Client, LocalCluster
+from distributed import Client, Event, LocalCluster
 
 import gridbreach as gb
 from gridbreach.checker import parallel
@@ -255,6 +255,21 @@ def test_the_command_prints_the_same_on_a_cluster(client, private_files, count):
 
 def test_dask_does_not_merge_equal_levels(client):
     assert costs(gb.check_many([gb.parse("@.!")] * 600, executor=client.get_executor())) == [2] * 600
+
+
+def test_cancelling_a_chunk_on_dask_spares_an_equal_one(client):
+    executor, gate = client.get_executor(), Event("gate", client)
+    dropped, kept = (executor.submit(parallel.Chunk(gate.wait, [60])) for _ in range(2))
+    dropped.cancel()
+    gate.set()
+    assert kept.result(60).answers == [True]
+
+
+def test_a_batch_on_dask_can_be_stopped_and_run_again(client):
+    for count in (1, 3, 10, 200):
+        reports = gb.check_many(corridors(200), executor=client.get_executor())
+        assert costs(itertools.islice(reports, count)) == corridor_costs(count)
+        reports.close()
 
 
 def test_no_report_is_lost_or_doubled_when_a_worker_dies(client):

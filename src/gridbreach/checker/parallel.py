@@ -55,6 +55,10 @@ class Chunk(Generic[Item, Answer]):
                 break
         return outcome
 
+    def __dask_tokenize__(self) -> bytes:
+        # Dask would give equal chunks one key, and cancelling one of them would then cancel the others.
+        return os.urandom(16)
+
     def __reduce__(self) -> tuple[Any, ...]:
         # Dask unpickles a task several times on its way, so the items stay bytes until it is run.
         return partial, (_run_sealed, pickle.dumps((self.work, self.items)))
