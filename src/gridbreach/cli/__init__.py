@@ -25,6 +25,11 @@ class Program(click.Group):
             return None
         raise click.UsageError(f"there is no command {cmd_name!r}; the commands are {', '.join(COMMANDS)}")
 
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # --help and --version print from here.
+        with quiet_when_cut_short():
+            return super().parse_args(ctx, args)
+
     def invoke(self, ctx: click.Context) -> Any:
         with quiet_when_cut_short():
             return super().invoke(ctx)

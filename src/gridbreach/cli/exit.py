@@ -1,7 +1,5 @@
 """How the program ends: every error becomes a line on standard error and an exit status."""
 
-import io
-import os
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator
@@ -13,6 +11,8 @@ import click
 
 from gridbreach.model.errors import GridbreachError, SearchLimit
 from gridbreach.model.wording import printable
+
+from .streams import flush_or_discard, is_closed_pipe, prepare_streams
 
 
 class Status(IntEnum):
@@ -39,10 +39,7 @@ LIMIT_ADVICE = "raise --max-states if there is memory to spare, or try fewer --b
 
 def run_to_exit(program: Callable[[], int | None]) -> NoReturn:
     """Run the program, and exit with the status that it returns or that its error calls for."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            # A name or a sign that the terminal's encoding lacks must not cost the answer.
-            stream.reconfigure(errors="replace")
+    prepare_streams()
     with warnings.catch_warnings():
         # Warnings about a level are part of the output, whatever Python's own settings say.
         warnings.simplefilter("always", UserWarning)
@@ -52,11 +49,13 @@ def run_to_exit(program: Callable[[], int | None]) -> NoReturn:
         except click.Abort:
             status = Status.INTERRUPTED
         except click.exceptions.NoArgsIsHelpError as error:
-            error.show()
+            complain(error.format_message())
             status = Status.BAD_INPUT
         except Exception as error:
             status, line = _verdict(error)
             complain(line)
+    flush_or_discard(sys.stdout)
+    flush_or_discard(sys.stderr)
     sys.exit(int(status or Status.OK))
 
 
@@ -70,13 +69,10 @@ def quiet_when_cut_short() -> Iterator[None]:
             sys.stdout.flush()
     except KeyboardInterrupt:
         raise click.exceptions.Exit(Status.INTERRUPTED) from None
-    except (BrokenPipeError, SystemExit) as ending:
+    except (OSError, SystemExit) as ending:
         # Rich answers a closed pipe with an exit of its own.
-        if isinstance(ending, SystemExit) and not isinstance(ending.__context__, BrokenPipeError):
+        if not is_closed_pipe(ending.__context__ if isinstance(ending, SystemExit) else ending):
             raise
-        # Python flushes once more as it exits, and would report the pipe then.
-        with suppress(OSError):
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         raise click.exceptions.Exit(Status.PIPE_CLOSED) from None
 
 
@@ -85,8 +81,10 @@ def warn(message: str) -> None:
 
 
 def complain(text: str) -> None:
-    # Line breaks are kept for the errors that end in legend lines to paste.
-    print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
+    # A message that cannot be delivered must not cost the answer or the status.
+    with suppress(OSError):
+        # Line breaks are kept for the errors that end in legend lines to paste.
+        print("\n".join(map(printable, text.split("\n"))), file=sys.stderr)
 
 
 def _verdict(error: Exception) -> tuple[Status, str]:

@@ -4,14 +4,22 @@ import math
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import click
 
 from gridbreach.model.mover import CORNERS, Mover
 from gridbreach.model.position import Pos
 
+from .exit import warn
+
 Callback = Callable[..., Any]
+
+
+class Limits(TypedDict):
+    """What bounds a search, as the keywords that every question takes."""
+
+    max_states: int | None
 
 
 def _position(text: str) -> Pos:
@@ -40,11 +48,22 @@ def _cost(text: str) -> float:
     return int(text) if text.isdecimal() else cost
 
 
+def _last_level(_context: click.Context, _option: click.Parameter, names: tuple[str, ...]) -> str | None:
+    if len(set(names)) > 1:
+        warn(f"only `check` takes several levels; using --level {names[-1]}")
+    return names[-1] if names else None
+
+
 level_argument = click.argument("path", metavar="LEVEL", type=click.Path(allow_dash=True))
 legend_option = click.option(
     "--legend", metavar="FILE", type=click.Path(), help="A TOML file that says what the level's tiles mean."
 )
-level_option = click.option("--level", metavar="NAME", help="One level of an LDtk project.")
+level_option = click.option(
+    "--level", metavar="NAME", multiple=True, callback=_last_level, help="One level of an LDtk project."
+)
+levels_option = click.option(
+    "--level", "levels", metavar="NAME", multiple=True, help="One level of an LDtk project; repeatable."
+)
 from_option = click.option(
     "--from", "start", metavar="X,Y", type=_position, help="The start.  [default: the level's own]"
 )
@@ -105,3 +124,26 @@ def mover_options(callback: Callback) -> Callback:
         return callback(mover=mover, **others)
 
     return with_mover
+
+
+def limit_options(callback: Callback) -> Callback:
+    """Add the options that bound a search, and pass them to the command as one `limits`."""
+
+    @max_states_option
+    @wraps(callback)
+    def with_limits(**arguments: Any) -> Any:
+        limits = {name: arguments.pop(name) for name in Limits.__annotations__}
+        return callback(limits=limits, **arguments)
+
+    return with_limits
+
+
+def search_options(callback: Callback) -> Callback:
+    """Add the options of every command that searches: `mover` and `limits`."""
+    return mover_options(limit_options(callback))
+
+
+def file_options(*, several_levels: bool = False) -> Callable[[Callback], Callback]:
+    """Add the options for what is read and written: `legend`, `level` or `levels`, `as_json` and `out`."""
+    choice = levels_option if several_levels else level_option
+    return lambda callback: legend_option(choice(json_option(out_option(callback))))

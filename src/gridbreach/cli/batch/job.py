@@ -11,6 +11,7 @@ from gridbreach.formats.legend import Legend, NeedsLegend
 
 from ..exit import Status
 from ..levels import STANDARD_INPUT, goals_of, name_of, read_level, start_of
+from ..options import Limits
 
 _ASK_FOR_LEGEND = "an editor's map needs a --legend; `gridbreach show` on this file prints one to start from"
 
@@ -72,7 +73,7 @@ class Inspection:
     goals: tuple[gb.Pos, ...]
     mover: gb.Mover
     require: tuple[str, ...]
-    max_states: int | None
+    limits: Limits
     fixes: bool
 
     def verdict(self, reading: Reading) -> Verdict:
@@ -83,6 +84,6 @@ class Inspection:
     def _check(self, name: str, grid: gb.Grid) -> gb.Report:
         try:
             start, goals = start_of(name, grid, self.start), goals_of(name, grid, self.goals)
-            return gb.check(grid, start, goals, mover=self.mover, require=self.require, max_states=self.max_states)
+            return gb.check(grid, start, goals, mover=self.mover, require=self.require, **self.limits)
         except ValueError as error:
             return unreadable(name, error)

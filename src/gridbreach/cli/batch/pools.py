@@ -4,6 +4,7 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
 from collections.abc import Callable, Iterator
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
@@ -14,11 +15,15 @@ from typing import Any
 from ..exit import warn
 
 CONNECT_SECONDS = 10
+# ProcessPoolExecutor refuses more there.
+MOST_JOBS_ON_WINDOWS = 61
 
 
 @contextmanager
 def local_pool(jobs: int) -> Iterator[Executor]:
     """Yield a pool of processes, since reading a small level and writing its report hold the GIL."""
+    if sys.platform == "win32":
+        jobs = min(jobs, MOST_JOBS_ON_WINDOWS)
     others = multiprocessing.active_children()
     pool = _Pool(jobs, multiprocessing.get_context("spawn"), _follow_parent)
     try:
@@ -75,7 +80,7 @@ def dask_cluster(address: str) -> Iterator[Executor]:
         if not client.nthreads():
             warn(f"the scheduler at {address} has no workers yet; waiting for one")
         try:
-            yield client.get_executor(pure=False)
+            yield client.get_executor()
         except distributed.KilledWorker:
             raise OSError("a level kept killing its Dask worker, perhaps for memory; lower --max-states") from None
         except CancelledError:

@@ -31,12 +31,8 @@ from ..output import check_out, show_answer
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 @options.from_option
 @options.to_option
-@options.mover_options
-@options.legend_option
-@options.level_option
-@options.max_states_option
-@options.json_option
-@options.out_option
+@options.search_options
+@options.file_options()
 def command(
     arguments: tuple[str, ...],
     require: tuple[str, ...],
@@ -46,9 +42,9 @@ def command(
     start: gb.Pos | None,
     goals: tuple[gb.Pos, ...],
     mover: gb.Mover,
+    limits: options.Limits,
     legend: str | None,
     level: str | None,
-    max_states: int | None,
     as_json: bool,
     out: Path | None,
 ) -> Status:
@@ -68,7 +64,7 @@ def command(
         raise click.UsageError(f"--out draws one level, and there are {len(paths):,}; name the one to draw")
     check_out(out, *paths, legend)
     reader = Reader(None if legend is None else as_legend(legend), level, mover, in_batch=len(paths) > 1)
-    inspection = Inspection(start, goals, mover, require, max_states, fixes)
+    inspection = Inspection(start, goals, mover, require, limits, fixes)
 
     if len(paths) == 1:
         with on_workers(inspection.verdict, paths, reader, 1, scheduler) as verdicts:

@@ -16,20 +16,16 @@ from ..output import check_out, print_json, show_answer
 @options.level_argument
 @options.from_option
 @click.option("--outside", is_flag=True, help="Start outside, free to enter and leave anywhere on the edge.")
-@options.mover_options
-@options.legend_option
-@options.level_option
-@options.max_states_option
-@options.json_option
-@options.out_option
+@options.search_options
+@options.file_options()
 def command(
     path: str,
     start: gb.Pos | None,
     outside: bool,
     mover: gb.Mover,
+    limits: options.Limits,
     legend: str | None,
     level: str | None,
-    max_states: int | None,
     as_json: bool,
     out: Path | None,
 ) -> None:
@@ -43,7 +39,7 @@ def command(
     name, grid = name_of(path), read_level(path, legend, level, mover)
     origin = gb.OUTSIDE if outside else start_of(name, grid, start)
 
-    exploration = gb.explore(grid, origin, mover=mover, max_states=max_states)
+    exploration = gb.explore(grid, origin, mover=mover, **limits)
 
     show_answer(name, grid, exploration, printed=not as_json, out=out)
     if as_json:

@@ -20,12 +20,8 @@ from ..output import check_out, print_json, show_answer
 @click.option("--intact", is_flag=True, help="Break as few walls as possible, then go cheaply.")
 @click.option("--collect", is_flag=True, help="Take all loot, then go to the goal if there is one.")
 @click.option("--tradeoffs", is_flag=True, help="Show the best route for each number of breaks that pays.")
-@options.mover_options
-@options.legend_option
-@options.level_option
-@options.max_states_option
-@options.json_option
-@options.out_option
+@options.search_options
+@options.file_options()
 def command(
     path: str,
     start: gb.Pos | None,
@@ -34,9 +30,9 @@ def command(
     collect: bool,
     tradeoffs: bool,
     mover: gb.Mover,
+    limits: options.Limits,
     legend: str | None,
     level: str | None,
-    max_states: int | None,
     as_json: bool,
     out: Path | None,
 ) -> Status:
@@ -51,21 +47,21 @@ def command(
     start, goals = start_of(name, grid, start), goals_of(name, grid, goals, needed=not collect)
 
     if tradeoffs:
-        routes = gb.tradeoffs(grid, start, goals, mover=mover, max_states=max_states)
+        routes = gb.tradeoffs(grid, start, goals, mover=mover, **limits)
         best = routes[-1] if routes else None
     elif collect:
         if not (loot := grid.find(gb.Loot)):
             warn(f"{name}: there is no loot to collect; mark it with $, or in a --legend")
-        best = gb.tour(grid, loot, start, goals or None, mover=mover, max_states=max_states)
+        best = gb.tour(grid, loot, start, goals or None, mover=mover, **limits)
     else:
-        best = gb.route(grid, start, goals, mover=mover, prefer="intact" if intact else "cheap", max_states=max_states)
+        best = gb.route(grid, start, goals, mover=mover, prefer="intact" if intact else "cheap", **limits)
 
     answer: object = routes if tradeoffs else best
     findings = []
     if not best:
         from gridbreach.checker.tour_diagnosis import why_no_route
 
-        answer = finding = why_no_route(grid, start, goals, mover, max_states, collect=collect)
+        answer = finding = why_no_route(grid, start, goals, mover, **limits, collect=collect)
         findings.append(finding_record(finding))
     show_answer(name, grid, answer, printed=not as_json, out=out, start=start, goals=goals)
     if as_json:

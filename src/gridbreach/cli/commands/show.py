@@ -15,10 +15,7 @@ from ..output import check_out, print_json, show_answer
 
 @click.command("show")
 @options.level_argument
-@options.legend_option
-@options.level_option
-@options.json_option
-@options.out_option
+@options.file_options()
 def command(path: str, legend: str | None, level: str | None, as_json: bool, out: Path | None) -> None:
     """Draw a level as it was understood.
 

@@ -18,10 +18,7 @@ from ..output import check_out, print_json, show_answer
 @options.level_argument
 @options.from_option
 @options.to_option
-@options.legend_option
-@options.level_option
-@options.json_option
-@options.out_option
+@options.file_options()
 def command(
     path: str,
     start: gb.Pos | None,
