@@ -7,8 +7,8 @@ import pytest
 from judge import solutions
 
 from gridbreach.judge.problem import NAMES, problem_named, read_cases
+from gridbreach.judge.stress.input_specs import INPUT_SPECS
 from gridbreach.judge.stress.inputs import inputs
-from gridbreach.judge.stress.recipes import RECIPES
 
 ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 
@@ -26,7 +26,7 @@ def test_published_inputs_give_their_outputs(gridbreach, corpus, name):
 @pytest.mark.parametrize("name", NAMES)
 def test_answers_agree_with_a_plain_solution(name):
     problem = problem_named(name)
-    for given in islice(inputs(problem, RECIPES[name], seed=1), 120):
+    for given in islice(inputs(problem, INPUT_SPECS[name], seed=1), 120):
         text = problem.write(given.cases)
         cases = read_cases(problem, text)
         assert tuple(cases) == given.cases

@@ -6,8 +6,8 @@ import pytest
 from PIL import Image
 
 from gridbreach.judge.problem import NAMES, problem_named
+from gridbreach.judge.stress.input_specs import INPUT_SPECS
 from gridbreach.judge.stress.inputs import inputs
-from gridbreach.judge.stress.recipes import RECIPES
 
 BUILDING = "1/4 7/*******/aA$bB$*/***C$**/*******/0"
 CLASSROOM = "5 7/3 4 1 2/1#10111/1101001/001*111/1101111/0011001"
@@ -85,7 +85,7 @@ before wave 1 wave 2 wave 3
 @pytest.mark.parametrize("name", NAMES)
 def test_every_case_is_explained_with_the_answer_that_is_printed(judge, name):
     problem = problem_named(name)
-    for given in islice(inputs(problem, RECIPES[name], seed=2), 0, 60, 3):
+    for given in islice(inputs(problem, INPUT_SPECS[name], seed=2), 0, 60, 3):
         text = problem.write(given.cases[:4])
         assert re.findall(r"The answer is (-?\d+): ", judge(name, text, "--explain")) == judge(name, text).split()
 

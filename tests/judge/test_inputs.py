@@ -3,12 +3,12 @@ from itertools import islice, takewhile
 import pytest
 
 from gridbreach.judge.problem import NAMES, problem_named
+from gridbreach.judge.stress.input_specs import INPUT_SPECS
 from gridbreach.judge.stress.inputs import inputs
-from gridbreach.judge.stress.recipes import RECIPES
 
 
 def first(name, count, seed=0):
-    return list(islice(inputs(problem_named(name), RECIPES[name], seed), count))
+    return list(islice(inputs(problem_named(name), INPUT_SPECS[name], seed), count))
 
 
 def test_the_smallest_maps_come_first_and_none_is_left_out():

@@ -7,12 +7,12 @@ from threading import Event
 
 import pytest
 
-from gridbreach.judge.stress.program import Program
+from gridbreach.judge.stress.process import Program
 
 posix_only = pytest.mark.skipif(sys.platform == "win32", reason="uses signals and file locks")
 
 # The child shares a lock on a file with its parent, so the lock is free only when both are gone.
-FAMILY = """
+PARENT_AND_CHILD = """
 import fcntl, os, sys, time
 lock = open(sys.argv[1], "a")
 fcntl.flock(lock, fcntl.LOCK_SH)
@@ -62,21 +62,21 @@ def test_a_program_need_not_read_its_input():
 
 @posix_only
 def test_a_child_does_not_outlive_a_program_that_ends(lock):
-    run = Program([sys.executable, "-c", FAMILY, str(lock), "0"], 60).run("", Event())
+    run = Program([sys.executable, "-c", PARENT_AND_CHILD, str(lock), "0"], 60).run("", Event())
     assert (run.stopped_for, lock.read_text()) == (None, "started\n")
     eventually(lambda: is_free(lock))
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems do not list a session's processes")
 def test_a_child_in_a_group_of_its_own_is_ended_too(lock):
-    run = Program([sys.executable, "-c", FAMILY, str(lock), "0", "apart"], 60).run("", Event())
+    run = Program([sys.executable, "-c", PARENT_AND_CHILD, str(lock), "0", "apart"], 60).run("", Event())
     assert (run.status, lock.read_text()) == (0, "started\n")
     eventually(lambda: is_free(lock))
 
 
 @posix_only
 def test_a_child_does_not_outlive_a_time_out(lock):
-    run = Program([sys.executable, "-c", FAMILY, str(lock), "600"], 0.5).run("", Event())
+    run = Program([sys.executable, "-c", PARENT_AND_CHILD, str(lock), "600"], 0.5).run("", Event())
     assert run.stopped_for == "time"
     eventually(lambda: is_free(lock))
 
@@ -87,7 +87,7 @@ def test_no_process_outlives_an_interrupted_stress_run(lock, name):
     number = getattr(signal, name)
     # A test runner in the background ignores SIGINT, and its children would inherit that.
     start = "import signal; signal.signal(2, signal.default_int_handler); from gridbreach.cli import main; main()"
-    arguments = ["stress", "2206", "--seconds", "90", "--", sys.executable, "-c", FAMILY, lock, "600"]
+    arguments = ["stress", "2206", "--seconds", "90", "--", sys.executable, "-c", PARENT_AND_CHILD, lock, "600"]
     with subprocess.Popen([sys.executable, "-c", start, *arguments], stderr=subprocess.PIPE) as stress:
         eventually(lock.read_text)
         os.kill(stress.pid, number)

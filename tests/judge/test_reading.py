@@ -7,8 +7,8 @@ from hypothesis import strategies as st
 
 from gridbreach import LevelError
 from gridbreach.judge.problem import NAMES, problem_named, read_cases
+from gridbreach.judge.stress.input_specs import INPUT_SPECS
 from gridbreach.judge.stress.inputs import inputs
-from gridbreach.judge.stress.recipes import RECIPES
 
 BUILDING = "2\n3 3\n*A*\n*$*\n***\na\n2 2\n$$\n.*\n0\n"
 
@@ -86,7 +86,7 @@ def test_a_missing_file_is_named(gridbreach, tmp_path):
 @given(st.sampled_from(NAMES), st.data())
 def test_a_damaged_input_is_answered_or_refused(name, data):
     problem = problem_named(name)
-    given_input = next(islice(inputs(problem, RECIPES[name], seed=0), data.draw(st.integers(0, 12)), None))
+    given_input = next(islice(inputs(problem, INPUT_SPECS[name], seed=0), data.draw(st.integers(0, 12)), None))
     text = problem.write(given_input.cases[:3])
     first = data.draw(st.integers(0, len(text)))
     last = data.draw(st.integers(first, len(text)))

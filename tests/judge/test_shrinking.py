@@ -5,11 +5,11 @@ import pytest
 from judge import solutions
 
 from gridbreach.judge.problem import Case, problem_named
-from gridbreach.judge.stress import hunt as hunting
+from gridbreach.judge.stress import run as running
+from gridbreach.judge.stress.input_specs import INPUT_SPECS
 from gridbreach.judge.stress.inputs import Input
-from gridbreach.judge.stress.program import Run
-from gridbreach.judge.stress.recipes import RECIPES
-from gridbreach.judge.stress.shrinking import shrink
+from gridbreach.judge.stress.process import Run
+from gridbreach.judge.stress.shrink import shrink
 from gridbreach.judge.stress.trials import trials
 
 
@@ -28,12 +28,12 @@ def shrunk(name, answers, cases):
     problem, program = problem_named(name), Function(answers)
     (failure,) = trials(problem, program, [Input(cases)])
     assert failure.verdict
-    return shrink(problem, RECIPES[name], program, failure, math.inf)
+    return shrink(problem, INPUT_SPECS[name], program, failure, math.inf)
 
 
-def hunted(monkeypatch, name, answers):
-    monkeypatch.setattr(hunting, "Program", lambda *_: Function(answers))
-    return hunting.hunt(name, [], seconds=600, seed=0).failure
+def found(monkeypatch, name, answers):
+    monkeypatch.setattr(running, "Program", lambda *_: Function(answers))
+    return running.stress_test(name, [], seconds=600, seed=0).failure
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def hunted(monkeypatch, name, answers):
     ],
 )
 def test_a_failure_ends_small(monkeypatch, name, mistake, most_cases, most_cells):
-    cases = hunted(monkeypatch, name, lambda text: solutions.answers(name, text, mistake)).input.cases
+    cases = found(monkeypatch, name, lambda text: solutions.answers(name, text, mistake)).input.cases
     assert len(cases) == most_cases
     assert sum(case.height * case.width for case in cases) <= most_cells, cases
 
@@ -64,7 +64,7 @@ def test_a_time_out_is_shrunk_too(monkeypatch):
     def stuck_on_large_maps(text):
         return None if min(map(int, text.split()[:2])) >= 4 else solutions.answers("2206", text)
 
-    failure = hunted(monkeypatch, "2206", stuck_on_large_maps)
+    failure = found(monkeypatch, "2206", stuck_on_large_maps)
     assert (failure.verdict, failure.text) == ("timeout", "4 4\n" + "0000\n" * 4)
 
 

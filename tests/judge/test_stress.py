@@ -6,8 +6,8 @@ import pytest
 from judge import solutions
 
 from gridbreach.judge.problem import NAMES, problem_named, read_cases
+from gridbreach.judge.stress.input_specs import INPUT_SPECS
 from gridbreach.judge.stress.inputs import inputs
-from gridbreach.judge.stress.recipes import RECIPES
 
 
 def python(code):
@@ -17,7 +17,7 @@ def python(code):
 def first_failure(name, mistake, seed):
     """Return how many runs it takes to catch a mistake, without starting any process."""
     problem = problem_named(name)
-    for runs, given in enumerate(islice(inputs(problem, RECIPES[name], seed), 500), start=1):
+    for runs, given in enumerate(islice(inputs(problem, INPUT_SPECS[name], seed), 500), start=1):
         text = problem.write(given.cases)
         try:
             if solutions.answers(name, text, mistake) != solutions.answers(name, text):
@@ -35,7 +35,7 @@ def test_default_settings_catch_the_mistake(gridbreach, name, mistake):
     assert found["verdict"] in ("wrong", "crash")
     assert found["expected"] == solutions.answers(name, found["input"])
     assert found["output"].split() != list(map(str, found["expected"]))
-    assert all(map(RECIPES[name].is_valid, read_cases(problem_named(name), found["input"])))
+    assert all(map(INPUT_SPECS[name].is_valid, read_cases(problem_named(name), found["input"])))
 
 
 @pytest.mark.parametrize(("name", "mistake"), solutions.MISTAKES)

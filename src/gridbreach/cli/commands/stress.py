@@ -53,13 +53,13 @@ def command(name: str, program: tuple[str, ...], seconds: float, seed: int, as_j
       gridbreach stress 2206 -- python solution.py
       gridbreach stress 9328 -- ./a.out
     """
-    from gridbreach.judge.stress.hunt import hunt
-    from gridbreach.judge.stress.recipes import RECIPES
+    from gridbreach.judge.stress.input_specs import INPUT_SPECS
     from gridbreach.judge.stress.report import what_failed, what_was_tried
+    from gridbreach.judge.stress.run import stress_test
 
     check_out(out, *program)
     with _exit_on_signals(), _progress_bar(seconds) as show_progress:
-        outcome = hunt(name, program, seconds, seed, lambda now: show_progress(now.passed, bool(now.failure)))
+        outcome = stress_test(name, program, seconds, seed, lambda now: show_progress(now.passed, bool(now.failure)))
     failure = outcome.failure
 
     if as_json:
@@ -76,12 +76,12 @@ def command(name: str, program: tuple[str, ...], seconds: float, seed: int, as_j
     elif failure:
         print(*what_failed(outcome, failure), "", sep="\n")
     else:
-        print(*what_was_tried(outcome, RECIPES[name], seed), sep="\n")
+        print(*what_was_tried(outcome, INPUT_SPECS[name], seed), sep="\n")
     if not failure:
         if out:
             warn(f"{out} was not written, because no input failed")
         return Status.OK
-    problem, (number, case) = problem_named(name), failure.telling_case
+    problem, (number, case) = problem_named(name), failure.failing_case
     title = case_title(name, number, len(failure.expected))
     show_explanation(problem, case, problem.solve(case, None), title, printed=not as_json, out=out)
     return Status.NEGATIVE

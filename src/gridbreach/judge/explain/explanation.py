@@ -11,9 +11,9 @@ from gridbreach.pictures.scene import Scene
 from gridbreach.pictures.terminal import print_scene
 from gridbreach.search.waves import Waves
 
-from .frames import wave_by_wave
-from .paths import fewest_breaks, traced
-from .rounds import round_by_round
+from .key_rounds import round_by_round
+from .routes import fewest_breaks, traced
+from .waves import wave_by_wave
 
 _COORDINATES = "Positions are (x, y): the column, then the row, both from 0."
 

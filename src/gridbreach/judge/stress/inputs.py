@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gridbreach.judge.problem import Case, Problem
 
-from .recipes import Recipe, framed
+from .input_specs import InputSpec, framed
 
 _RANDOM_PER_SMALL = 3
 _CANDIDATES = (1, 6, 6)
@@ -21,53 +21,53 @@ class Input(NamedTuple):
     completes: int = 0
 
 
-def inputs(problem: Problem, recipe: Recipe, seed: int) -> Iterator[Input]:
+def inputs(problem: Problem, spec: InputSpec, seed: int) -> Iterator[Input]:
     """Yield all the tiniest inputs, then random ones between the next smallest, without end."""
-    smallest, randoms = _smallest(recipe), _random_inputs(problem, recipe, Random(seed))
+    smallest, randoms = _smallest(spec), _random_inputs(problem, spec, Random(seed))
     for small in smallest:
         yield small
-        if small.completes >= recipe.first_cells:
+        if small.completes >= spec.first_cells:
             break
     for small in smallest:
         yield from islice(randoms, _RANDOM_PER_SMALL)
         yield small
 
 
-def _smallest(recipe: Recipe) -> Iterator[Input]:
+def _smallest(spec: InputSpec) -> Iterator[Input]:
     for cells in count(1):
-        cases = filter(recipe.is_valid, _every_case(recipe, cells))
-        batch = tuple(islice(cases, recipe.most_cases))
+        cases = filter(spec.is_valid, _every_case(spec, cells))
+        batch = tuple(islice(cases, spec.most_cases))
         while batch:
-            following = tuple(islice(cases, recipe.most_cases))
+            following = tuple(islice(cases, spec.most_cases))
             yield Input(batch, completes=0 if following else cells)
             batch = following
 
 
-def _every_case(recipe: Recipe, cells: int) -> Iterator[Case]:
+def _every_case(spec: InputSpec, cells: int) -> Iterator[Case]:
     for width in (width for width in range(cells, 0, -1) if cells % width == 0):
-        for glyphs in map("".join, product(recipe.glyphs, repeat=cells)):
+        for glyphs in map("".join, product(spec.glyphs, repeat=cells)):
             rows = tuple(glyphs[first : first + width] for first in range(0, cells, width))
-            for breaks, keys in recipe.settings:
-                yield Case(framed(rows, recipe.glyphs[1]) if recipe.framed else rows, breaks, keys)
+            for breaks, keys in spec.settings:
+                yield Case(framed(rows, spec.glyphs[1]) if spec.framed else rows, breaks, keys)
 
 
-def _random_inputs(problem: Problem, recipe: Recipe, random: Random) -> Iterator[Input]:
+def _random_inputs(problem: Problem, spec: InputSpec, random: Random) -> Iterator[Input]:
     for number in count(1):
         # Most mistakes show on a small map, which is quick to run and to shrink. A few need a large one.
         if number % 20:
             least, most = random.choice((1, 4, 4)), min(12, 6 + number // 4)
         else:
-            least, most = recipe.longest_side // 2, recipe.longest_side
-        case_count = random.randint(1, min(recipe.most_cases, 8 if number % 20 else 2))
-        cases = tuple(_awkward_case(problem, recipe, random, least, most) for _ in range(case_count))
+            least, most = spec.longest_side // 2, spec.longest_side
+        case_count = random.randint(1, min(spec.most_cases, 8 if number % 20 else 2))
+        cases = tuple(_awkward_case(problem, spec, random, least, most) for _ in range(case_count))
         yield Input(cases, is_random=True)
 
 
-def _awkward_case(problem: Problem, recipe: Recipe, random: Random, least: int, most: int) -> Case:
+def _awkward_case(problem: Problem, spec: InputSpec, random: Random, least: int, most: int) -> Case:
     """Return a valid case: often the one of several with the highest answer, which has the most twists."""
     height, width = random.randint(least, most), random.randint(least, most)
     wanted = random.choice(_CANDIDATES)
-    made = (recipe.awkward(random, height, width) for _ in range(4 * wanted))
-    if candidates := list(islice(filter(recipe.is_valid, made), wanted)):
+    made = (spec.random_case(random, height, width) for _ in range(4 * wanted))
+    if candidates := list(islice(filter(spec.is_valid, made), wanted)):
         return max(candidates, key=lambda case: problem.solve(case, None).answer)
-    return _awkward_case(problem, recipe, random, least, most)
+    return _awkward_case(problem, spec, random, least, most)

@@ -6,21 +6,21 @@ from collections.abc import Iterator
 from gridbreach.model.wording import counted, printable
 from gridbreach.pictures.wording import abridged
 
-from .hunt import Outcome
-from .program import MOST_OUTPUT
-from .recipes import Recipe
+from .input_specs import InputSpec
+from .process import MOST_OUTPUT
+from .run import Outcome
 from .trials import Trial
 
 _MOST_LINES = 20
 _LONGEST_LINE = 200
 
 
-def what_was_tried(outcome: Outcome, recipe: Recipe, seed: int) -> Iterator[str]:
+def what_was_tried(outcome: Outcome, spec: InputSpec, seed: int) -> Iterator[str]:
     cases = f" ({counted(outcome.passed_cases, 'case')})" if outcome.passed_cases > outcome.passed else ""
     yield f"No difference found in {counted(outcome.passed, 'input')}{cases}."
     if outcome.every_map_up_to:
-        cells = counted(outcome.every_map_up_to, "cell") + (" inside its border" if recipe.framed else "")
-        yield f"  Tried every valid map of up to {cells} that is made of {' '.join(recipe.glyphs)}"
+        cells = counted(outcome.every_map_up_to, "cell") + (" inside its border" if spec.framed else "")
+        yield f"  Tried every valid map of up to {cells} that is made of {' '.join(spec.glyphs)}"
     if outcome.passed_random:
         height, width = outcome.largest
         yield (

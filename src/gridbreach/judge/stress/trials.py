@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from gridbreach.judge.problem import Case, Problem
 
 from .inputs import Input
-from .program import Program, Run
+from .process import Program, Run
 
 Verdict = Literal["wrong", "crash", "timeout", "flood"]
 
@@ -37,7 +37,7 @@ class Trial(NamedTuple):
         return None if self.run.output.split() == list(map(str, self.expected)) else "wrong"
 
     @property
-    def telling_case(self) -> tuple[int, Case]:
+    def failing_case(self) -> tuple[int, Case]:
         """The first case whose answer is wrong or missing, or else the last, with its number from 1."""
         given = self.run.output.split()
         wrong = (n for n, answer in enumerate(self.expected) if given[n : n + 1] != [str(answer)])

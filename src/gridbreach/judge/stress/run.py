@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from gridbreach.judge.problem import Problem, problem_named
 
+from .input_specs import INPUT_SPECS, InputSpec
 from .inputs import inputs
-from .program import Program
-from .recipes import RECIPES, Recipe
-from .shrinking import shrink
+from .process import Program
+from .shrink import shrink
 from .trials import Trial, trials
 
 
@@ -18,7 +18,7 @@ from .trials import Trial, trials
 class Outcome:
     """What was tried, and what failed.
 
-    every_map_up_to: every valid map of the recipe's glyphs with at most this many cells has passed.
+    every_map_up_to: every valid map of the spec's glyphs with at most this many cells has passed.
     largest: the height and width of the largest random map that passed.
     slowest: the seconds of the longest run that passed.
     """
@@ -52,7 +52,7 @@ def time_limit_for(seconds: float) -> float:
     return min(max(seconds / 3, 5), 30)
 
 
-def hunt(
+def stress_test(
     name: str,
     command: Sequence[str],
     seconds: float,
@@ -63,9 +63,9 @@ def hunt(
 
     The whole call takes at most about one time limit more, which goes to the last runs or to shrinking.
     """
-    problem, recipe, program = problem_named(name), RECIPES[name], Program(command, time_limit_for(seconds))
+    problem, spec, program = problem_named(name), INPUT_SPECS[name], Program(command, time_limit_for(seconds))
     outcome, last_start = Outcome(program.time_limit), time.monotonic() + seconds
-    with closing(trials(problem, program, inputs(problem, recipe, seed))) as results:
+    with closing(trials(problem, program, inputs(problem, spec, seed))) as results:
         for trial in results:
             outcome.record(trial)
             on_progress(outcome)
@@ -74,18 +74,18 @@ def hunt(
     if failure := outcome.failure:
         deadline = last_start + program.time_limit
         if failure.verdict == "timeout":
-            outcome.failure = _shrink_timeout(problem, recipe, program, failure, outcome.slowest, deadline)
+            outcome.failure = _shrink_timeout(problem, spec, program, failure, outcome.slowest, deadline)
         else:
-            outcome.failure = shrink(problem, recipe, program, failure, deadline)
+            outcome.failure = shrink(problem, spec, program, failure, deadline)
     return outcome
 
 
 def _shrink_timeout(
-    problem: Problem, recipe: Recipe, program: Program, failure: Trial, slowest: float, deadline: float
+    problem: Problem, spec: InputSpec, program: Program, failure: Trial, slowest: float, deadline: float
 ) -> Trial:
     """Shrink under a short limit, since every success has to wait it out, and confirm under the real one."""
     hasty = program._replace(time_limit=min(program.time_limit, 0.25 + 3 * slowest))
-    smaller = shrink(problem, recipe, hasty, failure, deadline - program.time_limit)
+    smaller = shrink(problem, spec, hasty, failure, deadline - program.time_limit)
     if smaller is failure:
         return failure
     (confirmed,) = trials(problem, program, [smaller.input])

@@ -12,7 +12,7 @@ from tempfile import TemporaryFile
 from threading import Event, Thread
 from typing import IO, Literal, NamedTuple
 
-from .family import family_of
+from .process_tree import process_tree
 
 MOST_OUTPUT = 8 << 20
 _KEPT_BYTES = 64 << 10
@@ -60,9 +60,9 @@ class Program(NamedTuple):
                         stopped_for = "time"
                     elif _size(stdout) + _size(stderr) > MOST_OUTPUT:
                         stopped_for = "output"
-                end_family()
+                end_tree()
 
-            with family_of(process) as end_family:
+            with process_tree(process) as end_tree:
                 watchdog = Thread(target=watch)
                 watchdog.start()
                 try:

@@ -1,10 +1,17 @@
-"""The ways to make an input simpler, the boldest first. The results need not be valid."""
+"""Cutting a failing input down until nothing more can go. A simplification need not keep it valid."""
 
-from collections.abc import Callable, Iterator, Sequence
+import time
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing
 from functools import partial
 from string import ascii_lowercase
 
-from gridbreach.judge.problem import Case
+from gridbreach.judge.problem import Case, Problem
+
+from .input_specs import InputSpec
+from .inputs import Input
+from .process import Program
+from .trials import Trial, trials
 
 Cases = tuple[Case, ...]
 
@@ -107,3 +114,41 @@ def _with_thing_moved(floor: str, wall: str, case: Case) -> Iterator[Case]:
 
 def _with_glyph(rows: Sequence[str], x: int, y: int, glyph: str) -> tuple[str, ...]:
     return (*rows[:y], rows[y][:x] + glyph + rows[y][x + 1 :], *rows[y + 1 :])
+
+
+def shrink(problem: Problem, spec: InputSpec, program: Program, failure: Trial, deadline: float) -> Trial:
+    """Return the simplest valid input found by the deadline that fails with the same verdict."""
+    verdict = failure.verdict
+    passed: set[Cases] = set()
+
+    def is_promising(cases: Cases) -> bool:
+        return cases not in passed and all(map(spec.is_valid, cases))
+
+    def first_failure(candidates: Iterable[Cases]) -> Trial | None:
+        promising = map(Input, filter(is_promising, dict.fromkeys(candidates)))
+        with closing(trials(problem, program, promising, deadline)) as results:
+            for trial in results:
+                if trial.verdict == verdict:
+                    return trial
+                passed.add(trial.input.cases)
+        return None
+
+    number, case = failure.failing_case
+    if len(failure.input.cases) > 1:
+        # Either that case fails alone, or an earlier one has left something behind.
+        earlier = failure.input.cases[: number - 1]
+        guesses = [(case,), *((other, case) for other in earlier[-4:]), (*earlier, case)]
+        failure = first_failure(guesses) or failure
+
+    before = None
+    while failure is not before:
+        before = failure
+        for change in simplifications(*spec.glyphs[:2]):
+            # A change that has just been refused will most likely be refused again, so go on from there.
+            refused = 0
+            while time.monotonic() < deadline:
+                candidates = list(change(failure.input.cases))
+                if not (smaller := first_failure(candidates[refused:])):
+                    break
+                failure, refused = smaller, candidates.index(smaller.input.cases, refused)
+    return failure

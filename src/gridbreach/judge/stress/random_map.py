@@ -1,4 +1,4 @@
-"""Random ground that is awkward to cross, for a recipe to furnish."""
+"""Random ground that is awkward to cross, for an input spec to furnish."""
 
 from collections.abc import Iterable, Iterator
 from random import Random
@@ -6,7 +6,7 @@ from random import Random
 Cell = tuple[int, int]
 
 
-class Terrain:
+class RandomMap:
     """A map being built, indexed by (x, y). It starts as scattered walls, a maze or switchbacks."""
 
     def __init__(self, random: Random, height: int, width: int, floor: str, wall: str) -> None:

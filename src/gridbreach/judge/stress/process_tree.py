@@ -12,7 +12,7 @@ if sys.platform == "win32":
     from ctypes.wintypes import HANDLE
 
     @contextmanager
-    def family_of(process: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
+    def process_tree(process: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
         """Give the function that ends a new process and its descendants, which share a job object."""
         kernel = ctypes.WinDLL("kernel32")
         kernel.CreateJobObjectW.restype = HANDLE
@@ -31,7 +31,7 @@ if sys.platform == "win32":
 else:
 
     @contextmanager
-    def family_of(process: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
+    def process_tree(process: subprocess.Popen[bytes]) -> Iterator[Callable[[], None]]:
         """Give the function that ends a process, started in a session of its own, and its descendants."""
 
         def end() -> None:
