@@ -4,35 +4,16 @@ import os
 import platform
 import sys
 from argparse import ArgumentParser
-from collections.abc import Callable, Iterable
 from contextlib import suppress
-from functools import partial
 from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 
-from . import grid_races, planner_races
+from . import released
 from .chart import chart
 from .measure import Fact, Row, duration, table
-from .overheads import footprint, overheads
-from .turn import turns
+from .overheads import footprint
+from .suites import SUITES
 
-SUITES: dict[str, Callable[[int], Iterable[Row | Fact]]] = {
-    "break1": partial(grid_races.routes, 1, 25),
-    "break10": partial(grid_races.routes, 10, 40),
-    "route": partial(grid_races.routes, 0, 5),
-    "diagonal": grid_races.diagonal_routes,
-    "field": grid_races.fields,
-    "terrain": grid_races.terrain,
-    "waves": grid_races.waves,
-    "small": grid_races.small_dungeon,
-    "turn": turns,
-    "keys26": planner_races.key_maze,
-    "keys6": planner_races.six_keys,
-    "plans": planner_races.easy_plans,
-    "check": planner_races.checks,
-    "judge": planner_races.judge,
-    "overheads": overheads,
-}
 PACKAGES = ("gridbreach", "numpy", "scipy", "tcod", "dijkstra3d-rs", "nano-astar", "pyastar2d", "semita")
 
 
@@ -106,6 +87,9 @@ def main() -> None:
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(names)}; all by default")
     parser.add_argument("--seed", type=int, default=1, help="the seed of every map and query")
     parser.add_argument("--chart", type=Path, help="write the ratios to this SVG file")
+    parser.add_argument(
+        "--released", type=released.installed_release, metavar="FOLDER", help="also race the build installed there"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(names):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
@@ -120,6 +104,9 @@ def main() -> None:
     sections += [summary(rows), details(rows)] if rows else []
     sections += [table(["Claim", "Measured", "Met"], facts)] if facts else []
     sections += [scaling(arguments.seed)] if "scaling" in chosen else []
+    if arguments.released:
+        comparisons = released.compare(filter(SUITES.__contains__, chosen), arguments.seed, arguments.released)
+        sections.append(released.report(comparisons)[0])
     print("\n\n".join(sections))
     if arguments.chart and rows:
         arguments.chart.write_text(chart(rows), encoding="utf-8")

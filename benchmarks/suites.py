@@ -1,0 +1,27 @@
+"""Every suite by name. Each takes a seed and yields its rows."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from . import grid_races, planner_races
+from .measure import Fact, Row
+from .overheads import overheads
+from .turn import turns
+
+SUITES: dict[str, Callable[[int], Iterable[Row | Fact]]] = {
+    "break1": partial(grid_races.routes, 1, 25),
+    "break10": partial(grid_races.routes, 10, 40),
+    "route": partial(grid_races.routes, 0, 5),
+    "diagonal": grid_races.diagonal_routes,
+    "field": grid_races.fields,
+    "terrain": grid_races.terrain,
+    "waves": grid_races.waves,
+    "small": grid_races.small_dungeon,
+    "turn": turns,
+    "keys26": planner_races.key_maze,
+    "keys6": planner_races.six_keys,
+    "plans": planner_races.easy_plans,
+    "check": planner_races.checks,
+    "judge": planner_races.judge,
+    "overheads": overheads,
+}
