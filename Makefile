@@ -9,13 +9,18 @@ NEWER := $(PYTHON) python3.14 python3.13 python3.12 $(wildcard $(HOME)/.pyenv/ve
 BENCH_PYTHON ?= $(firstword $(foreach python,$(NEWER),$(shell \
 	$(python) -c 'import sys; sys.exit(sys.version_info < (3, 12))' 2>/dev/null && echo $(python))) $(PYTHON))
 
-.PHONY: demo test lint test-checked bench clean
+# The commit of the first release, which later builds are timed against.
+RELEASE := 2ef8b87
+# Tests of one file stay in one process, so that they share its browser or cluster.
+PARALLEL := --numprocesses auto --dist loadfile
+
+.PHONY: demo test lint test-checked test-oldest bench bench-released clean
 
 demo: .venv/installed
 	$(BIN)/gridbreach route examples/crypt.txt --breaks 1
 
 test: .venv/installed-test
-	$(BIN)/python -m pytest $(ARGS)
+	$(BIN)/python -m pytest $(PARALLEL) $(ARGS)
 
 lint: .venv/installed-lint
 	$(BIN)/ruff check .
@@ -30,10 +35,29 @@ test-checked: .venv/installed-test
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 		$(BIN)/python -m pytest --capture=sys $(ARGS)
 
-bench: export GRIDBREACH_CORPUS ?= $(wildcard ../shared/data)
-bench: .venv-bench/installed
+# The lower bounds in pyproject.toml, on the tests that lean on other libraries. The sources are copied, so that
+# nothing that a newer Cython wrote is reused. Older Pillow cannot read its own uncompressed YCbCr TIFF.
+OLDEST := build/oldest
+test-oldest:
+	rm -rf $(OLDEST)
+	$(PYTHON) -m venv $(OLDEST)
+	$(PYTHON) .ci/oldest.py > $(OLDEST)/pins.txt
+	mkdir $(OLDEST)/source
+	cp -R pyproject.toml setup.py MANIFEST.in README.md LICENSE src $(OLDEST)/source
+	$(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/pins.txt setuptools Cython
+	CFLAGS=-O0 $(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/pins.txt --no-build-isolation \
+		'./$(OLDEST)/source[test]'
+	$(OLDEST)/bin/python -m pytest $(PARALLEL) -k 'not page and not damage and not corpus and not YCbCr' \
+		tests/cli tests/formats tests/model tests/pictures tests/released tests/test_batch.py tests/test_docs.py $(ARGS)
+
+bench bench-released: export GRIDBREACH_CORPUS ?= $(wildcard ../shared/data)
+bench: .venv-bench/installed $(if $(RELEASED),.venv-bench/$(RELEASE))
 	.venv-bench/bin/pip install --quiet .
-	.venv-bench/bin/python -m benchmarks $(ARGS)
+	.venv-bench/bin/python -m benchmarks $(if $(RELEASED),--released .venv-bench/$(RELEASE)) $(ARGS)
+
+bench-released: .venv/installed .venv/$(RELEASE)
+	$(BIN)/pip install --quiet scipy
+	$(BIN)/python -m benchmarks.released .venv/$(RELEASE) $(ARGS)
 
 clean:
 	rm -rf .venv .venv-bench build dist src/*.egg-info src/gridbreach/core/*.so
@@ -53,3 +77,10 @@ $(BIN)/python:
 	$(BENCH_PYTHON) -m venv .venv-bench
 	.venv-bench/bin/pip install --quiet --requirement $<
 	touch $@
+
+# The released build goes into a folder of its own, so that both builds use the same Python and libraries.
+.venv/$(RELEASE): | $(BIN)/python
+.venv-bench/$(RELEASE): | .venv-bench/installed
+.venv/$(RELEASE) .venv-bench/$(RELEASE):
+	git archive --prefix=gridbreach/ --output $@.tar.gz $(RELEASE)
+	$(@D)/bin/pip install --quiet --no-deps --target $@ $@.tar.gz
