@@ -8,7 +8,7 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Places, PosLike
 
-from .findings import Examination
+from .findings import LevelCheck
 from .fixes import propose_fixes
 from .question import question_of
 from .report import Report
@@ -32,5 +32,5 @@ def check(
     proven stays in the report.
     """
     question = question_of(grid, start, goal, mover, require, max_states)
-    report = Examination(question).report()
+    report = LevelCheck(question).report()
     return report if report.ok else replace(report, _propose=partial(propose_fixes, question, report))

@@ -11,7 +11,7 @@ from gridbreach.model.position import pos_of
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Key
 from gridbreach.model.wording import listing, places, sentence, thing_at
-from gridbreach.search.planning import Plan
+from gridbreach.search.engines.dispatch import RouteQuery
 from gridbreach.search.stages import key_stages
 
 from .question import Question
@@ -20,14 +20,14 @@ from .report import Finding, Report
 _FATAL_ACTS = {"unlock": "spending a key on", "break": "spending a break on", "move": "stepping onto"}
 
 
-class Examination:
+class LevelCheck:
     """One look at one level. A question that hits the limit becomes an `undecided` finding, and the rest go on."""
 
     def __init__(self, question: Question) -> None:
         self.question, self.grid = question, question.grid
         self.doors = question.doors()
         self.solver = question.solver(self.doors)
-        self.plan = Plan(self.grid, self.doors, question.start, question.goals, question.max_states)
+        self.query = RouteQuery(self.grid, self.doors, question.start, question.goals, question.max_states)
         self.findings: list[Finding] = []
 
     def report(self) -> Report:
@@ -35,7 +35,7 @@ class Examination:
         try:
             solvable = self.solver.can_win()
         except OutOfStates:
-            if solvable := self.solver.has_hope([]):
+            if solvable := self.solver.relaxed_solvable([]):
                 self._leave_open("whether the level can be won")
                 return Report(None, tuple(self.findings), stages=stages)
         if not solvable:
@@ -53,10 +53,10 @@ class Examination:
     def best_win(self) -> tuple[Route | None, bool]:
         """Return a win of a level that can be won, and whether it is the cheapest."""
         with suppress(SearchLimit):
-            return self.plan.cheapest()[0], True
+            return self.query.cheapest()[0], True
         with suppress(OutOfStates):
-            if trail := self.solver.any_win():
-                return self.plan.route_of(trail), False
+            if path := self.solver.any_win():
+                return self.query.route_of(path), False
         return None, False
 
     def _leave_open(self, question: str, known: str = "") -> None:
@@ -78,8 +78,8 @@ class Examination:
             if not self.solver.can_lose():
                 return None
             open_question, known = ("which such play is the cheapest", "some play makes winning impossible, but ")
-            if trail := self.solver.cheapest_loss():
-                play = self.plan.route_of(trail)
+            if path := self.solver.cheapest_loss():
+                play = self.query.route_of(path)
                 action, pos, _ = play.steps[-1]
                 act = f"{_FATAL_ACTS[action]} {thing_at(self.grid[pos], pos)}"
                 message = f"{act}, at cost {play.cost:.10g}, leaves no way to win"
@@ -108,7 +108,7 @@ class Examination:
             return False, None
         for cell in cells:
             grid._board.put(cell, CODES["keep_off"], 0)
-        without = Examination(replace(self.question, grid=grid))
+        without = LevelCheck(replace(self.question, grid=grid))
         return (True, without.best_win()[0]) if without.solver.can_win() else (False, None)
 
     def _unreachable(self) -> None:
@@ -127,5 +127,5 @@ class Examination:
 def _never_reached(solver: Solver, cells: list[int]) -> list[int]:
     if not cells:
         return []
-    survey = solver.survey(cells)
-    return [cell for cell in cells if not survey.has_seen(cell)]
+    reachable = solver.reachable(cells)
+    return [cell for cell in cells if not reachable.has_seen(cell)]

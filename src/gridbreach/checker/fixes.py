@@ -10,7 +10,7 @@ from gridbreach.model.tiles import Door, Floor, Key, Ledge, Solid, Tile, Wall
 from gridbreach.model.wording import places, sentence, thing_at
 from gridbreach.search.reach import reach
 
-from .findings import Examination
+from .findings import LevelCheck
 from .question import Question
 from .report import Fix, Report
 
@@ -32,7 +32,7 @@ def propose_fixes(question: Question, report: Report) -> list[Fix]:
         edited = replace(question, grid=question.grid.copy())
         for pos, tile in edits.items():
             edited.grid[pos] = tile
-        after = Examination(replace(edited, max_states=min(question.max_states, _STATES_PER_TRY))).report()
+        after = LevelCheck(replace(edited, max_states=min(question.max_states, _STATES_PER_TRY))).report()
         is_decided = all(finding.kind != "undecided" for finding in after.findings)
         if is_decided and _badness(after) < _badness(report):
             after = replace(after, _propose=partial(propose_fixes, edited, after))

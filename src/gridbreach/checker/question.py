@@ -9,8 +9,8 @@ from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.position import Places, PosLike
 from gridbreach.model.tiles import key_name
 from gridbreach.search.arguments import goal_cells, start_cell, state_limit
-from gridbreach.search.doors import Doors
-from gridbreach.search.solving import solver_for
+from gridbreach.search.engines.door_analysis import DoorAnalysis
+from gridbreach.search.engines.translate import solver_for
 
 
 @dataclass(frozen=True)
@@ -24,10 +24,10 @@ class Question:
     require: tuple[str, ...]
     max_states: int
 
-    def doors(self) -> Doors:
-        return Doors(self.grid, self.mover, self.start)
+    def doors(self) -> DoorAnalysis:
+        return DoorAnalysis(self.grid, self.mover, self.start)
 
-    def solver(self, doors: Doors) -> Solver:
+    def solver(self, doors: DoorAnalysis) -> Solver:
         return solver_for(doors, self.start, self.goals, self.max_states, for_checking=True)
 
 

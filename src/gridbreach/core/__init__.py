@@ -3,31 +3,31 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from .bare_board import Lock as Lock
-    from .board import Board as Board
-    from .codes import CODES as CODES
-    from .codes import floor_code as floor_code
-    from .filling import copy_of as copy_of
-    from .filling import fill_board as fill_board
-    from .filling import fill_costs as fill_costs
-    from .filling import window_of as window_of
-    from .guide import Guide as Guide
-    from .puzzle import Puzzle as Puzzle
-    from .registry import OutOfStates as OutOfStates
-    from .routing import cheapest_trail as cheapest_trail
-    from .routing import costs_within as costs_within
-    from .routing import direct_trail as direct_trail
-    from .routing import intact_trail as intact_trail
-    from .routing import tradeoff_trails as tradeoff_trails
-    from .rules import DOOR_KINDS as DOOR_KINDS
-    from .rules import Gait as Gait
-    from .rules import Rules as Rules
-    from .rules import after_any_breaks as after_any_breaks
+    from .containers.state_registry import OutOfStates as OutOfStates
+    from .domain.board import Board as Board
+    from .domain.board_builders import copy_of as copy_of
+    from .domain.board_builders import fill_board as fill_board
+    from .domain.board_builders import fill_costs as fill_costs
+    from .domain.board_builders import window_of as window_of
+    from .domain.cell_codes import CODES as CODES
+    from .domain.cell_codes import floor_code as floor_code
+    from .domain.moves import DOOR_KINDS as DOOR_KINDS
+    from .domain.moves import MoverSpec as MoverSpec
+    from .domain.moves import MoveRules as MoveRules
+    from .domain.moves import after_any_breaks as after_any_breaks
+    from .domain.path import RawPath as RawPath
+    from .grid_search.dispatch import cheapest_path as cheapest_path
+    from .grid_search.dispatch import costs_within as costs_within
+    from .grid_search.dispatch import direct_path as direct_path
+    from .grid_search.dispatch import intact_path as intact_path
+    from .grid_search.dispatch import tradeoff_paths as tradeoff_paths
+    from .grid_search.field_follower import FastStep as FastStep
+    from .grid_search.field_follower import FieldFollower as FieldFollower
+    from .grid_search.wave_table import WaveTable as WaveTable
+    from .reachability.reachable_set import ReachableSet as ReachableSet
+    from .reachability.reachable_set import stages_of as stages_of
     from .solver import Solver as Solver
-    from .stepper import Stepper as Stepper
-    from .survey import Survey as Survey
-    from .survey import stages_of as stages_of
-    from .trail import Trail as Trail
-    from .waves import Shock as Shock
+    from .task.simplified_board import Lock as Lock
+    from .task.task import Task as Task
 else:
     from ._native import *  # noqa: F403

@@ -1,29 +1,45 @@
-"""The questions that the planner answers about one puzzle, and the order in which it tries its means."""
+"""The planner's front door: the questions that it answers about one task, and the order in which it tries its means.
+
+The parts, in the order in which a question passes through them:
+
+    Task               the board with all that cannot matter turned into floor or solid, and the layout of a world
+    PackedWorld        what one play has used up: bits and counters, and the holes that it has made
+    RegionGraph        the map contracted for "whether": floor that hangs together is one node
+    Flood              what can be reached in the region graph without making a choice
+    Solvability        the search over choices (spending, and ledges): can it be won?
+    DeadEndSearch      the same states again: can it be lost?
+    ReachableSet       and again: what can be reached?
+    PoiGraph           the map contracted for "how much": points of interest, and the cheapest walks between them
+    PatternDatabase    a lower bound on the cost that is left; HeldKarpBound is another, for tours
+    Planner            A* over (point of interest, world)
+
+A *barrier* is a wall or a door. A *resource* is a name of key; resource 0 is bombs.
+"""
 
 import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from .bounds import Bounds, legs_for, list_tokens
-    from .choices import Choices, new_flood
-    from .flood import HOPING_ON_BREAKS, HOPING_ON_KEYS
-    from .losing import Saboteur
-    from .memory import Ints
-    from .places import Places
-    from .planner import ANY_WIN, CHEAPEST_LOSS, CHEAPEST_WIN, FORGET_ALL, TOO_SLOW, Planner
-    from .puzzle import Puzzle
-    from .regions import Regions
-    from .registry import OutOfStates
-    from .spanning import MOST_STOPS, Spanning
-    from .survey import Survey
-    from .targets import anchors_over
-    from .trail import Trail
+    from .containers.memory import IntVector
+    from .containers.state_registry import OutOfStates
+    from .domain.goals import anchors_over
+    from .domain.path import RawPath
+    from .planner.astar import ANY_WIN, CHEAPEST_LOSS, CHEAPEST_WIN, FORGET_ALL, TOO_SLOW, Planner
+    from .planner.held_karp_bound import MOST_STOPS, HeldKarpBound
+    from .planner.pattern_database import PatternDatabase, break_levels_for, choose_pattern
+    from .planner.poi_graph import PoiGraph
+    from .reachability.dead_ends import DeadEndSearch
+    from .reachability.flood import RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS
+    from .reachability.reachable_set import ReachableSet
+    from .reachability.region_graph import RegionGraph
+    from .reachability.solvability import Solvability, new_flood
+    from .task.task import Task
 
 # What one of `max_states` is worth, in bytes, to the planner and to the search over choices.
-PLAY_BYTES = cython.declare(cython.double, 100)
+NODE_BYTES = cython.declare(cython.double, 100)
 CHOICE_BYTES = cython.declare(cython.double, 32)
 
-MOST_TOKENS = cython.declare(cython.int, 18)
+LARGEST_PATTERN = cython.declare(cython.int, 18)
 # With more walls than this, it pays to find out first which holes are worth remembering.
 FEW_WALLS = cython.declare(cython.int, 12)
 
@@ -33,166 +49,172 @@ FEW_WALLS = cython.declare(cython.int, 12)
 class Solver:
     """Each method answers exactly, or raises OutOfStates and leaves the solver fit for other questions."""
 
-    puzzle: Puzzle
-    regions = cython.declare(Regions, visibility="readonly")
+    task: Task
+    regions = cython.declare(RegionGraph, visibility="readonly")
     max_states: cython.double
     with_ledges: cython.bint
-    places: Places
-    choices: Choices
-    spanning: Spanning
-    bounds: Bounds
-    tokens: Ints
+    graph: PoiGraph
+    solvability: Solvability
+    held_karp: HeldKarpBound
+    database: PatternDatabase
+    pattern: IntVector
 
-    def __init__(self, puzzle: Puzzle, max_states: cython.double, for_checking: cython.bint) -> None:
-        """`any_win` and `cheapest_loss` need `for_checking`, which makes every ledge a place."""
-        self.puzzle, self.regions, self.max_states, self.with_ledges = (
-            puzzle,
-            Regions(puzzle),
+    def __init__(self, task: Task, max_states: cython.double, for_checking: cython.bint) -> None:
+        """`any_win` and `cheapest_loss` need `for_checking`, which makes every ledge a POI."""
+        self.task, self.regions, self.max_states, self.with_ledges = (
+            task,
+            RegionGraph(task),
             max_states,
             for_checking,
         )
 
-    def has_hope(self, stops: list[int]) -> bool:
+    def relaxed_solvable(self, stops: list[int]) -> bool:
         """Tell whether the relaxed floods reach a goal, if there are any, and every stop."""
         flood = new_flood(self.regions, INFINITY)
-        goals = self.puzzle.goals.cells.listed()
-        wanted = [anchors_over(self.puzzle.asked, [stop]) for stop in stops] + ([goals] if goals else [])
-        for mode in range(HOPING_ON_BREAKS, HOPING_ON_KEYS + self.puzzle.any_consumed):
+        goals = self.task.goals.cells.listed()
+        wanted = [anchors_over(self.task.original, [stop]) for stop in stops] + ([goals] if goals else [])
+        for mode in range(RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS + self.task.any_consumed):
             with cython.nogil:
-                flood.run(self.regions.node_at[self.puzzle.start], mode)
+                flood.run(self.regions.node_at[self.task.start], mode)
             for cells in wanted:
                 if not any([flood.has_reached(self.regions.node_at[cython.cast(cython.int, cell)]) for cell in cells]):
                     return False
         return True
 
     @cython.cfunc
-    def borrow_choices(self, max_states: cython.double) -> Choices:
+    def borrow_solvability(self, max_states: cython.double) -> Solvability:
         """A search that is cut short leaves its verdicts half made, so only one that finishes gives them back."""
-        choices, self.choices = self.choices, None
-        return choices or Choices(new_flood(self.regions, min(max_states, self.max_states) * CHOICE_BYTES), False)
+        solvability, self.solvability = self.solvability, None
+        return solvability or Solvability(
+            new_flood(self.regions, min(max_states, self.max_states) * CHOICE_BYTES), False
+        )
 
     def can_win(self, max_states: cython.double = INFINITY) -> bool:
         """Tell whether some play reaches a goal, within the smaller of this limit and the solver's."""
-        self.choices = None
-        choices: Choices = self.borrow_choices(max_states)
+        self.solvability = None
+        solvability: Solvability = self.borrow_solvability(max_states)
         with cython.nogil:
-            won = choices.wins(self.regions.node_at[self.puzzle.start])
-        self.choices = choices
+            won = solvability.wins(self.regions.node_at[self.task.start])
+        self.solvability = solvability
         return won
 
     def can_lose(self) -> bool:
         """Tell whether some play makes winning impossible, in a level that can be won."""
-        choices: Choices = self.borrow_choices(INFINITY)
-        saboteur: Saboteur = Saboteur(choices)
+        solvability: Solvability = self.borrow_solvability(INFINITY)
+        search: DeadEndSearch = DeadEndSearch(solvability)
         with cython.nogil:
-            lost = saboteur.can_lose()
-        self.choices = choices
+            lost = search.can_lose()
+        self.solvability = solvability
         return lost
 
-    def any_win(self) -> Trail | None:
+    def any_win(self) -> RawPath | None:
         """Return some win. Call it after `can_win` has said yes."""
-        return self.guided(ANY_WIN, self.puzzle.endless)
+        return self.guided(ANY_WIN, self.task.endless)
 
-    def cheapest_loss(self) -> Trail | None:
+    def cheapest_loss(self) -> RawPath | None:
         """Return the cheapest play that makes winning impossible. Call it after `can_lose` has said yes."""
-        rules = self.puzzle.loose
-        return self.guided(CHEAPEST_LOSS, self.puzzle.endless and rules.headings == 4 and rules.break_cost == 0)
+        rules = self.task.all_open
+        return self.guided(CHEAPEST_LOSS, self.task.endless and rules.headings == 4 and rules.break_cost == 0)
 
     @cython.cfunc
-    def guided(self, aim: cython.int, forgets_holes: cython.bint) -> Trail | None:
-        planner: Planner = Planner(self.contracted(), aim, self.max_states * PLAY_BYTES)
-        planner.choices = self.borrow_choices(INFINITY)
+    def guided(self, objective: cython.int, forgets_holes: cython.bint) -> RawPath | None:
+        planner: Planner = Planner(self.contracted(), objective, self.max_states * NODE_BYTES)
+        planner.solvability = self.borrow_solvability(INFINITY)
         planner.horizon = FORGET_ALL if forgets_holes else INFINITY
         with cython.nogil:
             found = planner.run(INFINITY)
-        self.choices = planner.choices
-        return planner.trail_to(found) if found else None
+        self.solvability = planner.solvability
+        return planner.path_to(found) if found else None
 
-    def survey(self, cells: list[int] | None) -> Survey:
-        """Return a survey that has settled these cells, or all."""
-        survey: Survey = Survey(self.regions, self.max_states * PLAY_BYTES)
-        survey.run(cells)
-        return survey
+    def reachable(self, cells: list[int] | None) -> ReachableSet:
+        """Return the reachable set, decided for these cells or for all."""
+        reachable: ReachableSet = ReachableSet(self.regions, self.max_states * NODE_BYTES)
+        reachable.run(cells)
+        return reachable
 
     @cython.cfunc
-    def contracted(self) -> Places:
-        if self.places is None:
-            self.places = Places(self.regions, self.with_ledges)
-        return self.places
+    def contracted(self) -> PoiGraph:
+        if self.graph is None:
+            self.graph = PoiGraph(self.regions, self.with_ledges)
+        return self.graph
 
-    def cheapest_win(self, max_cost: cython.double) -> Trail | None:
+    def cheapest_win(self, max_cost: cython.double) -> RawPath | None:
         """Return the cheapest win of at most `max_cost`, with the fewest breaks among those."""
-        places = self.contracted()
-        stops: cython.int = cython.cast(cython.int, min(self.puzzle.stop_flags.size, MOST_STOPS, 2e7 / places.count))
-        if stops and self.spanning is None:
-            self.spanning = Spanning(places, stops)
-        if self.puzzle.board.walls() > FEW_WALLS:
+        graph = self.contracted()
+        stops: cython.int = cython.cast(cython.int, min(self.task.stop_bits.size, MOST_STOPS, 2e7 / graph.count))
+        if stops and self.held_karp is None:
+            self.held_karp = HeldKarpBound(graph, stops)
+        if self.task.board.walls() > FEW_WALLS:
             # Forgetting every hole is quick, and any route that it finds is real.
-            trail = self.search(max_cost, FORGET_ALL)
-            max_cost = trail[0] if trail else max_cost
+            found = self.search(max_cost, FORGET_ALL)
+            max_cost = found[0] if found else max_cost
         return self.search(max_cost, max_cost)
 
     @cython.cfunc
-    def search(self, max_cost: cython.double, horizon: cython.double) -> Trail | None:
-        """Search with the bounds at hand until sharper ones would have been cheaper, then go on with those."""
-        if self.tokens is None:
-            self.tokens = Ints()
-            list_tokens(self.puzzle, self.tokens, Ints(), MOST_TOKENS)
+    def search(self, max_cost: cython.double, horizon: cython.double) -> RawPath | None:
+        """Run A*, and grow the pattern database only when that pays.
+
+        The search pauses once it has done as much work as building the next larger database would take. That one
+        is then built, and the search goes on with it. If memory runs out first, it starts afresh with it.
+        """
+        if self.pattern is None:
+            self.pattern = IntVector()
+            choose_pattern(self.task, self.pattern, IntVector(), LARGEST_PATTERN)
         planner: Planner = None
         while True:
             if planner is None:
-                planner = Planner(self.places, CHEAPEST_WIN, self.max_states * PLAY_BYTES)
-                planner.spanning, planner.max_cost, planner.horizon = self.spanning, max_cost, horizon
-            sharper = self.next_token_count()
-            table: cython.double = 0 if self.bounds is None else self.table_bytes(self.bounds.tokens.size)
+                planner = Planner(self.graph, CHEAPEST_WIN, self.max_states * NODE_BYTES)
+                planner.held_karp, planner.max_cost, planner.horizon = self.held_karp, max_cost, horizon
+            larger = self.next_pattern_size()
+            table: cython.double = 0 if self.database is None else self.table_bytes(self.database.pattern.size)
             try:
-                if self.bounds is not None:
-                    planner.allowance.spend(table)
-                    planner.adopt(self.bounds)
+                if self.database is not None:
+                    planner.memory.spend(table)
+                    planner.adopt(self.database)
                 with cython.nogil:
-                    found = planner.run(INFINITY if sharper < 0 else self.patience_before(sharper))
+                    found = planner.run(INFINITY if larger < 0 else self.work_before(larger))
                 if found != TOO_SLOW:
-                    return planner.trail_to(found) if found else None
-                planner.allowance.spend(-table)
-                planner.bounds = None
+                    return planner.path_to(found) if found else None
+                planner.memory.spend(-table)
+                planner.database = None
             except OutOfStates:
-                if sharper < 0:
+                if larger < 0:
                     raise
                 planner = None
-            self.sharpen(sharper)
+            self.grow_pattern(larger)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def patience_before(self, tokens: cython.int) -> cython.double:
+    def work_before(self, pattern: cython.int) -> cython.double:
         """Return the work of making a table. One that leaves out stops of a tour says little, so it waits longer."""
-        work: cython.double = self.table_bytes(tokens) / 8 * self.places.way_count / self.places.count
-        return 8 * work if tokens < self.puzzle.stop_flags.size else work
+        work: cython.double = self.table_bytes(pattern) / 8 * self.graph.edge_count / self.graph.count
+        return 8 * work if pattern < self.task.stop_bits.size else work
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def table_bytes(self, tokens: cython.int) -> cython.double:
-        return 8.0 * self.places.count * legs_for(self.puzzle) * (1 << tokens)
+    def table_bytes(self, pattern: cython.int) -> cython.double:
+        return 8.0 * self.graph.count * break_levels_for(self.task) * (1 << pattern)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def next_token_count(self) -> cython.int:
-        """Return how many tokens the next table should track, or -1 if no sharper one fits."""
-        tracked: cython.int = -1 if self.bounds is None else self.bounds.tokens.size
-        count: cython.int = min(self.tokens.size, tracked + 4)
-        while count > tracked and self.table_bytes(count) > min(self.max_states * PLAY_BYTES / 4, 1e9):
+    def next_pattern_size(self) -> cython.int:
+        """Return how many bits the next pattern should have, or -1 if no larger one fits."""
+        tracked: cython.int = -1 if self.database is None else self.database.pattern.size
+        count: cython.int = min(self.pattern.size, tracked + 4)
+        while count > tracked and self.table_bytes(count) > min(self.max_states * NODE_BYTES / 4, 1e9):
             count -= 1
         return count if count > tracked else -1
 
     @cython.cfunc
-    def sharpen(self, count: cython.int) -> cython.int:
-        tokens: Ints = Ints()
-        tokens.extend(self.tokens.items, count)
-        self.bounds = None
-        bounds: Bounds = Bounds(self.places, tokens, legs_for(self.puzzle))
+    def grow_pattern(self, count: cython.int) -> cython.int:
+        pattern: IntVector = IntVector()
+        pattern.extend(self.pattern.items, count)
+        self.database = None
+        database: PatternDatabase = PatternDatabase(self.graph, pattern, break_levels_for(self.task))
         with cython.nogil:
-            bounds.end_at_goals()
-            bounds.fill()
-        self.bounds = bounds
+            database.end_at_goals()
+            database.fill()
+        self.database = database

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
-from gridbreach.core import Gait
+from gridbreach.core import MoverSpec
 
 from .tiles import key_name
 from .validation import as_bool, break_count, integer, non_negative
@@ -68,7 +68,7 @@ class Mover:
     picks_up: bool
     size: int
     if TYPE_CHECKING:
-        _gait: Gait = field(init=False)
+        _gait: MoverSpec = field(init=False)
 
     def __init__(
         self,

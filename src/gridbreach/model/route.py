@@ -21,7 +21,7 @@ Action: TypeAlias = Literal["move", "break", "unlock", "pickup"]
 
 # What the core reports of a walk: its cost and breaks, then per cell the position (two int32), the code and
 # the value (a double; empty if the board has no values).
-Trail: TypeAlias = tuple[float, int, bytes, bytes, bytes]
+RawPath: TypeAlias = tuple[float, int, bytes, bytes, bytes]
 
 
 @cache
@@ -48,8 +48,8 @@ class Route:
 
     cost: float
 
-    def __init__(self, trail: Trail, codec: Codec, mover: Mover, whole: bool) -> None:
-        cost, self._breaks, self._xy, self._codes, self._values = trail
+    def __init__(self, path: RawPath, codec: Codec, mover: Mover, whole: bool) -> None:
+        cost, self._breaks, self._xy, self._codes, self._values = path
         self._codec, self._mover, self._whole = codec, mover, whole
         if cost >= LARGEST_EXACT and self._overflows(cost):
             raise CostOverflow

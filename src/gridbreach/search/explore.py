@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.core import Board, Survey, window_of
+from gridbreach.core import Board, ReachableSet, window_of
 from gridbreach.model.encoding import DOOR, FLOOR, KEY, LEDGE, LOOT
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover, checked_mover, collects
 from gridbreach.model.position import Pos, PosLike, as_pos, pos_of
 
 from .arguments import start_cell, state_limit
-from .doors import Doors
-from .solving import limit_explained, solver_for
+from .engines.door_analysis import DoorAnalysis
+from .engines.translate import limit_explained, solver_for
 from .stages import key_name_at, key_stages
 
 
@@ -41,11 +41,13 @@ class Exploration:
     stages: sets of key names, each found with the keys of those before it, as if nothing were used up.
     """
 
-    def __init__(self, doors: Doors, board: Board, survey: Survey, stages: list[set[str]], start: Pos | None) -> None:
+    def __init__(
+        self, doors: DoorAnalysis, board: Board, reachable: ReachableSet, stages: list[set[str]], start: Pos | None
+    ) -> None:
         """`board` is the grid's, with a margin of floor round it if the mover starts outside."""
         self._start, self._margin, self.stages = start, -int(board.left), stages
         codes = np.frombuffer(board.code_bytes(), np.uint8).reshape(board.height, board.width)
-        reached = _covered(survey, board, doors.mover.size)
+        reached = _covered(reachable, board, doors.mover.size)
         taken = reached & collects(doors.mover)
         self.array = self._cropped(reached)
         self.array.setflags(write=False)
@@ -79,10 +81,10 @@ class Exploration:
         return f"<Exploration of {np.count_nonzero(self.array)} cells>"
 
 
-def _covered(survey: Survey, board: Board, size: int) -> NDArray[np.bool_]:
+def _covered(reachable: ReachableSet, board: Board, size: int) -> NDArray[np.bool_]:
     """Return the cells that the mover's body covers at some time."""
     reached = np.empty((board.height, board.width), np.bool_)
-    survey.write_seen(reached.view(np.uint8))
+    reachable.write_seen(reached.view(np.uint8))
     for _ in range(size - 1):
         reached[1:] |= reached[:-1]
         reached[:, 1:] |= reached[:, :-1]
@@ -119,13 +121,13 @@ def explore(
     board, mover, limit = checked_grid(grid)._board, checked_mover(mover), state_limit(max_states)
     if start is OUTSIDE:
         margin = mover.size
-        doors, origin = Doors(grid, mover), None
+        doors, origin = DoorAnalysis(grid, mover), None
         board = window_of(board, -margin, -margin, board.width + 2 * margin, board.height + 2 * margin, FLOOR)
         first = board.cell_at(0, 0)
     else:
         first = start_cell(grid, start, mover)
-        doors, origin = Doors(grid, mover, first), pos_of(board, first)
+        doors, origin = DoorAnalysis(grid, mover, first), pos_of(board, first)
     solver = solver_for(doors, first, [], limit, board=board)
     with limit_explained(limit, "explore with fewer breaks or single-use keys"):
-        survey = solver.survey(None)
-    return Exploration(doors, board, survey, key_stages(doors, board, solver), origin)
+        reachable = solver.reachable(None)
+    return Exploration(doors, board, reachable, key_stages(doors, board, solver), origin)

@@ -5,7 +5,7 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import Board, Guide, Stepper, copy_of
+from gridbreach.core import Board, FastStep, FieldFollower, copy_of
 from gridbreach.model.encoding import DOOR, Codec
 from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, checked_grid
@@ -15,35 +15,41 @@ from gridbreach.model.route import Route, Step
 from gridbreach.model.validation import LARGEST_EXACT, break_count
 
 from .arguments import goal_cells
-from .doors import Doors, rules_for
+from .engines.door_analysis import DoorAnalysis, rules_for
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from .switched import SwitchedGuide
+    from .engines.per_cell_field import PerCellFollower
 
 
-class Field(Stepper):
+class Field(FastStep):
     """`field[pos]` is the cost of the route from there to the nearest goal, or inf.
 
     It is inf too on Solid, on walls that are not goals, and on doors that the mover cannot open.
     """
 
     def __init__(
-        self, guide: "Guide | SwitchedGuide", board: Board, codec: Codec, mover: Mover, whole: bool, goals: list[int]
+        self,
+        follower: "FieldFollower | PerCellFollower",
+        board: Board,
+        codec: Codec,
+        mover: Mover,
+        whole: bool,
+        goals: list[int],
     ) -> None:
-        self._guide, self._board, self._codec, self._mover, self._whole = guide, board, codec, mover, whole
+        self._follower, self._board, self._codec, self._mover, self._whole = follower, board, codec, mover, whole
         self._goal_cells, self._breaks = goals, mover.breaks
-        if type(guide) is Guide:
-            self._step_with(guide, mover._gait[0])
+        if type(follower) is FieldFollower:
+            self._step_with(follower, mover._gait[0])
 
     @property
     def _goals(self) -> tuple[Pos, ...]:
         return tuple(pos_of(self._board, cell) for cell in self._goal_cells)
 
     def __getitem__(self, pos: PosLike) -> float:
-        return self._guide.cost_at(cell_of(self._board, pos))
+        return self._follower.cost_at(cell_of(self._board, pos))
 
     __iter__ = None
 
@@ -53,7 +59,7 @@ class Field(Stepper):
         import numpy as np
 
         array = np.empty((self._board.height, self._board.width))
-        self._guide.write_costs(array)
+        self._follower.write_costs(array)
         array.setflags(write=False)
         return array
 
@@ -64,20 +70,20 @@ class Field(Stepper):
     def _checked_step(self, pos: PosLike, breaks: float | None, occupied: Iterable[Any]) -> object:
         if not isinstance(occupied, set | frozenset | dict):
             occupied = {as_pos(other, "occupied position") for other in occupied}
-        return self._guide.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
+        return self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
 
     def route(self, pos: PosLike, *, breaks: float | None = None) -> Route | None:
         """Return the whole way from a position, or None if there is none."""
-        trail = self._guide.trail(cell_of(self._board, pos), self._breaks_left(breaks))
-        return trail and Route(trail, self._codec, self._mover, self._whole)
+        path = self._follower.path(cell_of(self._board, pos), self._breaks_left(breaks))
+        return path and Route(path, self._codec, self._mover, self._whole)
 
     def fleeing(self) -> "Field":
         """Return a field whose steps run from this one's goals, and past them if that beats a dead end.
 
         Its steps break no walls, and its values have no stable meaning. Takes as long as `field`.
         """
-        guide: Any = self._guide.fleeing()
-        return Field(guide, self._board, self._codec, self._mover, self._whole, self._goal_cells)
+        follower: Any = self._follower.fleeing()
+        return Field(follower, self._board, self._codec, self._mover, self._whole, self._goal_cells)
 
     def _breaks_left(self, breaks: object) -> float:
         count = self._breaks if breaks is None else break_count(breaks)
@@ -101,14 +107,16 @@ def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None)
     """
     goals, mover = goal_cells(checked_grid(grid), goal), checked_mover(mover)
     board = copy_of(grid._board)
-    doors = Doors(grid, mover, fixed=True) if board.count(DOOR) else None
+    doors = DoorAnalysis(grid, mover, fixed=True) if board.count(DOOR) else None
     rules = rules_for(board, mover, doors.plain_kinds() if doors else b"")
-    guide = Guide(rules, goals, collects(mover), Pos, Step)
-    farthest = guide.farthest()
+    follower = FieldFollower(rules, goals, collects(mover), Pos, Step)
+    farthest = follower.farthest()
     if farthest == inf or (rules.whole and farthest >= LARGEST_EXACT):
         raise CostOverflow
     if doors and doors.need_memory():
-        from .switched import SwitchedGuide
+        from .engines.per_cell_field import PerCellFollower
 
-        return Field(SwitchedGuide(grid.copy(), mover, goals, guide), board, grid._codec, mover, rules.whole, goals)
-    return Field(guide, board, grid._codec, mover, rules.whole, goals)
+        return Field(
+            PerCellFollower(grid.copy(), mover, goals, follower), board, grid._codec, mover, rules.whole, goals
+        )
+    return Field(follower, board, grid._codec, mover, rules.whole, goals)

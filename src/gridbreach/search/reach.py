@@ -15,9 +15,9 @@ from gridbreach.model.route import Route
 from gridbreach.model.validation import LARGEST_EXACT, non_negative
 
 from .arguments import prefers_intact, start_cell
-from .doors import Doors, rules_for
-from .planning import Plan
-from .solving import NO_LIMIT
+from .engines.dispatch import RouteQuery
+from .engines.door_analysis import DoorAnalysis, rules_for
+from .engines.translate import NO_LIMIT
 
 
 class Reach:
@@ -29,9 +29,9 @@ class Reach:
     def __init__(self, grid: Grid, start: int, max_cost: float, mover: Mover) -> None:
         self._start, self._max_cost, self._mover = pos_of(grid._board, start), max_cost, mover
         self._size = grid.width, grid.height
-        doors = Doors(grid, mover, start, fixed=True)
+        doors = DoorAnalysis(grid, mover, start, fixed=True)
         switched = doors.need_memory()
-        rules = rules_for(grid._board, mover, doors.hopeful_kinds() if switched else doors.plain_kinds())
+        rules = rules_for(grid._board, mover, doors.relaxed_kinds() if switched else doors.plain_kinds())
         xs, ys, costs = costs_within(rules, start, max_cost)
         if costs[-1] == inf or (rules.whole and costs[-1] >= LARGEST_EXACT):
             raise CostOverflow
@@ -71,9 +71,11 @@ class Reach:
             return None
         board = self._window._board
         first, last = (board.cell_at(x - board.left, y - board.top) for x, y in (self._start, goal))
-        plan = Plan(self._window, Doors(self._window, self._mover, first, fixed=True), first, [last], NO_LIMIT)
-        plan.whole, plan.max_cost = self._whole, self._max_cost
-        routes = plan.intact() if intact else plan.cheapest()
+        query = RouteQuery(
+            self._window, DoorAnalysis(self._window, self._mover, first, fixed=True), first, [last], NO_LIMIT
+        )
+        query.whole, query.max_cost = self._whole, self._max_cost
+        routes = query.intact() if intact else query.cheapest()
         return routes[0] if routes else None
 
     def _checked(self, pos: PosLike) -> Pos:

@@ -3,7 +3,7 @@
 from math import inf
 from typing import Literal
 
-from gridbreach.core import cheapest_trail, direct_trail, intact_trail, tradeoff_trails
+from gridbreach.core import cheapest_path, direct_path, intact_path, tradeoff_paths
 from gridbreach.model.encoding import BOMB, DOOR
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import WALKER, Mover, checked_mover
@@ -11,8 +11,8 @@ from gridbreach.model.position import Places, PosLike
 from gridbreach.model.route import Route
 
 from .arguments import goal_cells, prefers_intact, start_cell, state_limit
-from .doors import Doors, rules_for
-from .planning import Kernel, Plan
+from .engines.dispatch import Kernel, RouteQuery
+from .engines.door_analysis import DoorAnalysis, rules_for
 
 
 def route(
@@ -37,10 +37,10 @@ def route(
     """
     walker = WALKER if mover is None else mover
     is_usual = type(grid) is Grid and type(walker) is Mover and prefer == "cheap" and max_states is None
-    if is_usual and (direct := direct_trail(grid._board, start, goal, walker._gait)):
-        trail, whole = direct
-        return trail and Route(trail, grid._codec, walker, whole)
-    kernel = intact_trail if prefers_intact(prefer) else cheapest_trail
+    if is_usual and (direct := direct_path(grid._board, start, goal, walker._gait)):
+        path, whole = direct
+        return path and Route(path, grid._codec, walker, whole)
+    kernel = intact_path if prefers_intact(prefer) else cheapest_path
     routes = _answer(kernel, grid, start, goal, mover, max_states)
     return routes[0] if routes else None
 
@@ -61,7 +61,7 @@ def tradeoffs(
 
     The list is empty if there is no route. The cost in time is as for `route`.
     """
-    return _answer(tradeoff_trails, grid, start, goal, mover, max_states)
+    return _answer(tradeoff_paths, grid, start, goal, mover, max_states)
 
 
 def _answer(
@@ -70,7 +70,7 @@ def _answer(
     board, mover = checked_grid(grid)._board, checked_mover(mover)
     first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
     if board.count(DOOR) or board.count(BOMB):
-        plan = Plan(grid, Doors(grid, mover, first), first, goals, limit)
-        return {cheapest_trail: plan.cheapest, intact_trail: plan.intact, tradeoff_trails: plan.tradeoffs}[kernel]()
+        query = RouteQuery(grid, DoorAnalysis(grid, mover, first), first, goals, limit)
+        return {cheapest_path: query.cheapest, intact_path: query.intact, tradeoff_paths: query.tradeoffs}[kernel]()
     rules = rules_for(board, mover)
-    return [Route(trail, grid._codec, mover, rules.whole) for trail in kernel(rules, first, goals, inf)]
+    return [Route(path, grid._codec, mover, rules.whole) for path in kernel(rules, first, goals, inf)]

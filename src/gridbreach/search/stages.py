@@ -7,15 +7,15 @@ from gridbreach.model.encoding import KEY
 from gridbreach.model.mover import collects
 from gridbreach.model.tiles import Key
 
-from .doors import Doors
+from .engines.door_analysis import DoorAnalysis
 
 
-def key_name_at(doors: Doors, board: Board, cell: int) -> str:
+def key_name_at(doors: DoorAnalysis, board: Board, cell: int) -> str:
     key = doors.fittings[int(board.get(cell)[1])]
     return key.name if isinstance(key, Key) else key.key
 
 
-def key_stages(doors: Doors, board: Board, solver: Solver) -> list[set[str]]:
+def key_stages(doors: DoorAnalysis, board: Board, solver: Solver) -> list[set[str]]:
     """Return sets of key names, each found with the keys of those before it, as if nothing were used up."""
     cells = board.cells_with(KEY) if collects(doors.mover) else []
     first: dict[str, int] = {}

@@ -8,8 +8,8 @@ from gridbreach.model.position import Places, PosLike, cells_of
 from gridbreach.model.route import Route
 
 from .arguments import goal_cells, start_cell, state_limit
-from .doors import Doors
-from .planning import Plan
+from .engines.dispatch import RouteQuery
+from .engines.door_analysis import DoorAnalysis
 
 
 def tour(
@@ -33,5 +33,7 @@ def tour(
     mover = checked_mover(mover)
     first, cells = start_cell(checked_grid(grid), start, mover), cells_of(grid._board, stops, "stop")
     goals = goal_cells(grid, goal) if goal is not None else [] if cells else [first]
-    routes = Plan(grid, Doors(grid, mover, first), first, goals, state_limit(max_states), cells or None).cheapest()
+    routes = RouteQuery(
+        grid, DoorAnalysis(grid, mover, first), first, goals, state_limit(max_states), cells or None
+    ).cheapest()
     return routes[0] if routes else None

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from gridbreach.core import Board, Shock, copy_of
+from gridbreach.core import Board, WaveTable, copy_of
 from gridbreach.model.encoding import HARD, WALL
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import WALKER
@@ -26,7 +26,7 @@ class Waves:
 
     def __init__(self, board: Board, origin: int) -> None:
         self._board, self._origin = board, pos_of(board, origin)
-        self._shock = Shock(board, origin)
+        self._shock = WaveTable(board, origin)
 
     def __getitem__(self, pos: PosLike) -> int | None:
         return self._shock.wave_at(cell_of(self._board, pos)) or None

@@ -1,0 +1,1 @@
+"""Vectors, queues and hash tables that work without the GIL."""

@@ -1,0 +1,74 @@
+"""A bucket queue: a priority queue that sorts only roughly, and so compares nothing."""
+
+import cython
+from cython.cimports.libc.string import memset
+
+if not cython.compiled:
+    from .memory import IntVector
+
+
+@cython.final
+@cython.cclass
+class BucketQueue:
+    """Each bucket is a stack of items whose estimated totals lie in one narrow band.
+
+    An item may come off before a cheaper one in the same bucket, so a search must be ready to correct a cell and
+    expand it again. Costs are still exact once every bucket up to the answer's is empty.
+    """
+
+    # Pairs of (item, where the pair below it is), in the order in which they were put. The first pair is unused.
+    entries: IntVector
+    tops: IntVector
+    bucket: cython.int
+    floor: cython.double
+    per_cost: cython.double
+
+    def __cinit__(self) -> None:
+        self.entries, self.tops = IntVector(), IntVector()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def begin(self, least_total: cython.double, bucket_width: cython.double) -> cython.int:
+        self.entries.reserve(2)
+        self.entries.size, self.tops.size, self.bucket = 2, 0, 0
+        self.floor, self.per_cost = least_total, 1 / bucket_width
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def put(self, item: cython.int, total: cython.double) -> cython.int:
+        bucket: cython.int = max(cython.cast(cython.int, (total - self.floor) * self.per_cost), self.bucket)
+        entry = self.entries.size
+        if bucket >= self.tops.size or entry == self.entries.capacity:
+            self.make_room(bucket)
+        self.entries.items[entry], self.entries.items[entry + 1] = item, self.tops.items[bucket]
+        self.tops.items[bucket], self.entries.size = entry, entry + 2
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def make_room(self, bucket: cython.int) -> cython.int:
+        self.entries.reserve(self.entries.size + 2)
+        if bucket >= self.tops.size:
+            self.tops.reserve(bucket + 64)
+            memset(self.tops.items + self.tops.size, 0, 4 * cython.cast(cython.longlong, bucket + 64 - self.tops.size))
+            self.tops.size = bucket + 64
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def take(self, ceiling: cython.double) -> cython.int:
+        """Return an item from the lowest bucket, or 0 if that lies wholly above the ceiling."""
+        tops = self.tops.items
+        while self.bucket < self.tops.size:
+            entry = tops[self.bucket]
+            if entry:
+                tops[self.bucket] = self.entries.items[entry + 1]
+                return self.entries.items[entry]
+            self.bucket += 1
+            if self.bucket > (ceiling - self.floor) * self.per_cost:
+                break
+        return 0

@@ -1,0 +1,1 @@
+"""The map, its geometry, and what one mover can do on it."""

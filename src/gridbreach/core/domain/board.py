@@ -1,0 +1,295 @@
+"""The map as the searches see it: a flat array of codes inside a solid border."""
+
+import cython
+from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cython.cimports.cpython.long import PyLong_AsLongAndOverflow
+from cython.cimports.cpython.tuple import PyTuple_GET_ITEM, PyTuple_GET_SIZE
+from cython.cimports.libc.math import INFINITY, floor, log2
+from cython.cimports.libc.stdlib import free
+from cython.cimports.libc.string import memchr, memcpy, memset
+
+if not cython.compiled:
+    from ..containers.memory import IntVector, resized, zeroed
+    from .cell_codes import ANY_COST, DOOR, FLOOR, HARD_WALL, KEY, LEDGE, SMALL_COST, SOLID, WALL, has_value, is_floor
+    from .jump_bitmaps import JumpBitmaps
+
+# Headings 0 to 3 are right, down, left and up. Heading 4 + h lies between h and the next one clockwise.
+DX = cython.declare(cython.int[8], [1, 0, -1, 0, 1, -1, -1, 1])
+DY = cython.declare(cython.int[8], [0, 1, 0, -1, 1, 1, -1, -1])
+
+# How many cells hold the tile with one id, and a box that surely contains them.
+Tally = cython.struct(count=cython.int, left=cython.int, top=cython.int, right=cython.int, bottom=cython.int)
+
+
+@cython.cfunc
+@cython.inline
+def plain_int(number: object) -> cython.long:
+    """Return the value of an int that fits, and -1 for anything else."""
+    overflow: cython.int = 0
+    return PyLong_AsLongAndOverflow(number, cython.address(overflow)) if type(number) is int else -1
+
+
+@cython.final
+@cython.cclass
+class Board:
+    """Cells are numbered row by row, border included, so 0 is never on the map and can mean "none".
+
+    Searches read a board without the GIL while another thread may edit it. That is safe because the border
+    never changes, and `codes`, `values` and the bitmaps never move once they exist.
+    """
+
+    width = cython.declare(cython.int, visibility="readonly")
+    height = cython.declare(cython.int, visibility="readonly")
+    # Where the map's corner lies, if this board is a window on a larger one.
+    left = cython.declare(cython.int, visibility="readonly")
+    top = cython.declare(cython.int, visibility="readonly")
+    stride: cython.int
+    # Multiplying a cell by the first and shifting by the second divides it by the stride, only faster.
+    reciprocal: cython.ulonglong
+    shift: cython.int
+    size: cython.int
+    offsets: cython.int[8]
+    codes: cython.p_uchar
+    values: cython.p_double
+    # For movers that avoid corners, and for those that cut them. Each is built when it is first needed.
+    bitmaps: JumpBitmaps
+    cutting_bitmaps: JumpBitmaps
+
+    # The census, which lets a question choose its kernel without looking at the map.
+    counts: cython.int[256]
+    fractions = cython.declare(cython.int, visibility="readonly")
+    cheapest = cython.declare(cython.double, visibility="readonly")
+    dearest = cython.declare(cython.double, visibility="readonly")
+    cheapest_any: cython.double
+    dearest_any: cython.double
+    tallies: cython.pointer[Tally]
+    tile_ids: cython.int
+
+    def __init__(self, width: cython.int, height: cython.int) -> None:
+        """Make a solid board."""
+        self.width, self.height = width, height
+        self.stride = width + 2
+        self.size = self.stride * (height + 2)
+        self.shift = 1 + cython.cast(cython.int, log2(cython.cast(cython.double, self.size) * self.stride))
+        self.reciprocal = (cython.cast(cython.ulonglong, 1) << self.shift) // self.stride + 1
+        for heading in range(8):
+            self.offsets[heading] = DY[heading] * self.stride + DX[heading]
+        self.codes = cython.cast(cython.p_uchar, zeroed(self.size, 1))
+        self.counts[SOLID] = width * height
+        self.cheapest = self.dearest = 1
+
+    def __dealloc__(self) -> None:
+        free(self.codes)
+        free(self.values)
+        free(self.tallies)
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def cell_at(self, x: cython.int, y: cython.int) -> cython.int:
+        return (y + 1) * self.stride + x + 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def x_of(self, cell: cython.uint) -> cython.int:
+        return cython.cast(cython.int, cell) - (self.y_of(cell) + 1) * self.stride - 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def y_of(self, cell: cython.uint) -> cython.int:
+        return cython.cast(cython.int, cell * self.reciprocal >> self.shift) - 1
+
+    def xy_of(self, cell: cython.int) -> tuple[int, int]:
+        return self.x_of(cell), self.y_of(cell)
+
+    @cython.ccall
+    def locate(self, pair: object) -> cython.int:
+        """Return the cell of a tuple of two plain ints on the map, and 0 for anything else."""
+        if not isinstance(pair, tuple) or PyTuple_GET_SIZE(pair) != 2:
+            return 0
+        x, y = (
+            plain_int(cython.cast(object, PyTuple_GET_ITEM(pair, 0))),
+            plain_int(cython.cast(object, PyTuple_GET_ITEM(pair, 1))),
+        )
+        return self.cell_at(x, y) if 0 <= x < self.width and 0 <= y < self.height else 0
+
+    def get(self, cell: cython.int) -> tuple[int, float]:
+        return self.codes[cell], self.value_of(cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def value_of(self, cell: cython.int) -> cython.double:
+        return self.values[cell] if has_value(self.codes[cell]) and self.values != cython.NULL else 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def cost_of(self, cell: cython.int) -> cython.double:
+        """Return the cost of entering a cell, without the price of breaking it."""
+        code: cython.int = self.codes[cell]
+        if code >= SMALL_COST:
+            return code - SMALL_COST
+        return self.value_of(cell) if code == ANY_COST else 1
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(-1)
+    def put(self, cell: cython.int, code: cython.int, value: cython.double) -> cython.int:
+        """Change one cell, in constant time."""
+        old: cython.int = self.codes[cell]
+        if has_value(old):
+            self.forget_value(cell)
+        self.counts[old] -= 1
+        if has_value(code):
+            self.store_value(cell, code, value)
+        self.counts[code] += 1
+        self.codes[cell] = code
+        if is_floor(old) != is_floor(code):
+            if self.bitmaps is not None:
+                self.bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
+            if self.cutting_bitmaps is not None:
+                self.cutting_bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
+        if self.counts[old] == 0 or self.counts[code] == 1 or code == ANY_COST:
+            self.summarise()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def store_value(self, cell: cython.int, code: cython.int, value: cython.double) -> cython.int:
+        if self.values == cython.NULL:
+            self.values = cython.cast(cython.p_double, zeroed(self.size, 8))
+        self.values[cell] = value
+        if code == KEY or code == DOOR:
+            return self.count_tile(cython.cast(cython.int, value), self.x_of(cell), self.y_of(cell))
+        self.fractions += value != floor(value)
+        if code == ANY_COST:
+            # These bounds only widen while any rough floor remains: loose bounds cost speed, never exactness.
+            first: cython.bint = self.counts[ANY_COST] == 0
+            self.cheapest_any = value if first else min(self.cheapest_any, value)
+            self.dearest_any = value if first else max(self.dearest_any, value)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def forget_value(self, cell: cython.int) -> cython.int:
+        value = self.values[cell]
+        if self.codes[cell] == KEY or self.codes[cell] == DOOR:
+            self.tallies[cython.cast(cython.int, value)].count -= 1
+        else:
+            self.fractions -= value != floor(value)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def count_tile(self, tile_id: cython.int, x: cython.int, y: cython.int) -> cython.int:
+        if tile_id >= self.tile_ids:
+            room = 2 * tile_id + 8
+            self.tallies = cython.cast(cython.pointer[Tally], resized(self.tallies, room, cython.sizeof(Tally)))
+            memset(self.tallies + self.tile_ids, 0, (room - self.tile_ids) * cython.sizeof(Tally))
+            self.tile_ids = room
+        tally = self.tallies + tile_id
+        if tally.count == 0:
+            tally.left, tally.top, tally.right, tally.bottom = x, y, x, y
+        tally.left, tally.right = min(tally.left, x), max(tally.right, x)
+        tally.top, tally.bottom = min(tally.top, y), max(tally.bottom, y)
+        tally.count += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def summarise(self) -> cython.int:
+        cheapest: cython.double = self.cheapest_any if self.counts[ANY_COST] else INFINITY
+        dearest: cython.double = self.dearest_any if self.counts[ANY_COST] else 0
+        for code in range(FLOOR, 256):
+            if self.counts[code] and code != ANY_COST:
+                cost: cython.double = code - SMALL_COST if code >= SMALL_COST else 1
+                cheapest, dearest = min(cheapest, cost), max(dearest, cost)
+        self.cheapest, self.dearest = min(cheapest, dearest), dearest
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def take_census(self) -> cython.int:
+        # Four histograms, so that a run of one code does not wait on a single counter.
+        partial = cython.declare(cython.int[1024])
+        memset(partial, 0, cython.sizeof(partial))
+        codes = self.codes
+        for cell in range(0, self.size - 3, 4):
+            for lane in range(4):
+                partial[256 * lane + codes[cell + lane]] += 1
+        self.counts[SOLID] = self.width * self.height
+        for code in range(FLOOR, 256):
+            self.counts[code] = partial[code] + partial[256 + code] + partial[512 + code] + partial[768 + code]
+            self.counts[SOLID] -= self.counts[code]
+        self.summarise()
+
+    def count(self, code: cython.int) -> int:
+        return self.counts[code]
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def walls(self) -> cython.int:
+        return self.counts[WALL] + self.counts[HARD_WALL]
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def ledges(self) -> cython.int:
+        return self.counts[LEDGE] + self.counts[LEDGE + 1] + self.counts[LEDGE + 2] + self.counts[LEDGE + 3]
+
+    def tally(self, tile_id: cython.int) -> int:
+        return self.tallies[tile_id].count if tile_id < self.tile_ids else 0
+
+    def is_rectangle(self, tile_id: cython.int) -> bool:
+        """Tell whether the cells of a tile id that is on the board are known to fill a rectangle."""
+        tally = self.tallies + tile_id
+        return tally.count == (tally.right - tally.left + 1) * (tally.bottom - tally.top + 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def next_with(self, code: cython.int, after: cython.int) -> cython.int:
+        """Return the first cell past `after` that has this code, or 0."""
+        found = cython.cast(cython.p_uchar, memchr(self.codes + after + 1, code, self.size - after - 1))
+        return found - self.codes if found != cython.NULL else 0
+
+    def cells_with(self, code: cython.int, value: float | None = None) -> list[int]:
+        """Return the cells on the map that have this code, and this value if one is given."""
+        cells: IntVector = IntVector()
+        wanted: cython.double = value if value is not None and has_value(code) else -1
+        cell: cython.int = self.next_with(code, 0) if self.counts[code] else 0
+        while cell:
+            on_map = 0 <= self.x_of(cell) < self.width and 0 <= self.y_of(cell) < self.height
+            if on_map and (wanted < 0 or self.values[cell] == wanted):
+                cells.push(cell)
+            cell = self.next_with(code, cell)
+        return cells.listed()
+
+    def code_bytes(self) -> bytes:
+        """Return the codes of the map, row by row, without the border."""
+        result = PyBytes_FromStringAndSize(cython.NULL, self.width * self.height)
+        for y in range(self.height):
+            memcpy(PyBytes_AS_STRING(result) + y * self.width, self.codes + self.cell_at(0, y), self.width)
+        return result
+
+    def write_values(self, out: cython.double[:, ::1]) -> None:
+        for y in range(self.height):
+            for x in range(self.width):
+                out[y, x] = self.value_of(self.cell_at(x, y))
+
+    @cython.cfunc
+    def bitmaps_for(self, cuts: cython.bint) -> JumpBitmaps:
+        bitmaps: JumpBitmaps = self.cutting_bitmaps if cuts else self.bitmaps
+        if bitmaps is None:
+            bitmaps = JumpBitmaps()
+            bitmaps.fill(self.codes, self.stride, self.height + 2, cuts)
+            self.bitmaps, self.cutting_bitmaps = (self.bitmaps, bitmaps) if cuts else (bitmaps, self.cutting_bitmaps)
+        return bitmaps

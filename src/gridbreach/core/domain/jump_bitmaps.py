@@ -1,0 +1,115 @@
+"""Bitmaps of where a straight run must stop, laid out so that it is scanned 64 cells at a time."""
+
+import cython
+
+if not cython.compiled:
+    from ..containers.memory import Arena, take_words
+    from ..interrupts import InterruptCheck, count_work
+    from .cell_codes import is_floor
+
+# Multiplying this de Bruijn number by a single bit leaves a pattern in the top six bits that names the bit.
+DE_BRUIJN = cython.declare(cython.ulonglong, 0x03F79D71B4CB0A89)
+BIT_NAMED = cython.declare(cython.uchar[64])
+for _bit in range(64):
+    BIT_NAMED[(DE_BRUIJN << cython.cast(cython.int, _bit)) >> 58] = _bit
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def lowest_bit(word: cython.ulonglong) -> cython.int:
+    return BIT_NAMED[((word & (~word + 1)) * cython.cast(cython.ulonglong, 0x03F79D71B4CB0A89)) >> 58]
+
+
+@cython.final
+@cython.cclass
+class JumpBitmaps:
+    """One bitmap per straight heading, in which moving ahead is always moving to the next higher bit.
+
+    A run stops on what is not floor, and where an obstacle beside it ends: just past the end, or for a mover
+    that `cuts` corners just before it. Words alternate between those stops and the floor itself.
+    Coordinates here count the board's border.
+    """
+
+    arena: Arena
+    columns: cython.int
+    rows: cython.int
+    cuts: cython.int
+    words: cython.p_ulonglong[4]
+
+    @cython.cfunc
+    def fill(self, codes: cython.p_uchar, columns: cython.int, rows: cython.int, cuts: cython.bint) -> cython.int:
+        self.arena, self.columns, self.rows, self.cuts = Arena(), columns, rows, cuts
+        count: cython.int = columns * rows // 64 + 1
+        for heading in range(4):
+            self.words[heading] = take_words(self.arena, 2 * count + 8) + 4
+        interrupts: InterruptCheck = InterruptCheck(0, 0)
+        for y in range(1, rows - 1):
+            count_work(cython.address(interrupts), columns)
+            for x in range(1, columns - 1):
+                floor: cython.ulonglong = is_floor(codes[y * columns + x])
+                for heading in range(4):
+                    bit = self.bit_of(x, y, heading)
+                    self.words[heading][2 * (bit >> 6) + 1] |= floor << (bit & 63)
+        for heading in range(4):
+            for word in range(count):
+                self.mark_stops(heading, word)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def bit_of(self, x: cython.int, y: cython.int, heading: cython.int) -> cython.int:
+        bit = x * self.rows + y if heading & 1 else y * self.columns + x
+        return self.columns * self.rows - 1 - bit if heading & 2 else bit
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def floor_from(self, heading: cython.int, bit: cython.int) -> cython.ulonglong:
+        """Return the floor's 64 bits from this one on. Beyond the board there is none."""
+        if not -64 <= bit < self.columns * self.rows:
+            return 0
+        word = self.words[heading] + 2 * (bit >> 6) + 1
+        return (word[0] >> (bit & 63)) | (word[2] << 1 << (63 - (bit & 63)))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def mark_stops(self, heading: cython.int, word: cython.int) -> cython.void:
+        stops: cython.ulonglong = ~self.floor_from(heading, 64 * word)
+        for side in range(-1, 2, 2):
+            beside: cython.int = 64 * word + side * (self.rows if heading & 1 else self.columns) + self.cuts
+            stops |= self.floor_from(heading, beside) & ~self.floor_from(heading, beside - 1)
+        self.words[heading][2 * word] = stops
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def flip(self, x: cython.int, y: cython.int) -> cython.void:
+        """Turn floor into an obstacle, or back, in constant time."""
+        for heading in range(4):
+            bit = self.bit_of(x, y, heading)
+            self.words[heading][2 * (bit >> 6) + 1] ^= cython.cast(cython.ulonglong, 1) << (bit & 63)
+            for side in range(-1, 2):
+                beside: cython.int = bit + side * (self.rows if heading & 1 else self.columns)
+                self.mark_stops(heading, (beside - 1) >> 6)
+                self.mark_stops(heading, (beside + 1) >> 6)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def run_length(words: cython.p_ulonglong, bit: cython.uint) -> cython.int:
+    """Return how far ahead the next stop lies: negative if it is not floor, and so a dead end."""
+    ahead: cython.uint = bit + 1
+    word = words + 2 * (ahead >> 6)
+    stops: cython.ulonglong = word[0] >> (ahead & 63) << (ahead & 63)
+    while not stops:
+        word += 2
+        stops = word[0]
+    length: cython.int = 32 * (word - words) + lowest_bit(stops) - bit
+    return length if word[1] & stops & (~stops + 1) else -length

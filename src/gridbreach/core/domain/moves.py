@@ -1,0 +1,216 @@
+"""Which single moves a mover may make on a board, and what they cost."""
+
+import cython
+
+if not cython.compiled:
+    from ..interrupts import InterruptCheck
+    from .board import Board
+    from .cell_codes import DOOR, EXCLUDED, HARD_WALL, LEDGE, is_floor, is_ledge, is_wall
+
+# What a cell is to one mover. A door's kind is given by the caller, per tile id.
+BLOCKED = cython.declare(cython.int, 0)
+OPEN = cython.declare(cython.int, 1)
+BREAKABLE = cython.declare(cython.int, 2)
+# A closed door that the mover can pass.
+SHUT = cython.declare(cython.int, 3)
+# The same, but open to a mover that stands on another cell of the same tile id.
+SAME_GROUP = cython.declare(cython.int, 4)
+ONE_WAY = cython.declare(cython.int, 5)
+AVOIDED = cython.declare(cython.int, 6)
+
+DOOR_KINDS = {"blocked": BLOCKED, "open": OPEN, "shut": SHUT, "linked": SAME_GROUP}
+
+KIND_OF = cython.declare(cython.uchar[256])
+for _code in range(256):
+    KIND_OF[_code] = OPEN if is_floor(_code) else BREAKABLE if is_wall(_code) else BLOCKED
+    if is_ledge(_code) or _code == EXCLUDED:
+        KIND_OF[_code] = ONE_WAY if is_ledge(_code) else AVOIDED
+
+# The same, if every wall were already broken.
+ALL_BROKEN_KIND_OF = cython.declare(cython.uchar[256])
+for _code in range(256):
+    ALL_BROKEN_KIND_OF[_code] = OPEN if is_wall(_code) else KIND_OF[_code]
+
+# A break budget that cannot run out.
+ENDLESS = cython.declare(cython.int, 1 << 30)
+
+
+# (breaks, break_cost, diagonal_cost or 0 for 4-way moves, how many cells beside a diagonal may be barred, size)
+MoverSpec = tuple[float, float, float, int, int]
+
+
+@cython.final
+@cython.cclass
+class MoveRules:
+    """One mover on one board, for one question. Nothing is picked up and nothing is remembered."""
+
+    board = cython.declare(Board, visibility="readonly")
+    breaks: cython.int
+    break_cost: cython.double
+    headings: cython.int
+    diagonal_cost: cython.double
+    corners: cython.int
+    size: cython.int
+    kinds: cython.p_uchar
+    doors: bytes
+    door_kinds: cython.p_uchar
+    door_count: cython.int
+    # Whether every total is a whole number, and so free of rounding.
+    whole = cython.declare(cython.bint, visibility="readonly")
+    interrupts: InterruptCheck
+
+    def __init__(self, board: Board, gait: MoverSpec, doors: bytes) -> None:
+        breaks: cython.double = gait[0]
+        break_cost: cython.double = gait[1]
+        diagonal_cost: cython.double = gait[2]
+        self.board, self.kinds = board, KIND_OF
+        self.breaks = (
+            0 if board.walls() == 0 else ENDLESS if breaks >= board.walls() else cython.cast(cython.int, breaks)
+        )
+        self.break_cost = break_cost
+        self.headings = 8 if diagonal_cost else 4
+        self.diagonal_cost, self.corners, self.size = diagonal_cost, gait[3], gait[4]
+        self.doors, self.door_kinds, self.door_count = doors, doors, len(doors)
+        self.whole = not diagonal_cost and not board.fractions and break_cost % 1 == 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def own_kind(self, cell: cython.int) -> cython.int:
+        code: cython.int = self.board.codes[cell]
+        return self.door_kind(cell) if code == DOOR else self.kinds[code]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def door_kind(self, cell: cython.int) -> cython.int:
+        # The range is tested because another thread may be editing this cell.
+        tile_id = self.board.value_of(cell)
+        return self.door_kinds[cython.cast(cython.int, tile_id)] if tile_id < self.door_count else BLOCKED
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def body_kind(self, anchor: cython.int) -> cython.int:
+        # The scan meets the solid border before it could leave the board.
+        for row in range(self.size):
+            for column in range(self.size):
+                kind = self.own_kind(anchor + row * self.board.stride + column)
+                if kind != OPEN and kind != SHUT and kind != SAME_GROUP:
+                    return BLOCKED
+        return OPEN
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def kind(self, cell: cython.int) -> cython.int:
+        return self.own_kind(cell) if self.size == 1 else self.body_kind(cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def kind_from(self, here: cython.int, cell: cython.int) -> cython.int:
+        kind = self.kind(cell)
+        if kind != SAME_GROUP:
+            return kind
+        inside: cython.bint = self.board.codes[here] == DOOR and self.board.value_of(here) == self.board.value_of(cell)
+        return OPEN if inside else SHUT
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def bars(self, here: cython.int, heading: cython.int) -> cython.int:
+        kind = self.kind_from(here, here + self.board.offsets[heading & 3])
+        return kind != OPEN and kind != AVOIDED
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def allows(self, here: cython.int, heading: cython.int) -> cython.bint:
+        """Tell whether one may move on from `here`, given a break if the move needs one."""
+        codes = self.board.codes
+        if is_ledge(codes[here]) and codes[here] - LEDGE != heading:
+            return False
+        there = here + self.board.offsets[heading]
+        kind = self.kind_from(here, there)
+        if heading < 4:
+            return OPEN <= kind <= SHUT or (kind == ONE_WAY and codes[there] - LEDGE == heading)
+        return kind == OPEN and self.bars(here, heading) + self.bars(here, heading + 1) <= self.corners
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def can_stand(self, cell: cython.int) -> cython.bint:
+        kind = self.kind(cell)
+        return kind != BLOCKED and kind != AVOIDED and (kind != BREAKABLE or self.breaks > 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def ground_cost(self, anchor: cython.int) -> cython.double:
+        """Return the cost of a straight step onto a cell: the dearest cell under the body."""
+        if self.size == 1:
+            return self.board.cost_of(anchor)
+        dearest: cython.double = 0
+        for row in range(self.size):
+            for column in range(self.size):
+                cell = anchor + row * self.board.stride + column
+                dearest = max(dearest, self.board.cost_of(min(cell, self.board.size - 1)))
+        return dearest
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def step_cost(self, there: cython.int, heading: cython.int) -> cython.double:
+        return self.ground_cost(there) * (self.diagonal_cost if heading >= 4 else 1.0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def break_price(self, wall: cython.int) -> cython.double:
+        return self.break_cost * (self.board.value_of(wall) if self.board.codes[wall] == HARD_WALL else 1.0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_uniform(self) -> cython.bint:
+        """Tell whether every straight step has one cost, and may be taken both ways."""
+        free_breaks: cython.bint = self.breaks == 0 or self.break_cost == 0
+        one_cost: cython.bint = self.board.cheapest == self.board.dearest
+        return one_cost and free_breaks and self.size == 1 and self.board.ledges() == 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def passes_doors(self) -> cython.bint:
+        for tile_id in range(self.door_count):
+            if self.door_kinds[tile_id] != BLOCKED:
+                return True
+        return False
+
+
+@cython.cfunc
+def rules_on(board: Board, like: MoveRules, breaks: cython.double, size: cython.int, doors: bytes) -> MoveRules:
+    """Return the rules for a mover that steps and pays like another."""
+    rules: MoveRules = MoveRules(board, (breaks, like.break_cost, like.diagonal_cost, like.corners, size), doors)
+    rules.whole = like.whole
+    return rules
+
+
+def after_any_breaks(rules: MoveRules) -> MoveRules:
+    """Return rules under which no way is dearer than it is under these, whichever holes were made before."""
+    relaxed: MoveRules = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)
+    relaxed.break_cost = 0
+    if rules.headings == 8 and rules.breaks:
+        # A hole also lets diagonals in and by.
+        relaxed.breaks, relaxed.kinds = ENDLESS, ALL_BROKEN_KIND_OF
+    return relaxed

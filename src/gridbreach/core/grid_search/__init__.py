@@ -1,0 +1,1 @@
+"""The kernels for questions in which nothing is picked up."""

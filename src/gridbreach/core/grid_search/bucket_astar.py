@@ -1,0 +1,204 @@
+"""Label-correcting A* on a bucket queue, for ground of any moderate costs and a mover with no breaks.
+
+It searches backward from the goals. Every step costs more than a bucket is wide, so without a target each cell is
+expanded once, as in Dijkstra's algorithm. With a target, a cell may be corrected and expanded again.
+"""
+
+import cython
+from cython.cimports.libc.math import INFINITY, nextafter
+from cython.cimports.libc.stdlib import free
+from cython.cimports.libc.string import memcpy
+
+if not cython.compiled:
+    from ..containers.binary_heap import COST_TOLERANCE, key_of
+    from ..containers.bucket_queue import BucketQueue
+    from ..containers.memory import IntVector, zeroed
+    from ..domain.board import DX, DY
+    from ..domain.cell_codes import EXCLUDED
+    from ..domain.goals import Goals
+    from ..domain.moves import MoveRules
+    from ..interrupts import count_work
+    from .two_stack_astar import heading_pushed, walkable
+
+# Past this ratio of the dearest floor to the cheapest, most buckets would be empty.
+WIDEST_RATIO = cython.declare(cython.double, 128)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def suits_bucket_astar(rules: MoveRules) -> cython.bint:
+    """Tell whether every cell is simply open or barred, and the buckets can be numbered with an int."""
+    if rules.size > 1 or rules.board.ledges() or rules.board.counts[EXCLUDED]:
+        return False
+    if (rules.headings == 8 and rules.passes_doors()) or not 1e-100 < rules.board.cheapest < 1e6:
+        return False
+    ratio = rules.board.dearest / rules.board.cheapest
+    return ratio <= WIDEST_RATIO and 32 * ratio * rules.board.size < 2.0**31
+
+
+@cython.final
+@cython.cclass
+class BucketAStar:
+    """`begin`, `seed` each goal, and `run`. `clear` before beginning again."""
+
+    rules: MoveRules
+    target: Goals
+    queue: BucketQueue
+    bucket_width: cython.double
+    # A cost counts as lower only if it still is after multiplying by this.
+    margin: cython.double
+    ceiling: cython.double
+    # Per cell, `mark_of` its cost, plus 1 while it waits to be expanded. A cell not yet met has 0.
+    marks: cython.p_ulonglong
+    cells: cython.int
+
+    def __cinit__(self) -> None:
+        self.queue = BucketQueue()
+
+    def __dealloc__(self) -> None:
+        free(self.marks)
+
+    @cython.cfunc
+    def begin(self, rules: MoveRules, target: Goals) -> cython.int:
+        """`target` holds one cell, or none for a search of the whole map."""
+        if self.cells < rules.board.size:
+            marks = cython.cast(cython.p_ulonglong, zeroed(rules.board.size, 8))
+            free(self.marks)
+            self.marks, self.cells = marks, rules.board.size
+        self.rules, self.target, self.margin = rules, target, 1 if rules.whole else 1 + COST_TOLERANCE
+        self.bucket_width = rules.board.cheapest * (0.25 if target.cells.size and not rules.whole else 0.99)
+        self.queue.begin(0, self.bucket_width)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def clear(self) -> cython.void:
+        for entry in range(2, self.queue.entries.size, 2):
+            self.marks[self.queue.entries.items[entry]] = 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def seed(self, cell: cython.int, cost: cython.double) -> cython.int:
+        if walkable(self.rules, self.rules.board.codes, cell):
+            self.queue.put(cell, cost + self.target.heuristic(cell))
+            self.marks[cell] = mark_of(cost) + 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def cost_at(self, cell: cython.int) -> cython.double:
+        bits: cython.ulonglong = ~self.marks[cell] >> 1
+        cost: cython.double = 0
+        memcpy(cython.address(cost), cython.address(bits), 8)
+        return cost if self.marks[cell] else INFINITY
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def run(self, max_cost: cython.double, expansion_limit: cython.double) -> cython.bint:
+        """Search, and tell whether that was finished. A* is given up after so many cells, or if most are corrected."""
+        target = self.target.cells.items[0] if self.target.cells.size else 0
+        self.ceiling = nextafter(max_cost * self.margin, INFINITY)
+        credit: cython.longlong = 64
+        while (credit > 0 and self.queue.entries.size < 2 * expansion_limit) or not target:
+            ceiling = min(self.ceiling, self.cost_at(target) / self.margin) if self.marks[target] else self.ceiling
+            cell = self.queue.take(ceiling)
+            if not cell:
+                return True
+            if self.marks[cell] & 1:
+                self.marks[cell] -= 1
+                count_work(cython.address(self.rules.interrupts), 2)
+                credit += 3 * self.expand(cell, ceiling) - 1
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def moves_at(self, cell: cython.int) -> cython.int:
+        """Return a bit for each heading in which a move, and so the move back, is allowed."""
+        codes, offsets = self.rules.board.codes, self.rules.board.offsets + 0
+        straight: cython.int = 0
+        diagonal: cython.int = 0
+        for heading in range(4):
+            straight |= walkable(self.rules, codes, cell + offsets[heading]) << heading
+        if self.rules.headings == 4:
+            return straight
+        for heading in range(4):
+            diagonal |= walkable(self.rules, codes, cell + offsets[4 + heading]) << heading
+        turned: cython.int = straight >> 1 | straight << 3
+        if self.rules.corners < 2:
+            diagonal &= straight | turned if self.rules.corners else straight & turned
+        return straight | diagonal << 4
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def expand(self, cell: cython.uint, ceiling: cython.double) -> cython.int:
+        """Improve every cell from which a move leads to this one. Return how many had not been met before."""
+        x: cython.int = cell % self.target.stride
+        y: cython.int = cell // self.target.stride
+        so_far, price = self.cost_at(cell), self.rules.board.cost_of(cell)
+        if ceiling < INFINITY and so_far + self.target.heuristic_at(x, y) >= ceiling:
+            return 0
+        costs = cython.declare(cython.double[2], [so_far + price, so_far + price * self.rules.diagonal_cost])
+        marks, offsets, moves = self.marks + cell, self.rules.board.offsets + 0, self.moves_at(cell)
+        # Gather the improvements without a branch. The last one queued comes off first, so straight moves go last.
+        headings = cython.declare(cython.int[9])
+        count: cython.int = 0
+        for kind in range(self.rules.headings // 4 - 1, -1, -1):
+            mark = mark_of(costs[kind] * self.margin)
+            for turn in range(4):
+                heading: cython.int = 4 * kind + heading_pushed(turn)
+                headings[count] = heading
+                count += (marks[offsets[heading]] < mark) & (moves >> heading)
+        met: cython.int = 0
+        for index in range(count):
+            heading = headings[index]
+            cost = costs[heading >> 2]
+            left = self.target.heuristic_at(x + DX[heading], y + DY[heading]) if self.target.straight else 0
+            self.queue.put(cell + offsets[heading], cost + left)
+            met += not marks[offsets[heading]]
+            marks[offsets[heading]] = mark_of(cost) + 1
+        return met
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def trace(self, cell: cython.int, path: IntVector) -> cython.double:
+        """Write a way from a cell that was reached, and return its cost. On a tie it goes straight, and then on."""
+        total: cython.double = 0
+        ahead: cython.int = 0
+        path.size = 0
+        path.push(cell)
+        while self.cost_at(cell) > 0:
+            moves = self.moves_at(cell)
+            best: cython.int = -1
+            least: cython.double = INFINITY
+            for turn in range(self.rules.headings):
+                heading: cython.int = (turn & 4) | ((ahead + turn) & 3)
+                there = cell + self.rules.board.offsets[heading]
+                cost = self.cost_at(there) + self.rules.step_cost(there, heading)
+                if moves >> heading & 1 and cost * self.margin < least and self.cost_at(there) < self.cost_at(cell):
+                    best, least = heading, cost
+            # Only another thread's edit can cut the way.
+            if best < 0:
+                break
+            cell, ahead = cell + self.rules.board.offsets[best], best & 3
+            total += self.rules.step_cost(cell, best)
+            path.push(cell)
+        return total
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def mark_of(cost: cython.double) -> cython.ulonglong:
+    """Return an even number that is higher the lower the cost, and above 0."""
+    return ~key_of(cost, True) << 1

@@ -1,0 +1,294 @@
+"""Dial's algorithm: Dijkstra's on a ring of buckets, for whole maps with 4-way moves and small whole costs.
+
+A cell's cost is paid on entering it, from whichever side, so its distance is final when it is first found.
+A break budget adds layers, one copy of the board per break left: a wall found in one goes on in the next.
+"""
+
+import cython
+from cython.cimports.libc.limits import INT_MAX
+from cython.cimports.libc.stdlib import free
+from cython.cimports.libc.string import memcpy
+
+if not cython.compiled:
+    from ..containers.memory import Arena, IntVector, doubled, resized, take, take_bytes
+    from ..domain.board import Board
+    from ..domain.cell_codes import ANY_COST, HARD_WALL, SMALL_COST, WALL, is_floor, is_wall
+    from ..domain.moves import MoveRules
+    from ..interrupts import InterruptCheck, count_work
+    from .two_stack_astar import offset_of
+
+Bucket = cython.struct(cells=cython.p_int, size=cython.int, capacity=cython.int)
+
+# The edge into a cell with a given code. `enters` is 1 if there is such an edge, and 0 if the cell is barred.
+# `layer_offset` is added to the cell's number: for a wall it moves the search to the next layer, and else it is 0.
+EdgeKind = cython.struct(enters=cython.short, edge_cost=cython.short, layer_offset=cython.int)
+
+DEAREST_EDGE = cython.declare(cython.int, 2047)
+
+
+@cython.final
+@cython.cclass
+class Dial:
+    """`allow` the codes that can be entered, `lay_out` the board, then `run`.
+
+    `distance_of` a cell is then its seed's distance plus the cost of every cell on the way, both ends included;
+    or 0 if it was not reached.
+    """
+
+    arena: Arena
+    edge_kinds: EdgeKind[256]
+    size: cython.int
+    stride: cython.int
+    layers: cython.int
+    # The board's codes, wiped to solid as cells are found.
+    unvisited: cython.p_uchar
+    # The low and high halves of each distance. Writing distances misses the cache, and most never need the high half.
+    distances: cython.p_ushort
+    high_halves: cython.p_ushort
+    dearest: cython.int
+    is_uniform: cython.bint
+    ring: cython.pointer[Bucket]
+    ring_size: cython.int
+    # If there are any, the search may stop once these cells have their distances.
+    awaited: IntVector
+    interrupts: InterruptCheck
+
+    def __cinit__(self) -> None:
+        self.arena, self.awaited, self.is_uniform = Arena(), IntVector(), True
+
+    def __dealloc__(self) -> None:
+        for slot in range(self.ring_size):
+            free(self.ring[slot].cells)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def allow(self, code: cython.int, edge_cost: cython.int) -> cython.void:
+        self.edge_kinds[code].enters, self.edge_kinds[code].edge_cost = 1, edge_cost
+        self.dearest, self.is_uniform = max(self.dearest, edge_cost), self.is_uniform and edge_cost == 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def allow_floor(self, board: Board, scale: cython.int) -> cython.void:
+        for code in range(SMALL_COST + 1 + cython.cast(cython.int, board.dearest)):
+            if board.counts[code] and is_floor(code):
+                self.allow(code, scale * (code - SMALL_COST if code >= SMALL_COST else 1))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def lay_out(self, board: Board, layers: cython.int) -> cython.int:
+        self.size, self.stride, self.layers = board.size, board.stride, layers
+        self.unvisited = take_bytes(self.arena, layers * self.size)
+        self.distances = cython.cast(cython.p_ushort, take(self.arena, layers * self.size, 2))
+        slots: cython.int = 2
+        while slots <= self.dearest:
+            slots *= 2
+        self.ring = cython.cast(cython.pointer[Bucket], take(self.arena, slots, cython.sizeof(Bucket)))
+        self.ring_size = slots
+        if layers > 1:
+            self.edge_kinds[WALL].layer_offset = self.edge_kinds[HARD_WALL].layer_offset = self.size
+        self.refill(board)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def refill(self, board: Board) -> cython.int:
+        size = self.size
+        for layer in range(self.layers):
+            count_work(cython.address(self.interrupts), size // 16)
+            memcpy(self.unvisited + layer * size, board.codes, size)
+        if self.layers > 1:
+            last = self.unvisited + (self.layers - 1) * size
+            for cell in range(size):
+                last[cell] *= not is_wall(last[cell])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def distance_of(self, cell: cython.int) -> cython.int:
+        return (
+            self.distances[cell] | self.high_halves[cell] << 16
+            if self.high_halves != cython.NULL
+            else self.distances[cell]
+        )
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def write_distances(self, first: cython.int, count: cython.int, out: cython.p_int) -> cython.void:
+        distances, high_halves = self.distances + first, self.high_halves
+        for index in range(count):
+            out[index] = distances[index]
+        for index in range(count if high_halves != cython.NULL else 0):
+            out[index] |= high_halves[first + index] << 16
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def store_high_halves(self, cells: cython.p_int, count: cython.int, distance: cython.int) -> cython.int:
+        """Record the high half of these cells' distance, once any distance has one."""
+        if distance >> 16 and self.high_halves == cython.NULL:
+            self.high_halves = cython.cast(cython.p_ushort, take(self.arena, self.layers * self.size, 2))
+        for index in range(count if self.high_halves != cython.NULL else 0):
+            self.high_halves[cells[index]] = distance >> 16
+        count_work(cython.address(self.interrupts), 1 + count)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def run(self, seeds: IntVector) -> cython.int:
+        """Search from pairs of (distance, cell) in rising order, from 1 up. Return a distance past the largest."""
+        if self.is_uniform and seeds.size and seeds.items[seeds.size - 2] == 1:
+            return self.run_breadth_first(seeds)
+        unvisited, edge_kinds, ring, mask = self.unvisited, self.edge_kinds + 0, self.ring, self.ring_size - 1
+        seed: cython.int = 0
+        distance: cython.int = 0
+        idle: cython.int = mask + 1
+        missing: cython.int = self.awaited.size
+        last: cython.int = INT_MAX
+        while (idle <= mask or seed < seeds.size) and distance < last:
+            if missing and not self.still_missing(cython.address(missing)):
+                last = distance + self.ring_size
+            distance = seeds.items[seed] if idle > mask else distance + 1
+            idle += 1
+            while seed < seeds.size and seeds.items[seed] == distance:
+                find_cell(unvisited, edge_kinds, ring, mask, distance, seeds.items[seed + 1])
+                seed, idle = seed + 2, 0
+            bucket = ring + (distance & mask)
+            # Free cells come back to this very bucket.
+            while bucket.size:
+                count: cython.int = min(bucket.size, 1024)
+                bucket.size, idle = bucket.size - count, 0
+                self.expand(bucket.cells + bucket.size, count, distance)
+        for slot in range(self.ring_size):
+            ring[slot].size = 0
+        return distance
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def still_missing(self, count: cython.p_int) -> cython.int:
+        """Lower a count of the first `awaited` cells until the last of them has not been found, and return it."""
+        while count[0] and not self.unvisited[self.awaited.items[count[0] - 1]]:
+            count[0] -= 1
+        return count[0]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def expand(self, cells: cython.p_int, count: cython.int, distance: cython.int) -> cython.int:
+        """Gather what these cells lead to without a branch, and only then sort it into the buckets."""
+        unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
+        found = cython.declare(cython.int[4097])
+        edge_costs = cython.declare(cython.short[4097])
+        size: cython.Py_ssize_t = 0
+        for index in range(count):
+            cell: cython.Py_ssize_t = cells[index]
+            distances[cell] = distance
+            for heading in range(4):
+                there = cell + offset_of(heading, stride)
+                kind = edge_kinds + unvisited[there]
+                unvisited[there] = 0
+                found[size], edge_costs[size] = there + kind.layer_offset, kind.edge_cost
+                size += kind.enters
+        self.store_high_halves(cells, count, distance)
+        ring, mask = self.ring, self.ring_size - 1
+        for index in range(size):
+            put_in(ring + ((distance + edge_costs[index]) & mask), found[index])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def run_breadth_first(self, seeds: IntVector) -> cython.int:
+        """Breadth-first search: with every cost 1, all pushes go to one bucket, whose end stays in a register."""
+        unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
+        for seed in range(0, seeds.size, 2):
+            find_cell(unvisited, edge_kinds, self.ring, 1, 1, seeds.items[seed + 1])
+        distance: cython.int = 2
+        now, later = self.ring, self.ring + 1
+        missing: cython.int = self.awaited.size
+        while now.size:
+            is_last: cython.bint = missing and not self.still_missing(cython.address(missing))
+            while later.capacity <= 4 * now.size:
+                grow_bucket(later)
+            cells, end = now.cells, later.cells
+            for index in range(now.size):
+                cell: cython.Py_ssize_t = cells[index]
+                distances[cell] = distance
+                end = queue_cell(unvisited, edge_kinds, end, cell - 1)
+                end = queue_cell(unvisited, edge_kinds, end, cell + 1)
+                end = queue_cell(unvisited, edge_kinds, end, cell - stride)
+                end = queue_cell(unvisited, edge_kinds, end, cell + stride)
+            self.store_high_halves(cells, now.size, distance)
+            now.size, later.size = 0, 0 if is_last else end - later.cells
+            now, later, distance = later, now, distance + 1
+        return distance
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def queue_cell(
+    unvisited: cython.p_uchar, edge_kinds: cython.pointer[EdgeKind], end: cython.p_int, cell: cython.Py_ssize_t
+) -> cython.p_int:
+    kind = edge_kinds + unvisited[cell]
+    unvisited[cell] = 0
+    end[0] = cell + kind.layer_offset
+    return end + kind.enters
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def find_cell(
+    unvisited: cython.p_uchar,
+    edge_kinds: cython.pointer[EdgeKind],
+    ring: cython.pointer[Bucket],
+    mask: cython.int,
+    distance: cython.int,
+    cell: cython.int,
+) -> cython.int:
+    kind = edge_kinds + unvisited[cell]
+    unvisited[cell] = 0
+    if kind.enters:
+        put_in(ring + ((distance + kind.edge_cost) & mask), cell + kind.layer_offset)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def put_in(bucket: cython.pointer[Bucket], cell: cython.int) -> cython.int:
+    if bucket.size == bucket.capacity:
+        grow_bucket(bucket)
+    bucket.cells[bucket.size] = cell
+    bucket.size += 1
+
+
+@cython.cfunc
+@cython.nogil
+def grow_bucket(bucket: cython.pointer[Bucket]) -> cython.int:
+    bucket.cells = cython.cast(cython.p_int, resized(bucket.cells, doubled(bucket.capacity), 4))
+    bucket.capacity = doubled(bucket.capacity)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def suits_dial(rules: MoveRules, scale: cython.int) -> cython.bint:
+    """Tell whether all moves are 4-way, two-way and of small whole costs whose scaled total fits an int."""
+    if rules.headings != 4 or rules.size != 1 or rules.board.ledges() or rules.board.counts[ANY_COST]:
+        return False
+    dearest = rules.board.dearest
+    if rules.breaks and rules.break_cost:
+        if rules.board.counts[HARD_WALL] or rules.break_cost % 1:
+            return False
+        dearest = max(dearest, 1 + rules.break_cost)
+    return dearest * scale <= DEAREST_EDGE and dearest * scale * rules.board.size < 2.0**31 - 2**16

@@ -1,0 +1,299 @@
+"""The cost of going on from every cell, for every number of breaks left: one search, backward from the goals."""
+
+import cython
+from cython.cimports.libc.math import INFINITY
+
+if not cython.compiled:
+    from ..containers.memory import Arena, IntVector, take_ints
+    from ..domain.cell_codes import DOOR, HARD_WALL, SMALL_COST, SOLID, WALL, is_wall
+    from ..domain.goals import Goals, goals_at
+    from ..domain.moves import BLOCKED, ENDLESS, MoveRules, rules_on
+    from ..interrupts import count_work
+    from .bucket_astar import BucketAStar, suits_bucket_astar
+    from .dial import Dial, suits_dial
+    from .label_astar import NO_HEADING, LabelAStar
+
+
+# The best way on from a cell. Along it `rank` falls, even where cost does not.
+CostToGo = cython.struct(cost=cython.double, breaks=cython.int, rank=cython.int)
+
+# Buckets search every layer in full, where labels skip those that gain nothing.
+MOST_LAYERS = cython.declare(cython.int, 17)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def suits_layers(rules: MoveRules, budget: cython.int, scale: cython.int) -> cython.bint:
+    """Tell whether Dial's algorithm can make the field."""
+    layers: cython.longlong = 1 + min(budget, rules.board.walls())
+    if layers > MOST_LAYERS or layers * rules.board.size >= ENDLESS:
+        return False
+    # Over free floor, following costs alone could go round in circles.
+    return rules.board.cheapest > 0 and suits_dial(rules, 1 if scale == 1 else 3 * scale)
+
+
+@cython.final
+@cython.cclass
+class DistanceField:
+    """Holds a `dial`, a `bucket_astar` or a `search`, over a board that nobody else edits."""
+
+    rules: MoveRules
+    goals: Goals
+    dial: Dial
+    # A distance in `dial` is worth 1 / scale.
+    scale: cython.int
+    unit: cython.double
+    bucket_astar: BucketAStar
+    search: LabelAStar
+    # The breaks that the field was built for. If ENDLESS, it knows only the cheapest way on from each cell.
+    budget: cython.int
+    last_distance: cython.int
+
+    @cython.cfunc
+    def choose_kernel(
+        self, rules: MoveRules, budget: cython.int, scale: cython.int, buckets: cython.bint
+    ) -> cython.int:
+        self.rules, self.budget, self.scale = rules, budget, scale
+        self.unit = 1.0 / scale
+        if buckets and suits_layers(rules, budget, scale):
+            self.dial = Dial()
+            self.budget = min(budget, rules.board.walls())
+            with cython.nogil:
+                self.lay_out_dial()
+        elif budget == 0 and suits_bucket_astar(rules):
+            self.bucket_astar = BucketAStar()
+            self.bucket_astar.begin(rules, goals_at(rules, []))
+        else:
+            self.search = LabelAStar()
+            self.search.begin(rules, goals_at(rules, []), budget, INFINITY)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def lay_out_dial(self) -> cython.int:
+        self.dial.allow_floor(self.rules.board, self.scale)
+        self.dial.allow(DOOR, self.scale)
+        if self.budget:
+            self.dial.allow(WALL, 1 + cython.cast(cython.int, self.rules.break_cost))
+            self.dial.allow(HARD_WALL, 1)
+        self.dial.lay_out(self.rules.board, self.budget + 1)
+        door = self.rules.board.next_with(DOOR, 0) if self.rules.board.counts[DOOR] else 0
+        while door:
+            for layer in range(self.budget + 1 if self.rules.door_kind(door) == BLOCKED else 0):
+                self.dial.unvisited[layer * self.dial.size + door] = SOLID
+            door = self.rules.board.next_with(DOOR, door)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def seed(self, cell: cython.int, cost: cython.double) -> cython.int:
+        """Let ways end at a cell, for a price. `dial` takes its seeds all at once instead."""
+        if self.bucket_astar is not None:
+            self.bucket_astar.seed(cell, cost)
+        elif self.rules.can_stand(cell):
+            self.search.offer(0, cell, cost, 0, NO_HEADING)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def finish_search(self) -> cython.int:
+        if self.bucket_astar is not None:
+            return self.bucket_astar.run(INFINITY, INFINITY)
+        index = self.search.settle()
+        while index:
+            self.search.expand_backward(index)
+            index = self.search.settle()
+
+    @cython.cfunc
+    def build(self, rules: MoveRules, goals: Goals, budget: cython.int, only_for: cython.int) -> cython.int:
+        """Unless `only_for` is 0, the field may lack all that is farther than that cell."""
+        self.goals = goals
+        self.choose_kernel(rules, budget, 1, True)
+        if only_for and self.dial is not None:
+            self.dial.awaited.push(self.budget * self.dial.size + only_for)
+        seeds: IntVector = IntVector()
+        with cython.nogil:
+            for index in range(goals.cells.size):
+                goal = goals.cells.items[index]
+                if self.dial is not None:
+                    for layer in range(self.budget + 1):
+                        seeds.push(1)
+                        seeds.push(layer * self.dial.size + goal)
+                else:
+                    self.seed(goal, 0)
+            if self.dial is not None:
+                self.last_distance = self.dial.run(seeds)
+            else:
+                self.finish_search()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def farthest(self) -> cython.double:
+        """Return a bound on the costs in the field, which is tight wherever they might overflow."""
+        if self.dial is not None:
+            return self.last_distance
+        if self.bucket_astar is not None:
+            return (self.bucket_astar.queue.tops.size + 1) * self.bucket_astar.bucket_width
+        farthest: cython.double = 0
+        for cell in range(self.rules.board.size):
+            if self.search.visits[cell].settled:
+                cost_to_go = self.cost_to_go(cell, self.budget)
+                if not is_wall(self.rules.board.codes[cell]):
+                    farthest = max(farthest, cost_to_go.cost)
+        return farthest
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def cost_to_go(self, cell: cython.int, breaks: cython.int) -> CostToGo:
+        """Return the cheapest way on from standing on a cell, and the fewest breaks that it needs."""
+        if self.dial is None:
+            return self.searched_cost_to_go(cell, breaks)
+        code, size = self.rules.board.codes[cell], self.dial.size
+        # A wall's distance is in the layer before it was broken.
+        first: cython.int = is_wall(code)
+        layer: cython.int = breaks + first
+        distance = self.dial.distance_of(layer * size + cell) if layer <= self.budget else 0
+        if not distance:
+            return CostToGo(INFINITY, 0, ENDLESS)
+        while layer > first and self.dial.distance_of((layer - 1) * size + cell) == distance:
+            layer -= 1
+        rank: cython.int = distance - self.dial.edge_kinds[code].edge_cost
+        return CostToGo((rank - 1.0) * self.unit, layer - first, rank)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def searched_cost_to_go(self, cell: cython.int, breaks: cython.int) -> CostToGo:
+        if self.bucket_astar is not None:
+            cost = self.bucket_astar.cost_at(cell)
+            return CostToGo(cost, 0, cython.cast(cython.int, min(cost / self.bucket_astar.bucket_width, ENDLESS)))
+        cost_to_go: CostToGo = CostToGo(INFINITY, 0, ENDLESS)
+        index = self.search.visits[cell].settled
+        while index and self.search.labels[index].breaks <= breaks:
+            label = self.search.labels + index
+            cost_to_go, index = CostToGo(label.cost, label.breaks, label.rank), label.earlier
+        return cost_to_go
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def cost_at(self, cell: cython.int) -> cython.double:
+        if is_wall(self.rules.board.codes[cell]):
+            return 0 if self.rules.size == 1 and self.goals.holds(cell) else INFINITY
+        return self.cost_to_go(cell, self.budget).cost
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def write_costs(self, out: cython.p_double, scratch: IntVector) -> cython.int:
+        """Write the cost of every cell on the map, row by row."""
+        width = self.rules.board.width
+        scratch.reserve(width)
+        for y in range(self.rules.board.height):
+            count_work(cython.address(self.rules.interrupts), width // 4)
+            first, row = self.rules.board.cell_at(0, y), out + y * width
+            if self.dial is not None and self.scale == 1:
+                self.write_dial_row(first, width, row, scratch.items)
+            else:
+                for x in range(width):
+                    row[x] = self.cost_at(first + x)
+        for index in range(self.goals.cells.size):
+            goal = self.goals.cells.items[index]
+            out[self.rules.board.y_of(goal) * width + self.rules.board.x_of(goal)] = self.cost_at(goal)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def write_dial_row(
+        self, first: cython.int, width: cython.int, row: cython.p_double, costs: cython.p_int
+    ) -> cython.void:
+        """The same as `cost_at`, in plain loops that the C compiler turns into vector code."""
+        codes = self.rules.board.codes + first
+        self.dial.write_distances(self.budget * self.dial.size + first, width, costs)
+        if self.budget or not self.dial.is_uniform:
+            for x in range(width):
+                code: cython.int = codes[x]
+                paid: cython.int = code - SMALL_COST if code >= SMALL_COST else 1
+                costs[x] = (costs[x] + 1 - paid) & -(not is_wall(code)) & -(costs[x] != 0)
+        for x in range(width):
+            row[x] = cython.cast(cython.double, costs[x] - 2) + (INFINITY if costs[x] == 0 else 0.0)
+
+
+# A refuge is worth 6/5 of its distance from the threat. The excess is what pays for running past the threat.
+REFUGE_WORTH = cython.declare(cython.int, 6)
+STEP_WORTH = cython.declare(cython.int, 5)
+
+
+@cython.cfunc
+def fleeing_field(threat: DistanceField) -> DistanceField:
+    """Return a field for running away: every cell is a goal, and the farther from the threat, the better.
+
+    Cells that the threat's field never reached are no refuge, and no wall is broken on the way to one.
+    """
+    rules: MoveRules = rules_on(threat.rules.board, threat.rules, 0, threat.rules.size, threat.rules.doors)
+    rules.whole = False
+    field: DistanceField = DistanceField()
+    field.goals = goals_at(rules, [])
+    # The seeds' distances must fit an int too.
+    buckets: cython.bint = threat.dial is not None and threat.last_distance < 1 << 26
+    field.choose_kernel(rules, 0, STEP_WORTH, buckets)
+    seeds: IntVector = IntVector()
+    found: IntVector = IntVector()
+    arena: Arena = Arena()
+    with cython.nogil:
+        farthest = threat.farthest()
+        if field.dial is not None:
+            list_refuges(threat, take_ints(arena, threat.last_distance + 2), found, seeds)
+            field.last_distance = field.dial.run(seeds)
+        else:
+            for cell in range(rules.board.size):
+                count_work(cython.address(rules.interrupts), 2)
+                distance = threat.cost_at(cell)
+                if distance < INFINITY:
+                    field.seed(cell, (farthest - distance) * REFUGE_WORTH / STEP_WORTH)
+            field.finish_search()
+    return field
+
+
+@cython.cfunc
+@cython.nogil
+def list_refuges(threat: DistanceField, ends: cython.p_int, found: IntVector, seeds: IntVector) -> cython.int:
+    """Write the cells that `dial` reached as seeds, farthest first: a counting sort."""
+    size, farthest, codes = threat.dial.size, threat.last_distance, threat.rules.board.codes
+    interrupts = cython.address(threat.rules.interrupts)
+    # The pairs of (nearness, cell).
+    found.reserve(2 * size + 2)
+    end: cython.p_int = found.items
+    distances = cython.declare(cython.int[1026])
+    edge_kinds = threat.dial.edge_kinds + 0
+    for first in range(1, size - 1, 1024):
+        count: cython.int = min(1024, size - 1 - first)
+        count_work(interrupts, count)
+        threat.dial.write_distances(threat.budget * size + first - 1, count + 2, distances)
+        for index in range(count + 2):
+            distances[index] *= not is_wall(codes[first - 1 + index])
+        for index in range(count):
+            distance = distances[index + 1]
+            # On even ground a cell next to a farther one is no refuge: one more step pays for itself.
+            if distance and (max(distances[index], distances[index + 2]) <= distance or not threat.dial.is_uniform):
+                end[0], end[1] = farthest - distance + edge_kinds[codes[first + index]].edge_cost, first + index
+                end += 2
+    seeds.reserve(end - found.items)
+    seeds.size = end - found.items
+    for index in range(0, seeds.size, 2):
+        ends[found.items[index]] += 2
+    for nearness in range(farthest):
+        ends[nearness + 1] += ends[nearness]
+    for index in range(0, seeds.size, 2):
+        if index % 4096 == 0:
+            count_work(interrupts, 4096)
+        nearness = found.items[index]
+        ends[nearness] -= 2
+        seed = seeds.items + ends[nearness]
+        seed[0], seed[1] = nearness * REFUGE_WORTH, found.items[index + 1]

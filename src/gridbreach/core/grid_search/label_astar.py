@@ -1,0 +1,214 @@
+"""The general grid search: Dijkstra's, or A* when it has goals, over labels of (cell, breaks used).
+
+With nothing to pick up, a best route never revisits a cell, so it need not remember which walls it broke.
+Labels settle in order of cost; a later one at the same cell matters only if it has used fewer breaks.
+"""
+
+import cython
+from cython.cimports.libc.stdlib import free
+
+if not cython.compiled:
+    from ..containers.binary_heap import COST_TOLERANCE, BinaryHeap, key_of
+    from ..containers.memory import IntVector, doubled, resized, zeroed
+    from ..domain.cell_codes import is_wall
+    from ..domain.goals import Goals
+    from ..domain.moves import ENDLESS, MoveRules
+    from ..interrupts import count_work
+
+Label = cython.struct(
+    cost=cython.double,
+    cell=cython.int,
+    parent=cython.int,
+    breaks=cython.int,
+    # The label that settled at this cell before this one.
+    earlier=cython.int,
+    # From 1, in the order of settling; 0 until then.
+    rank=cython.int,
+    # How crooked the way here is. It decides between ways that are otherwise tied.
+    bends=cython.ushort,
+    heading=cython.uchar,
+)
+
+# Per cell: the last label settled there, and the last one offered. Label 0 means none.
+Visit = cython.struct(settled=cython.int, offered=cython.int)
+
+NO_HEADING = cython.declare(cython.int, 8)
+
+
+@cython.final
+@cython.cclass
+class LabelAStar:
+    """One search at a time: `begin`, `offer` the sources, then `settle` and expand until done, and `clear`."""
+
+    rules: MoveRules
+    goals: Goals
+    budget: cython.int
+    max_cost: cython.double
+    # Whether a cell keeps a label for each number of breaks, or only its best.
+    layered: cython.bint
+    # Whether fewer breaks beat a lower cost. Labels that break once more then wait in `deferred`.
+    intact: cython.bint
+    exact: cython.bint
+    tolerance: cython.double
+
+    labels: cython.pointer[Label]
+    count: cython.int
+    capacity: cython.int
+    settled: cython.int
+    visits: cython.pointer[Visit]
+    cells: cython.int
+    heap: BinaryHeap
+    deferred: IntVector
+
+    def __cinit__(self) -> None:
+        self.heap = BinaryHeap()
+        self.deferred = IntVector()
+
+    def __dealloc__(self) -> None:
+        free(self.labels)
+        free(self.visits)
+
+    @cython.cfunc
+    def begin(self, rules: MoveRules, goals: Goals, budget: cython.int, max_cost: cython.double) -> cython.int:
+        self.clear()
+        if self.cells < rules.board.size:
+            visits = cython.cast(cython.pointer[Visit], zeroed(rules.board.size, cython.sizeof(Visit)))
+            free(self.visits)
+            self.visits, self.cells = visits, rules.board.size
+        self.rules, self.goals, self.budget = rules, goals, budget
+        self.layered, self.intact, self.exact = 0 < budget < ENDLESS, False, rules.whole
+        self.tolerance = 0 if rules.whole else COST_TOLERANCE
+        self.max_cost = max_cost + max_cost * COST_TOLERANCE * (not rules.whole) if max_cost < 1e300 else max_cost
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def clear(self) -> cython.void:
+        """Forget the last search, in time that depends on that search and not on the map."""
+        for index in range(1, self.count):
+            visit = self.visits + self.labels[index].cell
+            visit.settled = visit.offered = 0
+        self.count = 1
+        self.settled = self.heap.size = self.deferred.size = 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_dominated(self, cell: cython.int, breaks: cython.int) -> cython.bint:
+        settled = self.visits[cell].settled
+        return settled != 0 and (not self.layered or self.labels[settled].breaks <= breaks)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def offer(
+        self, parent: cython.int, cell: cython.int, cost: cython.double, breaks: cython.int, heading: cython.int
+    ) -> cython.int:
+        """Queue a way into a cell, unless a known one is as good."""
+        if breaks > self.budget or self.is_dominated(cell, breaks):
+            return 0
+        bends: cython.int = 0
+        if parent:
+            turned: cython.int = heading != self.labels[parent].heading
+            bends = min(self.labels[parent].bends + turned + 2 * (heading >= 4), 65535)
+        if self.visits[cell].offered:
+            rival = self.labels + self.visits[cell].offered
+            margin = rival.cost * self.tolerance
+            if rival.breaks <= breaks and rival.cost <= cost + margin:
+                if rival.breaks == breaks and cost <= rival.cost + margin and bends < rival.bends:
+                    rival.parent, rival.bends, rival.heading = parent, bends, heading
+                return 0
+            if rival.cost + margin < cost and not (self.layered or self.intact):
+                return 0
+        total = cost + self.goals.heuristic(cell)
+        if total > self.max_cost:
+            return 0
+        if self.count >= self.capacity:
+            self.labels = cython.cast(
+                cython.pointer[Label], resized(self.labels, doubled(self.capacity), cython.sizeof(Label))
+            )
+            self.capacity = doubled(self.capacity)
+        index = self.count
+        self.count += 1
+        label = self.labels + index
+        label.cost, label.cell, label.parent, label.breaks = cost, cell, parent, breaks
+        label.rank, label.bends, label.heading = 0, bends, heading
+        self.visits[cell].offered = index
+        if self.intact and parent and breaks > self.labels[parent].breaks:
+            self.deferred.push(index)
+        else:
+            self.heap.push(key_of(total, self.exact), breaks, index)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def settle(self) -> cython.int:
+        """Return the next label that is the best of its kind, or 0 when there is none."""
+        while self.heap.size or self.deferred.size:
+            if not self.heap.size:
+                self.admit_deferred()
+            count_work(cython.address(self.rules.interrupts), 4 * self.rules.size * self.rules.size)
+            index = self.heap.pop()
+            label = self.labels + index
+            if label.breaks <= self.budget and not self.is_dominated(label.cell, label.breaks):
+                self.settled += 1
+                label.rank, label.earlier = self.settled, self.visits[label.cell].settled
+                self.visits[label.cell].settled = index
+                return index
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def admit_deferred(self) -> cython.int:
+        while self.deferred.size:
+            index = self.deferred.pop()
+            label = self.labels + index
+            self.heap.push(key_of(label.cost + self.goals.heuristic(label.cell), self.exact), label.breaks, index)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def expand(self, index: cython.int) -> cython.int:
+        """Offer every move on from a label."""
+        label = self.labels[index]
+        # The newest offer wins a tie, so diagonals go first and the move straight ahead goes last.
+        for heading in range(self.rules.headings - 1, -1, -1):
+            turned: cython.int = heading if heading >= 4 else (label.heading + heading) & 3
+            there = label.cell + self.rules.board.offsets[turned]
+            if not self.is_dominated(there, label.breaks) and self.rules.allows(label.cell, turned):
+                cost = label.cost + self.rules.step_cost(there, turned)
+                if is_wall(self.rules.board.codes[there]):
+                    self.offer(index, there, cost + self.rules.break_price(there), label.breaks + 1, turned)
+                else:
+                    self.offer(index, there, cost, label.breaks, turned)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def expand_backward(self, index: cython.int) -> cython.int:
+        """Offer every cell from which a move leads to a label. Its cost is that of going on from there."""
+        label = self.labels[index]
+        if is_wall(self.rules.board.codes[label.cell]):
+            label.cost += self.rules.break_price(label.cell)
+            label.breaks += 1
+        for heading in range(self.rules.headings if label.breaks <= self.budget else 0):
+            before = label.cell - self.rules.board.offsets[heading]
+            if self.is_dominated(before, label.breaks) or not self.rules.can_stand(before):
+                continue
+            if self.rules.allows(before, heading):
+                self.offer(index, before, label.cost + self.rules.step_cost(label.cell, heading), label.breaks, heading)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def trace(self, index: cython.int, path: IntVector) -> cython.int:
+        """Write the cells that lead to a label."""
+        path.size = 0
+        while index:
+            path.push(self.labels[index].cell)
+            index = self.labels[index].parent
+        path.reverse()

@@ -1,0 +1,185 @@
+"""A* for 4-way moves of one cost, with no heap.
+
+A move towards the goal leaves f = steps taken + Manhattan distance as it is, and any other raises it by 2. So
+the frontier is two stacks: `now`, for the current f, and `later`, for the next. Pushes do not branch: the slot
+is always written, and the top advances by the move's 0 or 1.
+"""
+
+import cython
+from cython.cimports.libc.stdlib import free
+
+if not cython.compiled:
+    from ..containers.memory import IntVector, swap, zeroed
+    from ..domain.cell_codes import DOOR
+    from ..domain.moves import BLOCKED, KIND_OF, OPEN, MoveRules
+    from ..interrupts import count_work
+
+# Cells expanded between looks at the stacks' room.
+BATCH = cython.declare(cython.int, 1024)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def walkable(rules: MoveRules, codes: cython.p_uchar, cell: cython.int) -> cython.int:
+    if codes[cell] == DOOR:
+        return rules.door_kind(cell) != BLOCKED
+    return KIND_OF[codes[cell]] == OPEN
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def heading_pushed(turn: cython.int) -> cython.int:
+    """Order the moves up, down, left, right. The last pushed is tried first, unless `goes_upright`."""
+    return (3 - turn) >> 1 | ((3 - turn) & 1) << 1
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def offset_of(heading: cython.int, stride: cython.int) -> cython.int:
+    return (stride if heading & 1 else 1) * (-1 if heading & 2 else 1)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def is_closer(heading: cython.int, across: cython.int, down: cython.int) -> cython.int:
+    """Tell whether a move nears a goal that lies so far across and down."""
+    return offset_of(heading & 2, 0) * (down if heading & 1 else across) > 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def goes_upright(was_upright: cython.bint, has_room: cython.bint, across: cython.int, down: cython.int) -> cython.bint:
+    """Choose between two moves that both near the goal.
+
+    In the open, keep straight on. Beside an obstacle, shorten the longer side: a dive that comes to the goal's
+    row or column too early is stuck at the next obstacle, and must back out of all that lies beside it.
+    """
+    return was_upright if has_room else abs(down) > abs(across)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def manhattan(rules: MoveRules, start: cython.int, goal: cython.int) -> cython.int:
+    across = rules.board.x_of(start) - rules.board.x_of(goal)
+    return abs(across) + abs(rules.board.y_of(start) - rules.board.y_of(goal))
+
+
+@cython.final
+@cython.cclass
+class TwoStackAStar:
+    """The search without breaks. It needs two bytes a cell."""
+
+    # A cell is closed if its mark is at least `generation`, which rises with each search, so nothing is cleared.
+    # The mark's two low bits are the heading that entered the cell.
+    marks: cython.p_ushort
+    cells: cython.int
+    generation: cython.int
+    now: IntVector
+    later: IntVector
+
+    def __cinit__(self) -> None:
+        self.now, self.later = IntVector(), IntVector()
+
+    def __dealloc__(self) -> None:
+        free(self.marks)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def next_generation(self, cells: cython.int) -> cython.int:
+        self.generation += 4
+        if self.cells < cells or self.generation > 65532:
+            marks = cython.cast(cython.p_ushort, zeroed(cells, 2))
+            free(self.marks)
+            self.marks, self.cells, self.generation = marks, cells, 4
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def find(
+        self, rules: MoveRules, start: cython.int, goal: cython.int, max_steps: cython.double, path: IntVector
+    ) -> cython.bint:
+        """Write a shortest path, and tell whether there is one of at most `max_steps`."""
+        self.next_generation(rules.board.size)
+        self.now.size = self.later.size = 0
+        self.now.push(start << 2)
+        steps = manhattan(rules, start, goal)
+        while steps <= max_steps and self.now.size:
+            count_work(cython.address(rules.interrupts), BATCH - self.advance(rules, goal))
+            if self.marks[goal] >= self.generation:
+                return self.trace(rules, start, goal, steps, path)
+            if not self.now.size:
+                swap(self.now, self.later)
+                steps += 2
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def advance(self, rules: MoveRules, goal: cython.int) -> cython.int:
+        """Expand up to a batch of cells from `now`, and return how much of the batch is left."""
+        self.now.reserve(self.now.size + 4 * BATCH)
+        self.later.reserve(self.later.size + 4 * BATCH)
+        codes, marks, generation = rules.board.codes, self.marks, self.generation
+        stride: cython.uint = rules.board.stride
+        reciprocal, shift = rules.board.reciprocal, rules.board.shift
+        goal_x, goal_y = rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
+        bottom = self.now.items
+        now, later = bottom + self.now.size, self.later.items + self.later.size
+        left: cython.int = BATCH
+        while now != bottom and left:
+            now -= 1
+            cell: cython.uint = now[0] >> 2
+            if marks[cell] >= generation:
+                continue
+            marks[cell] = generation + (now[0] & 3)
+            if cell == cython.cast(cython.uint, goal):
+                break
+            left -= 1
+            row: cython.uint = cell * reciprocal >> shift
+            across: cython.int = goal_x - (cell - row * stride)
+            down: cython.int = goal_y - row
+            first, was_upright = now, now[0] & 1
+            exits: cython.int = 0
+            for turn in range(4):
+                heading: cython.int = heading_pushed(turn)
+                there: cython.int = cell + offset_of(heading, stride)
+                closer: cython.int = is_closer(heading, across, down)
+                is_open: cython.int = walkable(rules, codes, there)
+                fresh: cython.int = is_open & (marks[there] < generation)
+                exits += is_open
+                now[0] = later[0] = there << 2 | heading
+                now += fresh & closer
+                later += fresh & ~closer
+            if now == first + 2 and goes_upright(was_upright, exits == 4, across, down):
+                first[0], first[1] = first[1], first[0]
+        self.now.size, self.later.size = now - bottom, later - self.later.items
+        return left
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def trace(
+        self, rules: MoveRules, start: cython.int, goal: cython.int, steps: cython.int, path: IntVector
+    ) -> cython.bint:
+        path.reserve(steps + 1)
+        path.size = steps + 1
+        cell = goal
+        for index in range(steps, 0, -1):
+            path.items[index] = cell
+            cell -= rules.board.offsets[self.marks[cell] & 3]
+        path.items[0] = start
+        return True

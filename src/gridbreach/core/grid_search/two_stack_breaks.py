@@ -1,0 +1,200 @@
+"""The two-stack A* of `two_stack_astar`, for a mover whose breaks cost nothing extra.
+
+Each value of f is worked through in rounds, one per number of breaks used, fewest first. That yields the
+fewest breaks among the shortest paths. A stack entry is two ints: a cell, and the label that it came from.
+"""
+
+import cython
+from cython.cimports.libc.stdlib import free
+
+if not cython.compiled:
+    from ..containers.memory import IntVector, swap, zeroed
+    from ..domain.cell_codes import DOOR
+    from ..domain.moves import BLOCKED, BREAKABLE, ENDLESS, KIND_OF, OPEN, MoveRules
+    from ..interrupts import count_work
+    from .two_stack_astar import BATCH, goes_upright, heading_pushed, is_closer, manhattan, offset_of
+
+# The largest finite budget that fits in a mark.
+MOST_MARKED = cython.declare(cython.int, 60000)
+
+
+@cython.final
+@cython.cclass
+class TwoStackBreaks:
+    # A cell's mark is `generation` + 1 + the most breaks left on any arrival. Older searches left lower marks.
+    marks: cython.p_ushort
+    cells: cython.int
+    generation: cython.uint
+    next_generation: cython.uint
+    labels: IntVector
+    # The stacks for this f and the next, for this round and the one with a break more.
+    now: IntVector
+    now_broken: IntVector
+    later: IntVector
+    later_broken: IntVector
+    # The (breaks, end) of each round's share of `later`; then the same two lists as the last f left them.
+    rounds: IntVector
+    waiting: IntVector
+    waiting_rounds: IntVector
+    breaks: cython.int
+
+    def __cinit__(self) -> None:
+        self.labels, self.rounds, self.waiting, self.waiting_rounds = IntVector(), IntVector(), IntVector(), IntVector()
+        self.now, self.now_broken, self.later, self.later_broken = IntVector(), IntVector(), IntVector(), IntVector()
+
+    def __dealloc__(self) -> None:
+        free(self.marks)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def begin(self, cells: cython.int, budget: cython.int) -> cython.int:
+        if self.cells < cells or self.next_generation + (budget if budget < ENDLESS else 0) >= 65535:
+            marks = cython.cast(cython.p_ushort, zeroed(cells, 2))
+            free(self.marks)
+            self.marks, self.cells, self.next_generation = marks, cells, 0
+        self.generation = self.next_generation
+        self.next_generation += 1 + (budget if budget < ENDLESS else 0)
+        self.labels.size = self.now.size = self.now_broken.size = self.later.size = self.later_broken.size = 0
+        self.rounds.size = 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def find(
+        self,
+        rules: MoveRules,
+        budget: cython.int,
+        start: cython.int,
+        goal: cython.int,
+        max_steps: cython.double,
+        path: IntVector,
+    ) -> cython.bint:
+        """Write a shortest path and set `breaks`. Tell whether there is one of at most `max_steps`."""
+        self.begin(rules.board.size, budget)
+        self.later.push(start)
+        self.later.push(0)
+        self.close_round(0)
+        steps = manhattan(rules, start, goal)
+        while steps <= max_steps and self.rounds.size:
+            swap(self.waiting, self.later)
+            swap(self.waiting_rounds, self.rounds)
+            self.later.size = self.rounds.size = 0
+            if self.search_level(rules, budget, goal):
+                return self.trace(steps, path)
+            steps += 2
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def close_round(self, breaks: cython.int) -> cython.int:
+        if self.later.size > (self.rounds.items[self.rounds.size - 1] if self.rounds.size else 0):
+            self.rounds.push(breaks)
+            self.rounds.push(self.later.size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def search_level(self, rules: MoveRules, budget: cython.int, goal: cython.int) -> cython.bint:
+        """Expand everything of one f, and tell whether the goal was reached."""
+        rounds = self.waiting_rounds.items
+        end = rounds + self.waiting_rounds.size
+        taken: cython.int = 0
+        while rounds != end or self.now_broken.size or self.later_broken.size:
+            self.breaks = self.breaks + 1 if self.now_broken.size or self.later_broken.size else rounds[0]
+            swap(self.now, self.now_broken)
+            self.later.extend(self.later_broken.items, self.later_broken.size)
+            self.later_broken.size = 0
+            if rounds != end and rounds[0] == self.breaks:
+                self.now.extend(self.waiting.items + taken, rounds[1] - taken)
+                taken = rounds[1]
+                rounds += 2
+            while self.now.size:
+                count_work(cython.address(rules.interrupts), BATCH - self.advance(rules, budget, goal))
+                if self.marks[goal] > self.generation:
+                    return True
+            self.close_round(self.breaks)
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def advance(self, rules: MoveRules, budget: cython.int, goal: cython.int) -> cython.int:
+        """Expand up to a batch of entries from `now`, and return how much of the batch is left."""
+        tops = cython.declare(cython.p_int[4])
+        tops[0], tops[1] = room_on(self.now), room_on(self.now_broken)
+        tops[2], tops[3] = room_on(self.later), room_on(self.later_broken)
+        label = room_on(self.labels)
+        codes, marks, bottom, labels = rules.board.codes, self.marks, self.now.items, self.labels.items
+        stride: cython.uint = rules.board.stride
+        reciprocal, shift = rules.board.reciprocal, rules.board.shift
+        goal_x, goal_y = rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
+        mark: cython.uint = self.generation + 1 + (budget - self.breaks if budget < ENDLESS else 0)
+        # Per kind of cell, the mark that a move into it would bring. Nothing is below 0, so 0 bars the move.
+        brings = cython.declare(cython.uint[8], [0, 0, 0, 0, 0, 0, 0, 0])
+        brings[OPEN] = mark
+        brings[BREAKABLE] = mark if budget == ENDLESS else mark - 1 if self.breaks < budget else 0
+        left: cython.int = BATCH
+        while tops[0] != bottom and left:
+            tops[0] -= 2
+            cell: cython.uint = tops[0][0]
+            # Arrivals come in order of cost, so a later one matters only if it has more breaks left.
+            if marks[cell] >= mark:
+                continue
+            marks[cell] = mark
+            label[0], label[1] = cell, tops[0][1]
+            parent: cython.int = label - labels
+            label += 2
+            if cell == cython.cast(cython.uint, goal):
+                break
+            left -= 1
+            row: cython.uint = cell * reciprocal >> shift
+            across: cython.int = goal_x - (cell - row * stride)
+            down: cython.int = goal_y - row
+            first = tops[0]
+            exits: cython.int = 0
+            for turn in range(4):
+                heading: cython.int = heading_pushed(turn)
+                there: cython.int = cell + offset_of(heading, stride)
+                closer: cython.int = is_closer(heading, across, down)
+                kind: cython.int = KIND_OF[codes[there]]
+                if codes[there] == DOOR:
+                    kind = rules.door_kind(there) != BLOCKED
+                stack: cython.int = (kind == 2) + 2 * (1 - closer)
+                exits += kind == 1
+                top = tops[stack]
+                top[0], top[1] = there, parent
+                tops[stack] = top + 2 * (marks[there] < brings[kind])
+            if tops[0] == first + 4:
+                step: cython.int = cell - labels[labels[parent + 1]]
+                if goes_upright(abs(step) > 1, exits == 4, across, down):
+                    first[0], first[2] = first[2], first[0]
+        self.now.size, self.now_broken.size = tops[0] - bottom, tops[1] - self.now_broken.items
+        self.later.size, self.later_broken.size = (tops[2] - self.later.items, tops[3] - self.later_broken.items)
+        self.labels.size = label - labels
+        return left
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def trace(self, steps: cython.int, path: IntVector) -> cython.bint:
+        path.reserve(steps + 1)
+        path.size = steps + 1
+        label = self.labels.size - 2
+        for index in range(steps, -1, -1):
+            path.items[index] = self.labels.items[label]
+            label = self.labels.items[label + 1]
+        return True
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def room_on(stack: IntVector) -> cython.p_int:
+    """Make room for all that a batch can push, and return the top of the stack."""
+    stack.reserve(stack.size + 8 * BATCH + 2)
+    return stack.items + stack.size

@@ -1,0 +1,1 @@
+"""How cheaply a level can be won or lost."""

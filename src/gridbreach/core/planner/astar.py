@@ -1,0 +1,305 @@
+"""The planner's one best-first loop, over (point of interest, world), with three objectives."""
+
+import cython
+from cython.cimports.libc.math import INFINITY
+
+if not cython.compiled:
+    from ..containers.binary_heap import COST_TOLERANCE, BinaryHeap, key_of
+    from ..containers.memory import IntVector
+    from ..containers.state_registry import MemoryBudget
+    from ..domain.cell_codes import is_ledge, is_wall
+    from ..domain.moves import MoveRules
+    from ..domain.path import RawPath, raw_path
+    from ..interrupts import count_work
+    from ..reachability.region_graph import BARRIER
+    from ..reachability.solvability import Solvability
+    from ..task.packed_world import PackedWorld
+    from ..task.task import Task
+    from .held_karp_bound import HeldKarpBound
+    from .pattern_database import PatternDatabase
+    from .poi_graph import Edge, PoiGraph
+    from .search_nodes import Node, SearchNodes
+    from .successors import SuccessorGenerator
+
+# A* to the cheapest win, with the fewest breaks among those.
+CHEAPEST_WIN = cython.declare(cython.int, 0)
+# A dive to any win, through the states that `solvability` already knows to be won.
+ANY_WIN = cython.declare(cython.int, 1)
+# Dijkstra's to the cheapest node that `solvability` finds lost.
+CHEAPEST_LOSS = cython.declare(cython.int, 2)
+
+# What `run` returns when it has done as much work as it was allowed.
+TOO_SLOW = cython.declare(cython.int, -2)
+FORGET_ALL = cython.declare(cython.double, -1)
+
+
+@cython.final
+@cython.cclass
+class Planner:
+    """One run of the search. Set any of the optional parts, then call `run`, and again if it was too slow."""
+
+    task: Task
+    graph: PoiGraph
+    memory: MemoryBudget
+    world: PackedWorld
+    successors: SuccessorGenerator
+    nodes: SearchNodes
+    heap: BinaryHeap
+    objective: cython.int
+
+    database: PatternDatabase
+    held_karp: HeldKarpBound
+    solvability: Solvability
+    max_cost: cython.double
+    # A hole is recorded only if a route that costs at most this could make use of it again.
+    horizon: cython.double
+    # Per world, as a double in two ints, the part of the Held-Karp bound that does not depend on the POI.
+    rests: IntVector
+
+    def __init__(self, graph: PoiGraph, objective: cython.int, size: cython.double) -> None:
+        self.task, self.graph, self.objective, self.memory = graph.task, graph, objective, MemoryBudget(size)
+        self.world = PackedWorld(self.task, self.memory)
+        self.successors = SuccessorGenerator(graph, self.world, objective != CHEAPEST_WIN)
+        self.nodes, self.heap, self.rests = SearchNodes(self.world, self.memory), BinaryHeap(), IntVector()
+        self.max_cost = self.horizon = INFINITY
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def run(self, expansion_limit: cython.double) -> cython.int:
+        """Return the node that meets the objective, or 0 if there is none."""
+        node = cython.declare(Node)
+        if not self.nodes.worlds.count:
+            self.world.begin()
+            node.cost, node.poi, node.parent = 0, self.graph.poi_of(self.task.start), 0
+            node.recent_breaks = node.eventful = node.risky = 0
+            self.offer(cython.address(node), self.nodes.worlds.add(self.world.packed))
+        may_prune_subsets: cython.bint = self.nodes.delayed_break_penalty < INFINITY and (
+            self.objective == CHEAPEST_WIN or (self.task.endless and self.task.all_open.headings == 4)
+        )
+        while self.heap.size:
+            if self.successors.work > expansion_limit:
+                return TOO_SLOW
+            index = self.heap.pop()
+            node = self.nodes.nodes[index]
+            if node.is_dominated or (
+                may_prune_subsets and node.holes and self.nodes.is_subset_dominated(cython.address(node))
+            ):
+                continue
+            self.nodes.load(cython.address(node))
+            cell = self.graph.cell_of(node.poi)
+            if self.world.has_made_all_stops() and (self.task.is_goal[cell] or not self.task.goals.cells.size):
+                if self.objective != CHEAPEST_LOSS:
+                    return index
+            elif self.objective == CHEAPEST_LOSS and node.risky and not self.solvability.wins(self.share_world(cell)):
+                return index
+            elif (
+                self.objective != ANY_WIN
+                or not node.eventful
+                or self.solvability.is_known_to_win(self.share_world(cell))
+            ):
+                self.expand(index, cython.address(node))
+        return 0
+
+    @cython.cfunc
+    def adopt(self, database: PatternDatabase) -> cython.int:
+        """Go on with a larger pattern database. What the old one ruled out stays ruled out."""
+        waiting: BinaryHeap = self.heap
+        self.database, self.heap = database, BinaryHeap()
+        with cython.nogil:
+            while waiting.size:
+                count_work(cython.address(self.memory.interrupts), 8)
+                index = waiting.pop()
+                node = self.nodes.nodes + index
+                self.nodes.load(node)
+                total = self.estimate(node)
+                if total >= 0:
+                    self.heap.push(key_of(total, self.task.all_open.whole), node.broken, index)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def share_world(self, cell: cython.int) -> cython.int:
+        """Give `solvability` a copy of the current world, and return a cell's node in the region graph."""
+        self.solvability.world.load(self.world.packed, 0, 0)
+        holes = self.world.holes
+        while holes:
+            hole = self.world.first_hole(holes)
+            if self.solvability.regions.roles.items[self.solvability.regions.node_at[hole]] == BARRIER:
+                self.solvability.world.enter(hole)
+            holes = self.world.other_holes(holes)
+        return self.solvability.regions.node_at[cell]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def expand(self, index: cython.int, parent: cython.pointer[Node]) -> cython.int:
+        before = self.successors.work
+        self.successors.walk_from(parent.poi)
+        for end in range(self.successors.ends.size):
+            self.nodes.load(parent)
+            self.follow(index, parent, self.successors.end(end))
+        self.successors.work += 8 * self.successors.ends.size
+        count_work(cython.address(self.memory.interrupts), 1 + (self.successors.work - before) * self.task.words)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def follow(self, index: cython.int, parent: cython.pointer[Node], edge: cython.pointer[Edge]) -> cython.int:
+        cell = self.graph.cell_of(edge.other)
+        code = self.task.board.codes[cell]
+        changes_bits, breaking = self.world.changes_bits(cell), self.world.is_intact(cell)
+        node = cython.declare(Node)
+        node.cost, node.poi, node.parent = parent.cost + edge.cost, edge.other, index
+        node.eventful = changes_bits or breaking or is_ledge(code)
+        node.risky = self.world.spends(cell) or is_ledge(code)
+        node.recent_breaks = 0
+        if (
+            self.database is not None
+            and self.database.break_levels > 1
+            and self.task.all_open.headings == 4
+            and not changes_bits
+        ):
+            node.recent_breaks = parent.recent_breaks + is_wall(code)
+            if node.recent_breaks >= self.database.break_levels:
+                return 0
+        self.world.update_bits(cell)
+        if breaking:
+            node.cost += self.task.all_open.break_price(cell)
+            self.world.broken += 1
+            if self.may_reuse_hole(edge.other, node.cost):
+                self.world.record_hole(cell)
+        self.offer(cython.address(node), self.nodes.worlds.add(self.world.packed) if changes_bits else parent.packed)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def offer(self, node: cython.pointer[Node], packed: cython.int) -> cython.int:
+        """Queue a node that leaves the current world, unless it is too dear or dominated."""
+        node.packed, node.holes, node.broken = packed, self.world.holes, self.world.broken
+        if self.nodes.has_dominator(node, node.holes, 0, 0):
+            return 0
+        total = self.estimate(node)
+        if total < 0:
+            return 0
+        index = self.nodes.add(node)
+        if self.objective == ANY_WIN:
+            # The newest world first, and within it the cheapest node.
+            newness: cython.ulonglong = node.packed + node.holes
+            self.heap.push(~newness, key_of(node.cost, True) >> 32, index)
+        else:
+            self.heap.push(key_of(total, self.task.all_open.whole), node.broken, index)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-2)
+    def estimate(self, node: cython.pointer[Node]) -> cython.double:
+        """Return a lower bound on the whole cost of a node of the current world, or -1 if that is too much."""
+        left = self.cost_left(node) if self.objective == CHEAPEST_WIN else 0
+        is_hopeless: cython.bint = left == INFINITY or node.cost + left > self.max_cost * (1 + self.nodes.tolerance)
+        return -1 if is_hopeless else node.cost + left
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def cost_left(self, node: cython.pointer[Node]) -> cython.double:
+        if self.database is None:
+            left = self.task.goals.heuristic(self.graph.cell_of(node.poi))
+        else:
+            left = self.database.costs[
+                self.database.entry(self.database.abstract(self.world.packed), node.recent_breaks, node.poi)
+            ]
+        if self.held_karp is None:
+            return left
+        self.held_karp.list_left(self.world.packed)
+        while self.rests.size < 2 * node.packed + 2:
+            self.memory.spend(4)
+            self.rests.push(0)
+        rest = cython.cast(cython.p_double, self.rests.items) + node.packed
+        if rest[0] == 0:
+            rest[0] = self.held_karp.rest(False)
+            self.successors.work += self.held_karp.left_count**2 // 4
+        return max(left, self.held_karp.bound(node.poi, rest[0]))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def may_reuse_hole(self, poi: cython.int, cost: cython.double) -> cython.bint:
+        """Tell whether a route that costs at most `horizon` could pass a hole, made just now at `cost`, again.
+
+        A best route comes back to a cell only after an event: taking an item, opening a door or making a stop.
+        So it is enough to bound the cost of going to each event that is left, and back.
+        """
+        if self.horizon == FORGET_ALL:
+            return False
+        if self.objective != CHEAPEST_WIN or self.task.event_cells.size > 64:
+            return True
+        hole = self.graph.cell_of(poi)
+        for index in range(self.task.event_cells.size):
+            event = self.task.event_cells.items[index]
+            if self.world.changes_bits(event):
+                there = least_cost(self.task.all_open, hole, event)
+                # A hole also lets diagonals pass beside it, so then the route need not return to its very cell.
+                onward = there + self.least_left(hole) if self.task.all_open.headings == 4 else self.least_left(event)
+                if cost + there + onward <= self.horizon * (1 + COST_TOLERANCE):
+                    return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def least_left(self, cell: cython.int) -> cython.double:
+        """Return a lower bound on the cost from a POI's cell to the end, in any world."""
+        if self.database is None:
+            return self.task.goals.heuristic(cell)
+        return self.database.costs[
+            self.database.entry((1 << self.database.pattern.size) - 1, 0, self.graph.poi_of(cell))
+        ]
+
+    @cython.cfunc
+    def path_to(self, index: cython.int) -> RawPath:
+        lineage: IntVector = IntVector()
+        while index:
+            lineage.push(index)
+            index = self.nodes.nodes[index].parent
+        lineage.reverse()
+        path: IntVector = IntVector()
+        path.push(self.task.start)
+        for step in range(1, lineage.size):
+            count_work(cython.address(self.memory.interrupts), 16)
+            parent = self.nodes.nodes + lineage.items[step - 1]
+            self.nodes.load(parent)
+            self.successors.add_walk(parent.poi, self.nodes.nodes[lineage.items[step]].poi, path)
+        return priced_path(self.task, path)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def least_cost(rules: MoveRules, one: cython.int, other: cython.int) -> cython.double:
+    across, down = (
+        abs(rules.board.x_of(one) - rules.board.x_of(other)),
+        abs(rules.board.y_of(one) - rules.board.y_of(other)),
+    )
+    return rules.board.cheapest * (max(across, down) if rules.headings == 8 else across + down)
+
+
+@cython.cfunc
+def priced_path(task: Task, path: IntVector) -> RawPath:
+    """Price a path afresh, since a search that forgets holes may have paid for one twice."""
+    holes = set()
+    cost: cython.double = 0
+    for step in range(1, path.size):
+        cell, before = path.items[step], path.items[step - 1]
+        is_diagonal: cython.bint = abs(cell - before) != 1 and abs(cell - before) != task.board.stride
+        price = task.all_open.step_cost(cell, 4 * is_diagonal)
+        if is_wall(task.board.codes[cell]) and cell not in holes:
+            holes.add(cell)
+            price += task.all_open.break_price(cell)
+        cost += price
+    return raw_path(task.original, path, cost, len(holes))

@@ -1,0 +1,1 @@
+"""Whether a level can be won, lost or explored, without regard to cost."""

@@ -1,0 +1,273 @@
+"""The search over choices: can a level be won from here?
+
+Whether is far easier than how cheaply. What is free never hurts, so between choices the flood takes it all,
+and a state is only (area, world). The solvability are spending something and jumping a ledge.
+"""
+
+import cython
+
+if not cython.compiled:
+    from ..containers.memory import Arena, IntVector, take_ints
+    from ..containers.state_registry import MemoryBudget, StateRegistry, pair
+    from ..task.packed_world import PackedWorld
+    from ..task.task import Task
+    from .flood import RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS, TAKE_FREE, UNDER_APPROX, Flood
+    from .region_graph import RegionGraph
+
+# A state's verdict. A positive one is its place, from 1, among the states that are being decided.
+UNDECIDED = cython.declare(cython.int, 0)
+WON = cython.declare(cython.int, -2)
+LOST = cython.declare(cython.int, -3)
+
+
+@cython.final
+@cython.cclass
+class States:
+    """A registry of (area, world), with the flood that makes them."""
+
+    world: PackedWorld
+    flood: Flood
+    registry: StateRegistry
+    memory: MemoryBudget
+
+    def __init__(self, flood: Flood) -> None:
+        self.world, self.flood, self.memory = flood.world, flood, flood.memory
+        self.registry = StateRegistry(flood.task.words + 1, flood.memory)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def flood_from(self, node: cython.int, mode: cython.int) -> cython.bint:
+        won = self.flood.run(node, mode)
+        # A state of a large map takes long to look at, so it counts for more.
+        self.memory.spend(self.flood.reached.size / 64.0)
+        return won
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def save(self) -> cython.int:
+        """Return the number of the state that the last flood left."""
+        self.world.packed[self.flood.task.words] = pair(self.flood.area, self.world.holes)
+        return self.registry.add(self.world.packed)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def load(self, state: cython.int) -> cython.int:
+        """Make a state's world the current one, and return its area."""
+        packed = self.registry.packed(state)
+        holes: cython.int = cython.cast(cython.uint, packed[self.flood.task.words])
+        self.world.load(packed, holes, 0)
+        while holes:
+            self.world.broken += 1
+            holes = self.world.other_holes(holes)
+        return packed[self.flood.task.words] >> 32
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def choose(self, state: cython.int, node: cython.int, mode: cython.int) -> cython.bint:
+        """Flood on from entering a node in a state."""
+        self.load(state)
+        self.world.enter(self.flood.regions.cells.items[node])
+        return self.flood_from(node, mode)
+
+
+@cython.final
+@cython.cclass
+class Solvability:
+    """Decides states, and remembers every verdict. With `spend_nothing`, only plays that spend nothing count."""
+
+    arena: Arena
+    task: Task
+    regions: RegionGraph
+    world: PackedWorld
+    flood: Flood
+    states: States
+    spend_nothing: cython.bint
+    verdicts: IntVector
+
+    # Tarjan's search: the states not yet decided, the successors not yet tried, and per level of the descent
+    # the (state, where its successors begin, the earliest undecided state that it leads back to).
+    undecided: IntVector
+    untried: IntVector
+    descent: IntVector
+    options: IntVector
+    gains: IntVector
+    # Per node, the last barrier seen to lead to it alone, and the flood in which that was.
+    sole_barrier: cython.p_int
+    sole_generation: cython.p_int
+
+    def __init__(self, flood: Flood, spend_nothing: cython.bint) -> None:
+        self.arena, self.task, self.regions, self.world = Arena(), flood.task, flood.regions, flood.world
+        self.flood, self.states, self.spend_nothing = flood, States(flood), spend_nothing
+        self.verdicts, self.undecided, self.untried, self.descent = IntVector(), IntVector(), IntVector(), IntVector()
+        self.options, self.gains = IntVector(), IntVector()
+        self.sole_barrier = take_ints(self.arena, self.regions.count)
+        self.sole_generation = take_ints(self.arena, self.regions.count)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def save(self) -> cython.int:
+        state = self.states.save()
+        while self.verdicts.size <= state:
+            self.states.memory.spend(4)
+            self.verdicts.push(UNDECIDED)
+        return state
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def list_options(self) -> cython.int:
+        """After a TAKE_FREE flood, list the choices that differ from each other and could lead somewhere."""
+        self.options.size = 0
+        for index in range(self.flood.frontier.size):
+            node = self.flood.frontier.items[index]
+            cell = self.regions.cells.items[node]
+            if self.flood.has_reached(node) or not self.world.can_enter(cell):
+                continue
+            if not self.world.spends(cell) or not (self.spend_nothing or self.is_redundant(node, cell)):
+                self.options.push(node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_redundant(self, barrier: cython.int, cell: cython.int) -> cython.bint:
+        """Tell whether a barrier leads to nothing new, or only to what another of the same price does."""
+        operator = self.task.operators + self.task.operator_at[cell]
+        if operator.grouped or self.task.ends_play(cell) or self.regions.is_landing[barrier]:
+            return False
+        beyond: cython.int = 0
+        for edge in range(self.regions.starts[barrier], self.regions.starts[barrier + 1]):
+            node = self.regions.ends[edge]
+            if node != beyond and not self.flood.has_reached(node):
+                if beyond:
+                    return False
+                beyond = node
+        if not beyond:
+            return True
+        twin = self.task.operators + self.task.operator_at[self.regions.cells.items[self.sole_barrier[beyond]]]
+        if (
+            self.sole_generation[beyond] == self.flood.generation
+            and twin.resource == operator.resource
+            and twin.amount == operator.amount
+        ):
+            return True
+        self.sole_barrier[beyond], self.sole_generation[beyond] = barrier, self.flood.generation
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def relaxed_solvable(self, node: cython.int) -> cython.bint:
+        """Tell whether the relaxed floods reach a goal. If not, no play does."""
+        if not self.states.flood_from(node, RELAXED_COUNT_BREAKS):
+            return False
+        return not self.task.any_consumed or self.states.flood_from(node, RELAXED_COUNT_KEYS)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def is_sure(self, node: cython.int) -> cython.bint:
+        return not self.spend_nothing and self.world.breaks_left() > 0 and self.states.flood_from(node, UNDER_APPROX)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def is_known_to_win(self, node: cython.int) -> cython.bint:
+        """Like `wins`, but False wherever the answer would take a search."""
+        if self.states.flood_from(node, TAKE_FREE):
+            return True
+        state = self.save()
+        return self.verdicts.items[state] == WON or self.is_sure(node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def wins(self, node: cython.int) -> cython.bint:
+        """Tell whether some play wins from a node in the current world, which this changes."""
+        if self.states.flood_from(node, TAKE_FREE):
+            return True
+        root = self.save()
+        won: cython.bint = self.verdicts.items[root] == WON or (
+            self.verdicts.items[root] != LOST and self.descend(root)
+        )
+        while self.descent.size and not won:
+            level = self.descent.items + self.descent.size - 3
+            if self.untried.size == level[1]:
+                self.ascend()
+                continue
+            state = self.untried.pop()
+            verdict = self.verdicts.items[state]
+            if verdict > 0:
+                level[2] = min(level[2], verdict)
+            won = verdict == WON or (verdict == UNDECIDED and self.descend(state))
+        # Every state that is still undecided leads back to one on the way down, and so to the win.
+        while self.undecided.size:
+            self.verdicts.items[self.undecided.pop()] = WON
+        self.descent.size = self.untried.size = 0
+        return won
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def descend(self, state: cython.int) -> cython.bint:
+        """Start to decide a state. Tell whether it is plainly won; if not, queue its successors."""
+        self.undecided.push(state)
+        self.verdicts.items[state] = self.undecided.size
+        self.descent.push(state)
+        self.descent.push(self.untried.size)
+        self.descent.push(self.undecided.size)
+        area = self.states.load(state)
+        if not self.spend_nothing and not self.relaxed_solvable(area):
+            return False
+        if self.is_sure(area):
+            return True
+        self.states.flood_from(area, TAKE_FREE)
+        self.list_options()
+        first = self.untried.size
+        self.gains.size = 0
+        for index in range(self.options.size):
+            if self.states.choose(state, self.options.items[index], TAKE_FREE):
+                return True
+            self.queue_by_gain(first, self.save(), self.flood.pickups)
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def queue_by_gain(self, first: cython.int, state: cython.int, gain: cython.int) -> cython.int:
+        """Insert a successor so that the one that picks up most is tried first."""
+        self.untried.push(state)
+        self.gains.push(gain)
+        index = self.gains.size - 1
+        while index and self.gains.items[index - 1] > gain:
+            self.gains.items[index] = self.gains.items[index - 1]
+            self.untried.items[first + index] = self.untried.items[first + index - 1]
+            index -= 1
+        self.gains.items[index], self.untried.items[first + index] = gain, state
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def ascend(self) -> cython.void:
+        """Leave a state none of whose successors has won."""
+        earliest = self.descent.pop()
+        self.descent.pop()
+        place = self.verdicts.items[self.descent.pop()]
+        if earliest == place:
+            while self.undecided.size >= place:
+                self.verdicts.items[self.undecided.pop()] = LOST
+        else:
+            self.descent.items[self.descent.size - 1] = min(self.descent.items[self.descent.size - 1], earliest)
+
+
+@cython.cfunc
+def new_flood(regions: RegionGraph, size: cython.double) -> Flood:
+    """Return a flood with a world of its own, at the start, and a budget of `size` bytes."""
+    memory: MemoryBudget = MemoryBudget(size)
+    world: PackedWorld = PackedWorld(regions.task, memory)
+    world.begin()
+    return Flood(regions, world, memory)

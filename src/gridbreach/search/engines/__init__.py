@@ -1,0 +1,1 @@
+"""Choosing the engine for a question, and putting the question in its terms."""

@@ -1,0 +1,123 @@
+"""What the doors and keys of a grid mean to one mover. This decides which engine a question needs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable
+
+from gridbreach.core import DOOR_KINDS, Board, MoveRules
+from gridbreach.model.encoding import BOMB, DOOR, KEY
+from gridbreach.model.grid import Grid
+from gridbreach.model.mover import Mover, collects
+from gridbreach.model.step_rules import holds_key
+from gridbreach.model.tiles import Door, Key
+
+BLOCKED, OPEN, SHUT, LINKED = (DOOR_KINDS[name] for name in ("blocked", "open", "shut", "linked"))
+
+
+def rules_for(board: Board, mover: Mover, door_kinds: bytes = b"", extra_breaks: int = 0) -> MoveRules:
+    gait = (mover._gait[0] + extra_breaks, *mover._gait[1:]) if extra_breaks else mover._gait
+    return MoveRules(board, gait, door_kinds)
+
+
+class DoorAnalysis:
+    """Sorts a grid's doors, by their numbers as fittings.
+
+    opened: open from the outset, because the mover starts on a door of their group.
+    held: lasting doors whose keys the mover holds.
+    possible: doors that some play might open, if it could fetch every key. These include the held ones.
+    supply: how many keys of each name there are to pick up.
+    bombs: how many bombs there are to pick up, if the mover could need one.
+    """
+
+    def __init__(self, grid: Grid, mover: Mover, start: int = 0, *, fixed: bool = False) -> None:
+        """With `fixed`, the mover picks nothing up and takes every consuming door for Solid."""
+        self.mover, self.board, self.fittings = mover, grid._board, grid._codec.fittings
+        self.fixed = fixed or mover.size > 1
+        self.supply: Counter[str] = Counter()
+        self.doors: dict[int, Door] = {}
+        self.groups: dict[Hashable, list[int]] = defaultdict(list)
+        self._take_stock()
+        wants_bombs = collects(mover) and not fixed and mover.breaks < self.board.walls()
+        self.bombs = self.board.count(BOMB) if wants_bombs else 0
+        self.starts_on_door = self.board.get(start)[0] == DOOR
+        self.opened = set(self._group_at(start))
+        closed = {number: door for number, door in self.doors.items() if number not in self.opened}
+        self.held = {number for number, door in closed.items() if not door.consumes and holds_key(mover, door)}
+        self.possible = {number for number, door in closed.items() if self.within_means(door)}
+        for members in self.groups.values():
+            if not self.possible.isdisjoint(members):
+                self.possible.update(members)
+
+    def _take_stock(self) -> None:
+        for number, tile in enumerate(self.fittings):
+            count = self.board.tally(number)
+            if isinstance(tile, Key):
+                if count and collects(self.mover) and not self.fixed:
+                    self.supply[tile.name] = count
+            elif count and not (self.fixed and tile.consumes):
+                self.doors[number] = tile
+                if tile.group is not None and self.mover.size == 1:
+                    self.groups[tile.group].append(number)
+
+    def _group_at(self, cell: int) -> list[int]:
+        code, number = self.board.get(cell)
+        door = self.doors.get(int(number)) if code == DOOR else None
+        return self.groups.get(door.group, []) if door else []
+
+    def within_means(self, door: Door) -> bool:
+        return self.mover.keys.get(door.key, 0) + self.supply[door.key] >= door.count
+
+    def need_memory(self) -> bool:
+        """Tell whether a best route may depend on which keys were taken or which doors were opened on the way."""
+        return self.possible != self.held or self._has_remote_groups()
+
+    def offer_choices(self) -> bool:
+        """Tell whether a play can pick up something of use, or spend a key."""
+        doors = (self.doors[number] for number in self.possible - self.held)
+        return self.bombs > 0 or any(map(self.within_means, doors))
+
+    def useful_items(self, most: int) -> list[int] | None:
+        """Return the cells of the few items that alone could change a route; None if that is not how it is."""
+        can_spend = any(holds_key(self.mover, self.doors[number]) for number in self.possible - self.held)
+        # The kinds leave a door at the start shut, which is right only for a way that never comes back.
+        if can_spend or self.starts_on_door or self._has_remote_groups():
+            return None
+        names = {self.doors[number].key for number in self.possible - self.held}
+        if self.bombs + sum(self.supply[name] for name in names) > most:
+            return None
+        keys = [number for number, tile in enumerate(self.fittings) if isinstance(tile, Key) and tile.name in names]
+        bombs = self.board.cells_with(BOMB) if self.bombs else []
+        return bombs + [cell for number in keys for cell in self.board.cells_with(KEY, number)]
+
+    def _has_remote_groups(self) -> bool:
+        """Tell whether opening a held door can be of use elsewhere, through its group."""
+        for members in self.groups.values():
+            if self.held.isdisjoint(members):
+                continue
+            if not self.held.issuperset(members) or (self.mover.diagonal and not self._is_gateway(members)):
+                return True
+        return False
+
+    def _is_gateway(self, members: list[int]) -> bool:
+        # No way round a rectangle of doors is cheaper than the way across it, unless some floor costs under 1.
+        # So it matters that the group is open only while the mover stands in it, which needs no memory.
+        if len(members) > 1:
+            return False
+        number = members[0]
+        return self.board.tally(number) == 1 or (self.board.is_rectangle(number) and self.board.cheapest >= 1)
+
+    def plain_kinds(self) -> bytes:
+        """Return the doors' kinds for a mover that only ever has what it has now."""
+        return self._kinds({number: SHUT if self.doors[number].group is None else LINKED for number in self.held})
+
+    def relaxed_kinds(self) -> bytes:
+        """Return the doors' kinds if each that could ever be opened were open."""
+        return self._kinds(dict.fromkeys(self.possible, OPEN))
+
+    def planner_kinds(self) -> bytes:
+        return self._kinds(dict.fromkeys(self.possible, SHUT))
+
+    def _kinds(self, passable: dict[int, int]) -> bytes:
+        kinds = bytearray([BLOCKED]) * len(self.fittings)
+        for number, kind in (passable | dict.fromkeys(self.opened, OPEN)).items():
+            kinds[number] = kind
+        return bytes(kinds)
