@@ -72,3 +72,18 @@ def test_a_signal_ends_a_batch_and_its_workers(tmp_path, number, status):
         _, err = process.communicate(timeout=120)
     assert process.returncode == status
     assert b"Traceback" not in err
+
+
+@posix_only
+def test_ctrl_c_does_not_wait_for_a_result_that_was_half_sent():
+    script = """
+import os, time
+from gridbreach.cli.batch.pools import local_pool
+with local_pool(1) as pool:
+    pool.submit(abs, 0).result()
+    os.write(pool._result_queue._writer.fileno(), (1000).to_bytes(4))
+    while pool._result_queue._reader.poll():
+        time.sleep(0.01)
+    raise SystemExit(130)
+"""
+    assert subprocess.run([sys.executable, "-c", script], timeout=60).returncode == 130

@@ -32,6 +32,8 @@ def local_pool(jobs: int) -> Iterator[Executor]:
         # A shutdown alone would wait for the searches under way.
         for worker in set(multiprocessing.active_children()).difference(others):
             worker.terminate()
+        # One may have died halfway through a result, and the pool would wait for the rest while any writer is open.
+        pool._result_queue._writer.close()  # type: ignore[attr-defined]
         if isinstance(error, BrokenExecutor):
             raise OSError("a worker process was killed, perhaps for memory; lower --jobs or --max-states") from None
         raise
