@@ -36,8 +36,10 @@ test-checked: .venv/installed-test
 		$(BIN)/python -m pytest --capture=sys $(ARGS)
 
 # The lower bounds in pyproject.toml, on the tests that lean on other libraries. The sources are copied, so that
-# nothing that a newer Cython wrote is reused. Older Pillow cannot read its own uncompressed YCbCr TIFF.
+# nothing that a newer Cython wrote is reused. Two cases test what only the libraries can do: Pillow before 13 cannot
+# read an uncompressed YCbCr TIFF, and NumPy 1 cannot open an array that NumPy 2 pickled with protocol 5.
 OLDEST := build/oldest
+OLDEST_SKIPS := page or damage or corpus or YCbCr or (pickles_open and 5-v1 and others)
 test-oldest:
 	rm -rf $(OLDEST)
 	$(PYTHON) -m venv $(OLDEST)
@@ -47,7 +49,7 @@ test-oldest:
 	$(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/pins.txt setuptools Cython
 	CFLAGS=-O0 $(OLDEST)/bin/pip install --quiet --constraint $(OLDEST)/pins.txt --no-build-isolation \
 		'./$(OLDEST)/source[test]'
-	$(OLDEST)/bin/python -m pytest $(PARALLEL) -k 'not page and not damage and not corpus and not YCbCr' \
+	$(OLDEST)/bin/python -m pytest $(PARALLEL) -k 'not ($(OLDEST_SKIPS))' \
 		tests/cli tests/formats tests/model tests/pictures tests/released tests/test_batch.py tests/test_docs.py $(ARGS)
 
 bench bench-released: export GRIDBREACH_CORPUS ?= $(wildcard ../shared/data)
