@@ -14,7 +14,8 @@ from gridbreach.pictures.scene import scene_of
 
 
 def painter_of(grid, answer=None):
-    return Painter(scene_of(grid, answer).panels[0], scale_for(grid, Budget(800, 1000)))
+    panels = scene_of(grid, answer).panels
+    return Painter(panels[0], scale_for(panels, Budget(800, 1000)))
 
 
 def area(image, colour):
@@ -115,3 +116,18 @@ def test_a_long_play_has_a_bounded_number_of_frames(tmp_path):
     frames = frames_of(grid, gb.route(grid), tmp_path)
     assert MOST_FRAMES / 2 < len(frames) <= MOST_FRAMES
     assert area(frames[0], palette.ROUTE) < area(frames[-1], palette.ROUTE) / 2
+
+
+@pytest.mark.parametrize("question", [gb.route, gb.waves, gb.explore, gb.field])
+def test_solid_far_from_the_rest_is_cropped_away(question):
+    room = ["######", "#@aA!#", "#%.$.#", "######"]
+    tight = gb.parse("\n".join(room))
+    padded = gb.parse("\n".join(["#" * 56] * 20 + ["#" * 30 + row + "#" * 20 for row in room] + ["#" * 56] * 9))
+    maps = []
+    for grid in (tight, padded):
+        (panel,) = scene_of(grid, question(grid)).panels
+        painter = Painter(panel.animated(), scale_for([panel], Budget(800, 1000)))
+        images = [painter.frame(min(1, painter.panel.duration)), painter.still()]
+        maps.append([image.crop((*painter.scale.corner, *image.size)).tobytes() for image in images])
+    assert painter.scale.crop == (30, 20, 6, 4)
+    assert maps[0] == maps[1]

@@ -108,3 +108,46 @@ def test_every_key_name_gets_its_own_label():
     assert len(set(labels.values())) == len(names)
     assert (labels["a"], labels["red"]) == ("a", "r")
     assert "v" not in labels.values()
+
+
+def rounds_of(text, start=None, **abilities):
+    grid = gb.parse(text.replace("/", "\n"), {"2": gb.Door("a", count=2)})
+    return only_panel(grid, gb.explore(grid, start, mover=gb.Mover(**abilities))).animated()
+
+
+@pytest.mark.parametrize(
+    ("level", "abilities", "rounds"),
+    [
+        ("$BbAa@C.", {}, [3, 3, 2, 2, 1, 1, 0, 0]),
+        ("@B.aA.", {"keys": ["b"]}, [1, 1, 1, 1, 2, 2]),
+        ("@AabB", {"keys": ["a"]}, [1, 2, 2, 2, 3]),
+        ("@%aA%.", {"breaks": 1}, [1, 1, 1, 2, 0, 0]),
+        (".+@-+.", {}, [2, 2, 1, 1, 2, 2]),
+        ("@aAa2", {}, [1, 1, 2, 2, 3]),
+    ],
+)
+def test_an_exploration_is_replayed_in_rounds(level, abilities, rounds):
+    assert rounds_of(level, **abilities).heat.values.tolist() == [rounds]
+
+
+def test_the_rounds_cover_exactly_what_is_reached():
+    rng = random.Random(2)
+    for _ in range(200):
+        text = "/".join("".join(rng.choices(".....%##aAbB2-+*$>", k=6)) for _ in range(4))
+        start = rng.choice([None, gb.OUTSIDE])
+        panel = rounds_of("@" + text[1:], start, breaks=rng.randrange(2), diagonal=rng.random() < 0.5)
+        assert np.array_equal(panel.heat.values > 0, panel.reached), text
+        things = [pos for kind in (gb.Key, gb.Door, gb.Loot) for pos in panel.grid.find(kind)]
+        changed = panel.effects.changed_by(panel.duration) if panel.effects else []
+        assert sorted(changed) == sorted(pos for pos in things if panel.reached[pos.y, pos.x]), text
+
+
+def test_fixes_are_shown_with_the_start_that_was_asked_about():
+    grid = gb.parse("@.Aa!")
+    report = gb.check(grid, (1, 0))
+    fixes = report.fixes()
+    scene = scene_of(grid, report, start=gb.Pos(1, 0), fixes=fixes)
+    assert len(scene.fixes) == len(fixes) > 0
+    for panel, fix in zip(scene.fixes, fixes, strict=True):
+        assert all(panel.grid[pos] == tile for pos, tile in fix.edits.items())
+        assert panel.start == (1, 0)

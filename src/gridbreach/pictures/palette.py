@@ -34,6 +34,8 @@ HEAT = ("#fff7b8", "#c4e69a", "#72c9a6", "#38a3bd", "#2f72b7", "#4747a3")
 
 # The colour of dear floor is at its deepest by this cost, unless the map holds a dearer one.
 _DEAR = 6
+# Where INK and WHITE have equal contrast, as WCAG measures it.
+_MIDDLE_LUMINANCE = 0.21
 
 
 def rgb(colour: Colour) -> tuple[int, int, int]:
@@ -42,9 +44,9 @@ def rgb(colour: Colour) -> tuple[int, int, int]:
 
 
 def ink_on(colour: Colour) -> Colour:
-    """Return the colour of text that reads best on a background."""
-    red, green, blue = rgb(colour)
-    return INK if 0.3 * red + 0.59 * green + 0.11 * blue > 125 else WHITE
+    """Return the colour of text that has the higher contrast on a background."""
+    red, green, blue = ((channel / 255) ** 2.2 for channel in rgb(colour))
+    return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > _MIDDLE_LUMINANCE else WHITE
 
 
 def badge_colour(flag: str | None) -> Colour:

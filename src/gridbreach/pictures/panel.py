@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
 
@@ -13,7 +14,7 @@ from numpy.typing import NDArray
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
-from gridbreach.model.tiles import Tile
+from gridbreach.model.tiles import Bomb, Key, Loot, Tile
 
 from .wording import abridged
 
@@ -36,7 +37,7 @@ class Event(NamedTuple):
 
 
 class Change(NamedTuple):
-    """What one step does: the cells that it breaks, opens or empties, and the holdings that it alters."""
+    """What happens at one moment: the cells that it breaks, opens or empties, and the holdings that it alters."""
 
     moment: int
     cells: list[Pos]
@@ -44,13 +45,29 @@ class Change(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Play:
+class Effects:
+    """What is held at first, and the changes in order of time."""
+
+    holdings: Holdings
+    changes: list[Change]
+
+    def changed_by(self, moment: int) -> list[Pos]:
+        return [pos for change in self.changes if change.moment <= moment for pos in change.cells]
+
+    def holdings_at(self, moment: int) -> Holdings:
+        held = dict(self.holdings)
+        for change in self.changes:
+            if change.moment <= moment:
+                held.update(change.holdings)
+        return {item: count for item, count in held.items() if count}
+
+
+@dataclass(frozen=True)
+class Play(Effects):
     """A route and its effects. At moment `n`, the mover stands on the route's cell `n`."""
 
     route: Route
     size: int
-    holdings: Holdings
-    changes: list[Change]
 
     @property
     def length(self) -> int:
@@ -65,16 +82,6 @@ class Play:
         """What has been paid by each moment."""
         paid = [step.cost for step in self.route.steps]
         return np.cumsum([0] * (self.length + 1 - len(paid)) + paid, dtype=np.float64)
-
-    def changed_by(self, moment: int) -> list[Pos]:
-        return [pos for change in self.changes if change.moment <= moment for pos in change.cells]
-
-    def holdings_at(self, moment: int) -> Holdings:
-        held = dict(self.holdings)
-        for change in self.changes:
-            if change.moment <= moment:
-                held.update(change.holdings)
-        return {item: count for item, count in held.items() if count}
 
 
 @dataclass(frozen=True)
@@ -99,6 +106,8 @@ class Panel:
     goals: cells to show as goals in place of the grid's own.
     reached: the cells that the answer covers; the others are greyed.
     notes: lines that follow the events, and belong to no cell.
+    holdings: what is held at first, if there is no play to say so.
+    animate: turns a still panel into a replay. That takes time, so only pictures that move call it.
     """
 
     grid: Grid
@@ -111,15 +120,35 @@ class Panel:
     heat: Heat | None = None
     events: tuple[Event, ...] = ()
     notes: tuple[str, ...] = ()
+    holdings: Holdings = field(default_factory=dict)
+    animate: Callable[[Panel], Panel] | None = None
+
+    def animated(self) -> Panel:
+        return self.animate(self) if self.animate else self
 
     @property
     def listed(self) -> list[tuple[int, Event] | int]:
         """The events with their numbers. In a long list, a count stands for those in the middle."""
         return abridged(list(enumerate(self.events, start=1)), _MOST_LISTED)
 
-    @property
+    @cached_property
     def duration(self) -> int:
         """The last moment of a replay: 0 if nothing moves."""
         if self.play:
             return self.play.length
-        return int(self.heat.high) if self.heat and self.heat.spreads else 0
+        last_wave = int(self.heat.high) if self.heat and self.heat.spreads else 0
+        return max([last_wave, *(event.moment for event in self.events)])
+
+    @cached_property
+    def effects(self) -> Effects | None:
+        """Those of the play. With no play, each unflagged event after moment 0 opens or empties its cell."""
+        if self.play:
+            return self.play
+        held, changes = Counter[Tile]({item: int(count) for item, count in self.holdings.items()}), []
+        for event in sorted(self.events, key=lambda event: event.moment):
+            if event.moment and not event.flag:
+                tile = self.grid[event.pos]
+                taken: list[Tile] = [tile] if isinstance(tile, Key | Bomb | Loot) else []
+                held.update(taken)
+                changes.append(Change(event.moment, [event.pos], {item: held[item] for item in taken}))
+        return Effects(self.holdings, changes) if changes or self.holdings else None

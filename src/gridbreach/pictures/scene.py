@@ -1,22 +1,22 @@
 """The one description of an answer, which the terminal, the raster and the page all draw."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
 from typing import TypeVar
 
 from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.position import Pos, PosLike, cell_of, pos_of
 from gridbreach.model.route import Route
-from gridbreach.model.wording import counted, joined, number, printable, sentence
+from gridbreach.model.wording import counted, joined, number, printable
 from gridbreach.search.explore import Exploration
 from gridbreach.search.field import Field
 from gridbreach.search.reach import Reach
 from gridbreach.search.waves import Waves
 
 from .panel import Panel
-from .panels import areas as regions
-from .panels.reports import finding_panel, fix_panels, report_panels, verdict
+from .panels import areas
+from .panels.reports import finding_panel, fix_overview, fix_panels, fix_summary, report_panels, verdict
 from .panels.routes import route_panel
 
 T = TypeVar("T")
@@ -28,11 +28,15 @@ _MOST_ROUTES = 24
 
 @dataclass(frozen=True)
 class Scene:
-    """One or more panels. `summary` covers them all, and is empty if a lone panel says everything."""
+    """One or more panels. `summary` covers them all, and is empty if a lone panel says everything.
+
+    fixes: a panel for each fix, which only a page shows; None unless fixes were sought for some finding.
+    """
 
     title: str
     panels: Sequence[Panel]
     summary: str = ""
+    fixes: Sequence[Panel] | None = None
 
     @property
     def featured(self) -> list[Panel]:
@@ -46,14 +50,40 @@ class Scene:
         return [f"Not drawn, {p.heading}: {p.summary}" for p in self.panels if id(p) not in featured]
 
 
-def scene_of(grid: Grid, result: object = None, *, title: str = "", target: PosLike | None = None) -> Scene:
-    """Describe a snapshot of the grid with an answer on it. `target` is the cell asked of waves."""
+def scene_of(
+    grid: Grid,
+    result: object = None,
+    *,
+    title: str = "",
+    target: PosLike | None = None,
+    start: Pos | None = None,
+    goals: tuple[Pos, ...] = (),
+    fixes: Sequence[Fix] | None = None,
+    accepted: Collection[Finding] = (),
+) -> Scene:
+    """Describe a snapshot of the grid with an answer on it.
+
+    target: the cell asked of waves.
+    start, goals: those that were asked about, to show in place of the level's own.
+    fixes, accepted: a report's fixes, and those of its findings that are intended.
+    """
     grid = checked_grid(grid).copy()
     spot = None if target is None else pos_of(grid._board, cell_of(grid._board, target, "target"))
-    return Scene(printable(title), *_described(grid, result, spot))
+
+    def as_asked(panels: list[Panel]) -> list[Panel]:
+        return [replace(panel, start=start or panel.start, goals=goals or panel.goals) for panel in panels]
+
+    panels, summary = _described(grid, result, spot, accepted)
+    scene = Scene(printable(title), as_asked(panels), summary)
+    if fixes is None or not isinstance(result, Report) or all(finding in accepted for finding in result.findings):
+        return scene
+    mended = [fix_overview(grid, fix, f"fix {count}") for count, fix in enumerate(fixes, start=1)]
+    return replace(scene, fixes=as_asked(mended))
 
 
-def _described(grid: Grid, result: object, target: Pos | None) -> tuple[list[Panel], str]:
+def _described(
+    grid: Grid, result: object, target: Pos | None, accepted: Collection[Finding]
+) -> tuple[list[Panel], str]:
     match result:
         case None:
             return [Panel(grid, "", grid.start)], ""
@@ -64,17 +94,17 @@ def _described(grid: Grid, result: object, target: Pos | None) -> tuple[list[Pan
         case Finding():
             return [finding_panel(grid, result)], ""
         case Report():
-            return report_panels(grid, result), verdict(result)
+            return report_panels(grid, result, accepted), verdict(result)
         case Fix():
-            return fix_panels(grid, result), f"{sentence(result.message)} {verdict(result.report)}"
+            return fix_panels(grid, result), fix_summary(result)
         case Exploration():
-            return [regions.exploration_panel(grid, result)], ""
+            return [areas.exploration_panel(grid, result)], ""
         case Waves():
-            return [regions.waves_panel(grid, result, target)], ""
+            return [areas.waves_panel(grid, result, target)], ""
         case Field():
-            return [regions.field_panel(grid, result)], ""
+            return [areas.field_panel(grid, result)], ""
         case Reach():
-            return [regions.reach_panel(grid, result)], ""
+            return [areas.reach_panel(grid, result)], ""
     raise TypeError(
         f"cannot draw {_kind_of(result)}; pass a Route, a list of routes, an Exploration, Waves, a Field, "
         "a Reach, a Report, one of its findings, a Fix, or nothing"

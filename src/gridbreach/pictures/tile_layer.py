@@ -49,7 +49,7 @@ class TileLayer:
         grid = panel.grid
         self._codes = code_array(grid)
         fittings = fitting_counts(grid)
-        held = [item for item in panel.play.holdings if isinstance(item, Key)] if panel.play else []
+        held = [item for item in panel.effects.holdings if isinstance(item, Key)] if panel.effects else []
         self.key_styles = key_styles(map(name_in, [*fittings, *held]))
         narrowest = np.min_scalar_type(_FITTINGS + len(grid._codec.fittings))
         self.looks = self._marked(self._codes.astype(narrowest))

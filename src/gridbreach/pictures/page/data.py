@@ -1,6 +1,7 @@
-"""A scene as the JSON that the page's script reads."""
+"""A scene as the JSON that the page's scripts read."""
 
 import base64
+import json
 import zlib
 from typing import Any
 
@@ -10,8 +11,10 @@ from numpy.typing import NDArray
 from gridbreach.model.tiles import Door, Key, Solid, Tile
 from gridbreach.model.wording import number
 from gridbreach.pictures import palette
+from gridbreach.pictures.crop import Crop, crop_for
 from gridbreach.pictures.icons import ICONS, icon_name
-from gridbreach.pictures.panel import Holdings, Panel, Play
+from gridbreach.pictures.legend import legend_of
+from gridbreach.pictures.panel import Effects, Holdings, Panel, Play
 from gridbreach.pictures.route_line import line_of
 from gridbreach.pictures.scene import Scene
 from gridbreach.pictures.tile_layer import TileLayer
@@ -36,20 +39,37 @@ class _Arrays:
                 array = array.astype(np.float32)
         elif array.dtype.kind in "iu" and array.itemsize > 4:
             array = array.astype(np.int32)
-        content = zlib.compress(array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes(), 3)
+        content = _packed(array.astype(array.dtype.newbyteorder("<"), copy=False).tobytes())
         kind = f"{array.dtype.name.capitalize()}Array"
-        return self.packed.setdefault((kind, base64.b64encode(content).decode()), len(self.packed))
+        return self.packed.setdefault((kind, content), len(self.packed))
 
 
-def scene_data(scene: Scene) -> Json:
+def _packed(content: bytes) -> str:
+    return base64.b64encode(zlib.compress(content, 3)).decode()
+
+
+def packed_scene(scene: Scene) -> str:
+    """Return a scene as compressed JSON in base 64, which a page unpacks only when it shows the scene."""
     arrays = _Arrays()
-    panels = [_panel(panel, arrays) for panel in scene.panels]
-    colours = ("INK", "WHITE", "ROUTE", "RETURN", "FLAGS", "HEAT")
-    return {
+    crop = crop_for([*scene.panels, *(scene.fixes or ())])
+    data = {
         "title": scene.title,
         "summary": scene.summary,
-        "panels": panels,
-        "arrays": list(arrays.packed),
+        "panels": [_panel(panel.animated(), crop, arrays) for panel in scene.panels],
+        "fixes": None if scene.fixes is None else [_panel(panel, crop, arrays) for panel in scene.fixes],
+    }
+    return _packed(json_text({**data, "arrays": list(arrays.packed)}).encode())
+
+
+def json_text(data: object) -> str:
+    """Return JSON with no "<" in it, so that no name can close the element that holds it."""
+    return json.dumps(data, separators=(",", ":"), allow_nan=False).replace("<", "\\u003c")
+
+
+def theme() -> Json:
+    """Return the icons and colours, which all the scenes of a page share."""
+    colours = ("PAPER", "FAINT", "INK", "WHITE", "GOLD", "FLOOR", "BLAST", "ROUTE", "RETURN", "FLAGS", "HEAT")
+    return {
         "icons": {
             name: {"shapes": [_shape(*shape) for shape in shapes], "label": label}
             for name, (shapes, label) in ICONS.items()
@@ -62,7 +82,7 @@ def _shape(points: list[tuple[float, float]], fill: str | None, edge: str | None
     return {"points": np.round(points, 3).tolist(), "fill": fill, "edge": edge, "width": width}
 
 
-def _panel(panel: Panel, arrays: _Arrays) -> Json:
+def _panel(panel: Panel, crop: Crop, arrays: _Arrays) -> Json:
     layer, heat = TileLayer(panel), panel.heat
     layers = {
         "looks": layer.looks,
@@ -73,8 +93,7 @@ def _panel(panel: Panel, arrays: _Arrays) -> Json:
         "values": heat.values if heat else None,
     }
     return {
-        "width": panel.grid.width,
-        "height": panel.grid.height,
+        **crop._asdict(),
         "heading": panel.heading,
         "summary": panel.summary,
         "notes": panel.notes,
@@ -84,7 +103,7 @@ def _panel(panel: Panel, arrays: _Arrays) -> Json:
             look: {**_tile(tile, layer), "amount": layer.amount_name(look)} for look, tile in layer.tiles.items()
         },
         "pins": layer.pins(),
-        "layers": {name: arrays.add(array) for name, array in layers.items() if array is not None},
+        "layers": {name: arrays.add(crop.of(array)) for name, array in layers.items() if array is not None},
         "heat": heat
         and {
             "caption": heat.caption,
@@ -92,7 +111,9 @@ def _panel(panel: Panel, arrays: _Arrays) -> Json:
             "high": number(heat.high),
             "spreads": heat.spreads,
         },
-        "play": panel.play and _play(panel.play, layer, arrays),
+        "play": panel.play and _play(panel.play, arrays),
+        "effects": panel.effects and _effects(panel.effects, layer),
+        "legend": [{**entry._asdict(), "tile": entry.tile and _tile(entry.tile, layer)} for entry in legend_of(layer)],
     }
 
 
@@ -108,7 +129,7 @@ def _tile(tile: Tile, layer: TileLayer) -> Json:
     }
 
 
-def _play(play: Play, layer: TileLayer, arrays: _Arrays) -> Json:
+def _play(play: Play, arrays: _Arrays) -> Json:
     line = line_of(play)
     layers: dict[str, NDArray[Any]] = {
         "xy": play.route.xy,
@@ -120,10 +141,15 @@ def _play(play: Play, layer: TileLayer, arrays: _Arrays) -> Json:
         "size": play.size,
         "perStep": line.per_step,
         "layers": {name: arrays.add(array) for name, array in layers.items()},
-        "holdings": _holdings(play.holdings, layer),
+    }
+
+
+def _effects(effects: Effects, layer: TileLayer) -> Json:
+    return {
+        "holdings": _holdings(effects.holdings, layer),
         "changes": [
             {"moment": moment, "cells": cells, "holdings": _holdings(holdings, layer)}
-            for moment, cells, holdings in play.changes
+            for moment, cells, holdings in effects.changes
         ],
     }
 

@@ -1,27 +1,43 @@
 """The page itself: the template with its style, scripts and data written into it."""
 
 import html
-import json
+import re
 from importlib.resources import files
 from string import Template
 
 from gridbreach.pictures.scene import Scene
 
-from .data import scene_data
+from .data import json_text, packed_scene, theme
 
-_SCRIPTS = ("replay.js", "map.js", "controls.js")
+_IMPORT = re.compile(r'^import \{[^}]*\} from "\./(\w+\.js)";\n', re.MULTILINE)
+_EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 def html_of(scene: Scene) -> str:
-    data = json.dumps(scene_data(scene), separators=(",", ":"), allow_nan=False)
-    return Template(_asset("page.html")).substitute(
-        title=html.escape(scene.title or "gridbreach"),
-        style=_asset("page.css"),
-        # With no "<" in it, no name in the data can close the element that holds it.
-        data=data.replace("<", "\\u003c"),
-        script="\n".join(map(_asset, _SCRIPTS)),
+    return document(scene.title, packed_scene(scene), "picture.js")
+
+
+def document(title: str, data: object, script: str, *, sidebar: str = "", style: str = "") -> str:
+    """Return a page that runs `script` on `data`. `sidebar` and `style` are more markup and more CSS."""
+    return Template(asset("page.html")).substitute(
+        title=html.escape(title or "gridbreach"),
+        style=asset("page.css") + style,
+        sidebar=sidebar,
+        theme=json_text(theme()),
+        data=json_text(data),
+        script=_bundled(script, set()),
     )
 
 
-def _asset(name: str) -> str:
+def asset(name: str) -> str:
     return files(__package__).joinpath(name).read_text(encoding="utf-8")
+
+
+def _bundled(module: str, included: set[str]) -> str:
+    """Return a module's code after that of the modules it imports. They then share one scope."""
+    if module in included:
+        return ""
+    included.add(module)
+    source = asset(f"scripts/{module}")
+    imported = [_bundled(name, included) for name in _IMPORT.findall(source)]
+    return "".join(imported) + _EXPORT.sub("", _IMPORT.sub("", source))

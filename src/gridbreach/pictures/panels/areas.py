@@ -19,6 +19,7 @@ from gridbreach.search.reach import Reach
 from gridbreach.search.waves import Waves
 
 from .reports import stage_notes
+from .rounds import in_rounds
 
 
 def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
@@ -40,7 +41,8 @@ def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
     summary = f"From {place(start) if start else 'outside'}, a player can reach {joined(found)}"
     if locked := len(exploration.locked):
         summary += f"; {counted(locked, 'door')} {'stays' if locked == 1 else 'stay'} locked"
-    return Panel(grid, f"{summary}.", start, reached=reached, events=events, notes=stage_notes(exploration.stages))
+    notes = stage_notes(exploration.stages)
+    return Panel(grid, f"{summary}.", start, reached=reached, events=events, notes=notes, animate=in_rounds)
 
 
 def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
@@ -54,13 +56,14 @@ def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
         summary += counted(sum(felled), "wall")
     else:
         summary += "the first wave meets no wall"
+    last = max(1, int(numbers.max()))
     events: tuple[Event, ...] = ()
     if target:
         arrival = int(numbers[target.y, target.x])
         wave = f"wave {arrival:,}" if arrival else "no wave"
         summary += f"; {wave} reaches {place(target)}"
-        events = (Event(target, f"{wave} reaches the target", flag="target"),)
-    heat = Heat("wave", numbers, 1, max(1, int(numbers.max())), spreads=True)
+        events = (Event(target, f"{wave} reaches the target", arrival or last, "target"),)
+    heat = Heat("wave", numbers, 1, last, spreads=True)
     return Panel(grid, f"{summary}.", waves._origin, reached=reached, heat=heat, events=events, notes=notes)
 
 

@@ -1,5 +1,6 @@
 """The checker's findings, reports and fixes as panels."""
 
+from collections.abc import Collection
 from dataclasses import replace
 
 from gridbreach.checker.report import Finding, Fix, Report
@@ -20,7 +21,7 @@ def finding_panel(grid: Grid, finding: Finding) -> Panel:
     if finding.kind == "softlock" and finding.cells:
         events = _ending_fatally(panel, finding.cells[-1])
     else:
-        events = (*panel.events, *(_evidence(grid, finding, pos) for pos in finding.cells))
+        events = (*panel.events, *(_evidence(panel, finding, pos) for pos in finding.cells))
     return replace(panel, heading=finding.kind, summary=sentence(finding.message), events=events)
 
 
@@ -33,23 +34,33 @@ def _ending_fatally(panel: Panel, pos: Pos) -> tuple[Event, ...]:
     return (*events, Event(pos, f"{deed}: the fatal step", panel.duration, "fatal"))
 
 
-def _evidence(grid: Grid, finding: Finding, pos: Pos) -> Event:
-    tile = grid[pos]
+def _evidence(panel: Panel, finding: Finding, pos: Pos) -> Event:
+    """Return an event at the end of the play, which is when the finding holds."""
+    tile = panel.grid[pos]
     if not isinstance(tile, Key | Bomb | Loot):
-        return Event(pos, f"{tile_words(tile)} is in the way", flag="blocked")
+        return Event(pos, f"{tile_words(tile)} is in the way", panel.duration, "blocked")
     fate = "is skipped" if finding.kind == "skip" else "is out of reach"
-    return Event(pos, f"{tile_words(tile)} {fate}", flag="wanted")
+    return Event(pos, f"{tile_words(tile)} {fate}", panel.duration, "wanted")
 
 
-def report_panels(grid: Grid, report: Report) -> list[Panel]:
+def report_panels(grid: Grid, report: Report, accepted: Collection[Finding] = ()) -> list[Panel]:
     """Return a panel for each finding that has evidence or, if none has, one for the solution."""
-    panels = [finding_panel(grid, finding) for finding in report.findings if finding.cells or finding.route]
+    panels, remarks = [], []
+    for finding in report.findings:
+        label = finding_label(finding, accepted)
+        if finding.cells or finding.route:
+            panels.append(replace(finding_panel(grid, finding), heading=label))
+        else:
+            remarks.append(sentence(f"{label}: {finding.message}"))
     if not panels:
         bare = Panel(grid, "", grid.start)
         panels = [route_panel(grid, report.solution, "solution") if report.solution else bare]
-    remarks = [sentence(str(finding)) for finding in report.findings if not (finding.cells or finding.route)]
     stages = stage_notes(report.stages) if panels[0].heading == "solution" else ()
     return [replace(panels[0], notes=(*stages, *remarks)), *panels[1:]]
+
+
+def finding_label(finding: Finding, accepted: Collection[Finding]) -> str:
+    return f"{finding.kind} (accepted)" if finding in accepted else finding.kind
 
 
 def stage_notes(stages: list[set[str]]) -> tuple[str, ...]:
@@ -78,3 +89,13 @@ def fix_panels(grid: Grid, fix: Fix) -> list[Panel]:
         for pos, tile in fix.edits.items()
     ]
     return [replace(panel, events=(*edits, *panel.events)) for panel in report_panels(fixed, fix.report)]
+
+
+def fix_summary(fix: Fix) -> str:
+    return f"{sentence(fix.message)} {verdict(fix.report)}"
+
+
+def fix_overview(grid: Grid, fix: Fix, heading: str) -> Panel:
+    """Return a fix in one panel: the edit, the first of what the new report shows, and any findings left."""
+    left = tuple(sentence(f"still {finding}") for finding in fix.report.findings)
+    return replace(fix_panels(grid, fix)[0], heading=heading, summary=fix_summary(fix), notes=left)

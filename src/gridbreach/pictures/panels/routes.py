@@ -36,7 +36,7 @@ def route_panel(grid: Grid, route: Route, heading: str = "") -> Panel:
             others = f" and {len(cells) - 1:,} more of its group" if len(cells) > 1 else ""
             events.append(Event(step.pos, f"{_VERBS[step.action]} {tile_words(tile)}{others}", moment))
             changes.append(Change(moment, cells, _holdings_after(tile, mover, met[Loot])))
-    play = Play(route, mover.size, holdings, changes)
+    play = Play(holdings, changes, route, mover.size)
     start = Pos(*route.xy[0].tolist())
     summary = f"The route from {place(start)} to {place(play.end)} costs {number(route.cost)}"
     summary += f" in {counted(play.length, 'step')}{_deeds(met)}."

@@ -27,8 +27,8 @@ _WHOLE_REPLAY, _SHORTEST_FRAME, _LONGEST_FRAME, _EVENT_PAUSE, _FINAL_PAUSE = 900
 
 
 def gif_of(scene: Scene) -> bytes:
-    panels = scene.featured
-    scale = scale_for(panels[0].grid, _BUDGET)
+    panels = [panel.animated() for panel in scene.featured]
+    scale = scale_for(panels, _BUDGET)
     heading = scene_heading(scene, scale)
     frames: list[Image.Image] = []
     durations: list[int] = []
@@ -75,13 +75,14 @@ def _status(painter: Painter, moment: int) -> Image.Image:
     labels = [Label(text=f"{unit} {moment:,} of {panel.duration:,}")]
     if panel.play:
         labels.append(Label(text=f"cost {number(panel.play.costs[moment])}"))
-        held = list(panel.play.holdings_at(moment).items())
+    if panel.effects:
+        held = list(panel.effects.holdings_at(moment).items())
         for item, count in held[:_MOST_HOLDINGS]:
             symbol = tile_sprite(painter.layer, item, round(1.3 * scale.em))
             labels.append(Label(symbol, holding_words(item, count)))
         if len(held) > _MOST_HOLDINGS:
             labels.append(Label(remark=f"and {len(held) - _MOST_HOLDINGS:,} more"))
-    strip = gap(scale, 3.8 if panel.play else 2.4)
+    strip = gap(scale, 3.8 if panel.effects else 2.4)
     strip.paste(flow(scale, labels), (0, scale.em // 2))
     _progress(strip, scale, moment / panel.duration)
     return strip

@@ -1,5 +1,6 @@
-"""The part of a map that lies under the route: rock, floor, bricks, heat and the rulers."""
+"""The part of a map that lies under the route: rock, floor, bricks, heat and the axes."""
 
+from collections.abc import Sequence
 from itertools import count
 
 import numpy as np
@@ -20,26 +21,26 @@ _MOST_NUMBERED_CELLS = 2500
 
 
 def backdrop(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8], walls: NDArray[np.bool_]) -> Image.Image:
-    """Return the map in these colours, with bricks where `walls` says, and rulers in its margins."""
+    """Return the map in these colours, with bricks where `walls` says, and axes in its margins."""
     if scale.detailed:
         cells = _in_relief(layer, scale, colours)
-        for y, x in np.argwhere(walls).tolist():
+        for y, x in np.argwhere(scale.crop.of(walls)).tolist():
             stamp(cells, sprite("wall", scale.cell), (x + 0.5) * scale.cell, (y + 0.5) * scale.cell)
     else:
-        cells = Image.fromarray(layer.dotted(colours)).reduce(scale.stride)
+        cells = Image.fromarray(scale.crop.of(layer.dotted(colours))).reduce(scale.stride)
         cells = cells.resize((scale.width, scale.height), Image.Resampling.NEAREST)
-    left, top = map(round, scale.pixel(0, 0))
+    left, top = scale.corner
     image = Image.new("RGB", (scale.sheet_width, top + scale.height + scale.em), palette.PAPER)
     image.paste(cells, (left, top))
-    _rule(image, layer, scale)
+    _draw_axes(image, scale)
     return image
 
 
 def _in_relief(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8]) -> Image.Image:
     """Score the floor into tiles, give the rock a rim, and let it cast a shadow."""
     cell = scale.cell
-    pixels = scale.enlarged(colours)
-    rock = scale.enlarged(layer.where(Solid))
+    pixels = scale.enlarged(scale.crop.of(colours))
+    rock = scale.enlarged(scale.crop.of(layer.where(Solid)))
     shade = np.zeros(rock.shape, np.uint8)
     shade[::cell] = shade[:, ::cell] = 22
     shadow, rim = max(1, cell // 7), max(1, cell // 14)
@@ -54,15 +55,20 @@ def _in_relief(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8]) -> Im
     return image
 
 
-def _rule(image: Image.Image, layer: TileLayer, scale: Scale) -> None:
-    grid, size = layer.panel.grid, 0.7 * scale.em
+def _draw_axes(image: Image.Image, scale: Scale) -> None:
+    crop, size = scale.crop, 0.7 * scale.em
     gaps = (factor * 10**power for power in count() for factor in (1, 5))
     gap = next(gap for gap in gaps if gap * scale.zoom >= 3 * scale.em)
-    left, top = scale.pixel(0, 0)
-    for x in range(0, grid.width, gap):
+    left, top = scale.corner
+    for x in _ticks(crop.left, crop.width, gap):
         write(image, scale.pixel(x + 0.5, 0)[0], top - size, str(x), size, palette.FAINT, "m")
-    for y in range(0, grid.height, gap):
+    for y in _ticks(crop.top, crop.height, gap):
         write(image, left - size / 2, scale.pixel(0, y + 0.5)[1], str(y), size, palette.FAINT, "r")
+
+
+def _ticks(first: int, length: int, gap: int) -> Sequence[int]:
+    """Return the multiples of `gap` along an axis or, if there is none, its first coordinate."""
+    return range(first + -first % gap, first + length, gap) or [first]
 
 
 def write_heat(image: Image.Image, layer: TileLayer, scale: Scale, heat: Heat) -> None:

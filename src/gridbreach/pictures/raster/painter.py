@@ -26,7 +26,7 @@ class SpreadingHeat:
 
     def __init__(self, layer: TileLayer, scale: Scale, heat: Heat) -> None:
         self._scale, self._walls = scale, layer.where(Wall)
-        self._moments = heat.values[:: scale.stride, :: scale.stride]
+        self._moments = scale.crop.of(heat.values)[:: scale.stride, :: scale.stride]
         self._before = backdrop(layer, scale, layer.bare, self._walls)
         self._after = backdrop(layer, scale, layer.colours, self._walls & ~layer.reached)
 
@@ -34,12 +34,11 @@ class SpreadingHeat:
         scale = self._scale
         covered = Image.new("1", self._before.size)
         cells = (self._moments > 0) & (self._moments <= moment)
-        left, top = map(round, scale.pixel(0, 0))
-        covered.paste(Image.fromarray(scale.enlarged(cells)), (left, top))
+        covered.paste(Image.fromarray(scale.enlarged(cells)), scale.corner)
         image = Image.composite(self._after, self._before, covered)
         if moment and scale.detailed:
-            for y, x in np.argwhere((self._moments == moment) & self._walls).tolist():
-                stamp(image, sprite("rubble", scale.icon), *scale.centre((x, y)))
+            for y, x in np.argwhere((self._moments == moment) & scale.crop.of(self._walls)).tolist():
+                stamp(image, sprite("rubble", scale.icon), *scale.centre((scale.crop.left + x, scale.crop.top + y)))
         return image
 
 
@@ -68,15 +67,16 @@ class Painter:
         """Return the map as it is at a moment."""
         if not self.panel.duration:
             return self.still()
+        gone = set(self.panel.effects.changed_by(moment) if self.panel.effects else ())
         if play := self.panel.play:
             image = self._backdrop.copy()
             self._draw_play(image, play, moment)
-            self._draw_things(image, gone=set(play.changed_by(moment)))
+            self._draw_things(image, gone)
             side = max(self.scale.pin, round((play.size - 0.5) * self.scale.zoom))
             stamp(image, sprite("mover", side), *self.route_painter.mover_at(moment))
         else:
-            image = self._spreading_heat.at(moment)
-            self._draw_things(image, gone=set())
+            image = self._spreading_heat.at(moment) if self.panel.heat else self._backdrop.copy()
+            self._draw_things(image, gone)
         self._draw_events(image, moment)
         return image
 

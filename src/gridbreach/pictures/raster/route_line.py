@@ -25,7 +25,6 @@ class RoutePainter:
 
     def __init__(self, play: Play, scale: Scale, size: tuple[int, int]) -> None:
         self._line = line_of(play, curved=scale.detailed)
-        self.doubles_back = bool(self._line.again.any())
         self._smoothing = smoothing = int(np.clip((_MOST_SMOOTHING_PIXELS / size[0] / size[1]) ** 0.5, 1, 3))
         self._points = (self._line.points * scale.zoom + scale.pixel(0, 0)) * smoothing
         self._width = _width(play, scale) * smoothing

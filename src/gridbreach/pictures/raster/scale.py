@@ -1,12 +1,14 @@
 """How large a map and its lettering are drawn."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
-from gridbreach.model.grid import Grid
+from gridbreach.pictures.crop import Crop, crop_for
+from gridbreach.pictures.panel import Panel
 
 _LARGEST_CELL = 88
 _COMFORTABLE_CELL = 16
@@ -25,6 +27,7 @@ class Budget(NamedTuple):
 class Scale:
     """`cell` pixels show `stride` cells; one of the two is 1. `width` and `height` are in pixels."""
 
+    crop: Crop
     cell: int
     stride: int
     width: int
@@ -62,9 +65,15 @@ class Scale:
         """The side of an icon that must be seen at a glance, however small the cells are."""
         return max(round(1.3 * self.em), self.icon if self.detailed else 0)
 
+    @property
+    def corner(self) -> tuple[int, int]:
+        """Where the first cell that is drawn begins, in the image of the map."""
+        return self.margin, 2 * self.em
+
     def pixel(self, x: float, y: float) -> tuple[float, float]:
         """Return where a point of the map, in cells, lies in the image of the map."""
-        return self.margin + x * self.zoom, 2 * self.em + y * self.zoom
+        left, top = self.corner
+        return left + (x - self.crop.left) * self.zoom, top + (y - self.crop.top) * self.zoom
 
     def centre(self, pos: tuple[int, int]) -> tuple[float, float]:
         return self.pixel(pos[0] + 0.5, pos[1] + 0.5)
@@ -73,9 +82,10 @@ class Scale:
         return cells.repeat(self.cell, axis=0).repeat(self.cell, axis=1)
 
 
-def scale_for(grid: Grid, budget: Budget) -> Scale:
-    longest = max(grid.width, grid.height)
-    usual = min(_LARGEST_CELL, budget.usual // max(grid.width, round(grid.height * 1.3)))
+def scale_for(panels: Sequence[Panel], budget: Budget) -> Scale:
+    crop = crop_for(panels)
+    longest = max(crop.width, crop.height)
+    usual = min(_LARGEST_CELL, budget.usual // max(crop.width, round(crop.height * 1.3)))
     cell = max(1, usual, min(_COMFORTABLE_CELL, budget.most // longest))
     stride = math.ceil(longest / budget.most)
-    return Scale(cell, stride, math.ceil(grid.width / stride) * cell, math.ceil(grid.height / stride) * cell)
+    return Scale(crop, cell, stride, math.ceil(crop.width / stride) * cell, math.ceil(crop.height / stride) * cell)

@@ -16,7 +16,7 @@ _INLINE = Budget(usual=800, most=1200)
 
 def png_of(scene: Scene, *, inline: bool = False) -> bytes:
     panels = scene.featured
-    scale = scale_for(panels[0].grid, _INLINE if inline else _ONE_MAP if len(panels) == 1 else _SEVERAL_MAPS)
+    scale = scale_for(panels, _INLINE if inline else _ONE_MAP if len(panels) == 1 else _SEVERAL_MAPS)
     strips = [scene_heading(scene, scale)]
     for panel in panels:
         painter = Painter(panel, scale)

@@ -1,0 +1,103 @@
+"""One page for many levels: each with its verdict, failures first, and each opening to its findings.
+
+`level_part` does nearly all the work and returns plain strings, so workers can call it. `save_report` joins the parts.
+"""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Literal, NamedTuple, TypeAlias, get_args
+
+from gridbreach.checker.report import Finding, Fix, Report
+from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
+from gridbreach.model.wording import counted, printable
+from gridbreach.pictures.panels.reports import finding_label, verdict
+from gridbreach.pictures.saving import check_destination, write_whole
+from gridbreach.pictures.scene import scene_of
+
+from .data import packed_scene
+from .document import asset, document
+
+# In the order of the page. A level is "accepted" if it has findings, and all are.
+Outcome: TypeAlias = Literal["failed", "unreadable", "undecided", "accepted", "ok"]
+_OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
+
+
+class LevelPart(NamedTuple):
+    """One level of a report.
+
+    findings: the kind of each, and whether it is accepted.
+    errors: why the level is unreadable. It then has no `scene`.
+    """
+
+    name: str
+    outcome: Outcome
+    findings: list[str]
+    errors: list[str]
+    warnings: list[str]
+    scene: str | None
+
+
+def level_part(
+    name: str,
+    grid: Grid | None,
+    report: Report,
+    *,
+    start: Pos | None = None,
+    goals: tuple[Pos, ...] = (),
+    fixes: Sequence[Fix] | None = None,
+    warnings: Iterable[str] = (),
+    accepted: Collection[Finding] = (),
+) -> LevelPart:
+    """Prepare one level. `accepted` holds the intended findings, whether or not the report lists them too."""
+    name, warnings = printable(name), list(map(_printable_lines, warnings))
+    errors = [_printable_lines(finding.message) for finding in report.findings if finding.kind == "unreadable"]
+    if grid is None or errors:
+        return LevelPart(name, "unreadable", [], errors, warnings, None)
+    standing = [finding for finding in report.findings if finding not in accepted]
+    report = replace(report, findings=(*standing, *accepted))
+    scene = scene_of(grid, report, start=start, goals=goals, fixes=fixes, accepted=accepted)
+    if accepted:
+        scene = replace(scene, summary=f"{verdict(report)} {_accepted_words(len(accepted))}")
+    labels = list(dict.fromkeys(finding_label(finding, accepted) for finding in report.findings))
+    return LevelPart(name, _outcome(standing, accepted), labels, [], warnings, packed_scene(scene))
+
+
+def _accepted_words(count: int) -> str:
+    return f"{counted(count, 'finding')} {'is' if count == 1 else 'are'} accepted."
+
+
+def _printable_lines(text: str) -> str:
+    """Keep the line breaks, since an error may quote a starter legend."""
+    return "\n".join(map(printable, text.split("\n")))
+
+
+def _outcome(standing: Sequence[Finding], accepted: Collection[Finding]) -> Outcome:
+    if not standing:
+        return "accepted" if accepted else "ok"
+    return "undecided" if all(finding.kind == "undecided" for finding in standing) else "failed"
+
+
+def report_html(parts: Iterable[LevelPart], *, title: str = "", warnings: Iterable[str] = ()) -> str:
+    """Return the page. `warnings` are those that belong to no one level."""
+    levels = sorted(parts, key=lambda part: (_OUTCOMES.index(part.outcome), not part.warnings))
+    counts = Counter(part.outcome for part in levels)
+    title = printable(title)
+    data = {
+        "title": title,
+        "total": counted(len(levels), "level"),
+        "counts": [(outcome, counts[outcome]) for outcome in _OUTCOMES if counts[outcome]],
+        "warnings": list(map(_printable_lines, warnings)),
+        "levels": [part._asdict() for part in levels],
+    }
+    return document(title, data, "report.js", sidebar=asset("report.html"), style=asset("report.css"))
+
+
+def save_report(path: Path, parts: Iterable[LevelPart], *, title: str = "", warnings: Iterable[str] = ()) -> None:
+    """Write the page: the whole file, or nothing."""
+    if path.suffix.lower() != ".html":
+        raise ValueError(f"cannot save {path}: a report on many levels is a page, so the name must end in .html")
+    check_destination(path)
+    write_whole(path, report_html(parts, title=title, warnings=warnings).encode())

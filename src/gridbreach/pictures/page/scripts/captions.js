@@ -1,0 +1,35 @@
+// What is written round the map: the summary, the inventory, the notes, the scale of heat and the legend.
+
+import { fillList, part } from "./dom.js";
+import { palette, symbol } from "./icons.js";
+
+export class Captions {
+  load(replay) {
+    const { heat, duration } = replay;
+    Object.assign(this, { replay, held: null });
+    part("summary").textContent = replay.summary;
+    part("slider").max = duration;
+    part("replay").hidden = !duration;
+    part("holding").hidden = !replay.effects;
+    part("unspent").hidden = Boolean(replay.play);
+    fillList(part("notes"), replay.notes);
+    fillList(part("legend"), replay.legend, (entry) => [symbol(entry), entry.words]);
+    part("scale").hidden = !heat;
+    if (heat) {
+      part("scale-caption").textContent = heat.caption;
+      part("low").textContent = heat.low;
+      part("high").textContent = heat.high;
+      part("ramp").style.background = heat.low === heat.high ? palette.heat[0] : `linear-gradient(to right, ${palette.heat})`;
+    }
+  }
+
+  update() {
+    const { replay } = this;
+    part("slider").value = replay.moment;
+    part("moment").textContent = replay.progress();
+    const held = replay.inventory();
+    if (held.length === this.held?.length && held.every((item, index) => item === this.held[index])) return;
+    this.held = held;
+    fillList(part("inventory"), held, (tile) => [symbol({ icon: tile.icon, tile }), tile.words]);
+  }
+}

@@ -1,0 +1,36 @@
+// What stands on the ground: broken walls, keys, doors and other icons, and the mover.
+
+import { drawIcon } from "./icons.js";
+
+// In pixels. Anything smaller is lost under the line of the route.
+const SMALLEST_RUBBLE = 18;
+// More broken walls than this are drawn smaller, or they would hide the map.
+const MOST_ENLARGED = 40;
+
+export function drawRubble({ pen, camera, replay }, area) {
+  if (!replay.play) return;
+  const side = Math.max(0.9 * camera.zoom, SMALLEST_RUBBLE / (replay.changes.length > MOST_ENLARGED ? 2 : 1));
+  const near = area.grown(side);
+  for (const { moment, cells: [[x, y]] } of replay.changes) {
+    if (moment > replay.moment) break;
+    const centre = camera.pixel(x + 0.5, y + 0.5);
+    if (near.holds(...centre) && replay.tile(replay.cellAt(x, y)).icon === "wall") drawIcon(pen, "rubble", ...centre, side);
+  }
+}
+
+export function drawThings(view, area) {
+  const { pen, camera, replay, iconSide } = view;
+  const drawThing = (cell, x, y) => {
+    const tile = replay.tile(cell);
+    if (!tile.icon || tile.icon === "wall") return;
+    if (!replay.isGone(cell)) drawIcon(pen, tile.icon, x, y, iconSide, tile);
+    else if (tile.icon === "door") drawIcon(pen, "doorway", x, y, iconSide, tile);
+  };
+  if (view.isDetailed) view.eachCell(area.grown(iconSide / 2), drawThing);
+  else for (const [x, y] of replay.pins) drawThing(replay.cellAt(x, y), ...camera.pixel(x + 0.5, y + 0.5));
+}
+
+export function drawMover({ pen, camera, replay, iconSide }) {
+  if (!replay.play) return;
+  drawIcon(pen, "mover", ...camera.pixel(...replay.mover), Math.max(iconSide, camera.zoom * (replay.play.size - 0.5)));
+}

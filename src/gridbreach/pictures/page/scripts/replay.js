@@ -1,0 +1,98 @@
+// One panel at one moment. Everything here is looked up in the scene's data; no rule of the game is applied.
+
+import { Box } from "./box.js";
+import { figure } from "./dom.js";
+
+export class Replay {
+  // `current` is the index of the event that was last chosen or passed, or -1.
+  constructor(panel, arrays) {
+    Object.assign(this, panel);
+    for (const [name, index] of Object.entries({ ...panel.layers, ...panel.play?.layers })) this[name] = arrays[index];
+    this.bounds = new Box(this.left, this.top, this.left + this.width, this.top + this.height);
+    this.changes = this.effects?.changes ?? [];
+    this.changedAt = new Map();
+    for (const { moment, cells } of this.changes) {
+      for (const pos of cells) this.changedAt.set(this.cellAt(...pos), moment);
+    }
+    this.goTo(0);
+  }
+
+  goTo(moment) {
+    this.moment = moment;
+    this.current = this.duration ? this.events.findLastIndex((event) => event.moment <= moment) : -1;
+  }
+
+  // The arrays hold only the part of the map within `bounds`, and a cell is an index into them.
+  cellAt(x, y) {
+    return (y - this.top) * this.width + x - this.left;
+  }
+
+  tile(cell) {
+    return this.tiles[this.looks[cell]];
+  }
+
+  // Whether the answer's colour has come to this cell yet. What it never reaches is greyed at the end.
+  covers(cell) {
+    return !this.heat?.spreads || (this.values[cell] || this.duration) <= this.moment;
+  }
+
+  // Whether what was in this cell has been broken, opened or taken by now.
+  isGone(cell) {
+    if (this.heat?.spreads && this.tile(cell).icon === "wall") return this.reached[cell] && this.covers(cell);
+    return this.changedAt.get(cell) <= this.moment;
+  }
+
+  // The centre of the mover, in cells, if there is a mover.
+  get mover() {
+    const index = this.play && 2 * this.moment * this.play.perStep;
+    return this.play && [this.points[index], this.points[index + 1]];
+  }
+
+  // The cells that may look different at another moment.
+  changedSince(other) {
+    const [first, last] = [Math.min(other, this.moment), Math.max(other, this.moment)];
+    const changed = new Box();
+    if (first === last) return changed;
+    if (this.heat?.spreads) return this.bounds;
+    for (let moment = first; this.play && moment <= last; moment++) {
+      const [x, y] = [this.xy[2 * moment], this.xy[2 * moment + 1]];
+      changed.add(x, y, x + this.play.size, y + this.play.size);
+    }
+    for (const { moment, cells } of this.changes) {
+      if (moment > first && moment <= last) for (const [x, y] of cells) changed.add(x, y, x + 1, y + 1);
+    }
+    return changed;
+  }
+
+  inventory() {
+    const held = new Map(this.effects?.holdings);
+    for (const change of this.changes) {
+      if (change.moment > this.moment) break;
+      for (const [item, look] of change.holdings) held.set(item, look);
+    }
+    return [...held.values()].filter(Boolean);
+  }
+
+  get unit() {
+    return this.play ? "step" : (this.heat?.caption ?? "round");
+  }
+
+  progress() {
+    const count = `${this.unit} ${figure(this.moment)} of ${figure(this.duration)}`;
+    return this.play ? `${count}, cost ${figure(this.costs[this.moment])}` : count;
+  }
+
+  describe(x, y) {
+    if (!this.bounds.holds(x, y)) return "";
+    const cell = this.cellAt(x, y);
+    const tile = this.tile(cell);
+    const facts = [tile.amount ? `${tile.words} of ${tile.amount} ${figure(this.amounts[cell])}` : tile.words];
+    if (this.isGone(cell)) facts.push({ wall: "broken", door: "open" }[tile.icon] ?? "taken");
+    if (this.reached && !tile.solid) {
+      if (!this.reached[cell]) facts.push("not reached");
+      else facts.push(this.heat ? `${this.heat.caption} ${figure(this.values[cell])}` : "reached");
+    }
+    if (this.xy?.[2 * this.moment] === x && this.xy[2 * this.moment + 1] === y) facts.push("the mover is here");
+    return `(${x}, ${y}): ${facts.join(", ")}`;
+  }
+}

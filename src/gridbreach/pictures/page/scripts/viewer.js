@@ -1,0 +1,131 @@
+// Shows a scene: keeps the map, the lists and the controls in step with one replay.
+
+import { Captions } from "./captions.js";
+import { listenToControls } from "./controls.js";
+import { clamp, element, part } from "./dom.js";
+import { eventAt } from "./draw_badges.js";
+import { EventList } from "./event_list.js";
+import { listenToGestures } from "./gestures.js";
+import { MapView } from "./map.js";
+import { Player } from "./player.js";
+import { Replay } from "./replay.js";
+
+// A key moves the view by this share of its size.
+const PAN_SHARE = 0.2;
+
+export class Viewer {
+  view = new MapView(part("map"));
+  player = new Player((moment) => this.show(moment));
+  eventList = new EventList((index) => this.showEvent(index));
+  captions = new Captions();
+  // While the map is being dragged, the view does not follow the mover.
+  isHeld = false;
+
+  constructor() {
+    listenToControls(this);
+    listenToGestures(part("map"), this);
+    new ResizeObserver(() => this.replay && this.moveCamera(() => this.view.measure())).observe(part("map"));
+  }
+
+  open({ title, summary, panels, fixes, arrays }) {
+    part("title").textContent = title;
+    part("verdict").textContent = summary;
+    this.replays = [...panels, ...(fixes ?? [])].map((panel) => new Replay(panel, arrays));
+    this.tabs = this.replays.map((replay) => element("button", { onclick: () => this.choose(replay) }, replay.heading || "map"));
+    const hasTabs = this.replays.some(({ heading }) => heading);
+    const remarks = fixes?.length === 0 ? [element("span", {}, "No single edit was found that helps.")] : [];
+    part("tabs").replaceChildren(...(hasTabs ? this.tabs : []), ...remarks);
+    this.view.camera.wantedZoom = 0;
+    this.choose(this.replays[0]);
+  }
+
+  choose(replay) {
+    this.replay = replay;
+    this.tabs.forEach((tab, index) => (tab.ariaPressed = this.replays[index] === replay));
+    for (const each of [this.player, this.captions, this.eventList]) each.load(replay);
+    this.view.setReplay(replay);
+    this.refresh(this.focus);
+  }
+
+  // The point of most interest: a flagged event of this very moment, or else the mover, or else the current event.
+  get focus() {
+    const { events, current, moment, mover } = this.replay;
+    const event = events[current];
+    const atEvent = event?.pos.map((value) => value + 0.5);
+    return event?.flag && event.moment === moment ? atEvent : (mover ?? atEvent);
+  }
+
+  show(moment) {
+    const { replay } = this;
+    replay.goTo(clamp(moment, 0, replay.duration));
+    this.refresh(this.isHeld ? null : replay.mover);
+  }
+
+  seek(moment) {
+    this.player.pause();
+    this.show(moment);
+  }
+
+  stepBy(change) {
+    this.seek(this.replay.moment + change);
+  }
+
+  showEvent(index) {
+    const { replay } = this;
+    this.player.pause();
+    replay.goTo(replay.events[index].moment);
+    replay.current = index;
+    this.refresh(this.focus);
+  }
+
+  // Go to the next event or the one before, or to the end of the replay if there is none.
+  skipToEvent(direction) {
+    const { events, current, moment } = this.replay;
+    const isPast = direction < 0 && events[current]?.moment < moment;
+    const index = isPast ? current : current + direction;
+    if (events[index]) this.showEvent(index);
+    else this.seek(direction * Infinity);
+  }
+
+  refresh(followed) {
+    this.moveCamera((camera) => followed && camera.follow(followed));
+    this.captions.update();
+    this.eventList.update();
+  }
+
+  moveCamera(move) {
+    move(this.view.camera);
+    this.view.draw();
+    this.describePointer();
+  }
+
+  // Zoom in on the focus, unless the view has been moved away from it.
+  zoomBy(factor) {
+    this.moveCamera((camera) => {
+      const { focus } = this;
+      const isWatched = factor > 1 && focus && camera.shows(focus);
+      camera.zoomBy(factor);
+      if (isWatched) camera.centreOn(focus);
+    });
+  }
+
+  panBy(across, down) {
+    this.moveCamera((camera) => camera.panBy(across * PAN_SHARE * camera.width, down * PAN_SHARE * camera.height));
+  }
+
+  pointAt(pixel) {
+    this.pointer = pixel;
+    part("map").classList.toggle("on-badge", eventAt(this.view, pixel, 0) !== undefined);
+    this.describePointer();
+  }
+
+  clickAt(pixel, slack) {
+    const index = eventAt(this.view, pixel, slack);
+    if (index !== undefined) this.showEvent(index);
+  }
+
+  describePointer() {
+    if (!this.pointer) return;
+    part("pointer").textContent = this.replay.describe(...this.view.camera.point(...this.pointer).map(Math.floor));
+  }
+}

@@ -1,0 +1,161 @@
+"""Moving through time: the buttons, the keys, the events and the inventory."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import gridbreach as gb
+from gridbreach.pictures import palette
+from gridbreach.pictures.scene import scene_of
+
+expect = pytest.importorskip("playwright.sync_api").expect
+
+
+def test_every_answer_has_a_page_that_replays_to_its_end(any_answer, desktop):
+    panel = scene_of(*any_answer).panels[0].animated()
+    page = desktop.show(*any_answer)
+    assert page.text_content("#summary") == panel.summary
+    before = desktop.drawing
+    page.keyboard.press("End")
+    assert desktop.moment == panel.duration
+    assert (desktop.drawing != before) == (panel.duration > 0)
+
+
+def test_steps_and_events_move_through_a_route_and_its_inventory(screen, means):
+    page = screen.show_route("a%@A!", breaks=1, break_cost=4)
+    inventory, moment = page.locator("#inventory li"), page.locator("#moment")
+    expect(inventory).to_have_text(["1 break"])
+    screen.use(means, "#step-on", "ArrowRight")
+    expect(moment).to_have_text("step 1 of 6, cost 5")
+    expect(inventory).to_have_count(0)
+    screen.use(means, "#step-on", "ArrowRight")
+    expect(inventory).to_have_text(["key a"])
+    screen.use(means, "#event-on", "Shift+ArrowRight")
+    expect(moment).to_have_text("step 5 of 6, cost 9")
+    screen.use(means, "#step-back", "ArrowLeft")
+    expect(moment).to_have_text("step 4 of 6, cost 8")
+    for expected in (2, 1, 0):
+        screen.use(means, "#event-back", "Shift+ArrowLeft")
+        assert screen.moment == expected
+
+
+def test_the_slider_spans_the_map_and_reaches_the_last_step(screen):
+    page = screen.show_route("@" + "." * 300 + "!")
+    slider = page.locator("#slider").bounding_box()
+    assert slider["width"] == page.locator("#map").bounding_box()["width"]
+    screen.press_at(slider["x"] + slider["width"] - 2, slider["y"] + slider["height"] / 2)
+    expect(page.locator("#slider")).to_have_value("301")
+
+
+def test_play_runs_until_it_is_paused_or_ends(screen, means):
+    page = screen.show_route("@" + "." * 60 + "!")
+    screen.use(means, "#play", "Space")
+    expect(page.locator("#slider")).not_to_have_value("0")
+    screen.use(means, "#play", "Space")
+    expect(page.locator("#play")).to_have_text("Play")
+    paused_at = screen.moment
+    page.wait_for_timeout(300)
+    assert screen.moment == paused_at < 61
+    page.locator("#slider").fill("60")
+    screen.use(means, "#play", "Space")
+    expect(page.locator("#slider")).to_have_value("61")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_the_speed_can_be_chosen(screen, means):
+    page = screen.show_route("@" + "." * 100 + "!")
+    assert page.input_value("#speed") == "4"
+    if means == "pointer":
+        page.select_option("#speed", label="16 steps/s")
+    else:
+        page.keyboard.type("]]][")
+    # The frames are handed out here, a tenth of a second apart, so that the machine's own speed plays no part.
+    page.evaluate("() => { window.requestAnimationFrame = (tick) => ((window.nextFrame = tick), 1); }")
+    page.evaluate("() => { play.click(); for (let now = 0; now <= 2100; now += 100) nextFrame(now); }")
+    assert screen.moment == 33
+
+
+def choose_event(screen, means, words):
+    button = screen.page.locator("#events button", has_text=words)
+    if means == "pointer":
+        screen.press(f"#events button:has-text('{words}')")
+    else:
+        button.press("Enter")
+    expect(button).to_have_attribute("aria-current", "step")
+
+
+def test_an_event_leads_to_its_own_moment(screen, means):
+    grid = gb.parse("@%%%.%")
+    screen.show(grid, gb.waves(grid), target=(4, 0))
+    choose_event(screen, means, "wave 4 reaches the target")
+    assert screen.moment == 4
+    grid = gb.parse("@..Aa!")
+    report = gb.check(grid)
+    screen.show(grid, report)
+    choose_event(screen, means, "is in the way")
+    assert screen.moment == len(report.findings[0].route.steps) > 0
+
+
+def test_a_number_on_the_map_leads_to_its_event(screen):
+    page = screen.show_route("@.a..A..!")
+    badge = page.evaluate("written.findLast(({ text, bold }) => bold && text === '2')")
+    screen.press_at(*screen.on_map(badge["x"], badge["y"] - 3))
+    expect(page.locator("#events [aria-current]")).to_contain_text("open door A")
+    assert screen.moment == 5
+
+
+def test_the_list_follows_the_replay_and_the_map_stays_in_sight(screen):
+    page = screen.show_route("@" + "%" * 650 + "!", breaks=650)
+    for moment in (150, 650, 420, 1):
+        page.locator("#slider").fill(str(moment))
+        current = page.locator("#events [aria-current]")
+        expect(current).to_contain_text(f"({moment}, 0)")
+        expect(current).to_be_in_viewport()
+    screen.press("#events button:has-text('450 more')")
+    assert screen.moment == 201
+    page.evaluate("scrollTo(0, 1e6)")
+    expect(page.locator("#map")).to_be_in_viewport(ratio=0.99)
+
+
+def test_an_exploration_opens_doors_and_takes_what_it_finds(screen, means):
+    grid = gb.parse("$Bb.Aa@C$")
+    page = screen.show(grid, gb.explore(grid))
+    inventory, colour_of_a = page.locator("#inventory li"), []
+    for held in ([], ["key a"], ["key a", "key b"], ["key a", "key b", "1 loot"]):
+        expect(inventory).to_have_text(held)
+        colour_of_a.append(screen.area(palette.KEYS[0]))
+        screen.use(means, "#step-on", "ArrowRight")
+    assert colour_of_a[0] > colour_of_a[1] > colour_of_a[2]
+
+
+def test_the_page_of_problem_9328_opens_doors_and_has_an_inventory(desktop):
+    level = Path(__file__).parents[3] / "examples" / "judge" / "9328.txt"
+    subprocess.run([sys.executable, "-m", "gridbreach", "judge", "9328", level, "--out", desktop.path], check=True)
+    page = desktop.load()
+    doors_and_keys = desktop.area(palette.KEYS[0])
+    page.keyboard.press("End")
+    expect(page.locator("#inventory")).to_contain_text("3 loot")
+    assert desktop.area(palette.KEYS[0]) < doors_and_keys / 2
+
+
+def test_each_finding_and_fix_has_a_tab(screen):
+    grid = gb.parse(".+@-+!$")
+    report = gb.check(grid)
+    page = screen.show(grid, report, fixes=report.fixes())
+    for tab, words in [("unreachable", "loot is out of reach"), ("fix 1", "edit: "), ("softlock", "the fatal step")]:
+        screen.press(f"#tabs button:text-is('{tab}')")
+        expect(page.locator("#events")).to_contain_text(words)
+    screen.show(grid, report, fixes=[])
+    expect(page.locator("#tabs")).to_contain_text("No single edit was found that helps.")
+
+
+def test_names_stay_text(desktop):
+    name, title = "</script><i id=x>$data", "</title><b id=x>&amp;<!--"
+    grid = gb.parse("@kK!", {"k": gb.Key(name), "K": gb.Door(name)})
+    page = desktop.show(grid, gb.route(grid), title=title)
+    page.keyboard.press("ArrowRight")
+    expect(page.locator("#inventory")).to_have_text(f'key "{name}"')
+    assert page.title() == page.text_content("#title") == title
+    assert page.locator("#x").count() == 0
