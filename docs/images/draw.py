@@ -1,10 +1,15 @@
 """Draw the pictures of the docs, beside this file. The speed chart comes from the benchmarks."""
 
+import shutil
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
+from playwright.sync_api import sync_playwright
+
 import gridbreach as gb
+from gridbreach.pictures.page.report import level_part, save_report
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parents[1] / "examples"
@@ -24,3 +29,16 @@ for name, level in (("breaks", "@%..%!\n...###"), ("mixed", "a%@A!")):
 for name, problem in (("doors", "9328"), ("waves", "14497")):
     arguments = [problem, EXAMPLES / f"judge/{problem}.txt", "--out", HERE / f"technique-{name}.png"]
     subprocess.run([sys.executable, "-m", "gridbreach", "judge", *arguments], check=True)
+
+parts = []
+for path in sorted((EXAMPLES / "check").glob("*.txt")):
+    grid = gb.load(path)
+    report = gb.check(grid)
+    parts.append(level_part(path.name, grid, report, fixes=report.fixes()))
+with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
+    save_report(Path(folder) / "report.html", parts, title="examples/check")
+    browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
+    tab = browser.new_page(viewport={"width": 1300, "height": 620}, offline=True)
+    tab.goto((Path(folder) / "report.html").as_uri())
+    tab.click("#events button >> nth=-1")
+    tab.screenshot(path=HERE / "report.png")

@@ -131,3 +131,11 @@ def test_solid_far_from_the_rest_is_cropped_away(question):
         maps.append([image.crop((*painter.scale.corner, *image.size)).tobytes() for image in images])
     assert painter.scale.crop == (30, 20, 6, 4)
     assert maps[0] == maps[1]
+
+
+def test_an_exploration_plays_in_rounds_and_ends_by_greying_the_rest(tmp_path):
+    grid = gb.parse("@aA.B...")
+    frames = frames_of(grid, gb.explore(grid), tmp_path)
+    greys = [area(frame, palette.UNREACHED) for frame in frames]
+    assert len(frames) == 3
+    assert greys[2] > 10 * greys[1]

@@ -137,7 +137,7 @@ def test_the_rounds_cover_exactly_what_is_reached():
         start = rng.choice([None, gb.OUTSIDE])
         panel = rounds_of("@" + text[1:], start, breaks=rng.randrange(2), diagonal=rng.random() < 0.5)
         assert np.array_equal(panel.heat.values > 0, panel.reached), text
-        things = [pos for kind in (gb.Key, gb.Door, gb.Loot) for pos in panel.grid.find(kind)]
+        things = [pos for kind in (gb.Key, gb.Door, gb.Loot, gb.Bomb) for pos in panel.grid.find(kind)]
         changed = panel.effects.changed_by(panel.duration) if panel.effects else []
         assert sorted(changed) == sorted(pos for pos in things if panel.reached[pos.y, pos.x]), text
 

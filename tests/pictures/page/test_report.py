@@ -111,3 +111,10 @@ def test_an_accepted_finding_shows_even_if_the_report_has_passed_over_it(desktop
 def test_a_report_must_be_a_page(tmp_path):
     with pytest.raises(ValueError, match=r"must end in \.html"):
         save_report(tmp_path / "report.png", [])
+
+
+def test_a_report_on_no_levels_says_so(desktop):
+    save_report(desktop.path, [])
+    page = desktop.load("#no-levels:not([hidden])")
+    page.keyboard.type("n +")
+    expect(page.locator("#total")).to_have_text("0 levels")

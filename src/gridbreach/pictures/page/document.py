@@ -2,6 +2,7 @@
 
 import html
 import re
+from collections.abc import Iterable
 from importlib.resources import files
 from string import Template
 
@@ -14,14 +15,22 @@ _EXPORT = re.compile(r"^export ", re.MULTILINE)
 
 
 def html_of(scene: Scene) -> str:
-    return document(scene.title, packed_scene(scene), "picture.js")
+    sentences = [scene.summary, *(panel.summary for panel in scene.panels)]
+    return document(scene.title, sentences, packed_scene(scene), "picture.js")
 
 
-def document(title: str, data: object, script: str, *, sidebar: str = "", style: str = "") -> str:
-    """Return a page that runs `script` on `data`. `sidebar` and `style` are more markup and more CSS."""
+def document(
+    title: str, sentences: Iterable[str], data: object, script: str, *, sidebar: str = "", style: str = ""
+) -> str:
+    """Return a page that runs `script` on `data`.
+
+    sentences: what a reader sees where scripts do not run.
+    sidebar, style: more markup, and more CSS.
+    """
     return Template(asset("page.html")).substitute(
         title=html.escape(title or "gridbreach"),
         style=asset("page.css") + style,
+        sentences="".join(f"<p>{html.escape(sentence)}</p>" for sentence in sentences if sentence),
         sidebar=sidebar,
         theme=json_text(theme()),
         data=json_text(data),

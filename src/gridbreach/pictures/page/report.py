@@ -28,7 +28,7 @@ _OUTCOMES: tuple[Outcome, ...] = get_args(Outcome)
 class LevelPart(NamedTuple):
     """One level of a report.
 
-    findings: the kind of each, and whether it is accepted.
+    findings: their kinds, each marked if it is accepted.
     errors: why the level is unreadable. It then has no `scene`.
     """
 
@@ -92,7 +92,8 @@ def report_html(parts: Iterable[LevelPart], *, title: str = "", warnings: Iterab
         "warnings": list(map(_printable_lines, warnings)),
         "levels": [part._asdict() for part in levels],
     }
-    return document(title, data, "report.js", sidebar=asset("report.html"), style=asset("report.css"))
+    sentences = [f"{part.name}: {part.outcome}" for part in levels]
+    return document(title, sentences, data, "report.js", sidebar=asset("report.html"), style=asset("report.css"))
 
 
 def save_report(path: Path, parts: Iterable[LevelPart], *, title: str = "", warnings: Iterable[str] = ()) -> None:

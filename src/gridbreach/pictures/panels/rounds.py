@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
-from gridbreach.model.tiles import Door, Floor, Key, Ledge, Solid, Tile
+from gridbreach.model.tiles import Bomb, Door, Floor, Key, Ledge, Solid, Tile
 from gridbreach.pictures.panel import Event, Heat, Panel
 from gridbreach.pictures.tile_layer import TileLayer
 from gridbreach.pictures.wording import tile_words
@@ -24,14 +24,19 @@ _MOST_CELLS_FLOODED = 100_000_000
 
 
 def in_rounds(panel: Panel) -> Panel:
-    """Return the panel of an exploration with a round for each cell and event, and an event for each door."""
+    """Return the panel of an exploration with a round for each cell and event, and events for doors and bombs."""
     layer = TileLayer(panel)
     if not layer.reached.any():
         return panel
     rounds = _rounds(layer)
     last = int(rounds.max())
-    doors = [Event(pos, f"open {tile_words(panel.grid[pos])}") for pos in panel.grid.find(Door) if rounds[pos.y, pos.x]]
-    events = [event._replace(moment=int(rounds[event.pos.y, event.pos.x]) or last) for event in (*doors, *panel.events)]
+    added = [
+        Event(pos, f"{deed} {tile_words(panel.grid[pos])}")
+        for kind, deed in ((Door, "open"), (Bomb, "find"))
+        for pos in panel.grid.find(kind)
+        if rounds[pos.y, pos.x]
+    ]
+    events = [event._replace(moment=int(rounds[event.pos.y, event.pos.x]) or last) for event in (*added, *panel.events)]
     events.sort(key=lambda event: event.moment)
     return replace(panel, heat=Heat("round", rounds, 1, last, spreads=True), events=tuple(events), animate=None)
 
@@ -64,11 +69,11 @@ def _rounds(layer: TileLayer) -> NDArray[np.int32]:
 def _reached_part(layer: TileLayer) -> Grid:
     """Return the reached cells alone, with nothing to break or spend, so that exploring them takes no search."""
     unreached = max(layer.tiles) + 1
-    tiles = {look: _free_of_cost(tile) for look, tile in layer.tiles.items()}
+    tiles = {look: _without_spending(tile) for look, tile in layer.tiles.items()}
     return Grid.from_array(np.where(layer.reached, layer.looks, unreached), {**tiles, unreached: Solid()})
 
 
-def _free_of_cost(tile: Tile) -> Tile:
+def _without_spending(tile: Tile) -> Tile:
     if isinstance(tile, Door):
         return Door(tile.key, consumes=False, count=tile.count)
     return tile if isinstance(tile, Ledge) else Floor()

@@ -25,19 +25,22 @@ class SpreadingHeat:
     """Shows the map as it ends up where the heat has come, and as it began elsewhere."""
 
     def __init__(self, layer: TileLayer, scale: Scale, heat: Heat) -> None:
-        self._scale, self._walls = scale, layer.where(Wall)
-        self._moments = scale.crop.of(heat.values)[:: scale.stride, :: scale.stride]
-        self._before = backdrop(layer, scale, layer.bare, self._walls)
-        self._after = backdrop(layer, scale, layer.colours, self._walls & ~layer.reached)
+        self._scale, walls = scale, layer.where(Wall)
+        self._fallen = scale.crop.of(walls & layer.reached)
+        # What is never reached is greyed at the end.
+        moments = np.where(layer.reached, heat.values, layer.panel.duration)
+        self._moments = scale.crop.of(moments)[:: scale.stride, :: scale.stride]
+        self._before = backdrop(layer, scale, layer.bare, walls)
+        self._after = backdrop(layer, scale, layer.colours, walls & ~layer.reached)
 
     def at(self, moment: int) -> Image.Image:
         scale = self._scale
         covered = Image.new("1", self._before.size)
-        cells = (self._moments > 0) & (self._moments <= moment)
+        cells = self._moments <= moment
         covered.paste(Image.fromarray(scale.enlarged(cells)), scale.corner)
         image = Image.composite(self._after, self._before, covered)
         if moment and scale.detailed:
-            for y, x in np.argwhere((self._moments == moment) & scale.crop.of(self._walls)).tolist():
+            for y, x in np.argwhere((self._moments == moment) & self._fallen).tolist():
                 stamp(image, sprite("rubble", scale.icon), *scale.centre((scale.crop.left + x, scale.crop.top + y)))
         return image
 

@@ -10,7 +10,7 @@ export class Captions {
     part("summary").textContent = replay.summary;
     part("slider").max = duration;
     part("replay").hidden = !duration;
-    part("holding").hidden = !replay.effects;
+    part("holding").hidden = !replay.changes.length && !replay.inventory().length;
     part("unspent").hidden = Boolean(replay.play);
     fillList(part("notes"), replay.notes);
     fillList(part("legend"), replay.legend, (entry) => [symbol(entry), entry.words]);
@@ -19,7 +19,8 @@ export class Captions {
       part("scale-caption").textContent = heat.caption;
       part("low").textContent = heat.low;
       part("high").textContent = heat.high;
-      part("ramp").style.background = heat.low === heat.high ? palette.heat[0] : `linear-gradient(to right, ${palette.heat})`;
+      const ramp = `linear-gradient(to right, ${palette.heat})`;
+      part("ramp").style.background = heat.low === heat.high ? palette.heat[0] : ramp;
     }
   }
 

@@ -36,7 +36,8 @@ export function listenToControls(viewer) {
   document.addEventListener("keydown", (event) => {
     if (event.altKey || event.ctrlKey || event.metaKey || !part("map").offsetParent) return;
     // A control that has the focus keeps the keys that work it.
-    if (event.target.matches(event.key === " " ? "button, select, summary, [type=search]" : "select, [type=search]")) return;
+    if (event.target.matches("select, [type=search]")) return;
+    if (event.key === " " && event.target.matches("button, summary")) return;
     if (event.code in PAN_KEYS) viewer.panBy(...PAN_KEYS[event.code]);
     else if (Object.hasOwn(keys, event.key)) keys[event.key](event);
     else return;

@@ -1,6 +1,6 @@
 // What lies under the route: the colour of each cell and, where there is room, its edges, bricks and number.
 
-import { element } from "./dom.js";
+import { clamp, element } from "./dom.js";
 import { drawIcon, drawLabel, palette } from "./icons.js";
 
 const SMALLEST_NUMBERED_CELL = 28;
@@ -24,11 +24,14 @@ function drawColours(view, area) {
   const box = wholeCell ? camera.pixelsOf(cells) : area.within(camera.pixelsOf(cells));
   if (cells.isEmpty || box.isEmpty) return;
   const stride = wholeCell || 1;
+  // Along one axis, the cell under each pixel of the image.
   const samples = (axis, first, last, least, most) => {
     const start = Math.round(first * ratio);
     const length = Math.max(Math.round((last * ratio - start) / stride), 1);
-    const cellOf = (index) => Math.floor(((start + (index + 0.5) * stride) / ratio - camera.origin[axis]) / camera.zoom);
-    return Int32Array.from({ length }, (_, index) => Math.min(Math.max(cellOf(index), least), most - 1));
+    return Int32Array.from({ length }, (_, index) => {
+      const pixel = (start + (index + 0.5) * stride) / ratio;
+      return clamp(Math.floor((pixel - camera.origin[axis]) / camera.zoom), least, most - 1);
+    });
   };
   const xs = samples(0, box.left, box.right, cells.left, cells.right);
   const ys = samples(1, box.top, box.bottom, cells.top, cells.bottom);

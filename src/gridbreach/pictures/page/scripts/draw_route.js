@@ -30,8 +30,8 @@ function routePaths(camera, replay, { left, top, right, bottom }) {
     const x = originX + points[2 * index] * zoom;
     const y = originY + points[2 * index + 1] * zoom;
     if (Math.abs(x - lastX) + Math.abs(y - lastY) < SHORTEST_SEGMENT) continue;
-    const outside =
-      Math.max(x, lastX) < left || Math.min(x, lastX) > right || Math.max(y, lastY) < top || Math.min(y, lastY) > bottom;
+    const beside = Math.max(x, lastX) < left || Math.min(x, lastX) > right;
+    const outside = beside || Math.max(y, lastY) < top || Math.min(y, lastY) > bottom;
     const step = Math.floor((index - 1) / perStep);
     const next = outside ? null : step >= moment ? ahead : replay.again[step] ? again : first;
     if (next !== path) next?.moveTo(lastX, lastY);

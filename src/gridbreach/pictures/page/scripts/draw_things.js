@@ -4,6 +4,8 @@ import { drawIcon } from "./icons.js";
 
 // In pixels. Anything smaller is lost under the line of the route.
 const SMALLEST_RUBBLE = 18;
+// The mover and the start must be seen at a glance.
+const SMALLEST_LANDMARK = 16;
 // More broken walls than this are drawn smaller, or they would hide the map.
 const MOST_ENLARGED = 40;
 
@@ -14,7 +16,8 @@ export function drawRubble({ pen, camera, replay }, area) {
   for (const { moment, cells: [[x, y]] } of replay.changes) {
     if (moment > replay.moment) break;
     const centre = camera.pixel(x + 0.5, y + 0.5);
-    if (near.holds(...centre) && replay.tile(replay.cellAt(x, y)).icon === "wall") drawIcon(pen, "rubble", ...centre, side);
+    const isWall = replay.tile(replay.cellAt(x, y)).icon === "wall";
+    if (isWall && near.holds(...centre)) drawIcon(pen, "rubble", ...centre, side);
   }
 }
 
@@ -23,14 +26,16 @@ export function drawThings(view, area) {
   const drawThing = (cell, x, y) => {
     const tile = replay.tile(cell);
     if (!tile.icon || tile.icon === "wall") return;
-    if (!replay.isGone(cell)) drawIcon(pen, tile.icon, x, y, iconSide, tile);
+    const side = tile.icon === "start" ? Math.max(iconSide, SMALLEST_LANDMARK) : iconSide;
+    if (!replay.isGone(cell)) drawIcon(pen, tile.icon, x, y, side, tile);
     else if (tile.icon === "door") drawIcon(pen, "doorway", x, y, iconSide, tile);
   };
-  if (view.isDetailed) view.eachCell(area.grown(iconSide / 2), drawThing);
+  if (view.isDetailed) view.eachCell(area.grown(iconSide), drawThing);
   else for (const [x, y] of replay.pins) drawThing(replay.cellAt(x, y), ...camera.pixel(x + 0.5, y + 0.5));
 }
 
 export function drawMover({ pen, camera, replay, iconSide }) {
   if (!replay.play) return;
-  drawIcon(pen, "mover", ...camera.pixel(...replay.mover), Math.max(iconSide, camera.zoom * (replay.play.size - 0.5)));
+  const side = Math.max(iconSide, SMALLEST_LANDMARK, camera.zoom * (replay.play.size - 0.5));
+  drawIcon(pen, "mover", ...camera.pixel(...replay.mover), side);
 }

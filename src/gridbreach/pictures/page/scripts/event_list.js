@@ -54,6 +54,7 @@ export class EventList {
     if (!button) return;
     const { list } = this;
     const [top, bottom] = [button.offsetTop, button.offsetTop + button.offsetHeight];
-    if (top < list.scrollTop || bottom > list.scrollTop + list.clientHeight) list.scrollTop = top - list.clientHeight / 3;
+    const isHidden = top < list.scrollTop || bottom > list.scrollTop + list.clientHeight;
+    if (isHidden) list.scrollTop = top - list.clientHeight / 3;
   }
 }

@@ -57,8 +57,8 @@ export class LevelList {
 function linkTo(level) {
   const { name, outcome, findings, warnings } = level;
   const details = [...findings, ...(warnings.length ? [warningCount(warnings)] : [])].join(", ");
-  const parts = [element("span", {}, name), element("b", { className: outcome }, outcome), element("small", {}, details)];
-  return element("a", { href: addressOf(level) }, ...parts);
+  const verdict = element("b", { className: outcome }, outcome);
+  return element("a", { href: addressOf(level) }, element("span", {}, name), verdict, element("small", {}, details));
 }
 
 const warningCount = ({ length }) => `${figure(length)} warning${length === 1 ? "" : "s"}`;

@@ -58,7 +58,7 @@ export class MapView {
 
   drawAll() {
     const { canvas, camera } = this;
-    const [width, height] = [camera.width, camera.height].map((length) => Math.max(1, Math.round(length * camera.ratio)));
+    const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * camera.ratio) || 1);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const { left, top, right, bottom } = camera.cellsIn(camera.frame);
     canvas.ariaLabel = `The map, from (${left}, ${top}) to (${right - 1}, ${bottom - 1})`;

@@ -31,7 +31,8 @@ export class Viewer {
     part("title").textContent = title;
     part("verdict").textContent = summary;
     this.replays = [...panels, ...(fixes ?? [])].map((panel) => new Replay(panel, arrays));
-    this.tabs = this.replays.map((replay) => element("button", { onclick: () => this.choose(replay) }, replay.heading || "map"));
+    const tabFor = (replay) => element("button", { onclick: () => this.choose(replay) }, replay.heading || "map");
+    this.tabs = this.replays.map(tabFor);
     const hasTabs = this.replays.some(({ heading }) => heading);
     const remarks = fixes?.length === 0 ? [element("span", {}, "No single edit was found that helps.")] : [];
     part("tabs").replaceChildren(...(hasTabs ? this.tabs : []), ...remarks);
