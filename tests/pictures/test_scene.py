@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -7,6 +8,7 @@ import gridbreach as gb
 from gridbreach.pictures.key_styles import key_styles
 from gridbreach.pictures.route_line import line_of
 from gridbreach.pictures.scene import scene_of
+from gridbreach.pictures.tile_layer import TileLayer
 
 
 def only_panel(grid, answer):
@@ -151,3 +153,10 @@ def test_fixes_are_shown_with_the_start_that_was_asked_about():
     for panel, fix in zip(scene.fixes, fixes, strict=True):
         assert all(panel.grid[pos] == tile for pos, tile in fix.edits.items())
         assert panel.start == (1, 0)
+
+
+def test_a_panel_with_no_play_may_start_with_keys_in_hand():
+    panel = replace(rounds_of("@aA$"), holdings={gb.Key("z"): 1})
+    assert panel.effects.holdings_at(0) == {gb.Key("z"): 1}
+    assert panel.effects.holdings_at(2) == {gb.Key("z"): 1, gb.Key("a"): 1, gb.Loot(): 1}
+    assert "z" in TileLayer(panel).key_styles
