@@ -4,6 +4,7 @@ import base64
 import gzip
 import json
 import struct
+import warnings
 import zlib
 from pathlib import Path
 
@@ -13,6 +14,7 @@ import gridbreach as gb
 from gridbreach.formats.editors.tiled.layer_data import zstd
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "levels"
+FAULTS = Path(__file__).parent / "faults"
 COMPRESSORS = {"": bytes, "zlib": zlib.compress, "gzip": gzip.compress, "zstd": zstd.compress}
 
 
@@ -21,6 +23,13 @@ def refusal(read, *arguments, **keywords):
     with pytest.raises(gb.LevelError) as caught:
         read(*arguments, **keywords)
     return str(caught.value)
+
+
+def with_warnings(read, *arguments, **keywords):
+    """Return what a call returns, and the text of its warnings."""
+    with warnings.catch_warnings(record=True, action="always") as caught:
+        result = read(*arguments, **keywords)
+    return result, [str(warning.message) for warning in caught]
 
 
 def picture(grid):
@@ -51,6 +60,14 @@ def objects(*bodies, extra=""):
     return f'<objectgroup name="Things" {extra}>{"".join(bodies)}</objectgroup>'
 
 
+def properties(**values):
+    return "<properties>" + "".join(f'<property name="{k}" value="{v}"/>' for k, v in values.items()) + "</properties>"
+
+
+def tileset(*bodies, size=10, extra=""):
+    return f'<tileset firstgid="1" tilewidth="{size}" tileheight="{size}" {extra}>{"".join(bodies)}</tileset>'
+
+
 def tmj(*layers, **fields):
     sizes = {"width": 3, "height": 2, "tilewidth": 10, "tileheight": 10}
     return json.dumps({"type": "map", **sizes, "tilesets": [{"firstgid": 1}], "layers": layers, **fields}, indent=1)
@@ -78,6 +95,10 @@ def ldtk_layer(kind, name=None, size=10, width=3, height=2, **fields):
         "__cHei": height,
         **fields,
     }
+
+
+def entities(*instances, **fields):
+    return ldtk_layer("Entities", entityInstances=instances, **fields)
 
 
 def entity(identifier, x, y, width=10, height=10, pivot=(0, 0), **fields):

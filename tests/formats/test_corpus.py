@@ -1,6 +1,7 @@
 """Other people's files."""
 
 import json
+import re
 import warnings
 from xml.etree import ElementTree
 
@@ -44,7 +45,8 @@ def load_by_id(write):
 def test_every_square_tiled_map_loads_with_its_starter(corpus, write):
     for path in square_maps(corpus):
         grid = gb.load(path, write("starter.toml", starter(path)))
-        assert len(grid.find(gb.Floor)) == grid.width * grid.height, path
+        padding = grid.find(gb.Solid) if re.search(r'infinite(="1"|": ?true)', path.read_text("utf-8")) else ()
+        assert len(grid.find(gb.Floor)) + len(padding) == grid.width * grid.height, path
     assert "hexagonal" in refusal(gb.load, corpus / "tiled/official/hexagonal-mini.tmx")
 
 

@@ -4,9 +4,10 @@ import json
 import re
 import shutil
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
-from formats.makers import EXAMPLES
+from formats.makers import EXAMPLES, picture
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -25,7 +26,11 @@ LOADS = {
     "vault.ldtk": ("vault.ldtk", "ldtk.toml"),
     "tiled.toml": ("vault.tmx", "tiled.toml"),
     "image.toml": ("vault.png", "image.toml"),
+    **dict.fromkeys(("rich.tmx", "rich.toml", "rich.tiled-project"), ("rich.tmx", "rich.toml")),
+    "rich.ldtk": ("rich.ldtk", "rich.toml"),
 }
+# Files that use all the syntax that the examples do not.
+RICH = Path(__file__).parent / "rich"
 ODD_VALUES = [
     None,
     True,
@@ -54,18 +59,31 @@ pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory):
-    return shutil.copytree(EXAMPLES, tmp_path_factory.mktemp("damage") / "levels")
+    folder = shutil.copytree(EXAMPLES, tmp_path_factory.mktemp("damage") / "levels")
+    # A project applies to every map below it, so these lie apart.
+    shutil.copytree(RICH, folder / "rich")
+    return folder
+
+
+def original(name):
+    return (RICH if name.startswith("rich") else EXAMPLES) / name
+
+
+@pytest.mark.parametrize(("name", "expected"), [("rich.tmx", "@##.../.##<a./.$.?.!"), ("rich.ldtk", "@a#/<?!")])
+def test_the_rich_files_load_before_they_are_damaged(name, expected):
+    assert picture(gb.load(RICH / name, RICH / "rich.toml")) == expected
 
 
 def assert_survives(folder, name, damaged):
     level, legend = LOADS[name]
+    folder = folder / "rich" if name.startswith("rich") else folder
     (folder / name).write_bytes(damaged)
     try:
         for meanings in {legend and folder / legend, None}:
             with suppress(gb.LevelError):
                 assert isinstance(gb.load(folder / level, meanings), gb.Grid)
     finally:
-        shutil.copy(EXAMPLES / name, folder)
+        shutil.copy(original(name), folder)
 
 
 @st.composite
@@ -87,7 +105,7 @@ def damaged_copies(draw, data):
 @settings(max_examples=60)
 @given(data=st.data())
 def test_truncated_and_mutated_files(folder, name, data):
-    assert_survives(folder, name, data.draw(damaged_copies((EXAMPLES / name).read_bytes())))
+    assert_survives(folder, name, data.draw(damaged_copies(original(name).read_bytes())))
 
 
 def slots(value):
@@ -98,11 +116,11 @@ def slots(value):
             yield from slots(value[key])
 
 
-@pytest.mark.parametrize("name", ["vault.tmj", "vault.ldtk"])
+@pytest.mark.parametrize("name", ["vault.tmj", "vault.ldtk", "rich.ldtk", "rich.tiled-project"])
 @settings(max_examples=150)
 @given(data=st.data())
 def test_json_with_a_value_of_the_wrong_kind(folder, name, data):
-    document = json.loads((EXAMPLES / name).read_text())
+    document = json.loads(original(name).read_text())
     places = list(slots(document))
     container, key = places[data.draw(st.integers(0, len(places) - 1))]
     container[key] = data.draw(st.sampled_from(ODD_VALUES))

@@ -1,3 +1,5 @@
+import struct
+import zlib
 from io import BytesIO
 
 import numpy as np
@@ -60,3 +62,26 @@ def test_colours_in_a_legend(write):
 def test_broken_images(read):
     assert "not an image" in refusal(read, "a.png", "@.!")
     assert "damaged" in refusal(read, "a.png", saved(Image.linear_gradient("L"))[:100])
+
+
+def words(*samples):
+    return struct.pack(f">{len(samples)}H", *samples)
+
+
+@pytest.mark.parametrize(
+    ("depth", "is_colour", "row", "clear"),
+    [
+        (2, False, bytes([0b01001100]), words(1)),
+        (4, False, b"\x30\xf0", words(3)),
+        (8, False, b"\x03\x00\xff", words(3)),
+        (16, False, words(300, 301, 65535), words(300)),
+        (16, True, words(300, 300, 300, 301, 300, 300, 65535, 65535, 65535), words(300, 300, 300)),
+    ],
+)
+def test_the_transparent_colour_of_a_png_at_any_depth(read, depth, is_colour, row, clear):
+    def chunk(kind, data):
+        return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", 3, 1, depth, 2 * is_colour, 0, 0, 0))
+    body = chunk(b"tRNS", clear) + chunk(b"IDAT", zlib.compress(b"\0" + row)) + chunk(b"IEND", b"")
+    assert picture(read("a.png", b"\x89PNG\r\n\x1a\n" + header + body)) == ".#."

@@ -1,17 +1,13 @@
 import json
 
 import pytest
-from formats.makers import entity, ldtk, ldtk_layer, level, picture, refusal, rule
+from formats.makers import entities, entity, ldtk, ldtk_layer, level, picture, refusal, rule
 
 import gridbreach as gb
 
 WALLS = rule("value = 1", "solid")
 FLOOR = 'default = "floor"'
 CORNER = ldtk_layer("IntGrid", intGridCsv=[1, 0, 0, 0, 0, 0])
-
-
-def entities(*instances, **fields):
-    return ldtk_layer("Entities", entityInstances=instances, **fields)
 
 
 def test_values_are_selected_by_number_or_by_identifier(read):

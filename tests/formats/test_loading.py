@@ -4,11 +4,25 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from formats.makers import EXAMPLES, objects, refusal, tile_layer, tmj, tmx
+from formats.makers import (
+    EXAMPLES,
+    ldtk,
+    level,
+    objects,
+    properties,
+    refusal,
+    rule,
+    tile_layer,
+    tileset,
+    tmj,
+    tmx,
+    with_warnings,
+)
+from PIL import Image
 
 import gridbreach as gb
 from gridbreach.formats.legend import NeedsLegend, as_legend
-from gridbreach.formats.loading import is_level_file, load_text
+from gridbreach.formats.loading import Sources, is_level_file, levels_among, load_file, load_text, separate_levels
 
 LEGENDS = {"csv": "text", "png": "image", "tmx": "tiled", "tmj": "tiled", "ldtk": "ldtk"}
 
@@ -109,3 +123,107 @@ def test_which_files_in_a_folder_are_levels(write):
     for name, content in (levels | others).items():
         write(name, content)
     assert {path.as_posix() for path in Path().rglob("*") if is_level_file(path)} == set(levels)
+
+
+def test_what_lies_far_apart_in_a_project_is_still_no_level(write):
+    def drawing_with(image):
+        return f'<tileset><image source="{image}"/></tileset>'
+
+    export = '<editorsettings><export target="../out/a.json" format="json"/></editorsettings>'
+    levels = {"maps/a.tmx": tmx(export), "mazes/tiles.png": "", "game.ldtk": "", "png/b.png": ""}
+    others = {
+        "maps/sets/deep/t.tsx": drawing_with("../../../art/x/R&amp;D.png"), "art/x/R&D.png": "", "out/a.json": tmj(),
+        "maps/rules.txt": "# Walls\nauto/walls.tmx\n", "maps/auto/walls.tmx": tmx(""), "game/png/A.png": "",
+        "game/tiled/A.tmx": tmx(""), "game/simplified/A/Walls.csv": "", "old/x_2025-01-01_10-00-00/game.ldtk": "",
+    }  # fmt: skip
+    assert levels_among([write(*file) for file in (levels | others).items()]) == list(levels)
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.tscn", '[gd_scene format=3]\n\n[node name="Map" type="TileMap"]\n'),
+        ("a.txt", '[gd_scene format=3]\n\n[node name="Map" type="TileMap"]\n'),
+        ("a.lua", 'return {\n  version = "1.10",\n}\n'),
+        ("a.unity", "%YAML 1.1\n--- !u!1 &1\n"),
+        ("a.txt", "[header]\nwidth=3\nheight=2\ntilewidth=16\n\n[layer]\n"),
+        ("a.xml", '<level width="3">\n\n</level>'),
+        ("a.oel", '<?xml version="1.0"?>\n<level/>'),
+        ("a.json", '{"ogmoVersion": "3.4.0", "layers": []}'),
+        ("a.bin", b"MAP\1\0\0\0\xff\xfe"),
+    ],
+)
+def test_another_editors_format_is_not_known(read, name, content):
+    assert "the format is not known" in refusal(read, name, content)
+
+
+def test_a_text_level_may_have_any_suffix(read):
+    assert read("a.asset", "@.!").width == 3
+    assert "a blank line" in refusal(read, "a.dat", "<<>>\n\n@..!")
+
+
+def test_a_given_start_settles_several(write):
+    image = Image.new("RGB", (2, 1), "red")
+    image.save("a.png")
+    write("a.txt", "@@")
+    write("a.tmx", tmx(objects("<object/>", '<object x="15"/>'), 2, 1))
+    write("a.toml", '[tiles]\n"#ff0000" = "start"\n' + rule("", "start"))
+    for name in ("a.png", "a.txt", "a.tmx"):
+        assert "second start" in refusal(load_file, name, "a.toml")
+        assert load_file(name, "a.toml", start_given=True) == gb.parse("..")
+    assert load_text(b"@.", "<stdin>", start_given=True).start == (0, 0)
+
+
+def test_the_levels_of_a_project_that_does_not_join(write):
+    def world(name, *levels):
+        return {"identifier": name, "worldLayout": "LinearVertical", "levels": [*map(level, levels)]}
+
+    write("a.ldtk", ldtk(worlds=[world("Up", "Hall", "Attic"), world("Down", "Hall")]))
+    assert separate_levels("a.ldtk") == ["Up/Hall", "Attic", "Down/Hall"]
+    assert separate_levels("a.ldtk", "Up") == ["Up/Hall", "Up/Attic"]
+    assert separate_levels("a.ldtk", "Attic") == []
+    assert separate_levels("<stdin>", data=Path("a.ldtk").read_bytes()) == separate_levels("a.ldtk")
+    for other in (EXAMPLES / "vault.ldtk", EXAMPLES / "vault.tmx", write("b.ldtk", "{"), "gone.ldtk"):
+        assert separate_levels(str(other)) == []
+
+
+def test_the_loader_tells_which_files_it_read(write):
+    sources = Sources()
+    load_file(str(EXAMPLES / "vault.tmx"), EXAMPLES / "tiled.toml", sources=sources)
+    assert sources.files == {str(EXAMPLES / name) for name in ("vault.tmx", "tiled.toml", "dungeon.tsx", "key.tx")}
+    sources = Sources()
+    write("game.tiled-project", "{}")
+    write("a.tmx", tmx("", tileset='<tileset source="gone.tsx"/>'))
+    write("a.ldtk", ldtk(level("A", layerInstances=None, externalRelPath="A.ldtkl")))
+    for name in ("a.tmx", "a.ldtk"):
+        assert "is missing" in refusal(load_file, name, sources=sources)
+    assert {Path(file).name for file in sources.files} == {
+        "a.tmx",
+        "game.tiled-project",
+        "gone.tsx",
+        "a.ldtk",
+        "A.ldtkl",
+    }
+
+
+def test_maps_that_share_their_sources_read_a_tileset_once(write):
+    sources, legend = Sources(), write("a.toml", rule('class = "Rock"\ntileset = "set"', "solid"))
+    write("a.tmx", tmx(tile_layer("1", 1, 1), 1, 1, '<tileset source="set.tsx"/>'))
+    write("more/b.tmx", tmx(tile_layer("1", 1, 1), 1, 1, '<tileset source="../set.tsx"/>'))
+    write("set.tsx", '<tileset><tile id="0" type="Rock"/></tileset>')
+    first = load_file("a.tmx", legend, sources=sources)
+    write("set.tsx", "not read again")
+    assert first == load_file("more/b.tmx", legend, sources=sources) == gb.parse("#")
+
+
+def test_the_starter_keeps_what_tells_things_apart(write):
+    story = "Once upon a time " * 10
+    scripts = [f"say line {n}" for n in range(40)] + ["teleport cellar.tmx,3,4"]
+    things = [f"<object>{properties(act=script)}</object>" for script in scripts]
+    things += [f"<object>{properties(text=story + end + story)}</object>" for end in ("north", "south")]
+    tiles = [f'<tile id="{n}">{properties(kind=f"k{n}", side="")}</tile>' for n in range(30)]
+    layer = tile_layer(",".join(map(str, range(1, 31))), 30, 1, extra='class="Ground"')
+    starter = starter_of(write("a.tmx", tmx(layer + objects(*things), 30, 1, tileset(*tiles))))
+    for part in ('"teleport cellar.tmx,3,4"', "north", "south", '"k29"', 'has = "side"', 'layer_class = "Ground"'):
+        assert part in starter
+    assert with_warnings(gb.load, "a.tmx", write("a.toml", starter))[1] == []

@@ -7,6 +7,7 @@ from formats.makers import (
     objects,
     packed,
     picture,
+    properties,
     refusal,
     rule,
     tile_layer,
@@ -119,10 +120,6 @@ def test_an_isometric_map_measures_objects_in_tile_heights(read):
 @pytest.mark.parametrize("orientation", ["hexagonal", "staggered"])
 def test_other_grids_are_refused(read, orientation):
     assert f"'{orientation}', and only square grids" in refusal(read, "a.tmx", tmx("", orientation=orientation))
-
-
-def properties(**values):
-    return "<properties>" + "".join(f'<property name="{k}" value="{v}"/>' for k, v in values.items()) + "</properties>"
 
 
 def test_properties_are_inherited_across_files_of_either_syntax(write, read):

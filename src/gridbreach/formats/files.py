@@ -2,12 +2,14 @@
 
 import codecs
 import os
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import lru_cache
 from io import BufferedReader
 from pathlib import Path
 
-from .errors import MAX_FILE_BYTES, MAX_NESTING, OUT_OF_MEMORY, TOO_DEEP, SourceLocation, excerpt, location_in
+from .errors import MAX_FILE_BYTES, OUT_OF_MEMORY, SourceLocation, excerpt, location_in
 
 _BLOCK = 1 << 22
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
@@ -88,18 +90,17 @@ def decoded(data: bytes, name: str) -> str:
         ) from None
 
 
-class Trail(tuple[str, ...]):
-    """The files that led to the one being read, which is the last."""
+def names_in(folder: Path, suffix: str = "") -> tuple[str, ...]:
+    """Return the names in a folder that end in a suffix, or none if it cannot be listed."""
+    try:
+        modified = folder.stat().st_mtime
+        # Every map of a big folder asks this. A change just now may be followed by one with the same time stamp.
+        return (_listing if time.time() - modified > 2 else _listing.__wrapped__)(folder, suffix, modified)
+    except (OSError, ValueError):
+        return ()
 
-    def follow(self, reference: str, role: str, place: Callable[[], SourceLocation]) -> "Trail":
-        """Return the trail to a file that the last one names."""
-        target = Path(self[-1]).parent / reference.replace("\\", "/")
-        # A device or a pipe could keep the reader waiting for ever.
-        if not os.path.isfile(target):  # noqa: PTH113 (Path.is_file can raise)
-            raise place().error(f"the {role} {excerpt(reference)} is missing; put it back, or correct the reference")
-        if any(os.path.realpath(file) == os.path.realpath(target) for file in self):
-            names = " -> ".join(Path(file).name for file in (*self, target))
-            raise place().error(f"a cycle of files ({names}); remove one of the references")
-        if len(self) > MAX_NESTING:
-            raise place().error(TOO_DEEP)
-        return Trail((*self, str(target)))
+
+@lru_cache(maxsize=256)
+def _listing(folder: Path, suffix: str, _modified: float) -> tuple[str, ...]:
+    names = os.listdir(folder)  # noqa: PTH208 (a Path for each name would be slow)
+    return tuple(sorted(name for name in names if name.endswith(suffix) and not name.startswith(".")))

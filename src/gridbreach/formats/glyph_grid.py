@@ -9,6 +9,7 @@ from gridbreach.model.grid import Grid, grid_from_palette
 from gridbreach.model.tiles import Start, Tile
 
 from .errors import SourceLocation, excerpt
+from .starts import without_starts
 
 Indices: TypeAlias = "bytes | array[int]"
 
@@ -44,7 +45,7 @@ def _distinct_bytes(data: bytes) -> bytes:
     return distinct
 
 
-def grid_of_cells(cells: Cells, legend: Mapping[str, Tile], glyphs: dict[Tile, str]) -> Grid:
+def grid_of_cells(cells: Cells, legend: Mapping[str, Tile], glyphs: dict[Tile, str], start_given: bool) -> Grid:
     """Return the grid that a whole legend makes of some cells. `glyphs` is how the grid writes itself."""
     if unknown := [index for index, glyph in enumerate(cells.glyphs) if glyph not in legend]:
         first = min(map(cells.indices.index, unknown))
@@ -52,7 +53,9 @@ def grid_of_cells(cells: Cells, legend: Mapping[str, Tile], glyphs: dict[Tile, s
     palette = [legend[glyph] for glyph in cells.glyphs]
     starts = [index for index, tile in enumerate(palette) if isinstance(tile, Start)]
     if sum(map(cells.indices.count, starts)) > 1:
-        raise _second_start(cells, starts)
+        if not start_given:
+            raise _second_start(cells, starts)
+        palette = without_starts(palette)
     return grid_from_palette(cells.width, cells.height, cells.indices, palette, glyphs)
 
 

@@ -5,6 +5,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from io import BytesIO
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,14 +17,18 @@ from gridbreach.model.tiles import Floor, Solid, Start, Tile
 
 from .errors import SourceLocation, check_size, excerpt
 from .legend import Legend
+from .request import Request
+from .starts import without_starts
 
 # Pillow knows more formats, but reads some of them by running other programs.
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "WEBP", "PPM", "TGA")
 _BAND_CELLS = 1 << 20
+# Where a PNG says how many bits a sample has.
+_PNG_DEPTH = 24
 
 
-def read_image(data: bytes, name: str, legend: Legend, notes: list[str]) -> Grid:
-    """Return the grid of an image, and add any warnings to `notes`."""
+def read_image(data: bytes, request: Request) -> Grid:
+    name, legend = request.name, request.legend
     place = SourceLocation(name)
     colours = _colours(legend, place)
     palette: list[Tile] = [Solid(), Floor(), *colours.values()]
@@ -38,8 +43,11 @@ def read_image(data: bytes, name: str, legend: Legend, notes: list[str]) -> Grid
             indices[top : top + rows] = np.asarray(band.convert("L")) >= 128
             if colours:
                 unseen -= _mark_colours(_packed(band), list(colours), indices[top : top + rows])
-    notes.extend(f"{name}: no pixel has the legend's colour #{colour:06x}" for colour in sorted(unseen))
-    _check_starts(indices, palette, place)
+    request.notes.extend(f"{name}: no pixel has the legend's colour #{colour:06x}" for colour in sorted(unseen))
+    if len(starts := _starts(indices, palette)) > 1:
+        if not request.start_given:
+            raise place.error(f"a second start at pixel {starts[1]}, after the one at {starts[0]}; keep one pixel")
+        palette = without_starts(palette)
     return grid_from_palette(image.width, image.height, indices.ravel(), palette)
 
 
@@ -74,8 +82,29 @@ def _opened(data: bytes, place: SourceLocation) -> Image.Image:
         image = Image.open(BytesIO(data), formats=_FORMATS)
         check_size(image.width, image.height, place, "the image")
         image.load()
+        if image.format == "PNG" and "transparency" in image.info:
+            _mend_transparency(image, data)
     ImageOps.exif_transpose(image, in_place=True)
     return image
+
+
+def _mend_transparency(image: Image.Image, data: bytes) -> None:
+    """Pillow brings a PNG's pixels to 8 bits, but leaves its one transparent colour as it was written."""
+    depth, clear = data[_PNG_DEPTH], image.info["transparency"]
+    if image.mode == "L" and depth < 8 and clear < 1 << depth:
+        image.info["transparency"] = clear * 255 // ((1 << depth) - 1)
+    elif image.mode == "RGB" and depth == 16:
+        # Pillow keeps each sample's high byte. Told that the bytes lie the other way round, it keeps the low one.
+        low = Image.open(BytesIO(data), formats=["PNG"])
+        low.tile = [_with_raw_mode(tile, "RGB;16L") for tile in low.tile]
+        shows = (np.asarray(image, np.uint16) << 8 | np.asarray(low)) != np.array(clear, np.uint16)
+        del image.info["transparency"]
+        image.putalpha(Image.fromarray(shows.any(axis=2)))
+
+
+def _with_raw_mode(tile: Any, mode: str) -> Any:
+    # Before Pillow 11, a tile was a plain tuple.
+    return tile._replace(args=mode) if hasattr(tile, "_replace") else (*tile[:3], mode)
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:
@@ -83,8 +112,9 @@ def _eight_bit(image: Image.Image) -> Image.Image:
     if image.mode[0] not in "IF":
         return image
     values = np.nan_to_num(np.array(image, np.float32), copy=False)
-    brightest = float(values.max())
+    brightest, clear = float(values.max()), values == image.info.get("transparency", -np.inf)
     values *= 255 / next((white for white in (1, 255, 65535) if brightest <= white), brightest)
+    values[clear] = 255
     return Image.fromarray(values.clip(0, 255, out=values).round(out=values).astype(np.uint8))
 
 
@@ -110,12 +140,10 @@ def _mark_colours(pixels: NDArray[np.uint32], colours: list[int], indices: NDArr
     return found
 
 
-def _check_starts(indices: NDArray[np.integer], palette: list[Tile], place: SourceLocation) -> None:
-    starts = [
+def _starts(indices: NDArray[np.integer], palette: list[Tile]) -> list[tuple[int, int]]:
+    return [
         divmod(int(cell), indices.shape[1])[::-1]
         for index, tile in enumerate(palette)
         if tile == Start()
         for cell in np.flatnonzero(indices == index)[:2]
     ]
-    if len(starts) > 1:
-        raise place.error(f"a second start at pixel {starts[1]}, after the one at {starts[0]}; keep one pixel")

@@ -35,7 +35,7 @@ class Scenario(NamedTuple):
     length: float
 
 
-def read_map(text: str, name: str, legend: Legend) -> Grid:
+def read_map(text: str, name: str, legend: Legend, start_given: bool) -> Grid:
     lines = [line.strip() for line in split_lines(text)]
     while lines and not lines[-1]:
         lines.pop()
@@ -52,7 +52,7 @@ def read_map(text: str, name: str, legend: Legend) -> Grid:
             f"the map has {counted(len(rows), 'row')}, but the height is {height}; correct one of them"
         )
     glyphs = glyphs_of({**DEFAULT_LEGEND, **legend.tiles})
-    return grid_of_cells(one_character_cells(rows, top), {**_TERRAIN, **legend.tiles}, glyphs)
+    return grid_of_cells(one_character_cells(rows, top), {**_TERRAIN, **legend.tiles}, glyphs, start_given)
 
 
 def _size(header: list[str], top: SourceLocation) -> tuple[int, int]:

@@ -41,12 +41,12 @@ def parse(text: str, legend: LegendLike = None) -> Grid:
     return read_text(text, "<text>", as_legend(legend))
 
 
-def read_text(text: str, name: str, legend: Legend) -> Grid:
+def read_text(text: str, name: str, legend: Legend, start_given: bool = False) -> Grid:
     tiles = {**DEFAULT_LEGEND, **legend.tiles} if legend.tiles else DEFAULT_LEGEND
     glyphs = glyphs_of(tiles) if legend.tiles else DEFAULT_GLYPHS
 
     def read_rows(lines: list[str], top: SourceLocation) -> Grid:
-        return grid_of_cells(cut_rows(lines, top, legend.tiles), tiles, glyphs)
+        return grid_of_cells(cut_rows(lines, top, legend.tiles), tiles, glyphs, start_given)
 
     blanks = "" if " " in legend.tiles else " \t"
     lines, top = without_blank_ends(split_lines(text), SourceLocation(name, 1, 1), blanks)

@@ -1,162 +1,130 @@
 """A legend's rules applied to an editor map."""
 
 from dataclasses import replace
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from gridbreach.model.grid import Grid, grid_from_palette
-from gridbreach.model.tiles import Bomb, Door, Floor, Key, Solid, Start, Tile
+from gridbreach.model.tiles import Door, Floor, Solid, Start, Tile
 
-from ..legend import Legend
-from ..legend.match_rules import Rule, Thing
+from ..legend import UnmatchedRule
+from ..legend.match_rules import Rule
+from ..legend.things import NO_TURN, Thing
 from ..legend.tile_specs import BadTile
-from .editor_map import BAND_CELLS, Area, EditorMap, Figure, Patch
-from .shapes import Footprint, centres_between, footprint, single_cell
+from ..request import Request
+from ..starts import without_starts
+from .canvas import BARRIERS, UNMATCHED, Canvas, Stroke
+from .doubts import doubts_about
+from .editor_map import Area, EditorMap, Figure
 
-_OUTSIDE, _UNMATCHED = 0, 1
-# Up to this number, a table indexed by a layer's numbers is faster than sorting them.
-_LARGEST_TABLE = 1 << 16
-
-
-class _Stroke(NamedTuple):
-    """How a thing is painted: its rule's place in the legend (from 1; 0 for none), and a palette index."""
-
-    rank: int
-    colour: int
+_NO_STROKE = Stroke(0, UNMATCHED)
 
 
-_NO_STROKE = _Stroke(0, _UNMATCHED)
+class AppliedMap(NamedTuple):
+    grid: Grid
+    # Each map or level, with all of its objects, whether or not a rule selects them.
+    areas: list[tuple[Area, list[Figure]]]
 
 
-def paint(editor_map: EditorMap, legend: Legend, name: str, notes: list[str]) -> Grid:
-    """Return the grid of an editor map, and add any warnings to `notes`."""
-    canvas = _Canvas(editor_map, legend)
-    for area in editor_map.areas:
-        canvas.paint(area)
-    notes.extend(f"{name}: {remark}" for remark in canvas.remarks)
-    notes.extend(
-        f"{rule.place}: this rule matched nothing in {name}; check its spelling against `gridbreach show`"
-        for rule in legend.rules
-        if rule not in canvas.used
+def apply_legend(editor_map: EditorMap, request: Request) -> AppliedMap:
+    """Return the grid of an editor map, and add any warnings to the request's notes."""
+    palette, name = _Palette(request), request.name
+    canvas = Canvas(editor_map, len(request.legend.rules), palette.tiles, palette.stroke_of)
+    areas = [(area, canvas.paint(area)) for area in editor_map.areas]
+    starts = [
+        (divmod(int(cell), editor_map.width)[::-1], thing)
+        for index, thing in palette.things.items()
+        if isinstance(palette.tiles[index], Start)
+        for cell in np.flatnonzero(canvas.indices == index)[:2]
+    ]
+    remarks = [*palette.remarks, *canvas.remarks, *doubts_about(canvas, palette.things)]
+    if palette.starts and not starts and not request.start_given:
+        remarks += palette.hidden_starts(canvas)
+    request.notes.extend(f"{name}: {remark}" for remark in dict.fromkeys(remarks))
+    request.notes.extend(
+        UnmatchedRule(number, rule.place, name)
+        for number, rule in enumerate(request.legend.rules)
+        if rule not in palette.used
     )
-    canvas.check_starts()
-    return grid_from_palette(editor_map.width, editor_map.height, canvas.indices.ravel(), canvas.palette)
-
-
-class _Canvas:
-    """A cell gets the tile of the latest rule that selects anything on it; the topmost thing wins a tie."""
-
-    def __init__(self, editor_map: EditorMap, legend: Legend) -> None:
-        self.rules = legend.rules
-        self.remarks: list[str] = []
-        self.indices = np.full((editor_map.height, editor_map.width), _OUTSIDE, np.uint32)
-        for left, top, width, height, _ in editor_map.areas:
-            self.indices[top : top + height, left : left + width] = _UNMATCHED
-        self.ranks = np.zeros((editor_map.height, editor_map.width), np.min_scalar_type(len(self.rules)))
-        self.palette: list[Tile] = [Solid(), legend.default or Floor()]
-        self.strokes: dict[Thing, _Stroke] = {}
-        self.used: set[Rule] = set()
-        self.starts: dict[int, Thing] = {}
-        self.doors = 0
-
-    def paint(self, area: Area) -> None:
-        for item in area.contents:
-            if isinstance(item, Patch):
-                self._paint_patch(item, area)
-            else:
-                self._paint_figure(item, area)
-
-    def check_starts(self) -> None:
-        starts = (
-            (divmod(int(cell), self.indices.shape[1])[::-1], thing)
-            for index, thing in self.starts.items()
-            for cell in np.flatnonzero(self.indices == index)[:2]
+    if len(starts) > 1 and not request.start_given:
+        (first, _), (second, thing) = starts[:2]
+        raise thing.place().error(
+            f"{thing} is a second start, at {second}, after the one at {first}; "
+            "narrow the rule, pick one level, or pass --from"
         )
-        if len(found := list(islice(starts, 2))) > 1:
-            (first, _), (second, thing) = found
-            raise thing.place().error(
-                f"{thing} is a second start, at {second}, after the one at {first}; narrow the rule, or pick one level"
-            )
+    tiles = without_starts(palette.tiles) if len(starts) > 1 else palette.tiles
+    return AppliedMap(grid_from_palette(editor_map.width, editor_map.height, canvas.indices.ravel(), tiles), areas)
 
-    def _paint_patch(self, patch: Patch, area: Area) -> None:
-        height, width = patch.numbers.shape
-        xs = centres_between(patch.left, patch.left + width * patch.scale, area.width)
-        ys = centres_between(patch.top, patch.top + height * patch.scale, area.height)
-        if not xs:
-            return
-        columns = _sources(xs, patch.left, patch.scale, width)
-        step = max(BAND_CELLS // len(xs), 1)
-        for top in ys[::step]:
-            rows = _sources(range(top, min(top + step, ys.stop)), patch.top, patch.scale, height)
-            ranks, indices = self._strokes_of(patch.numbers[rows].take(columns, axis=1), patch)
-            self._lay(area, Footprint(xs.start, top, ranks > 0), ranks, indices)
 
-    def _strokes_of(self, numbers: NDArray[np.uint32], patch: Patch) -> tuple[NDArray[np.integer], NDArray[np.uint32]]:
-        """Return the rank and the palette index of every cell."""
-        if numbers.max() < _LARGEST_TABLE:
-            keys = numbers.astype(np.intp)
-            present = slots = np.flatnonzero(np.bincount(keys.ravel()))
-        else:
-            present = np.unique(numbers).astype(np.intp)
-            keys, slots = np.searchsorted(present, numbers), np.arange(len(present))
-        strokes = np.zeros((2, slots[-1] + 1), np.uint32)
-        for slot, number in zip(slots.tolist(), present.tolist(), strict=True):
-            strokes[:, slot] = self._stroke(patch.thing_of(number)) if number else _NO_STROKE
-        return strokes[0].astype(self.ranks.dtype).take(keys), strokes[1].take(keys)
+class _Palette:
+    """Gives each thing the tile of the last rule that selects it, under an index of its own."""
 
-    def _paint_figure(self, figure: Figure, area: Area) -> None:
-        thing, stroke = figure.thing, self._stroke(figure.thing)
-        if not stroke.rank:
-            return
-        tile = self.palette[stroke.colour]
-        if isinstance(tile, Start):
-            # A grid has one start, however large the hero is drawn.
-            cells = single_cell(*figure.outline.centre_cell(), area.width, area.height)
-        else:
-            cells = footprint(figure.outline, area.width, area.height)
-        if cells is None:
-            if not isinstance(tile, Floor | Solid):
-                self.remarks.append(f"{thing} lies off the map, and is left out")
-            return
-        if isinstance(tile, Key | Bomb) and (count := np.count_nonzero(cells.mask)) > 1:
-            self.remarks.append(
-                f"{thing} covers {count} cells, so it can be picked up {count} times; make it one cell large"
-            )
-        self._lay(area, cells, np.array(stroke.rank, self.ranks.dtype), np.array(stroke.colour, np.uint32))
+    def __init__(self, request: Request) -> None:
+        self._rules = request.legend.rules
+        self._strokes: dict[Thing, Stroke] = {}
+        self._doors = 0
+        self.tiles: list[Tile] = [Solid(), request.legend.default or Floor()]
+        self.things: dict[int, Thing] = {}
+        self.used: set[Rule] = set()
+        # Whatever a rule for the start selects, even if a later rule selects it too.
+        self.starts: dict[Thing, Rule] = {}
+        self.remarks: list[str] = []
 
-    def _lay(self, area: Area, cells: Footprint, ranks: NDArray[np.integer], indices: NDArray[np.uint32]) -> None:
-        left, top = area.left + cells.left, area.top + cells.top
-        window = np.s_[top : top + cells.mask.shape[0], left : left + cells.mask.shape[1]]
-        wins = cells.mask & (ranks >= self.ranks[window])
-        np.copyto(self.ranks[window], ranks, where=wins)
-        np.copyto(self.indices[window], indices, where=wins)
+    def stroke_of(self, thing: Thing) -> Stroke:
+        if thing not in self._strokes:
+            self._strokes[thing] = self._new_stroke(thing)
+        return self._strokes[thing]
 
-    def _stroke(self, thing: Thing) -> _Stroke:
-        if thing not in self.strokes:
-            ranks = [rank for rank, rule in enumerate(self.rules, start=1) if rule.selects(thing)]
-            self.used.update(self.rules[rank - 1] for rank in ranks)
-            self.strokes[thing] = _Stroke(ranks[-1], len(self.palette)) if ranks else _NO_STROKE
-            if ranks:
-                self.palette.append(self._tile(thing, self.rules[ranks[-1] - 1]))
-        return self.strokes[thing]
+    def hidden_starts(self, canvas: Canvas) -> list[str]:
+        """Explain why none of the starts is on the grid."""
+        covers = {claim.colour: self.things.get(canvas.covers(claim)[0][1]) for claim in canvas.claims_of(Start)}
+        remarks = []
+        for thing, rule in self.starts.items():
+            index = self._strokes[thing].colour
+            if cover := covers.get(index) if isinstance(self.tiles[index], Start) else thing:
+                later = self._rules[self._strokes[cover].rank - 1]
+                how = "selected again by" if cover is thing else f"hidden under {cover}, by"
+                remarks.append(
+                    f"the start, {thing}, is {how} the rule at {later.place}; "
+                    f"move the rule at {rule.place} to the end of the legend"
+                )
+        return remarks
+
+    def _new_stroke(self, thing: Thing) -> Stroke:
+        ranks = [rank for rank, rule in enumerate(self._rules, start=1) if rule.selectors.select(thing)]
+        if not ranks:
+            return _NO_STROKE
+        rules = [self._rules[rank - 1] for rank in ranks]
+        tile, index = self._tile(thing, rules[-1]), len(self.tiles)
+        self.used.update(rules)
+        self.tiles.append(tile)
+        self.things[index] = thing
+        for rule in rules:
+            if rule.template.table["kind"] == "start" or (rule is rules[-1] and isinstance(tile, Start)):
+                self.starts[thing] = rule
+        # A later rule that makes one kind of rock breakable does not change the shape of that rock.
+        shaping = rules if isinstance(tile, BARRIERS) else rules[-1:]
+        return Stroke(ranks[-1], index, any(rule.selectors.collision for rule in shaping))
 
     def _tile(self, thing: Thing, rule: Rule) -> Tile:
+        turn = None if thing.turn == NO_TURN else lambda direction: self._turned(direction, thing, rule)
         try:
-            tile = rule.template.tile_for(thing.properties)
+            tile = rule.template.tile_for(lambda: rule.selectors.blanks(thing), turn)
         except BadTile as error:
             raise thing.place().error(f"{thing} does not fit the rule at {rule.place}: {error}") from None
-        if isinstance(tile, Start):
-            self.starts[len(self.palette)] = thing
         if isinstance(tile, Door) and thing.sort == "object" and tile.group is None:
-            self.doors += 1
-            return replace(tile, group=f"door object {self.doors}")
+            self._doors += 1
+            return replace(tile, group=f"door object {self._doors}")
         return tile
 
-
-def _sources(cells: range, corner: float, scale: float, count: int) -> NDArray[np.intp]:
-    """Return which of a patch's `count` rows or columns lies under the centre of each of these cells."""
-    under = np.floor((np.arange(cells.start, cells.stop) + 0.5 - corner) / scale)
-    return under.clip(0, count - 1).astype(np.intp)
+    def _turned(self, direction: str, thing: Thing, rule: Rule) -> str:
+        turned = thing.turn.of(direction)
+        if turned is None:
+            doubt = "points between two directions; turn it by a multiple of 90 degrees"
+        elif turned != direction and any(name in thing.own_properties for name in rule.template.blanks_in("direction")):
+            doubt = "is flipped or turned, but also sets its own direction; do only one of the two"
+        else:
+            return turned
+        self.remarks.append(f"{thing} is read as pointing {direction}: it {doubt}")
+        return direction

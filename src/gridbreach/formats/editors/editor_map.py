@@ -1,5 +1,6 @@
 """An editor's map, with no meaning yet given to anything in it."""
 
+import math
 from array import array
 from collections import Counter
 from collections.abc import Callable, Iterable
@@ -8,12 +9,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..legend.match_rules import Thing
+from gridbreach.model.wording import printable
+
+from ..legend.things import Thing
 from .records import SAVE_AGAIN, Record
-from .shapes import Outline
+from .shapes import Box, Footprint, Outline, Point
 
 # Big layers are worked through in bands of this many cells, which keeps the temporary arrays small.
 BAND_CELLS = 1 << 19
+
+
+class Stamp(NamedTuple):
+    """How a tile in a layer is drawn, in cells from its own."""
+
+    # Where its tileset's offset carries it.
+    drift: tuple[int, int]
+    # Its picture covers the centres of several cells.
+    is_large: bool
+    collision_shapes: Callable[[], list[Outline]]
 
 
 class Patch(NamedTuple):
@@ -25,6 +38,13 @@ class Patch(NamedTuple):
     left: float
     top: float
     scale: float = 1
+    # None if every tile simply fills its cell.
+    stamp_of: Callable[[int], Stamp] | None = None
+
+    def drawn_box(self) -> Box | None:
+        """Return the box around the cells that are not empty, for a patch whose scale is 1."""
+        cells = Footprint(math.ceil(self.left - 0.5), math.ceil(self.top - 0.5), self.numbers > 0)
+        return cells.trimmed().box() if cells.mask.any() else None
 
 
 class Figure(NamedTuple):
@@ -32,6 +52,26 @@ class Figure(NamedTuple):
 
     thing: Thing
     outline: Outline
+    # Where it stands, if not at its centre.
+    foot: Point | None = None
+    collision_shapes: Callable[[], list[Outline]] = list
+
+    def standing_cell(self) -> tuple[int, int]:
+        return (Outline([self.foot]) if self.foot else self.outline).centre_cell()
+
+    def drawn_box(self) -> Box:
+        return self.outline.cell_box()
+
+    def moved(self, across: float, down: float) -> "Figure":
+        if not across and not down:
+            return self
+        foot = Outline([self.foot]).moved(across, down).points[0] if self.foot else None
+        return Figure(
+            self.thing,
+            self.outline.moved(across, down),
+            foot,
+            lambda: [shape.moved(across, down) for shape in self.collision_shapes()],
+        )
 
 
 class Area(NamedTuple):
@@ -41,11 +81,26 @@ class Area(NamedTuple):
     unpacked one at a time, so that memory does not grow with their number.
     """
 
+    name: str
     left: int
     top: int
     width: int
     height: int
     contents: Iterable[Patch | Figure]
+    # The coordinates that the editor shows for its top left cell.
+    origin: tuple[int, int] = (0, 0)
+    # It is saved in chunks of a fixed size, so it may reach beyond all that is drawn.
+    padded: bool = False
+
+    def window(self) -> tuple[slice, slice]:
+        """Return its rows and columns of the grid."""
+        return slice(self.top, self.top + self.height), slice(self.left, self.left + self.width)
+
+    def describe(self, x: int, y: int, one_of_several: bool) -> str:
+        """Return one of its cells as its editor shows it, with the map's name unless the grid agrees."""
+        if one_of_several or self.origin != (0, 0):
+            return f"{printable(self.name)}:{x + self.origin[0]},{y + self.origin[1]}"
+        return f"({x}, {y})"
 
 
 class EditorMap(NamedTuple):

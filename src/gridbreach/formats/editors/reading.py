@@ -1,10 +1,9 @@
 """From the bytes of an editor's file to a grid."""
 
-from gridbreach.model.grid import Grid
-
 from ..errors import SourceLocation, check_no_level
-from ..legend import Legend
-from .apply_legend import paint
+from ..request import Request
+from .apply_legend import AppliedMap, apply_legend
+from .ldtk.levels import chosen_levels, names_of, why_not_joined
 from .ldtk.projects import Project
 from .records import Record
 from .starter_legend import needs_legend
@@ -16,6 +15,7 @@ _NOT_MAPS = {
     "template": "this is a Tiled template; open a map that uses it",
     "ldtk level": "this is one level of an LDtk project; open the .ldtk file, and pick the level by name",
 }
+_UNKNOWN = "the format is not known: this is neither a Tiled map nor an LDtk project; export it as one, or as text"
 
 
 def kind_of(document: Record) -> str:
@@ -28,21 +28,33 @@ def kind_of(document: Record) -> str:
     return str(document.get("type", "map" if "layers" in document and "tilewidth" in document else ""))
 
 
-def read_editor_map(data: bytes, name: str, legend: Legend, level: str | None, notes: list[str]) -> Grid:
-    """Return the grid of a Tiled map or an LDtk project, and add any warnings to `notes`."""
+def read_editor_map(data: bytes, request: Request) -> AppliedMap:
+    """Return the grid and the objects of a Tiled map or an LDtk project."""
+    name, legend = request.name, request.legend
     document = read_document(data, name)
     kind = kind_of(document)
     has_rules = bool(legend.rules) or legend.default is not None
     if kind == "ldtk":
-        project = Project(document, name, level)
+        project = Project(document, request)
         if not has_rules:
             raise needs_legend(name, project.contents(), project.why_not_joined)
-        return paint(project.editor_map(legend.rules), legend, name, notes)
+        return apply_legend(project.editor_map(legend.rules), request)
     if kind != "map":
-        cause = _NOT_MAPS.get(kind, "this is neither a Tiled map nor an LDtk project; export it as one, or as text")
-        raise SourceLocation(name, 1, 1).error(cause)
-    check_no_level(level, name)
-    editor_map = tiled_map(document, name)
+        raise SourceLocation(name, 1, 1).error(_NOT_MAPS.get(kind, _UNKNOWN))
+    check_no_level(request.level, name)
+    editor_map = tiled_map(document, request)
     if not has_rules:
         raise needs_legend(name, editor_map.areas[0].contents)
-    return paint(editor_map, legend, name, notes)
+    return apply_legend(editor_map, request)
+
+
+def unjoined_levels(data: bytes, name: str, level: str | None) -> list[str]:
+    """Return the names of an LDtk project's levels, or of one of its worlds, if they do not make one map."""
+    document = read_document(data, name)
+    if kind_of(document) != "ldtk":
+        return []
+    levels = chosen_levels(document, level, name)
+    if not why_not_joined(levels):
+        return []
+    # A name must also tell a level from its namesakes in the worlds that were not chosen.
+    return names_of(levels) if level is None else [each.full_name for each in levels]

@@ -82,6 +82,13 @@ class Record:
             raise self.wrong(key, "a pair of numbers")
         return x, y
 
+    def strings(self, key: str) -> list[str]:
+        """Return a list of texts; a missing one is empty."""
+        items = self.get(key, [])
+        if not isinstance(items, list) or not all(isinstance(item, str) for item in items):
+            raise self.wrong(key, "a list of texts")
+        return items
+
     def record(self, key: str) -> Record:
         """Return an object inside this one; a missing one is empty."""
         value = self.get(key, {})

@@ -1,16 +1,26 @@
 """The shapes of objects, and the cells that they take. All lengths are in cells."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import pairwise
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 Point: TypeAlias = tuple[float, float]
 
+# Left, top, right and bottom, in whole cells.
+Box: TypeAlias = tuple[int, int, int, int]
+# The two neighbouring cells that an edge parts, in reading order.
+Edge: TypeAlias = tuple[tuple[int, int], tuple[int, int]]
+_Length = TypeVar("_Length", int, float)
+
 _CORNER_POINTS = 32
+# A line drawn freehand still runs along an edge if it strays no further than this.
+_EDGE_TOLERANCE = 1 / 8
+# A shape is slender if its squared perimeter is this many times its area, as for a rectangle of 1 by 4.
+_SLENDER = 24
 
 
 class Outline(NamedTuple):
@@ -27,6 +37,15 @@ class Outline(NamedTuple):
         left, top, right, bottom = self.box()
         return math.floor((left + right) / 2), math.floor((top + bottom) / 2)
 
+    def cell_box(self) -> Box:
+        """Return a box around the centres that it covers, and the cell of its own centre."""
+        left, top, right, bottom = (math.ceil(edge - 0.5) for edge in self.box())
+        x, y = self.centre_cell()
+        return min(left, x), min(top, y), max(right, x + 1), max(bottom, y + 1)
+
+    def mapped(self, move: Callable[[float, float], Point]) -> "Outline":
+        return Outline([move(x, y) for x, y in self.points], self.closed)
+
     def moved(self, across: float, down: float) -> "Outline":
         # Rounding undoes the dust of quarter turns and divisions, which would tip an edge over a centre.
         return Outline([(round(x + across, 9), round(y + down, 9)) for x, y in self.points], self.closed)
@@ -38,6 +57,48 @@ class Footprint(NamedTuple):
     left: int
     top: int
     mask: NDArray[np.bool_]
+
+    @staticmethod
+    def of_cells(xs: NDArray[np.intp], ys: NDArray[np.intp]) -> "Footprint":
+        left, top = int(xs.min()), int(ys.min())
+        mask = np.zeros((ys.max() - top + 1, xs.max() - left + 1), bool)
+        mask[ys - top, xs - left] = True
+        return Footprint(left, top, mask)
+
+    def window(self, across: int = 0, down: int = 0) -> tuple[slice, slice]:
+        """Return the rows and columns under the mask, in an array in which (0, 0) lies at (across, down)."""
+        (height, width), left, top = self.mask.shape, self.left + across, self.top + down
+        return slice(top, top + height), slice(left, left + width)
+
+    def trimmed(self) -> "Footprint":
+        """Return the same cells, of which there must be some, without empty rows and columns around them."""
+        xs, ys = (np.flatnonzero(self.mask.any(axis)) for axis in (0, 1))
+        mask = self.mask[ys[0] : ys[-1] + 1, xs[0] : xs[-1] + 1].copy()
+        return Footprint(self.left + int(xs[0]), self.top + int(ys[0]), mask)
+
+    def box(self) -> Box:
+        rows, columns = self.window()
+        return columns.start, rows.start, columns.stop, rows.stop
+
+
+def enclosing(
+    boxes: Iterable[tuple[_Length, _Length, _Length, _Length]],
+) -> tuple[_Length, _Length, _Length, _Length] | None:
+    """Return the box around some boxes, or None if there are none."""
+    if not (edges := list(zip(*boxes, strict=True))):
+        return None
+    return min(edges[0]), min(edges[1]), max(edges[2]), max(edges[3])
+
+
+def merged(footprints: Iterable[Footprint | None]) -> Footprint | None:
+    parts = [part for part in footprints if part]
+    if len(parts) < 2 or not (box := enclosing(part.box() for part in parts)):
+        return parts[0] if parts else None
+    left, top, right, bottom = box
+    mask = np.zeros((bottom - top, right - left), bool)
+    for part in parts:
+        mask[part.window(-left, -top)] |= part.mask
+    return Footprint(left, top, mask)
 
 
 def rectangle(left: float, top: float, width: float, height: float) -> list[Point]:
@@ -68,40 +129,94 @@ def single_cell(x: int, y: int, width: int, height: int) -> Footprint | None:
     return Footprint(x, y, np.ones((1, 1), bool)) if 0 <= x < width and 0 <= y < height else None
 
 
-def footprint(outline: Outline, width: int, height: int) -> Footprint | None:
+def footprint(outline: Outline, width: int, height: int, keep_length: bool = True) -> Footprint | None:
     """Return the cells whose centres an outline covers, or else the cell of its own centre.
 
+    With `keep_length`, that rule holds along each axis alone, so a thin door does not slip between the centres.
     A line has no inside, and takes the cells that it crosses. None means that it is off the map.
     """
     left, top, right, bottom = outline.box()
-    if outline.closed:
+    if outline.closed and list(outline.points) == [(left, top), (right, top), (right, bottom), (left, bottom)]:
         xs, ys = centres_between(left, right, width), centres_between(top, bottom, height)
+        if keep_length:
+            xs, ys = xs or _middle(left, right, width), ys or _middle(top, bottom, height)
+        if xs and ys:
+            return Footprint(xs.start, ys.start, np.broadcast_to(True, (len(ys), len(xs))))
     else:
-        xs = range(max(math.floor(left), 0), min(math.floor(right) + 1, width))
-        ys = range(max(math.floor(top), 0), min(math.floor(bottom) + 1, height))
-    if xs and ys:
-        if outline.closed and list(outline.points) == [
-            (left, top),
-            (right, top),
-            (right, bottom),
-            (left, bottom),
-        ]:
-            return Footprint(xs.start, ys.start, np.ones((len(ys), len(xs)), bool))
-        mask = (_inside if outline.closed else _crossed)(outline.points, xs, ys)
-        if mask.any():
-            return Footprint(xs.start, ys.start, mask)
+        xs, ys = _touched(left, right, width), _touched(top, bottom, height)
+        if xs and ys:
+            mask = (_inside if outline.closed else _crossed)(outline.points, xs, ys)
+            if outline.closed and keep_length and _is_thin(outline, mask):
+                _mark_thin_parts(outline.points, xs, ys, mask)
+                _mark_thin_parts([(y, x) for x, y in outline.points], ys, xs, mask.T)
+            if mask.any():
+                return Footprint(xs.start, ys.start, mask).trimmed()
     return single_cell(*outline.centre_cell(), width, height)
+
+
+def edges_along(outline: Outline, width: int, height: int) -> Iterator[Edge]:
+    """Yield the edges between the map's cells that a line runs along, past their middles."""
+    for start, end in () if outline.closed else pairwise(outline.points):
+        for x, y in _upright_edges(start, end, width, height):
+            yield (x - 1, y), (x, y)
+        for y, x in _upright_edges(start[::-1], end[::-1], height, width):
+            yield (x, y - 1), (x, y)
+
+
+def _upright_edges(start: Point, end: Point, width: int, height: int) -> list[tuple[int, int]]:
+    """Return the cells along whose left edges a segment runs."""
+    x = round(start[0])
+    if not 0 < x < width or max(abs(start[0] - x), abs(end[0] - x)) > _EDGE_TOLERANCE:
+        return []
+    return [(x, y) for y in centres_between(min(start[1], end[1]), max(start[1], end[1]), height)]
+
+
+def _middle(low: float, high: float, size: int) -> range:
+    return _touched((low + high) / 2, (low + high) / 2, size)
+
+
+def _touched(low: float, high: float, size: int) -> range:
+    return range(max(math.floor(low), 0), min(math.floor(high) + 1, size))
+
+
+def _is_thin(outline: Outline, covered: NDArray[np.bool_]) -> bool:
+    """Tell whether a polygon is long, and could have slipped between the centres. The tip of a broad one may."""
+    left, top, right, bottom = outline.box()
+    if max(right - left, bottom - top) <= 1:
+        return False
+    sides = list(pairwise([*outline.points, outline.points[0]]))
+    area = abs(sum(x0 * y1 - x1 * y0 for (x0, y0), (x1, y1) in sides)) / 2
+    perimeter = sum(math.dist(*side) for side in sides)
+    return not covered.any() or (2 * area < perimeter and perimeter**2 >= _SLENDER * area)
+
+
+def _mark_thin_parts(points: Sequence[Point], xs: range, ys: range, mask: NDArray[np.bool_]) -> None:
+    """Along each row of centres, mark the middle of every stretch inside a polygon that holds no centre."""
+    if not (found := list(_crossings(points, ys))):
+        return
+    rows, crossings = map(np.concatenate, zip(*found, strict=True))
+    # Each row is crossed an even number of times, so in this order the crossings pair up.
+    order = np.lexsort((crossings, rows))
+    rows, lows, highs = rows[order[::2]], crossings[order[::2]], crossings[order[1::2]]
+    columns = np.floor((lows + highs) / 2)
+    thin = (np.ceil(lows - 0.5) == np.ceil(highs - 0.5)) & (columns >= xs.start) & (columns < xs.stop)
+    mask[rows[thin] - ys.start, columns[thin].astype(int) - xs.start] = True
+
+
+def _crossings(points: Sequence[Point], ys: range) -> Iterator[tuple[NDArray[np.intp], NDArray[np.floating]]]:
+    """Yield, for each side of a polygon, the rows of centres that it crosses, and at which x."""
+    for (x0, y0), (x1, y1) in pairwise([*points, points[0]]):
+        if crossed := centres_between(min(y0, y1), max(y0, y1), ys.stop):
+            rows = np.arange(crossed.start, crossed.stop)
+            yield rows, x0 + (rows + 0.5 - y0) * (x1 - x0) / (y1 - y0)
 
 
 def _inside(points: Sequence[Point], xs: range, ys: range) -> NDArray[np.bool_]:
     # Along each row of centres, every edge that is crossed switches between outside and inside.
     switches = np.zeros((len(ys), len(xs) + 1), bool)
-    for (x0, y0), (x1, y1) in pairwise([*points, points[0]]):
-        if crossed := centres_between(min(y0, y1), max(y0, y1), ys.stop):
-            rows = np.arange(crossed.start, crossed.stop)
-            crossings = x0 + (rows + 0.5 - y0) * (x1 - x0) / (y1 - y0)
-            columns = np.ceil(crossings - 0.5).clip(xs.start, xs.stop).astype(int)
-            switches[rows - ys.start, columns - xs.start] ^= True
+    for rows, crossings in _crossings(points, ys):
+        columns = np.ceil(crossings - 0.5).clip(xs.start, xs.stop).astype(int)
+        switches[rows - ys.start, columns - xs.start] ^= True
     return np.logical_xor.accumulate(switches, axis=1)[:, :-1]
 
 

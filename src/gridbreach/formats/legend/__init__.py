@@ -9,7 +9,7 @@ from gridbreach.model.tiles import Tile, checked_tile
 
 from .legend import Legend
 
-__all__ = ["Legend", "LegendLike", "NeedsLegend", "as_legend"]
+__all__ = ["Legend", "LegendLike", "NeedsLegend", "UnmatchedRule", "as_legend"]
 
 LegendLike: TypeAlias = "Mapping[str, Tile] | str | os.PathLike[str] | Legend | None"
 
@@ -29,6 +29,20 @@ class NeedsLegend(LevelError):
             "[[match]] rules; save the one below as a .toml file, fill it in, and pass it as the legend"
             f"\n\n{self.starter}"
         ).rstrip()
+
+
+class UnmatchedRule(UserWarning):
+    """A rule selected nothing in one file. The arguments are its index in the legend, its place, and the file."""
+
+    @property
+    def rule(self) -> int:
+        return int(self.args[0])
+
+    def message_for(self, where: str) -> str:
+        return f"{self.args[1]}: this rule matched nothing in {where}; check its spelling against `gridbreach show`"
+
+    def __str__(self) -> str:
+        return self.message_for(self.args[2])
 
 
 def as_legend(legend: LegendLike) -> Legend:

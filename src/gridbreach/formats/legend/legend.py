@@ -11,8 +11,10 @@ if TYPE_CHECKING:
 
 
 class Legend(NamedTuple):
-    """`tiles` serves text, Moving AI maps and images; `rules` and `default` serve editor maps."""
+    """`tiles` serves text, Moving AI maps and images; the rest serves editor maps."""
 
     tiles: dict[str, Tile]
     rules: tuple[Rule, ...] = ()
     default: Tile | None = None
+    # The path of the Tiled project that defines the maps' classes, if it is not the nearest one.
+    project: str | None = None

@@ -1,62 +1,74 @@
-"""The things in an editor map, and the `[[match]]` rules that select them."""
+"""The `[[match]]` rules of a legend, and what they select."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from fnmatch import fnmatchcase
-from typing import Literal
 
-from ..errors import SourceLocation, excerpt
-from .properties import Properties, holds
+from ..errors import SourceLocation
+from .patterns import Pattern, captures_in
+from .properties import Properties, holds, names_like
+from .things import LayerFacts, Thing
 from .tile_specs import TileTemplate
 
 
 @dataclass(frozen=True, eq=False)
-class Thing:
-    """All that a rule can ask about an IntGrid value, a tile or an object."""
+class Selectors:
+    """Selects the things for which every selector holds. Each lists alternatives, and an empty one always holds."""
 
-    sort: Literal["value", "tile", "object"]
-    # The names of the groups around its layer, and then of the layer.
-    layer: tuple[str, ...]
-    # A place in JSON takes time to find, so it is found only for an error.
-    place: Callable[[], SourceLocation]
-    value: int | None = None
-    class_name: str = ""
-    name: str = ""
-    properties: Properties = field(default_factory=dict)
-    collision: bool = False
-    identity: str = ""
+    layers: tuple[str, ...] = ()
+    values: tuple[int, ...] = ()
+    classes: tuple[str, ...] = ()
+    names: tuple[str, ...] = ()
+    tilesets: tuple[str, ...] = ()
+    tags: tuple[str, ...] = ()
+    has: tuple[str, ...] = ()
+    layer_classes: tuple[str, ...] = ()
+    collision: bool | None = None
+    properties: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    layer_properties: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    patterns: Mapping[str, tuple[Pattern, ...]] = field(default_factory=dict)
 
-    def __str__(self) -> str:
-        what = f"{self.sort} {self.value}" if self.sort != "object" else "object"
-        labels = [excerpt(label) for label in (self.class_name, self.name) if label]
-        identity = [f"({self.identity})"] if self.identity else []
-        return " ".join(["the", what, *labels, *identity, "in layer", excerpt(self.layer[-1])])
+    def select(self, thing: Thing) -> bool:
+        return (
+            (not self.values or thing.value in self.values)
+            and (not self.classes or thing.class_name in self.classes)
+            and (not self.names or thing.name in self.names)
+            and (not self.tilesets or thing.tileset in self.tilesets)
+            and self.collision in (None, thing.collision)
+            and (not self.layers or any(_names_layer(glob, thing.layer) for glob in self.layers))
+            and (not self.tags or any(tag in thing.tags for tag in self.tags))
+            and (not self.layer_classes or any(name in thing.layer.classes for name in self.layer_classes))
+            and (not self.has or any(names_like(thing.properties, glob) for glob in self.has))
+            and _all_hold(self.properties, thing.properties)
+            and _all_hold(self.layer_properties, thing.layer.properties)
+            and self.captures(thing) is not None
+        )
+
+    def captures(self, thing: Thing) -> dict[str, str] | None:
+        """Return what each pattern captures from the first value that fits it, or None if one fits nothing."""
+        captures: dict[str, str] = {}
+        for glob, patterns in self.patterns.items():
+            if (first := next(captures_in(thing.properties, glob, patterns), None)) is None:
+                return None
+            captures |= first
+        return captures
+
+    def blanks(self, thing: Thing) -> Properties:
+        """Return what each `{name}` stands for in a thing that is selected."""
+        return {**thing.attributes(), **thing.properties, **(self.captures(thing) or {})}
 
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """Selects the things for which every selector holds. A selector of None always holds."""
-
     place: SourceLocation
+    selectors: Selectors
     template: TileTemplate
-    layer: str | None
-    value: int | None
-    class_name: str | None
-    name: str | None
-    collision: bool | None
-    properties: dict[str, str]
-
-    def selects(self, thing: Thing) -> bool:
-        return (
-            self.value in (None, thing.value)
-            and self.class_name in (None, thing.class_name)
-            and self.name in (None, thing.name)
-            and self.collision in (None, thing.collision)
-            and (self.layer is None or _names_layer(self.layer, thing.layer))
-            and all(holds(thing.properties.get(name), wanted) for name, wanted in self.properties.items())
-        )
 
 
-def _names_layer(glob: str, layer: Sequence[str]) -> bool:
-    names = [layer[-1], "/".join(layer)] if "/" in glob else [layer[-1]]
+def _all_hold(wanted: Mapping[str, Collection[str]], properties: Properties) -> bool:
+    return all(holds(properties.get(name), spellings) for name, spellings in wanted.items())
+
+
+def _names_layer(glob: str, layer: LayerFacts) -> bool:
+    names = [layer.name, "/".join(layer.path)] if "/" in glob else [layer.name]
     return any(name == glob or fnmatchcase(name, glob) for name in names)

@@ -5,23 +5,37 @@ import tomllib
 from collections.abc import Callable, Collection
 from typing import Any, TypeVar
 
+from gridbreach.model.errors import LevelError
+
 from ..errors import TOO_DEEP, SourceLocation, excerpt, location_in, suggestion
 from ..files import decoded, read_file
+from ..sources import Sources, Trail
 from .legend import Legend
-from .match_rules import Rule
+from .match_rules import Rule, Selectors
+from .patterns import BadPattern, pattern_of
 from .properties import flattened, spelling
 from .tile_specs import BadTile, template_of, tile_of
 
 _Made = TypeVar("_Made")
 
-_SELECTORS: dict[str, tuple[type, str]] = {
-    "layer": (str, 'a name in quotes, as in layer = "Walls"'),
-    "value": (int, "a whole number, as in value = 1"),
-    "class": (str, 'a name in quotes, as in class = "Door"'),
-    "name": (str, 'a name in quotes, as in name = "Spawn"'),
-    "collision": (bool, "true or false"),
-    "properties": (dict, 'a table, as in properties = { type = "wall" }'),
+# The selectors that take one value or a list: the field of `Selectors`, the type, and how to write one.
+_CHOICES: dict[str, tuple[str, type, str]] = {
+    "layer": ("layers", str, 'a name in quotes, as in layer = "Walls"'),
+    "value": ("values", int, "a whole number, as in value = 1"),
+    "class": ("classes", str, 'a name in quotes, as in class = "Door"'),
+    "name": ("names", str, 'a name in quotes, as in name = "Spawn"'),
+    "tileset": ("tilesets", str, 'a name in quotes, as in tileset = "dungeon"'),
+    "tag": ("tags", str, 'a name in quotes, as in tag = "Solid"'),
+    "has": ("has", str, 'a property\'s name in quotes, as in has = "lock"'),
+    "layer_class": ("layer_classes", str, 'a name in quotes, as in layer_class = "Collision"'),
 }
+# The selectors that take a table of properties, and how to write one.
+_TABLES = {
+    "properties": '{ type = "wall" }',
+    "layer_properties": "{ collides = true }",
+    "pattern": '{ script = "unlock {key}" }',
+}
+_SELECTORS = (*_CHOICES, *_TABLES, "collision")
 
 
 def read_legend(name: str) -> Legend:
@@ -32,6 +46,10 @@ def read_legend(name: str) -> Legend:
         raise SourceLocation(name, 1, 1).error(TOO_DEEP) from None
 
 
+def _alternatives(value: object) -> tuple[object, ...]:
+    return tuple(value) if isinstance(value, list) else (value,)
+
+
 class _LegendFile:
     """tomllib keeps no positions, so the place of a key is found by looking for it in the text."""
 
@@ -40,7 +58,7 @@ class _LegendFile:
 
     def legend(self) -> Legend:
         document = self._document()
-        self._check_keys(document, ("default", "tiles", "match"), 0)
+        self._check_keys(document, ("default", "project", "tiles", "match"), 0)
         tiles, rules = document.get("tiles", {}), document.get("match", [])
         if not isinstance(tiles, dict):
             raise self._place_of("tiles").error("tiles must be a table; start it with the line [tiles]")
@@ -56,6 +74,7 @@ class _LegendFile:
             {glyph: self._made(tile_of, tiles, glyph, top) for glyph in tiles},
             tuple(map(self._rule, rules, starts)),
             self._made(tile_of, document, "default", 0) if "default" in document else None,
+            self._project(document) if "project" in document else None,
         )
 
     def _document(self) -> dict[str, Any]:
@@ -79,24 +98,53 @@ class _LegendFile:
         self._check_keys(table, (*_SELECTORS, "tile"), start)
         if "tile" not in table:
             raise place.error('this rule gives no tile; add a line such as tile = "solid"')
-        for key, (wanted, remedy) in _SELECTORS.items():
-            if key in table and type(table[key]) is not wanted:
-                raise self._place_of(key, start).error(f"{key} cannot be {excerpt(table[key])}; write {remedy}")
-        properties = flattened(table.get("properties", {}), lambda: place)
-        if any(isinstance(value, list) for value in properties.values()):
-            raise self._place_of("properties", start).error(
-                "a property is compared with one value, not a list; write a rule for each value"
-            )
-        return Rule(
-            place,
-            self._made(template_of, table, "tile", start),
-            layer=table.get("layer"),
-            value=table.get("value"),
-            class_name=table.get("class"),
-            name=table.get("name"),
+        return Rule(place, self._selectors(table, start), self._made(template_of, table, "tile", start))
+
+    def _selectors(self, table: dict[str, Any], start: int) -> Selectors:
+        """Return the selectors among the keys of a table."""
+        choices: dict[str, Any] = {}
+        for key, (field, wanted, remedy) in _CHOICES.items():
+            if key in table:
+                choices[field] = _alternatives(table[key])
+                if not choices[field] or any(type(choice) is not wanted for choice in choices[field]):
+                    raise self._wrong(table, key, start, f"{remedy}, or a list of them")
+        if not isinstance(table.get("collision", True), bool):
+            raise self._wrong(table, "collision", start, "true or false")
+        spellings = {key: self._spellings(table, key, start) for key in _TABLES}
+        try:
+            patterns = {glob: tuple(map(pattern_of, texts)) for glob, texts in spellings["pattern"].items()}
+        except BadPattern as error:
+            raise self._place_of("pattern", start).error(str(error)) from None
+        return Selectors(
+            **choices,
             collision=table.get("collision"),
-            properties={name: spelling(value) for name, value in properties.items()},
+            properties=spellings["properties"],
+            layer_properties=spellings["layer_properties"],
+            patterns=patterns,
         )
+
+    def _spellings(self, table: dict[str, Any], key: str, start: int) -> dict[str, tuple[str, ...]]:
+        """Return the values that a table of properties allows for each of them."""
+        if not isinstance(table.get(key, {}), dict):
+            raise self._wrong(table, key, start, f"a table, as in {key} = {_TABLES[key]}")
+        spellings = {}
+        for name, value in flattened(table.get(key, {}), lambda: self._place_of(key, start)).items():
+            values = _alternatives(value)
+            if not values or any(isinstance(each, list | dict) for each in values):
+                raise self._place_of(key, start).error(
+                    f'{excerpt(name)} cannot be {excerpt(value)}; write a value, a list of values, or "" for none'
+                )
+            spellings[name] = tuple(map(spelling, values))
+        return spellings
+
+    def _project(self, document: dict[str, Any]) -> str:
+        if not isinstance(document["project"], str):
+            raise self._wrong(document, "project", 0, 'a path in quotes, as in project = "game.tiled-project"')
+        trail = Trail((self.name,), Sources())
+        return trail.follow(document["project"], "project", lambda: self._place_of("project")).file
+
+    def _wrong(self, table: dict[str, Any], key: str, start: int, remedy: str) -> LevelError:
+        return self._place_of(key, start).error(f"{key} cannot be {excerpt(table[key])}; write {remedy}")
 
     def _made(self, make: Callable[[object], _Made], table: dict[str, Any], key: str, start: int) -> _Made:
         try:
@@ -108,7 +156,7 @@ class _LegendFile:
         for key in table:
             if key in known:
                 continue
-            if key == "default":
+            if key in ("default", "project"):
                 remedy = "move it to the top of the file"
             elif len(key) == 1:
                 remedy = "put glyphs under the line [tiles]"

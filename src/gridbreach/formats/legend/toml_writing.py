@@ -24,6 +24,8 @@ def toml_key(name: str) -> str:
 def toml_value(value: object) -> str:
     if isinstance(value, bool | int | float):
         return str(value).lower()
+    if isinstance(value, list):
+        return "[" + ", ".join(map(toml_value, value)) + "]"
     if isinstance(value, dict):
         return "{ " + ", ".join(f"{toml_key(key)} = {toml_value(item)}" for key, item in value.items()) + " }"
     return toml_string(str(value))

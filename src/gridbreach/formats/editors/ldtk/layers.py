@@ -3,43 +3,30 @@
 import math
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...files import Trail, read_file
-from ...legend.match_rules import Thing
+from ...files import read_file
 from ...legend.properties import flattened
+from ...legend.things import LayerFacts, Thing, Turn
+from ...sources import Trail
 from ..editor_map import Figure, Patch, listed_numbers
 from ..json_files import read_json
 from ..records import SAVE_AGAIN, Record
 from ..shapes import Outline, rectangle
+from .definitions import Definitions
 
-
-class Definitions:
-    """What a project says once about each kind of layer and entity."""
-
-    def __init__(self, project: Record) -> None:
-        self._blank, defs = project.blank(), project.record("defs")
-        self._layers = {layer.integer("uid"): layer for layer in defs.records("layers")}
-        self._entities = {entity.integer("uid"): entity for entity in defs.records("entities")}
-
-    def value_names(self, layer: Record) -> dict[int, str]:
-        values = self._layers.get(layer.integer("layerDefUid", -1), self._blank).records("intGridValues")
-        # Old files number the values by their order.
-        return {value.integer("value", n): value.text("identifier", "") for n, value in enumerate(values, start=1)}
-
-    def entity(self, instance: Record) -> Record:
-        return self._entities.get(instance.integer("defUid", -1), self._blank)
+# The bits of a tile's "f".
+_FLIPPED_ACROSS, _FLIPPED_DOWN = 1, 2
 
 
 class Layer:
     def __init__(self, record: Record, level: str, definitions: Definitions) -> None:
-        self._record, self._level, self._definitions = record, level, definitions
-        self._path, self._kind = (record.text("__identifier"),), record.text("__type")
-        self._names = definitions.value_names(record)
-        self._thing_of = cache(self._cell_thing)
+        self._record, self._definitions = record, definitions
+        self._facts, self._kind = LayerFacts(level, (record.text("__identifier"),), (), {}), record.text("__type")
+        self._value_of, self._tile_of = cache(self._value_thing), cache(self._tile_thing)
         self.cell_size = record.integer("__gridSize", least=1)
         self.has_cells = self._kind != "Entities"
 
@@ -49,18 +36,33 @@ class Layer:
         left, top = (record.number(f"__pxTotalOffset{axis}", 0) / cell_size for axis in "XY")
         if not self.has_cells:
             for entity in record.records("entityInstances"):
-                yield Figure(self._entity_thing(entity), self._outline(entity, cell_size).moved(left, top))
+                yield self._figure(entity, cell_size).moved(left, top)
             return
         width, height = record.size("__cWid", "__cHei", "this layer")
+        scale = self.cell_size / cell_size
         # The tiles that rules draw over an IntGrid are decoration, and their ids would clash with its values.
-        planes = [self._values(width, height)] if self._kind == "IntGrid" else self._tiles(width, height)
-        for numbers in planes:
-            yield Patch(numbers, self._thing_of, left, top, self.cell_size / cell_size)
-
-    def _cell_thing(self, number: int) -> Thing:
         if self._kind == "IntGrid":
-            return Thing("value", self._path, self._record.place, number, name=self._names.get(number, ""))
-        return Thing("tile", self._path, self._record.place, number - 1)
+            yield Patch(self._values(width, height), self._value_of, left, top, scale)
+            return
+        for flips, numbers in self._tiles(width, height):
+            yield Patch(numbers, partial(self._tile_of, flips), left, top, scale)
+
+    def _value_thing(self, number: int) -> Thing:
+        name, groups = self._definitions.value(self._record, number)
+        return Thing("value", self._facts, self._record.place, number, name=name, tags=groups)
+
+    def _tile_thing(self, flips: int, number: int) -> Thing:
+        tileset, tile = self._definitions.tileset(self._record), number - 1
+        return Thing(
+            "tile",
+            self._facts,
+            self._record.place,
+            tile,
+            properties={"customData": tileset.data[tile]} if tile in tileset.data else {},
+            tileset=tileset.name,
+            tags=tileset.tags.get(tile, ()),
+            turn=Turn((-1 if flips & _FLIPPED_ACROSS else 1, 0), (0, -1 if flips & _FLIPPED_DOWN else 1)),
+        )
 
     def _values(self, width: int, height: int) -> NDArray[np.uint32]:
         if "intGridCsv" in self._record or "intGrid" not in self._record:
@@ -74,42 +76,69 @@ class Layer:
             numbers[index] = _counted_from_one(cell, "v", least=-1)
         return numbers.reshape(height, width)
 
-    def _tiles(self, width: int, height: int) -> Iterator[NDArray[np.uint32]]:
-        """Yield the tiles' ids, each plus one. Tiles stacked on one cell go to separate planes."""
+    def _tiles(self, width: int, height: int) -> Iterator[tuple[int, NDArray[np.uint32]]]:
+        """Yield flips, and the ids, each plus one, of tiles that have them. Stacked tiles come bottom first."""
         heights: Counter[tuple[int, int]] = Counter()
-        planes: dict[int, list[tuple[int, int, int]]] = {}
+        planes: dict[tuple[int, int], list[tuple[int, int, int]]] = {}
         for tile in [*self._record.records("autoLayerTiles"), *self._record.records("gridTiles")]:
             x, y = (math.floor(pixel / self.cell_size + 0.5) for pixel in tile.pair("px"))
             if 0 <= x < width and 0 <= y < height:
-                planes.setdefault(heights[x, y], []).append((y, x, _counted_from_one(tile, "t", least=0)))
+                flips = tile.integer("f", 0) & (_FLIPPED_ACROSS | _FLIPPED_DOWN)
+                planes.setdefault((heights[x, y], flips), []).append((y, x, _counted_from_one(tile, "t", least=0)))
                 heights[x, y] += 1
-        for plane in planes.values():
+        for (_, flips), plane in sorted(planes.items()):
             numbers = np.zeros((height, width), np.uint32)
             ys, xs, ids = np.array(plane).T
             numbers[ys, xs] = ids
-            yield numbers
+            yield flips, numbers
 
     def _entity_thing(self, entity: Record) -> Thing:
         fields = {field.text("__identifier"): field.get("__value") for field in entity.records("fieldInstances")}
         x, y = entity.pair("px")
-        iid = f", iid {entity.text('iid')!r}" if "iid" in entity else ""
+        iid = entity.text("iid") if "iid" in entity else None
         return Thing(
             "object",
-            self._path,
+            self._facts,
             entity.place,
             class_name=entity.text("__identifier"),
-            properties=flattened(fields, entity.place),
-            identity=f"at pixel {x:.0f}, {y:.0f} of {self._level!r}{iid}",
+            properties=flattened(fields, entity.place) | _references(fields),
+            tags=entity.strings("__tags") or self._definitions.entity(entity).strings("tags"),
+            id=iid,
+            identity=f"at pixel {x:.0f}, {y:.0f} of {self._facts.map!r}" + (f", iid {iid!r}" if iid else ""),
         )
 
-    def _outline(self, entity: Record, cell_size: int) -> Outline:
+    def _figure(self, entity: Record, cell_size: int) -> Figure:
         # Old files keep the size and the pivot only in the entity's definition.
-        kind = self._definitions.entity(entity)
-        width, height = (entity.number(side, kind.number(side, self.cell_size)) for side in ("width", "height"))
+        kind, side = self._definitions.entity(entity), self.cell_size
+        width, height = (entity.number(key, kind.number(key, side)) for key in ("width", "height"))
         across, down = entity.pair("__pivot", [kind.number("pivotX", 0), kind.number("pivotY", 0)])
         x, y = entity.pair("px")
-        corners = rectangle(x - across * width, y - down * height, width, height)
-        return Outline([(x / cell_size, y / cell_size) for x, y in corners])
+        left, top = x - across * width, y - down * height
+        outline = Outline(rectangle(left, top, width, height)).mapped(lambda x, y: (x / cell_size, y / cell_size))
+        # It stands in the layer's cell that holds its pivot; a pivot on its right or bottom edge counts as inside.
+        column, row = entity.pair("__grid", [(x - (across == 1)) // side, (y - (down == 1)) // side])
+        # Where the grid is finer than the layer, it stands in the part of that cell nearest to its centre.
+        margin = min(side, cell_size) / 2
+        foot_x, foot_y = (
+            min(max(centre, cell * side + margin), (cell + 1) * side - margin) / cell_size
+            for centre, cell in ((left + width / 2, column), (top + height / 2, row))
+        )
+        return Figure(self._entity_thing(entity), outline.moved(0, 0), (foot_x, foot_y))
+
+
+def _references(fields: dict[str, object]) -> dict[str, object]:
+    """Return the fields that refer to entities, with an iid for each reference."""
+
+    def iid(value: object) -> object:
+        return value.get("entityIid") if isinstance(value, dict) else None
+
+    found: dict[str, object] = {}
+    for name, value in fields.items():
+        if isinstance(value, list) and (iids := [iid(item) for item in value if isinstance(iid(item), str)]):
+            found[name] = iids
+        elif isinstance(iid(value), str):
+            found[name] = iid(value)
+    return found
 
 
 def _counted_from_one(record: Record, key: str, least: int) -> int:
@@ -119,12 +148,12 @@ def _counted_from_one(record: Record, key: str, least: int) -> int:
     return number
 
 
-def layers_of(level: Record, definitions: Definitions, file: str) -> list[Layer]:
+def layers_of(level: Record, definitions: Definitions, trail: Trail) -> list[Layer]:
     """Return a level's layers, bottom first, from its own file if it has one."""
-    name, trail = level.text("identifier"), Trail([file])
+    name = level.text("identifier")
     while "layerInstances" not in level:
         if "externalRelPath" not in level:
             raise level.wrong("layerInstances", "a list")
         trail = trail.follow(level.text("externalRelPath"), "level file", level.place)
-        level = read_json(read_file(trail[-1]), trail[-1])
+        level = read_json(read_file(trail.file), trail.file)
     return [Layer(record, name, definitions) for record in reversed(level.records("layerInstances"))]

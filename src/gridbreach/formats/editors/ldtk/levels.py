@@ -45,7 +45,7 @@ def chosen_levels(project: Record, wanted: str | None, file: str) -> list[Level]
         raise SourceLocation(file).error(f"several levels are called {excerpt(wanted)}; pick one of {full_names}")
     if found := named or [level for level in levels if wanted and level.world_name == wanted]:
         return found
-    names = _names(levels)
+    names = names_of(levels)
     remedy = suggestion(wanted, names)
     raise SourceLocation(file).error(
         f"there is no level {excerpt(wanted)}; {remedy}"
@@ -65,11 +65,12 @@ def why_not_joined(levels: list[Level]) -> str:
         cause = "they lie at several depths"
     elif not (cause := _overlap(levels)):
         return ""
-    names = listed(_names(levels))
+    names = listed(names_of(levels))
     return f"the levels cannot be joined, because {cause}; pick one with level= or --level: {names}"
 
 
-def _names(levels: list[Level]) -> list[str]:
+def names_of(levels: list[Level]) -> list[str]:
+    """Return for each level a name that picks it."""
     uses = Counter(level.name for level in levels)
     return [level.name if uses[level.name] == 1 else level.full_name for level in levels]
 

@@ -6,18 +6,20 @@ from itertools import chain
 
 from ...errors import SourceLocation, check_size
 from ...legend.match_rules import Rule
+from ...request import Request
 from ..editor_map import Area, EditorMap, Figure, Patch, census
 from ..records import Record
-from .layers import Definitions, Layer, layers_of
+from .definitions import Definitions
+from .layers import Layer, layers_of
 from .levels import chosen_levels, why_not_joined
 
 
 class Project:
     """The levels of a project that the user asked for."""
 
-    def __init__(self, document: Record, file: str, level: str | None) -> None:
-        self._document, self._file = document, file
-        self._levels = chosen_levels(document, level, file)
+    def __init__(self, document: Record, request: Request) -> None:
+        self._document, self._file, self._trail = document, request.name, request.trail()
+        self._levels = chosen_levels(document, request.level, request.name)
         self.why_not_joined = why_not_joined(self._levels)
 
     def contents(self) -> Iterator[Patch | Figure]:
@@ -34,13 +36,14 @@ class Project:
         world_left, world_top = min(box[0] for box in boxes), min(box[1] for box in boxes)
         areas = [
             Area(
+                level.name,
                 math.ceil((left - world_left) / size - 0.5),
                 math.ceil((top - world_top) / size - 0.5),
                 math.ceil((right - left) / size),
                 math.ceil((bottom - top) / size),
                 (item for layer in own for item in layer.contents(size)),
             )
-            for (left, top, right, bottom), own in zip(boxes, layers, strict=True)
+            for level, (left, top, right, bottom), own in zip(self._levels, boxes, layers, strict=True)
         ]
         width, height = (
             max(area.left + area.width for area in areas),
@@ -51,7 +54,7 @@ class Project:
 
     def _layers(self) -> list[list[Layer]]:
         definitions = Definitions(self._document)
-        return [layers_of(level.record, definitions, self._file) for level in self._levels]
+        return [layers_of(level.record, definitions, self._trail) for level in self._levels]
 
     def _cell_size(self, layers: list[Layer], rules: Sequence[Rule]) -> int:
         """Return the finest cell size among the layers that the rules use, so that no wall is lost."""
@@ -64,4 +67,4 @@ class Project:
 
 
 def _is_used(layer: Layer, rules: Sequence[Rule]) -> bool:
-    return any(rule.selects(thing) for thing in census(layer.contents(layer.cell_size)) for rule in rules)
+    return any(rule.selectors.select(thing) for thing in census(layer.contents(layer.cell_size)) for rule in rules)

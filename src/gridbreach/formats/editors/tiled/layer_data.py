@@ -17,14 +17,15 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-# The top four bits of a gid flip and turn the tile's picture.
+# The top bits of a gid flip the tile's picture, diagonally first. The fourth serves only hexagonal maps.
+FLIPPED_ACROSS, FLIPPED_DOWN, FLIPPED_DIAGONALLY = 1 << 31, 1 << 30, 1 << 29
 GID_MASK = 0x0FFFFFFF
 
 _CSV_NUMBERS = re.compile(r"(?:\s*+[0-9]{1,10}+\s*+(?:,|\Z))*+\s*+", re.ASCII)
 
 
 def gids_of(block: Record, layer: Record) -> NDArray[np.uint32]:
-    """Return the gids of a chunk of a layer, or of the layer itself, without their flips."""
+    """Return the gids of a chunk of a layer, or of the layer itself, with their flips."""
     width, height = block.size("width", "height", "this layer")
     encoding = layer.text("encoding", "csv")
     if not isinstance(block.get("data"), str):
@@ -36,7 +37,8 @@ def gids_of(block: Record, layer: Record) -> NDArray[np.uint32]:
         gids = shaped(np.frombuffer(data, "<u4", len(data) // 4), block, "data", width, height)
     else:
         raise layer.error(f"unknown encoding {excerpt(encoding)}; save the layers as CSV or Base64", "encoding")
-    return gids & np.uint32(GID_MASK)
+    # Flipping a selection also sets the bits of its empty cells.
+    return gids if gids.max() <= GID_MASK else np.where(gids & np.uint32(GID_MASK), gids, np.uint32(0))
 
 
 def _from_csv(block: Record) -> NDArray[np.uint32]:

@@ -1,25 +1,26 @@
-"""Objects: what they inherit from templates and tiles, and where they lie."""
+"""Objects: what they inherit from classes, tiles and templates, and where they lie."""
 
 from typing import NamedTuple
 
-from ...files import Trail
-from ...legend.match_rules import Thing
+from ...legend.things import LayerFacts, Thing
+from ...sources import Trail
 from ..editor_map import Figure
-from ..records import SAVE_AGAIN, Record
-from ..shapes import Outline, Point, rectangle, rounded_rectangle
-from .documents import class_of, properties_of, referenced
+from ..records import Record
+from ..shapes import Outline, Point
+from .documents import class_of, read_referenced
+from .geometry import SHAPES, alignment_of, picture_of_object, shape_of, turn_of
 from .layer_data import GID_MASK
 from .projection import Projection
+from .property_types import PropertyTypes
 from .tilesets import TileFacts, Tilesets
-
-_SHAPES = ("polygon", "polyline", "ellipse", "capsule", "point")
 
 
 class _Lineage(NamedTuple):
     """An object, followed by the templates that it comes from."""
 
     records: list[Record]
-    tile: TileFacts | None
+    tile: TileFacts | None = None
+    gid: int = 0
 
     def giving(self, *keys: str) -> Record:
         """Return the first record that sets any of these fields, or else the object's own."""
@@ -29,80 +30,81 @@ class _Lineage(NamedTuple):
         return self.giving(key).number(key, 0)
 
 
+class MapObject(NamedTuple):
+    figure: Figure
+    # Its outline without its tileset's offset, which is what the span of an infinite map is measured by.
+    nominal: Outline
+
+
 class Objects:
     """Reads the objects of one map."""
 
-    def __init__(self, tilesets: Tilesets, projection: Projection, trail: Trail) -> None:
-        self._tilesets, self._projection, self._trail = tilesets, projection, trail
+    def __init__(self, tilesets: Tilesets, types: PropertyTypes, projection: Projection, trail: Trail) -> None:
+        self._tilesets, self._types, self._projection, self._trail = tilesets, types, projection, trail
         self._templates: dict[tuple[str, str], _Lineage] = {}
 
-    def figure(self, record: Record, layer: tuple[str, ...], offset: Point) -> Figure:
-        lineage = self._lineage(record, self._tilesets, self._trail)
-        tile = lineage.tile
-        properties = dict(tile.properties) if tile else {}
-        for source in reversed(lineage.records):
-            properties |= properties_of(source)
-        thing = Thing(
+    def read(self, record: Record, layer: LayerFacts, offset: Point) -> MapObject:
+        lineage, projection = self._lineage(record, self._tilesets, self._trail), self._projection
+        thing, tile = self._thing(lineage, layer), lineage.tile
+        width, height, degrees = map(lineage.number, ("width", "height", "rotation"))
+        left, top = projection.from_map(record.number("x", 0), record.number("y", 0))
+
+        def placed(outline: Outline) -> Outline:
+            turned = outline.mapped(lambda x, y: projection.turned((x, y), degrees)) if degrees else outline
+            return turned.moved(left + offset[0], top + offset[1])
+
+        if not tile:
+            outline = placed(shape_of(lineage.giving(*SHAPES), width, height, projection))
+            return MapObject(Figure(thing, outline), outline)
+        picture = picture_of_object(tile, lineage.gid, projection, width, height)
+        stands = not projection.isometric and "bottom" in alignment_of(tile, projection)
+        foot = placed(Outline([picture.foot()])).points[0] if stands else None
+        figure = Figure(thing, placed(picture.outline()), foot, lambda: list(map(placed, picture.collision_shapes())))
+        return MapObject(figure, placed(picture.outline(with_offset=False)))
+
+    def _thing(self, lineage: _Lineage, layer: LayerFacts) -> Thing:
+        record, tile = lineage.records[0], lineage.tile
+        class_name = next(filter(None, map(class_of, lineage.records)), tile.class_name if tile else "")
+        properties = {**self._types.defaults(class_name), **(tile.properties if tile else {})}
+        for template in reversed(lineage.records[1:]):
+            properties |= self._types.properties_of(template)
+        own = self._types.properties_of(record)
+        number = record.integer("id") if "id" in record else None
+        return Thing(
             "object",
             layer,
             record.place,
             value=tile.id if tile else None,
-            class_name=next(filter(None, map(class_of, lineage.records)), tile.class_name if tile else ""),
+            class_name=class_name,
             name=lineage.giving("name").text("name", ""),
-            properties=properties,
-            collision=bool(tile and tile.collision),
-            identity=f"id {record.integer('id')}" if "id" in record else "",
+            properties=properties | own,
+            collision=bool(tile and tile.collision_shapes),
+            tileset=tile.tileset.name if tile else "",
+            turn=turn_of(lineage.gid, lineage.number("rotation"), self._projection),
+            id=number,
+            identity="" if number is None else f"id {number}",
+            own_properties=tuple(own),
         )
-        outline = self._picture(lineage, tile) if tile else self._shape(lineage)
-        if degrees := lineage.number("rotation"):
-            outline = outline._replace(points=[self._projection.turned(point, degrees) for point in outline.points])
-        x, y = self._projection.from_map(record.number("x", 0), record.number("y", 0))
-        return Figure(thing, outline.moved(x + offset[0], y + offset[1]))
 
     def _lineage(self, record: Record, tilesets: Tilesets, trail: Trail) -> _Lineage:
-        inherited = self._template(record, trail) if "template" in record else _Lineage([], None)
-        gid = record.integer("gid", 0, least=0) & GID_MASK
-        return _Lineage([record, *inherited.records], tilesets.tile(gid, record) if gid else inherited.tile)
+        inherited = self._template(record, trail) if "template" in record else _Lineage([])
+        records, gid = [record, *inherited.records], record.integer("gid", 0, least=0)
+        if gid & GID_MASK:
+            return _Lineage(records, tilesets.tile(gid, record), gid)
+        return inherited._replace(records=records)
 
     def _template(self, record: Record, trail: Trail) -> _Lineage:
-        key = trail[-1], record.text("template")
+        key = trail.file, record.text("template")
         if key not in self._templates:
-            template, trail = referenced(record, "template", "template", trail)
-            if "object" not in template:
-                raise template.wrong("object", "an object")
-            # A template's gid counts in its own tileset, not in the map's.
-            tilesets = Tilesets([template.record("tileset")] if "tileset" in template else [], trail)
-            self._templates[key] = self._lineage(template.record("object"), tilesets, trail)
+            trail = trail.follow(record.text("template"), "template", lambda: record.place("template"))
+            purpose = "template", self._types
+            self._templates[key] = trail.sources.once(trail.file, purpose, lambda: self._read_template(record, trail))
         return self._templates[key]
 
-    def _shape(self, lineage: _Lineage) -> Outline:
-        """Return the outline of a plain object, in cells from its position."""
-        width, height, record = lineage.number("width"), lineage.number("height"), lineage.giving(*_SHAPES)
-        shape = next((shape for shape in _SHAPES if record.get(shape, False) is not False), "rectangle")
-        if shape in ("polygon", "polyline"):
-            points = [(point.number("x"), point.number("y")) for point in record.records(shape)]
-            if not points:
-                raise record.error(f"this {shape} has no points; {SAVE_AGAIN}")
-        elif shape == "ellipse":
-            points = rounded_rectangle(width, height, width / 2, height / 2)
-        elif shape == "capsule":
-            points = rounded_rectangle(width, height, min(width, height) / 2, min(width, height) / 2)
-        else:
-            points = [(0, 0)] if shape == "point" else rectangle(0, 0, width, height)
-        return Outline([self._projection.from_map(*point) for point in points], closed=shape != "polyline")
-
-    def _picture(self, lineage: _Lineage, tile: TileFacts) -> Outline:
-        """Return the outline of a tile object, in cells from its position."""
-        projection = self._projection
-        width, height = lineage.number("width") or tile.width, lineage.number("height") or tile.height
-        alignment = tile.alignment
-        if alignment == "unspecified":
-            alignment = "bottom" if projection.isometric else "bottomleft"
-        left = -width * (0 if "left" in alignment else 1 if "right" in alignment else 0.5)
-        top = -height * (0 if "top" in alignment else 1 if "bottom" in alignment else 0.5)
-        if not projection.isometric:
-            return Outline([projection.from_screen(*point) for point in rectangle(left, top, width, height)])
-        # The picture stands upright, on a diamond as wide as itself whose lowest corner is its foot.
-        x, y = projection.from_screen(left + width / 2, top + height)
-        side = width / projection.tile_width
-        return Outline(rectangle(x - side, y - side, side, side))
+    def _read_template(self, user: Record, trail: Trail) -> _Lineage:
+        template = read_referenced(trail.file, "template", user, "template")
+        if "object" not in template:
+            raise template.wrong("object", "an object")
+        # A template's gid counts in its own tileset, not in the map's.
+        tilesets = Tilesets([template.record("tileset")] if "tileset" in template else [], self._types, trail)
+        return self._lineage(template.record("object"), tilesets, trail)

@@ -21,6 +21,8 @@ _LISTS = {
     ("objectgroup", "object"): "objects",
     ("properties", "property"): "list",
     ("data", "chunk"): "chunks",
+    ("objecttypes", "objecttype"): "classes",
+    ("objecttype", "property"): "members",
 }
 
 
@@ -127,7 +129,7 @@ def _reshape(element: _Element) -> None:
     if tag in ("data", "chunk"):
         element["data"] = element.gids or text
     elif tag in ("property", "item") and element.get("type") not in ("class", "list"):
-        element["value"] = _typed(element.get("value", text), element.get("type"))
+        element["value"] = _typed(element.get("value", element.get("default", text)), element.get("type"))
     elif tag == "layer" and "data" in inner:
         data = inner["data"]
         element.update({key: data[key] for key in ("data", "chunks", "encoding", "compression") if key in data})

@@ -1,0 +1,209 @@
+"""The cells of an editor map while its contents are laid on them."""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gridbreach.model.grid import MAX_CELLS
+from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Loot, Solid, Start, Tile, Wall
+
+from ..legend.things import Thing
+from .editor_map import BAND_CELLS, Area, EditorMap, Figure, Patch, Stamp
+from .shapes import Box, Footprint, Outline, centres_between, enclosing, footprint, merged, single_cell
+
+OUTSIDE, UNMATCHED = 0, 1
+BARRIERS = (Solid, Wall, Door)
+ITEMS = (Key, Bomb, Loot)
+# How many cells from its own a tile in a layer may reach with its collision shapes.
+MAX_REACH = 1000
+# Up to this number, a table indexed by a layer's numbers is faster than sorting them.
+_LARGEST_TABLE = 1 << 16
+
+# Rows and columns, as NumPy indexes with them.
+Cells: TypeAlias = tuple[NDArray[np.intp], NDArray[np.intp]]
+
+
+class Stroke(NamedTuple):
+    """How a thing is painted: its rule's place in the legend (from 1; 0 for none), and its colour."""
+
+    rank: int
+    colour: int
+    by_collision_shapes: bool = False
+
+
+class Claim(NamedTuple):
+    """The cells of an area that a thing asked for, whether or not it kept them."""
+
+    colour: int
+    area: Area
+    cells: Footprint
+    # None for a tile or a value.
+    outline: Outline | None = None
+
+
+class Canvas:
+    """A cell gets the tile of the latest rule that selects anything on it; the topmost thing wins a tie.
+
+    A colour is an index into `tiles`, to which `stroke_of` adds one for each new thing that a rule selects.
+    """
+
+    def __init__(
+        self, editor_map: EditorMap, rules: int, tiles: Sequence[Tile], stroke_of: Callable[[Thing], Stroke]
+    ) -> None:
+        self.tiles, self._stroke_of = tiles, stroke_of
+        self.indices = np.full((editor_map.height, editor_map.width), OUTSIDE, np.uint32)
+        for area in editor_map.areas:
+            self.indices[area.window()] = UNMATCHED
+        self._ranks = np.zeros(self.indices.shape, np.min_scalar_type(rules))
+        self.has_several_areas = len(editor_map.areas) > 1
+        # Those of every object but floor, and of the doors, items, starts and goals in layers.
+        self.claims: list[Claim] = []
+        self.remarks: list[str] = []
+
+    def paint(self, area: Area) -> list[Figure]:
+        """Paint an area's contents, and return its objects."""
+        figures, drawn = [], []
+        for item in area.contents:
+            if isinstance(item, Patch):
+                self._paint_patch(item, area)
+            else:
+                self._paint_figure(item, area)
+                figures.append(item)
+            if area.padded and (box := item.drawn_box()):
+                drawn.append(box)
+        if box := enclosing(drawn):
+            self._close_padding(area, box)
+        return figures
+
+    def claims_of(self, kind: type[Tile]) -> Iterator[Claim]:
+        return (claim for claim in self.claims if isinstance(self.tiles[claim.colour], kind))
+
+    def covers(self, claim: Claim) -> list[tuple[tuple[int, int], int]]:
+        """Return each colour that now lies on a claim's cells, after the first such cell in the area."""
+        found = self.indices[claim.area.window()][claim.cells.window()][claim.cells.mask]
+        indices, firsts = np.unique(found, return_index=True)
+        ys, xs = (axis[firsts] for axis in np.nonzero(claim.cells.mask))
+        cells = zip((xs + claim.cells.left).tolist(), (ys + claim.cells.top).tolist(), strict=True)
+        return list(zip(cells, indices.tolist(), strict=True))
+
+    def _close_padding(self, area: Area, drawn: Box) -> None:
+        left, top, right, bottom = (max(edge, 0) for edge in drawn)
+        indices = self.indices[area.window()]
+        for margin in (indices[:top], indices[bottom:], indices[:, :left], indices[:, right:]):
+            margin[margin == UNMATCHED] = OUTSIDE
+
+    def _paint_patch(self, patch: Patch, area: Area) -> None:
+        height, width = patch.numbers.shape
+        xs = centres_between(patch.left, patch.left + width * patch.scale, area.width)
+        ys = centres_between(patch.top, patch.top + height * patch.scale, area.height)
+        if not xs:
+            return
+        columns = _sources(xs, patch.left, patch.scale, width)
+        step = max(BAND_CELLS // len(xs), 1)
+        for top in ys[::step]:
+            rows = _sources(range(top, min(top + step, ys.stop)), patch.top, patch.scale, height)
+            self._paint_band(patch.numbers[rows].take(columns, axis=1), xs.start, top, patch, area)
+
+    def _paint_band(self, numbers: NDArray[np.uint32], left: int, top: int, patch: Patch, area: Area) -> None:
+        if numbers.max() < _LARGEST_TABLE:
+            keys = numbers.astype(np.intp)
+            present = slots = np.flatnonzero(np.bincount(keys.ravel()))
+        else:
+            present = np.unique(numbers).astype(np.intp)
+            keys, slots = np.searchsorted(present, numbers), np.arange(len(present))
+        table = np.zeros((2, slots[-1] + 1), np.uint32)
+        for slot, number in zip(slots.tolist(), present.tolist(), strict=True):
+            if not number or not (stroke := self._stroke_of(thing := patch.thing_of(number))).rank:
+                continue
+            if patch.stamp_of and (steps := self._steps(thing, stroke, patch.stamp_of(number))):
+                self._stamp(thing, stroke, Footprint(left, top, keys == slot), steps, area)
+                continue
+            table[:, slot] = stroke[:2]
+            if self._is_tracked(stroke):
+                self.claims.append(Claim(stroke.colour, area, Footprint(left, top, keys == slot).trimmed()))
+        ranks = table[0].astype(self._ranks.dtype).take(keys)
+        self._lay(area, Footprint(left, top, ranks > 0), ranks, table[1].take(keys))
+
+    def _is_tracked(self, stroke: Stroke) -> bool:
+        return isinstance(self.tiles[stroke.colour], (Door, Start, Goal, *ITEMS))
+
+    def _steps(self, thing: Thing, stroke: Stroke, stamp: Stamp) -> Cells | None:
+        """Return the steps from a tile's own cell to those that it takes, or None if it takes just that one."""
+        tile = self.tiles[stroke.colour]
+        shapes = stamp.collision_shapes() if stroke.by_collision_shapes and not isinstance(tile, Start) else []
+        if (box := enclosing(shape.box() for shape in shapes)) and (min(box) <= -0.5 or max(box) >= 1.5):
+            if max(map(abs, box)) > MAX_REACH:
+                raise thing.place().error(f"{thing} reaches past the limit of {MAX_REACH:,} cells; shrink its shapes")
+            side = 2 * MAX_REACH + 1
+            if cells := merged(footprint(shape.moved(MAX_REACH, MAX_REACH), side, side) for shape in shapes):
+                ys, xs = np.nonzero(cells.mask)
+                return ys + cells.top - MAX_REACH, xs + cells.left - MAX_REACH
+        if shapes:
+            return None
+        if stamp.is_large and isinstance(tile, BARRIERS):
+            self.remarks.append(
+                f"{thing} is drawn over several cells, but takes only one; "
+                "give it a collision shape, and select it with collision = true"
+            )
+        across, down = (max(min(cells, MAX_CELLS), -MAX_CELLS) for cells in stamp.drift)
+        return (np.array([down]), np.array([across])) if across or down else None
+
+    def _stamp(self, thing: Thing, stroke: Stroke, homes: Footprint, steps: Cells, area: Area) -> None:
+        """Paint the cells that lie some steps from each of a tile's own."""
+        rows, columns = np.nonzero(homes.mask)
+        if len(rows) * len(steps[0]) > MAX_CELLS:
+            raise thing.place().error(
+                f"the copies of {thing} cover over the limit of {MAX_CELLS:,} cells between them; shrink its shapes"
+            )
+        batch = max(BAND_CELLS // len(steps[0]), 1)
+        for first in range(0, len(rows), batch):
+            ys = (rows[first : first + batch, None] + steps[0]).ravel() + homes.top
+            xs = (columns[first : first + batch, None] + steps[1]).ravel() + homes.left
+            on_map = (xs >= 0) & (xs < area.width) & (ys >= 0) & (ys < area.height)
+            if on_map.any():
+                cells = Footprint.of_cells(xs[on_map], ys[on_map])
+                self._lay_stroke(area, cells, stroke)
+                if self._is_tracked(stroke):
+                    self.claims.append(Claim(stroke.colour, area, cells))
+
+    def _paint_figure(self, figure: Figure, area: Area) -> None:
+        thing, stroke = figure.thing, self._stroke_of(figure.thing)
+        if not stroke.rank:
+            return
+        tile = self.tiles[stroke.colour]
+        if isinstance(tile, Start):
+            # A grid has one start, however large the hero is drawn.
+            cells = single_cell(*figure.standing_cell(), area.width, area.height)
+        else:
+            shapes = (figure.collision_shapes() if stroke.by_collision_shapes else []) or [figure.outline]
+            # A slim key is still one key.
+            keep_length = not isinstance(tile, ITEMS)
+            cells = merged(footprint(shape, area.width, area.height, keep_length) for shape in shapes)
+        if cells is None:
+            if not isinstance(tile, Floor | Solid):
+                self.remarks.append(f"{thing} lies off the map, and is left out")
+            return
+        if isinstance(tile, Key | Bomb) and (count := np.count_nonzero(cells.mask)) > 1:
+            self.remarks.append(
+                f"{thing} covers {count} cells, so it can be picked up {count} times; make it one cell large"
+            )
+        self._lay_stroke(area, cells, stroke)
+        if not isinstance(tile, Floor):
+            self.claims.append(Claim(stroke.colour, area, cells, figure.outline))
+
+    def _lay_stroke(self, area: Area, cells: Footprint, stroke: Stroke) -> None:
+        self._lay(area, cells, np.array(stroke.rank, self._ranks.dtype), np.array(stroke.colour, np.uint32))
+
+    def _lay(self, area: Area, cells: Footprint, ranks: NDArray[np.integer], indices: NDArray[np.uint32]) -> None:
+        window = cells.window(area.left, area.top)
+        wins = cells.mask & (ranks >= self._ranks[window])
+        np.copyto(self._ranks[window], ranks, where=wins)
+        np.copyto(self.indices[window], indices, where=wins)
+
+
+def _sources(cells: range, corner: float, scale: float, count: int) -> NDArray[np.intp]:
+    """Return which of a patch's `count` rows or columns lies under the centre of each of these cells."""
+    under = np.floor((np.arange(cells.start, cells.stop) + 0.5 - corner) / scale)
+    return under.clip(0, count - 1).astype(np.intp)

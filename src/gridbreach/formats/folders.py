@@ -1,0 +1,136 @@
+"""Telling the levels in a folder from the artwork, exports and backups around them."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from gridbreach.model.errors import LevelError
+
+from .detect import EDITOR_FILES, IMAGES, MAPS, TEXTS
+from .files import names_in, read_file
+
+_PAPERWORK = r"(readme|licen[cs]e|copying|changelog|credits|authors|notes|todo|requirements|cmakelists)\b"
+_ARTWORK = r'(?:source=|"(?:image|relPath|bgRelPath)"\s*:\s*)"([^"]*)"'
+_EXPORT = r'(?:<export\b[^<>]*?\btarget=|"export"\s*:\s*\{[^{}]*?"target"\s*:\s*)"([^"]*)"'
+# LDtk writes these into a folder that is named after the project.
+_LDTK_OUTPUT = {"backups", "simplified", "png", "tiled"}
+# Its backups may be sent elsewhere, and are then known by the time in their names.
+_LDTK_BACKUP = r"_\d{4}-\d\d-\d\d_+\d\d-\d\d-\d\d(_+crash)?/[^/]*\.ldtk$|\.(backup|crash)\.ldtk$"
+_MOST_NEIGHBOURS = 64
+
+
+def is_level_file(path: str | os.PathLike[str]) -> bool:
+    """Tell whether a file that was found in a folder is meant as a level, even if it is a broken one."""
+    file = Path(path)
+    suffix = file.suffix.lower()
+    try:
+        if file.name.startswith(".") or not file.is_file():
+            return False
+    except OSError:
+        pass  # Loading it will say what is wrong.
+    if _is_ldtk_output(_whole(file)):
+        return False
+    if suffix in TEXTS:
+        return not re.match(_PAPERWORK, file.name.lower()) and not _automapping_rules(file)
+    if suffix in IMAGES:
+        return not _is_artwork_nearby(_whole(file))
+    return suffix in MAPS or (suffix == ".json" and _is_json_map(str(file)))
+
+
+def levels_among(paths: Iterable[str]) -> list[str]:
+    """Return the levels among all the files under a folder.
+
+    Beyond what `is_level_file` sees, this leaves out what any of them, however far off, draws with, is exported to,
+    or lists as automapping rules.
+    """
+    files = {path: _whole(Path(path)) for path in paths}
+    companions: set[Path] = set()
+    for file in files.values():
+        companions.update(_automapping_rules(file))
+        if file.suffix.lower() in EDITOR_FILES and not _is_ldtk_output(file):
+            text = _text_in(file)
+            companions.update(image for image in _named(_ARTWORK, text, file) if image.suffix.lower() in IMAGES)
+            # An export repeats its source's settings, and the source is the one in Tiled's own format.
+            exports = _named(_EXPORT, text, file) if file.suffix.lower() in MAPS else ()
+            companions.update(export for export in exports if export.suffix != file.suffix)
+    return [path for path, file in files.items() if file not in companions and is_level_file(path)]
+
+
+def _is_json_map(name: str) -> bool:
+    from .editors.json_files import read_json
+    from .editors.reading import kind_of
+
+    try:
+        data = read_file(name)
+    except LevelError:
+        return True
+    try:
+        return kind_of(read_json(data, name)) in ("map", "ldtk")
+    except LevelError:
+        return b'"layers"' in data
+
+
+def _is_ldtk_output(file: Path) -> bool:
+    return bool(re.search(_LDTK_BACKUP, file.as_posix())) or any(
+        folder.name in _LDTK_OUTPUT and os.path.isfile(f"{folder.parent}.ldtk")  # noqa: PTH113 (is_file can raise)
+        for folder in file.parents
+    )
+
+
+def _automapping_rules(file: Path) -> list[Path]:
+    """Return the maps and lists that a file names, if it is Tiled's list of rules."""
+    lines = map(str.strip, _text_in(file).splitlines()) if file.name == "rules.txt" else ()
+    names = [line for line in lines if re.fullmatch(r"(?!#|//).*\.(tmx|tmj|json|txt)", line)]
+    return [_whole(file.parent / name) for name in names]
+
+
+def _is_artwork_nearby(image: Path) -> bool:
+    """Look in the image's folder, the one above, and those beside it."""
+    folders = image.parents[:2]
+    if any(image.name in _artwork(folder, _modified(folder))[0] for folder in folders):
+        return True
+    beside = _subfolders(folders[-1], _modified(folders[-1]))
+    return any(image in _artwork(folder, _modified(folder))[1] for folder in beside)
+
+
+@lru_cache(maxsize=64)
+def _subfolders(folder: Path, _modified: int) -> list[Path]:
+    """Return the folders in one, unless there are too many for it to be one project."""
+    found = [folder / name for name in names_in(folder) if os.path.isdir(folder / name)]  # noqa: PTH112
+    return found if len(found) <= _MOST_NEIGHBOURS else []
+
+
+@lru_cache(maxsize=4 * _MOST_NEIGHBOURS)
+def _artwork(folder: Path, _modified: int) -> tuple[frozenset[str], frozenset[Path]]:
+    """Return the names and the paths of the images that the editors' files in a folder draw with."""
+    files = [folder / name for name in names_in(folder) if Path(name).suffix.lower() in EDITOR_FILES]
+    images = frozenset(image for file in files for image in _named(_ARTWORK, _text_in(file), file))
+    return frozenset(image.name for image in images), images
+
+
+def _named(pattern: str, text: str, file: Path) -> Iterator[Path]:
+    """Yield the files that a pattern finds in the text of another."""
+    from html import unescape
+
+    for written in re.findall(pattern, text):
+        yield _whole(file.parent / re.sub(r"\\+/?", "/", unescape(written)))
+
+
+def _text_in(file: Path) -> str:
+    try:
+        return read_file(str(file)).decode(errors="ignore") if file.is_file() else ""
+    except (OSError, LevelError):
+        return ""  # A file is a level unless it is known not to be.
+
+
+def _modified(folder: Path) -> int:
+    try:
+        return folder.stat().st_mtime_ns
+    except OSError:
+        return 0
+
+
+def _whole(file: Path) -> Path:
+    return Path(os.path.abspath(file))  # noqa: PTH100 (Path.resolve would follow links)
