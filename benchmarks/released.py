@@ -107,7 +107,8 @@ def run_build(suite: str, seed: int) -> None:
 def _take_turns(suite: str, seed: int, released: Path) -> list[Times]:
     """Return our times, and then the released build's."""
     command = [sys.executable, "-c", f"from {__package__}.released import run_build; run_build({suite!r}, {seed})"]
-    ours = {**os.environ, "PYTHONHASHSEED": "0"}
+    # pip compiled the released build's modules, so ours must be free to keep their bytecode too.
+    ours = {**os.environ, "PYTHONHASHSEED": "0", "PYTHONDONTWRITEBYTECODE": ""}
     pipes: dict[str, Any] = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
     with (
         subprocess.Popen(command, env=ours, **pipes) as first,
