@@ -41,6 +41,7 @@ def run(tmp_path, monkeypatch):
     """Run a command line in an empty folder. `level` goes to standard input, with "/" between its rows."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.delenv("FORCE_COLOR", raising=False)
+    monkeypatch.delenv("GITHUB_WORKSPACE", raising=False)
 
     def run(line, level=""):
         words = line.split() if isinstance(line, str) else line

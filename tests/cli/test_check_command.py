@@ -157,3 +157,97 @@ def test_a_scheduler_that_does_not_answer(run, monkeypatch):
 def test_a_scheduler_without_dask(run, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
     assert "[dask]" in run("check - --scheduler unused", CLEAN).error
+
+
+def files_of(result):
+    return [Path(record["file"]).name for record in result.records]
+
+
+@pytest.mark.parametrize(
+    ("patterns", "left"),
+    [
+        (["deep"], "abef"),
+        (["deep/"], "abef"),
+        (["./levels/deep"], "abef"),
+        (["deep/*.txt", "[be].*"], "af"),
+        (["eep", "a"], "abcef"),
+    ],
+)
+def test_exclude_leaves_out_files_and_folders(run, folder, patterns, left):
+    flags = [f"--exclude={pattern}" for pattern in patterns]
+    assert files_of(run(["check", folder, "--json", "--jobs=1", *flags])) == [f"{name}.txt" for name in left]
+
+
+def test_exclude_also_holds_for_files_that_a_shell_listed(run, folder):
+    assert files_of(run("check levels/a.txt levels/b.txt --exclude b.* --json")) == ["a.txt"]
+
+
+def test_excluding_everything_never_passes(run, folder):
+    assert "no level" in run(f"check {folder} --exclude *.txt").error
+    assert "no level" in run("check levels/a.txt --exclude *.txt").error
+
+
+def test_requiring_a_key_that_the_level_lacks_is_a_warning(run):
+    result = run("check - --require b --require k --json", "b@B!")
+    assert result.err == "warning: <stdin>: --require names 'k', and the level has no such key\n"
+    assert kinds(result.record) == ["skip"]
+
+
+@pytest.mark.parametrize("flags", ["", "--json", "--github"])
+def test_strict_fails_on_a_warning_and_on_nothing_less(run, flags):
+    assert run(f"check - {flags}", "A@!").status == 0
+    assert run(f"check - --strict {flags}", CLEAN).status == 0
+    result = run(f"check - --strict {flags}", "A@!")
+    assert result.status == 1
+    assert "--strict allows no warning" in result.err
+
+
+def test_strict_shows_which_levels_failed(run, write):
+    write("a.txt", "A@!")
+    write("b.txt", CLEAN)
+    status, out, _ = run("check . --strict --jobs 1")
+    assert (status, out.startswith("a.txt: warning, cost 1")) == (1, True)
+    assert dict(map(str.split, out.split("\n\n")[1].splitlines()[1:])) == {"ok": "1", "warning": "1", "checked": "2"}
+    assert run("check . missing.txt --strict --jobs 1").status == 2
+
+
+@pytest.fixture
+def project(write):
+    """An LDtk project with one level that can be won and one that cannot."""
+
+    def level(name, cells):
+        layer = {"__identifier": "Map", "__type": "IntGrid", "__gridSize": 8, "__cWid": 3, "__cHei": 1}
+        return {"identifier": name, "pxWid": 24, "pxHei": 8, "layerInstances": [{**layer, "intGridCsv": cells}]}
+
+    rules = (f'[[match]]/value = {value}/tile = "{tile}"' for value, tile in enumerate(["start", "goal", "solid"], 1))
+    write("legend.toml", "/".join(rules))
+    text = json.dumps({"jsonVersion": "1.5.3", "levels": [level("Shut", [1, 3, 2]), level("Open", [1, 0, 2])]})
+    return write("game.ldtk", text).read_text()
+
+
+@pytest.mark.parametrize("path", ["game.ldtk", "-"])
+def test_each_repeated_level_is_checked(run, project, path):
+    line = f"check {path} --legend legend.toml --level Shut --level Open --level Shut --jobs 1"
+    result = run(f"{line} --json", project)
+    assert [(record["level"], record["ok"]) for record in result.records] == [("Shut", False), ("Open", True)]
+    assert result.status == 1
+    assert " (Open): ok, cost 2" in run(line, project).out
+
+
+def test_other_commands_say_which_repeated_level_they_use(run, project):
+    status, _, err = run("route game.ldtk --legend legend.toml --level Shut --level Open")
+    assert status == 0
+    assert "using --level Open" in err
+
+
+@pytest.mark.parametrize("path", ["game.ldtk", "-"])
+def test_levels_that_do_not_join_get_a_verdict_each(run, project, path):
+    records = run(f"check {path} --legend legend.toml --json --jobs 1", project).records
+    assert [(record["level"], record["ok"]) for record in records] == [("Shut", False), ("Open", True)]
+
+
+@pytest.mark.parametrize("command", ["route", "explore", "waves", "check"])
+def test_from_settles_a_map_with_several_starts(run, project, write, command):
+    write("game.ldtk", project.replace("[1, 0, 2]", "[1, 1, 2]"))
+    line = f"{command} game.ldtk --legend legend.toml --level Open --json"
+    assert (run(line).status, run(f"{line} --from 1,0").status) == (2, 0)

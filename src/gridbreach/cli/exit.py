@@ -76,6 +76,15 @@ def quiet_when_cut_short() -> Iterator[None]:
         raise click.exceptions.Exit(Status.PIPE_CLOSED) from None
 
 
+@contextmanager
+def recorded_warnings() -> Iterator[list[str]]:
+    """Hold warnings back. The list is filled as the block ends."""
+    messages: list[str] = []
+    with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
+        yield messages
+    messages.extend(str(warning.message) for warning in caught)
+
+
 def warn(message: str) -> None:
     complain(f"warning: {message}")
 

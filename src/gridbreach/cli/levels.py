@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from fnmatch import fnmatch
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
-from gridbreach.formats.loading import is_level_file
+from gridbreach.formats.loading import Sources, levels_among, load_file, load_text
 from gridbreach.model.census import fitting_counts
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import WALKER, Mover
@@ -28,14 +29,34 @@ def name_of(path: str) -> str:
     return "<stdin>" if path == STANDARD_INPUT else path
 
 
-def read_level(path: str, legend: LegendLike, level: str | None, mover: Mover = WALKER) -> Grid:
-    """Load a file, or standard input for "-", and warn of keys and doors that look misread."""
-    from gridbreach.formats.loading import load, load_text
+class Source(NamedTuple):
+    """A file, or one level of it. `piped` is standard input, if that has been read already."""
 
+    path: str
+    level: str | None = None
+    piped: bytes | None = None
+
+    @property
+    def name(self) -> str:
+        return name_of(self.path) if self.level is None else f"{name_of(self.path)} ({self.level})"
+
+
+def read_level(
+    path: str,
+    legend: LegendLike,
+    level: str | None,
+    mover: Mover = WALKER,
+    *,
+    start_given: bool = False,
+    piped: bytes | None = None,
+    sources: Sources | None = None,
+) -> Grid:
+    """Load a file, or standard input for "-", and warn of keys and doors that look misread."""
     if path == STANDARD_INPUT:
-        grid = load_text(sys.stdin.buffer.read(), name_of(path), legend, level)
+        data = sys.stdin.buffer.read() if piped is None else piped
+        grid = load_text(data, name_of(path), legend, level, start_given=start_given, sources=sources)
     else:
-        grid = load(path, legend, level)
+        grid = load_file(path, legend, level, start_given=start_given, sources=sources)
     if legend is None and (doubt := unpaired_fittings(grid, mover)):
         warnings.warn(f"{name_of(path)}: {doubt}", stacklevel=1)
     return grid
@@ -51,6 +72,12 @@ def unpaired_fittings(grid: Grid, mover: Mover) -> str | None:
         *(f"key {_glyph(name, '-')!r} has no door" for name in sorted(keys - locks)),
     ]
     return f"{', '.join(doubts)}; if that is a misreading, pass a --legend" if doubts else None
+
+
+def absent_keys(grid: Grid, names: Iterable[str]) -> list[str]:
+    """Return the names that no key on the level has."""
+    present = {tile.name for tile in fitting_counts(grid) if isinstance(tile, Key)}
+    return [name for name in dict.fromkeys(names) if name not in present]
 
 
 def _glyph(letter: str, small: str) -> str:
@@ -87,22 +114,42 @@ def _unmarked(name: str, role: str, glyph: str, flag: str, example: str) -> Valu
     )
 
 
-def level_paths(arguments: Iterable[str]) -> list[str]:
-    """Replace each folder by the level files in and below it, by name, leaving out hidden ones.
+def level_paths(arguments: Iterable[str], exclude: Sequence[str] = ()) -> list[str]:
+    """Replace each folder by the level files in and below it, by name, leaving out hidden and excluded ones.
 
     A folder that has none, or cannot be listed, stays in the list, to be reported in its turn.
     """
     paths: list[str] = []
     for argument in arguments:
-        is_folder = argument != STANDARD_INPUT and Path(argument).is_dir()
-        paths += (sorted(_levels_under(argument), key=Path) if is_folder else None) or [argument]
+        if argument == STANDARD_INPUT:
+            paths.append(argument)
+        elif Path(argument).is_dir():
+            paths += sorted(_levels_under(argument, exclude), key=Path) or [argument]
+        elif not _is_excluded(Path(argument), exclude):
+            paths.append(argument)
     return paths
 
 
-def _levels_under(folder: str) -> Iterator[str]:
+def _levels_under(folder: str, exclude: Sequence[str]) -> Iterator[str]:
     closed: list[OSError] = []
-    for parent, folders, files in os.walk(folder, onerror=closed.append):
-        folders[:] = [name for name in folders if not name.startswith(".")]
-        visible = (Path(parent, name) for name in files if not name.startswith("."))
-        yield from map(str, filter(is_level_file, visible))
+    yield from levels_among(str(file) for _, files in walk_levels(folder, exclude, closed.append) for file in files)
     yield from (error.filename for error in closed)
+
+
+def walk_levels(
+    folder: str, exclude: Sequence[str], on_error: Callable[[OSError], object] | None = None
+) -> Iterator[tuple[Path, list[Path]]]:
+    """Yield each folder that is searched for levels, with its files that are neither hidden nor excluded."""
+
+    def is_wanted(path: Path) -> bool:
+        return not path.name.startswith(".") and not _is_excluded(path, exclude)
+
+    for parent, folders, files in os.walk(folder, onerror=on_error):
+        folders[:] = [name for name in folders if is_wanted(Path(parent, name))]
+        yield Path(parent), [file for name in files if is_wanted(file := Path(parent, name))]
+
+
+def _is_excluded(path: Path, patterns: Sequence[str]) -> bool:
+    """Tell whether a pattern matches the path, or its end from some folder on."""
+    endings = [Path(*path.parts[first:]).as_posix() for first in range(len(path.parts))] if patterns else []
+    return any(fnmatch(ending, Path(pattern).as_posix()) for pattern in patterns for ending in endings)

@@ -4,41 +4,64 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import NamedTuple, get_args
+from typing import Literal, NamedTuple, TypeAlias, get_args
 
 from gridbreach.checker.report import Kind
 from gridbreach.model.wording import printable
 
 from ..exit import Status, complain, gravest
 from ..json_output import fix_record, level_record, report_record
+from ..levels import name_of
 from ..output import json_line, tiles_read
+from .annotations import annotation
 from .job import Inspection, Reading, Verdict
+
+Style: TypeAlias = Literal["text", "json", "github"]
+
+
+class Outcome(NamedTuple):
+    """What is kept of a level once it is printed: the rows of the table that it counts in, and the files read."""
+
+    kinds: list[str]
+    status: Status
+    files: tuple[str, ...]
+
+    def failed_by_warning(self) -> "Outcome":
+        kinds = [kind for kind in self.kinds if kind not in ("ok", "warning")]
+        return Outcome([*kinds, "warning"], gravest([self.status, Status.NEGATIVE]), self.files)
 
 
 class Entry(NamedTuple):
-    text: str
-    kinds: list[str]
-    status: Status
+    lines: list[str]
     complaints: list[str]
+    outcome: Outcome
 
     def print(self) -> None:
         for line in self.complaints:
             complain(line)
-        print(self.text, flush=True)
+        for line in self.lines:
+            print(line, flush=True)
 
 
-def entry_for(inspection: Inspection, as_json: bool, reading: Reading) -> Entry:
-    return entry_of(inspection.verdict(reading), as_json)
+def entry_for(inspection: Inspection, style: Style, reading: Reading) -> Entry:
+    return entry_of(inspection.verdict(reading), style, inspection.strict)
 
 
-def entry_of(verdict: Verdict, as_json: bool) -> Entry:
+def entry_of(verdict: Verdict, style: Style, strict: bool) -> Entry:
     findings = verdict.report.findings
-    kinds: list[str] = list(dict.fromkeys(finding.kind for finding in findings)) or ["ok"]
+    outcome = Outcome(
+        list(dict.fromkeys(finding.kind for finding in findings)) or ["ok"], verdict.status, verdict.files
+    )
+    if strict and verdict.warnings:
+        outcome = outcome.failed_by_warning()
+    if style == "github":
+        # Nothing else may carry a name, since the runner would obey one that looks like a command.
+        return Entry(_annotations(verdict, strict), [], outcome)
     complaints = [
         *(f"warning: {warning}" for warning in verdict.warnings),
         *(f"error: {finding.message}" for finding in findings if finding.kind == "unreadable"),
     ]
-    return Entry(_record(verdict) if as_json else _sentences(verdict, kinds), kinds, verdict.status, complaints)
+    return Entry([_record(verdict) if style == "json" else _sentences(verdict, outcome.kinds)], complaints, outcome)
 
 
 def fix_lines(verdict: Verdict) -> list[str]:
@@ -53,11 +76,22 @@ def fix_lines(verdict: Verdict) -> list[str]:
 
 def _record(verdict: Verdict) -> str:
     fixes = {} if verdict.fixes is None else {"fixes": [fix_record(fix) for fix in verdict.fixes]}
-    return json_line({**level_record(verdict.name, verdict.grid), **report_record(verdict.report), **fixes})
+    path, level, _ = verdict.source
+    chosen = {} if level is None else {"level": level}
+    return json_line({**level_record(name_of(path), verdict.grid), **chosen, **report_record(verdict.report), **fixes})
+
+
+def _annotations(verdict: Verdict, strict: bool) -> list[str]:
+    source = verdict.source
+    return [
+        *(annotation("error" if strict else "warning", source, "warning", doubt) for doubt in verdict.warnings),
+        *(annotation("error", source, finding.kind, finding.message) for finding in verdict.report.findings),
+        *(annotation("notice", source, "fix", line) for line in fix_lines(verdict)),
+    ]
 
 
 def _sentences(verdict: Verdict, kinds: list[str]) -> str:
-    report, heading = verdict.report, printable(f"{verdict.name}: {', '.join(kinds)}")
+    report, heading = verdict.report, printable(f"{verdict.source.name}: {', '.join(kinds)}")
     if verdict.grid is None or verdict.status == Status.BAD_INPUT:
         return heading
     if report.ok and report.solution:
@@ -66,26 +100,23 @@ def _sentences(verdict: Verdict, kinds: list[str]) -> str:
     return "\n  ".join([f"{heading} ({tiles_read(verdict.grid)})", *details])
 
 
-def print_batch(entries: Iterable[Entry], total: int, *, table: bool) -> Status:
-    levels_with = Counter[str]()
-    statuses = set()
+def print_batch(entries: Iterable[Entry], total: int) -> list[Outcome]:
+    outcomes = []
     with _progress_bar(total) as advance:
         for entry in entries:
             entry.print()
-            levels_with.update(entry.kinds)
-            statuses.add(entry.status)
+            outcomes.append(entry.outcome)
             advance()
-    if table:
-        _print_table(levels_with, total)
-    return gravest(statuses)
+    return outcomes
 
 
-def _print_table(levels_with: Counter[str], total: int) -> None:
-    rows = [(kind, levels_with[kind]) for kind in ("ok", *get_args(Kind)) if levels_with[kind]]
+def print_table(outcomes: list[Outcome]) -> None:
+    levels_with = Counter(kind for outcome in outcomes for kind in outcome.kinds)
+    rows = [(kind, levels_with[kind]) for kind in ("ok", *get_args(Kind), "warning") if levels_with[kind]]
     print(f"\n{'verdict':<12}{'levels':>9}")
-    for label, count in [*rows, ("checked", total)]:
+    for label, count in [*rows, ("checked", len(outcomes))]:
         print(f"{label:<12}{count:>9,}")
-    if levels_with.keys() - {"ok", "undecided", "unreadable"}:
+    if levels_with.keys() - {"ok", "undecided", "unreadable", "warning"}:
         print("\nCheck one level alone to see its findings on the map.")
 
 

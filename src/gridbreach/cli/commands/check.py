@@ -1,20 +1,19 @@
 """gridbreach check"""
 
-from functools import partial
 from pathlib import Path
 
 import click
 
 import gridbreach as gb
-from gridbreach.formats.legend import as_legend
+from gridbreach.model.wording import counted
 
 from .. import options
-from ..batch.job import Inspection, Reader, Verdict
-from ..batch.report import entry_for, entry_of, fix_lines, print_batch
-from ..batch.workers import on_workers
-from ..exit import LIMIT_ADVICE, Status, complain
-from ..levels import STANDARD_INPUT, level_paths
-from ..output import check_out, show_answer
+from ..batch.job import Inspection
+from ..batch.report import Style, print_table
+from ..batch.run import Run
+from ..exit import LIMIT_ADVICE, Status, complain, gravest
+from ..levels import STANDARD_INPUT
+from ..output import check_out
 
 
 @click.command("check")
@@ -27,16 +26,24 @@ from ..output import check_out, show_answer
 )
 @click.option("--require", metavar="KEY", multiple=True, help="A key that no win may skip; repeatable.")
 @click.option("--fixes", is_flag=True, help="Propose single edits that mend the level.")
+@click.option("--strict", is_flag=True, help="Fail on a warning too.")
+@click.option("--exclude", metavar="PATTERN", multiple=True, help="Files or folders to leave out; repeatable.")
+@click.option("--watch", is_flag=True, help="Keep running, and check again what each save affects.")
+@click.option("--github", is_flag=True, help="Print findings as GitHub Actions annotations.")
 @click.option("--jobs", metavar="N", type=click.IntRange(min=1), help="Processes to use.  [default: one per core]")
 @click.option("--scheduler", metavar="ADDRESS", help="Run on the Dask cluster at this address.")
 @options.from_option
 @options.to_option
 @options.search_options
-@options.file_options()
+@options.file_options(several_levels=True)
 def command(
     arguments: tuple[str, ...],
     require: tuple[str, ...],
     fixes: bool,
+    strict: bool,
+    exclude: tuple[str, ...],
+    watch: bool,
+    github: bool,
     jobs: int | None,
     scheduler: str | None,
     start: gb.Pos | None,
@@ -44,7 +51,7 @@ def command(
     mover: gb.Mover,
     limits: options.Limits,
     legend: str | None,
-    level: str | None,
+    levels: tuple[str, ...],
     as_json: bool,
     out: Path | None,
 ) -> Status:
@@ -59,32 +66,28 @@ def command(
         raise click.UsageError("--scheduler is empty; pass an address such as tcp://host:8786")
     if arguments.count(STANDARD_INPUT) > 1:
         raise click.UsageError("standard input holds one level; pass - only once")
-    paths = level_paths(arguments)
-    if out and len(paths) > 1:
-        raise click.UsageError(f"--out draws one level, and there are {len(paths):,}; name the one to draw")
-    check_out(out, *paths, legend)
-    reader = Reader(None if legend is None else as_legend(legend), level, mover, in_batch=len(paths) > 1)
-    inspection = Inspection(start, goals, mover, require, limits, fixes)
+    if watch and STANDARD_INPUT in arguments:
+        raise click.UsageError("--watch cannot watch standard input; name a file or a folder")
+    if github and as_json:
+        raise click.UsageError("--github and --json are two forms of output; choose one")
+    style: Style = "json" if as_json else "github" if github else "text"
+    inspection = Inspection(start, goals, mover, require, limits, fixes, strict)
+    run = Run(arguments, exclude, levels, legend, inspection, jobs, scheduler, style, out)
+    sources = run.sources()
+    if out and len(sources) > 1:
+        raise click.UsageError(f"--out draws one level, and there are {len(sources):,}; name the one to draw")
+    check_out(out, *(source.path for source in sources), legend)
+    if watch:
+        from ..batch.watch import keep_checking
 
-    if len(paths) == 1:
-        with on_workers(inspection.verdict, paths, reader, 1, scheduler) as verdicts:
-            status = _print_alone(next(verdicts), inspection, as_json, out)
-    else:
-        work = partial(entry_for, inspection, as_json)
-        with on_workers(work, paths, reader, jobs, scheduler) as entries:
-            status = print_batch(entries, len(paths), table=not as_json)
+        keep_checking(run)
+
+    outcomes = run.check(sources, alone=len(sources) == 1)
+    if style == "github" or (style == "text" and len(sources) > 1):
+        print_table(outcomes)
+    if doubted := sum("warning" in outcome.kinds for outcome in outcomes):
+        complain(f"failed: --strict allows no warning, and {counted(doubted, 'level')} got one")
+    status = gravest(outcome.status for outcome in outcomes)
     if status == Status.UNDECIDED:
         complain(f"undecided: {LIMIT_ADVICE}")
     return status
-
-
-def _print_alone(verdict: Verdict, inspection: Inspection, as_json: bool, out: Path | None) -> Status:
-    entry = entry_of(verdict, as_json)
-    for line in entry.complaints:
-        complain(line)
-    if verdict.grid is not None and verdict.status != Status.BAD_INPUT:
-        name, start, goals = verdict.name, inspection.start, inspection.goals
-        show_answer(name, verdict.grid, verdict.report, printed=not as_json, out=out, start=start, goals=goals)
-    for line in [entry.text] if as_json else fix_lines(verdict):
-        print(line)
-    return verdict.status

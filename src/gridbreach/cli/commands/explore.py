@@ -36,7 +36,7 @@ def command(
     if start and outside:
         raise click.UsageError("--from and --outside are two starts; choose one")
     check_out(out, path, legend)
-    name, grid = name_of(path), read_level(path, legend, level, mover)
+    name, grid = name_of(path), read_level(path, legend, level, mover, start_given=outside or start is not None)
     origin = gb.OUTSIDE if outside else start_of(name, grid, start)
 
     exploration = gb.explore(grid, origin, mover=mover, **limits)

@@ -43,7 +43,7 @@ def command(
     if intact + collect + tradeoffs > 1:
         raise click.UsageError("--intact, --collect and --tradeoffs are different questions; choose one")
     check_out(out, path, legend)
-    name, grid = name_of(path), read_level(path, legend, level, mover)
+    name, grid = name_of(path), read_level(path, legend, level, mover, start_given=start is not None)
     start, goals = start_of(name, grid, start), goals_of(name, grid, goals, needed=not collect)
 
     if tradeoffs:

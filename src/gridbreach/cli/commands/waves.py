@@ -34,7 +34,7 @@ def command(
     exit 1 if none does.
     """
     check_out(out, path, legend)
-    name, grid = name_of(path), read_level(path, legend, level)
+    name, grid = name_of(path), read_level(path, legend, level, start_given=start is not None)
     goals = goals_of(name, grid, goals, needed=False)
 
     waves = gb.waves(grid, start_of(name, grid, start))

@@ -1,0 +1,50 @@
+import os
+from pathlib import Path
+
+import pytest
+
+
+def commands(result):
+    return result.out.partition("\n\n")[0].splitlines()
+
+
+def test_findings_warnings_and_errors_become_annotations(run, write):
+    for name, level in {"a.txt": "@.!", "b.txt": "@#!", "c.txt": "A@!", "d.txt": "@.!/.?."}.items():
+        write(f"levels/{name}", level)
+    result = run("check levels --github --jobs 1")
+    assert [line.split("::")[1] for line in commands(result)] == [
+        "error file=levels/b.txt,title=unsolvable",
+        "warning file=levels/c.txt,title=warning",
+        "error file=levels/d.txt,line=2,col=2,title=unreadable",
+    ]
+    assert (result.status, result.err) == (2, "")
+
+
+def test_strict_makes_a_warning_an_error(run):
+    assert commands(run("check - --github --strict", "A@!"))[0].startswith("::error title=warning::<stdin>: door")
+
+
+def test_fixes_are_notices(run):
+    assert commands(run("check - --github --fixes", "@Aa!"))[1].startswith("::notice title=fix::")
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a file system that allows any name")
+def test_names_stay_text(run, write):
+    write("a,line=9::%0A\r\n::notice::b\x1b.txt", "@#!")
+    write("::notice::clean.txt", "@!")
+    (line,) = commands(run("check . --github --jobs 1"))
+    assert line.startswith(
+        r"::error file=a%2Cline=9%3A%3A%250A%0D%0A%3A%3Anotice%3A%3Ab\x1b.txt,title=unsolvable"
+        r"::a,line=9::%250A%0D%0A::notice::b\x1b.txt: "
+    )
+
+
+def test_files_are_named_from_the_top_of_the_repository(run, write, monkeypatch):
+    write("game/a.txt", "@#!")
+    monkeypatch.setenv("GITHUB_WORKSPACE", str(Path.cwd()))
+    monkeypatch.chdir("game")
+    assert run("check a.txt --github").out.startswith("::error file=game/a.txt,")
+
+
+def test_annotations_are_not_mixed_with_json(run):
+    assert "choose one" in run("check - --github --json", "@!").error
