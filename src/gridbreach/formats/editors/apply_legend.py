@@ -1,6 +1,7 @@
 """A legend's rules applied to an editor map."""
 
 from dataclasses import replace
+from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
@@ -32,14 +33,15 @@ def apply_legend(editor_map: EditorMap, request: Request) -> AppliedMap:
     palette, name = _Palette(request), request.name
     canvas = Canvas(editor_map, len(request.legend.rules), palette.tiles, palette.stroke_of)
     areas = [(area, canvas.paint(area)) for area in editor_map.areas]
-    starts = [
+    marks = (
         (divmod(int(cell), editor_map.width)[::-1], thing)
         for index, thing in palette.things.items()
         if isinstance(palette.tiles[index], Start)
         for cell in np.flatnonzero(canvas.indices == index)[:2]
-    ]
+    )
+    starts = list(islice(marks, 2))
     remarks = [*palette.remarks, *canvas.remarks, *doubts_about(canvas, palette.things)]
-    if palette.starts and not starts and not request.start_given:
+    if not starts and not request.start_given:
         remarks += palette.hidden_starts(canvas)
     request.notes.extend(f"{name}: {remark}" for remark in dict.fromkeys(remarks))
     request.notes.extend(
@@ -48,7 +50,7 @@ def apply_legend(editor_map: EditorMap, request: Request) -> AppliedMap:
         if rule not in palette.used
     )
     if len(starts) > 1 and not request.start_given:
-        (first, _), (second, thing) = starts[:2]
+        (first, _), (second, thing) = starts
         raise thing.place().error(
             f"{thing} is a second start, at {second}, after the one at {first}; "
             "narrow the rule, pick one level, or pass --from"

@@ -16,6 +16,8 @@ from .shapes import Box, Footprint, Outline, centres_between, enclosing, footpri
 OUTSIDE, UNMATCHED = 0, 1
 BARRIERS = (Solid, Wall, Door)
 ITEMS = (Key, Bomb, Loot)
+# A tile or value in a layer is watched if it is one of these, since its loss changes the verdict.
+_WATCHED = (Door, Start, Goal, *ITEMS)
 # How many cells from its own a tile in a layer may reach with its collision shapes.
 MAX_REACH = 1000
 # Up to this number, a table indexed by a layer's numbers is faster than sorting them.
@@ -23,6 +25,7 @@ _LARGEST_TABLE = 1 << 16
 
 # Rows and columns, as NumPy indexes with them.
 Cells: TypeAlias = tuple[NDArray[np.intp], NDArray[np.intp]]
+_NO_STEP: Cells = np.zeros(1, np.intp), np.zeros(1, np.intp)
 
 
 class Stroke(NamedTuple):
@@ -58,7 +61,11 @@ class Canvas:
             self.indices[area.window()] = UNMATCHED
         self._ranks = np.zeros(self.indices.shape, np.min_scalar_type(rules))
         self.has_several_areas = len(editor_map.areas) > 1
-        # Those of every object but floor, and of the doors, items, starts and goals in layers.
+        # By colour, the steps of the tiles in layers that are painted apart from the rest.
+        self._steps_of: dict[int, Cells | None] = {}
+        # Colours, each with cells of the area being painted, counted in reading order.
+        self._watched: list[tuple[int, NDArray[np.uint32]]] = []
+        # Those of every object but floor, and the lost cells of watched tiles.
         self.claims: list[Claim] = []
         self.remarks: list[str] = []
 
@@ -75,6 +82,7 @@ class Canvas:
                 drawn.append(box)
         if box := enclosing(drawn):
             self._close_padding(area, box)
+        self._claim_lost_cells(area)
         return figures
 
     def claims_of(self, kind: type[Tile]) -> Iterator[Claim]:
@@ -114,20 +122,23 @@ class Canvas:
             present = np.unique(numbers).astype(np.intp)
             keys, slots = np.searchsorted(present, numbers), np.arange(len(present))
         table = np.zeros((2, slots[-1] + 1), np.uint32)
+        singled_out: dict[int, tuple[Thing, Stroke, Cells]] = {}
         for slot, number in zip(slots.tolist(), present.tolist(), strict=True):
             if not number or not (stroke := self._stroke_of(thing := patch.thing_of(number))).rank:
                 continue
-            if patch.stamp_of and (steps := self._steps(thing, stroke, patch.stamp_of(number))):
-                self._stamp(thing, stroke, Footprint(left, top, keys == slot), steps, area)
-                continue
-            table[:, slot] = stroke[:2]
-            if self._is_tracked(stroke):
-                self.claims.append(Claim(stroke.colour, area, Footprint(left, top, keys == slot).trimmed()))
+            if stroke.colour not in self._steps_of:
+                steps = self._steps(thing, stroke, patch.stamp_of(number)) if patch.stamp_of else None
+                is_watched = isinstance(self.tiles[stroke.colour], _WATCHED)
+                self._steps_of[stroke.colour] = steps or (_NO_STEP if is_watched else None)
+            if steps := self._steps_of[stroke.colour]:
+                singled_out[slot] = thing, stroke, steps
+            else:
+                table[:, slot] = stroke.rank, stroke.colour
         ranks = table[0].astype(self._ranks.dtype).take(keys)
         self._lay(area, Footprint(left, top, ranks > 0), ranks, table[1].take(keys))
-
-    def _is_tracked(self, stroke: Stroke) -> bool:
-        return isinstance(self.tiles[stroke.colour], (Door, Start, Goal, *ITEMS))
+        if singled_out:
+            for slot, (ys, xs) in _cells_by_key(keys, list(singled_out)):
+                self._stamp(*singled_out[slot], (ys + top, xs + left), area)
 
     def _steps(self, thing: Thing, stroke: Stroke, stamp: Stamp) -> Cells | None:
         """Return the steps from a tile's own cell to those that it takes, or None if it takes just that one."""
@@ -150,23 +161,34 @@ class Canvas:
         across, down = (max(min(cells, MAX_CELLS), -MAX_CELLS) for cells in stamp.drift)
         return (np.array([down]), np.array([across])) if across or down else None
 
-    def _stamp(self, thing: Thing, stroke: Stroke, homes: Footprint, steps: Cells, area: Area) -> None:
+    def _stamp(self, thing: Thing, stroke: Stroke, steps: Cells, homes: Cells, area: Area) -> None:
         """Paint the cells that lie some steps from each of a tile's own."""
-        rows, columns = np.nonzero(homes.mask)
-        if len(rows) * len(steps[0]) > MAX_CELLS:
+        if len(homes[0]) * len(steps[0]) > MAX_CELLS:
             raise thing.place().error(
                 f"the copies of {thing} cover over the limit of {MAX_CELLS:,} cells between them; shrink its shapes"
             )
+        ranks, indices = self._ranks[area.window()], self.indices[area.window()]
         batch = max(BAND_CELLS // len(steps[0]), 1)
-        for first in range(0, len(rows), batch):
-            ys = (rows[first : first + batch, None] + steps[0]).ravel() + homes.top
-            xs = (columns[first : first + batch, None] + steps[1]).ravel() + homes.left
+        for first in range(0, len(homes[0]), batch):
+            ys, xs = ((homes[axis][first : first + batch, None] + steps[axis]).ravel() for axis in (0, 1))
             on_map = (xs >= 0) & (xs < area.width) & (ys >= 0) & (ys < area.height)
-            if on_map.any():
-                cells = Footprint.of_cells(xs[on_map], ys[on_map])
-                self._lay_stroke(area, cells, stroke)
-                if self._is_tracked(stroke):
-                    self.claims.append(Claim(stroke.colour, area, cells))
+            ys, xs = ys[on_map], xs[on_map]
+            wins = ranks[ys, xs] <= stroke.rank
+            ranks[ys[wins], xs[wins]], indices[ys[wins], xs[wins]] = stroke.rank, stroke.colour
+            if isinstance(self.tiles[stroke.colour], _WATCHED):
+                self._watched.append((stroke.colour, (ys * area.width + xs).astype(np.uint32)))
+
+    def _claim_lost_cells(self, area: Area) -> None:
+        """Make a claim of the first cell that each watched tile lost to each other thing."""
+        indices, lost = self.indices[area.window()], {}
+        for colour, cells in self._watched:
+            ys, xs = np.divmod(cells, area.width)
+            covers, firsts = np.unique(indices[ys, xs], return_index=True)
+            for cover, first in zip(covers.tolist(), firsts.tolist(), strict=True):
+                if cover != colour and (colour, cover) not in lost:
+                    lost[colour, cover] = Footprint(int(xs[first]), int(ys[first]), np.ones((1, 1), bool))
+        self.claims += (Claim(colour, area, cell) for (colour, _), cell in lost.items())
+        self._watched.clear()
 
     def _paint_figure(self, figure: Figure, area: Area) -> None:
         thing, stroke = figure.thing, self._stroke_of(figure.thing)
@@ -189,18 +211,24 @@ class Canvas:
             self.remarks.append(
                 f"{thing} covers {count} cells, so it can be picked up {count} times; make it one cell large"
             )
-        self._lay_stroke(area, cells, stroke)
+        self._lay(area, cells, np.array(stroke.rank, self._ranks.dtype), np.array(stroke.colour, np.uint32))
         if not isinstance(tile, Floor):
             self.claims.append(Claim(stroke.colour, area, cells, figure.outline))
-
-    def _lay_stroke(self, area: Area, cells: Footprint, stroke: Stroke) -> None:
-        self._lay(area, cells, np.array(stroke.rank, self._ranks.dtype), np.array(stroke.colour, np.uint32))
 
     def _lay(self, area: Area, cells: Footprint, ranks: NDArray[np.integer], indices: NDArray[np.uint32]) -> None:
         window = cells.window(area.left, area.top)
         wins = cells.mask & (ranks >= self._ranks[window])
         np.copyto(self._ranks[window], ranks, where=wins)
         np.copyto(self.indices[window], indices, where=wins)
+
+
+def _cells_by_key(keys: NDArray[np.intp], wanted: list[int]) -> Iterator[tuple[int, Cells]]:
+    """Yield each of some keys, which are in order and all present, with the cells that hold it."""
+    cells = np.flatnonzero(np.isin(keys, wanted))
+    found = keys.ravel()[cells]
+    order = np.argsort(found, kind="stable")
+    for key, own in zip(wanted, np.split(cells[order], np.searchsorted(found[order], wanted[1:])), strict=True):
+        yield key, np.divmod(own, keys.shape[1])
 
 
 def _sources(cells: range, corner: float, scale: float, count: int) -> NDArray[np.intp]:

@@ -58,13 +58,6 @@ class Footprint(NamedTuple):
     top: int
     mask: NDArray[np.bool_]
 
-    @staticmethod
-    def of_cells(xs: NDArray[np.intp], ys: NDArray[np.intp]) -> "Footprint":
-        left, top = int(xs.min()), int(ys.min())
-        mask = np.zeros((ys.max() - top + 1, xs.max() - left + 1), bool)
-        mask[ys - top, xs - left] = True
-        return Footprint(left, top, mask)
-
     def window(self, across: int = 0, down: int = 0) -> tuple[slice, slice]:
         """Return the rows and columns under the mask, in an array in which (0, 0) lies at (across, down)."""
         (height, width), left, top = self.mask.shape, self.left + across, self.top + down
