@@ -12,7 +12,7 @@ def first(name, count, seed=0):
 
 
 def test_the_smallest_maps_come_first_and_none_is_left_out():
-    opening = list(takewhile(lambda given: not given.is_random, first("2206", 100)))
+    opening = list(takewhile(lambda given: given.kind != "random", first("2206", 100)))
     assert ["/".join(given.cases[0].rows) for given in opening[:7]] == [
         *("0", "00", "0/0"),
         *("000", "010", "0/0/0", "0/1/0"),
@@ -35,7 +35,7 @@ def test_inputs_keep_to_the_judges_limits(name, longest):
 
 
 def test_buildings_have_keys_and_doors_on_the_edge_and_several_cases():
-    randoms = [given for given in first("9328", 60) if given.is_random]
+    randoms = [given for given in first("9328", 60) if given.kind == "random"]
     top_rows = "".join(case.rows[0] for given in randoms for case in given.cases)
     assert any(map(str.islower, top_rows))
     assert any(map(str.isupper, top_rows))

@@ -93,3 +93,34 @@ def test_no_process_outlives_an_interrupted_stress_run(lock, name):
         os.kill(stress.pid, number)
         assert (stress.communicate()[1], stress.returncode) == (b"", 128 + number)
     eventually(lambda: is_free(lock))
+
+
+def test_peak_memory_is_the_programs_own_and_not_its_parents():
+    ballast = b"x" * (120 << 20)
+    small, large = (
+        Program([sys.executable, "-I", "-S", "-c", f"b'x' * int('{size}')"], 60, measured=True).run("", Event())
+        for size in (1, 60 << 20)
+    )
+    assert small.memory < 40 << 20 < 60 << 20 < large.memory < len(ballast)
+
+
+@posix_only
+def test_a_measured_program_keeps_its_ending_and_is_charged_only_cpu_time():
+    code = "import os, time; time.sleep(1); os.kill(os.getpid(), 9)"
+    run = Program([sys.executable, "-I", "-S", "-c", code], 60, measured=True).run("", Event())
+    assert (run.status, run.stopped_for) == (-9, None)
+    assert run.seconds < 1
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems do not list a session's processes")
+def test_a_measured_program_is_stopped_by_its_cpu_time():
+    run = Program([sys.executable, "-I", "-S", "-c", "while True: pass"], 0.3, measured=True).run("", Event())
+    assert run.stopped_for == "time"
+    assert run.memory > 0
+
+
+@pytest.mark.parametrize("encodings", [("utf-8", "utf-8"), ("cp949", "cp949"), ("utf-8", "cp949")])
+def test_korean_error_output_is_readable(encodings):
+    data = b"".join("배열의 범위를 벗어남\r\n".encode(encoding) for encoding in encodings)
+    run = Program([sys.executable, "-c", f"import os; os.write(2, {data!r})"], 60).run("", Event())
+    assert run.errors == "배열의 범위를 벗어남\n" * 2

@@ -10,6 +10,7 @@ from gridbreach.judge.stress.input_specs import INPUT_SPECS
 from gridbreach.judge.stress.inputs import Input
 from gridbreach.judge.stress.process import Run
 from gridbreach.judge.stress.shrink import shrink
+from gridbreach.judge.stress.sources import Build
 from gridbreach.judge.stress.trials import trials
 
 
@@ -21,19 +22,19 @@ class Function(NamedTuple):
 
     def run(self, text, abandoned):
         answers = self.answers(text)
-        return Run(0, "time" if answers is None else None, " ".join(map(str, answers or [])), "", 0)
+        return Run(0, "time" if answers is None else None, " ".join(map(str, answers or [])), "", 0, self.time_limit)
 
 
 def shrunk(name, answers, cases):
     problem, program = problem_named(name), Function(answers)
-    (failure,) = trials(problem, program, [Input(cases)])
+    (failure,) = trials(problem, program, [Input(cases, "random")])
     assert failure.verdict
     return shrink(problem, INPUT_SPECS[name], program, failure, math.inf)
 
 
 def found(monkeypatch, name, answers):
     monkeypatch.setattr(running, "Program", lambda *_: Function(answers))
-    return running.stress_test(name, [], seconds=600, seed=0).failure
+    return running.stress_test(name, Build([], []), seconds=600, seed=0).failure
 
 
 @pytest.mark.parametrize(
@@ -62,10 +63,10 @@ def test_shrinking_keeps_the_verdict():
 
 def test_a_time_out_is_shrunk_too(monkeypatch):
     def stuck_on_large_maps(text):
-        return None if min(map(int, text.split()[:2])) >= 4 else solutions.answers("2206", text)
+        return None if min(map(int, text.split()[:2])) >= 5 else solutions.answers("2206", text)
 
     failure = found(monkeypatch, "2206", stuck_on_large_maps)
-    assert (failure.verdict, failure.text) == ("timeout", "4 4\n" + "0000\n" * 4)
+    assert (failure.verdict, failure.text) == ("timeout", "5 5\n" + "00000\n" * 5)
 
 
 def test_a_vault_stays_walled_in_with_its_keys_from_a():

@@ -1,6 +1,11 @@
-"""The stress tester: finds a small valid input on which somebody's program differs from our answer.
+"""The stress tester: finds a valid input on which somebody's program is wrong, or too slow.
 
-An `InputSpec` says what the valid inputs of a problem are. `inputs` puts them in order, the smallest first and
-then awkward random ones. A `Program` is run on each, `trials` compares what it printed, and `shrink` cuts
-down the first input that fails. `stress_test` joins these under one clock.
+`sources` turns what the user named into a command, which `process` runs within limits. `trials` compares what it
+printed with our answer. `run` gives it three kinds of input, and stops at the first that fails:
+
+1. The problem's published `examples`.
+2. Small `inputs`, which an `InputSpec` keeps valid. `shrink` cuts down one that fails.
+3. The `worst_cases` for the usual slow ideas, at sizes up to the judge's. `scaling` sets their time limits.
+
+`causes` recognises the usual slips behind a failure, and `report` puts the outcome into words.
 """

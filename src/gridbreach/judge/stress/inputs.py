@@ -1,9 +1,9 @@
-"""The inputs to try, in order. A program that starts slowly gets through only the first hundred or so."""
+"""The small inputs to try, in order. A program that starts slowly gets through only the first hundred or so."""
 
 from collections.abc import Iterator
 from itertools import count, islice, product
 from random import Random
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from gridbreach.judge.problem import Case, Problem
 
@@ -17,7 +17,7 @@ class Input(NamedTuple):
     """The cases of one run. `completes` is 0, except on the last input among the maps of that many cells."""
 
     cases: tuple[Case, ...]
-    is_random: bool = False
+    kind: Literal["example", "smallest", "random", "shrunk", "large"]
     completes: int = 0
 
 
@@ -39,7 +39,7 @@ def _smallest(spec: InputSpec) -> Iterator[Input]:
         batch = tuple(islice(cases, spec.most_cases))
         while batch:
             following = tuple(islice(cases, spec.most_cases))
-            yield Input(batch, completes=0 if following else cells)
+            yield Input(batch, "smallest", completes=0 if following else cells)
             batch = following
 
 
@@ -60,7 +60,7 @@ def _random_inputs(problem: Problem, spec: InputSpec, random: Random) -> Iterato
             least, most = spec.longest_side // 2, spec.longest_side
         case_count = random.randint(1, min(spec.most_cases, 8 if number % 20 else 2))
         cases = tuple(_awkward_case(problem, spec, random, least, most) for _ in range(case_count))
-        yield Input(cases, is_random=True)
+        yield Input(cases, "random")
 
 
 def _awkward_case(problem: Problem, spec: InputSpec, random: Random, least: int, most: int) -> Case:

@@ -125,7 +125,7 @@ def shrink(problem: Problem, spec: InputSpec, program: Program, failure: Trial, 
         return cases not in passed and all(map(spec.is_valid, cases))
 
     def first_failure(candidates: Iterable[Cases]) -> Trial | None:
-        promising = map(Input, filter(is_promising, dict.fromkeys(candidates)))
+        promising = (Input(cases, "shrunk") for cases in dict.fromkeys(candidates) if is_promising(cases))
         with closing(trials(problem, program, promising, deadline)) as results:
             for trial in results:
                 if trial.verdict == verdict:

@@ -12,10 +12,11 @@ from typing import Literal, NamedTuple
 from gridbreach.judge.problem import Case, Problem
 
 from .inputs import Input
-from .process import Program, Run
+from .process import Excess, Program, Run
 
-Verdict = Literal["wrong", "crash", "timeout", "flood"]
+Verdict = Literal["wrong", "crash", "timeout", "flood", "memory"]
 
+_VERDICT_FOR: dict[Excess, Verdict] = {"time": "timeout", "output": "flood", "memory": "memory"}
 _LOOK_SECONDS = 0.1
 
 
@@ -31,7 +32,7 @@ class Trial(NamedTuple):
     def verdict(self) -> Verdict | None:
         """Say how the run failed, if it did. As on a judge, white space does not matter."""
         if self.run.stopped_for:
-            return "timeout" if self.run.stopped_for == "time" else "flood"
+            return _VERDICT_FOR[self.run.stopped_for]
         if self.run.status:
             return "crash"
         return None if self.run.output.split() == list(map(str, self.expected)) else "wrong"

@@ -1,0 +1,209 @@
+"""Valid inputs of any size that are the worst for the usual slow ideas.
+
+Each is a square map of a given side. A right solution takes time in proportion to its cells.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import product
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from gridbreach.judge.problem import Case
+
+Cells = list[list[str]]
+
+# Rooms of this size, with walls too thick to break between them, make for the longest queue over a whole search.
+_ROOM_REACH = 6
+
+
+class WorstCase(NamedTuple):
+    """A family of maps, and the ideas that are slow on it."""
+
+    name: str
+    slow_ideas: str
+    case: Callable[[int], Case]
+
+
+class FullSize(NamedTuple):
+    """The largest inputs that a problem allows: the side of a map, and the cases in a file.
+
+    most_seconds: what even a linear solution in plain Python stays well within.
+    most_spread: how many times longer a linear solution may take on one worst case than on another. It is unlimited
+        where a clever search can finish some of them early.
+    """
+
+    side: int
+    worst_cases: Sequence[WorstCase]
+    cases: int = 1
+    most_seconds: float = 40
+    most_spread: float = math.inf
+
+
+def _filled(side: int, glyph: str) -> Cells:
+    return [[glyph] * side for _ in range(side)]
+
+
+def _rows(cells: Cells) -> tuple[str, ...]:
+    return tuple(map("".join, cells))
+
+
+def _wall_in_corner(cells: Cells, wall: str, thickness: int) -> None:
+    """Cut off the bottom right cell, so that a search cannot stop early."""
+    for up in range(thickness + 1):
+        for left in range(thickness + 1 - up):
+            cells[-1 - up][-1 - left] = wall
+
+
+def _crossing(cells: Cells, breaks: int) -> Case:
+    cells[0][0] = cells[-1][-1] = "0"
+    return Case(_rows(cells), breaks)
+
+
+def _pillars(breaks: int, side: int) -> Case:
+    """Every wall can be reached and passed, and countless shortest ways lead to each cell."""
+    cells = [["1" if y % 2 and x % 2 else "0" for x in range(side)] for y in range(side)]
+    _wall_in_corner(cells, "1", breaks + 1)
+    return _crossing(cells, breaks)
+
+
+def _serpentine(side: int, floor: str, wall: str) -> Cells:
+    cells = [[wall if y % 2 else floor] * side for y in range(side)]
+    for y in range(1, side, 2):
+        cells[y][-1 if y % 4 == 1 else 0] = floor
+    return cells
+
+
+def _corridor(breaks: int, side: int) -> Case:
+    return _crossing(_serpentine(side, "0", "1"), breaks)
+
+
+def _h_tree(breaks: int, side: int) -> Case:
+    """The rooms at the tips of an H-tree are equally far from its centre, so they are all in the queue at once."""
+    cells = _filled(side, "1")
+
+    def dig(x: int, y: int, reach: int) -> None:
+        if reach <= _ROOM_REACH:
+            radius = max(0, reach - 2)
+            for row in cells[y - radius : y + radius + 1]:
+                row[x - radius : x + radius + 1] = "0" * (2 * radius + 1)
+            return
+        arm = reach // 2 + 1
+        cells[y][x - arm : x + arm + 1] = "0" * (2 * arm + 1)
+        for row in cells[y - arm : y + arm + 1]:
+            row[x - arm] = row[x + arm] = "0"
+        for across, down in product((-arm, arm), repeat=2):
+            dig(x + across, y + down, reach - arm)
+
+    centre = side // 2
+    dig(centre, centre, centre - 3)
+    for step in range(centre + 1):
+        cells[0][step] = cells[step][centre] = "0"
+    _wall_in_corner(cells, "1", breaks + 1)
+    return _crossing(cells, breaks)
+
+
+def _key_chain(side: int) -> Case:
+    """Each key is in a closet behind the door of the key before, on the other side of a hall."""
+    cells = _filled(side, ".")
+    for y in range(side):
+        cells[y][0] = cells[y][-1] = "*"
+    for y in (0, 1, 2, -3, -2, -1):
+        cells[y] = ["*"] * side
+    cells[side // 2][0] = "."
+    # The keys grow with the cells, or a search for each key would seem to take linear time.
+    letters = ascii_lowercase[: max(1, len(ascii_lowercase) * side**2 // 100**2)]
+    for number, (door, prize) in enumerate(zip("." + letters.upper(), letters + "$", strict=True)):
+        x = side - 2 - number // 2 * 2
+        door_row, prize_row = (2, 1) if number % 2 else (-3, -2)
+        cells[door_row][x], cells[prize_row][x] = door, prize
+    return Case(_rows(cells))
+
+
+def _strewn_hall(side: int) -> Case:
+    """Every cell of the edge is a way in. Keys and documents lie between doors that never open."""
+
+    def glyph(x: int, y: int) -> str:
+        if x % 2 and y % 2:
+            return "Z"
+        return "$" if x % 2 else "." if y % 2 else ascii_lowercase[(x + y) // 2 % 25]
+
+    return Case(_rows([[glyph(x, y) for x in range(side)] for y in range(side)]))
+
+
+def _corridor_to_document(side: int) -> Case:
+    inside = _serpentine(side - 2, ".", "*")
+    inside[-1][inside[-1].index(".")] = "$"
+    cells = [["*"] * side, *(["*", *row, "*"] for row in inside), ["*"] * side]
+    cells[1][0] = "."
+    return Case(_rows(cells))
+
+
+def _classroom(glyph: str, side: int) -> Case:
+    cells = _filled(side, glyph)
+    _wall_in_corner(cells, "1", 2)
+    cells[0][0], cells[-1][-1] = "*", "#"
+    return Case(_rows(cells))
+
+
+def _hall_of_keys(side: int) -> Case:
+    """The keys can be taken in any order, and the exit is walled in."""
+    cells = _filled(side, ".")
+    _wall_in_corner(cells, "#", 1)
+    cells[0][0], cells[-1][-1] = "0", "1"
+    for number, key in enumerate("abcdef"):
+        cells[side * (1 + number // 3) // 3][side * (1 + number % 3) // 4] = key
+    return Case(_rows(cells))
+
+
+def _dirty_hall(side: int) -> Case:
+    cells = _filled(side, ".")
+    cells[-1][-1] = "o"
+    for number in range(10):
+        cells[number * side // 10][number * 7 % 10 * side // 10] = "*"
+    return Case(_rows(cells))
+
+
+_MARKING_LATE = "marking cells only as they leave the queue"
+_RECURSION = "a recursive search"
+
+
+def _crossings(breaks: int) -> list[WorstCase]:
+    return [
+        WorstCase("pillars", f"a new search for each wall, or {_MARKING_LATE}", partial(_pillars, breaks)),
+        WorstCase("branching corridors", "a list used as a queue, with pop(0) or shift()", partial(_h_tree, breaks)),
+        WorstCase("one long corridor", f"{_RECURSION}, or copying the path at each step", partial(_corridor, breaks)),
+    ]
+
+
+# Advent of Code states no size and sets no time limit, so its puzzle is not here.
+FULL_SIZES = {
+    "2206": FullSize(1000, _crossings(1)),
+    "14442": FullSize(1000, _crossings(10), most_seconds=240),
+    "1261": FullSize(100, _crossings(0)),
+    "9328": FullSize(
+        100,
+        [
+            WorstCase("chain of keys", f"starting again after each key, or {_MARKING_LATE}", _key_chain),
+            WorstCase(
+                "hall full of things",
+                "starting again at each key or each way in, or looking things up in a list",
+                _strewn_hall,
+            ),
+            WorstCase("one long corridor", _RECURSION, _corridor_to_document),
+        ],
+        cases=100,
+        most_spread=12,
+    ),
+    "14497": FullSize(
+        300,
+        [
+            WorstCase("crowded room", "starting again after each wave", partial(_classroom, "1")),
+            WorstCase("empty room", f"{_RECURSION}, or {_MARKING_LATE}", partial(_classroom, "0")),
+        ],
+        most_spread=12,
+    ),
+    "1194": FullSize(50, [WorstCase("hall of keys", _MARKING_LATE, _hall_of_keys)]),
+    "4991": FullSize(20, [WorstCase("ten dirty tiles", "a new search for each order of the tiles", _dirty_hall)]),
+}
