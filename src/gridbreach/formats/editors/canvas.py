@@ -183,7 +183,9 @@ class Canvas:
         indices, lost = self.indices[area.window()], {}
         for colour, cells in self._watched:
             ys, xs = np.divmod(cells, area.width)
-            covers, firsts = np.unique(indices[ys, xs], return_index=True)
+            if ((found := indices[ys, xs]) == colour).all():
+                continue
+            covers, firsts = np.unique(found, return_index=True)
             for cover, first in zip(covers.tolist(), firsts.tolist(), strict=True):
                 if cover != colour and (colour, cover) not in lost:
                     lost[colour, cover] = Footprint(int(xs[first]), int(ys[first]), np.ones((1, 1), bool))
@@ -226,7 +228,7 @@ def _cells_by_key(keys: NDArray[np.intp], wanted: list[int]) -> Iterator[tuple[i
     """Yield each of some keys, which are in order and all present, with the cells that hold it."""
     cells = np.flatnonzero(np.isin(keys, wanted))
     found = keys.ravel()[cells]
-    order = np.argsort(found, kind="stable")
+    order = np.argsort(found.astype(np.min_scalar_type(wanted[-1])), kind="stable")
     for key, own in zip(wanted, np.split(cells[order], np.searchsorted(found[order], wanted[1:])), strict=True):
         yield key, np.divmod(own, keys.shape[1])
 

@@ -67,9 +67,12 @@ class PropertyTypes:
         if entry.get("type") == "list":
             # No rule can reach the members of a list's items, so they need no defaults.
             items = entry.records("value")
-            return [item.get("value", {}) if item.get("type") == "class" else self._value(item) for item in items]
-        is_xml_class = entry.get("type") == "class" and "value" not in entry
-        return self._typed(self._members(entry) if is_xml_class else entry.get("value"), _type_name(entry))
+            return [self._written(item) if item.get("type") == "class" else self._value(item) for item in items]
+        return self._typed(self._written(entry), _type_name(entry))
+
+    def _written(self, entry: Record) -> object:
+        # XML nests the members of a class where JSON has a value.
+        return self._members(entry) if entry.get("type") == "class" and "value" not in entry else entry.get("value")
 
     def _typed(self, value: object, type_name: str) -> object:
         if not type_name or isinstance(value, EnumValue):
