@@ -131,6 +131,16 @@ def test_a_full_size_that_there_was_no_time_for_is_admitted(stress):
     assert "There was no time to try every kind at the full 300 × 300." in what_was_tried(outcome, "14497", 0)
 
 
+def test_an_untypically_quick_smallest_size_does_not_fail_the_next(stress):
+    def work(case, tick):
+        tick({125: 0.9, 250: 6}.get(case.width, 0))
+        return problem_named("14442").solve(case, None).answer
+
+    outcome = stress("14442", work)
+    assert outcome.failure is None
+    assert 250 in [timing.side for timing in outcome.timings]
+
+
 def test_start_up_does_not_hide_growth_or_count_as_it(stress):
     assert stress("14497", taking(lambda share: 60 * share**4), start_up=1).failure.verdict == "timeout"
     assert stress("14497", taking(lambda share: 2 * share**2), start_up=6).failure is None

@@ -134,6 +134,14 @@ def test_an_input_file_is_recognised_even_if_it_holds_the_example(stress, tmp_pa
     assert printed.startswith("Input from a file: the program opens input.txt, found after 2 runs.")
 
 
+@pytest.mark.parametrize(
+    ("declared", "encoding"), [("utf-8", "cp949"), ("cp949", "cp949"), ("utf-8", "utf-16"), ("utf-8", "utf-8-sig")]
+)
+def test_python_is_read_whatever_encoding_it_declares(stress, declared, encoding):
+    result = stress("a.py", f"# coding: {declared}\nprint(3, ord('답'), sep='\\n')", "--json", encoding=encoding)
+    assert json.loads(result.stdout)["output"] == f"3\n{ord('답')}\n"
+
+
 def test_an_interpreter_that_cannot_read_cp949_is_explained(stress):
     result = stress("a.py", "print('답')", encoding="cp949", runner=[sys.executable])
     assert result.stdout.startswith("Unreadable source")

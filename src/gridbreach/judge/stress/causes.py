@@ -35,32 +35,39 @@ class Cause(NamedTuple):
     advice: str
 
 
+_RECURSION = Cause(
+    "recursion",
+    "Recursion too deep: the program ran out of stack",
+    "Search with a queue or a stack of your own. Or allow more depth: in Python with sys.setrecursionlimit;\n"
+    "in Java and JavaScript by giving stress the source file alone, which gets a stack as large as Baekjoon's.",
+)
+_FAILURES_TO_START = {
+    _MISSING_CLASS: Cause(
+        "missing-class",
+        "Missing class: Java found no class with a main method to run",
+        "Baekjoon runs 'public static void main(String[] args)' in a class Main with no package line.\n"
+        "Given the .java file alone, stress compiles it and runs whichever class has that method.",
+    ),
+    _BAD_ENCODING: Cause(
+        "source-encoding",
+        "Unreadable source: the file is not in the encoding that its compiler or interpreter expects",
+        "Save it as UTF-8, or give stress the source file alone, which may then be in CP949.",
+    ),
+}
+
+
 def cause_of(failure: Trial, files: Sequence[str]) -> Cause | None:
     """Return the slip behind a failure, if it is a known one. `files` may hold the program's code."""
     errors, is_example = failure.run.errors, failure.input.kind == "example"
-    if failure.verdict == "crash" and _TOO_DEEP.search(errors):
-        return Cause(
-            "recursion",
-            "Recursion too deep: the program ran out of stack",
-            "Search with a queue or a stack of your own. Or allow more depth: in Python with sys.setrecursionlimit;\n"
-            "in Java and JavaScript by giving stress the source file alone, which gets a stack as large as Baekjoon's.",
-        )
-    # Any other slip shows at once, so a program that has passed an example has some other fault.
-    if failure.verdict == "crash" and is_example and _MISSING_CLASS.search(errors):
-        return Cause(
-            "missing-class",
-            "Missing class: Java found no class with a main method to run",
-            "Baekjoon runs 'public static void main(String[] args)' in a class Main with no package line.\n"
-            "Give stress the .java file alone, and it compiles the file and finds the class.",
-        )
-    if failure.verdict == "crash" and is_example and _BAD_ENCODING.search(errors):
-        return Cause(
-            "source-encoding",
-            "Unreadable source: the file is not in the encoding that its compiler or interpreter expects",
-            "Save it as UTF-8, or give stress the source file alone, which may then be in CP949.",
-        )
+    if failure.verdict == "crash":
+        if _TOO_DEEP.search(errors):
+            return _RECURSION
+        for message, cause in _FAILURES_TO_START.items():
+            # A program that has passed the examples can start, so it has some other fault.
+            if is_example and message.search(errors):
+                return cause
     if name := _opened_file(failure, files):
-        remedy = "Windows has no /dev/stdin; readFileSync(0) works everywhere." if name.endswith("stdin") else None
+        remedy = "This machine has no such file; readFileSync(0) works everywhere." if name.endswith("stdin") else None
         return Cause(
             "input-file",
             f"Input from a file: the program opens {name}",

@@ -96,7 +96,8 @@ class Program(NamedTuple):
     ) -> subprocess.Popen[bytes]:
         name, *arguments = self.command
         # Windows would not find a .cmd or .bat file by its bare name.
-        command, inherited = [shutil.which(name) or name, *arguments], []
+        command = [shutil.which(name) or name, *arguments]
+        inherited: list[int] = []
         if self.measured and sys.platform != "win32":
             inherited = [figures.fileno()]
             command = [sys.executable, "-I", "-S", launcher.__file__, str(figures.fileno()), *command]

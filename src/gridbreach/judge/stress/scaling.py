@@ -20,6 +20,8 @@ _LEAST_SIDE = 12
 _MOST_DOUBLINGS = 3
 # After one doubling and after two. Linear time grows 4 and 16 times; a search for each wave, 8 and 64 times.
 _MOST_GROWTH = (5.5, 36)
+# One earlier run is little to go on, and a fault that this lets through shows at the next size.
+_MOST_FIRST_GROWTH = 10
 _NOISE_SECONDS = 0.05
 _LEAST_SLOWDOWN, _MOST_SLOWDOWN = 1.15, 2
 _SUSPECT_GROWTH = 6.5
@@ -92,6 +94,8 @@ def _most_seconds(full: FullSize, side: int) -> float:
 
 
 def _predicted_at_most(before: Sequence[Timing]) -> float:
+    if len(before) == 1:
+        return before[0].net_seconds * _MOST_FIRST_GROWTH
     predictions = (run.net_seconds * most for run, most in zip(reversed(before), _MOST_GROWTH, strict=False))
     return max(predictions, default=math.inf)
 

@@ -6,6 +6,7 @@ import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from importlib.util import decode_source
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Event
@@ -21,7 +22,6 @@ _COMPILE_SECONDS = 120
 _JUDGE_NAMES = ("-DONLINE_JUDGE=1", "-DBOJ=1")
 _NODE_STACK_KB = 65536
 _JAVA_UTF8 = ("-Dfile.encoding=UTF-8", "-Dstdout.encoding=UTF-8", "-Dstderr.encoding=UTF-8")
-_PYTHON_CODING = re.compile(rb"(?:.*\n)??[ \t]*#.*coding[:=]")
 _JAVA_NOT_CODE = re.compile(r'//.*|/\*[\s\S]*?\*/|"""[\s\S]*?"""|"(?:\\.|[^"\\\n])*"|' + r"'(?:\\.|[^'\\\n])*'")
 _JAVA_TOKENS = re.compile(
     r"(?P<public>\bpublic\s+(?:\w+\s+)*?)?\b(?:class|interface|enum|record)\s+(?P<type>[\w$]+)"
@@ -55,10 +55,10 @@ class _Source(NamedTuple):
         path.write_bytes(source_text(self.data).encode())
         return str(path)
 
-    def utf8_path(self) -> str:
-        """Return its own path if that will do, so that it finds its neighbours and errors name it."""
-        with suppress(UnicodeDecodeError):
-            if "\0" not in self.data.decode():
+    def readable_path(self, decode: Callable[[bytes], str] = bytes.decode) -> str:
+        """Return a copy's path only if `decode` fails: in place, it finds its neighbours and errors name it."""
+        with suppress(UnicodeDecodeError, SyntaxError):
+            if "\0" not in decode(self.data):
                 return str(Path(self.name).absolute())
         return self.copy()
 
@@ -89,12 +89,12 @@ def _is_script(name: str) -> bool:
 
 
 def _python(source: _Source) -> Build:
-    path = str(Path(source.name).absolute()) if _PYTHON_CODING.match(source.data) else source.utf8_path()
+    path = source.readable_path(decode_source)
     return Build([sys.executable, path], [path])
 
 
 def _javascript(source: _Source) -> Build:
-    node, path = _installed(source, "Node.js", "node", "nodejs"), source.utf8_path()
+    node, path = _installed(source, "Node.js", "node", "nodejs"), source.readable_path()
     # Node must think its stack smaller than it is, or endless recursion ends in a fault with no message.
     kilobytes = min(_NODE_STACK_KB, source.stack // 2048)
     return Build([node, *([f"--stack-size={kilobytes}"] if kilobytes else []), path], [path])
