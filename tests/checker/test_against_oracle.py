@@ -4,48 +4,11 @@ import random
 from itertools import product
 
 import pytest
+from comparisons import assert_report, findings_of
 from levels import MIXES, Case, level, random_case, random_ends, seeds, shown_on_failure
-from oracle import ITEMS, Oracle, is_close
+from oracle import Oracle
 
 import gridbreach as gb
-
-
-def findings_of(report, kind):
-    return [finding for finding in report.findings if finding.kind == kind]
-
-
-def assert_report(report, oracle, start, goals, require):
-    reached, winnable = oracle.verdict(start, goals)
-    wins = [state for state in reached if oracle.is_at(state, goals)]
-    assert report.solvable == bool(wins)
-    assert not findings_of(report, "undecided")
-    if not wins:
-        [finding] = report.findings
-        assert finding.kind == "unsolvable" and finding.cells and "blocks the way" in finding.message
-        assert oracle.replay(finding.route)[0].pos == start
-        return
-
-    assert is_close(report.solution.cost, min(reached[state] for state in wins))
-    assert oracle.replay(report.solution)[-1] in wins
-
-    losses = [cost for state, cost in reached.items() if state not in winnable]
-    assert (report.softlock is not None) == bool(losses) == bool(findings_of(report, "softlock"))
-    if losses:
-        assert is_close(report.softlock.cost, min(losses))
-        *earlier, last = oracle.replay(report.softlock)
-        assert last in reached and last not in winnable and winnable.issuperset(earlier)
-
-    def skips(state, name):
-        return all(oracle.tiles[pos] != gb.Key(name) for pos in state.used)
-
-    skipped = [name for name in require if any(skips(state, name) for state in wins)]
-    for name, finding in zip(skipped, findings_of(report, "skip"), strict=True):
-        last = oracle.replay(finding.route)[-1]
-        assert repr(name) in finding.message and last in wins and skips(last, name)
-
-    items = {pos for pos, tile in oracle.tiles.items() if isinstance(tile, ITEMS)}
-    missed = {pos for finding in findings_of(report, "unreachable") for pos in finding.cells}
-    assert missed == items - {state.pos for state in reached}
 
 
 @pytest.mark.parametrize(("mix", "diagonal"), list(product(MIXES, [False, True])))

@@ -6,40 +6,13 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
+from comparisons import assert_explored, assert_field, assert_front, assert_reach, assert_routes
 from levels import MIXES, Case, level, random_case, random_ends, random_mover, seeds, shown_on_failure
 from oracle import Oracle, is_close, tiles_of
 
 import gridbreach as gb
 
 every_mix = pytest.mark.parametrize(("mix", "diagonal"), list(product(MIXES, [False, True])))
-
-
-def assert_front(routes, front):
-    assert [len(route.broken) for route in routes] == [breaks for breaks, _ in front]
-    assert all(is_close(route.cost, cost) for route, (_, cost) in zip(routes, front, strict=True))
-
-
-def assert_playable(grid, mover, oracle, route, goals):
-    states = oracle.replay(route)
-    assert [oracle.is_at(state, goals) for state in states] == [False] * (len(states) - 1) + [True]
-    played = grid.copy()
-    for step in route.steps:
-        mover = played.apply(step, mover)
-    last = states[-1]
-    assert (mover.breaks, mover.keys) == (last.breaks, gb.Mover(keys=last.keys).keys)
-    assert tiles_of(played) == {pos: oracle.tile(last, pos) for pos in oracle.tiles}
-
-
-def assert_routes(grid, mover, start, goals):
-    oracle = Oracle(grid, mover)
-    front = oracle.tradeoffs(start, goals)
-    cheap, intact = (gb.route(grid, start, goals, mover=mover, prefer=way) for way in ("cheap", "intact"))
-    offers = gb.tradeoffs(grid, start, goals, mover=mover)
-    assert_front([cheap] if cheap else [], front[-1:])
-    assert_front([intact] if intact else [], front[:1])
-    assert_front(offers, front)
-    for route in {cheap, intact, *offers} - {None}:
-        assert_playable(grid, mover, oracle, route, goals)
 
 
 @pytest.mark.parametrize(("width", "height"), list(product(range(1, 5), repeat=2)))
@@ -123,19 +96,6 @@ def test_mazes_with_many_keys(diagonal):
             assert route is None or oracle.replay(route)[-1].visited == set(stops)
 
 
-def assert_explored(found, grid, mover, states):
-    tiles = tiles_of(grid)
-    oracle = Oracle(tiles, mover)
-    reached = {cell for state in states for cell in oracle.body(state.pos)} & tiles.keys()
-    used = {pos for state in states for pos in state.used}
-    assert {pos for pos in tiles if pos in found} == reached
-    assert found.array.sum() == len(reached)
-    assert set(found.loot) == {pos for pos in used if tiles[pos] == gb.Loot()}
-    assert found.keys == {tiles[pos].name for pos in used if isinstance(tiles[pos], gb.Key)}
-    assert found.keys <= set().union(*found.stages)
-    assert all(isinstance(tiles[pos], gb.Door) and pos not in used | reached for pos in found.locked)
-
-
 @every_mix
 def test_explore_and_approach(mix, diagonal):
     for seed in seeds(250):
@@ -161,47 +121,6 @@ def test_explore_from_outside(diagonal):
         with shown_on_failure(case):
             states, _ = Oracle(yard | tiles_of(grid), mover).search((-1, -1))
             assert_explored(gb.explore(grid, gb.OUTSIDE, mover=mover), grid, mover, states)
-
-
-def fixed_world(grid, mover):
-    """Return the oracle that fields and ranges answer to."""
-    tiles = {pos: gb.Solid() if getattr(tile, "consumes", False) else tile for pos, tile in tiles_of(grid).items()}
-    return Oracle(tiles, replace(mover, picks_up=False))
-
-
-def assert_field(grid, mover, goals):
-    field, oracle = gb.field(grid, goals, mover=mover), fixed_world(grid, mover)
-    for pos, tile in oracle.tiles.items():
-        locked = isinstance(tile, gb.Door) and mover.keys.get(tile.key, 0) < tile.count
-        if isinstance(tile, gb.Solid | gb.Wall) or locked or (mover.size > 1 and not oracle.fits(pos)):
-            is_goal_wall = isinstance(tile, gb.Wall) and pos in goals and mover.size == 1
-            assert field[pos] == field.array[pos[::-1]] == (0 if is_goal_wall else math.inf)
-            continue
-        front = oracle.tradeoffs(pos, goals)
-        assert is_close(field[pos], front[-1][1] if front else math.inf), pos
-        assert field.array[pos[::-1]] == field[pos]
-        for breaks in {0, min(1, mover.breaks), mover.breaks}:
-            route = field.route(pos, breaks=breaks)
-            assert_front([route] if route else [], [offer for offer in front if offer[0] <= breaks][-1:])
-            step = field.step(pos, breaks=breaks)
-            assert (step and step.pos) == (route.cells[1] if route and len(route.cells) > 1 else None)
-            if route:
-                assert oracle.is_at(Oracle(oracle.tiles, mover).replay(route)[-1], goals)
-                assert step is None or step == route.steps[1 - len(route.cells)]
-
-
-def assert_reach(grid, mover, start, max_cost):
-    found, oracle = gb.reach(grid, max_cost, start, mover=mover), fixed_world(grid, mover)
-    costs = {pos: cost for pos, cost in oracle.costs(start).items() if cost <= max_cost + 1e-9}
-    assert set(found) == costs.keys()
-    for pos in oracle.tiles:
-        assert is_close(found[pos], costs.get(pos, math.inf))
-        front = [offer for offer in oracle.tradeoffs(start, [pos]) if offer[1] <= max_cost + 1e-9]
-        cheap, intact = found.route(pos), found.route(pos, prefer="intact")
-        assert_front([cheap] if cheap else [], front[-1:])
-        assert_front([intact] if intact else [], front[:1])
-        for route in {cheap, intact} - {None}:
-            assert route.cells[0] == start and oracle.is_at(Oracle(oracle.tiles, mover).replay(route)[-1], [pos])
 
 
 @every_mix

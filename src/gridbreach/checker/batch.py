@@ -14,6 +14,7 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.position import Places, PosLike, as_pos
 from gridbreach.model.validation import integer
+from gridbreach.search.limits import seconds_of
 
 from .check import check
 from .parallel import DaemonThreads, core_count, map_in_order
@@ -38,6 +39,7 @@ def check_many(
     mover: Mover | None = None,
     require: Iterable[str] = (),
     max_states: int | None = None,
+    timeout: float | None = None,
 ) -> Iterator[Report]:
     """Yield the report of `check` for each grid or file, in order.
 
@@ -47,6 +49,7 @@ def check_many(
     The work runs on `executor`, or else on a thread per core. `levels` may be endless: at most a few hundred
     per worker are read ahead. Each grid is copied as it is taken, and files are read here, so the workers
     need no disk. A file that cannot be read, or has no start or goal, gets an `unreadable` finding.
+    `timeout` is for each level. Closing the iterator, or Ctrl-C, stops the checks under way in this process.
     """
     if isinstance(levels, Grid | str | bytes | os.PathLike):
         raise TypeError(f"check_many takes several levels; write [{levels!r}], or use check() for one grid")
@@ -65,6 +68,7 @@ def check_many(
         mover=checked_mover(mover),
         require=tuple(require),
         max_states=None if max_states is None else integer(max_states, "max_states", least=1),
+        timeout=seconds_of(timeout),
     )
     return _reports(partial(_answer, question), map(partial(_pack, as_legend(legend)), levels), executor)
 

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import partial
+from typing import Any
 
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
+from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Places, PosLike
+from gridbreach.search.limits import time_limit
 
 from .findings import LevelCheck
 from .fixes import propose_fixes
-from .question import question_of
-from .report import Report
+from .question import Question, question_of
+from .report import Fix, Report
 
 
 def check(
@@ -22,15 +24,36 @@ def check(
     mover: Mover | None = None,
     require: Iterable[str] = (),
     max_states: int | None = None,
+    timeout: float | None = None,
 ) -> Report:
     """Return a report on whether a level can be won, can be lost, or lets a key named in `require` be skipped.
 
     >>> print(check(parse(".+@-+!")))
     softlock: Spending a key on the 'small' door at (1, 0), at cost 3, leaves no way to win.
 
-    These questions are NP-hard. One that outgrows `max_states` becomes an `undecided` finding, and whatever was
-    proven stays in the report.
+    These questions are NP-hard. One that outgrows `max_states` or `timeout` becomes an `undecided` finding, and
+    whatever was proven stays in the report.
     """
-    question = question_of(grid, start, goal, mover, require, max_states)
-    report = LevelCheck(question).report()
-    return report if report.ok else replace(report, _propose=partial(propose_fixes, question, report))
+    question = question_of(grid, start, goal, mover, require, max_states, timeout)
+    with time_limit(question.timeout):
+        return _report_on(question)
+
+
+def _report_on(question: Question) -> Report:
+    return replace(LevelCheck(question).report(), _follow_ups=_FollowUps(question))
+
+
+class _FollowUps:
+    def __init__(self, question: Question) -> None:
+        self._question = question
+
+    def fixes(self, report: Report) -> list[Fix]:
+        with time_limit(self._question.timeout):
+            return propose_fixes(self._question, report, _report_on)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled("Question", **self._question.arguments())
+
+
+def restored_question(**arguments: Any) -> _FollowUps:
+    return _FollowUps(question_of(**arguments))

@@ -7,15 +7,16 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
+from gridbreach.core import OutOfTime, straight_steps
 from gridbreach.model.arrays import code_array
-from gridbreach.model.encoding import DOOR, HARD, LEDGE, SOLID, WALL
+from gridbreach.model.encoding import DOOR, HARD_WALL, LEDGE, SOLID, WALL
 from gridbreach.model.errors import SearchLimit
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
 from gridbreach.model.step_rules import misfit
-from gridbreach.model.tiles import Bomb, Door, Key, Ledge, Solid, Wall
+from gridbreach.model.tiles import DIRECTIONS, Bomb, Door, Key, Ledge, Solid, Wall
 from gridbreach.model.wording import places, sentence, thing_at
 from gridbreach.search.explore import explore
 from gridbreach.search.route import route
@@ -35,12 +36,15 @@ def diagnose(grid: Grid, start: Pos, goals: Sequence[Pos], mover: Mover, max_sta
     limit = min(max_states or _MOST_STATES, _MOST_STATES)
     try:
         reached = explore(grid, start, mover=mover, max_states=limit).array
-    except SearchLimit:
+        way = _way_through(grid, start, goals, mover, reached).cells
+    except (SearchLimit, OutOfTime):
         return Finding("unsolvable", sentence(f"no play reaches {places(goals)}"), tuple(goals))
-    way = _way_through(grid, start, goals, mover, reached).cells
     cells: tuple[Pos, ...]
     if mover.size > 1:
-        index, reason = next((n, reason) for n, pos in enumerate(way) if (reason := misfit(grid, pos, mover)))
+        tiles = grid._ids.now()
+        index, reason = next(
+            (n, reason) for n, pos in enumerate(way) if (reason := misfit(grid._board, tiles, pos, mover))
+        )
         before, cells = way[index - 1], (way[index],)
         message = f"the way leads through {places(cells)}, but {reason}"
     else:
@@ -51,17 +55,17 @@ def diagnose(grid: Grid, start: Pos, goals: Sequence[Pos], mover: Mover, max_sta
         reason, helpers = _why(grid, obstacle, mover, reached)
         cells, message = (obstacle, *helpers), f"{thing_at(grid[obstacle], obstacle)} blocks the way{reason}"
     play = None
-    with suppress(SearchLimit):
+    with suppress(SearchLimit, OutOfTime):
         play = route(grid, start, before, mover=mover, max_states=limit)
     return Finding("unsolvable", sentence(message), cells, play)
 
 
 def _way_through(grid: Grid, start: Pos, goals: Sequence[Pos], mover: Mover, reached: NDArray[np.bool_]) -> Route:
     """Return the way to a goal that crosses the fewest obstacles, and a solid tile only if it must."""
-    codes = code_array(grid)
+    codes = code_array(grid._board)
     is_ledge = (codes >= LEDGE) & (codes < LEDGE + 4)
     costs = np.ones(codes.shape, np.uint8)
-    costs[is_ledge | (np.isin(codes, (DOOR, WALL, HARD)) & ~reached)] = _OBSTACLE_COST
+    costs[is_ledge | (np.isin(codes, (DOOR, WALL, HARD_WALL)) & ~reached)] = _OBSTACLE_COST
     costs[codes == SOLID] = 0
     walker = Mover(size=mover.size)
     way = route(Grid.from_costs(costs), start, goals, mover=walker)
@@ -86,7 +90,7 @@ def _crosses_obstacle(way: Route, reached: NDArray[np.bool_]) -> bool:
 
 
 def _points_at(grid: Grid, ledge: Pos, pos: Pos) -> bool:
-    arrows = {(1, 0): "right", (-1, 0): "left", (0, 1): "down", (0, -1): "up"}
+    arrows = dict(zip(straight_steps(), DIRECTIONS, strict=True))
     return grid[ledge] == Ledge(arrows[pos.x - ledge.x, pos.y - ledge.y])
 
 

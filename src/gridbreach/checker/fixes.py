@@ -1,16 +1,17 @@
 """Single edits that mend a level. Each is checked again before it is offered."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from itertools import islice
 
+from gridbreach.core import OutOfTime, check_deadline
+from gridbreach.model.errors import SearchLimit
 from gridbreach.model.position import Pos, pos_of
 from gridbreach.model.tiles import Door, Floor, Key, Ledge, Solid, Tile, Wall
 from gridbreach.model.wording import places, sentence, thing_at
 from gridbreach.search.reach import reach
 
-from .findings import LevelCheck
 from .question import Question
 from .report import Fix, Report
 
@@ -23,20 +24,21 @@ _MOST_OFFERED = 10
 _STATES_PER_TRY = 500_000
 
 
-def propose_fixes(question: Question, report: Report) -> list[Fix]:
-    """Return the edits after which the level is proven better, the best first."""
+def propose_fixes(question: Question, report: Report, check: Callable[[Question], Report]) -> list[Fix]:
+    """Return the edits after which the level is proven better, the best first; if time runs out, those so far."""
     if report.solvable is None:
         return []
     fixes = []
-    for edits, message in _candidates(question, report):
-        edited = replace(question, grid=question.grid.copy())
-        for pos, tile in edits.items():
-            edited.grid[pos] = tile
-        after = LevelCheck(replace(edited, max_states=min(question.max_states, _STATES_PER_TRY))).report()
-        is_decided = all(finding.kind != "undecided" for finding in after.findings)
-        if is_decided and _badness(after) < _badness(report):
-            after = replace(after, _propose=partial(propose_fixes, edited, after))
-            fixes.append(Fix(edits, sentence(message), after))
+    with suppress(OutOfTime, SearchLimit):
+        for edits, message in _candidates(question, report):
+            check_deadline()
+            edited = replace(question, grid=question.grid.copy(), max_states=min(question.max_states, _STATES_PER_TRY))
+            for pos, tile in edits.items():
+                edited.grid[pos] = tile
+            after = check(edited)
+            is_decided = all(finding.kind != "undecided" for finding in after.findings)
+            if is_decided and _badness(after) < _badness(report):
+                fixes.append(Fix(edits, sentence(message), after))
     return sorted(fixes, key=lambda fix: _badness(fix.report))[:_MOST_OFFERED]
 
 

@@ -11,10 +11,13 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Executor, Future
 from dataclasses import dataclass
 from functools import partial
+from math import inf
 from queue import SimpleQueue
 from threading import Thread
 from time import perf_counter, thread_time
 from typing import Any, Generic, TypeVar
+
+from gridbreach.core import Deadline
 
 Item = TypeVar("Item")
 Answer = TypeVar("Answer")
@@ -40,6 +43,8 @@ class Chunk(Generic[Item, Answer]):
 
     def __init__(self, work: Callable[[Item], Answer], items: list[Item]) -> None:
         self.work, self.items = work, items
+        # It passes only if the chunk is cancelled, which then stops its search too.
+        self.deadline = Deadline(inf)
 
     def __call__(self) -> Outcome[Answer]:
         outcome: Outcome[Answer] = Outcome([])
@@ -47,11 +52,12 @@ class Chunk(Generic[Item, Answer]):
         began = thread_time()
         for item in self.items:
             try:
-                outcome.answers.append(self.work(item))
+                with self.deadline:
+                    outcome.answers.append(self.work(item))
             except Exception as error:
                 outcome.error = error
             outcome.seconds = thread_time() - began
-            if outcome.error is not None or outcome.seconds > OVERDUE_SECONDS:
+            if outcome.error is not None or outcome.seconds > OVERDUE_SECONDS or self.deadline.has_passed():
                 break
         return outcome
 
@@ -82,7 +88,7 @@ def map_in_order(
     """
     source = _Source(items, weight)
     window = CHUNKS_PER_WORKER * _worker_count(executor)
-    pending: deque[tuple[list[Item], Future[Outcome[Answer]]]] = deque()
+    pending: deque[tuple[Chunk[Item, Answer], Future[Outcome[Answer]]]] = deque()
     length, answered, seconds = 1, 0, 0.0
     try:
         while True:
@@ -90,7 +96,7 @@ def map_in_order(
                 if not (taken := source.take(length)):
                     break
                 start = _run_here if seconds < answered * worth_sending else executor.submit
-                pending.append((taken, start(Chunk(work, taken))))
+                pending.append((chunk := Chunk(work, taken), start(chunk)))
             if not pending:
                 break
             try:
@@ -98,18 +104,20 @@ def map_in_order(
             except TypeError:
                 # Dask's executor raises this if a worker dies just as its result arrives. The work's own errors
                 # come inside an outcome, so it is safe to ask again.
-                outcome = executor.submit(Chunk(work, pending[0][0])).result()
-            rest = pending.popleft()[0][len(outcome.answers) :]
+                outcome = executor.submit(pending[0][0]).result()
+            rest = pending.popleft()[0].items[len(outcome.answers) :]
             yield from outcome.answers
             if outcome.error is not None:
                 raise outcome.error
-            pending.extendleft(reversed([([item], executor.submit(Chunk(work, [item]))) for item in rest]))
+            singles = [Chunk(work, [item]) for item in rest]
+            pending.extendleft(reversed([(chunk, executor.submit(chunk)) for chunk in singles]))
             answered, seconds = answered + len(outcome.answers), seconds + outcome.seconds
             fitting = int(len(outcome.answers) * CHUNK_SECONDS / max(outcome.seconds, 1e-9))
             length = max(1, min(fitting, 2 * length, CHUNK_ITEMS))
     finally:
-        for _, future in pending:
+        for chunk, future in pending:
             future.cancel()
+            chunk.deadline.cancel()
     if source.error is not None:
         raise source.error
 
@@ -160,7 +168,7 @@ class _Source(Generic[Item]):
 class DaemonThreads(Executor):
     """Threads that the interpreter does not wait for.
 
-    Only the main thread hears Ctrl-C, so with `ThreadPoolExecutor` a program would stay until the searches
+    With `ThreadPoolExecutor`, a program that ends without closing its iterator would stay until the searches
     under way had ended. Processes are no default either: they need a `__main__` guard in the user's script.
     """
 

@@ -2,15 +2,16 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
-from gridbreach.core import Solver
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover, checked_mover
-from gridbreach.model.position import Places, PosLike
+from gridbreach.model.position import Places, PosLike, pos_of
 from gridbreach.model.tiles import key_name
-from gridbreach.search.arguments import goal_cells, start_cell, state_limit
+from gridbreach.search.arguments import goal_cells, start_cell
 from gridbreach.search.engines.door_analysis import DoorAnalysis
-from gridbreach.search.engines.translate import solver_for
+from gridbreach.search.engines.translate import Solver, solver_for
+from gridbreach.search.limits import seconds_of, state_limit
 
 
 @dataclass(frozen=True)
@@ -23,6 +24,30 @@ class Question:
     mover: Mover
     require: tuple[str, ...]
     max_states: int
+    timeout: float | None = None
+
+    def arguments(self) -> dict[str, Any]:
+        """Return the arguments of `check` that ask this question."""
+        start, *goals = (pos_of(self.grid._board, cell) for cell in (self.start, *self.goals))
+        limits = {"max_states": self.max_states, "timeout": self.timeout}
+        return {
+            "grid": self.grid,
+            "start": start,
+            "goal": goals,
+            "mover": self.mover,
+            "require": self.require,
+            **limits,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Restore a pickle of format 1."""
+        from gridbreach.model.pickles_v1 import position_of
+
+        grid = state["grid"]
+        start, *goals = (
+            grid._board.cell_at(*position_of(cell, grid.width)) for cell in (state["start"], *state["goals"])
+        )
+        vars(self).update(state, start=start, goals=goals)
 
     def doors(self) -> DoorAnalysis:
         return DoorAnalysis(self.grid, self.mover, self.start)
@@ -38,8 +63,10 @@ def question_of(
     mover: Mover | None,
     require: Iterable[str],
     max_states: int | None,
+    timeout: float | None,
 ) -> Question:
     if isinstance(require, str):
         raise TypeError(f"require must be a list of key names, not a str; write require=[{require!r}]")
     grid, mover, names = (checked_grid(grid).copy(), checked_mover(mover), tuple(dict.fromkeys(map(key_name, require))))
-    return Question(grid, start_cell(grid, start, mover), goal_cells(grid, goal), mover, names, state_limit(max_states))
+    first, goals = start_cell(grid, start, mover), goal_cells(grid, goal)
+    return Question(grid, first, goals, mover, names, state_limit(max_states), seconds_of(timeout))

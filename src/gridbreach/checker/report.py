@@ -2,15 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Literal, TypeAlias
+from typing import Any, Literal, Protocol, TypeAlias
 
+from gridbreach.model.pickles import pickled, restore
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Tile
 
 Kind: TypeAlias = Literal["unsolvable", "softlock", "skip", "unreachable", "undecided", "unreadable"]
+
+
+class FollowUps(Protocol):
+    """What a report works out only when it is asked."""
+
+    def fixes(self, report: Report) -> list[Fix]: ...
 
 
 @dataclass(frozen=True)
@@ -24,6 +30,9 @@ class Finding:
 
     def __str__(self) -> str:
         return f"{self.kind}: {self.message}"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled("Finding", **vars(self))
 
 
 @dataclass(frozen=True)
@@ -42,7 +51,7 @@ class Report:
     solution: Route | None = None
     softlock: Route | None = None
     stages: list[set[str]] = field(default_factory=list)
-    _propose: Callable[[], list[Fix]] = field(default=list, repr=False, compare=False)
+    _follow_ups: FollowUps | None = field(default=None, repr=False, compare=False)
 
     @property
     def ok(self) -> bool:
@@ -51,7 +60,16 @@ class Report:
 
     def fixes(self) -> list[Fix]:
         """Return single edits that improve the level, each checked again. Those that leave no finding come first."""
-        return self._propose()
+        return self._follow_ups.fixes(self) if self._follow_ups and not self.ok else []
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        fields = {name: getattr(self, name) for name in ("solvable", "findings", "solution", "softlock", "stages")}
+        return pickled("Report", question=self._follow_ups, **fields)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Restore a pickle of format 1, which kept its question among the arguments of a partial function."""
+        arguments = getattr(state.pop("_propose"), "args", None)
+        vars(self).update(state, _follow_ups=arguments and restore("Question", 1, arguments[0].arguments()))
 
     def __str__(self) -> str:
         if self.ok and self.solution:
@@ -70,3 +88,10 @@ class Fix:
     edits: dict[Pos, Tile]
     message: str
     report: Report
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled("Fix", **vars(self))
+
+
+def restored_report(question: FollowUps | None, **fields: Any) -> Report:
+    return Report(**fields, _follow_ups=question)

@@ -11,22 +11,38 @@ if TYPE_CHECKING:
     from .domain.board_builders import window_of as window_of
     from .domain.cell_codes import CODES as CODES
     from .domain.cell_codes import floor_code as floor_code
+    from .domain.cell_costs import CellCosts as CellCosts
+    from .domain.features import ENGINES as ENGINES
+    from .domain.features import FEATURES as FEATURES
+    from .domain.features import Engine as Engine
+    from .domain.geometry import straight_steps as straight_steps
     from .domain.moves import DOOR_KINDS as DOOR_KINDS
     from .domain.moves import MoverSpec as MoverSpec
     from .domain.moves import MoveRules as MoveRules
     from .domain.moves import after_any_breaks as after_any_breaks
-    from .domain.path import RawPath as RawPath
-    from .grid_search.dispatch import cheapest_path as cheapest_path
-    from .grid_search.dispatch import costs_within as costs_within
-    from .grid_search.dispatch import direct_path as direct_path
-    from .grid_search.dispatch import intact_path as intact_path
-    from .grid_search.dispatch import tradeoff_paths as tradeoff_paths
+    from .explicit.general_solver import CoveredCells as CoveredCells
+    from .explicit.general_solver import GeneralSolver as GeneralSolver
+    from .explicit.waves import GeneralWaves as GeneralWaves
     from .grid_search.field_follower import FastStep as FastStep
     from .grid_search.field_follower import FieldFollower as FieldFollower
+    from .grid_search.questions import cheapest_path as cheapest_path
+    from .grid_search.questions import costs_within as costs_within
+    from .grid_search.questions import direct_path as direct_path
+    from .grid_search.questions import intact_path as intact_path
+    from .grid_search.questions import tradeoff_paths as tradeoff_paths
     from .grid_search.wave_table import WaveTable as WaveTable
+    from .interrupts import Deadline as Deadline
+    from .interrupts import GaveUp as GaveUp
+    from .interrupts import OutOfTime as OutOfTime
+    from .interrupts import check_deadline as check_deadline
     from .reachability.reachable_set import ReachableSet as ReachableSet
-    from .reachability.reachable_set import stages_of as stages_of
-    from .solver import Solver as Solver
+    from .rules.path import CellPath as CellPath
+    from .rules.path import RawPath as RawPath
+    from .rules.single_step import StepOutcome as StepOutcome
+    from .rules.tile_table import TileTable as TileTable
+    from .rules.transitions import ACTIONS as ACTIONS
+    from .rules.transitions import Rulebook as Rulebook
+    from .solver import PlannerSolver as PlannerSolver
     from .task.simplified_board import Lock as Lock
     from .task.task import Task as Task
 else:

@@ -1,8 +1,13 @@
 # Joins the core's Python files into one C unit, so that calls between them are direct and can be inlined.
 
-# Cython's own declaration of this passes the wrong C type.
+from cpython.time cimport monotonic
+
+# Cython's own declarations of these pass the wrong C type, or ask for the GIL. `_c_api.pyi` repeats them.
 cdef extern from "Python.h":
     object blank_instance "PyType_GenericAlloc" (type kind, Py_ssize_t items)
+    int PyThread_tss_create(Py_tss_t *key)
+    int PyThread_tss_set(Py_tss_t *key, void *value)
+    void *PyThread_tss_get(Py_tss_t *key) noexcept nogil
 
 include "interrupts.py"
 include "containers/memory.py"
@@ -10,13 +15,21 @@ include "containers/binary_heap.py"
 include "containers/bucket_queue.py"
 include "containers/state_registry.py"
 include "containers/named_tuples.py"
+include "containers/search_tree.py"
+include "domain/geometry.py"
+include "domain/features.py"
 include "domain/cell_codes.py"
 include "domain/jump_bitmaps.py"
 include "domain/board.py"
 include "domain/board_builders.py"
 include "domain/moves.py"
 include "domain/goals.py"
-include "domain/path.py"
+include "domain/cell_costs.py"
+include "rules/tile_table.py"
+include "rules/world.py"
+include "rules/transitions.py"
+include "rules/path.py"
+include "rules/single_step.py"
 include "grid_search/label_astar.py"
 include "grid_search/jump_point_search.py"
 include "grid_search/two_stack_astar.py"
@@ -26,7 +39,14 @@ include "grid_search/dial.py"
 include "grid_search/wave_table.py"
 include "grid_search/distance_field.py"
 include "grid_search/field_follower.py"
-include "grid_search/dispatch.py"
+include "grid_search/router.py"
+include "grid_search/questions.py"
+include "explicit/state_space.py"
+include "explicit/search.py"
+include "explicit/dead_ends.py"
+include "explicit/relaxation.py"
+include "explicit/general_solver.py"
+include "explicit/waves.py"
 include "task/simplified_board.py"
 include "task/task.py"
 include "task/packed_world.py"

@@ -22,17 +22,20 @@ from cython.cimports.libc.math import INFINITY
 if not cython.compiled:
     from .containers.memory import IntVector
     from .containers.state_registry import OutOfStates
+    from .domain.features import FORGETTING_HOLES, HELD_KARP_BOUND, PATTERN_DATABASE
     from .domain.goals import anchors_over
-    from .domain.path import RawPath
+    from .interrupts import check_deadline
     from .planner.astar import ANY_WIN, CHEAPEST_LOSS, CHEAPEST_WIN, FORGET_ALL, TOO_SLOW, Planner
     from .planner.held_karp_bound import MOST_STOPS, HeldKarpBound
     from .planner.pattern_database import PatternDatabase, break_levels_for, choose_pattern
     from .planner.poi_graph import PoiGraph
     from .reachability.dead_ends import DeadEndSearch
-    from .reachability.flood import RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS
+    from .reachability.flood import DELETE_RELAXED, RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS
     from .reachability.reachable_set import ReachableSet
     from .reachability.region_graph import RegionGraph
     from .reachability.solvability import Solvability, new_flood
+    from .rules.path import RawPath
+    from .rules.transitions import Rulebook
     from .task.task import Task
 
 # What one of `max_states` is worth, in bytes, to the planner and to the search over choices.
@@ -46,11 +49,14 @@ FEW_WALLS = cython.declare(cython.int, 12)
 
 @cython.final
 @cython.cclass
-class Solver:
+class PlannerSolver:
     """Each method answers exactly, or raises OutOfStates and leaves the solver fit for other questions."""
 
     task: Task
-    regions = cython.declare(RegionGraph, visibility="readonly")
+    rulebook: Rulebook
+    # The cheapest win found so far, for a caller whose search is cut short.
+    best = cython.declare(RawPath, visibility="readonly")
+    regions: RegionGraph
     max_states: cython.double
     with_ledges: cython.bint
     graph: PoiGraph
@@ -59,14 +65,10 @@ class Solver:
     database: PatternDatabase
     pattern: IntVector
 
-    def __init__(self, task: Task, max_states: cython.double, for_checking: cython.bint) -> None:
+    def __init__(self, task: Task, rulebook: Rulebook, max_states: cython.double, for_checking: cython.bint) -> None:
         """`any_win` and `cheapest_loss` need `for_checking`, which makes every ledge a POI."""
-        self.task, self.regions, self.max_states, self.with_ledges = (
-            task,
-            RegionGraph(task),
-            max_states,
-            for_checking,
-        )
+        self.task, self.rulebook, self.regions = task, rulebook, RegionGraph(task)
+        self.max_states, self.with_ledges = max_states, for_checking
 
     def relaxed_solvable(self, stops: list[int]) -> bool:
         """Tell whether the relaxed floods reach a goal, if there are any, and every stop."""
@@ -77,6 +79,7 @@ class Solver:
             with cython.nogil:
                 flood.run(self.regions.node_at[self.task.start], mode)
             for cells in wanted:
+                check_deadline()
                 if not any([flood.has_reached(self.regions.node_at[cython.cast(cython.int, cell)]) for cell in cells]):
                     return False
         return True
@@ -124,13 +127,24 @@ class Solver:
         with cython.nogil:
             found = planner.run(INFINITY)
         self.solvability = planner.solvability
-        return planner.path_to(found) if found else None
+        return planner.path_to(found, self.rulebook) if found else None
 
     def reachable(self, cells: list[int] | None) -> ReachableSet:
         """Return the reachable set, decided for these cells or for all."""
         reachable: ReachableSet = ReachableSet(self.regions, self.max_states * NODE_BYTES)
         reachable.run(cells)
         return reachable
+
+    def stages(self, cells: list[int]) -> list[int | None]:
+        """Return the round of key-finding in which each cell is reached if nothing is ever used up, or None."""
+        flood = new_flood(self.regions, INFINITY)
+        with cython.nogil:
+            flood.run(self.regions.node_at[self.task.start], DELETE_RELAXED)
+        stages: list[int | None] = []
+        for cell in cells:
+            node = self.regions.node_at[cython.cast(cython.int, cell)]
+            stages.append(flood.stages[node] if flood.has_reached(node) else None)
+        return stages
 
     @cython.cfunc
     def contracted(self) -> PoiGraph:
@@ -142,12 +156,12 @@ class Solver:
         """Return the cheapest win of at most `max_cost`, with the fewest breaks among those."""
         graph = self.contracted()
         stops: cython.int = cython.cast(cython.int, min(self.task.stop_bits.size, MOST_STOPS, 2e7 / graph.count))
-        if stops and self.held_karp is None:
+        if stops and self.held_karp is None and HELD_KARP_BOUND.accepts(self.task.features):
             self.held_karp = HeldKarpBound(graph, stops)
-        if self.task.board.walls() > FEW_WALLS:
+        if self.task.board.walls() > FEW_WALLS and FORGETTING_HOLES.accepts(self.task.features):
             # Forgetting every hole is quick, and any route that it finds is real.
-            found = self.search(max_cost, FORGET_ALL)
-            max_cost = found[0] if found else max_cost
+            self.best = self.search(max_cost, FORGET_ALL)
+            max_cost = max_cost if self.best is None else self.best.cost
         return self.search(max_cost, max_cost)
 
     @cython.cfunc
@@ -174,7 +188,7 @@ class Solver:
                 with cython.nogil:
                     found = planner.run(INFINITY if larger < 0 else self.work_before(larger))
                 if found != TOO_SLOW:
-                    return planner.path_to(found) if found else None
+                    return planner.path_to(found, self.rulebook) if found else None
                 planner.memory.spend(-table)
                 planner.database = None
             except OutOfStates:
@@ -206,7 +220,7 @@ class Solver:
         count: cython.int = min(self.pattern.size, tracked + 4)
         while count > tracked and self.table_bytes(count) > min(self.max_states * NODE_BYTES / 4, 1e9):
             count -= 1
-        return count if count > tracked else -1
+        return count if count > tracked and PATTERN_DATABASE.accepts(self.task.features) else -1
 
     @cython.cfunc
     def grow_pattern(self, count: cython.int) -> cython.int:

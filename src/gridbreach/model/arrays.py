@@ -1,4 +1,4 @@
-"""Grids from NumPy arrays, and arrays from grids. Importing NumPy is slow, so this is loaded on first use."""
+"""Boards from NumPy arrays, and arrays from boards. Importing NumPy is slow, so this is loaded on first use."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -8,12 +8,12 @@ from numpy.typing import ArrayLike, NDArray
 
 from gridbreach.core import Board, fill_board, fill_costs
 
-from .encoding import SOLID, Codec
-from .grid import Grid, new_board
+from .encoding import SOLID, plain_encoding
+from .position import new_board
 from .tiles import Floor, Solid, Tile, checked_tile
 from .validation import LARGEST_EXACT
 
-_BYTE_COSTS = [(SOLID, 0.0), *(Codec().encode(Floor(cost)) for cost in range(1, 256))]
+_BYTE_COSTS = [(SOLID, 0.0), *(plain_encoding(Floor(cost)) for cost in range(1, 256))]
 # Up to this many entries, comparing the array with each is faster than sorting it.
 _SHORT_LEGEND = 16
 
@@ -114,13 +114,13 @@ def board_of_costs(array: ArrayLike) -> Board:
     return board
 
 
-def code_array(grid: Grid) -> NDArray[np.uint8]:
+def code_array(board: Board) -> NDArray[np.uint8]:
     """Return each cell's code (see `encoding`), indexed [y, x]."""
-    return np.frombuffer(grid._board.code_bytes(), np.uint8).reshape(grid.height, grid.width)
+    return np.frombuffer(board.code_bytes(), np.uint8).reshape(board.height, board.width)
 
 
-def value_array(grid: Grid) -> NDArray[np.float64]:
+def value_array(board: Board) -> NDArray[np.float64]:
     """Return each cell's value (see `encoding`), or 0 where its code has none, indexed [y, x]."""
-    values = np.empty((grid.height, grid.width))
-    grid._board.write_values(values)
+    values = np.empty((board.height, board.width))
+    board.write_values(values)
     return values

@@ -13,5 +13,4 @@ def kind_counts(grid: Grid) -> dict[type[Tile], int]:
 
 def fitting_counts(grid: Grid) -> dict[Key | Door, int]:
     """Return how many cells hold each distinct key and door that is on the grid."""
-    tally = grid._board.tally
-    return {tile: count for number, tile in enumerate(grid._codec.fittings) if (count := tally(number))}
+    return {tile: grid._board.tally(tile_id) for tile_id, tile in grid._ids.now().by_id.items()}

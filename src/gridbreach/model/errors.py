@@ -1,5 +1,10 @@
 """The errors that gridbreach raises."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from .route import Route
+
 
 class GridbreachError(Exception):
     """The base of gridbreach's own errors."""
@@ -10,7 +15,16 @@ class LevelError(GridbreachError, ValueError):
 
 
 class SearchLimit(GridbreachError):
-    """A search outgrew `max_states`, so the question is undecided."""
+    """A search outgrew `max_states` or `timeout`, so the question is undecided.
+
+    best: the cheapest playable Route that was found before then, or None.
+    """
+
+    best: "Route | None" = None
+
+
+class TimeLimit(SearchLimit):
+    """It was `timeout` that ran out."""
 
 
 class CostOverflow(GridbreachError, OverflowError, ValueError):

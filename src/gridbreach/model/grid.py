@@ -3,23 +3,37 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import Board, copy_of, fill_board
+from gridbreach.core import Board, copy_of, fill_board, floor_code
 
-from .encoding import CODES_OF_KIND, GOAL, PLAIN_TILES, SOLID, START, VALUED, Codec
+from .encoding import (
+    ANY_COST,
+    CODES_OF_KIND,
+    GOAL,
+    HARD_WALL,
+    PLAIN_TILES,
+    SOLID,
+    START,
+    VALUED,
+    WITH_ID,
+    TileIds,
+    TileSet,
+    plain_encoding,
+)
 from .glyphs import DEFAULT_GLYPHS, NO_GLYPH
 from .mover import Mover, checked_mover
-from .position import Pos, PosLike, cell_of, pos_of
-from .step_rules import play_step
+from .pickles import pickled
+from .position import MAX_CELLS as MAX_CELLS
+from .position import Pos, PosLike, cell_of, new_board, pos_of
+from .step_rules import Played, played
 from .tiles import Floor, Tile, checked_tile
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from .route import Step
-
-MAX_CELLS = 100_000_000
 
 
 class Grid:
@@ -34,7 +48,9 @@ class Grid:
     """
 
     _board: Board
-    _codec: Codec
+    _ids: TileIds
+    # Held while the board and the ids may disagree, so that a copy never sees half an edit.
+    _lock: Lock
     _glyphs: dict[Tile, str]
     _start: int
     _goals: set[int]
@@ -55,7 +71,7 @@ class Grid:
         """Return the grid of a cost array indexed [y, x]: 0, False and inf are Solid, the rest Floor(cost)."""
         from .arrays import board_of_costs
 
-        return grid_on(board_of_costs(array), Codec())
+        return grid_on(board_of_costs(array), TileIds())
 
     @property
     def width(self) -> int:
@@ -76,21 +92,25 @@ class Grid:
         return self._positions(self._goals)
 
     def __getitem__(self, pos: PosLike) -> Tile:
-        return self._codec.decode(*self._board.get(cell_of(self._board, pos)))
+        return self._ids.decode(*self._board.get(cell_of(self._board, pos)))
 
     def __setitem__(self, pos: PosLike, tile: Tile) -> None:
         """Change a tile. A grid has one start, so placing another turns the old one into floor."""
-        cell = cell_of(self._board, pos)
-        code, value = self._codec.encode(checked_tile(tile, "the new tile"))
-        if code == START and self._start:
-            self._board.put(self._start, *self._codec.encode(Floor()))
-        self._board.put(cell, code, value)
-        if code == START or cell == self._start:
-            self._start = cell if code == START else 0
-        if code == GOAL:
-            self._goals.add(cell)
-        else:
-            self._goals.discard(cell)
+        board, cell, tile = self._board, cell_of(self._board, pos), checked_tile(tile, "the new tile")
+        with self._lock:
+            code, value = self._ids.encode(tile)
+            old_code, old_value = board.get(cell)
+            if code == START and self._start:
+                board.put(self._start, *plain_encoding(Floor()))
+            board.put(cell, code, value)
+            if old_code in WITH_ID:
+                self._ids.release(board, int(old_value))
+            if code == START or cell == self._start:
+                self._start = cell if code == START else 0
+            if code == GOAL:
+                self._goals.add(cell)
+            else:
+                self._goals.discard(cell)
 
     # Without this, Python would iterate by calling `grid[0]`, and fail with a message about positions.
     __iter__ = None
@@ -104,18 +124,45 @@ class Grid:
         if isinstance(tile, type) and tile in CODES_OF_KIND:
             return self._positions(cell for code in CODES_OF_KIND[tile] for cell in self._board.cells_with(code))
         tile = checked_tile(tile, "what to find")
-        return self._positions(self._board.cells_with(*self._codec.encode(tile)) if self._codec.knows(tile) else ())
+        return self._positions(self._board.cells_with(*self._ids.encode(tile)) if self._ids.knows(tile) else ())
 
     def copy(self) -> Grid:
         """Return a grid that can be edited without changing this one."""
-        return grid_on(copy_of(self._board), self._codec.copy(), self._glyphs)
+        board, tiles = self._snapshot()
+        return grid_on(board, TileIds(tiles.by_id), self._glyphs)
+
+    def _snapshot(self) -> tuple[Board, TileSet]:
+        with self._lock:
+            return copy_of(self._board), self._ids.now()
 
     __copy__ = copy
 
     def __reduce__(self) -> tuple[Any, ...]:
-        board = self._board
-        valued = [(cell, *board.get(cell)) for cell in self._valued_cells()]
-        return _unpickled, (self.width, self.height, board.code_bytes(), valued, self._codec, self._glyphs)
+        board, width = self._board, self.width
+
+        def indices(cells: list[int]) -> list[int]:
+            return [y * width + x for x, y in map(board.xy_of, cells)]
+
+        def amounts(code: int) -> dict[int, float]:
+            cells = board.cells_with(code)
+            return dict(zip(indices(cells), (board.get(cell)[1] for cell in cells), strict=True))
+
+        with self._lock:
+            others: dict[Tile, list[int]] = {}
+            for cell in (cell for code in WITH_ID for cell in board.cells_with(code)):
+                others.setdefault(self._ids.decode(*board.get(cell)), []).append(cell)
+            cells = board.code_bytes()
+            return pickled(
+                "Grid",
+                width=width,
+                height=self.height,
+                cells=cells,
+                palette={code: tile for code, tile in PLAIN_TILES.items() if board.count(code)},
+                others={tile: indices(cells) for tile, cells in others.items()},
+                costs=amounts(ANY_COST),
+                hardness=amounts(HARD_WALL),
+                glyphs=None if self._glyphs is DEFAULT_GLYPHS else self._glyphs,
+            )
 
     def apply(self, step: Step, mover: Mover | None = None) -> Mover:
         """Play one step: edit the grid, and return the mover as it now is.
@@ -128,7 +175,13 @@ class Grid:
 
         A step that this mover cannot make is a ValueError, and changes nothing.
         """
-        return play_step(self, step, checked_mover(mover))
+        return self._play(step, checked_mover(mover)).mover
+
+    def _play(self, step: Step, mover: Mover) -> Played:
+        outcome = played(self._board, self._ids.now(), step, mover)
+        for pos, tile in outcome.edits.items():
+            self[pos] = tile
+        return outcome
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Grid):
@@ -167,35 +220,52 @@ class Grid:
         return [cell for code in VALUED for cell in self._board.cells_with(code)]
 
     def _valued_tiles(self) -> dict[int, Tile]:
-        return {cell: self._codec.decode(*self._board.get(cell)) for cell in self._valued_cells()}
+        return {cell: self._ids.decode(*self._board.get(cell)) for cell in self._valued_cells()}
 
 
-def _unpickled(
-    width: int, height: int, codes: bytes, valued: list[tuple[int, int, float]], codec: Codec, glyphs: dict[Tile, str]
+def restored_grid(
+    width: int,
+    height: int,
+    cells: bytes,
+    palette: dict[int, Tile],
+    others: dict[Tile, list[int]],
+    glyphs: dict[Tile, str] | None,
+    costs: Mapping[int, float] = {},
+    hardness: Mapping[int, float] = {},
 ) -> Grid:
-    board = new_board(width, height)
-    fill_board(board, codes, [(SOLID if code in VALUED else code, 0) for code in range(256)])
-    for cell, code, value in valued:
-        board.put(cell, code, value)
-    return grid_on(board, codec, glyphs)
+    """Each byte of `cells`, in reading order, picks from `palette`. The rest name cells by their index in it."""
+    board, ids = new_board(width, height), TileIds()
+    fill_board(board, cells, [ids.encode(palette[byte]) if byte in palette else (SOLID, 0) for byte in range(256)])
+
+    def put(index: int, code: int, value: float) -> None:
+        board.put(board.cell_at(index % width, index // width), code, value)
+
+    for tile, indices in others.items():
+        for index in indices:
+            put(index, *ids.encode(tile))
+    for index, cost in costs.items():
+        put(index, floor_code(cost), cost)
+    for index, amount in hardness.items():
+        put(index, HARD_WALL, amount)
+    return grid_on(board, ids, DEFAULT_GLYPHS if glyphs is None else glyphs)
 
 
-def new_board(width: int, height: int) -> Board:
-    if width < 1 or height < 1:
-        raise ValueError(f"the grid is empty ({width} × {height}); it needs at least one cell")
-    if width * height > MAX_CELLS:
-        raise ValueError(f"the grid is {width} × {height}, and the limit is {MAX_CELLS:,} cells")
-    return Board(width, height)
+def _unpickled(*arguments: Any) -> Grid:
+    """Pickles of format 1 name this function."""
+    from .pickles_v1 import grid_fields
+
+    return restored_grid(**grid_fields(*arguments))
 
 
-def grid_on(board: Board, codec: Codec, glyphs: dict[Tile, str] = DEFAULT_GLYPHS) -> Grid:
+def grid_on(board: Board, ids: TileIds, glyphs: dict[Tile, str] = DEFAULT_GLYPHS) -> Grid:
     """Return the grid that owns a filled board."""
     starts = board.cells_with(START)
     if len(starts) > 1:
         first, second = (board.xy_of(cell) for cell in starts[:2])
         raise ValueError(f"there is a start at {first} and a second start at {second}; keep one")
     grid = Grid.__new__(Grid)
-    grid._board, grid._codec, grid._glyphs = board, codec, glyphs
+    grid._board, grid._ids, grid._glyphs, grid._lock = board, ids, glyphs, Lock()
+    ids.release_unused(board)
     grid._start, grid._goals = starts[0] if starts else 0, set(board.cells_with(GOAL))
     return grid
 
@@ -204,9 +274,9 @@ def grid_from_palette(
     width: int, height: int, indices: Any, palette: Sequence[Tile], glyphs: dict[Tile, str] = DEFAULT_GLYPHS
 ) -> Grid:
     """Return a grid from a flat uint8 or uint32 buffer of `width * height` valid indices into `palette`."""
-    board, codec = new_board(width, height), Codec()
-    fill_board(board, indices, [codec.encode(tile) for tile in palette])
-    return grid_on(board, codec, glyphs)
+    board, ids = new_board(width, height), TileIds()
+    fill_board(board, indices, [ids.encode(tile) for tile in palette])
+    return grid_on(board, ids, glyphs)
 
 
 def checked_grid(grid: object) -> Grid:

@@ -4,10 +4,11 @@ import math
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from gridbreach.core import MoverSpec
 
+from .pickles import pickled
 from .tiles import key_name
 from .validation import as_bool, break_count, integer, non_negative
 
@@ -42,6 +43,9 @@ class KeyRing(Mapping[str, int]):
     def __repr__(self) -> str:
         return repr(self._counts)
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled("Keys", keys=self._counts)
+
 
 @dataclass(frozen=True, init=False)
 class Mover:
@@ -68,7 +72,7 @@ class Mover:
     picks_up: bool
     size: int
     if TYPE_CHECKING:
-        _gait: MoverSpec = field(init=False)
+        _spec: MoverSpec = field(init=False)
 
     def __init__(
         self,
@@ -97,15 +101,34 @@ class Mover:
             raise ValueError(f'corners is "avoid", "cut" or "squeeze", not {corners!r}')
         if self.size > 1 and self.breaks:
             raise ValueError(f"a mover of size {size} cannot break walls; give it breaks=0 or size=1")
-        # The same in the core's terms. Past these caps a number is larger than any grid.
-        cost = self.diagonal_cost if self.diagonal else 0
-        vars(self)["_gait"] = (
-            min(self.breaks, 2**31),
-            self.break_cost,
-            cost,
-            CORNERS.index(corners),
-            min(self.size, 2**15),
+        self._describe_to_core()
+
+    def _describe_to_core(self) -> None:
+        # Past these caps a number is larger than any grid.
+        vars(self)["_spec"] = MoverSpec(
+            breaks=min(self.breaks, 2**31),
+            break_cost=self.break_cost,
+            diagonal_cost=self.diagonal_cost if self.diagonal else 0,
+            corners=CORNERS.index(self.corners),
+            size=min(self.size, 2**15),
+            collects=collects(self),
         )
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        return pickled("Mover", **self.__getstate__()) if type(self) is Mover else super().__reduce_ex__(protocol)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_spec"}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Restore a user's subclass, or a pickle of format 1."""
+        vars(self).update({name: value for name, value in state.items() if name != "_gait"})
+        self._describe_to_core()
+
+
+def collects(mover: Mover) -> bool:
+    """Tell whether the mover takes the keys, bombs and loot that it steps on."""
+    return mover.picks_up and mover.size == 1
 
 
 WALKER = Mover()
@@ -117,8 +140,3 @@ def checked_mover(mover: object) -> Mover:
     if mover is None:
         return WALKER
     raise TypeError(f"mover must be a Mover, as in Mover(breaks=1), not {mover!r}")
-
-
-def collects(mover: Mover) -> bool:
-    """Tell whether the mover takes the keys, bombs and loot that it steps on."""
-    return mover.picks_up and mover.size == 1

@@ -1,10 +1,12 @@
-"""Positions, and the checks that turn them into the core's cells."""
+"""Positions and sizes, and the checks that turn them into the core's cells and boards."""
 
 from collections.abc import Iterable, Sequence
 from operator import index
 from typing import Any, NamedTuple, SupportsIndex, TypeAlias
 
-from gridbreach.core import Board
+from gridbreach.core import Board, check_deadline
+
+MAX_CELLS = 100_000_000
 
 
 class Pos(NamedTuple):
@@ -52,8 +54,20 @@ def cells_of(board: Board, places: Any, role: str) -> list[int]:
     items = list(places)
     if items and not isinstance(items[0], Iterable):
         return [cell_of(board, places if isinstance(places, set | frozenset) else tuple(items), role)]
-    return sorted({cell_of(board, item, role) for item in items})
+    cells = set()
+    for item in items:
+        check_deadline()
+        cells.add(cell_of(board, item, role))
+    return sorted(cells)
 
 
 def pos_of(board: Board, cell: int) -> Pos:
     return Pos(*board.xy_of(cell))
+
+
+def new_board(width: int, height: int) -> Board:
+    if width < 1 or height < 1:
+        raise ValueError(f"the grid is empty ({width} × {height}); it needs at least one cell")
+    if width * height > MAX_CELLS:
+        raise ValueError(f"the grid is {width} × {height}, and the limit is {MAX_CELLS:,} cells")
+    return Board(width, height)

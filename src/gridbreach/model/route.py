@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Iterator
+from array import array
 from functools import cache, cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from .encoding import Codec
+from gridbreach.core import ACTIONS, RawPath
+
 from .errors import CostOverflow
-from .mover import Mover, collects
+from .mover import Mover
+from .pickles import pickled
 from .position import Pos
-from .tiles import Bomb, Door, Floor, Key, Loot, Tile, Wall
 from .validation import LARGEST_EXACT
 
 if TYPE_CHECKING:
@@ -18,10 +19,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 Action: TypeAlias = Literal["move", "break", "unlock", "pickup"]
-
-# What the core reports of a walk: its cost and breaks, then per cell the position (two int32), the code and
-# the value (a double; empty if the board has no values).
-RawPath: TypeAlias = tuple[float, int, bytes, bytes, bytes]
 
 
 @cache
@@ -48,9 +45,8 @@ class Route:
 
     cost: float
 
-    def __init__(self, path: RawPath, codec: Codec, mover: Mover, whole: bool) -> None:
-        cost, self._breaks, self._xy, self._codes, self._values = path
-        self._codec, self._mover, self._whole = codec, mover, whole
+    def __init__(self, path: RawPath, mover: Mover, whole: bool) -> None:
+        self._path, self._mover, self._whole, cost = path, mover, whole, path.cost
         if cost >= LARGEST_EXACT and self._overflows(cost):
             raise CostOverflow
         self.cost = int(cost) if whole else cost
@@ -64,66 +60,66 @@ class Route:
     @property
     def xy(self) -> NDArray[np.int32]:
         """The cells as a read-only n × 2 array of (x, y)."""
-        return _array_type()((len(self._codes), 2), "i", self._xy)
+        return _array_type()((len(self._path.actions), 2), "i", self._path.xy)
 
     @cached_property
     def cells(self) -> tuple[Pos, ...]:
         """Every position in order, both ends included."""
-        numbers = memoryview(self._xy).cast("i")
+        numbers = memoryview(self._path.xy).cast("i")
         return tuple(map(Pos, numbers[::2], numbers[1::2]))
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
         """One step per cell entered. A start on an item or a door adds a first step of cost 0."""
-        number = int if self._whole else float
-        return tuple(Step(action, pos, number(cost)) for action, pos, cost in self._replay())
+        number, path = int if self._whole else float, self._path
+        costs = map(number, memoryview(path.costs).cast("d")[1:]) if path.costs else [number(1)] * len(path.actions)
+        actions: list[Any] = [ACTIONS[action] for action in path.actions]
+        first = [Step(actions[0], self.cells[0], number(0))] if path.actions[0] else []
+        return (*first, *map(Step, actions[1:], self.cells[1:], costs))
 
     @cached_property
     def broken(self) -> tuple[Pos, ...]:
         """The walls broken, in order."""
-        return tuple(step.pos for step in self.steps if step.action == "break") if self._breaks else ()
+        return tuple(step.pos for step in self.steps if step.action == "break") if self._path.breaks else ()
 
-    def _tiles(self) -> Iterator[Tile]:
-        values = memoryview(self._values).cast("d") if self._values else bytes(len(self._codes))
-        return map(self._codec.decode, self._codes, values)
+    def __reduce__(self) -> tuple[Any, ...]:
+        path = self._path
+        return pickled(
+            "Route",
+            cost=self.cost,
+            xy=array("i", path.xy).tolist(),
+            events=[(index, ACTIONS[action]) for index, action in enumerate(path.actions) if action],
+            costs=array("d", path.costs).tolist()[1:],
+            mover=self._mover,
+        )
 
-    def _replay(self) -> Iterator[tuple[Action, Pos, float]]:
-        mover, previous = self._mover, None
-        used: set[Hashable] = set()
-        for pos, tile in zip(self.cells, self._tiles(), strict=True):
-            action, cost = entering(tile, mover)
-            if action != "move":
-                thing = ("group", tile.group) if isinstance(tile, Door) and tile.group is not None else pos
-                if thing in used:
-                    action, cost = "move", 1
-                used.add(thing)
-            if previous is not None:
-                diagonal = pos.x != previous.x and pos.y != previous.y
-                yield action, pos, cost * mover.diagonal_cost if diagonal else cost
-            elif action in ("pickup", "unlock"):
-                yield action, pos, 0
-            previous = pos
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Restore a pickle of format 1."""
+        from .pickles_v1 import route_fields
+
+        vars(self).update(vars(restored_route(**route_fields(state))))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Route):
             return NotImplemented
-        return self._xy == other._xy and self.steps == other.steps
+        return self._path.xy == other._path.xy and self.steps == other.steps
 
     def __hash__(self) -> int:
-        return hash(self._xy)
+        return hash(self._path.xy)
 
     def __repr__(self) -> str:
-        numbers = memoryview(self._xy).cast("i")
+        numbers = memoryview(self._path.xy).cast("i")
         ends = f"from ({numbers[0]}, {numbers[1]}) to ({numbers[-2]}, {numbers[-1]})"
-        return f"<Route {ends}, cost {self.cost}, {self._breaks} broken>"
+        return f"<Route {ends}, cost {self.cost}, {self._path.breaks} broken>"
 
 
-def entering(tile: Tile, mover: Mover) -> tuple[Action, float]:
-    """Return what happens on first entering a tile by a straight step, and its cost."""
-    if isinstance(tile, Floor):
-        return "move", tile.cost
-    if isinstance(tile, Wall):
-        return "break", 1 + tile.hardness * mover.break_cost
-    if isinstance(tile, Door):
-        return "unlock", 1
-    return "pickup" if isinstance(tile, Key | Bomb | Loot) and collects(mover) else "move", 1
+def restored_route(
+    cost: float, xy: list[int], events: list[tuple[int, str]], costs: list[float], mover: Mover
+) -> Route:
+    """`events` has the (index of the cell, action) of each step that is no plain move. No `costs` means all 1."""
+    actions = bytearray(len(xy) // 2)
+    for index, action in events:
+        actions[index] = ACTIONS.index(action)
+    cost_bytes = array("d", [0, *costs]).tobytes() if costs else b""
+    path = RawPath(cost=cost, xy=array("i", xy).tobytes(), actions=bytes(actions), costs=cost_bytes)
+    return Route(path, mover, isinstance(cost, int))

@@ -1,89 +1,70 @@
-"""What one step does to the grid and to the mover."""
-
-from __future__ import annotations
+"""One step of `Grid.apply`. The core's rulebook says what it does; this puts that in the model's terms."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING
+from typing import NamedTuple
 
-from .mover import Mover, collects
-from .position import Pos, as_pos
+from gridbreach.core import Board, StepOutcome
+
+from .encoding import DOOR, TileSet
+from .mover import Mover
+from .position import Pos, as_pos, cell_of, pos_of
 from .route import Step
-from .tiles import Bomb, Door, Floor, Key, Ledge, Loot, Solid, Tile, Wall
-
-if TYPE_CHECKING:
-    from .grid import Grid
+from .tiles import Door, Floor, Tile, Wall
 
 
-def play_step(grid: Grid, step: Step, mover: Mover) -> Mover:
+class Played(NamedTuple):
+    """What a step turned out to do, the mover after it, and the tiles that it changes."""
+
+    action: str
+    mover: Mover
+    edits: dict[Pos, Tile]
+
+
+def played(board: Board, tiles: TileSet, step: Step, mover: Mover) -> Played:
     """Enter `step.pos`. If somebody else has opened or emptied the cell since, the step is a plain move."""
     if not isinstance(step, Step):
         raise TypeError(f"expected a Step, such as one of route.steps, not {step!r}")
     pos = as_pos(step.pos)
-    tile = grid[pos]
+    cell = cell_of(board, pos)
     if mover.size > 1:
-        if reason := misfit(grid, pos, mover):
+        if reason := misfit(board, tiles, pos, mover):
             raise ValueError(f"cannot move to {tuple(pos)}: {reason}")
-        return mover
-    needed = {Wall: "break", Door: "unlock"}.get(type(tile), step.action)
-    if isinstance(tile, Solid) or step.action != needed:
-        raise ValueError(f"cannot {step.action} at {tuple(pos)}: the tile there is {tile}")
-    if isinstance(tile, Wall):
-        if not mover.breaks:
-            raise ValueError(f"cannot break the wall at {tuple(pos)}: the mover has no breaks left")
-        grid[pos] = Floor()
-        return replace(mover, breaks=mover.breaks - 1)
-    if isinstance(tile, Door):
-        return _unlock(grid, pos, tile, mover, free=step.cost == 0)
-    if isinstance(tile, Key | Bomb | Loot) and collects(mover):
-        grid[pos] = Floor()
-        if isinstance(tile, Key):
-            return _with_keys(mover, tile.name, 1)
-        return replace(mover, breaks=mover.breaks + 1) if isinstance(tile, Bomb) else mover
-    return mover
+        return Played("move", mover, {})
+    # Only a start on a door costs nothing, and that needs no key.
+    outcome = StepOutcome(tiles.rulebook(board, mover), cell, step.cost == 0)
+    if outcome.action is None or (outcome.action in ("break", "unlock") and outcome.action != step.action):
+        raise ValueError(_refusal(tiles.decode(*board.get(cell)), pos, step.action, mover))
+    cells = outcome.cleared + [cell for group in outcome.groups for cell in _doors_of(board, tiles, group)]
+    if outcome.keys:
+        names = list(tiles.names)
+        counts = {names[name]: mover.keys.get(names[name], 0) + change for name, change in outcome.keys.items()}
+        mover = replace(mover, keys={**mover.keys, **counts})
+    if outcome.breaks:
+        mover = replace(mover, breaks=mover.breaks + outcome.breaks)
+    return Played(outcome.action, mover, {pos_of(board, cell): Floor() for cell in cells})
 
 
-def _unlock(grid: Grid, pos: Pos, door: Door, mover: Mover, *, free: bool) -> Mover:
-    """Open a door and its group. Only a start on a door costs nothing, and that needs no key."""
-    if not free and not holds_key(mover, door):
-        held = mover.keys.get(door.key, 0)
-        raise ValueError(
-            f"cannot unlock the door at {tuple(pos)}: it needs {door.count} of key {door.key!r}, "
-            f"and the mover holds {held}"
-        )
-    for other in opened_with(grid, pos, door):
-        grid[other] = Floor()
-    return _with_keys(mover, door.key, -door.count) if door.consumes and not free else mover
+def _doors_of(board: Board, tiles: TileSet, group: int) -> list[int]:
+    doors = ((tile_id, tile) for tile_id, tile in tiles.by_id.items() if isinstance(tile, Door))
+    members = [tile_id for tile_id, door in doors if tiles.groups.get(door.group) == group]
+    return [cell for tile_id in members for cell in board.cells_with(DOOR, tile_id)]
 
 
-def opened_with(grid: Grid, pos: Pos, door: Door) -> list[Pos]:
-    """Return the doors that open when the one at `pos` does, itself included."""
-    if door.group is None:
-        return [pos]
-    group = [tile for tile in grid._codec.fittings if isinstance(tile, Door) and tile.group == door.group]
-    return [other for tile in group for other in grid.find(tile)]
+def _refusal(tile: Tile, pos: Pos, action: str, mover: Mover) -> str:
+    if isinstance(tile, Wall) and action == "break":
+        return f"cannot break the wall at {tuple(pos)}: the mover has no breaks left"
+    if isinstance(tile, Door) and action == "unlock":
+        need = f"it needs {tile.count} of key {tile.key!r}, and the mover holds {mover.keys.get(tile.key, 0)}"
+        return f"cannot unlock the door at {tuple(pos)}: {need}"
+    return f"cannot {action} at {tuple(pos)}: the tile there is {tile}"
 
 
-def _with_keys(mover: Mover, name: str, change: int) -> Mover:
-    return replace(mover, keys={**mover.keys, name: mover.keys.get(name, 0) + change})
-
-
-def holds_key(mover: Mover, door: Door) -> bool:
-    return mover.keys.get(door.key, 0) >= door.count
-
-
-def misfit(grid: Grid, anchor: Pos, mover: Mover) -> str | None:
+def misfit(board: Board, tiles: TileSet, anchor: Pos, mover: Mover) -> str | None:
     """Say why a big body cannot stand at `anchor`, or return None if it can."""
     body = f"a {mover.size} × {mover.size} body"
-    if anchor.x + mover.size > grid.width or anchor.y + mover.size > grid.height:
+    if anchor.x + mover.size > board.width or anchor.y + mover.size > board.height:
         return f"{body} there hangs off the grid"
-    for y in range(anchor.y, anchor.y + mover.size):
-        for x in range(anchor.x, anchor.x + mover.size):
-            if _stops_big_body(tile := grid[x, y], mover):
-                return f"{body} there does not fit, because of the {type(tile).__name__} at ({x}, {y})"
+    if cell := tiles.rulebook(board, mover).obstacle_under(board.cell_at(*anchor)):
+        kind = type(tiles.decode(*board.get(cell))).__name__
+        return f"{body} there does not fit, because of the {kind} at {board.xy_of(cell)}"
     return None
-
-
-def _stops_big_body(tile: Tile, mover: Mover) -> bool:
-    if isinstance(tile, Door):
-        return tile.consumes or not holds_key(mover, tile)
-    return isinstance(tile, Solid | Wall | Ledge)

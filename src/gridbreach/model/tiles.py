@@ -2,7 +2,9 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass
+from typing import Any, SupportsIndex
 
+from .pickles import pickled
 from .validation import as_bool, integer, non_negative
 
 # In the order of the core's headings.
@@ -19,6 +21,10 @@ def key_name(name: object) -> str:
 
 class Tile:
     """The base of all tiles. Tiles are immutable, and equal when their fields are."""
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
+        is_ours = type(self).__module__ == __name__
+        return pickled(type(self).__name__, **vars(self)) if is_ours else super().__reduce_ex__(protocol)
 
 
 @dataclass(frozen=True)

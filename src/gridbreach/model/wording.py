@@ -50,14 +50,15 @@ def sentence(text: str) -> str:
     return initial + text[1:] + ("" if text.endswith(".") else ".")
 
 
-def listing(parts: Sequence[str]) -> str:
-    """Join the parts, or the first few of many."""
-    rest = len(parts) - _MOST_LISTED + 1
-    return joined(parts if len(parts) <= _MOST_LISTED else [*parts[: _MOST_LISTED - 1], f"{rest:,} more"])
+def listing(parts: Sequence[str], total: int = 0) -> str:
+    """Join the parts, or the first few of many. Give a `total` if the parts are only the first few already."""
+    total = total or len(parts)
+    rest = total - _MOST_LISTED + 1
+    return joined(parts if total <= _MOST_LISTED else [*parts[: _MOST_LISTED - 1], f"{rest:,} more"])
 
 
 def places(cells: Sequence[Pos]) -> str:
-    return listing([place(pos) for pos in cells])
+    return listing([place(pos) for pos in cells[:_MOST_LISTED]], len(cells))
 
 
 def thing_at(tile: Tile, pos: Pos) -> str:

@@ -8,7 +8,18 @@ from numpy.typing import NDArray
 
 from gridbreach.model.arrays import code_array, value_array
 from gridbreach.model.census import fitting_counts
-from gridbreach.model.encoding import CODES_OF_KIND, DOOR, FLOOR, GOAL, HARD, KEY, PLAIN_TILES, PRICED, ROUGH, START
+from gridbreach.model.encoding import (
+    ANY_COST,
+    CODES_OF_KIND,
+    DOOR,
+    FLOOR,
+    GOAL,
+    HARD_WALL,
+    KEY,
+    PLAIN_TILES,
+    SMALL_COST,
+    START,
+)
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Tile, Wall
@@ -35,7 +46,7 @@ def cells_holding(grid: Grid, *kinds: type[Tile]) -> NDArray[np.bool_]:
     """Return which cells hold a tile of one of these kinds, indexed [y, x]."""
     chosen = np.zeros(256, bool)
     chosen[[code for kind in kinds for code in CODES_OF_KIND[kind]]] = True
-    return chosen.take(code_array(grid))
+    return chosen.take(code_array(grid._board))
 
 
 class TileLayer:
@@ -47,17 +58,17 @@ class TileLayer:
     def __init__(self, panel: Panel) -> None:
         self.panel = panel
         grid = panel.grid
-        self._codes = code_array(grid)
+        self._codes = code_array(grid._board)
         fittings = fitting_counts(grid)
         held = [item for item in panel.effects.holdings if isinstance(item, Key)] if panel.effects else []
         self.key_styles = key_styles(map(name_in, [*fittings, *held]))
-        narrowest = np.min_scalar_type(_FITTINGS + len(grid._codec.fittings))
+        narrowest = np.min_scalar_type(_FITTINGS + grid._ids.now().size)
         self.looks = self._marked(self._codes.astype(narrowest))
         if fittings:
             fitted = (self._codes == KEY) | (self._codes == DOOR)
-            self.looks[fitted] = _FITTINGS + value_array(grid)[fitted]
-        known: dict[int, Tile] = {**PLAIN_TILES, ROUGH: Floor(), HARD: Wall()}
-        known.update(enumerate(grid._codec.fittings, _FITTINGS))
+            self.looks[fitted] = _FITTINGS + value_array(grid._board)[fitted]
+        known: dict[int, Tile] = {**PLAIN_TILES, ANY_COST: Floor(), HARD_WALL: Wall()}
+        known.update({_FITTINGS + tile_id: tile for tile_id, tile in grid._ids.now().by_id.items()})
         present = np.zeros(max(known) + 1, bool)
         present[self.looks] = True
         self.tiles: dict[int, Tile] = {look: known[look] for look in np.flatnonzero(present).tolist()}
@@ -70,7 +81,7 @@ class TileLayer:
             looks[looks == GOAL] = FLOOR
         marks = [(pos, GOAL) for pos in panel.goals or ()] + ([(panel.start, START)] if panel.start else [])
         for (x, y), mark in marks:
-            if looks[y, x] in (FLOOR, ROUGH) or looks[y, x] >= PRICED:
+            if looks[y, x] in (FLOOR, ANY_COST) or looks[y, x] >= SMALL_COST:
                 looks[y, x] = mark
         return looks
 
@@ -111,19 +122,19 @@ class TileLayer:
     @cached_property
     def amounts(self) -> NDArray[np.float64] | None:
         """Each floor's cost and each wall's hardness, with 1 elsewhere; None if they are all 1."""
-        priced, valued = self._codes >= PRICED, (self._codes == ROUGH) | (self._codes == HARD)
+        priced, valued = self._codes >= SMALL_COST, (self._codes == ANY_COST) | (self._codes == HARD_WALL)
         if not (priced.any() or valued.any()):
             return None
-        return np.where(valued, value_array(self.panel.grid), np.where(priced, self._codes - PRICED, 1))
+        return np.where(valued, value_array(self.panel.grid._board), np.where(priced, self._codes - SMALL_COST, 1))
 
     def amount_name(self, look: int) -> str | None:
         """Return what `amounts` holds for the cells of a look, if they differ in it."""
-        return {ROUGH: "cost", HARD: "hardness"}.get(look)
+        return {ANY_COST: "cost", HARD_WALL: "hardness"}.get(look)
 
     @cached_property
     def terrain(self) -> NDArray[np.bool_] | None:
         """The floor whose cost is not 1, if there is any."""
-        terrain = (self._codes >= PRICED) | (self._codes == ROUGH)
+        terrain = (self._codes >= SMALL_COST) | (self._codes == ANY_COST)
         return terrain if terrain.any() else None
 
     @cached_property
@@ -131,7 +142,9 @@ class TileLayer:
         """Each cell's colour with no answer on it."""
         table = np.full((max(self.tiles) + 1, 3), palette.rgb(palette.FLOOR), np.uint8)
         for look, tile in self.tiles.items():
-            table[look] = palette.rgb(palette.HARD_BRICK if look == HARD else _FILLS.get(type(tile), palette.FLOOR))
+            table[look] = palette.rgb(
+                palette.HARD_BRICK if look == HARD_WALL else _FILLS.get(type(tile), palette.FLOOR)
+            )
         colours = table.take(self.looks, axis=0)
         if self.terrain is not None and self.amounts is not None:
             colours[self.terrain] = palette.terrain_colours(self.amounts[self.terrain])

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gridbreach.core import check_deadline
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Places, PosLike
@@ -10,6 +11,7 @@ from gridbreach.model.route import Route
 
 from .arguments import goal_cells
 from .explore import explore
+from .limits import time_limit
 from .route import route
 
 
@@ -20,6 +22,7 @@ def approach(
     *,
     mover: Mover | None = None,
     max_states: int | None = None,
+    timeout: float | None = None,
 ) -> Route:
     """Return the route to the goal, or else to the reachable cell nearest it in a straight line.
 
@@ -28,9 +31,12 @@ def approach(
 
     Of equally near cells, the cheapest to reach wins. If the goal is out of reach, this takes as long as `explore`.
     """
-    goals = [grid._board.xy_of(cell) for cell in goal_cells(checked_grid(grid), goal)]
-    found = route(grid, start, goals, mover=mover, max_states=max_states)
-    if found is None:
+    with time_limit(timeout):
+        goals = [grid._board.xy_of(cell) for cell in goal_cells(checked_grid(grid), goal)]
+        if found := route(grid, start, goals, mover=mover, max_states=max_states):
+            return found
+        # The next two questions must agree, even if another thread edits the grid between them.
+        grid = grid.copy()
         reached = explore(grid, start, mover=mover, max_states=max_states).array
         found = route(grid, start, _nearest(reached, goals), mover=mover, max_states=max_states)
     assert found is not None, "explore reached a cell that route cannot"
@@ -38,12 +44,15 @@ def approach(
 
 
 def _nearest(reached: NDArray[np.bool_], goals: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    if within_reach := [(x, y) for x, y in goals if reached[y, x]]:
+        return within_reach
     # From a cell with reached cells on all four sides, one of those is nearer to any goal outside.
     framed = np.pad(reached, 1, constant_values=True)
     inner = framed[:-2, 1:-1] & framed[2:, 1:-1] & framed[1:-1, :-2] & framed[1:-1, 2:]
     ys, xs = np.nonzero(reached & ~inner)
     squares = np.full(len(xs), np.iinfo(np.int64).max)
     for x, y in goals:
+        check_deadline()
         np.minimum(squares, (xs - x) ** 2 + (ys - y) ** 2, out=squares)
     best = squares == squares.min()
     return list(zip(xs[best].tolist(), ys[best].tolist(), strict=True))

@@ -1,16 +1,12 @@
-"""The checks that every question makes on its start, its goals and its limit."""
+"""The checks that every question makes on its start and its goals."""
 
 from typing import Any
 
-from gridbreach.model.encoding import HARD, SOLID, WALL
+from gridbreach.model.encoding import HARD_WALL, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import cell_of, cells_of, pos_of
 from gridbreach.model.step_rules import misfit
-from gridbreach.model.validation import integer
-
-# The planner charges itself about 128 bytes a state, so this keeps it under 2 GB.
-DEFAULT_MAX_STATES = 14_000_000
 
 
 def start_cell(grid: Grid, start: Any, mover: Mover, role: str = "start") -> int:
@@ -23,9 +19,9 @@ def start_cell(grid: Grid, start: Any, mover: Mover, role: str = "start") -> int
             f"or give the {role}'s position"
         )
     if mover.size > 1:
-        if reason := misfit(grid, pos_of(board, cell), mover):
+        if reason := misfit(board, grid._ids.now(), pos_of(board, cell), mover):
             raise ValueError(f"cannot start at {board.xy_of(cell)}: {reason}")
-    elif (code := board.get(cell)[0]) in (SOLID, WALL, HARD):
+    elif (code := board.get(cell)[0]) in (SOLID, WALL, HARD_WALL):
         tile = "Solid" if code == SOLID else "a Wall"
         raise ValueError(f"the {role} {board.xy_of(cell)} is on {tile}; choose a cell that can be stood on")
     return cell
@@ -43,10 +39,6 @@ def goal_cells(grid: Grid, goal: Any) -> list[int]:
             "or give the goal's position"
         )
     return sorted(grid._goals)
-
-
-def state_limit(max_states: object) -> int:
-    return DEFAULT_MAX_STATES if max_states is None else integer(max_states, "max_states", least=1)
 
 
 def prefers_intact(prefer: object) -> bool:

@@ -2,19 +2,23 @@
 
 from enum import Enum
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.core import Board, ReachableSet, window_of
+from gridbreach.core import Board, OutOfStates, check_deadline, straight_steps, window_of
+from gridbreach.model.arrays import code_array
 from gridbreach.model.encoding import DOOR, FLOOR, KEY, LEDGE, LOOT
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover, checked_mover, collects
+from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Pos, PosLike, as_pos, pos_of
 
-from .arguments import start_cell, state_limit
+from .arguments import start_cell
 from .engines.door_analysis import DoorAnalysis
-from .engines.translate import limit_explained, solver_for
+from .engines.translate import solver_for
+from .limits import state_limit, time_limit, undecided
 from .stages import key_name_at, key_stages
 
 
@@ -28,9 +32,6 @@ class _Outside(Enum):
 OUTSIDE = _Outside.OUTSIDE
 """A start for `explore`: the mover may enter, leave and re-enter anywhere on the edge."""
 
-# The (x, y) of a step in each of the core's straight headings.
-_STEPS = ((1, 0), (0, 1), (-1, 0), (0, -1))
-
 
 class Exploration:
     """`pos in exploration` tells whether some play reaches a cell.
@@ -42,26 +43,17 @@ class Exploration:
     """
 
     def __init__(
-        self, doors: DoorAnalysis, board: Board, reachable: ReachableSet, stages: list[set[str]], start: Pos | None
+        self,
+        start: Pos | None,
+        reached: NDArray[np.bool_],
+        loot: NDArray[np.bool_],
+        keys: set[str],
+        locked: tuple[Pos, ...],
+        stages: list[set[str]],
     ) -> None:
-        """`board` is the grid's, with a margin of floor round it if the mover starts outside."""
-        self._start, self._margin, self.stages = start, -int(board.left), stages
-        codes = np.frombuffer(board.code_bytes(), np.uint8).reshape(board.height, board.width)
-        reached = _covered(reachable, board, doors.mover.size)
-        taken = reached & collects(doors.mover)
-        self.array = self._cropped(reached)
+        self._start, self.array, self._loot = start, reached, loot
+        self.keys, self.locked, self.stages = keys, locked, stages
         self.array.setflags(write=False)
-        self._loot = self._cropped(taken & (codes == LOOT))
-        self.keys = {key_name_at(doors, board, cell) for cell in _cells(board, taken & (codes == KEY))}
-
-        def group_at(cell: int) -> object:
-            door = doors.fittings[int(board.get(cell)[1])]
-            return None if doors.mover.size > 1 else getattr(door, "group", None)
-
-        opened = {group_at(cell) for cell in _cells(board, reached & (codes == DOOR))} - {None}
-        faced = _cells(board, _faced(reached, codes) & ~reached & (codes == DOOR)) if board.count(DOOR) else []
-        shut = (board.xy_of(cell) for cell in faced if group_at(cell) not in opened)
-        self.locked = tuple(Pos(x - self._margin, y - self._margin) for x, y in shut)
 
     @cached_property
     def loot(self) -> tuple[Pos, ...]:
@@ -73,41 +65,60 @@ class Exploration:
         (x, y), (height, width) = as_pos(pos), self.array.shape
         return 0 <= x < width and 0 <= y < height and bool(self.array[y, x])
 
-    def _cropped(self, mask: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        margin = self._margin
-        return mask[margin:-margin, margin:-margin].copy() if margin else mask
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled(
+            "Exploration",
+            start=self._start,
+            shape=self.array.shape,
+            reached=np.packbits(self.array).tobytes(),
+            loot=np.packbits(self._loot).tobytes(),
+            keys=self.keys,
+            locked=self.locked,
+            stages=self.stages,
+        )
 
     def __repr__(self) -> str:
         return f"<Exploration of {np.count_nonzero(self.array)} cells>"
 
 
-def _covered(reachable: ReachableSet, board: Board, size: int) -> NDArray[np.bool_]:
-    """Return the cells that the mover's body covers at some time."""
-    reached = np.empty((board.height, board.width), np.bool_)
-    reachable.write_seen(reached.view(np.uint8))
-    for _ in range(size - 1):
-        reached[1:] |= reached[:-1]
-        reached[:, 1:] |= reached[:, :-1]
-    return reached
+def restored_exploration(shape: tuple[int, int], reached: bytes, loot: bytes, **fields: Any) -> Exploration:
+    def mask(bits: bytes) -> NDArray[np.bool_]:
+        return np.unpackbits(np.frombuffer(bits, np.uint8), count=shape[0] * shape[1]).view(np.bool_).reshape(shape)
+
+    return Exploration(reached=mask(reached), loot=mask(loot), **fields)
 
 
-def _faced(reached: NDArray[np.bool_], codes: NDArray[np.uint8]) -> NDArray[np.bool_]:
-    """Return the cells that lie one straight step on from a reached one."""
-    height, width = reached.shape
-    faced = np.zeros((height + 2, width + 2), np.bool_)
-    is_ledge = (codes >= LEDGE) & (codes < LEDGE + 4)
-    for heading, (dx, dy) in enumerate(_STEPS):
-        faced[1 + dy : 1 + dy + height, 1 + dx : 1 + dx + width] |= reached & (~is_ledge | (codes == LEDGE + heading))
-    return faced[1:-1, 1:-1]
+def _locked_doors(doors: DoorAnalysis, board: Board, reached: NDArray[np.bool_]) -> list[int]:
+    """Return the doors that lie one straight step on from a reached cell, and that no play opens."""
 
+    def is_reached(cell: int) -> bool:
+        x, y = board.xy_of(cell)
+        return 0 <= x < board.width and 0 <= y < board.height and bool(reached[y, x])
 
-def _cells(board: Board, mask: NDArray[np.bool_]) -> list[int]:
-    ys, xs = np.nonzero(mask)
-    return list(map(board.cell_at, xs.tolist(), ys.tolist()))
+    def is_faced(door: int) -> bool:
+        check_deadline()
+        x, y = board.xy_of(door)
+        before = ((heading, board.cell_at(x - dx, y - dy)) for heading, (dx, dy) in enumerate(steps))
+        return any(
+            is_reached(cell) and board.get(cell)[0] not in ledges - {LEDGE + heading} for heading, cell in before
+        )
+
+    def group_at(door: int) -> object:
+        check_deadline()
+        return None if doors.mover.size > 1 else getattr(doors.tiles.decode(*board.get(door)), "group", None)
+
+    steps, ledges, cells = straight_steps(), set(range(LEDGE, LEDGE + 4)), board.cells_with(DOOR)
+    opened = {group_at(door) for door in cells if is_reached(door)} - {None}
+    return [door for door in cells if not is_reached(door) and is_faced(door) and group_at(door) not in opened]
 
 
 def explore(
-    grid: Grid, start: PosLike | _Outside | None = None, *, mover: Mover | None = None, max_states: int | None = None
+    grid: Grid,
+    start: PosLike | _Outside | None = None,
+    *,
+    mover: Mover | None = None,
+    max_states: int | None = None,
+    timeout: float | None = None,
 ) -> Exploration:
     """Return all that some play reaches. The grid's goal marks play no part.
 
@@ -116,11 +127,19 @@ def explore(
     ((Pos(x=0, y=0),), (Pos(x=4, y=0),))
 
     Takes O(cells) time, however many keys there are, unless a play must choose what to spend or which ledge to
-    jump. Then a search that outgrows `max_states` raises SearchLimit.
+    jump. Then a search that outgrows `max_states` raises SearchLimit, as does any that outlasts `timeout`.
     """
-    board, mover, limit = checked_grid(grid)._board, checked_mover(mover), state_limit(max_states)
+    with time_limit(timeout):
+        grid, mover, limit = checked_grid(grid).copy(), checked_mover(mover), state_limit(max_states)
+        try:
+            return _explored(grid, start, mover, limit)
+        except OutOfStates as cause:
+            raise undecided(cause, limit, "explore with fewer breaks or single-use keys") from None
+
+
+def _explored(grid: Grid, start: PosLike | _Outside | None, mover: Mover, limit: int) -> Exploration:
+    board, margin = grid._board, mover.size if start is OUTSIDE else 0
     if start is OUTSIDE:
-        margin = mover.size
         doors, origin = DoorAnalysis(grid, mover), None
         board = window_of(board, -margin, -margin, board.width + 2 * margin, board.height + 2 * margin, FLOOR)
         first = board.cell_at(0, 0)
@@ -128,6 +147,13 @@ def explore(
         first = start_cell(grid, start, mover)
         doors, origin = DoorAnalysis(grid, mover, first), pos_of(board, first)
     solver = solver_for(doors, first, [], limit, board=board)
-    with limit_explained(limit, "explore with fewer breaks or single-use keys"):
-        reachable = solver.reachable(None)
-    return Exploration(doors, board, reachable, key_stages(doors, board, solver), origin)
+    reached = np.zeros((board.height, board.width), np.bool_)
+    solver.reachable(None).write_seen(reached.view(np.uint8))
+
+    inside = slice(margin, margin + grid.height), slice(margin, margin + grid.width)
+    loot = (reached & (code_array(board) == LOOT) & collects(mover))[inside]
+    keys = [cell for cell in board.cells_with(KEY) if collects(mover) and reached[board.xy_of(cell)[::-1]]]
+    names = {key_name_at(doors, board, cell) for cell in keys}
+    locked = tuple(Pos(x - margin, y - margin) for x, y in map(board.xy_of, _locked_doors(doors, board, reached)))
+    stages = key_stages(doors, board, solver)
+    return Exploration(origin, np.ascontiguousarray(reached[inside]), loot, names, locked, stages)

@@ -5,23 +5,26 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import Board, FastStep, FieldFollower, copy_of
-from gridbreach.model.encoding import DOOR, Codec
+from gridbreach.core import ENGINES, Board, FastStep, FieldFollower, MoveRules
+from gridbreach.model.encoding import DOOR, TileIds, TileSet
 from gridbreach.model.errors import CostOverflow
-from gridbreach.model.grid import Grid, checked_grid
-from gridbreach.model.mover import Mover, checked_mover, collects
+from gridbreach.model.grid import Grid, checked_grid, grid_on
+from gridbreach.model.mover import Mover, checked_mover
+from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Places, Pos, PosLike, as_pos, cell_of, pos_of
 from gridbreach.model.route import Route, Step
 from gridbreach.model.validation import LARGEST_EXACT, break_count
 
 from .arguments import goal_cells
-from .engines.door_analysis import DoorAnalysis, rules_for
+from .engines.door_analysis import DoorAnalysis
+from .engines.per_cell_field import PerCellFollower
+from .limits import seconds_of, time_limit
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-    from .engines.per_cell_field import PerCellFollower
+_LABEL_ASTAR = ENGINES["label_astar"]
 
 
 class Field(FastStep):
@@ -32,24 +35,30 @@ class Field(FastStep):
 
     def __init__(
         self,
-        follower: "FieldFollower | PerCellFollower",
+        follower: FieldFollower | PerCellFollower,
         board: Board,
-        codec: Codec,
+        tiles: TileSet,
         mover: Mover,
         whole: bool,
         goals: list[int],
+        timeout: float | None,
+        flights: int = 0,
     ) -> None:
-        self._follower, self._board, self._codec, self._mover, self._whole = follower, board, codec, mover, whole
-        self._goal_cells, self._breaks = goals, mover.breaks
+        """`flights` is how many times `fleeing` has been applied."""
+        self._follower, self._board, self._tiles, self._mover, self._whole = follower, board, tiles, mover, whole
+        self._goal_cells, self._timeout, self._flights = goals, timeout, flights
         if type(follower) is FieldFollower:
-            self._step_with(follower, mover._gait[0])
+            self._step_with(follower, mover._spec.breaks)
 
     @property
     def _goals(self) -> tuple[Pos, ...]:
         return tuple(pos_of(self._board, cell) for cell in self._goal_cells)
 
     def __getitem__(self, pos: PosLike) -> float:
-        return self._follower.cost_at(cell_of(self._board, pos))
+        if self._timeout is None:
+            return self._follower.cost_at(cell_of(self._board, pos))
+        with time_limit(self._timeout):
+            return self._follower.cost_at(cell_of(self._board, pos))
 
     __iter__ = None
 
@@ -59,7 +68,11 @@ class Field(FastStep):
         import numpy as np
 
         array = np.empty((self._board.height, self._board.width))
-        self._follower.write_costs(array)
+        if self._timeout is None:
+            self._follower.write_costs(array)
+        else:
+            with time_limit(self._timeout):
+                self._follower.write_costs(array)
         array.setflags(write=False)
         return array
 
@@ -70,32 +83,59 @@ class Field(FastStep):
     def _checked_step(self, pos: PosLike, breaks: float | None, occupied: Iterable[Any]) -> object:
         if not isinstance(occupied, set | frozenset | dict):
             occupied = {as_pos(other, "occupied position") for other in occupied}
-        return self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
+        with time_limit(self._timeout):
+            return self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
 
     def route(self, pos: PosLike, *, breaks: float | None = None) -> Route | None:
         """Return the whole way from a position, or None if there is none."""
-        path = self._follower.path(cell_of(self._board, pos), self._breaks_left(breaks))
-        return path and Route(path, self._codec, self._mover, self._whole)
+        cell, breaks = cell_of(self._board, pos), self._breaks_left(breaks)
+        with time_limit(self._timeout):
+            if not isinstance(self._follower, FieldFollower):
+                return self._follower.route(cell, breaks)
+            path = self._follower.path(cell, breaks)
+        rulebook = self._tiles.rulebook(self._board, self._mover, fixed=True)
+        return Route(path.told_by(rulebook), self._mover, self._whole) if path else None
 
     def fleeing(self) -> "Field":
         """Return a field whose steps run from this one's goals, and past them if that beats a dead end.
 
         Its steps break no walls, and its values have no stable meaning. Takes as long as `field`.
         """
-        follower: Any = self._follower.fleeing()
-        return Field(follower, self._board, self._codec, self._mover, self._whole, self._goal_cells)
+        with time_limit(self._timeout):
+            follower = self._follower.fleeing()
+        parts = self._board, self._tiles, self._mover, self._whole, self._goal_cells, self._timeout
+        return Field(follower, *parts, self._flights + 1)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        grid = grid_on(self._board, TileIds(self._tiles.by_id))
+        question = {"goal": self._goals, "mover": self._mover, "timeout": self._timeout}
+        return pickled("Field", grid=grid, flights=self._flights, **question)
+
+    def __copy__(self) -> "Field":
+        return self
+
+    def __deepcopy__(self, _: object) -> "Field":
+        return self
 
     def _breaks_left(self, breaks: object) -> float:
-        count = self._breaks if breaks is None else break_count(breaks)
-        if count > self._breaks:
-            raise ValueError(f"breaks={count} is more than the {self._breaks} that this field's mover has")
+        count = self._mover.breaks if breaks is None else break_count(breaks)
+        if count > self._mover.breaks:
+            raise ValueError(f"breaks={count} is more than the {self._mover.breaks} that this field's mover has")
         return count
 
     def __repr__(self) -> str:
         return f"<Field {self._board.width} × {self._board.height}>"
 
 
-def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None) -> Field:
+def restored_field(grid: Grid, flights: int, timeout: float | None, **question: Any) -> Field:
+    restored = field(grid, **question)
+    for _ in range(flights):
+        restored = restored.fleeing()
+    restored._timeout = timeout
+    return restored
+
+
+def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None, timeout: float | None = None) -> Field:
     """Return the cost from every cell to the nearest goal.
 
     >>> field(parse("..#\\n.!.")).array
@@ -103,20 +143,24 @@ def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None)
            [ 1.,  0.,  1.]])
 
     A field plans with what the mover holds now: it fetches nothing and spends no key, but it does spend breaks.
-    Takes O(cells * (breaks + 1)) time.
+    Takes O(cells * (breaks + 1)) time. Past `timeout` seconds it raises SearchLimit.
     """
+    if timeout is None:
+        return _field(grid, goal, mover, None)
+    with time_limit(timeout):
+        return _field(grid, goal, mover, seconds_of(timeout))
+
+
+def _field(grid: Grid, goal: Places | None, mover: Mover | None, timeout: float | None) -> Field:
     goals, mover = goal_cells(checked_grid(grid), goal), checked_mover(mover)
-    board = copy_of(grid._board)
-    doors = DoorAnalysis(grid, mover, fixed=True) if board.count(DOOR) else None
-    rules = rules_for(board, mover, doors.plain_kinds() if doors else b"")
-    follower = FieldFollower(rules, goals, collects(mover), Pos, Step)
-    farthest = follower.farthest()
+    board, tiles = grid._snapshot()
+    doors = DoorAnalysis(grid_on(board, TileIds(tiles.by_id)), mover, fixed=True) if board.count(DOOR) else None
+    rules = MoveRules(board, mover._spec, doors.plain_kinds() if doors else b"")
+    plain = FieldFollower(rules, goals, Pos, Step)
+    farthest = plain.farthest()
     if farthest == inf or (rules.whole and farthest >= LARGEST_EXACT):
         raise CostOverflow
-    if doors and doors.need_memory():
-        from .engines.per_cell_field import PerCellFollower
-
-        return Field(
-            PerCellFollower(grid.copy(), mover, goals, follower), board, grid._codec, mover, rules.whole, goals
-        )
-    return Field(follower, board, grid._codec, mover, rules.whole, goals)
+    if not _LABEL_ASTAR.accepts(rules.features | (doors.inventory_feature() if doors else 0)):
+        follower = PerCellFollower(grid_on(board, TileIds(tiles.by_id)), mover, goals, plain)
+        return Field(follower, board, tiles, mover, rules.whole, goals, timeout)
+    return Field(plain, board, tiles, mover, rules.whole, goals, timeout)

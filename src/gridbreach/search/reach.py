@@ -1,23 +1,24 @@
 """The movement range: every cell that can be entered within a cost."""
 
 from collections.abc import Iterator
-from itertools import product
 from math import inf
-from typing import Literal
+from typing import Any, Literal
 
-from gridbreach.core import costs_within, window_of
-from gridbreach.model.encoding import SOLID
+from gridbreach.core import ENGINES, CellCosts, costs_within, window_of
+from gridbreach.model.encoding import SOLID, TileIds
 from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, checked_grid, grid_on
 from gridbreach.model.mover import Mover, checked_mover
+from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Pos, PosLike, as_pos, off_grid, pos_of
 from gridbreach.model.route import Route
 from gridbreach.model.validation import LARGEST_EXACT, non_negative
 
 from .arguments import prefers_intact, start_cell
 from .engines.dispatch import RouteQuery
-from .engines.door_analysis import DoorAnalysis, rules_for
-from .engines.translate import NO_LIMIT
+from .engines.door_analysis import DoorAnalysis
+from .engines.translate import general_solver
+from .limits import NO_LIMIT, seconds_of, time_limit
 
 
 class Reach:
@@ -26,40 +27,37 @@ class Reach:
     Iterating gives the positions in range, cheapest first.
     """
 
-    def __init__(self, grid: Grid, start: int, max_cost: float, mover: Mover) -> None:
-        self._start, self._max_cost, self._mover = pos_of(grid._board, start), max_cost, mover
-        self._size = grid.width, grid.height
-        doors = DoorAnalysis(grid, mover, start, fixed=True)
-        switched = doors.need_memory()
-        rules = rules_for(grid._board, mover, doors.relaxed_kinds() if switched else doors.plain_kinds())
-        xs, ys, costs = costs_within(rules, start, max_cost)
-        if costs[-1] == inf or (rules.whole and costs[-1] >= LARGEST_EXACT):
-            raise CostOverflow
-        self._whole = rules.whole
-        # No route in range leaves the box around the range, so a copy of that box is all the snapshot needed.
-        left, top = min(xs), min(ys)
-        box = window_of(grid._board, left, top, max(xs) - left + mover.size, max(ys) - top + mover.size, SOLID)
-        self._window = grid_on(box, grid._codec)
-        self._costs = {(x, y): cost for x, y, cost in zip(xs, ys, costs, strict=True)}
-        if mover.size > 1:
-            self._costs = _covered(self._costs, mover.size)
-        if switched:
-            # These costs supposed that every group of doors was open, so each is only a lower bound.
-            exact = [(way.cost, pos) for pos in self._costs if (way := self.route(pos))]
-            self._costs = {pos: cost for cost, pos in sorted(exact)}
+    def __init__(
+        self,
+        size: tuple[int, int],
+        window: Grid,
+        start: Pos,
+        max_cost: float,
+        mover: Mover,
+        whole: bool,
+        timeout: float | None,
+        costs: CellCosts,
+    ) -> None:
+        """`window` is a copy of the box around the range, in a grid of this `size`. No route in range leaves it."""
+        self._size, self._window, self._start, self._max_cost = size, window, start, max_cost
+        self._mover, self._whole, self._timeout, self._costs = mover, whole, timeout, costs
 
     def __contains__(self, pos: PosLike) -> bool:
-        return as_pos(pos) in self._costs
+        (x, y), (width, height) = as_pos(pos), self._size
+        return 0 <= x < width and 0 <= y < height and self._costs.cost_at(x, y) is not None
 
     def __iter__(self) -> Iterator[Pos]:
-        return map(Pos._make, self._costs)
+        return (Pos(x, y) for x, y, _ in self._entries())
 
     def __len__(self) -> int:
         return len(self._costs)
 
     def __getitem__(self, pos: PosLike) -> float:
-        cost = self._costs.get(self._checked(pos), inf)
-        return int(cost) if self._whole and cost < inf else float(cost)
+        cost = self._costs.cost_at(*self._checked(pos))
+        return inf if cost is None else int(cost) if self._whole else cost
+
+    def _entries(self) -> Iterator[tuple[int, int, float]]:
+        return map(self._costs.entry, range(len(self._costs)))
 
     def route(self, pos: PosLike, *, prefer: Literal["cheap", "intact"] = "cheap") -> Route | None:
         """Return the cheapest route to a cell, or None if it is out of range.
@@ -67,16 +65,37 @@ class Reach:
         With `prefer="intact"`, return the route with the fewest breaks among those that stay in range.
         """
         intact, goal = prefers_intact(prefer), self._checked(pos)
-        if goal not in self._costs:
-            return None
+        with time_limit(self._timeout):
+            return self._route_to(goal, intact) if goal in self else None
+
+    def _route_to(self, goal: Pos, intact: bool = False) -> Route | None:
         board = self._window._board
         first, last = (board.cell_at(x - board.left, y - board.top) for x, y in (self._start, goal))
-        query = RouteQuery(
-            self._window, DoorAnalysis(self._window, self._mover, first, fixed=True), first, [last], NO_LIMIT
-        )
+        query = RouteQuery(DoorAnalysis(self._window, self._mover, first, fixed=True), first, [last], NO_LIMIT)
         query.whole, query.max_cost = self._whole, self._max_cost
         routes = query.intact() if intact else query.cheapest()
         return routes[0] if routes else None
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled(
+            "Reach",
+            size=self._size,
+            window=self._window,
+            corner=(self._window._board.left, self._window._board.top),
+            start=self._start,
+            max_cost=self._max_cost,
+            mover=self._mover,
+            whole=self._whole,
+            timeout=self._timeout,
+            costs=list(self._entries()),
+        )
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Restore a pickle of format 1."""
+        costs = [(x, y, cost) for (x, y), cost in state.pop("_costs").items()]
+        corner = min(x for x, _, _ in costs), min(y for _, y, _ in costs)
+        fields = {name.removeprefix("_"): value for name, value in state.items()}
+        vars(self).update(vars(restored_reach(corner=corner, costs=costs, timeout=None, **fields)))
 
     def _checked(self, pos: PosLike) -> Pos:
         (x, y), (width, height) = as_pos(pos), self._size
@@ -88,16 +107,26 @@ class Reach:
         return f"<Reach of {len(self)} cells within {self._max_cost} of {tuple(self._start)}>"
 
 
-def _covered(anchors: dict[tuple[int, int], float], size: int) -> dict[tuple[int, int], float]:
-    """Return the least cost at which a big body covers each cell, given its anchors' costs in rising order."""
-    covered: dict[tuple[int, int], float] = {}
-    for (x, y), cost in anchors.items():
-        for down, across in product(range(size), repeat=2):
-            covered.setdefault((x + across, y + down), cost)
-    return covered
+def restored_reach(window: Grid, corner: tuple[int, int], costs: list[tuple[int, int, float]], **fields: Any) -> Reach:
+    window._board.left, window._board.top = corner
+    return Reach(window=window, costs=_table_of(costs), **fields)
 
 
-def reach(grid: Grid, max_cost: float, start: PosLike | None = None, *, mover: Mover | None = None) -> Reach:
+def _table_of(entries: list[tuple[int, int, float]]) -> CellCosts:
+    table = CellCosts()
+    for x, y, cost in entries:
+        table.add(x, y, cost)
+    return table
+
+
+def reach(
+    grid: Grid,
+    max_cost: float,
+    start: PosLike | None = None,
+    *,
+    mover: Mover | None = None,
+    timeout: float | None = None,
+) -> Reach:
     """Return every cell that can be entered for at most `max_cost`.
 
     >>> list(reach(parse("@...."), 2))
@@ -105,6 +134,31 @@ def reach(grid: Grid, max_cost: float, start: PosLike | None = None, *, mover: M
 
     Like `field`, it plans with what the mover holds now. Its time depends on the range, not on the map.
     """
-    mover = checked_mover(mover)
-    first = start_cell(checked_grid(grid), start, mover)
-    return Reach(grid, first, non_negative(max_cost, "max_cost", endless=True), mover)
+    with time_limit(timeout):
+        mover = checked_mover(mover)
+        first = start_cell(checked_grid(grid), start, mover)
+        return _reach(grid, first, non_negative(max_cost, "max_cost", endless=True), mover, seconds_of(timeout))
+
+
+def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float | None) -> Reach:
+    doors = DoorAnalysis(grid, mover, start, fixed=True)
+    rules = doors.rules(doors.plain_kinds())
+    features, are_lower_bounds = rules.features | doors.inventory_feature(), False
+    if ENGINES["label_astar"].accepts(features):
+        costs = costs_within(rules, start, max_cost)
+    elif are_lower_bounds := ENGINES["grid_bounds"].accepts(features):
+        costs = costs_within(doors.rules(doors.relaxed_kinds()), start, max_cost)
+    else:
+        costs = general_solver(doors, start, [], NO_LIMIT).costs_within(max_cost)
+    dearest = costs.entry(len(costs) - 1)[2]
+    if dearest == inf or (rules.whole and dearest >= LARGEST_EXACT):
+        raise CostOverflow
+    width, height = costs.right - costs.left + 1, costs.bottom - costs.top + 1
+    window = grid_on(window_of(grid._board, costs.left, costs.top, width, height, SOLID), TileIds(doors.tiles.by_id))
+    found = Reach(
+        (grid.width, grid.height), window, pos_of(grid._board, start), max_cost, mover, rules.whole, timeout, costs
+    )
+    if are_lower_bounds:
+        exact = sorted((way.cost, pos) for pos in found if (way := found._route_to(pos)))
+        found._costs = _table_of([(x, y, cost) for cost, (x, y) in exact])
+    return found

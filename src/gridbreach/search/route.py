@@ -1,18 +1,21 @@
 """The cheapest route, the most intact one, and the trade-offs between them."""
 
-from math import inf
+from collections.abc import Callable
 from typing import Literal
 
-from gridbreach.core import cheapest_path, direct_path, intact_path, tradeoff_paths
-from gridbreach.model.encoding import BOMB, DOOR
+from gridbreach.core import direct_path
+from gridbreach.model.encoding import NO_TILES
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import WALKER, Mover, checked_mover
 from gridbreach.model.position import Places, PosLike
 from gridbreach.model.route import Route
 
-from .arguments import goal_cells, prefers_intact, start_cell, state_limit
-from .engines.dispatch import Kernel, RouteQuery
-from .engines.door_analysis import DoorAnalysis, rules_for
+from .arguments import goal_cells, prefers_intact, start_cell
+from .engines.dispatch import RouteQuery
+from .engines.door_analysis import DoorAnalysis
+from .limits import state_limit, time_limit
+
+_NO_TILES = NO_TILES.table
 
 
 def route(
@@ -23,6 +26,7 @@ def route(
     mover: Mover | None = None,
     prefer: Literal["cheap", "intact"] = "cheap",
     max_states: int | None = None,
+    timeout: float | None = None,
 ) -> Route | None:
     """Return the cheapest route from start to the nearest goal, or None if there is none.
 
@@ -33,15 +37,15 @@ def route(
     fewest breaks first, then cheapest.
 
     Takes O(cells * (breaks + 1)) time when there is nothing to pick up. Otherwise the problem is NP-hard,
-    and a search that outgrows `max_states` raises SearchLimit.
+    and a search that outgrows `max_states` raises SearchLimit. So does any that takes over `timeout` seconds.
     """
     walker = WALKER if mover is None else mover
-    is_usual = type(grid) is Grid and type(walker) is Mover and prefer == "cheap" and max_states is None
-    if is_usual and (direct := direct_path(grid._board, start, goal, walker._gait)):
+    is_usual = type(grid) is Grid and type(walker) is Mover and prefer == "cheap" and max_states is timeout is None
+    if is_usual and (direct := direct_path(grid._board, start, goal, walker._spec, _NO_TILES)):
         path, whole = direct
-        return path and Route(path, grid._codec, walker, whole)
-    kernel = intact_path if prefers_intact(prefer) else cheapest_path
-    routes = _answer(kernel, grid, start, goal, mover, max_states)
+        return None if path is None else Route(path, walker, whole)
+    question = RouteQuery.intact if prefers_intact(prefer) else RouteQuery.cheapest
+    routes = _answer(question, grid, start, goal, mover, max_states, timeout)
     return routes[0] if routes else None
 
 
@@ -52,6 +56,7 @@ def tradeoffs(
     *,
     mover: Mover | None = None,
     max_states: int | None = None,
+    timeout: float | None = None,
 ) -> list[Route]:
     """Return the routes that are worth their breaks: fewest breaks first, each cheaper than the one before.
 
@@ -61,16 +66,19 @@ def tradeoffs(
 
     The list is empty if there is no route. The cost in time is as for `route`.
     """
-    return _answer(tradeoff_paths, grid, start, goal, mover, max_states)
+    return _answer(RouteQuery.tradeoffs, grid, start, goal, mover, max_states, timeout)
 
 
 def _answer(
-    kernel: Kernel, grid: Grid, start: PosLike | None, goal: Places | None, mover: Mover | None, max_states: int | None
+    question: Callable[[RouteQuery], list[Route]],
+    grid: Grid,
+    start: PosLike | None,
+    goal: Places | None,
+    mover: Mover | None,
+    max_states: int | None,
+    timeout: float | None,
 ) -> list[Route]:
-    board, mover = checked_grid(grid)._board, checked_mover(mover)
-    first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
-    if board.count(DOOR) or board.count(BOMB):
-        query = RouteQuery(grid, DoorAnalysis(grid, mover, first), first, goals, limit)
-        return {cheapest_path: query.cheapest, intact_path: query.intact, tradeoff_paths: query.tradeoffs}[kernel]()
-    rules = rules_for(board, mover)
-    return [Route(path, grid._codec, mover, rules.whole) for path in kernel(rules, first, goals, inf)]
+    with time_limit(timeout):
+        grid, mover = checked_grid(grid), checked_mover(mover)
+        first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
+        return question(RouteQuery(DoorAnalysis(grid, mover, first), first, goals, limit))

@@ -7,9 +7,10 @@ from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.position import Places, PosLike, cells_of
 from gridbreach.model.route import Route
 
-from .arguments import goal_cells, start_cell, state_limit
+from .arguments import goal_cells, start_cell
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
+from .limits import state_limit, time_limit
 
 
 def tour(
@@ -20,6 +21,7 @@ def tour(
     *,
     mover: Mover | None = None,
     max_states: int | None = None,
+    timeout: float | None = None,
 ) -> Route | None:
     """Return the cheapest route through all the stops in any order, or None if there is none.
 
@@ -28,12 +30,12 @@ def tour(
     7
 
     It ends at the last stop, or at `goal` if one is passed; the grid's own goal marks play no part.
-    The problem is NP-hard, and a search that outgrows `max_states` raises SearchLimit.
+    The problem is NP-hard, and a search that outgrows `max_states` or `timeout` raises SearchLimit.
     """
-    mover = checked_mover(mover)
-    first, cells = start_cell(checked_grid(grid), start, mover), cells_of(grid._board, stops, "stop")
-    goals = goal_cells(grid, goal) if goal is not None else [] if cells else [first]
-    routes = RouteQuery(
-        grid, DoorAnalysis(grid, mover, first), first, goals, state_limit(max_states), cells or None
-    ).cheapest()
+    with time_limit(timeout):
+        mover = checked_mover(mover)
+        first, cells = start_cell(checked_grid(grid), start, mover), cells_of(grid._board, stops, "stop")
+        goals = goal_cells(grid, goal) if goal is not None else [] if cells else [first]
+        query = RouteQuery(DoorAnalysis(grid, mover, first), first, goals, state_limit(max_states), cells or None)
+        routes = query.cheapest()
     return routes[0] if routes else None

@@ -5,12 +5,9 @@ from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
 if not cython.compiled:
-    from .memory import doubled, resized
+    from .memory import grown
 
 Entry = cython.struct(key=cython.ulonglong, tie=cython.ulonglong)
-
-# Sums of the same fractions in another order differ in their last bits. Within this share, costs count as tied.
-COST_TOLERANCE = cython.declare(cython.double, 2.0**-42)
 
 
 @cython.cfunc
@@ -18,7 +15,7 @@ COST_TOLERANCE = cython.declare(cython.double, 2.0**-42)
 @cython.inline
 @cython.exceptval(check=False)
 def key_of(cost: cython.double, exact: cython.bint) -> cython.ulonglong:
-    """Return an integer that sorts like a cost of 0 or more. Unless `exact`, the noise is rounded off."""
+    """Return an integer that sorts like a cost of 0 or more. Unless `exact`, the last bits are rounded off."""
     bits: cython.ulonglong = 0
     memcpy(cython.address(bits), cython.address(cost), 8)
     return bits if exact else (bits + 512) >> 10
@@ -54,9 +51,8 @@ class BinaryHeap:
     def push(self, key: cython.ulonglong, rank: cython.uint, item: cython.uint) -> cython.int:
         if self.size == self.capacity:
             self.entries = cython.cast(
-                cython.pointer[Entry], resized(self.entries, doubled(self.capacity), cython.sizeof(Entry))
+                cython.pointer[Entry], grown(self.entries, cython.address(self.capacity), cython.sizeof(Entry))
             )
-            self.capacity = doubled(self.capacity)
         entry = cython.declare(Entry)
         entry.key = key
         entry.tie = cython.cast(cython.ulonglong, rank) << 32 | cython.cast(cython.uint, ~item)
@@ -80,7 +76,7 @@ class BinaryHeap:
     @cython.exceptval(check=False)
     def pop(self) -> cython.int:
         entries = self.entries
-        item: cython.int = cython.cast(cython.uint, ~entries[0].tie)
+        item = self.item_at(0)
         self.size -= 1
         size: cython.uint = self.size
         last = entries[size]
@@ -95,3 +91,19 @@ class BinaryHeap:
             hole = (hole - 1) >> 1
         self.lift(hole, cython.address(last))
         return item
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def item_at(self, index: cython.int) -> cython.int:
+        return cython.cast(cython.uint, ~self.entries[index].tie)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def renumber(self, numbers: cython.p_int) -> cython.void:
+        """Replace each item by its entry in a table, which must keep their order."""
+        for index in range(self.size):
+            rank: cython.ulonglong = self.entries[index].tie >> 32
+            self.entries[index].tie = rank << 32 | cython.cast(cython.uint, ~numbers[self.item_at(index)])

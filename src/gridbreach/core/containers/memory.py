@@ -37,6 +37,25 @@ def doubled(capacity: cython.int) -> cython.int:
     return max(64, 2 * capacity)
 
 
+@cython.cfunc
+@cython.nogil
+def grown(block: cython.p_void, capacity: cython.p_int, item_size: cython.size_t) -> cython.p_void:
+    """Return a growing array with twice the room, and update its capacity."""
+    moved: cython.p_void = resized(block, doubled(capacity[0]), item_size)
+    capacity[0] = doubled(capacity[0])
+    return moved
+
+
+@cython.cfunc
+@cython.nogil
+def renewed(block: cython.p_void, count: cython.p_int, needed: cython.int, item_size: cython.size_t) -> cython.p_void:
+    """Return zeros in place of a kernel's array of one item per cell, and update its count."""
+    fresh: cython.p_void = zeroed(needed, item_size)
+    free(block)
+    count[0] = needed
+    return fresh
+
+
 @cython.final
 @cython.cclass
 class Arena:
@@ -102,8 +121,7 @@ class IntVector:
     @cython.exceptval(-1)
     def reserve(self, count: cython.int) -> cython.int:
         while self.capacity < count:
-            self.items = cython.cast(cython.p_int, resized(self.items, doubled(self.capacity), 4))
-            self.capacity = doubled(self.capacity)
+            self.items = cython.cast(cython.p_int, grown(self.items, cython.address(self.capacity), 4))
 
     @cython.cfunc
     @cython.nogil

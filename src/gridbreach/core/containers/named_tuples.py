@@ -1,15 +1,12 @@
 """Named tuples, made without running their class's constructor, which costs more than choosing a step."""
 
-from typing import Any
-
 import cython
 from cython.cimports.cpython.ref import Py_INCREF
 from cython.cimports.cpython.tuple import PyTuple_SET_ITEM
 from cython.cimports.cpython.version import PY_VERSION_HEX
 
 if not cython.compiled:
-    # Declared in _native.pyx.
-    blank_instance: Any = None
+    from .._c_api import blank_instance
 
 # From Python 3.14 a tuple also holds its hash, which only `tuple.__new__` knows how to leave unset.
 FILLS_IN_PLACE = cython.declare(cython.bint, PY_VERSION_HEX < 0x030E0000)

@@ -4,12 +4,12 @@ import cython
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from ..interrupts import InterruptCheck, count_work
+    from ..interrupts import GaveUp, InterruptCheck, count_work
     from .memory import doubled, resized, zeroed
 
 
-class OutOfStates(Exception):
-    """A search has used up its memory budget. That says nothing about the answer."""
+class OutOfStates(GaveUp):
+    """A search has used up its memory budget."""
 
 
 @cython.final
@@ -32,6 +32,18 @@ class MemoryBudget:
         if self.left < 0:
             with cython.gil:
                 raise OutOfStates
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def hash_words(words: cython.p_ulonglong, count: cython.longlong) -> cython.ulonglong:
+    mixed: cython.ulonglong = 0
+    for word in range(count):
+        mixed = (mixed ^ words[word]) * cython.cast(cython.ulonglong, 0x9E3779B97F4A7C15)
+        mixed ^= mixed >> 32
+    return mixed * cython.cast(cython.ulonglong, 0xD6E8FEB86659FD93)
 
 
 @cython.final
@@ -71,11 +83,7 @@ class StateRegistry:
     @cython.inline
     @cython.exceptval(check=False)
     def hash_of(self, packed: cython.p_ulonglong) -> cython.ulonglong:
-        mixed: cython.ulonglong = 0
-        for word in range(self.width):
-            mixed = (mixed ^ packed[word]) * cython.cast(cython.ulonglong, 0x9E3779B97F4A7C15)
-            mixed ^= mixed >> 32
-        return mixed * cython.cast(cython.ulonglong, 0xD6E8FEB86659FD93) >> 32
+        return hash_words(packed, self.width) >> 32
 
     @cython.cfunc
     @cython.nogil

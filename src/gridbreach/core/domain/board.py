@@ -10,15 +10,41 @@ from cython.cimports.libc.string import memchr, memcpy, memset
 
 if not cython.compiled:
     from ..containers.memory import IntVector, resized, zeroed
-    from .cell_codes import ANY_COST, DOOR, FLOOR, HARD_WALL, KEY, LEDGE, SMALL_COST, SOLID, WALL, has_value, is_floor
+    from .cell_codes import (
+        ANY_COST,
+        DOOR,
+        FEATURES_OF,
+        FLOOR,
+        HARD_WALL,
+        KEY,
+        SMALL_COST,
+        SOLID,
+        WALL,
+        has_value,
+        is_floor,
+    )
+    from .features import ANY_COSTS, FREE_FLOOR, UNEVEN_COSTS
+    from .geometry import DX, DY, NO_HEADING, octile
     from .jump_bitmaps import JumpBitmaps
 
-# Headings 0 to 3 are right, down, left and up. Heading 4 + h lies between h and the next one clockwise.
-DX = cython.declare(cython.int[8], [1, 0, -1, 0, 1, -1, -1, 1])
-DY = cython.declare(cython.int[8], [0, 1, 0, -1, 1, 1, -1, -1])
+# How many cells hold the tile with one id, and a box that contains them. After a removal the box may be too large.
+Tally = cython.struct(
+    count=cython.int, left=cython.int, top=cython.int, right=cython.int, bottom=cython.int, is_loose=cython.bint
+)
 
-# How many cells hold the tile with one id, and a box that surely contains them.
-Tally = cython.struct(count=cython.int, left=cython.int, top=cython.int, right=cython.int, bottom=cython.int)
+# The ANY_COST floor among some cells. Each block of cells keeps its own, so an edit never looks at the whole map.
+CostRange = cython.struct(cheapest=cython.double, dearest=cython.double, is_present=cython.bint)
+COST_BLOCK = cython.declare(cython.int, 1024)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def widen(costs: cython.pointer[CostRange], cost: cython.double) -> cython.void:
+    costs.cheapest = min(costs.cheapest, cost) if costs.is_present else cost
+    costs.dearest = max(costs.dearest, cost) if costs.is_present else cost
+    costs.is_present = True
 
 
 @cython.cfunc
@@ -41,8 +67,8 @@ class Board:
     width = cython.declare(cython.int, visibility="readonly")
     height = cython.declare(cython.int, visibility="readonly")
     # Where the map's corner lies, if this board is a window on a larger one.
-    left = cython.declare(cython.int, visibility="readonly")
-    top = cython.declare(cython.int, visibility="readonly")
+    left = cython.declare(cython.int, visibility="public")
+    top = cython.declare(cython.int, visibility="public")
     stride: cython.int
     # Multiplying a cell by the first and shifting by the second divides it by the stride, only faster.
     reciprocal: cython.ulonglong
@@ -55,15 +81,18 @@ class Board:
     bitmaps: JumpBitmaps
     cutting_bitmaps: JumpBitmaps
 
-    # The census, which lets a question choose its kernel without looking at the map.
+    # The census, which lets a question choose its kernel without looking at the map. It depends only on what the
+    # cells hold now, so equal boards get the same kernel, and the same route among equals.
     counts: cython.int[256]
     fractions = cython.declare(cython.int, visibility="readonly")
     cheapest = cython.declare(cython.double, visibility="readonly")
     dearest = cython.declare(cython.double, visibility="readonly")
-    cheapest_any: cython.double
-    dearest_any: cython.double
+    features = cython.declare(cython.ulonglong, visibility="readonly")
+    any_costs: CostRange
+    block_costs: cython.pointer[CostRange]
     tallies: cython.pointer[Tally]
     tile_ids: cython.int
+    __weakref__: object
 
     def __init__(self, width: cython.int, height: cython.int) -> None:
         """Make a solid board."""
@@ -81,6 +110,7 @@ class Board:
     def __dealloc__(self) -> None:
         free(self.codes)
         free(self.values)
+        free(self.block_costs)
         free(self.tallies)
 
     @cython.ccall
@@ -102,6 +132,31 @@ class Board:
     @cython.exceptval(check=False)
     def y_of(self, cell: cython.uint) -> cython.int:
         return cython.cast(cython.int, cell * self.reciprocal >> self.shift) - 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def distance(self, one: cython.int, other: cython.int, diagonal: cython.double) -> cython.double:
+        """Return the straight steps between two cells on open ground, if a diagonal counts for so many."""
+        return octile(abs(self.x_of(one) - self.x_of(other)), abs(self.y_of(one) - self.y_of(other)), 1, diagonal)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def manhattan(self, one: cython.int, other: cython.int) -> cython.int:
+        return cython.cast(cython.int, self.distance(one, other, 2))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def heading_to(self, here: cython.int, there: cython.int) -> cython.int:
+        for heading in range(8):
+            if here + self.offsets[heading] == there:
+                return heading
+        return NO_HEADING
 
     def xy_of(self, cell: cython.int) -> tuple[int, int]:
         return self.x_of(cell), self.y_of(cell)
@@ -145,7 +200,7 @@ class Board:
         """Change one cell, in constant time."""
         old: cython.int = self.codes[cell]
         if has_value(old):
-            self.forget_value(cell)
+            self.forget_value(cell, old)
         self.counts[old] -= 1
         if has_value(code):
             self.store_value(cell, code, value)
@@ -156,7 +211,7 @@ class Board:
                 self.bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
             if self.cutting_bitmaps is not None:
                 self.cutting_bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
-        if self.counts[old] == 0 or self.counts[code] == 1 or code == ANY_COST:
+        if self.counts[old] == 0 or self.counts[code] == 1 or code == ANY_COST or old == ANY_COST:
             self.summarise()
 
     @cython.cfunc
@@ -164,26 +219,52 @@ class Board:
     @cython.exceptval(-1)
     def store_value(self, cell: cython.int, code: cython.int, value: cython.double) -> cython.int:
         if self.values == cython.NULL:
+            self.block_costs = cython.cast(
+                cython.pointer[CostRange], zeroed(self.size // COST_BLOCK + 1, cython.sizeof(CostRange))
+            )
             self.values = cython.cast(cython.p_double, zeroed(self.size, 8))
         self.values[cell] = value
         if code == KEY or code == DOOR:
             return self.count_tile(cython.cast(cython.int, value), self.x_of(cell), self.y_of(cell))
         self.fractions += value != floor(value)
         if code == ANY_COST:
-            # These bounds only widen while any rough floor remains: loose bounds cost speed, never exactness.
-            first: cython.bint = self.counts[ANY_COST] == 0
-            self.cheapest_any = value if first else min(self.cheapest_any, value)
-            self.dearest_any = value if first else max(self.dearest_any, value)
+            widen(self.block_costs + cell // COST_BLOCK, value)
+            widen(cython.address(self.any_costs), value)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def forget_value(self, cell: cython.int) -> cython.int:
+    def forget_value(self, cell: cython.int, code: cython.int) -> cython.void:
         value = self.values[cell]
-        if self.codes[cell] == KEY or self.codes[cell] == DOOR:
+        if code == KEY or code == DOOR:
             self.tallies[cython.cast(cython.int, value)].count -= 1
-        else:
-            self.fractions -= value != floor(value)
+            self.tallies[cython.cast(cython.int, value)].is_loose = True
+            return
+        self.fractions -= value != floor(value)
+        if code == ANY_COST:
+            self.narrow_costs(cell, value)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def narrow_costs(self, emptied: cython.int, removed: cython.double) -> cython.void:
+        block: cython.int = emptied // COST_BLOCK
+        costs = self.block_costs + block
+        if costs.cheapest < removed < costs.dearest:
+            return
+        before = costs[0]
+        costs.is_present = False
+        for cell in range(block * COST_BLOCK, min((block + 1) * COST_BLOCK, self.size)):
+            if self.codes[cell] == ANY_COST and cell != emptied:
+                widen(costs, self.values[cell])
+        is_same: cython.bint = costs.cheapest == before.cheapest and costs.dearest == before.dearest
+        if (costs.is_present and is_same) or self.any_costs.cheapest < removed < self.any_costs.dearest:
+            return
+        self.any_costs.is_present = False
+        for other in range(self.size // COST_BLOCK + 1):
+            if self.block_costs[other].is_present:
+                widen(cython.address(self.any_costs), self.block_costs[other].cheapest)
+                widen(cython.address(self.any_costs), self.block_costs[other].dearest)
 
     @cython.cfunc
     @cython.nogil
@@ -196,7 +277,7 @@ class Board:
             self.tile_ids = room
         tally = self.tallies + tile_id
         if tally.count == 0:
-            tally.left, tally.top, tally.right, tally.bottom = x, y, x, y
+            tally[0] = Tally(0, x, y, x, y, False)
         tally.left, tally.right = min(tally.left, x), max(tally.right, x)
         tally.top, tally.bottom = min(tally.top, y), max(tally.bottom, y)
         tally.count += 1
@@ -205,13 +286,16 @@ class Board:
     @cython.nogil
     @cython.exceptval(check=False)
     def summarise(self) -> cython.int:
-        cheapest: cython.double = self.cheapest_any if self.counts[ANY_COST] else INFINITY
-        dearest: cython.double = self.dearest_any if self.counts[ANY_COST] else 0
+        cheapest: cython.double = self.any_costs.cheapest if self.counts[ANY_COST] else INFINITY
+        dearest: cython.double = self.any_costs.dearest if self.counts[ANY_COST] else 0
+        features: cython.ulonglong = ANY_COSTS if self.counts[ANY_COST] else 0
         for code in range(FLOOR, 256):
             if self.counts[code] and code != ANY_COST:
                 cost: cython.double = code - SMALL_COST if code >= SMALL_COST else 1
                 cheapest, dearest = min(cheapest, cost), max(dearest, cost)
+                features |= FEATURES_OF[code]
         self.cheapest, self.dearest = min(cheapest, dearest), dearest
+        self.features = features | (UNEVEN_COSTS if cheapest < dearest else 0) | (0 if self.cheapest else FREE_FLOOR)
 
     @cython.cfunc
     @cython.nogil
@@ -239,18 +323,22 @@ class Board:
     def walls(self) -> cython.int:
         return self.counts[WALL] + self.counts[HARD_WALL]
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def ledges(self) -> cython.int:
-        return self.counts[LEDGE] + self.counts[LEDGE + 1] + self.counts[LEDGE + 2] + self.counts[LEDGE + 3]
-
     def tally(self, tile_id: cython.int) -> int:
         return self.tallies[tile_id].count if tile_id < self.tile_ids else 0
 
     def is_rectangle(self, tile_id: cython.int) -> bool:
-        """Tell whether the cells of a tile id that is on the board are known to fill a rectangle."""
+        """Tell whether the cells of a door that is on the board fill a rectangle."""
+        if not self.tally(tile_id):
+            return False
         tally = self.tallies + tile_id
+        if tally.is_loose:
+            box = tally[0]
+            tally.count = 0
+            for y in range(box.top, box.bottom + 1):
+                for x in range(box.left, box.right + 1):
+                    code = self.codes[self.cell_at(x, y)]
+                    if (code == KEY or code == DOOR) and self.values[self.cell_at(x, y)] == tile_id:
+                        self.count_tile(tile_id, x, y)
         return tally.count == (tally.right - tally.left + 1) * (tally.bottom - tally.top + 1)
 
     @cython.cfunc

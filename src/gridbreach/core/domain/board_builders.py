@@ -7,6 +7,7 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcpy, memset
 
 if not cython.compiled:
+    from ..interrupts import check_deadline
     from .board import Board
     from .cell_codes import ANY_COST, SMALL_COST, SOLID, floor_code, has_value
 
@@ -103,12 +104,15 @@ def window_of(
         for code in range(ANY_COST, SMALL_COST):
             cell = copy.next_with(code, 0) if board.counts[code] else 0
             while cell:
+                if copy.counts[code] & 0xFFFF == 0xFFFF:
+                    check_deadline()
                 source = board.cell_at(left + copy.x_of(cell), top + copy.y_of(cell))
                 copy.store_value(cell, code, board.values[source])
                 copy.counts[code] += 1
                 cell = copy.next_with(code, cell)
     if left == top == 0 and width == board.width and height == board.height:
         copy.counts, copy.cheapest, copy.dearest = board.counts, board.cheapest, board.dearest
+        copy.features = board.features
     else:
         copy.take_census()
     return copy

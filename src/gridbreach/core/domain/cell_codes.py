@@ -2,6 +2,9 @@
 
 import cython
 
+if not cython.compiled:
+    from .features import ANY_COSTS, EXCLUDED_CELLS, INVENTORY, LEDGES, UNKNOWN_TILES
+
 SOLID = cython.declare(cython.int, 0)
 FLOOR = cython.declare(cython.int, 1)
 WALL = cython.declare(cython.int, 2)
@@ -29,13 +32,13 @@ CODES = {
     "goal": GOAL,
     "bomb": BOMB,
     "loot": LOOT,
-    "keep_off": EXCLUDED,
+    "excluded": EXCLUDED,
     "ledge": LEDGE,
-    "rough": ANY_COST,
-    "hard": HARD_WALL,
+    "any_cost": ANY_COST,
+    "hard_wall": HARD_WALL,
     "key": KEY,
     "door": DOOR,
-    "priced": SMALL_COST,
+    "small_cost": SMALL_COST,
 }
 
 
@@ -83,3 +86,14 @@ def floor_code(cost: cython.double) -> cython.int:
     if cost < 256 - SMALL_COST and cost == cython.cast(cython.int, cost):
         return SMALL_COST + cython.cast(cython.int, cost)
     return ANY_COST
+
+
+# The features that a cell with each code brings to a question.
+FEATURES_OF = cython.declare(cython.ulonglong[256])
+for _code in range(256):
+    FEATURES_OF[_code] = 0 if is_floor(_code) or is_wall(_code) or _code == SOLID else UNKNOWN_TILES
+for _code in range(LEDGE, LEDGE + 4):
+    FEATURES_OF[_code] = LEDGES
+FEATURES_OF[EXCLUDED] = EXCLUDED_CELLS
+FEATURES_OF[ANY_COST] = ANY_COSTS
+FEATURES_OF[DOOR] = FEATURES_OF[BOMB] = INVENTORY

@@ -4,6 +4,8 @@ import cython
 
 if not cython.compiled:
     from ..containers.memory import IntVector, vector_of
+    from ..interrupts import count_work
+    from .geometry import octile
     from .moves import MoveRules
 
 
@@ -15,6 +17,7 @@ def anchors_over(rules: MoveRules, cells: list[int]) -> list[int]:
     board = rules.board
     anchors = set()
     for cell in cells:
+        count_work(cython.address(rules.interrupts), 8 * rules.size * rules.size)
         for row in range(min(rules.size, board.y_of(cell) + 1)):
             for column in range(min(rules.size, board.x_of(cell) + 1)):
                 anchors.add(cell - row * board.stride - column)
@@ -26,7 +29,7 @@ def anchors_over(rules: MoveRules, cells: list[int]) -> list[int]:
 class Goals:
     cells: IntVector
     stride: cython.uint
-    # The box around the targets, in coordinates that count the border.
+    # The box around the goals, in coordinates that count the border.
     left: cython.int
     top: cython.int
     right: cython.int
@@ -52,7 +55,8 @@ class Goals:
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
-    def holds(self, cell: cython.int) -> cython.bint:
+    def index_of(self, cell: cython.int) -> cython.int:
+        """Return a cell's place among these, or -1."""
         low: cython.int = 0
         high: cython.int = self.cells.size
         while high - low > 1:
@@ -61,7 +65,14 @@ class Goals:
                 low = middle
             else:
                 high = middle
-        return high > 0 and self.cells.items[low] == cell
+        return low if high > 0 and self.cells.items[low] == cell else -1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def holds(self, cell: cython.int) -> cython.bint:
+        return self.index_of(cell) >= 0
 
     @cython.cfunc
     @cython.nogil
@@ -80,8 +91,7 @@ class Goals:
     def heuristic_at(self, x: cython.int, y: cython.int) -> cython.double:
         across: cython.int = max(self.left - x, x - self.right, 0)
         down: cython.int = max(self.top - y, y - self.bottom, 0)
-        both: cython.int = min(across, down)
-        return both * self.diagonal + (across + down - 2 * both) * self.straight
+        return octile(across, down, self.straight, self.diagonal)
 
 
 @cython.cfunc

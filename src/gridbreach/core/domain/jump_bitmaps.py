@@ -44,7 +44,7 @@ class JumpBitmaps:
         count: cython.int = columns * rows // 64 + 1
         for heading in range(4):
             self.words[heading] = take_words(self.arena, 2 * count + 8) + 4
-        interrupts: InterruptCheck = InterruptCheck(0, 0)
+        interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
         for y in range(1, rows - 1):
             count_work(cython.address(interrupts), columns)
             for x in range(1, columns - 1):

@@ -1,4 +1,7 @@
-"""Which single moves a mover may make on a board, and what they cost."""
+"""The moves of one mover when nothing is picked up and nothing is remembered.
+
+This is the rulebook (`rules/transitions.py`) worked out in advance for the fast kernels, and is tested against it.
+"""
 
 import cython
 
@@ -6,6 +9,17 @@ if not cython.compiled:
     from ..interrupts import InterruptCheck
     from .board import Board
     from .cell_codes import DOOR, EXCLUDED, HARD_WALL, LEDGE, is_floor, is_ledge, is_wall
+    from .features import (
+        ALL_BREAKS,
+        ANY_BREAK_COSTS,
+        BIG_BODY,
+        BREAK_COSTS,
+        BREAKS,
+        DIAGONALS,
+        DOOR_CORNERS,
+        DOORS,
+        INVENTORY,
+    )
 
 # What a cell is to one mover. A door's kind is given by the caller, per tile id.
 BLOCKED = cython.declare(cython.int, 0)
@@ -18,7 +32,7 @@ SAME_GROUP = cython.declare(cython.int, 4)
 ONE_WAY = cython.declare(cython.int, 5)
 AVOIDED = cython.declare(cython.int, 6)
 
-DOOR_KINDS = {"blocked": BLOCKED, "open": OPEN, "shut": SHUT, "linked": SAME_GROUP}
+DOOR_KINDS = {"blocked": BLOCKED, "open": OPEN, "shut": SHUT, "same_group": SAME_GROUP}
 
 KIND_OF = cython.declare(cython.uchar[256])
 for _code in range(256):
@@ -34,9 +48,36 @@ for _code in range(256):
 # A break budget that cannot run out.
 ENDLESS = cython.declare(cython.int, 1 << 30)
 
+# Sums of the same fractions in another order differ in their last bits. Within this share, costs count as tied.
+COST_TOLERANCE = cython.declare(cython.double, 2.0**-42)
 
-# (breaks, break_cost, diagonal_cost or 0 for 4-way moves, how many cells beside a diagonal may be barred, size)
-MoverSpec = tuple[float, float, float, int, int]
+
+@cython.final
+@cython.cclass
+class MoverSpec:
+    """A mover, but for its keys."""
+
+    breaks = cython.declare(cython.double, visibility="readonly")
+    break_cost: cython.double
+    # 0 for a mover that takes only straight steps.
+    diagonal_cost: cython.double
+    # How many of the two cells beside a diagonal may be barred.
+    corners: cython.int
+    size: cython.int
+    collects: cython.bint
+
+    def __init__(
+        self,
+        *,
+        breaks: cython.double,
+        break_cost: cython.double,
+        diagonal_cost: cython.double,
+        corners: cython.int,
+        size: cython.int,
+        collects: cython.bint,
+    ) -> None:
+        self.breaks, self.break_cost, self.diagonal_cost = breaks, break_cost, diagonal_cost
+        self.corners, self.size, self.collects = corners, size, collects
 
 
 @cython.final
@@ -45,6 +86,8 @@ class MoveRules:
     """One mover on one board, for one question. Nothing is picked up and nothing is remembered."""
 
     board = cython.declare(Board, visibility="readonly")
+    mover: MoverSpec
+    features = cython.declare(cython.ulonglong, visibility="readonly")
     breaks: cython.int
     break_cost: cython.double
     headings: cython.int
@@ -59,19 +102,44 @@ class MoveRules:
     whole = cython.declare(cython.bint, visibility="readonly")
     interrupts: InterruptCheck
 
-    def __init__(self, board: Board, gait: MoverSpec, doors: bytes) -> None:
-        breaks: cython.double = gait[0]
-        break_cost: cython.double = gait[1]
-        diagonal_cost: cython.double = gait[2]
-        self.board, self.kinds = board, KIND_OF
+    def __init__(self, board: Board, mover: MoverSpec, doors: bytes, extra_breaks: cython.double = 0) -> None:
+        """`doors` has the kind of each door, by its tile id."""
+        self.configure(board, mover, mover.breaks + extra_breaks, mover.break_cost, mover.size, doors)
+
+    @cython.cfunc
+    def configure(
+        self,
+        board: Board,
+        mover: MoverSpec,
+        breaks: cython.double,
+        break_cost: cython.double,
+        size: cython.int,
+        doors: bytes,
+    ) -> cython.int:
+        self.board, self.mover, self.kinds = board, mover, KIND_OF
         self.breaks = (
             0 if board.walls() == 0 else ENDLESS if breaks >= board.walls() else cython.cast(cython.int, breaks)
         )
-        self.break_cost = break_cost
-        self.headings = 8 if diagonal_cost else 4
-        self.diagonal_cost, self.corners, self.size = diagonal_cost, gait[3], gait[4]
+        self.break_cost, self.headings = break_cost, 8 if mover.diagonal_cost else 4
+        self.diagonal_cost, self.corners, self.size = mover.diagonal_cost, mover.corners, size
         self.doors, self.door_kinds, self.door_count = doors, doors, len(doors)
-        self.whole = not diagonal_cost and not board.fractions and break_cost % 1 == 0
+        self.whole = not mover.diagonal_cost and not board.fractions and break_cost % 1 == 0
+        features = board.features & ~INVENTORY
+        features |= (DIAGONALS if self.headings == 8 else 0) | (BIG_BODY if size > 1 else 0)
+        if self.breaks:
+            features |= BREAKS | (BREAK_COSTS if break_cost else 0)
+            features |= ANY_BREAK_COSTS if break_cost and (break_cost % 1 or board.counts[HARD_WALL]) else 0
+        if self.passes_doors():
+            features |= DOORS | (DOOR_CORNERS if self.headings == 8 else 0)
+        self.features = features
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def features_with(self, budget: cython.int) -> cython.ulonglong:
+        """Return the features of a search that may make only so many of the mover's breaks."""
+        return self.features if budget else self.features & ~ALL_BREAKS
 
     @cython.cfunc
     @cython.nogil
@@ -182,35 +250,39 @@ class MoveRules:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def is_uniform(self) -> cython.bint:
-        """Tell whether every straight step has one cost, and may be taken both ways."""
-        free_breaks: cython.bint = self.breaks == 0 or self.break_cost == 0
-        one_cost: cython.bint = self.board.cheapest == self.board.dearest
-        return one_cost and free_breaks and self.size == 1 and self.board.ledges() == 0
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
     def passes_doors(self) -> cython.bint:
+        kinds: cython.uchar = BLOCKED
         for tile_id in range(self.door_count):
-            if self.door_kinds[tile_id] != BLOCKED:
-                return True
-        return False
+            kinds |= self.door_kinds[tile_id]
+        return kinds != BLOCKED
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def walkable(rules: MoveRules, codes: cython.p_uchar, cell: cython.int) -> cython.int:
+    if codes[cell] == DOOR:
+        return rules.door_kind(cell) != BLOCKED
+    return KIND_OF[codes[cell]] == OPEN
 
 
 @cython.cfunc
 def rules_on(board: Board, like: MoveRules, breaks: cython.double, size: cython.int, doors: bytes) -> MoveRules:
     """Return the rules for a mover that steps and pays like another."""
-    rules: MoveRules = MoveRules(board, (breaks, like.break_cost, like.diagonal_cost, like.corners, size), doors)
+    rules: MoveRules = MoveRules.__new__(MoveRules)
+    rules.configure(board, like.mover, breaks, like.break_cost, size, doors)
     rules.whole = like.whole
     return rules
 
 
 def after_any_breaks(rules: MoveRules) -> MoveRules:
     """Return rules under which no way is dearer than it is under these, whichever holes were made before."""
-    relaxed: MoveRules = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)
-    relaxed.break_cost = 0
-    if rules.headings == 8 and rules.breaks:
-        # A hole also lets diagonals in and by.
-        relaxed.breaks, relaxed.kinds = ENDLESS, ALL_BROKEN_KIND_OF
+    # A hole also lets diagonals in and by.
+    opens_corners: cython.bint = rules.headings == 8 and rules.breaks
+    relaxed: MoveRules = MoveRules.__new__(MoveRules)
+    relaxed.configure(rules.board, rules.mover, ENDLESS if opens_corners else rules.breaks, 0, rules.size, rules.doors)
+    relaxed.whole = rules.whole
+    if opens_corners:
+        relaxed.kinds = ALL_BROKEN_KIND_OF
     return relaxed

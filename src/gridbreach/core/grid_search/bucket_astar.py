@@ -10,15 +10,15 @@ from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
 if not cython.compiled:
-    from ..containers.binary_heap import COST_TOLERANCE, key_of
+    from ..containers.binary_heap import key_of
     from ..containers.bucket_queue import BucketQueue
-    from ..containers.memory import IntVector, zeroed
-    from ..domain.board import DX, DY
-    from ..domain.cell_codes import EXCLUDED
+    from ..containers.memory import IntVector, renewed
+    from ..domain.features import BUCKET_ASTAR
+    from ..domain.geometry import DX, DY
     from ..domain.goals import Goals
-    from ..domain.moves import MoveRules
+    from ..domain.moves import COST_TOLERANCE, MoveRules, walkable
     from ..interrupts import count_work
-    from .two_stack_astar import heading_pushed, walkable
+    from .two_stack_astar import heading_pushed
 
 # Past this ratio of the dearest floor to the cheapest, most buckets would be empty.
 WIDEST_RATIO = cython.declare(cython.double, 128)
@@ -27,14 +27,13 @@ WIDEST_RATIO = cython.declare(cython.double, 128)
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def suits_bucket_astar(rules: MoveRules) -> cython.bint:
-    """Tell whether every cell is simply open or barred, and the buckets can be numbered with an int."""
-    if rules.size > 1 or rules.board.ledges() or rules.board.counts[EXCLUDED]:
-        return False
-    if (rules.headings == 8 and rules.passes_doors()) or not 1e-100 < rules.board.cheapest < 1e6:
+def suits_bucket_astar(rules: MoveRules, budget: cython.int) -> cython.bint:
+    """Tell whether the kernel takes this search, whose buckets must be few enough to number with an int."""
+    if not 1e-100 < rules.board.cheapest < 1e6:
         return False
     ratio = rules.board.dearest / rules.board.cheapest
-    return ratio <= WIDEST_RATIO and 32 * ratio * rules.board.size < 2.0**31
+    fits: cython.bint = ratio <= WIDEST_RATIO and 32 * ratio * rules.board.size < 2.0**31
+    return fits and BUCKET_ASTAR.accepts(rules.features_with(budget))
 
 
 @cython.final
@@ -63,9 +62,9 @@ class BucketAStar:
     def begin(self, rules: MoveRules, target: Goals) -> cython.int:
         """`target` holds one cell, or none for a search of the whole map."""
         if self.cells < rules.board.size:
-            marks = cython.cast(cython.p_ulonglong, zeroed(rules.board.size, 8))
-            free(self.marks)
-            self.marks, self.cells = marks, rules.board.size
+            self.marks = cython.cast(
+                cython.p_ulonglong, renewed(self.marks, cython.address(self.cells), rules.board.size, 8)
+            )
         self.rules, self.target, self.margin = rules, target, 1 if rules.whole else 1 + COST_TOLERANCE
         self.bucket_width = rules.board.cheapest * (0.25 if target.cells.size and not rules.whole else 0.99)
         self.queue.begin(0, self.bucket_width)

@@ -10,12 +10,13 @@ from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
 if not cython.compiled:
-    from ..containers.memory import Arena, IntVector, doubled, resized, take, take_bytes
+    from ..containers.memory import Arena, IntVector, grown, take, take_bytes
     from ..domain.board import Board
-    from ..domain.cell_codes import ANY_COST, HARD_WALL, SMALL_COST, WALL, is_floor, is_wall
+    from ..domain.cell_codes import HARD_WALL, SMALL_COST, WALL, is_floor, is_wall
+    from ..domain.features import DIAL
+    from ..domain.geometry import offset_of
     from ..domain.moves import MoveRules
     from ..interrupts import InterruptCheck, count_work
-    from .two_stack_astar import offset_of
 
 Bucket = cython.struct(cells=cython.p_int, size=cython.int, capacity=cython.int)
 
@@ -275,20 +276,14 @@ def put_in(bucket: cython.pointer[Bucket], cell: cython.int) -> cython.int:
 @cython.cfunc
 @cython.nogil
 def grow_bucket(bucket: cython.pointer[Bucket]) -> cython.int:
-    bucket.cells = cython.cast(cython.p_int, resized(bucket.cells, doubled(bucket.capacity), 4))
-    bucket.capacity = doubled(bucket.capacity)
+    bucket.cells = cython.cast(cython.p_int, grown(bucket.cells, cython.address(bucket.capacity), 4))
 
 
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def suits_dial(rules: MoveRules, scale: cython.int) -> cython.bint:
-    """Tell whether all moves are 4-way, two-way and of small whole costs whose scaled total fits an int."""
-    if rules.headings != 4 or rules.size != 1 or rules.board.ledges() or rules.board.counts[ANY_COST]:
-        return False
-    dearest = rules.board.dearest
-    if rules.breaks and rules.break_cost:
-        if rules.board.counts[HARD_WALL] or rules.break_cost % 1:
-            return False
-        dearest = max(dearest, 1 + rules.break_cost)
-    return dearest * scale <= DEAREST_EDGE and dearest * scale * rules.board.size < 2.0**31 - 2**16
+def suits_dial(rules: MoveRules, budget: cython.int, scale: cython.int) -> cython.bint:
+    """Tell whether the kernel takes this search, whose scaled total must fit an int."""
+    dearest = max(rules.board.dearest, 1 + rules.break_cost) if budget else rules.board.dearest
+    fits: cython.bint = dearest * scale <= DEAREST_EDGE and dearest * scale * rules.board.size < 2.0**31 - 2**16
+    return fits and DIAL.accepts(rules.features_with(budget))

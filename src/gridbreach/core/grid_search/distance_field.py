@@ -6,12 +6,13 @@ from cython.cimports.libc.math import INFINITY
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_ints
     from ..domain.cell_codes import DOOR, HARD_WALL, SMALL_COST, SOLID, WALL, is_wall
+    from ..domain.geometry import NO_HEADING
     from ..domain.goals import Goals, goals_at
     from ..domain.moves import BLOCKED, ENDLESS, MoveRules, rules_on
     from ..interrupts import count_work
     from .bucket_astar import BucketAStar, suits_bucket_astar
     from .dial import Dial, suits_dial
-    from .label_astar import NO_HEADING, LabelAStar
+    from .label_astar import LabelAStar
 
 
 # The best way on from a cell. Along it `rank` falls, even where cost does not.
@@ -30,7 +31,7 @@ def suits_layers(rules: MoveRules, budget: cython.int, scale: cython.int) -> cyt
     if layers > MOST_LAYERS or layers * rules.board.size >= ENDLESS:
         return False
     # Over free floor, following costs alone could go round in circles.
-    return rules.board.cheapest > 0 and suits_dial(rules, 1 if scale == 1 else 3 * scale)
+    return rules.board.cheapest > 0 and suits_dial(rules, budget, 1 if scale == 1 else 3 * scale)
 
 
 @cython.final
@@ -61,7 +62,7 @@ class DistanceField:
             self.budget = min(budget, rules.board.walls())
             with cython.nogil:
                 self.lay_out_dial()
-        elif budget == 0 and suits_bucket_astar(rules):
+        elif suits_bucket_astar(rules, budget):
             self.bucket_astar = BucketAStar()
             self.bucket_astar.begin(rules, goals_at(rules, []))
         else:
@@ -129,7 +130,7 @@ class DistanceField:
 
     @cython.cfunc
     @cython.nogil
-    @cython.exceptval(check=False)
+    @cython.exceptval(-1)
     def farthest(self) -> cython.double:
         """Return a bound on the costs in the field, which is tight wherever they might overflow."""
         if self.dial is not None:
@@ -138,6 +139,7 @@ class DistanceField:
             return (self.bucket_astar.queue.tops.size + 1) * self.bucket_astar.bucket_width
         farthest: cython.double = 0
         for cell in range(self.rules.board.size):
+            count_work(cython.address(self.rules.interrupts), 1)
             if self.search.visits[cell].settled:
                 cost_to_go = self.cost_to_go(cell, self.budget)
                 if not is_wall(self.rules.board.codes[cell]):

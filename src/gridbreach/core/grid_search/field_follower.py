@@ -6,20 +6,19 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from ..containers.binary_heap import COST_TOLERANCE
     from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair, named_triple
     from ..domain.board import Board, plain_int
     from ..domain.cell_codes import BOMB, DOOR, KEY, LOOT, is_wall
     from ..domain.goals import anchors_over, goals_at
-    from ..domain.moves import BLOCKED, ENDLESS, OPEN, MoveRules
-    from ..domain.path import RawPath, raw_path
+    from ..domain.moves import BLOCKED, COST_TOLERANCE, ENDLESS, OPEN, MoveRules
     from ..interrupts import count_work
+    from ..rules.path import CellPath, cell_path
     from .distance_field import CostToGo, DistanceField, fleeing_field
 
 
 # A step to `cell` for `price`, with the cost and breaks of the whole way on that begins with it.
-Move = cython.struct(cell=cython.int, price=cython.double, total=cython.double, breaks=cython.int)
+BestStep = cython.struct(cell=cython.int, price=cython.double, total=cython.double, breaks=cython.int)
 
 
 @cython.cfunc
@@ -33,26 +32,23 @@ def number_of(cost: cython.double, whole: cython.bint) -> object:
 @cython.final
 @cython.cclass
 class FieldFollower:
-    """The tables of one field, over a board that nobody else edits."""
+    """The distances of one field, over a board that nobody else edits."""
 
     field: DistanceField
     # For monsters with fewer breaks than an ENDLESS field assumes. It is built when one first asks.
     layered: DistanceField
     whole: cython.bint
-    collects: cython.bint
     pos_class: type
     step_class: type
 
-    def __init__(
-        self, rules: MoveRules, goals: list[int], collects: cython.bint, pos_class: type, step_class: type
-    ) -> None:
-        self.collects, self.pos_class, self.step_class = collects, pos_class, step_class
+    def __init__(self, rules: MoveRules, goals: list[int], pos_class: type, step_class: type) -> None:
+        self.pos_class, self.step_class = pos_class, step_class
         self.whole, self.field = rules.whole, DistanceField()
         self.field.build(rules, goals_at(rules, anchors_over(rules, goals)), rules.breaks, 0)
 
-    def fleeing(self) -> object:
+    def fleeing(self) -> Any:
         follower: FieldFollower = FieldFollower.__new__(FieldFollower)
-        follower.collects, follower.pos_class, follower.step_class = self.collects, self.pos_class, self.step_class
+        follower.pos_class, follower.step_class = self.pos_class, self.step_class
         follower.whole, follower.field = self.whole, fleeing_field(self.field)
         return follower
 
@@ -79,7 +75,7 @@ class FieldFollower:
         return layered
 
     @cython.ccall
-    def step(self, cell: cython.int, breaks_left: cython.double, occupied: Any) -> object:
+    def step(self, cell: cython.int, breaks_left: cython.double, occupied: Any) -> Any:
         """Return the next step from a cell that avoids the positions in `occupied`, or None."""
         breaks: cython.int = cython.cast(cython.int, min(breaks_left, ENDLESS))
         field = self.field_for(breaks)
@@ -109,9 +105,9 @@ class FieldFollower:
             return "break"
         if code == DOOR and rules.kind_from(here, there) != OPEN:
             return "unlock"
-        return "pickup" if self.collects and (code == KEY or code == BOMB or code == LOOT) else "move"
+        return "pickup" if rules.mover.collects and (code == KEY or code == BOMB or code == LOOT) else "move"
 
-    def path(self, cell: cython.int, breaks_left: cython.double) -> RawPath | None:
+    def path(self, cell: cython.int, breaks_left: cython.double) -> CellPath | None:
         """Follow the steps from a cell to their end."""
         breaks: cython.int = cython.cast(cython.int, min(breaks_left, ENDLESS))
         field = self.field_for(breaks)
@@ -119,7 +115,7 @@ class FieldFollower:
         path: IntVector = IntVector()
         with cython.nogil:
             cost = follow_field(field, cell, breaks, path)
-        return raw_path(field.rules, path, cost, walls_on(field.rules, path)) if path.size else None
+        return cell_path(path, cost, walls_on(field.rules, path)) if path.size else None
 
 
 @cython.cfunc
@@ -153,12 +149,12 @@ def walls_on(rules: MoveRules, path: IntVector) -> cython.int:
 @cython.exceptval(check=False)
 def best_move(
     field: DistanceField, here: cython.int, breaks: cython.int, skipped: cython.int, ceiling: cython.double
-) -> Move:
+) -> BestStep:
     """Return the best move in a heading whose bit is not in `skipped`, or one to cell 0 if there is none.
 
     The move must leave less than `ceiling` to pay, or else cost nothing.
     """
-    best = cython.declare(Move)
+    best = cython.declare(BestStep)
     best.cell, best.price, best.total, best.breaks = 0, 0, INFINITY, 0
     if field.goals.holds(here) or field.rules.kind(here) == BLOCKED:
         return best

@@ -10,14 +10,13 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from ..containers.binary_heap import COST_TOLERANCE
     from ..containers.bucket_queue import BucketQueue
-    from ..containers.memory import IntVector, doubled, resized, zeroed
-    from ..domain.board import DX, DY, Board
+    from ..containers.memory import IntVector, grown, renewed
+    from ..domain.board import Board
+    from ..domain.geometry import DX, DY, NO_HEADING, octile
     from ..domain.jump_bitmaps import JumpBitmaps, lowest_bit, run_length
-    from ..domain.moves import KIND_OF, OPEN, MoveRules
+    from ..domain.moves import COST_TOLERANCE, KIND_OF, OPEN, MoveRules
     from ..interrupts import InterruptCheck, count_work
-    from .label_astar import NO_HEADING
 
 
 JumpNode = cython.struct(
@@ -51,9 +50,7 @@ class JumpNodes:
     def begin(self, cells: cython.int, least_total: cython.double, bucket_width: cython.double) -> cython.int:
         self.clear()
         if self.cells < cells:
-            best = cython.cast(cython.p_int, zeroed(cells, 4))
-            free(self.best)
-            self.best, self.cells = best, cells
+            self.best = cython.cast(cython.p_int, renewed(self.best, cython.address(self.cells), cells, 4))
         self.queue.begin(least_total, bucket_width)
 
     @cython.cfunc
@@ -80,9 +77,8 @@ class JumpNodes:
     ) -> cython.int:
         if self.count >= self.capacity:
             self.nodes = cython.cast(
-                cython.pointer[JumpNode], resized(self.nodes, doubled(self.capacity), cython.sizeof(JumpNode))
+                cython.pointer[JumpNode], grown(self.nodes, cython.address(self.capacity), cython.sizeof(JumpNode))
             )
-            self.capacity = doubled(self.capacity)
         arrival = self.nodes + self.count
         arrival.cost, arrival.total, arrival.cell, arrival.parent, arrival.heading = cost, total, cell, parent, heading
         self.best[cell] = self.count
@@ -185,9 +181,7 @@ class JumpPointSearch:
     @cython.inline
     @cython.exceptval(check=False)
     def bound(self, x: cython.int, y: cython.int) -> cython.double:
-        across: cython.int = abs(x - self.goal_x)
-        down: cython.int = abs(y - self.goal_y)
-        return min(across, down) * self.diagonal_cost + abs(across - down)
+        return octile(abs(x - self.goal_x), abs(y - self.goal_y), 1, self.diagonal_cost)
 
     @cython.cfunc
     @cython.nogil

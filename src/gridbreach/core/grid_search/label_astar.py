@@ -1,4 +1,4 @@
-"""The general grid search: Dijkstra's, or A* when it has goals, over labels of (cell, breaks used).
+"""The grid search for any mover and map: Dijkstra's, or A* when it has goals, over labels of (cell, breaks used).
 
 With nothing to pick up, a best route never revisits a cell, so it need not remember which walls it broke.
 Labels settle in order of cost; a later one at the same cell matters only if it has used fewer breaks.
@@ -8,11 +8,20 @@ import cython
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from ..containers.binary_heap import COST_TOLERANCE, BinaryHeap, key_of
-    from ..containers.memory import IntVector, doubled, resized, zeroed
+    from ..containers.binary_heap import BinaryHeap, key_of
+    from ..containers.memory import Arena, IntVector, grown, renewed, take_ints
+    from ..containers.search_tree import (
+        FIRST_COMPACTION,
+        WITHOUT_ANCESTORS,
+        SearchTree,
+        compact,
+        mark_lineage,
+        search_tree,
+        trace_back,
+    )
     from ..domain.cell_codes import is_wall
     from ..domain.goals import Goals
-    from ..domain.moves import ENDLESS, MoveRules
+    from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules
     from ..interrupts import count_work
 
 Label = cython.struct(
@@ -31,8 +40,6 @@ Label = cython.struct(
 
 # Per cell: the last label settled there, and the last one offered. Label 0 means none.
 Visit = cython.struct(settled=cython.int, offered=cython.int)
-
-NO_HEADING = cython.declare(cython.int, 8)
 
 
 @cython.final
@@ -54,6 +61,7 @@ class LabelAStar:
     labels: cython.pointer[Label]
     count: cython.int
     capacity: cython.int
+    next_compaction: cython.int
     settled: cython.int
     visits: cython.pointer[Visit]
     cells: cython.int
@@ -72,9 +80,10 @@ class LabelAStar:
     def begin(self, rules: MoveRules, goals: Goals, budget: cython.int, max_cost: cython.double) -> cython.int:
         self.clear()
         if self.cells < rules.board.size:
-            visits = cython.cast(cython.pointer[Visit], zeroed(rules.board.size, cython.sizeof(Visit)))
-            free(self.visits)
-            self.visits, self.cells = visits, rules.board.size
+            self.visits = cython.cast(
+                cython.pointer[Visit],
+                renewed(self.visits, cython.address(self.cells), rules.board.size, cython.sizeof(Visit)),
+            )
         self.rules, self.goals, self.budget = rules, goals, budget
         self.layered, self.intact, self.exact = 0 < budget < ENDLESS, False, rules.whole
         self.tolerance = 0 if rules.whole else COST_TOLERANCE
@@ -88,7 +97,7 @@ class LabelAStar:
         for index in range(1, self.count):
             visit = self.visits + self.labels[index].cell
             visit.settled = visit.offered = 0
-        self.count = 1
+        self.count, self.next_compaction = 1, FIRST_COMPACTION
         self.settled = self.heap.size = self.deferred.size = 0
 
     @cython.cfunc
@@ -127,9 +136,8 @@ class LabelAStar:
             return 0
         if self.count >= self.capacity:
             self.labels = cython.cast(
-                cython.pointer[Label], resized(self.labels, doubled(self.capacity), cython.sizeof(Label))
+                cython.pointer[Label], grown(self.labels, cython.address(self.capacity), cython.sizeof(Label))
             )
-            self.capacity = doubled(self.capacity)
         index = self.count
         self.count += 1
         label = self.labels + index
@@ -204,11 +212,47 @@ class LabelAStar:
 
     @cython.cfunc
     @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def tree(self) -> SearchTree:
+        return search_tree(self.labels, cython.sizeof(Label), cython.address(self.labels[0].parent))
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(-1)
     def trace(self, index: cython.int, path: IntVector) -> cython.int:
         """Write the cells that lead to a label."""
-        path.size = 0
-        while index:
-            path.push(self.labels[index].cell)
-            index = self.labels[index].parent
-        path.reverse()
+        trace_back(self.tree(), index, path)
+        for step in range(path.size):
+            path.items[step] = self.labels[path.items[step]].cell
+
+    @cython.cfunc
+    def drop_dead_labels(self) -> cython.int:
+        """Keep only the ways to the labels that are queued, and each cell's latest. A field needs them all."""
+        arena: Arena = Arena()
+        interrupts = cython.address(self.rules.interrupts)
+        with cython.nogil:
+            marks, tree = take_ints(arena, self.count), self.tree()
+            for index in range(1, self.count):
+                count_work(interrupts, 1)
+                visit = self.visits + self.labels[index].cell
+                marks[index] = WITHOUT_ANCESTORS * (index == visit.settled or index == visit.offered)
+            for index in range(self.heap.size):
+                mark_lineage(tree, self.heap.item_at(index), marks, interrupts)
+            for index in range(self.deferred.size):
+                mark_lineage(tree, self.deferred.items[index], marks, interrupts)
+            self.count = compact(tree, self.count, marks, interrupts)
+            # A cell may have several labels, so a minus sign shows that it has been renumbered already.
+            for index in range(1, self.count):
+                count_work(interrupts, 1)
+                visit = self.visits + self.labels[index].cell
+                if visit.offered > 0:
+                    visit.settled, visit.offered = marks[visit.settled], -marks[visit.offered]
+            for index in range(1, self.count):
+                count_work(interrupts, 1)
+                visit = self.visits + self.labels[index].cell
+                visit.offered = abs(visit.offered)
+            self.heap.renumber(marks)
+            for index in range(self.deferred.size):
+                self.deferred.items[index] = marks[self.deferred.items[index]]
+        self.next_compaction = max(FIRST_COMPACTION, 2 * min(self.count, 1 << 29))

@@ -9,23 +9,13 @@ import cython
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from ..containers.memory import IntVector, swap, zeroed
-    from ..domain.cell_codes import DOOR
-    from ..domain.moves import BLOCKED, KIND_OF, OPEN, MoveRules
+    from ..containers.memory import IntVector, renewed, swap
+    from ..domain.geometry import is_closer, offset_of
+    from ..domain.moves import MoveRules, walkable
     from ..interrupts import count_work
 
 # Cells expanded between looks at the stacks' room.
 BATCH = cython.declare(cython.int, 1024)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def walkable(rules: MoveRules, codes: cython.p_uchar, cell: cython.int) -> cython.int:
-    if codes[cell] == DOOR:
-        return rules.door_kind(cell) != BLOCKED
-    return KIND_OF[codes[cell]] == OPEN
 
 
 @cython.cfunc
@@ -41,23 +31,6 @@ def heading_pushed(turn: cython.int) -> cython.int:
 @cython.nogil
 @cython.inline
 @cython.exceptval(check=False)
-def offset_of(heading: cython.int, stride: cython.int) -> cython.int:
-    return (stride if heading & 1 else 1) * (-1 if heading & 2 else 1)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def is_closer(heading: cython.int, across: cython.int, down: cython.int) -> cython.int:
-    """Tell whether a move nears a goal that lies so far across and down."""
-    return offset_of(heading & 2, 0) * (down if heading & 1 else across) > 0
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
 def goes_upright(was_upright: cython.bint, has_room: cython.bint, across: cython.int, down: cython.int) -> cython.bint:
     """Choose between two moves that both near the goal.
 
@@ -65,15 +38,6 @@ def goes_upright(was_upright: cython.bint, has_room: cython.bint, across: cython
     row or column too early is stuck at the next obstacle, and must back out of all that lies beside it.
     """
     return was_upright if has_room else abs(down) > abs(across)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def manhattan(rules: MoveRules, start: cython.int, goal: cython.int) -> cython.int:
-    across = rules.board.x_of(start) - rules.board.x_of(goal)
-    return abs(across) + abs(rules.board.y_of(start) - rules.board.y_of(goal))
 
 
 @cython.final
@@ -101,9 +65,8 @@ class TwoStackAStar:
     def next_generation(self, cells: cython.int) -> cython.int:
         self.generation += 4
         if self.cells < cells or self.generation > 65532:
-            marks = cython.cast(cython.p_ushort, zeroed(cells, 2))
-            free(self.marks)
-            self.marks, self.cells, self.generation = marks, cells, 4
+            self.marks = cython.cast(cython.p_ushort, renewed(self.marks, cython.address(self.cells), cells, 2))
+            self.generation = 4
 
     @cython.cfunc
     @cython.nogil
@@ -115,7 +78,7 @@ class TwoStackAStar:
         self.next_generation(rules.board.size)
         self.now.size = self.later.size = 0
         self.now.push(start << 2)
-        steps = manhattan(rules, start, goal)
+        steps = rules.board.manhattan(start, goal)
         while steps <= max_steps and self.now.size:
             count_work(cython.address(rules.interrupts), BATCH - self.advance(rules, goal))
             if self.marks[goal] >= self.generation:

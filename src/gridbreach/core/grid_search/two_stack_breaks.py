@@ -6,13 +6,16 @@ fewest breaks among the shortest paths. A stack entry is two ints: a cell, and t
 
 import cython
 from cython.cimports.libc.stdlib import free
+from cython.cimports.libc.string import memset
 
 if not cython.compiled:
-    from ..containers.memory import IntVector, swap, zeroed
+    from ..containers.memory import IntVector, renewed, swap
+    from ..containers.search_tree import FIRST_COMPACTION, compact, mark_lineage, search_tree
     from ..domain.cell_codes import DOOR
+    from ..domain.geometry import is_closer, offset_of
     from ..domain.moves import BLOCKED, BREAKABLE, ENDLESS, KIND_OF, OPEN, MoveRules
-    from ..interrupts import count_work
-    from .two_stack_astar import BATCH, goes_upright, heading_pushed, is_closer, manhattan, offset_of
+    from ..interrupts import InterruptCheck, count_work
+    from .two_stack_astar import BATCH, goes_upright, heading_pushed
 
 # The largest finite budget that fits in a mark.
 MOST_MARKED = cython.declare(cython.int, 60000)
@@ -26,6 +29,7 @@ class TwoStackBreaks:
     cells: cython.int
     generation: cython.uint
     next_generation: cython.uint
+    # Pairs of (cell, parent). Label 0 is unused.
     labels: IntVector
     # The stacks for this f and the next, for this round and the one with a break more.
     now: IntVector
@@ -37,6 +41,7 @@ class TwoStackBreaks:
     waiting: IntVector
     waiting_rounds: IntVector
     breaks: cython.int
+    next_compaction: cython.int
 
     def __cinit__(self) -> None:
         self.labels, self.rounds, self.waiting, self.waiting_rounds = IntVector(), IntVector(), IntVector(), IntVector()
@@ -50,12 +55,13 @@ class TwoStackBreaks:
     @cython.exceptval(-1)
     def begin(self, cells: cython.int, budget: cython.int) -> cython.int:
         if self.cells < cells or self.next_generation + (budget if budget < ENDLESS else 0) >= 65535:
-            marks = cython.cast(cython.p_ushort, zeroed(cells, 2))
-            free(self.marks)
-            self.marks, self.cells, self.next_generation = marks, cells, 0
+            self.marks = cython.cast(cython.p_ushort, renewed(self.marks, cython.address(self.cells), cells, 2))
+            self.next_generation = 0
         self.generation = self.next_generation
         self.next_generation += 1 + (budget if budget < ENDLESS else 0)
-        self.labels.size = self.now.size = self.now_broken.size = self.later.size = self.later_broken.size = 0
+        self.labels.reserve(2)
+        self.labels.size, self.next_compaction = 2, 2 * FIRST_COMPACTION
+        self.now.size = self.now_broken.size = self.later.size = self.later_broken.size = 0
         self.rounds.size = 0
 
     @cython.cfunc
@@ -72,11 +78,14 @@ class TwoStackBreaks:
     ) -> cython.bint:
         """Write a shortest path and set `breaks`. Tell whether there is one of at most `max_steps`."""
         self.begin(rules.board.size, budget)
+        self.labels.items[0] = start
         self.later.push(start)
         self.later.push(0)
         self.close_round(0)
-        steps = manhattan(rules, start, goal)
+        steps = rules.board.manhattan(start, goal)
         while steps <= max_steps and self.rounds.size:
+            if self.labels.size // 2 > self.next_compaction:
+                self.drop_dead_labels(cython.address(rules.interrupts))
             swap(self.waiting, self.later)
             swap(self.waiting_rounds, self.rounds)
             self.later.size = self.rounds.size = 0
@@ -84,6 +93,23 @@ class TwoStackBreaks:
                 return self.trace(steps, path)
             steps += 2
         return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def drop_dead_labels(self, interrupts: cython.pointer[InterruptCheck]) -> cython.int:
+        """Between two values of f, keep only the labels that lead to an entry of `later`."""
+        tree, count = search_tree(self.labels.items, 8, self.labels.items + 1), self.labels.size // 2
+        # `waiting` has been used up, so its room can hold the marks.
+        self.waiting.reserve(count)
+        marks = self.waiting.items
+        memset(marks, 0, 4 * cython.cast(cython.longlong, count))
+        for entry in range(1, self.later.size, 2):
+            mark_lineage(tree, self.later.items[entry], marks, interrupts)
+        self.labels.size = 2 * compact(tree, count, marks, interrupts)
+        for entry in range(1, self.later.size, 2):
+            self.later.items[entry] = marks[self.later.items[entry]]
+        self.next_compaction = max(self.next_compaction, self.labels.size)
 
     @cython.cfunc
     @cython.nogil
@@ -147,7 +173,7 @@ class TwoStackBreaks:
                 continue
             marks[cell] = mark
             label[0], label[1] = cell, tops[0][1]
-            parent: cython.int = label - labels
+            parent: cython.int = (label - labels) >> 1
             label += 2
             if cell == cython.cast(cython.uint, goal):
                 break
@@ -170,7 +196,7 @@ class TwoStackBreaks:
                 top[0], top[1] = there, parent
                 tops[stack] = top + 2 * (marks[there] < brings[kind])
             if tops[0] == first + 4:
-                step: cython.int = cell - labels[labels[parent + 1]]
+                step: cython.int = cell - labels[2 * labels[2 * parent + 1]]
                 if goes_upright(abs(step) > 1, exits == 4, across, down):
                     first[0], first[2] = first[2], first[0]
         self.now.size, self.now_broken.size = tops[0] - bottom, tops[1] - self.now_broken.items
@@ -187,7 +213,7 @@ class TwoStackBreaks:
         label = self.labels.size - 2
         for index in range(steps, -1, -1):
             path.items[index] = self.labels.items[label]
-            label = self.labels.items[label + 1]
+            label = 2 * self.labels.items[label + 1]
         return True
 
 

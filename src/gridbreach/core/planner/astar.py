@@ -4,15 +4,18 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from ..containers.binary_heap import COST_TOLERANCE, BinaryHeap, key_of
+    from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import IntVector
+    from ..containers.search_tree import search_tree, trace_back
     from ..containers.state_registry import MemoryBudget
     from ..domain.cell_codes import is_ledge, is_wall
-    from ..domain.moves import MoveRules
-    from ..domain.path import RawPath, raw_path
+    from ..domain.features import SUBSET_DOMINANCE
+    from ..domain.moves import COST_TOLERANCE
     from ..interrupts import count_work
     from ..reachability.region_graph import BARRIER
     from ..reachability.solvability import Solvability
+    from ..rules.path import RawPath, tell
+    from ..rules.transitions import Rulebook, restarted
     from ..task.packed_world import PackedWorld
     from ..task.task import Task
     from .held_karp_bound import HeldKarpBound
@@ -74,12 +77,14 @@ class Planner:
             node.cost, node.poi, node.parent = 0, self.graph.poi_of(self.task.start), 0
             node.recent_breaks = node.eventful = node.risky = 0
             self.offer(cython.address(node), self.nodes.worlds.add(self.world.packed))
-        may_prune_subsets: cython.bint = self.nodes.delayed_break_penalty < INFINITY and (
+        may_prune_subsets: cython.bint = SUBSET_DOMINANCE.accepts(self.task.features)
+        may_prune_subsets &= self.nodes.delayed_break_penalty < INFINITY and (
             self.objective == CHEAPEST_WIN or (self.task.endless and self.task.all_open.headings == 4)
         )
         while self.heap.size:
             if self.successors.work > expansion_limit:
                 return TOO_SLOW
+            count_work(cython.address(self.memory.interrupts), 16)
             index = self.heap.pop()
             node = self.nodes.nodes[index]
             if node.is_dominated or (
@@ -140,6 +145,7 @@ class Planner:
         for end in range(self.successors.ends.size):
             self.nodes.load(parent)
             self.follow(index, parent, self.successors.end(end))
+            count_work(cython.address(self.memory.interrupts), 64 if self.held_karp is not None else 4)
         self.successors.work += 8 * self.successors.ends.size
         count_work(cython.address(self.memory.interrupts), 1 + (self.successors.work - before) * self.task.words)
 
@@ -243,7 +249,8 @@ class Planner:
         for index in range(self.task.event_cells.size):
             event = self.task.event_cells.items[index]
             if self.world.changes_bits(event):
-                there = least_cost(self.task.all_open, hole, event)
+                steps = self.task.board.distance(hole, event, 1 if self.task.all_open.headings == 8 else 2)
+                there = self.task.board.cheapest * steps
                 # A hole also lets diagonals pass beside it, so then the route need not return to its very cell.
                 onward = there + self.least_left(hole) if self.task.all_open.headings == 4 else self.least_left(event)
                 if cost + there + onward <= self.horizon * (1 + COST_TOLERANCE):
@@ -262,12 +269,11 @@ class Planner:
         ]
 
     @cython.cfunc
-    def path_to(self, index: cython.int) -> RawPath:
+    def path_to(self, index: cython.int, rulebook: Rulebook) -> RawPath:
+        """The rulebook prices the path afresh, since a search that forgets holes may have paid for one twice."""
         lineage: IntVector = IntVector()
-        while index:
-            lineage.push(index)
-            index = self.nodes.nodes[index].parent
-        lineage.reverse()
+        nodes = self.nodes.nodes
+        trace_back(search_tree(nodes, cython.sizeof(Node), cython.address(nodes[0].parent)), index, lineage)
         path: IntVector = IntVector()
         path.push(self.task.start)
         for step in range(1, lineage.size):
@@ -275,31 +281,4 @@ class Planner:
             parent = self.nodes.nodes + lineage.items[step - 1]
             self.nodes.load(parent)
             self.successors.add_walk(parent.poi, self.nodes.nodes[lineage.items[step]].poi, path)
-        return priced_path(self.task, path)
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def least_cost(rules: MoveRules, one: cython.int, other: cython.int) -> cython.double:
-    across, down = (
-        abs(rules.board.x_of(one) - rules.board.x_of(other)),
-        abs(rules.board.y_of(one) - rules.board.y_of(other)),
-    )
-    return rules.board.cheapest * (max(across, down) if rules.headings == 8 else across + down)
-
-
-@cython.cfunc
-def priced_path(task: Task, path: IntVector) -> RawPath:
-    """Price a path afresh, since a search that forgets holes may have paid for one twice."""
-    holes = set()
-    cost: cython.double = 0
-    for step in range(1, path.size):
-        cell, before = path.items[step], path.items[step - 1]
-        is_diagonal: cython.bint = abs(cell - before) != 1 and abs(cell - before) != task.board.stride
-        price = task.all_open.step_cost(cell, 4 * is_diagonal)
-        if is_wall(task.board.codes[cell]) and cell not in holes:
-            holes.add(cell)
-            price += task.all_open.break_price(cell)
-        cost += price
-    return raw_path(task.original, path, cost, len(holes))
+        return tell(restarted(rulebook), path, True)

@@ -13,7 +13,6 @@ if not cython.compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, take_doubles, take_ints
     from ..domain.cell_codes import is_void, is_wall
-    from ..grid_search.two_stack_astar import manhattan
     from ..interrupts import count_work
     from ..task.task import Task, has_bit
     from .poi_graph import PoiGraph
@@ -48,9 +47,10 @@ def choose_pattern(task: Task, bits: IntVector, cells: IntVector, most: cython.i
         best: cython.int = 0
         widest: cython.int = -1
         for index in range(chosen, bits.size):
-            gap = manhattan(task.all_open, task.start, cells.items[index])
+            count_work(cython.address(task.all_open.interrupts), 1 + chosen)
+            gap = task.board.manhattan(task.start, cells.items[index])
             for earlier in range(chosen):
-                apart = manhattan(task.all_open, cells.items[earlier], cells.items[index])
+                apart = task.board.manhattan(cells.items[earlier], cells.items[index])
                 gap = -1 if bits.items[earlier] == bits.items[index] else min(gap, apart)
             if gap > widest:
                 best, widest = index, gap
@@ -156,6 +156,7 @@ class PatternDatabase:
     def end_at(self, poi: cython.int, wanted: cython.int) -> cython.int:
         """Let abstract plays end at a POI, once they hold the `wanted` bits."""
         for held in range(1 << self.pattern.size):
+            count_work(cython.address(self.task.all_open.interrupts), 1)
             if (wanted | self.gives[poi]) & ~held == 0:
                 for recent_breaks in range(self.break_levels):
                     self.improve(self.entry(held, recent_breaks, poi), 0)

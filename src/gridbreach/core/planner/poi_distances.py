@@ -9,11 +9,13 @@ if not cython.compiled:
     from ..domain.board import Board
     from ..domain.board_builders import copy_of
     from ..domain.cell_codes import EXCLUDED, FLOOR, SOLID, is_floor, is_ledge
+    from ..domain.features import LEDGES
+    from ..domain.geometry import NO_HEADING
     from ..domain.goals import goals_at
     from ..domain.moves import MoveRules, rules_on
     from ..grid_search.dial import Dial, suits_dial
-    from ..grid_search.dispatch import borrow_router, return_router
-    from ..grid_search.label_astar import NO_HEADING, LabelAStar
+    from ..grid_search.label_astar import LabelAStar
+    from ..grid_search.router import borrow_router, return_router
     from ..reachability.region_graph import RegionGraph
 
 
@@ -37,8 +39,8 @@ class PoiDistances:
         for index in range(1, cells.size):
             board.put(cells.items[index], SOLID if is_ledge(board.codes[cells.items[index]]) else EXCLUDED, 0)
         self.rules, self.seeds = rules_on(board, rules, 0, 1, b""), IntVector()
-        if suits_dial(self.rules, 1):
-            self.dial, self.two_way = Dial(), rules.board.ledges() == 0
+        if suits_dial(self.rules, 0, 1):
+            self.dial, self.two_way = Dial(), not rules.features & LEDGES
             self.dial.allow_floor(board, 1)
             self.dial.allow(FLOOR, 1)
             self.dial.lay_out(board, 1)
@@ -101,4 +103,4 @@ class PoiDistances:
         if backward:
             router.path.reverse()
         path.extend(router.path.items + (not backward), router.path.size - (not backward))
-        return_router(router)
+        return_router(router, self.rules)

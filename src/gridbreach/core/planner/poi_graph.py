@@ -9,9 +9,8 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from ..containers.memory import Arena, IntVector, doubled, resized, take, take_ints, vector_of
+    from ..containers.memory import Arena, IntVector, grown, take, take_ints, vector_of
     from ..domain.cell_codes import LEDGE, SMALL_COST, SOLID, is_ledge, is_void, is_wall
-    from ..grid_search.two_stack_astar import manhattan
     from ..interrupts import count_work
     from ..reachability.region_graph import RegionGraph
     from ..task.task import Task
@@ -169,7 +168,7 @@ class PoiGraph:
     def cells_from_the_middle(self) -> IntVector:
         board = self.task.board
         middle = board.cell_at(board.width // 2, board.height // 2)
-        ranked = sorted([(manhattan(self.task.all_open, middle, cell), cell) for cell in self.cells.listed()[1:]])
+        ranked = sorted([(self.task.board.manhattan(middle, cell), cell) for cell in self.cells.listed()[1:]])
         return vector_of([cell for _, cell in ranked])
 
     @cython.cfunc
@@ -216,9 +215,8 @@ class PoiGraph:
             return 0
         if self.edge_count == self.capacity:
             self.edges = cython.cast(
-                cython.pointer[Edge], resized(self.edges, doubled(self.capacity), cython.sizeof(Edge))
+                cython.pointer[Edge], grown(self.edges, cython.address(self.capacity), cython.sizeof(Edge))
             )
-            self.capacity = doubled(self.capacity)
         edge = self.edges + self.edge_count
         edge.origin, edge.other = self.poi_at[origin], self.poi_at[end]
         edge.cost, edge.via, edge.heading = cost, via, heading
@@ -285,10 +283,12 @@ def sorted_edges(graph: PoiGraph, firsts: cython.p_int, by_end: cython.bint) -> 
     """Return the edges in order of their origin or their end, and write where those of each POI begin."""
     edges = cython.cast(cython.pointer[Edge], take(graph.arena, graph.edge_count, cython.sizeof(Edge)))
     for index in range(graph.edge_count):
+        count_work(cython.address(graph.task.all_open.interrupts), 1)
         firsts[graph.edges[index].other if by_end else graph.edges[index].origin] += 1
     for poi in range(graph.count):
         firsts[poi + 1] += firsts[poi]
     for index in range(graph.edge_count):
+        count_work(cython.address(graph.task.all_open.interrupts), 1)
         slot = firsts + (graph.edges[index].other if by_end else graph.edges[index].origin)
         slot[0] -= 1
         edges[slot[0]] = graph.edges[index]

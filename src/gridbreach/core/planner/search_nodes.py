@@ -5,11 +5,10 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from ..containers.binary_heap import COST_TOLERANCE
-    from ..containers.memory import IntVector, doubled, resized
+    from ..containers.memory import IntVector, grown
     from ..containers.state_registry import MemoryBudget, StateRegistry, pair
     from ..domain.cell_codes import EXCLUDED
-    from ..domain.moves import MoveRules
+    from ..domain.moves import COST_TOLERANCE, MoveRules
     from ..task.packed_world import PackedWorld
     from ..task.task import Task
 
@@ -122,9 +121,8 @@ class SearchNodes:
         self.memory.spend(cython.sizeof(Node) + 20)
         if self.count >= self.capacity:
             self.nodes = cython.cast(
-                cython.pointer[Node], resized(self.nodes, doubled(self.capacity), cython.sizeof(Node))
+                cython.pointer[Node], grown(self.nodes, cython.address(self.capacity), cython.sizeof(Node))
             )
-            self.capacity = doubled(self.capacity)
         key = cython.declare(cython.ulonglong[2])
         key[0], key[1] = pair(node.poi, node.packed), node.holes
         state = self.states.add(key)

@@ -6,6 +6,8 @@ if not cython.compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, take, take_ints
     from ..domain.cell_codes import is_ledge
+    from ..domain.features import SHORTEST_PATH_TREES
+    from ..interrupts import count_work
     from ..task.packed_world import PackedWorld
     from .poi_graph import Edge, PoiGraph
 
@@ -120,7 +122,7 @@ class SuccessorGenerator:
         self.ends.reserve(count)
         self.searches, self.settled = take_ints(self.arena, count), IntVector()
         if not stops_at_ledges and not graph.every_cell and count <= MOST_POIS_IN_TREES:
-            self.trees = ShortestPathTrees(graph)
+            self.trees = ShortestPathTrees(graph) if SHORTEST_PATH_TREES.accepts(graph.task.features) else None
 
     @cython.cfunc
     @cython.nogil
@@ -215,6 +217,7 @@ class SuccessorGenerator:
             self.settled.push(poi)
             count = self.graph.out_edges(poi)
             self.work += count
+            count_work(cython.address(self.graph.task.all_open.interrupts), count)
             for index in range(count):
                 edge = self.graph.found + index
                 cost, other = so_far + edge.cost, edge.other

@@ -4,6 +4,7 @@ import cython
 
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_ints
+    from ..domain.features import ITEM_SYMMETRY, LEDGES
     from ..task.task import Operator, clear_bit, has_bit, set_bit
     from .flood import FROZEN, RELAXED_COUNT_BREAKS, TAKE_FREE, Flood
     from .region_graph import GROUND, ITEM, LEDGE_NODE
@@ -31,7 +32,7 @@ class ItemSymmetry:
         self.arena, self.flood, self.loose = Arena(), flood, IntVector()
         self.homes = take_ints(self.arena, flood.regions.count)
         self.tallies = take_ints(self.arena, flood.task.resources)
-        for node in range(flood.regions.count):
+        for node in range(flood.regions.count if ITEM_SYMMETRY.accepts(flood.task.features) else 0):
             self.homes[node] = self.home_of(node)
             if self.homes[node]:
                 self.loose.push(node)
@@ -119,7 +120,7 @@ class DeadEndSearch:
         )
         self.states, self.pending, self.options = States(solvability.flood), IntVector(), IntVector()
         self.symmetry, task = ItemSymmetry(solvability.flood), solvability.task
-        self.mode = FROZEN if task.any_mixed or task.board.ledges() else TAKE_FREE
+        self.mode = FROZEN if task.any_mixed or task.board.features & LEDGES else TAKE_FREE
 
     @cython.cfunc
     @cython.nogil

@@ -1,14 +1,13 @@
 """All that some play reaches."""
 
 import cython
-from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memset
 
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_bytes
     from ..domain.goals import anchors_over
     from ..interrupts import count_work
-    from .flood import DELETE_RELAXED, RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS, TAKE_FREE, UNDER_APPROX, Flood
+    from .flood import RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS, TAKE_FREE, UNDER_APPROX, Flood
     from .region_graph import DIAGONAL_CONDITION, RegionGraph
     from .solvability import Solvability, new_flood
 
@@ -129,21 +128,14 @@ class ReachableSet:
         return False
 
     def write_seen(self, out: cython.uchar[:, ::1]) -> None:
-        """Write 1 at each anchor that some play reaches."""
-        board = self.regions.task.board
+        """Write 1 at each cell that the mover's body covers in some play, in an array of zeros."""
+        board, size = self.regions.task.board, self.regions.task.original.size
         for y in range(board.height):
-            count_work(cython.address(self.flood.memory.interrupts), board.width)
+            count_work(cython.address(self.flood.memory.interrupts), board.width * size * size)
             for x in range(board.width):
-                out[y, x] = self.seen[self.regions.node_at[board.cell_at(x, y)]]
-
-
-def stages_of(regions: RegionGraph, cells: list[int]) -> list[int | None]:
-    """Return the round of key-finding in which each cell is reached if nothing is ever used up, or None."""
-    flood = new_flood(regions, INFINITY)
-    with cython.nogil:
-        flood.run(regions.node_at[regions.task.start], DELETE_RELAXED)
-    stages: list[int | None] = []
-    for cell in cells:
-        node = regions.node_at[cython.cast(cython.int, cell)]
-        stages.append(flood.stages[node] if flood.has_reached(node) else None)
-    return stages
+                is_seen = self.seen[self.regions.node_at[board.cell_at(x, y)]]
+                if size == 1:
+                    out[y, x] = is_seen
+                elif is_seen:
+                    for row in range(y, y + size):
+                        memset(cython.address(out[row, x]), 1, size)

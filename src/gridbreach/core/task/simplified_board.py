@@ -7,7 +7,7 @@ if not cython.compiled:
     from ..domain.board_builders import copy_of
     from ..domain.cell_codes import BOMB, DOOR, FLOOR, GOAL, HARD_WALL, KEY, LOOT, SOLID, START, WALL, floor_code
     from ..domain.moves import BLOCKED, OPEN, MoveRules
-    from ..interrupts import count_work
+    from ..interrupts import check_deadline, count_work
 
 # (resource, amount, consumes, group, sole_key) for a door; for a key only the resource counts, and 0 means none.
 Lock = tuple[int, int, bool, int, bool]
@@ -21,6 +21,7 @@ def simplified_board(
         return placements(rules)
     board = copy_of(rules.board)
     for code in (START, GOAL, LOOT):
+        check_deadline()
         replace_all(board, code, FLOOR)
     if not bombs_matter:
         replace_all(board, BOMB, FLOOR)
@@ -29,6 +30,7 @@ def simplified_board(
         replace_all(board, HARD_WALL, SOLID)
     for number in board.cells_with(KEY) + board.cells_with(DOOR):
         cell: cython.int = number
+        count_work(cython.address(rules.interrupts), 16)
         tile_id: cython.int = cython.cast(cython.int, board.values[cell])
         # A tile that the caller did not list was placed by another thread just now.
         kind: cython.int = rules.door_kinds[tile_id] if tile_id < rules.door_count else BLOCKED

@@ -6,6 +6,7 @@ if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take, take_bytes, take_ints, take_words
     from ..domain.board import Board
     from ..domain.cell_codes import BOMB, DOOR, FLOOR, KEY, SOLID, is_wall
+    from ..domain.features import INVENTORY, STOPS
     from ..domain.goals import Goals, anchors_over, goals_at
     from ..domain.moves import ALL_BROKEN_KIND_OF, ENDLESS, OPEN, MoveRules, rules_on
     from ..interrupts import count_work
@@ -43,6 +44,7 @@ class Task:
     arena: Arena
     # The rules of the question as it was asked, and those on the stripped board with every barrier open.
     original: MoveRules
+    features: cython.ulonglong
     all_open: MoveRules
     board: Board
     start: cython.int
@@ -85,6 +87,7 @@ class Task:
         """`counters` has the (held, cap) of each resource; `stops` is None unless this is a tour."""
         self.arena, self.event_cells, self.stop_chain, self.stop_bits = Arena(), IntVector(), IntVector(), IntVector()
         self.original, self.start, self.goals_end_play = rules, start, stops is None
+        self.features = rules.features | INVENTORY | (STOPS if stops else 0)
         self.most_breaks = cython.cast(cython.int, min(most_breaks, ENDLESS))
         self.breaks = min(rules.breaks, self.most_breaks)
         self.endless = self.breaks == ENDLESS
@@ -173,6 +176,7 @@ class Task:
         self.stop_at = take_ints(self.arena, self.board.size if stops else 0)
         self.stop_chain.push(0)
         for stop in stops:
+            count_work(cython.address(self.original.interrupts), 32)
             operator = self.operators + self.operator_at[cython.cast(cython.int, stop)]
             bit_is_own: cython.bint = (
                 operator.bit != self.counters[operator.resource].found_bit

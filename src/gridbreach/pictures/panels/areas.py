@@ -81,8 +81,8 @@ def field_panel(grid: Grid, field: Field) -> Panel:
 def reach_panel(grid: Grid, reach: Reach) -> Panel:
     check_shape(grid, reach._size[::-1])
     costs = np.full((grid.height, grid.width), np.inf)
-    xs, ys = np.array(list(reach._costs)).T
-    costs[ys, xs] = list(reach._costs.values())
+    for x, y, cost in reach._entries():
+        costs[y, x] = cost
     reached = _fitted(grid, np.isfinite(costs))
     budget = "at any cost" if reach._max_cost == np.inf else f"for at most {number(reach._max_cost)}"
     summary = f"From {place(reach._start)}, {counted(len(reach), 'cell')} can be reached {budget}."

@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos
-from gridbreach.model.route import Route, Step, entering
-from gridbreach.model.step_rules import opened_with
+from gridbreach.model.route import Route, Step
+from gridbreach.model.step_rules import Played
 from gridbreach.model.tiles import Bomb, Door, Key, Loot, Solid, Tile, Wall
 from gridbreach.model.wording import counted, joined, number, place
 from gridbreach.pictures.key_styles import name_in
@@ -29,8 +29,8 @@ def route_panel(grid: Grid, route: Route, heading: str = "") -> Panel:
     events, changes, met = [], [], Counter[type[Tile]]()
     for moment, step in _steps_to_replay(grid, route):
         tile = world[step.pos]
-        cells = opened_with(world, step.pos, tile) if isinstance(tile, Door) else [step.pos]
-        mover = _played(world, step, mover)
+        _, mover, edits = _played(world, step, mover)
+        cells = list(edits)
         if step.action != "move":
             met[type(tile)] += 1
             others = f" and {len(cells) - 1:,} more of its group" if len(cells) > 1 else ""
@@ -53,14 +53,15 @@ def _steps_to_replay(grid: Grid, route: Route) -> Iterator[tuple[int, Step]]:
             yield moment, step
 
 
-def _played(world: Grid, step: Step, mover: Mover) -> Mover:
+def _played(world: Grid, step: Step, mover: Mover) -> Played:
     tile = world[step.pos]
-    if mover.size == 1 and entering(tile, mover)[0] != step.action:
-        raise mismatch(f'the route has a "{step.action}" step at {place(step.pos)}, on {tile_words(tile)}')
     try:
-        return world.apply(step, mover)
+        played = world._play(step, mover)
     except ValueError as error:
         raise mismatch(f"the route {error}") from None
+    if played.action != step.action:
+        raise mismatch(f'the route has a "{step.action}" step at {place(step.pos)}, on {tile_words(tile)}')
+    return played
 
 
 def _holdings_after(tile: Tile, mover: Mover, loot: int) -> Holdings:

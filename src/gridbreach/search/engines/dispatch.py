@@ -1,11 +1,15 @@
-"""Routes on maps with doors or bombs: settle what the grid searches can, and give the planner the rest."""
+"""Picks the engines for a question about routes: the grid searches settle what they can, and a solver the rest."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from math import inf, isclose
 
 from gridbreach.core import (
+    ENGINES,
+    FEATURES,
     Board,
+    CellPath,
+    GaveUp,
     MoveRules,
     OutOfStates,
     RawPath,
@@ -17,13 +21,11 @@ from gridbreach.core import (
 )
 from gridbreach.model.encoding import SOLID
 from gridbreach.model.errors import CostOverflow
-from gridbreach.model.grid import Grid
 from gridbreach.model.route import Route
 
-from .door_analysis import DoorAnalysis, rules_for
-from .translate import limit_explained, solver_for
-
-Kernel = Callable[[MoveRules, int, list[int], float], list[RawPath]]
+from ..limits import undecided
+from .door_analysis import DoorAnalysis
+from .translate import solver_for
 
 _ADVICE = "ask for less: fewer breaks, fewer stops, or fewer single-use keys and bombs on the map"
 # Up to this many items are each tested for lying too far off the way.
@@ -40,73 +42,113 @@ class RouteQuery:
 
     With `stops` it is a tour, for which only `cheapest` may be asked.
 
-    Two relaxations frame the answer. The *plain* route uses only what the mover holds, so it can be played. The
+    Two grid searches bound the answer. The *plain* route uses only what the mover holds, so it can be played. The
     *relaxed* route has every key and bomb for free, so none is better.
     """
 
     def __init__(
-        self,
-        grid: Grid,
-        doors: DoorAnalysis,
-        start: int,
-        goals: list[int],
-        max_states: float,
-        stops: list[int] | None = None,
+        self, doors: DoorAnalysis, start: int, goals: list[int], max_states: float, stops: list[int] | None = None
     ) -> None:
-        self.codec, self.board, self.mover, self.doors = grid._codec, grid._board, doors.mover, doors
+        self.board, self.mover, self.doors = doors.board, doors.mover, doors
         self.start, self.goals, self.stops, self.max_states = start, goals, stops, max_states
-        self.plain = rules_for(self.board, self.mover, doors.plain_kinds())
-        self.is_plain = stops is None and not doors.bombs and not doors.need_memory()
+        self.plain = doors.rules(doors.plain_kinds())
+        self.features = self.plain.features | doors.inventory_feature() | (FEATURES["stops"] if stops else 0)
         self.whole, self.max_cost = self.plain.whole, inf
+        # The cheapest route that can be played, of those found so far.
+        self.best: RawPath | None = None
 
     def cheapest(self) -> list[Route]:
-        return self._answer(cheapest_path, self._cheapest)
+        return self._answer(self._plain_cheapest if self._allows("label_astar") else self._cheapest)
 
     def intact(self) -> list[Route]:
-        return self._answer(intact_path, self._intact)
+        return self._answer(self._plain_intact if self._allows("label_astar") else self._intact)
 
     def tradeoffs(self) -> list[Route]:
-        return self._answer(tradeoff_paths, self._tradeoffs)
-
-    def _answer(self, kernel: Kernel, planned: Callable[[], list[RawPath]]) -> list[Route]:
-        if self.is_plain:
-            paths = kernel(self.plain, self.start, self.goals, self.max_cost)
-        else:
-            with limit_explained(self.max_states, _ADVICE):
-                paths = planned()
-        return [self.route_of(path) for path in paths]
+        return self._answer(self._plain_tradeoffs if self._allows("label_astar") else self._tradeoffs)
 
     def route_of(self, path: RawPath) -> Route:
-        return Route(path, self.codec, self.mover, self.whole)
+        return Route(path, self.mover, self.whole)
+
+    def _allows(self, engine: str) -> bool:
+        return bool(ENGINES[engine].accepts(self.features))
+
+    def _answer(self, search: Callable[[], list[RawPath]]) -> list[Route]:
+        try:
+            return [self.route_of(path) for path in search()]
+        except GaveUp as cause:
+            raise undecided(cause, self.max_states, _ADVICE, self.route_of(self.best) if self.best else None) from None
+
+    def _noted(self, paths: list[RawPath]) -> list[RawPath]:
+        for path in paths:
+            if self.best is None or path.cost < self.best.cost:
+                self.best = path
+        return paths
+
+    # The grid searches.
+
+    def _told(self, paths: list[CellPath]) -> list[RawPath]:
+        rulebook = self.doors.rulebook()
+        return self._noted([path.told_by(rulebook) for path in paths])
+
+    def _plain_cheapest(self, max_cost: float | None = None) -> list[RawPath]:
+        max_cost = self.max_cost if max_cost is None else max_cost
+        return self._told(cheapest_path(self.plain, self.start, self.goals, max_cost))
+
+    def _plain_intact(self) -> list[RawPath]:
+        return self._told(intact_path(self.plain, self.start, self.goals, self.max_cost))
+
+    def _plain_tradeoffs(self) -> list[RawPath]:
+        found: list[CellPath] = []
+        try:
+            return self._told(tradeoff_paths(self.plain, self.start, self.goals, self.max_cost, found))
+        except GaveUp:
+            self._told(found[:1])
+            raise
 
     def _relaxed(self) -> MoveRules:
-        return rules_for(self.board, self.mover, self.doors.relaxed_kinds(), self.doors.bombs)
+        return self.doors.rules(self.doors.relaxed_kinds(), extra_breaks=self.doors.bombs)
+
+    def _items_are_useless(self, max_cost: float) -> bool:
+        """Tell whether only items could improve on the plain route, and each lies too far off the way."""
+        items = self.doors.useful_items(_FEW_ITEMS)
+        if items is None or not self._allows("far_items"):
+            return False
+        relaxed = self._relaxed()
+        onward = after_any_breaks(relaxed)
+        for item in items:
+            there = cheapest_path(relaxed, self.start, [item], max_cost)
+            # The slack keeps rounding from ruling out an item that only ties.
+            if there and cheapest_path(onward, item, self.goals, max_cost * (1 + 1e-9) - there[0].cost):
+                return False
+        return True
+
+    # The same questions with an inventory.
 
     def _cheapest(self) -> list[RawPath]:
-        if self.stops is not None:
+        if not self._allows("grid_bounds"):
             return self._planned(self.max_cost)
         relaxed = cheapest_path(self._relaxed(), self.start, self.goals, self.max_cost)
         if not relaxed:
             return []
-        least = relaxed[0][0]
-        plain: list[RawPath] = cheapest_path(self.plain, self.start, self.goals, least)
-        if plain and plain[0][1] == relaxed[0][1]:
+        plain = self._plain_cheapest(relaxed[0].cost)
+        if plain and plain[0].breaks == relaxed[0].breaks:
             return plain
-        if nearby := self._planned_nearby(least):
+        if nearby := self._planned_nearby(relaxed[0].cost):
             return nearby
-        plain = plain or cheapest_path(self.plain, self.start, self.goals, self.max_cost)
-        if self._items_are_useless(plain[0][0] if plain else self.max_cost):
-            return plain
-        return self._planned(plain[0][0] if plain else self.max_cost)
+        plain = plain or self._plain_cheapest()
+        most = plain[0].cost if plain else self.max_cost
+        return plain if self._items_are_useless(most) else self._planned(most)
 
     def _intact(self) -> list[RawPath]:
-        relaxed = intact_path(self._relaxed(), self.start, self.goals, self.max_cost)
-        if not relaxed:
-            return []
-        plain = intact_path(self.plain, self.start, self.goals, self.max_cost)
-        if (plain and _is_tie(plain[0], relaxed[0])) or self._items_are_useless(inf):
-            return plain
-        fewest = relaxed[0][1]
+        fewest = 0
+        if self._allows("grid_bounds"):
+            relaxed = intact_path(self._relaxed(), self.start, self.goals, self.max_cost)
+            if not relaxed:
+                return []
+            plain, fewest = self._plain_intact(), relaxed[0].breaks
+            is_best = plain and plain[0].breaks == fewest and _is_tie(plain[0].cost, relaxed[0].cost)
+            if is_best or self._items_are_useless(inf):
+                return plain
         most = min(self.mover.breaks + self.doors.bombs, self.board.walls())
         for cap in range(fewest, int(most) + 1):
             if paths := self._planned(self.max_cost, cap):
@@ -117,31 +159,17 @@ class RouteQuery:
 
     def _tradeoffs(self) -> list[RawPath]:
         if self._items_are_useless(inf):
-            return tradeoff_paths(self.plain, self.start, self.goals, inf)
+            return self._plain_tradeoffs()
         paths = self._cheapest()
-        while paths and paths[0][1] and (fewer := self._planned(inf, paths[0][1] - 1)):
-            paths[: 1 if _is_tie(fewer[0], paths[0], by_breaks=False) else 0] = fewer
+        while paths and paths[0].breaks and (fewer := self._planned(inf, paths[0].breaks - 1)):
+            paths[: 1 if _is_tie(fewer[0].cost, paths[0].cost) else 0] = fewer
         return paths
-
-    def _items_are_useless(self, max_cost: float) -> bool:
-        """Tell whether only items could improve on the plain route, and each lies too far off the way."""
-        items = self.doors.useful_items(_FEW_ITEMS)
-        if items is None:
-            return False
-        relaxed = self._relaxed()
-        onward = after_any_breaks(relaxed)
-        for item in items:
-            there = cheapest_path(relaxed, self.start, [item], max_cost)
-            # The slack keeps rounding from ruling out an item that only ties.
-            if there and cheapest_path(onward, item, self.goals, max_cost * (1 + 1e-9) - there[0][0]):
-                return False
-        return True
 
     def _planned_nearby(self, least: float) -> list[RawPath]:
         """Plan in ever larger windows round the start. A route too cheap to leave its window is the best of all."""
         board, (x, y) = self.board, self.board.xy_of(self.start)
         radius = max(_SMALLEST_WINDOW, 2 * least / board.cheapest) if board.cheapest else inf
-        while 32 * radius * radius < board.width * board.height:
+        while 32 * radius * radius < board.width * board.height and self._allows("nearby_window"):
             margin = int(radius) + self.mover.size
             left, top = max(x - margin, 0), max(y - margin, 0)
             width, height = min(x + margin + 1, board.width) - left, min(y + margin + 1, board.height) - top
@@ -168,13 +196,14 @@ class RouteQuery:
                 return []
         try:
             path = solver.cheapest_win(max_cost)
-        except OutOfStates:
-            if is_route and not solver.can_win():
+        except GaveUp as cause:
+            self._noted([solver.best] if solver.best else [])
+            if is_route and isinstance(cause, OutOfStates) and not solver.can_win():
                 return []
             raise
         if not path and board.dearest > _OVERFLOWING_COST:
             raise CostOverflow
-        return [path] if path else []
+        return self._noted([path] if path else [])
 
     def _is_hopeless(self) -> bool:
         solver = solver_for(self.doors, self.start, self.goals, self.max_states)
@@ -183,6 +212,5 @@ class RouteQuery:
         return False
 
 
-def _is_tie(one: RawPath, other: RawPath, *, by_breaks: bool = True) -> bool:
-    close = one[0] == other[0] or (not one[0].is_integer() and isclose(one[0], other[0], rel_tol=2**-42))
-    return close and (one[1] == other[1] or not by_breaks)
+def _is_tie(one: float, other: float) -> bool:
+    return one == other or (not one.is_integer() and isclose(one, other, rel_tol=2**-42))

@@ -3,23 +3,21 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from gridbreach.core import DOOR_KINDS, Board, MoveRules
+from gridbreach.core import DOOR_KINDS, FEATURES, Board, MoveRules, Rulebook, check_deadline
 from gridbreach.model.encoding import BOMB, DOOR, KEY
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
-from gridbreach.model.step_rules import holds_key
 from gridbreach.model.tiles import Door, Key
 
-BLOCKED, OPEN, SHUT, LINKED = (DOOR_KINDS[name] for name in ("blocked", "open", "shut", "linked"))
+BLOCKED, OPEN, SHUT, SAME_GROUP = (DOOR_KINDS[name] for name in ("blocked", "open", "shut", "same_group"))
 
 
-def rules_for(board: Board, mover: Mover, door_kinds: bytes = b"", extra_breaks: int = 0) -> MoveRules:
-    gait = (mover._gait[0] + extra_breaks, *mover._gait[1:]) if extra_breaks else mover._gait
-    return MoveRules(board, gait, door_kinds)
+def holds_key(mover: Mover, door: Door) -> bool:
+    return mover.keys.get(door.key, 0) >= door.count
 
 
 class DoorAnalysis:
-    """Sorts a grid's doors, by their numbers as fittings.
+    """Sorts a grid's doors, by their tile ids.
 
     opened: open from the outset, because the mover starts on a door of their group.
     held: lasting doors whose keys the mover holds.
@@ -30,7 +28,7 @@ class DoorAnalysis:
 
     def __init__(self, grid: Grid, mover: Mover, start: int = 0, *, fixed: bool = False) -> None:
         """With `fixed`, the mover picks nothing up and takes every consuming door for Solid."""
-        self.mover, self.board, self.fittings = mover, grid._board, grid._codec.fittings
+        self.mover, self.board, self.tiles = mover, grid._board, grid._ids.now()
         self.fixed = fixed or mover.size > 1
         self.supply: Counter[str] = Counter()
         self.doors: dict[int, Door] = {}
@@ -48,11 +46,12 @@ class DoorAnalysis:
                 self.possible.update(members)
 
     def _take_stock(self) -> None:
-        for number, tile in enumerate(self.fittings):
+        for number, tile in self.tiles.by_id.items():
+            check_deadline()
             count = self.board.tally(number)
             if isinstance(tile, Key):
                 if count and collects(self.mover) and not self.fixed:
-                    self.supply[tile.name] = count
+                    self.supply[tile.name] += count
             elif count and not (self.fixed and tile.consumes):
                 self.doors[number] = tile
                 if tile.group is not None and self.mover.size == 1:
@@ -62,6 +61,15 @@ class DoorAnalysis:
         code, number = self.board.get(cell)
         door = self.doors.get(int(number)) if code == DOOR else None
         return self.groups.get(door.group, []) if door else []
+
+    def rules(self, door_kinds: bytes, board: Board | None = None, extra_breaks: int = 0) -> MoveRules:
+        return MoveRules(board or self.board, self.mover._spec, door_kinds, extra_breaks)
+
+    def rulebook(self, board: Board | None = None) -> Rulebook:
+        return self.tiles.rulebook(board or self.board, self.mover, fixed=self.fixed)
+
+    def inventory_feature(self) -> int:
+        return FEATURES["inventory"] if self.bombs or self.need_memory() else 0
 
     def within_means(self, door: Door) -> bool:
         return self.mover.keys.get(door.key, 0) + self.supply[door.key] >= door.count
@@ -84,7 +92,7 @@ class DoorAnalysis:
         names = {self.doors[number].key for number in self.possible - self.held}
         if self.bombs + sum(self.supply[name] for name in names) > most:
             return None
-        keys = [number for number, tile in enumerate(self.fittings) if isinstance(tile, Key) and tile.name in names]
+        keys = [number for number, tile in self.tiles.by_id.items() if isinstance(tile, Key) and tile.name in names]
         bombs = self.board.cells_with(BOMB) if self.bombs else []
         return bombs + [cell for number in keys for cell in self.board.cells_with(KEY, number)]
 
@@ -107,7 +115,7 @@ class DoorAnalysis:
 
     def plain_kinds(self) -> bytes:
         """Return the doors' kinds for a mover that only ever has what it has now."""
-        return self._kinds({number: SHUT if self.doors[number].group is None else LINKED for number in self.held})
+        return self._kinds({number: SHUT if self.doors[number].group is None else SAME_GROUP for number in self.held})
 
     def relaxed_kinds(self) -> bytes:
         """Return the doors' kinds if each that could ever be opened were open."""
@@ -117,7 +125,7 @@ class DoorAnalysis:
         return self._kinds(dict.fromkeys(self.possible, SHUT))
 
     def _kinds(self, passable: dict[int, int]) -> bytes:
-        kinds = bytearray([BLOCKED]) * len(self.fittings)
+        kinds = bytearray([BLOCKED]) * self.tiles.size
         for number, kind in (passable | dict.fromkeys(self.opened, OPEN)).items():
             kinds[number] = kind
         return bytes(kinds)

@@ -6,17 +6,17 @@ from itertools import product
 from math import inf
 from typing import Any
 
-from gridbreach.core import FieldFollower, RawPath
-from gridbreach.model.encoding import DOOR, HARD, SOLID, WALL
+from gridbreach.core import FieldFollower, check_deadline
+from gridbreach.model.encoding import DOOR, HARD_WALL, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos, pos_of
 from gridbreach.model.route import Route, Step
 from gridbreach.model.tiles import Floor
 
+from ..limits import NO_LIMIT
 from .dispatch import RouteQuery
 from .door_analysis import DoorAnalysis
-from .translate import NO_LIMIT
 
 
 class PerCellFollower:
@@ -28,26 +28,23 @@ class PerCellFollower:
         self._held = DoorAnalysis(grid, mover, fixed=True).held
         self._routes: dict[tuple[int, float], Route | None] = {}
 
-    def fleeing(self) -> object:
+    def fleeing(self) -> Any:
         return self._plain.fleeing()
 
     def cost_at(self, cell: int) -> float:
-        if self._grid._board.get(cell)[0] in (WALL, HARD):
+        if self._grid._board.get(cell)[0] in (WALL, HARD_WALL):
             return 0.0 if cell in self._goals else inf
-        way = self._route(cell, self._mover.breaks)
+        way = self.route(cell, self._mover.breaks)
         return float(way.cost) if way else inf
 
     def write_costs(self, out: Any) -> None:
         board = self._grid._board
         for y, x in product(range(board.height), range(board.width)):
+            check_deadline()
             out[y, x] = self.cost_at(board.cell_at(x, y))
 
-    def path(self, cell: int, breaks: float) -> RawPath | None:
-        way = self._route(cell, breaks)
-        return (way.cost, way._breaks, way._xy, way._codes, way._values) if way else None
-
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
-        way = self._route(cell, breaks)
+        way = self.route(cell, breaks)
         if not way or len(way.cells) == 1:
             return None
         step = way.steps[1 - len(way.cells)]
@@ -55,11 +52,11 @@ class PerCellFollower:
             return step
         detour: Any = self._plain.step(cell, len(way.broken), occupied)
         if detour and detour.action != "break":
-            onward = self._route(self._grid._board.cell_at(*detour.pos), len(way.broken))
+            onward = self.route(self._grid._board.cell_at(*detour.pos), len(way.broken))
             return detour if onward and onward.cost < way.cost else None
         return None
 
-    def _route(self, cell: int, breaks: float) -> Route | None:
+    def route(self, cell: int, breaks: float) -> Route | None:
         if (cell, breaks) not in self._routes:
             self._routes[cell, breaks] = self._plan(cell, breaks)
         return self._routes[cell, breaks]
@@ -69,8 +66,8 @@ class PerCellFollower:
         code, value = grid._board.get(cell)
         if code == SOLID or (code == DOOR and value not in self._held):
             return None
-        if code in (WALL, HARD):
+        if code in (WALL, HARD_WALL):
             grid = grid.copy()
             grid[pos_of(grid._board, cell)] = Floor()
         doors = DoorAnalysis(grid, replace(self._mover, breaks=breaks), cell, fixed=True)
-        return next(iter(RouteQuery(grid, doors, cell, self._goals, NO_LIMIT).cheapest()), None)
+        return next(iter(RouteQuery(doors, cell, self._goals, NO_LIMIT).cheapest()), None)

@@ -1,17 +1,17 @@
-"""Puts a question to the planner in the core's terms: numbered resources and locks."""
+"""Puts a question that needs an inventory to the planner, or else to the general engine, in their terms."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from math import inf
+from typing import TypeAlias
 
-from gridbreach.core import Board, Lock, OutOfStates, Solver, Task
-from gridbreach.model.errors import SearchLimit
+from gridbreach.core import ENGINES, FEATURES, Board, GeneralSolver, Lock, PlannerSolver, Task, check_deadline
 from gridbreach.model.tiles import Door, Key
 
-from .door_analysis import DoorAnalysis, rules_for
+from ..limits import NO_LIMIT
+from .door_analysis import DoorAnalysis
 
-NO_LIMIT = inf
+Solver: TypeAlias = PlannerSolver | GeneralSolver
+
 # The core counts keys in 30 bits. It reads an amount past that as "never".
 _NEVER = 2**30 + 1
 _FREE: Lock = (0, 0, False, 0, False)
@@ -28,19 +28,29 @@ def solver_for(
     most_breaks: float = inf,
     for_checking: bool = False,
 ) -> Solver:
-    """Return a solver for the doors' own board, or for another that shares its fittings."""
-    rules = rules_for(board or doors.board, doors.mover, doors.planner_kinds())
+    """Return a solver for the doors' own board, or for another that shares its tile ids."""
+    rules = doors.rules(doors.planner_kinds(), board)
+    limit = max_states if doors.offer_choices() or stops or for_checking else NO_LIMIT
     locks, counters = _locks_and_counters(doors)
-    task = Task(rules, start, goals, stops, locks, counters, most_breaks)
-    return Solver(task, max_states if doors.offer_choices() or stops or for_checking else NO_LIMIT, for_checking)
+    if ENGINES["planner"].accepts(rules.features | FEATURES["inventory"] | (FEATURES["stops"] if stops else 0)):
+        task = Task(rules, start, goals, stops, locks, counters, most_breaks)
+        return PlannerSolver(task, doors.rulebook(board), limit, for_checking)
+    return general_solver(doors, start, goals, limit, board=board, stops=stops, most_breaks=most_breaks)
 
 
-@contextmanager
-def limit_explained(max_states: float, advice: str) -> Iterator[None]:
-    try:
-        yield
-    except OutOfStates:
-        raise SearchLimit(f"undecided: the search outgrew max_states={max_states:,}; raise that, or {advice}") from None
+def general_solver(
+    doors: DoorAnalysis,
+    start: int,
+    goals: list[int],
+    max_states: float,
+    *,
+    board: Board | None = None,
+    stops: list[int] | None = None,
+    most_breaks: float = inf,
+) -> GeneralSolver:
+    rules = doors.rules(doors.planner_kinds(), board)
+    ENGINES["general"].accepts(rules.features)
+    return GeneralSolver(rules, doors.rulebook(board), start, goals, stops, most_breaks, max_states)
 
 
 def _locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int, int]]]:
@@ -49,7 +59,7 @@ def _locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int
     demand = _demand(doors, usable)
     resources: dict[str, int] = {}
     counters = [(0, doors.bombs)]
-    for name, wanted in demand.items():
+    for name, wanted in sorted(demand.items()):
         held = doors.mover.keys.get(name, 0)
         if held < wanted:
             cap = min(wanted, held + doors.supply[name])
@@ -59,13 +69,14 @@ def _locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int
             counters.append((held, cap))
 
     # A key that this mover does not pick up has no supply, and is plain floor.
-    locks = [
-        (resources.get(tile.name, 0), *_FREE[1:]) if isinstance(tile, Key) and doors.supply[tile.name] else _FREE
-        for tile in doors.fittings
-    ]
+    locks = [_FREE] * doors.tiles.size
+    for number, tile in doors.tiles.by_id.items():
+        if isinstance(tile, Key) and doors.supply[tile.name]:
+            locks[number] = (resources.get(tile.name, 0), *_FREE[1:])
     consumed = {door.key for door in usable.values() if door.consumes and door.key in resources}
     group_numbers = {group: number for number, group in enumerate(doors.groups, start=1)}
     for number in doors.possible:
+        check_deadline()
         door = doors.doors[number]
         members = doors.groups.get(door.group, [number])
         # A group that could be opened again at any time, from any side, need not be remembered.

@@ -1,32 +1,36 @@
-"""Routes when nothing is picked up: picks the fastest kernel that is exact for the board."""
+"""Picks the fastest kernel that supports a route, and keeps the kernels' scratch memory between questions."""
+
+import weakref
+from typing import Any
 
 import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from ..containers.binary_heap import COST_TOLERANCE
     from ..containers.memory import IntVector
-    from ..domain.board import Board
     from ..domain.board_builders import copy_of
-    from ..domain.cell_codes import BOMB, DOOR, EXCLUDED, is_floor
+    from ..domain.features import JUMP_POINT_SEARCH, TWO_STACK_ASTAR, TWO_STACK_BREAKS
+    from ..domain.geometry import NO_HEADING
     from ..domain.goals import anchors_over, goals_at
-    from ..domain.moves import ENDLESS, MoverSpec, MoveRules, rules_on
-    from ..domain.path import RawPath, raw_path
-    from ..interrupts import count_work
+    from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules, rules_on, walkable
+    from ..interrupts import check_deadline
+    from ..rules.path import CellPath, cell_path
     from .bucket_astar import BucketAStar, suits_bucket_astar
     from .distance_field import DistanceField, suits_layers
     from .field_follower import follow_field, walls_on
     from .jump_point_search import JumpPointSearch
-    from .label_astar import NO_HEADING, LabelAStar
-    from .two_stack_astar import TwoStackAStar, walkable
+    from .label_astar import LabelAStar
+    from .two_stack_astar import TwoStackAStar
     from .two_stack_breaks import MOST_MARKED, TwoStackBreaks
 
 # Past this budget it pays to try first with no budget at all, which needs only one label per cell.
 AMPLE = cython.declare(cython.int, 16)
 # A* may meet this share of the cells before Dial's algorithm, ten times as fast a cell, takes over.
-SPREAD_SHARE = cython.declare(cython.double, 1.0 / 64)
-# A router that has held more labels than this is not kept, so that one huge search does not pin its memory.
-KEPT_LABELS = cython.declare(cython.int, 1 << 24)
+DIAL_SHARE = cython.declare(cython.double, 1.0 / 64)
+# A router that holds more memory than this is not kept for the next question.
+MOST_KEPT_BYTES = cython.declare(cython.double, 96e6)
+# One that has served a board of more cells than this is kept only as long as that board is.
+SMALL_BOARD = cython.declare(cython.int, 1 << 14)
 
 
 @cython.final
@@ -42,6 +46,10 @@ class Router:
     path: IntVector
     cost: cython.double
     breaks: cython.int
+    # The work of all its searches, the size of the largest board that it has served, and a weak reference to that.
+    work: cython.double
+    largest: cython.int
+    largest_board: Any
 
     def __cinit__(self) -> None:
         self.two_stacks, self.two_stack_breaks, self.search = TwoStackAStar(), TwoStackBreaks(), LabelAStar()
@@ -60,15 +68,17 @@ class Router:
     def within(
         self, rules: MoveRules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double
     ) -> cython.bint:
-        if len(goals) == 1 and rules.is_uniform() and rules.board.cheapest > 0:
+        if len(goals) == 1 and rules.size == 1:
             goal: cython.int = goals[0]
             if goal != start and not rules.can_stand(goal):
                 return False
-            max_steps: cython.double = max_cost / rules.board.cheapest * (1 + COST_TOLERANCE)
-            if rules.headings == 4 and not MOST_MARKED < budget < ENDLESS:
-                return self.by_stacks(rules, budget, start, goal, max_steps)
-            if rules.headings == 8 and budget == 0 and not rules.passes_doors() and not rules.board.counts[EXCLUDED]:
-                return self.by_jumps(rules, start, goal, max_steps)
+            features = rules.features_with(budget)
+            if not budget and TWO_STACK_ASTAR.accepts(features):
+                return self.by_stacks(rules, budget, start, goal, max_cost)
+            if budget and not MOST_MARKED < budget < ENDLESS and TWO_STACK_BREAKS.accepts(features):
+                return self.by_stacks(rules, budget, start, goal, max_cost)
+            if rules.headings == 8 and JUMP_POINT_SEARCH.accepts(features):
+                return self.by_jumps(rules, start, goal, max_cost)
         return self.over_uneven_ground(rules, budget, start, goals, max_cost)
 
     @cython.cfunc
@@ -79,8 +89,8 @@ class Router:
         on_foot: cython.bint = walkable(rules, rules.board.codes, start)
         expansion_limit: cython.double = INFINITY
         if on_foot and suits_layers(rules, budget, 1):
-            expansion_limit = 16 + SPREAD_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
-        has_tried: cython.bint = on_foot and budget == 0 and suits_bucket_astar(rules)
+            expansion_limit = 16 + DIAL_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
+        has_tried: cython.bint = on_foot and suits_bucket_astar(rules, budget)
         if has_tried and self.by_bucket_astar(rules, start, goals, max_cost, expansion_limit):
             return self.path.size > 0
         if not has_tried or expansion_limit == INFINITY:
@@ -126,8 +136,9 @@ class Router:
 
     @cython.cfunc
     def by_stacks(
-        self, rules: MoveRules, budget: cython.int, start: cython.int, goal: cython.int, max_steps: cython.double
+        self, rules: MoveRules, budget: cython.int, start: cython.int, goal: cython.int, max_cost: cython.double
     ) -> cython.bint:
+        max_steps = most_steps(rules, max_cost)
         with cython.nogil:
             if budget:
                 found = self.two_stack_breaks.find(rules, budget, start, goal, max_steps, self.path)
@@ -140,7 +151,8 @@ class Router:
         return found
 
     @cython.cfunc
-    def by_jumps(self, rules: MoveRules, start: cython.int, goal: cython.int, max_steps: cython.double) -> cython.bint:
+    def by_jumps(self, rules: MoveRules, start: cython.int, goal: cython.int, max_cost: cython.double) -> cython.bint:
+        max_steps = most_steps(rules, max_cost)
         self.jumps.bitmaps = rules.board.bitmaps_for(rules.corners > 0)
         with cython.nogil:
             steps = self.jumps.find(rules, start, goal, max_steps, self.path)
@@ -158,11 +170,14 @@ class Router:
 
     @cython.cfunc
     def next_arrival(self, expansion_limit: cython.double) -> cython.bint:
-        """Run the general search on to its next label at a goal, or until it has made too many."""
+        """Run the label search on to its next label at a goal, or until it has made too many."""
         with cython.nogil:
             index = self.search.settle()
             while index and not self.search.goals.holds(self.search.labels[index].cell):
                 self.search.expand(index)
+                if self.search.count > self.search.next_compaction and expansion_limit == INFINITY:
+                    with cython.gil:
+                        self.search.drop_dead_labels()
                 index = self.search.settle() if self.search.count <= expansion_limit else 0
             if index:
                 self.search.trace(index, self.path)
@@ -170,8 +185,26 @@ class Router:
         return index != 0
 
     @cython.cfunc
-    def found_path(self, rules: MoveRules) -> RawPath:
-        return raw_path(rules, self.path, self.cost, self.breaks)
+    def found_path(self) -> CellPath:
+        return cell_path(self.path, self.cost, self.breaks)
+
+    @cython.cfunc
+    def bytes_held(self) -> cython.double:
+        """Estimate the memory in use. Of the arrays per cell, only the pages that a search has touched count."""
+        per_cell: cython.double = 2.0 * self.two_stacks.cells + 2.0 * self.two_stack_breaks.cells
+        per_cell += 8.0 * self.search.cells + 4.0 * self.jumps.found.cells + 8.0 * self.bucket_astar.cells
+        ints: cython.double = self.two_stack_breaks.labels.capacity
+        ints += self.two_stacks.now.capacity + self.two_stacks.later.capacity
+        ints += self.two_stack_breaks.waiting.capacity + self.two_stack_breaks.later.capacity
+        ints += self.path.capacity + self.bucket_astar.queue.entries.capacity
+        nodes: cython.double = 48.0 * self.search.capacity + 40.0 * self.jumps.found.capacity
+        return min(per_cell, 64 * (self.work + self.jumps.interrupts.earlier_work)) + 4 * ints + nodes
+
+
+@cython.cfunc
+@cython.inline
+def most_steps(rules: MoveRules, max_cost: cython.double) -> cython.double:
+    return max_cost / rules.board.cheapest * (1 + COST_TOLERANCE)
 
 
 # A question borrows a router, so threads never share one, and scratch memory outlives the question.
@@ -180,99 +213,29 @@ IDLE_ROUTERS = cython.declare(list, [])
 
 @cython.cfunc
 def borrow_router() -> Router:
+    check_deadline()
     return IDLE_ROUTERS.pop() if IDLE_ROUTERS else Router()
 
 
 @cython.cfunc
-def return_router(router: Router) -> cython.int:
-    labels: cython.longlong = router.search.capacity
-    labels += router.jumps.found.capacity
-    if (
-        labels + router.bucket_astar.queue.entries.capacity // 8 + router.two_stack_breaks.labels.capacity // 4
-        < KEPT_LABELS
-    ):
+def return_router(router: Router, rules: MoveRules) -> cython.int:
+    if rules.board.size > max(router.largest, SMALL_BOARD):
+        router.largest, router.largest_board = rules.board.size, weakref.ref(rules.board, drop_orphaned_routers)
+    router.work += rules.interrupts.earlier_work
+    rules.interrupts.earlier_work = 0
+    if router.bytes_held() <= MOST_KEPT_BYTES and not is_orphan(router):
         # Clearing now bills each search for its own labels, and never the short one after it.
         router.search.clear()
         router.search.rules = router.bucket_astar.rules = router.jumps.bitmaps = None
         IDLE_ROUTERS.append(router)
 
 
-@cython.ccall
-def cheapest_path(rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[RawPath]:
-    """Return the cheapest path to any goal, with the fewest breaks among those; or none."""
-    router = borrow_router()
-    paths = [router.found_path(rules)] if router.cheapest(rules, start, goals, max_cost) else []
-    return_router(router)
-    return paths
+@cython.cfunc
+def is_orphan(router: Router) -> cython.bint:
+    return router.largest_board is not None and router.largest_board() is None
 
 
-def direct_path(board: Board, start: object, goal: object, gait: MoverSpec) -> tuple[RawPath | None, bool] | None:
-    """Return the cheapest path, if any, and whether its cost is whole; or None unless the question is plain.
-
-    This spares the commonest question its checks in Python, which would take longer than a short search.
-    """
-    first, last = board.locate(start), board.locate(goal)
-    if not (first and last and is_floor(board.codes[first])) or board.counts[DOOR] or board.counts[BOMB]:
-        return None
-    rules: MoveRules = MoveRules(board, gait, b"")
-    if rules.size > 1:
-        return None
-    paths = cheapest_path(rules, first, [last], INFINITY)
-    return paths[0] if paths else None, rules.whole
-
-
-def intact_path(rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[RawPath]:
-    """Return the path with the fewest breaks that costs at most `max_cost`, the cheapest of those; or none."""
-    if rules.breaks == 0:
-        return cheapest_path(rules, start, goals, max_cost)
-    if max_cost < INFINITY:
-        return tradeoff_paths(rules, start, goals, max_cost)[:1]
-    router = borrow_router()
-    router.begin(rules, rules.breaks, start, goals, max_cost)
-    router.search.intact, router.search.layered = True, False
-    paths = [router.found_path(rules)] if router.next_arrival(INFINITY) else []
-    return_router(router)
-    return paths
-
-
-def tradeoff_paths(rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[RawPath]:
-    """Return the paths that no other beats in both cost and breaks, fewest breaks first."""
-    paths = cheapest_path(rules, start, goals, max_cost)
-    if paths and paths[0][1]:
-        router = borrow_router()
-        router.begin(rules, paths[0][1] - 1, start, goals, max_cost)
-        while router.search.budget >= 0 and router.next_arrival(INFINITY):
-            if router.cost <= paths[len(paths) - 1][0] * (1 + router.search.tolerance):
-                paths.pop()
-            paths.append(router.found_path(rules))
-            router.search.budget = router.breaks - 1
-        return_router(router)
-    return paths[::-1]
-
-
-def costs_within(
-    rules: MoveRules, start: cython.int, max_cost: cython.double
-) -> tuple[list[int], list[int], list[float]]:
-    """Return the x, y and cost of each anchor that can be reached for at most `max_cost`, cheapest first."""
-    router = borrow_router()
-    search = router.search
-    search.begin(rules, goals_at(rules, []), rules.breaks, max_cost)
-    firsts = router.path
-    with cython.nogil:
-        firsts.size = 0
-        search.offer(0, start, 0, 0, NO_HEADING)
-        index = search.settle()
-        while index:
-            if not search.labels[index].earlier:
-                firsts.push(index)
-            search.expand(index)
-            index = search.settle()
-    xs, ys, costs = [], [], []
-    for order in range(firsts.size):
-        count_work(cython.address(rules.interrupts), 16)
-        label = search.labels + firsts.items[order]
-        xs.append(rules.board.x_of(label.cell))
-        ys.append(rules.board.y_of(label.cell))
-        costs.append(min(label.cost, max_cost))
-    return_router(router)
-    return xs, ys, costs
+def drop_orphaned_routers(_: object) -> None:
+    for index in range(len(IDLE_ROUTERS) - 1, -1, -1):
+        if is_orphan(IDLE_ROUTERS[index]):
+            del IDLE_ROUTERS[index]

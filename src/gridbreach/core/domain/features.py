@@ -1,0 +1,118 @@
+"""What a question involves, as a mask of features, and which of them each engine supports.
+
+An engine is any kernel, bound, pruning or shortcut. It is used only if it lists every feature of the question, so a
+new feature goes to the general engine until another is taught about it.
+"""
+
+import cython
+
+FEATURES: dict[str, int] = {}
+
+
+@cython.cfunc
+def new_feature(name: str) -> cython.ulonglong:
+    FEATURES[name] = cython.cast(cython.ulonglong, 1) << len(FEATURES)
+    return FEATURES[name]
+
+
+# Of the mover.
+DIAGONALS = cython.declare(cython.ulonglong, new_feature("diagonals"))
+BIG_BODY = cython.declare(cython.ulonglong, new_feature("big_body"))
+BREAKS = cython.declare(cython.ulonglong, new_feature("breaks"))
+# Breaks that cost extra; and that differ from wall to wall, or are not whole.
+BREAK_COSTS = cython.declare(cython.ulonglong, new_feature("break_costs"))
+ANY_BREAK_COSTS = cython.declare(cython.ulonglong, new_feature("any_break_costs"))
+
+# Of the map. Floor of more than one cost; floor of cost 0; floor whose cost is not a small whole number.
+UNEVEN_COSTS = cython.declare(cython.ulonglong, new_feature("uneven_costs"))
+FREE_FLOOR = cython.declare(cython.ulonglong, new_feature("free_floor"))
+ANY_COSTS = cython.declare(cython.ulonglong, new_feature("any_costs"))
+LEDGES = cython.declare(cython.ulonglong, new_feature("ledges"))
+EXCLUDED_CELLS = cython.declare(cython.ulonglong, new_feature("excluded_cells"))
+# Doors that the mover can pass; and the same together with diagonals, which a closed door bars.
+DOORS = cython.declare(cython.ulonglong, new_feature("doors"))
+DOOR_CORNERS = cython.declare(cython.ulonglong, new_feature("door_corners"))
+# A cell code that has not been given a feature.
+UNKNOWN_TILES = cython.declare(cython.ulonglong, new_feature("unknown_tiles"))
+
+# Of the question. With an inventory, a route may depend on what was picked up or opened on the way.
+SEVERAL_GOALS = cython.declare(cython.ulonglong, new_feature("several_goals"))
+INVENTORY = cython.declare(cython.ulonglong, new_feature("inventory"))
+STOPS = cython.declare(cython.ulonglong, new_feature("stops"))
+
+ENGINES: dict[str, "Engine"] = {}
+
+
+@cython.final
+@cython.cclass
+class Engine:
+    """`part_of` names the engine within which this one works, or is empty."""
+
+    name = cython.declare(str, visibility="readonly")
+    part_of = cython.declare(str, visibility="readonly")
+    supports = cython.declare(cython.ulonglong, visibility="readonly")
+    # For tests and benchmarks: `forcing.py` sets these.
+    is_watched = cython.declare(cython.bint, visibility="public")
+    is_off = cython.declare(cython.bint, visibility="public")
+    pretended = cython.declare(cython.ulonglong, visibility="public")
+    was_used = cython.declare(cython.bint, visibility="public")
+
+    def __init__(self, name: str, supports: cython.ulonglong, part_of: str = "") -> None:
+        self.name, self.supports, self.part_of = name, supports, part_of
+        ENGINES[name] = self
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def accepts(self, features: cython.ulonglong) -> cython.bint:
+        """Tell whether to use the engine for a question. Ask this last, after any limits on size."""
+        if self.is_off or (features | self.pretended) & ~self.supports:
+            return False
+        if self.is_watched:
+            self.was_used = True
+        return True
+
+
+ONE_COST = cython.declare(cython.ulonglong, ANY_COSTS | DOORS | EXCLUDED_CELLS)
+ALL_COSTS = cython.declare(cython.ulonglong, UNEVEN_COSTS | FREE_FLOOR | ANY_COSTS)
+ALL_BREAKS = cython.declare(cython.ulonglong, BREAKS | BREAK_COSTS | ANY_BREAK_COSTS)
+ALL_MOVERS = cython.declare(cython.ulonglong, DIAGONALS | BIG_BODY | ALL_BREAKS)
+# Single steps between neighbours, which depend on nothing that happened before.
+PLAIN_STEPS = cython.declare(
+    cython.ulonglong, ALL_MOVERS | ALL_COSTS | LEDGES | EXCLUDED_CELLS | DOORS | DOOR_CORNERS | SEVERAL_GOALS
+)
+KEYS_AND_DOORS = cython.declare(cython.ulonglong, PLAIN_STEPS | INVENTORY | STOPS)
+
+# Grid searches. The first serves whatever the others decline.
+LABEL_ASTAR = cython.declare(Engine, Engine("label_astar", PLAIN_STEPS))
+TWO_STACK_ASTAR = cython.declare(Engine, Engine("two_stack_astar", ONE_COST, "label_astar"))
+TWO_STACK_BREAKS = cython.declare(Engine, Engine("two_stack_breaks", ONE_COST | BREAKS, "label_astar"))
+JUMP_POINT_SEARCH = cython.declare(Engine, Engine("jump_point_search", ANY_COSTS | DIAGONALS, "label_astar"))
+BUCKET_ASTAR = cython.declare(
+    Engine, Engine("bucket_astar", UNEVEN_COSTS | ANY_COSTS | DOORS | DIAGONALS | SEVERAL_GOALS, "label_astar")
+)
+DIAL = cython.declare(
+    Engine,
+    Engine(
+        "dial", UNEVEN_COSTS | FREE_FLOOR | DOORS | EXCLUDED_CELLS | BREAKS | BREAK_COSTS | SEVERAL_GOALS, "label_astar"
+    ),
+)
+DIAL_WAVES = cython.declare(Engine, Engine("dial_waves", ALL_COSTS | LEDGES | INVENTORY))
+
+# Shortcuts on the way to an engine.
+DIRECT_ROUTE = cython.declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY, "label_astar"))
+GRID_BOUNDS = cython.declare(Engine, Engine("grid_bounds", PLAIN_STEPS | INVENTORY))
+NEARBY_WINDOW = cython.declare(Engine, Engine("nearby_window", PLAIN_STEPS | INVENTORY, "grid_bounds"))
+FAR_ITEMS = cython.declare(Engine, Engine("far_items", PLAIN_STEPS | INVENTORY, "grid_bounds"))
+
+# The planner with its floods, and its bounds and prunings.
+PLANNER = cython.declare(Engine, Engine("planner", KEYS_AND_DOORS))
+PATTERN_DATABASE = cython.declare(Engine, Engine("pattern_database", KEYS_AND_DOORS, "planner"))
+HELD_KARP_BOUND = cython.declare(Engine, Engine("held_karp_bound", KEYS_AND_DOORS, "planner"))
+SHORTEST_PATH_TREES = cython.declare(Engine, Engine("shortest_path_trees", KEYS_AND_DOORS, "planner"))
+SUBSET_DOMINANCE = cython.declare(Engine, Engine("subset_dominance", KEYS_AND_DOORS, "planner"))
+FORGETTING_HOLES = cython.declare(Engine, Engine("forgetting_holes", KEYS_AND_DOORS, "planner"))
+ITEM_SYMMETRY = cython.declare(Engine, Engine("item_symmetry", KEYS_AND_DOORS, "planner"))
+
+# The general engine plays by the rulebook alone, so it takes whatever no other does.
+GENERAL = cython.declare(Engine, Engine("general", (cython.cast(cython.ulonglong, 1) << len(FEATURES)) - 1))

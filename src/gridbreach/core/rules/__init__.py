@@ -1,0 +1,1 @@
+"""The rulebook: the one definition of a move, and the routes that are told by it."""
