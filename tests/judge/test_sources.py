@@ -8,9 +8,10 @@ from pathlib import Path
 import pytest
 from judge import solutions
 
-from gridbreach.judge.problem import NAMES, problem_named, read_cases
+from gridbreach.judge.problem import NAMES, problem_named
 from gridbreach.judge.stress import run
 from gridbreach.judge.stress.examples import examples
+from gridbreach.judge.stress.input_specs import INPUT_SPECS
 from gridbreach.judge.stress.sources import _java_names
 
 SOLUTIONS = Path(solutions.__file__).parent
@@ -124,7 +125,7 @@ def test_a_slip_has_a_cause_and_keeps_its_verdict(stress, name, text, verdict, c
 def test_a_slip_is_named_in_place_of_the_verdict_and_shown_on_the_example(stress):
     printed = stress("a.py", "print(3); print('visited', 12)").stdout
     assert printed.startswith("Extra output: the right answer is there")
-    assert "Input:\n5 7\n3 4 1 2\n" in printed
+    assert "Input:\n4 6\n1 1 4 5\n" in printed
     assert "Wrong answer" not in printed
 
 
@@ -148,7 +149,5 @@ def test_an_interpreter_that_cannot_read_cp949_is_explained(stress):
 
 
 @pytest.mark.parametrize("name", NAMES)
-def test_the_examples_are_those_published(corpus, name):
-    files = (corpus / "judge" / name).glob("sample*.in")
-    published = [tuple(read_cases(problem_named(name), file.read_text())) for file in files]
-    assert [example for example in examples(name) if example.cases not in published] == []
+def test_the_examples_keep_to_the_statement(name):
+    assert all(INPUT_SPECS[name].is_valid(case) for example in examples(name) for case in example.cases)

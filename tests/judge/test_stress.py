@@ -145,7 +145,7 @@ def test_a_slow_start_is_not_a_time_out(gridbreach, monkeypatch):
 
 def test_a_failing_example_is_said_to_be_one(gridbreach):
     result = gridbreach("stress", "2206", "--", *python("print(0)"))
-    assert "found after 1 run.\nThe input that fails is the problem's published example; here it is" in result.stdout
+    assert "found after 1 run.\nThe input that fails is a small example of the problem; here it is" in result.stdout
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@
 `sources` turns what the user named into a command, which `process` runs within limits. `trials` compares what it
 printed with our answer. `run` gives it three kinds of input, and stops at the first that fails:
 
-1. The problem's published `examples`.
+1. The problem's `examples`.
 2. Small `inputs`, which an `InputSpec` keeps valid. `shrink` cuts down one that fails.
 3. The `worst_cases` for the usual slow ideas, at sizes up to the judge's. `scaling` sets their time limits.
 

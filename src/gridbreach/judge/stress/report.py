@@ -48,7 +48,7 @@ def what_was_tried(outcome: Outcome, name: str, seed: int) -> Iterator[str]:
     spec = INPUT_SPECS[name]
     cases = f" ({counted(outcome.passed_cases, 'case')})" if outcome.passed_cases > outcome.passed else ""
     yield f"No difference found in {counted(outcome.passed, 'input')}{cases}."
-    yield f"  Tried {counted(outcome.passed_examples, 'published example')}"
+    yield f"  Tried {counted(outcome.passed_examples, 'example')}"
     if outcome.every_map_up_to:
         cells = counted(outcome.every_map_up_to, "cell") + (" inside its border" if spec.framed else "")
         yield f"  Tried every valid map of up to {cells} that is made of {' '.join(spec.glyphs)}"
@@ -98,7 +98,7 @@ def what_failed(outcome: Outcome, failure: Trial) -> Iterator[str]:
         yield outcome.cause.advice
     if outcome.fails_example:
         cut = "; here it is cut down" if failure.input.kind == "shrunk" else ""
-        yield f"The input that fails is the problem's published example{cut}."
+        yield f"The input that fails is a small example of the problem{cut}."
     if outcome.timings:
         yield from _growth_account(outcome.timings, failure)
     elif failure.verdict in _TOO_COSTLY and not outcome.cause:

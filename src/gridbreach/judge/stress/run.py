@@ -26,7 +26,7 @@ _MOST_START_UP = 15
 class Outcome:
     """What was tried, and what failed.
 
-    fails_example: whether the failure is a published example, or was cut down from one.
+    fails_example: whether the failure is an example, or was cut down from one.
     every_map_up_to: every valid map of the spec's glyphs with at most this many cells has passed.
     largest: the height and width of the largest random map that passed.
     slowest: the seconds of the longest run that passed.
@@ -70,7 +70,7 @@ def stress_test(
     name: str, build: Build, seconds: float, seed: int, on_progress: Callable[[Outcome], None] = lambda _: None
 ) -> Outcome:
     """Start small runs for `seconds`, and then large ones for at most as long again."""
-    problem, spec, published, outcome = problem_named(name), INPUT_SPECS[name], examples(name), Outcome()
+    problem, spec, first_inputs, outcome = problem_named(name), INPUT_SPECS[name], examples(name), Outcome()
 
     def record(results: Iterable[Trial], last_start: float = float("inf")) -> None:
         for trial in results:
@@ -80,7 +80,7 @@ def stress_test(
                 break
 
     program = Program(build.command, time_limit_for(seconds))
-    for example in published:
+    for example in first_inputs:
         if not outcome.failure:
             record(trials(problem, program._replace(time_limit=program.time_limit + _MOST_START_UP), [example]))
     # An example is so small that its time is nearly all start-up, which is slower once every core is at work.
@@ -90,7 +90,7 @@ def stress_test(
         with closing(trials(problem, program, inputs(problem, spec, seed))) as results:
             record(results, last_start)
     if not outcome.failure and name in FULL_SIZES:
-        for timing in timings(problem, FULL_SIZES[name], program, published[0], seconds):
+        for timing in timings(problem, FULL_SIZES[name], program, first_inputs[0], seconds):
             outcome.timings.append(timing)
             record([timing.trial])
             if outcome.failure:
