@@ -12,7 +12,23 @@ from .model.grid import Grid
 from .model.mover import Mover
 from .model.position import Pos
 from .model.route import Route, Step
-from .model.tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Wall
+from .model.tiles import (
+    Bomb,
+    Conveyor,
+    Crumble,
+    Door,
+    Floor,
+    Gate,
+    Goal,
+    Ice,
+    Key,
+    Ledge,
+    Loot,
+    Solid,
+    Start,
+    Switch,
+    Wall,
+)
 
 if _TYPE_CHECKING:
     from .checker.batch import check_many
@@ -20,6 +36,7 @@ if _TYPE_CHECKING:
     from .checker.report import Fix, Report
     from .formats.loading import load
     from .formats.text import parse
+    from .model.joining import join
     from .pictures.picture import draw
     from .search.approach import approach
     from .search.explore import OUTSIDE, Exploration, explore
@@ -30,10 +47,10 @@ if _TYPE_CHECKING:
     from .search.waves import Waves, waves
 
 __all__ = [
-    "OUTSIDE", "Bomb", "Door", "Exploration", "Field", "Fix", "Floor", "Goal", "Grid", "GridbreachError", "Key",
-    "Ledge", "LevelError", "Loot", "Mover", "Pos", "Reach", "Report", "Route", "SearchLimit", "Solid", "Start",
-    "Step", "Wall", "Waves", "approach", "check", "check_many", "draw", "explore", "field", "load", "parse",
-    "reach", "route", "tour", "tradeoffs", "waves",
+    "OUTSIDE", "Bomb", "Conveyor", "Crumble", "Door", "Exploration", "Field", "Fix", "Floor", "Gate", "Goal",
+    "Grid", "GridbreachError", "Ice", "Key", "Ledge", "LevelError", "Loot", "Mover", "Pos", "Reach", "Report",
+    "Route", "SearchLimit", "Solid", "Start", "Step", "Switch", "Wall", "Waves", "approach", "check", "check_many",
+    "draw", "explore", "field", "join", "load", "parse", "reach", "route", "tour", "tradeoffs", "waves",
 ]  # fmt: skip
 
 # Each of these is imported on first use, so that a program never waits for the parts that it does not need.
@@ -43,6 +60,7 @@ _HOMES = {
     "checker.report": ["Fix", "Report"],
     "formats.loading": ["load"],
     "formats.text": ["parse"],
+    "model.joining": ["join"],
     "pictures.picture": ["draw"],
     "search.approach": ["approach"],
     "search.explore": ["OUTSIDE", "Exploration", "explore"],

@@ -125,7 +125,7 @@ def test_a_slip_has_a_cause_and_keeps_its_verdict(stress, name, text, verdict, c
 def test_a_slip_is_named_in_place_of_the_verdict_and_shown_on_the_example(stress):
     printed = stress("a.py", "print(3); print('visited', 12)").stdout
     assert printed.startswith("Extra output: the right answer is there")
-    assert "Input:\n4 6\n1 1 4 5\n" in printed
+    assert "Input:\n2 5\n2 5 1 2\n" in printed
     assert "Wrong answer" not in printed
 
 

@@ -13,7 +13,7 @@ from gridbreach.formats.loading import load
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.position import Places, PosLike, as_pos
-from gridbreach.model.validation import integer
+from gridbreach.model.validation import as_bool, integer
 from gridbreach.search.limits import seconds_of
 
 from .check import check
@@ -40,6 +40,9 @@ def check_many(
     require: Iterable[str] = (),
     max_states: int | None = None,
     timeout: float | None = None,
+    collect: bool = False,
+    roam: bool = False,
+    accept: Places = (),
 ) -> Iterator[Report]:
     """Yield the report of `check` for each grid or file, in order.
 
@@ -69,6 +72,9 @@ def check_many(
         require=tuple(require),
         max_states=None if max_states is None else integer(max_states, "max_states", least=1),
         timeout=seconds_of(timeout),
+        collect=as_bool(collect, "collect"),
+        roam=as_bool(roam, "roam"),
+        accept=tuple(accept) if isinstance(accept, Iterator) else accept,
     )
     return _reports(partial(_answer, question), map(partial(_pack, as_legend(legend)), levels), executor)
 

@@ -25,16 +25,23 @@ def check(
     require: Iterable[str] = (),
     max_states: int | None = None,
     timeout: float | None = None,
+    collect: bool = False,
+    roam: bool = False,
+    accept: Places = (),
 ) -> Report:
     """Return a report on whether a level can be won, can be lost, or lets a key named in `require` be skipped.
 
     >>> print(check(parse(".+@-+!")))
     softlock: Spending a key on the 'small' door at (1, 0), at cost 3, leaves no way to win.
 
+    collect: only a play with all the loot wins, and it may cross the goal before.
+    roam: the start is the goal and plays go on, so a softlock is a place with no way back.
+    accept: positions where a fatal step, or an item out of reach, is intended.
+
     These questions are NP-hard. One that outgrows `max_states` or `timeout` becomes an `undecided` finding, and
     whatever was proven stays in the report.
     """
-    question = question_of(grid, start, goal, mover, require, max_states, timeout)
+    question = question_of(grid, start, goal, mover, require, max_states, timeout, collect, roam, accept)
     with time_limit(question.timeout):
         return _report_on(question)
 
@@ -50,6 +57,10 @@ class _FollowUps:
     def fixes(self, report: Report) -> list[Fix]:
         with time_limit(self._question.timeout):
             return propose_fixes(self._question, report, _report_on)
+
+    def required(self, report: Report) -> frozenset[str] | None:
+        with time_limit(self._question.timeout):
+            return LevelCheck(self._question).required_keys(report.solution)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pickled("Question", **self._question.arguments())

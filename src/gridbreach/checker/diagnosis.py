@@ -41,7 +41,7 @@ def diagnose(grid: Grid, start: Pos, goals: Sequence[Pos], mover: Mover, max_sta
         return Finding("unsolvable", sentence(f"no play reaches {places(goals)}"), tuple(goals))
     cells: tuple[Pos, ...]
     if mover.size > 1:
-        tiles = grid._ids.now()
+        tiles = grid._tiles()
         index, reason = next(
             (n, reason) for n, pos in enumerate(way) if (reason := misfit(grid._board, tiles, pos, mover))
         )

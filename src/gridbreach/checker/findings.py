@@ -1,20 +1,19 @@
 """Finds all that is wrong with a level, cheapest question first."""
 
 from contextlib import suppress
-from dataclasses import replace
 from functools import cached_property
 
-from gridbreach.core import CODES, GaveUp, OutOfStates, OutOfTime
-from gridbreach.model.encoding import BOMB, KEY, LOOT
+from gridbreach.core import GaveUp, OutOfStates, OutOfTime
+from gridbreach.model.encoding import CODES_OF_KIND
 from gridbreach.model.errors import CostOverflow, SearchLimit, TimeLimit
 from gridbreach.model.mover import collects
 from gridbreach.model.position import pos_of
 from gridbreach.model.route import Route
-from gridbreach.model.tiles import Key
+from gridbreach.model.tiles import Bomb, Key, Loot
 from gridbreach.model.wording import listing, places, sentence, thing_at
 from gridbreach.search.engines.dispatch import RouteQuery
 from gridbreach.search.engines.door_analysis import DoorAnalysis
-from gridbreach.search.engines.translate import Solver
+from gridbreach.search.engines.translate import Solver, solver_for
 from gridbreach.search.stages import key_stages
 
 from .question import Question
@@ -27,21 +26,22 @@ _MOST_NAMED = 4
 class LevelCheck:
     """One look at one level. A question that hits the limit becomes an `undecided` finding, and the rest go on."""
 
-    def __init__(self, question: Question) -> None:
-        self.question, self.grid = question, question.grid
+    def __init__(self, question: Question, shunned: str | None = None) -> None:
+        """With `shunned`, only the plays that pick up no such key count."""
+        self.question, self.grid, self.quest = question, question.grid, question.quest()._replace(shunned=shunned)
         self.findings: list[Finding] = []
 
     @cached_property
     def doors(self) -> DoorAnalysis:
-        return self.question.doors()
+        return DoorAnalysis(self.grid, self.question.mover, self.question.start)
 
     @cached_property
     def solver(self) -> Solver:
-        return self.question.solver(self.doors)
+        return solver_for(self.doors, self.quest, self.question.max_states, for_checking=True)
 
     @cached_property
     def query(self) -> RouteQuery:
-        return RouteQuery(self.doors, self.question.start, self.question.goals, self.question.max_states)
+        return RouteQuery(self.doors, self.quest, self.question.max_states)
 
     def report(self) -> Report:
         stages: list[set[str]] = []
@@ -64,12 +64,18 @@ class LevelCheck:
         return Report(True, tuple(findings), solution, softlock, stages)
 
     def _can_win(self) -> bool:
+        if self._starts_on_shunned_key():
+            return False
         try:
             return self.solver.can_win()
         except OutOfStates:
-            if self.solver.relaxed_solvable([]):
+            if self.solver.relaxed_solvable():
                 raise
         return False
+
+    def _starts_on_shunned_key(self) -> bool:
+        name, [start] = self.quest.shunned, self.question.positions([self.question.start])
+        return name is not None and collects(self.question.mover) and self.grid[start] == Key(name)
 
     def best_win(self) -> tuple[Route | None, Exception | None]:
         """Return a win of a level that can be won; and, unless it is the cheapest, the limit that was hit."""
@@ -121,15 +127,15 @@ class LevelCheck:
             raise CostOverflow
         play = self.query.route_of(path)
         action, pos, _ = play.steps[-1]
-        act = f"{_FATAL_ACTS[action]} {thing_at(self.grid[pos], pos)}"
+        act = f"{_FATAL_ACTS.get(action, 'stepping onto')} {thing_at(self.grid[pos], pos)}"
         message = f"{act}, at cost {play.cost:.10g}, leaves no way to win"
         self.findings.append(Finding("softlock", sentence(message), (pos,), play))
         return play
 
     def _skip(self, name: str, solution: Route | None) -> None:
-        keys = self.grid.find(Key(name))
+        keys = self.question.positions(self.doors.cells_of_key(name))
         try:
-            can_skip, play = self._win_without(keys) if keys and collects(self.question.mover) else (True, solution)
+            can_skip, play = self._win_without(name) if keys and collects(self.question.mover) else (True, solution)
         except GaveUp as cause:
             self._leave_open(cause, f"whether the {name!r} key can be skipped")
             return
@@ -139,19 +145,25 @@ class LevelCheck:
             message = f"the level can be won{cost} without picking up the {name!r} key {where}"
             self.findings.append(Finding("skip", sentence(message), keys, play))
 
-    def _win_without(self, keys: tuple[tuple[int, int], ...]) -> tuple[bool, Route | None]:
-        grid = self.grid.copy()
-        cells = [grid._board.cell_at(*pos) for pos in keys]
-        if self.question.start in cells:
-            return False, None
-        for cell in cells:
-            grid._board.put(cell, CODES["excluded"], 0)
-        without = LevelCheck(replace(self.question, grid=grid))
-        return (True, without.best_win()[0]) if without.solver.can_win() else (False, None)
+    def _win_without(self, name: str) -> tuple[bool, Route | None]:
+        without = LevelCheck(self.question, name)
+        return (True, without.best_win()[0]) if without._can_win() else (False, None)
+
+    def required_keys(self, solution: Route | None) -> frozenset[str] | None:
+        """Return the names of the keys that every win picks up, or None if that is undecided."""
+        cells = (step.pos for step in solution.steps if step.action == "pickup") if solution else self.grid.find(Key)
+        names = {key.name for pos in cells if isinstance(key := self.grid[pos], Key)}
+        try:
+            return frozenset(name for name in names if not LevelCheck(self.question, name)._can_win())
+        except GaveUp:
+            return None
 
     def _unreachable(self) -> None:
         board = self.grid._board
-        items = sorted(cell for code in (KEY, BOMB, LOOT) for cell in board.cells_with(code))
+        items = sorted(
+            cell for kind in (Key, Bomb, Loot) for code in CODES_OF_KIND[kind] for cell in board.cells_with(code)
+        )
+        items = sorted(set(items).difference(self.question.accept))
         try:
             missed = tuple(pos_of(board, cell) for cell in _never_reached(self.solver, items))
         except GaveUp as cause:

@@ -6,17 +6,17 @@ from typing import Any
 
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover, checked_mover
-from gridbreach.model.position import Places, PosLike, pos_of
-from gridbreach.model.tiles import key_name
+from gridbreach.model.names import checked_name
+from gridbreach.model.position import Places, Pos, PosLike, cells_of, pos_of
+from gridbreach.model.validation import as_bool
 from gridbreach.search.arguments import goal_cells, start_cell
-from gridbreach.search.engines.door_analysis import DoorAnalysis
-from gridbreach.search.engines.translate import Solver, solver_for
+from gridbreach.search.engines.quest import Quest
 from gridbreach.search.limits import seconds_of, state_limit
 
 
 @dataclass(frozen=True)
 class Question:
-    """The grid is the question's own copy; `start` and `goals` are cells."""
+    """The grid is the question's own copy; `start`, `goals` and `accept` are cells."""
 
     grid: Grid
     start: int
@@ -25,35 +25,37 @@ class Question:
     require: tuple[str, ...]
     max_states: int
     timeout: float | None = None
+    collect: bool = False
+    roam: bool = False
+    accept: tuple[int, ...] = ()
+
+    def quest(self) -> Quest:
+        return Quest(
+            self.start,
+            self.goals,
+            collect=self.collect,
+            roam=self.roam,
+            heeds_needs=not self.roam,
+            accepted=self.accept,
+        )
+
+    def positions(self, cells: Iterable[int]) -> tuple[Pos, ...]:
+        return tuple(pos_of(self.grid._board, cell) for cell in cells)
 
     def arguments(self) -> dict[str, Any]:
         """Return the arguments of `check` that ask this question."""
-        start, *goals = (pos_of(self.grid._board, cell) for cell in (self.start, *self.goals))
-        limits = {"max_states": self.max_states, "timeout": self.timeout}
-        return {
-            "grid": self.grid,
-            "start": start,
-            "goal": goals,
-            "mover": self.mover,
-            "require": self.require,
-            **limits,
-        }
+        same = ("grid", "mover", "require", "max_states", "timeout", "collect", "roam")
+        start, goals, accept = map(self.positions, ([self.start], self.goals, self.accept))
+        places = {"start": start[0], "goal": None if self.roam else goals, "accept": accept}
+        return {name: getattr(self, name) for name in same} | places
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Restore a pickle of format 1."""
         from gridbreach.model.pickles_v1 import position_of
 
-        grid = state["grid"]
-        start, *goals = (
-            grid._board.cell_at(*position_of(cell, grid.width)) for cell in (state["start"], *state["goals"])
-        )
+        board = state["grid"]._board
+        start, *goals = (board.cell_at(*position_of(cell, board.width)) for cell in (state["start"], *state["goals"]))
         vars(self).update(state, start=start, goals=goals)
-
-    def doors(self) -> DoorAnalysis:
-        return DoorAnalysis(self.grid, self.mover, self.start)
-
-    def solver(self, doors: DoorAnalysis) -> Solver:
-        return solver_for(doors, self.start, self.goals, self.max_states, for_checking=True)
 
 
 def question_of(
@@ -64,9 +66,25 @@ def question_of(
     require: Iterable[str],
     max_states: int | None,
     timeout: float | None,
+    collect: bool,
+    roam: bool,
+    accept: Places,
 ) -> Question:
     if isinstance(require, str):
         raise TypeError(f"require must be a list of key names, not a str; write require=[{require!r}]")
-    grid, mover, names = (checked_grid(grid).copy(), checked_mover(mover), tuple(dict.fromkeys(map(key_name, require))))
-    first, goals = start_cell(grid, start, mover), goal_cells(grid, goal)
-    return Question(grid, first, goals, mover, names, state_limit(max_states), seconds_of(timeout))
+    grid, mover, collect, roam = (
+        checked_grid(grid).copy(),
+        checked_mover(mover),
+        as_bool(collect, "collect"),
+        as_bool(roam, "roam"),
+    )
+    if roam and goal is not None:
+        raise ValueError("with roam, the start is the goal; leave out one or the other")
+    first, names = start_cell(grid, start, mover), tuple(dict.fromkeys(map(checked_name, require)))
+    goals, accepted = (
+        [first] if roam else goal_cells(grid, goal),
+        tuple(cells_of(grid._board, accept, "accepted position")),
+    )
+    return Question(
+        grid, first, goals, mover, names, state_limit(max_states), seconds_of(timeout), collect, roam, accepted
+    )

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Literal, Protocol, TypeAlias
 
 from gridbreach.model.pickles import pickled, restore
@@ -17,6 +18,8 @@ class FollowUps(Protocol):
     """What a report works out only when it is asked."""
 
     def fixes(self, report: Report) -> list[Fix]: ...
+
+    def required(self, report: Report) -> frozenset[str] | None: ...
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,18 @@ class Report:
     def ok(self) -> bool:
         """Whether there are no findings."""
         return not self.findings
+
+    @cached_property
+    def required(self) -> frozenset[str] | None:
+        """The names of the keys that every win picks up, worked out when first read; None if that is undecided."""
+        if not self.solvable or not self._follow_ups:
+            return None if self.solvable is not False else frozenset()
+        return self._follow_ups.required(self)
+
+    @property
+    def backtracking(self) -> int | None:
+        """How many steps of `solution` enter a cell that it has already walked; None if there is no solution."""
+        return None if self.solution is None else len(self.solution.cells) - len(set(self.solution.cells))
 
     def fixes(self) -> list[Fix]:
         """Return single edits that improve the level, each checked again. Those that leave no finding come first."""

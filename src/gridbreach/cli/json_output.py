@@ -78,5 +78,6 @@ def fix_record(fix: Fix) -> Record:
 
 def _tile_record(tile: Tile) -> Record:
     """Write a tile as a legend file does."""
-    fields = {name: value for name, value in vars(tile).items() if value is not None}
+    given = {name: value for name, value in vars(tile).items() if value not in (None, (), {})}
+    fields = {name: dict(value) if name == "needs" else value for name, value in given.items()}
     return {"kind": type(tile).__name__.lower(), **fields}

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.formats.loading import Sources, levels_among, load_file, load_text
-from gridbreach.model.census import fitting_counts
+from gridbreach.model.census import named_tile_counts
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import WALKER, Mover
 from gridbreach.model.position import Pos, cell_of
@@ -64,7 +64,7 @@ def read_level(
 
 def unpaired_fittings(grid: Grid, mover: Mover) -> str | None:
     """Name the doors with no key and the keys with no door: most often letters that meant something else."""
-    fittings = fitting_counts(grid)
+    fittings = named_tile_counts(grid)
     keys = {tile.name for tile in fittings if isinstance(tile, Key)}
     locks = {tile.key for tile in fittings if isinstance(tile, Door)}
     doubts = [
@@ -76,7 +76,7 @@ def unpaired_fittings(grid: Grid, mover: Mover) -> str | None:
 
 def absent_keys(grid: Grid, names: Iterable[str]) -> list[str]:
     """Return the names that no key on the level has."""
-    present = {tile.name for tile in fitting_counts(grid) if isinstance(tile, Key)}
+    present = {tile.name for tile in named_tile_counts(grid) if isinstance(tile, Key)}
     return [name for name in dict.fromkeys(names) if name not in present]
 
 

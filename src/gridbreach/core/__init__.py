@@ -4,23 +4,25 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .containers.state_registry import OutOfStates as OutOfStates
+    from .domain.board import MARKS as MARKS
     from .domain.board import Board as Board
     from .domain.board_builders import copy_of as copy_of
     from .domain.board_builders import fill_board as fill_board
     from .domain.board_builders import fill_costs as fill_costs
+    from .domain.board_builders import paste as paste
     from .domain.board_builders import window_of as window_of
     from .domain.cell_codes import CODES as CODES
     from .domain.cell_codes import floor_code as floor_code
     from .domain.cell_costs import CellCosts as CellCosts
     from .domain.features import ENGINES as ENGINES
     from .domain.features import FEATURES as FEATURES
+    from .domain.features import MECHANIC_FEATURES as MECHANIC_FEATURES
     from .domain.features import Engine as Engine
     from .domain.geometry import straight_steps as straight_steps
     from .domain.moves import DOOR_KINDS as DOOR_KINDS
     from .domain.moves import MoverSpec as MoverSpec
     from .domain.moves import MoveRules as MoveRules
     from .domain.moves import after_any_breaks as after_any_breaks
-    from .explicit.general_solver import CoveredCells as CoveredCells
     from .explicit.general_solver import GeneralSolver as GeneralSolver
     from .explicit.waves import GeneralWaves as GeneralWaves
     from .grid_search.field_follower import FastStep as FastStep
@@ -36,10 +38,16 @@ if TYPE_CHECKING:
     from .interrupts import OutOfTime as OutOfTime
     from .interrupts import check_deadline as check_deadline
     from .reachability.reachable_set import ReachableSet as ReachableSet
+    from .rules.objective import Objective as Objective
+    from .rules.path import TRAVEL_BIT as TRAVEL_BIT
     from .rules.path import CellPath as CellPath
     from .rules.path import RawPath as RawPath
+    from .rules.reached import ReachedCells as ReachedCells
+    from .rules.relevance import ROLES as ROLES
+    from .rules.relevance import Relevance as Relevance
     from .rules.single_step import StepOutcome as StepOutcome
     from .rules.tile_table import TileTable as TileTable
+    from .rules.tile_table import WiringTable as WiringTable
     from .rules.transitions import ACTIONS as ACTIONS
     from .rules.transitions import Rulebook as Rulebook
     from .solver import PlannerSolver as PlannerSolver

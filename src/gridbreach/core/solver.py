@@ -70,11 +70,11 @@ class PlannerSolver:
         self.task, self.rulebook, self.regions = task, rulebook, RegionGraph(task)
         self.max_states, self.with_ledges = max_states, for_checking
 
-    def relaxed_solvable(self, stops: list[int]) -> bool:
+    def relaxed_solvable(self) -> bool:
         """Tell whether the relaxed floods reach a goal, if there are any, and every stop."""
         flood = new_flood(self.regions, INFINITY)
         goals = self.task.goals.cells.listed()
-        wanted = [anchors_over(self.task.original, [stop]) for stop in stops] + ([goals] if goals else [])
+        wanted = [anchors_over(self.task.original, [stop]) for stop in self.task.stops] + ([goals] if goals else [])
         for mode in range(RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS + self.task.any_consumed):
             with cython.nogil:
                 flood.run(self.regions.node_at[self.task.start], mode)

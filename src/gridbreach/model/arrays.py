@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridbreach.core import Board, fill_board, fill_costs
+from gridbreach.core import Board, fill_board, fill_costs, floor_code
 
-from .encoding import SOLID, plain_encoding
+from .encoding import SOLID
 from .position import new_board
-from .tiles import Floor, Solid, Tile, checked_tile
+from .tiles import Solid, Tile, checked_tile
 from .validation import LARGEST_EXACT
 
-_BYTE_COSTS = [(SOLID, 0.0), *(plain_encoding(Floor(cost)) for cost in range(1, 256))]
+_BYTE_COSTS = [(SOLID, 0.0), *((floor_code(cost), float(cost)) for cost in range(1, 256))]
 # Up to this many entries, comparing the array with each is faster than sorting it.
 _SHORT_LEGEND = 16
 

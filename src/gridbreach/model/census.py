@@ -2,7 +2,7 @@
 
 from .encoding import CODES_OF_KIND
 from .grid import Grid
-from .tiles import Door, Key, Tile
+from .tiles import Tile
 
 
 def kind_counts(grid: Grid) -> dict[type[Tile], int]:
@@ -11,6 +11,6 @@ def kind_counts(grid: Grid) -> dict[type[Tile], int]:
     return {kind: count for kind, count in counts.items() if count}
 
 
-def fitting_counts(grid: Grid) -> dict[Key | Door, int]:
-    """Return how many cells hold each distinct key and door that is on the grid."""
-    return {tile: grid._board.tally(tile_id) for tile_id, tile in grid._ids.now().by_id.items()}
+def named_tile_counts(grid: Grid) -> dict[Tile, int]:
+    """Return how many cells hold each distinct key, door, switch, gate, and tile that has `needs`."""
+    return {tile: grid._board.tally(tile_id) for tile_id, tile in grid._tiles().by_id.items()}

@@ -8,27 +8,31 @@ from typing import TYPE_CHECKING, Any
 
 from gridbreach.core import Board, copy_of, fill_board, floor_code
 
+from .definitions import Definitions, TileSet
 from .encoding import (
     ANY_COST,
     CODES_OF_KIND,
+    FLOOR,
     GOAL,
+    GOAL_IF,
     HARD_WALL,
     PLAIN_TILES,
     SOLID,
     START,
     VALUED,
     WITH_ID,
-    TileIds,
-    TileSet,
-    plain_encoding,
 )
 from .glyphs import DEFAULT_GLYPHS, NO_GLYPH
+from .maps import DEFAULT_NAME, Atlas, EditorObject, MapArea
 from .mover import Mover, checked_mover
+from .names import Condition, Names, condition, name_set
 from .pickles import pickled
 from .position import MAX_CELLS as MAX_CELLS
 from .position import Pos, PosLike, cell_of, new_board, pos_of
 from .step_rules import Played, played
-from .tiles import Floor, Tile, checked_tile
+from .tiles import Tile, checked_tile
+from .validation import as_bool, non_negative
+from .wiring import Fence, Link, heading_from
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
@@ -48,8 +52,9 @@ class Grid:
     """
 
     _board: Board
-    _ids: TileIds
-    # Held while the board and the ids may disagree, so that a copy never sees half an edit.
+    _definitions: Definitions
+    _own_atlas: Atlas | None
+    # Held while the board and the definitions may disagree, so that a copy never sees half an edit.
     _lock: Lock
     _glyphs: dict[Tile, str]
     _start: int
@@ -71,7 +76,7 @@ class Grid:
         """Return the grid of a cost array indexed [y, x]: 0, False and inf are Solid, the rest Floor(cost)."""
         from .arrays import board_of_costs
 
-        return grid_on(board_of_costs(array), TileIds())
+        return grid_on(board_of_costs(array), Definitions())
 
     @property
     def width(self) -> int:
@@ -92,22 +97,22 @@ class Grid:
         return self._positions(self._goals)
 
     def __getitem__(self, pos: PosLike) -> Tile:
-        return self._ids.decode(*self._board.get(cell_of(self._board, pos)))
+        return self._definitions.decode(*self._board.get(cell_of(self._board, pos)))
 
     def __setitem__(self, pos: PosLike, tile: Tile) -> None:
         """Change a tile. A grid has one start, so placing another turns the old one into floor."""
         board, cell, tile = self._board, cell_of(self._board, pos), checked_tile(tile, "the new tile")
         with self._lock:
-            code, value = self._ids.encode(tile)
+            code, value = self._definitions.encode(tile)
             old_code, old_value = board.get(cell)
             if code == START and self._start:
-                board.put(self._start, *plain_encoding(Floor()))
+                board.put(self._start, FLOOR, 0)
             board.put(cell, code, value)
             if old_code in WITH_ID:
-                self._ids.release(board, int(old_value))
+                self._definitions.release(board, int(old_value))
             if code == START or cell == self._start:
                 self._start = cell if code == START else 0
-            if code == GOAL:
+            if code in (GOAL, GOAL_IF):
                 self._goals.add(cell)
             else:
                 self._goals.discard(cell)
@@ -123,19 +128,124 @@ class Grid:
         """
         if isinstance(tile, type) and tile in CODES_OF_KIND:
             return self._positions(cell for code in CODES_OF_KIND[tile] for cell in self._board.cells_with(code))
-        tile = checked_tile(tile, "what to find")
-        return self._positions(self._board.cells_with(*self._ids.encode(tile)) if self._ids.knows(tile) else ())
+        encoding = self._definitions.known_encoding(checked_tile(tile, "what to find"))
+        return self._positions(self._board.cells_with(*encoding) if encoding else ())
+
+    @property
+    def flags(self) -> frozenset[str]:
+        """The flags that are set. Switches change them, through `apply`, and so does assigning to this."""
+        return self._definitions.flags
+
+    @flags.setter
+    def flags(self, names: Names) -> None:
+        flags = frozenset(name_set(names, "flags"))
+        with self._lock:
+            self._definitions.set_flags(flags)
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        """Each link as (a, b, cost, forced, needs), in reading order. One that runs both ways is two."""
+        return self._tiles().wiring.links
+
+    @property
+    def fences(self) -> tuple[Fence, ...]:
+        """Each fence as (a, b, needs), in reading order. One that stops both ways is two."""
+        return tuple(self._tiles().wiring.all_fences(self._board))
+
+    def link(
+        self, a: PosLike, b: PosLike, *, cost: float = 1, both: bool = True, forced: bool = False, needs: Condition = ()
+    ) -> None:
+        """Add a move from `a` to `b`, and back if `both`: stairs, a teleporter, or an edge that wraps round.
+
+        >>> grid = parse("@.#.!")
+        >>> grid.link((1, 0), (3, 0))
+        >>> [step.action for step in route(grid).steps]
+        ['move', 'travel', 'move']
+
+        It costs `cost` in place of `b`'s own, and can be taken only if `needs` holds and `b` can be stood on without
+        breaking or opening. A `forced` link must be taken by a mover that steps onto `a`, and by no other.
+        """
+        pairs = self._pairs(a, b, "link", both)
+        rule = non_negative(cost, "a link's cost"), as_bool(forced, "forced"), condition(needs)
+        with self._lock:
+            for one, other in pairs:
+                self._definitions.link(self._board, Link(one, other, *rule))
+
+    def unlink(self, a: PosLike, b: PosLike) -> None:
+        """Remove any links between two cells, whichever way they run."""
+        pairs = self._pairs(a, b, "link", True)
+        with self._lock:
+            for one, other in pairs:
+                self._definitions.unlink(self._board, one, other)
+
+    def fence(self, a: PosLike, b: PosLike, *, both: bool = True, needs: Condition = ()) -> None:
+        """Stop the step from `a` to its neighbour `b`, and back if `both`; with `needs`, only until they hold.
+
+        >>> grid = parse("@!\\n..")
+        >>> grid.fence((0, 0), (1, 0))
+        >>> route(grid).cost
+        3
+
+        It replaces any fence that stops the same step.
+        """
+        pairs, opener = self._pairs(a, b, "fence", both), condition(needs)
+        heading_from(*pairs[0])
+        with self._lock:
+            for one, other in pairs:
+                self._definitions.fence(self._board, Fence(one, other, opener))
+
+    def unfence(self, a: PosLike, b: PosLike) -> None:
+        """Remove any fence between two neighbours, whichever way it faces."""
+        pairs = self._pairs(a, b, "fence", True)
+        with self._lock:
+            for one, other in pairs:
+                self._definitions.unfence(self._board, one, other)
+
+    def _pairs(self, a: PosLike, b: PosLike, noun: str, both: bool) -> list[tuple[Pos, Pos]]:
+        one, other = (pos_of(self._board, cell_of(self._board, end, f"{noun}'s end")) for end in (a, b))
+        return [(one, other), (other, one)] if as_bool(both, "both") else [(one, other)]
+
+    @property
+    def maps(self) -> tuple[str, ...]:
+        """The names of the maps that the grid is made of."""
+        return tuple(self._atlas.by_name)
+
+    @property
+    def objects(self) -> tuple[EditorObject, ...]:
+        """The objects of the editor's files, each as (map, layer, id, name, class_, properties, cells)."""
+        return self._atlas.objects
+
+    def at(self, map: str, x: int, y: int) -> Pos:
+        """Return the position on the grid of the cell that a map's editor shows at (x, y)."""
+        return self._atlas.at(map, x, y)
+
+    def where(self, pos: PosLike) -> tuple[str, int, int]:
+        """Return the map that a position lies on, and the coordinates that its editor shows."""
+        pos = pos_of(self._board, cell_of(self._board, pos))
+        if found := self._atlas.where(pos):
+            return found
+        raise ValueError(f"the position {tuple(pos)} lies between the maps, and on none of them")
+
+    @property
+    def _atlas(self) -> Atlas:
+        return self._own_atlas or Atlas((MapArea(DEFAULT_NAME, 0, 0, self.width, self.height),))
 
     def copy(self) -> Grid:
         """Return a grid that can be edited without changing this one."""
         board, tiles = self._snapshot()
-        return grid_on(board, TileIds(tiles.by_id), self._glyphs)
+        return grid_on(board, Definitions(tiles), self._glyphs, self._own_atlas)
+
+    __copy__ = copy
+
+    def _tiles(self) -> TileSet:
+        if tiles := self._definitions.current:
+            return tiles
+        with self._lock:
+            return self._definitions.now()
 
     def _snapshot(self) -> tuple[Board, TileSet]:
         with self._lock:
-            return copy_of(self._board), self._ids.now()
-
-    __copy__ = copy
+            return copy_of(self._board), self._definitions.now()
 
     def __reduce__(self) -> tuple[Any, ...]:
         board, width = self._board, self.width
@@ -150,7 +260,7 @@ class Grid:
         with self._lock:
             others: dict[Tile, list[int]] = {}
             for cell in (cell for code in WITH_ID for cell in board.cells_with(code)):
-                others.setdefault(self._ids.decode(*board.get(cell)), []).append(cell)
+                others.setdefault(self._definitions.decode(*board.get(cell)), []).append(cell)
             cells = board.code_bytes()
             return pickled(
                 "Grid",
@@ -162,6 +272,11 @@ class Grid:
                 costs=amounts(ANY_COST),
                 hardness=amounts(HARD_WALL),
                 glyphs=None if self._glyphs is DEFAULT_GLYPHS else self._glyphs,
+                corner=(board.left, board.top),
+                links=(wiring := self._definitions.now().wiring).links,
+                fences=tuple(wiring.all_fences(board)),
+                flags=self.flags,
+                maps=(atlas := self._own_atlas) and (atlas.areas, atlas.objects, atlas.own_groups),
             )
 
     def apply(self, step: Step, mover: Mover | None = None) -> Mover:
@@ -178,9 +293,11 @@ class Grid:
         return self._play(step, checked_mover(mover)).mover
 
     def _play(self, step: Step, mover: Mover) -> Played:
-        outcome = played(self._board, self._ids.now(), step, mover)
+        outcome = played(self._board, self._tiles(), step, mover)
         for pos, tile in outcome.edits.items():
             self[pos] = tile
+        if outcome.flipped:
+            self.flags ^= outcome.flipped
         return outcome
 
     def __eq__(self, other: object) -> bool:
@@ -190,6 +307,7 @@ class Grid:
             self.width == other.width
             and self._board.code_bytes() == other._board.code_bytes()
             and self._valued_tiles() == other._valued_tiles()
+            and (self.flags, self.links, self.fences) == (other.flags, other.links, other.fences)
         )
 
     __hash__ = None  # type: ignore[assignment]
@@ -220,7 +338,7 @@ class Grid:
         return [cell for code in VALUED for cell in self._board.cells_with(code)]
 
     def _valued_tiles(self) -> dict[int, Tile]:
-        return {cell: self._ids.decode(*self._board.get(cell)) for cell in self._valued_cells()}
+        return {cell: self._definitions.decode(*self._board.get(cell)) for cell in self._valued_cells()}
 
 
 def restored_grid(
@@ -232,22 +350,35 @@ def restored_grid(
     glyphs: dict[Tile, str] | None,
     costs: Mapping[int, float] = {},
     hardness: Mapping[int, float] = {},
+    corner: tuple[int, int] = (0, 0),
+    links: Iterable[Link] = (),
+    fences: Iterable[Fence] = (),
+    flags: frozenset[str] = frozenset(),
+    maps: tuple[Any, ...] | None = None,
 ) -> Grid:
     """Each byte of `cells`, in reading order, picks from `palette`. The rest name cells by their index in it."""
-    board, ids = new_board(width, height), TileIds()
-    fill_board(board, cells, [ids.encode(palette[byte]) if byte in palette else (SOLID, 0) for byte in range(256)])
+    board, definitions = new_board(width, height), Definitions()
+    fill_board(
+        board, cells, [definitions.encode(palette[byte]) if byte in palette else (SOLID, 0) for byte in range(256)]
+    )
 
     def put(index: int, code: int, value: float) -> None:
         board.put(board.cell_at(index % width, index // width), code, value)
 
     for tile, indices in others.items():
         for index in indices:
-            put(index, *ids.encode(tile))
+            put(index, *definitions.encode(tile))
     for index, cost in costs.items():
         put(index, floor_code(cost), cost)
     for index, amount in hardness.items():
         put(index, HARD_WALL, amount)
-    return grid_on(board, ids, DEFAULT_GLYPHS if glyphs is None else glyphs)
+    board.left, board.top = corner
+    for link in links:
+        definitions.link(board, link)
+    for fence in fences:
+        definitions.fence(board, fence)
+    definitions.set_flags(flags)
+    return grid_on(board, definitions, DEFAULT_GLYPHS if glyphs is None else glyphs, Atlas(*maps) if maps else None)
 
 
 def _unpickled(*arguments: Any) -> Grid:
@@ -257,16 +388,19 @@ def _unpickled(*arguments: Any) -> Grid:
     return restored_grid(**grid_fields(*arguments))
 
 
-def grid_on(board: Board, ids: TileIds, glyphs: dict[Tile, str] = DEFAULT_GLYPHS) -> Grid:
+def grid_on(
+    board: Board, definitions: Definitions, glyphs: dict[Tile, str] = DEFAULT_GLYPHS, atlas: Atlas | None = None
+) -> Grid:
     """Return the grid that owns a filled board."""
     starts = board.cells_with(START)
     if len(starts) > 1:
         first, second = (board.xy_of(cell) for cell in starts[:2])
         raise ValueError(f"there is a start at {first} and a second start at {second}; keep one")
     grid = Grid.__new__(Grid)
-    grid._board, grid._ids, grid._glyphs, grid._lock = board, ids, glyphs, Lock()
-    ids.release_unused(board)
-    grid._start, grid._goals = starts[0] if starts else 0, set(board.cells_with(GOAL))
+    grid._board, grid._definitions, grid._lock = board, definitions, Lock()
+    grid._glyphs, grid._own_atlas = glyphs, atlas
+    definitions.release_unused(board)
+    grid._start, grid._goals = starts[0] if starts else 0, {*board.cells_with(GOAL), *board.cells_with(GOAL_IF)}
     return grid
 
 
@@ -274,9 +408,9 @@ def grid_from_palette(
     width: int, height: int, indices: Any, palette: Sequence[Tile], glyphs: dict[Tile, str] = DEFAULT_GLYPHS
 ) -> Grid:
     """Return a grid from a flat uint8 or uint32 buffer of `width * height` valid indices into `palette`."""
-    board, ids = new_board(width, height), TileIds()
-    fill_board(board, indices, [ids.encode(tile) for tile in palette])
-    return grid_on(board, ids, glyphs)
+    board, definitions = new_board(width, height), Definitions()
+    fill_board(board, indices, [definitions.encode(tile) for tile in palette])
+    return grid_on(board, definitions, glyphs)
 
 
 def checked_grid(grid: object) -> Grid:

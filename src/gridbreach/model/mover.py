@@ -1,50 +1,22 @@
 """Who is moving, and what they can do."""
 
 import math
-from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
 from gridbreach.core import MoverSpec
 
+from .names import NameCounts, counted_names
 from .pickles import pickled
-from .tiles import key_name
 from .validation import as_bool, break_count, integer, non_negative
 
 # In the order of how many barred cells may lie beside a diagonal.
 CORNERS = ("avoid", "cut", "squeeze")
 
 
-class KeyRing(Mapping[str, int]):
-    """How many keys of each name are held. Immutable, so that a mover can be hashed."""
-
-    def __init__(self, keys: Iterable[str] | Mapping[str, int]) -> None:
-        if isinstance(keys, str):
-            raise TypeError(f"keys must be a list of names, not a str; write keys=[{keys!r}]")
-        if not isinstance(keys, Iterable):
-            raise TypeError(f"keys must be a list of names or a dict of counts, not {keys!r}")
-        given = keys if isinstance(keys, Mapping) else Counter(map(key_name, keys))
-        counts = {key_name(name): integer(n, f"the count of key {name!r}", least=0) for name, n in given.items()}
-        self._counts = {name: count for name, count in sorted(counts.items()) if count}
-
-    def __getitem__(self, name: str) -> int:
-        return self._counts[name]
-
-    def __iter__(self) -> Iterator[str]:
-        return iter(self._counts)
-
-    def __len__(self) -> int:
-        return len(self._counts)
-
-    def __hash__(self) -> int:
-        return hash(tuple(self._counts.items()))
-
-    def __repr__(self) -> str:
-        return repr(self._counts)
-
-    def __reduce__(self) -> tuple[Any, ...]:
-        return pickled("Keys", keys=self._counts)
+# Pickles of format 1 name this class.
+KeyRing = NameCounts
 
 
 @dataclass(frozen=True, init=False)
@@ -59,7 +31,7 @@ class Mover:
     keys: the names that it holds, repeats counted, or `{name: count}`.
     diagonal, diagonal_cost: whether it moves diagonally, and what multiplies the cost of such a step (1 to 2).
     corners: how many of the two cells beside a diagonal may be barred: "avoid" none, "cut" one, "squeeze" both.
-    picks_up: if false, keys, bombs and loot are plain floor to it.
+    picks_up: if false, keys, bombs, loot and switches are plain floor to it.
     size: the side of its square body, which is anchored top left.
     """
 
@@ -85,10 +57,12 @@ class Mover:
         picks_up: bool = True,
         size: int = 1,
     ) -> None:
+        if isinstance(keys, str):
+            raise TypeError(f"keys must be a list of names, not a str; write keys=[{keys!r}]")
         vars(self).update(
             breaks=break_count(breaks),
             break_cost=non_negative(break_cost, "break_cost"),
-            keys=keys if isinstance(keys, KeyRing) else KeyRing(keys),
+            keys=counted_names(keys, "keys", "key"),
             diagonal=as_bool(diagonal, "diagonal"),
             diagonal_cost=non_negative(diagonal_cost, "diagonal_cost"),
             corners=corners,
@@ -112,6 +86,7 @@ class Mover:
             corners=CORNERS.index(self.corners),
             size=min(self.size, 2**15),
             collects=collects(self),
+            has_keys=bool(self.keys),
         )
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
@@ -127,7 +102,7 @@ class Mover:
 
 
 def collects(mover: Mover) -> bool:
-    """Tell whether the mover takes the keys, bombs and loot that it steps on."""
+    """Tell whether the mover takes the items, and presses the switches, that it steps on."""
     return mover.picks_up and mover.size == 1
 
 

@@ -13,7 +13,11 @@ VERSION = 2
 # Most of these lie above the model, so they are reached by name. Any other kind is a tile.
 _RESTORERS = {
     "Mover": ("model.mover", "Mover"),
-    "Keys": ("model.mover", "KeyRing"),
+    "NameCounts": ("model.names", "NameCounts"),
+    "Link": ("model.wiring", "Link"),
+    "Fence": ("model.wiring", "Fence"),
+    "MapArea": ("model.maps", "MapArea"),
+    "EditorObject": ("model.maps", "EditorObject"),
     "Grid": ("model.grid", "restored_grid"),
     "Route": ("model.route", "restored_route"),
     "Field": ("search.field", "restored_field"),

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from array import array
 from functools import cache, cached_property
+from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
-from gridbreach.core import ACTIONS, RawPath
+from gridbreach.core import ACTIONS, TRAVEL_BIT, RawPath
 
 from .errors import CostOverflow
 from .mover import Mover
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-Action: TypeAlias = Literal["move", "break", "unlock", "pickup"]
+Action: TypeAlias = Literal["move", "break", "unlock", "pickup", "switch", "travel"]
 
 
 @cache
@@ -70,12 +71,22 @@ class Route:
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
-        """One step per cell entered. A start on an item or a door adds a first step of cost 0."""
+        """One step per cell entered.
+
+        One of cost 0 is added at a start on an item or a door, and after a link to an item or a switch.
+        """
         number, path = int if self._whole else float, self._path
         costs = map(number, memoryview(path.costs).cast("d")[1:]) if path.costs else [number(1)] * len(path.actions)
-        actions: list[Any] = [ACTIONS[action] for action in path.actions]
-        first = [Step(actions[0], self.cells[0], number(0))] if path.actions[0] else []
-        return (*first, *map(Step, actions[1:], self.cells[1:], costs))
+        steps: list[Step] = []
+        for index, (pos, code, cost) in enumerate(zip(self.cells, path.actions, chain([0], costs), strict=False)):
+            action: Any = ACTIONS[code & ~TRAVEL_BIT]
+            if code & TRAVEL_BIT:
+                steps.append(Step("travel", pos, cost))
+            if index and not code & TRAVEL_BIT:
+                steps.append(Step(action, pos, cost))
+            elif action != "move":
+                steps.append(Step(action, pos, number(0)))
+        return tuple(steps)
 
     @cached_property
     def broken(self) -> tuple[Pos, ...]:
@@ -88,7 +99,7 @@ class Route:
             "Route",
             cost=self.cost,
             xy=array("i", path.xy).tolist(),
-            events=[(index, ACTIONS[action]) for index, action in enumerate(path.actions) if action],
+            events=[(index, action) for index, code in enumerate(path.actions) if code for action in _actions_in(code)],
             costs=array("d", path.costs).tolist()[1:],
             mover=self._mover,
         )
@@ -113,13 +124,17 @@ class Route:
         return f"<Route {ends}, cost {self.cost}, {self._path.breaks} broken>"
 
 
+def _actions_in(code: int) -> list[str]:
+    return ["travel"] * bool(code & TRAVEL_BIT) + [ACTIONS[code & ~TRAVEL_BIT]] * bool(code & ~TRAVEL_BIT)
+
+
 def restored_route(
     cost: float, xy: list[int], events: list[tuple[int, str]], costs: list[float], mover: Mover
 ) -> Route:
     """`events` has the (index of the cell, action) of each step that is no plain move. No `costs` means all 1."""
     actions = bytearray(len(xy) // 2)
     for index, action in events:
-        actions[index] = ACTIONS.index(action)
+        actions[index] |= TRAVEL_BIT if action == "travel" else ACTIONS.index(action)
     cost_bytes = array("d", [0, *costs]).tobytes() if costs else b""
     path = RawPath(cost=cost, xy=array("i", xy).tobytes(), actions=bytes(actions), costs=cost_bytes)
     return Route(path, mover, isinstance(cost, int))

@@ -1,23 +1,26 @@
 """One step of `Grid.apply`. The core's rulebook says what it does; this puts that in the model's terms."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
 from gridbreach.core import Board, StepOutcome
 
-from .encoding import DOOR, TileSet
+from .definitions import TileSet
+from .encoding import CRUMBLE, DOOR
 from .mover import Mover
 from .position import Pos, as_pos, cell_of, pos_of
 from .route import Step
-from .tiles import Door, Floor, Tile, Wall
+from .tiles import Crumble, Door, Floor, Gate, Tile, Wall
 
 
 class Played(NamedTuple):
-    """What a step turned out to do, the mover after it, and the tiles that it changes."""
+    """What a step turned out to do, the mover after it, and the tiles and flags that it changes."""
 
     action: str
     mover: Mover
-    edits: dict[Pos, Tile]
+    edits: Mapping[Pos, Tile]
+    flipped: frozenset[str] = frozenset()
 
 
 def played(board: Board, tiles: TileSet, step: Step, mover: Mover) -> Played:
@@ -31,17 +34,19 @@ def played(board: Board, tiles: TileSet, step: Step, mover: Mover) -> Played:
             raise ValueError(f"cannot move to {tuple(pos)}: {reason}")
         return Played("move", mover, {})
     # Only a start on a door costs nothing, and that needs no key.
-    outcome = StepOutcome(tiles.rulebook(board, mover), cell, step.cost == 0)
+    outcome = StepOutcome(tiles.rulebook(board, mover), cell, step.cost == 0, step.action == "travel")
     if outcome.action is None or (outcome.action in ("break", "unlock") and outcome.action != step.action):
         raise ValueError(_refusal(tiles.decode(*board.get(cell)), pos, step.action, mover))
-    cells = outcome.cleared + [cell for group in outcome.groups for cell in _doors_of(board, tiles, group)]
+    cells = outcome.used + [cell for group in outcome.groups for cell in _doors_of(board, tiles, group)]
+    names = list(tiles.names) if outcome.keys or outcome.flags else []
     if outcome.keys:
-        names = list(tiles.names)
         counts = {names[name]: mover.keys.get(names[name], 0) + change for name, change in outcome.keys.items()}
         mover = replace(mover, keys={**mover.keys, **counts})
     if outcome.breaks:
         mover = replace(mover, breaks=mover.breaks + outcome.breaks)
-    return Played(outcome.action, mover, {pos_of(board, cell): Floor() for cell in cells})
+    edits = {pos_of(board, cell): Crumble(fallen=True) if board.get(cell)[0] == CRUMBLE else Floor() for cell in cells}
+    action = "travel" if step.action == "travel" else outcome.action
+    return Played(action, mover, edits, frozenset(names[name] for name in outcome.flags))
 
 
 def _doors_of(board: Board, tiles: TileSet, group: int) -> list[int]:
@@ -56,6 +61,8 @@ def _refusal(tile: Tile, pos: Pos, action: str, mover: Mover) -> str:
     if isinstance(tile, Door) and action == "unlock":
         need = f"it needs {tile.count} of key {tile.key!r}, and the mover holds {mover.keys.get(tile.key, 0)}"
         return f"cannot unlock the door at {tuple(pos)}: {need}"
+    if isinstance(tile, Gate):
+        return f"cannot {action} at {tuple(pos)}: the gate there is shut"
     return f"cannot {action} at {tuple(pos)}: the tile there is {tile}"
 
 
@@ -64,7 +71,8 @@ def misfit(board: Board, tiles: TileSet, anchor: Pos, mover: Mover) -> str | Non
     body = f"a {mover.size} × {mover.size} body"
     if anchor.x + mover.size > board.width or anchor.y + mover.size > board.height:
         return f"{body} there hangs off the grid"
-    if cell := tiles.rulebook(board, mover).obstacle_under(board.cell_at(*anchor)):
+    rulebook, first = tiles.rulebook(board, mover), board.cell_at(*anchor)
+    if cell := rulebook.obstacle_under(first):
         kind = type(tiles.decode(*board.get(cell))).__name__
         return f"{body} there does not fit, because of the {kind} at {board.xy_of(cell)}"
-    return None
+    return f"{body} there straddles a fence" if rulebook.straddles_fence(first) else None

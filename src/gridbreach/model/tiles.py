@@ -1,22 +1,16 @@
 """The tiles that a grid is made of."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
+from itertools import combinations
 from typing import Any, SupportsIndex
 
+from .names import NOTHING, Condition, Names, checked_name, condition, name_set
 from .pickles import pickled
 from .validation import as_bool, integer, non_negative
 
 # In the order of the core's headings.
 DIRECTIONS = ("right", "down", "left", "up")
-
-
-def key_name(name: object) -> str:
-    if not isinstance(name, str):
-        raise TypeError(f"a key's name must be a str, not {name!r}")
-    if not name:
-        raise ValueError("a key's name must not be empty")
-    return str(name)
 
 
 class Tile:
@@ -65,7 +59,7 @@ class Door(Tile):
     group: Hashable = None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "key", key_name(self.key))
+        object.__setattr__(self, "key", checked_name(self.key))
         object.__setattr__(self, "consumes", as_bool(self.consumes, "a door's consumes"))
         object.__setattr__(self, "count", integer(self.count, "a door's count", least=1))
         try:
@@ -74,24 +68,42 @@ class Door(Tile):
             raise TypeError(f"a door's group must be a name or a number, not {self.group!r}") from None
 
 
-@dataclass(frozen=True)
-class Key(Tile):
-    """Picked up on entering, once."""
+class _MayNeed(Tile):
+    """A tile that can wait for a condition: keys held or flags set. Nothing is spent."""
+
+    needs: Mapping[str, int] = NOTHING
+
+    def __init__(self, needs: Condition = ()) -> None:
+        vars(self)["needs"] = condition(needs)
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={value!r}" for name, value in vars(self).items() if value or name != "needs")
+        return f"{type(self).__qualname__}({', '.join(shown)})"
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Key(_MayNeed):
+    """Picked up on entering, once. It is plain floor until `needs` holds."""
 
     name: str
+    needs: Mapping[str, int] = NOTHING
 
-    def __post_init__(self) -> None:
-        object.__setattr__(self, "name", key_name(self.name))
-
-
-@dataclass(frozen=True)
-class Bomb(Tile):
-    """Picked up on entering, once, for one more break."""
+    def __init__(self, name: str, needs: Condition = ()) -> None:
+        vars(self).update(name=checked_name(name), needs=condition(needs))
 
 
-@dataclass(frozen=True)
-class Loot(Tile):
-    """Picked up on entering, once."""
+@dataclass(frozen=True, init=False, repr=False)
+class Bomb(_MayNeed):
+    """Picked up on entering, once, for one more break. It is plain floor until `needs` holds."""
+
+    needs: Mapping[str, int] = NOTHING
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Loot(_MayNeed):
+    """Picked up on entering, once. It is plain floor until `needs` holds."""
+
+    needs: Mapping[str, int] = NOTHING
 
 
 @dataclass(frozen=True)
@@ -101,8 +113,7 @@ class Ledge(Tile):
     direction: str
 
     def __post_init__(self) -> None:
-        if self.direction not in DIRECTIONS:
-            raise ValueError(f'a ledge\'s direction is "left", "right", "up" or "down", not {self.direction!r}')
+        _check_direction(self.direction, "ledge")
 
 
 @dataclass(frozen=True)
@@ -110,9 +121,93 @@ class Start(Tile):
     """Floor that marks the default start."""
 
 
+@dataclass(frozen=True, init=False, repr=False)
+class Goal(_MayNeed):
+    """Floor that marks a default goal. No route ends on it until `needs` holds."""
+
+    needs: Mapping[str, int] = NOTHING
+
+
+@dataclass(frozen=True, init=False)
+class Switch(Tile):
+    """Floor. Each entry, if `needs` holds, sets the flags in `on`, clears those in `off` and flips those in `toggle`.
+
+    >>> route(parse("o@G!", {"o": Switch(on="lever"), "G": Gate(needs="lever")})).steps[0]
+    Step(action='switch', pos=Pos(x=0, y=0), cost=1)
+    """
+
+    on: tuple[str, ...] = ()
+    off: tuple[str, ...] = ()
+    toggle: tuple[str, ...] = ()
+    needs: Mapping[str, int] = NOTHING
+
+    def __init__(self, on: Names = (), off: Names = (), toggle: Names = (), needs: Condition = ()) -> None:
+        effects = {"on": name_set(on, "on"), "off": name_set(off, "off"), "toggle": name_set(toggle, "toggle")}
+        for one, other in combinations(effects, 2):
+            if both := set(effects[one]).intersection(effects[other]):
+                raise ValueError(f"the flag {min(both)!r} is in both `{one}` and `{other}` of a switch; keep it in one")
+        vars(self).update(effects, needs=condition(needs))
+
+
+@dataclass(frozen=True, init=False)
+class Gate(Tile):
+    """Floor of this `cost` while `needs` holds and no name in `unless` is held or set; otherwise solid."""
+
+    needs: Mapping[str, int] = NOTHING
+    unless: tuple[str, ...] = ()
+    cost: float = 1
+
+    def __init__(self, needs: Condition = (), unless: Names = (), cost: float = 1) -> None:
+        price = non_negative(cost, "a gate's cost")
+        vars(self).update(needs=condition(needs), unless=name_set(unless, "unless"), cost=price)
+
+
 @dataclass(frozen=True)
-class Goal(Tile):
-    """Floor that marks a default goal."""
+class Ice(Tile):
+    """After a step onto it, the next must keep the heading, if that is possible without breaking or opening."""
+
+
+@dataclass(frozen=True)
+class Conveyor(Tile):
+    """Entered by any straight step, and left only along its arrow: "left", "right", "up" or "down"."""
+
+    direction: str
+
+    def __post_init__(self) -> None:
+        _check_direction(self.direction, "conveyor")
+
+
+@dataclass(frozen=True)
+class Crumble(Tile):
+    """Floor that can be entered once. It is then `fallen`: solid, except that the mover on it may leave."""
+
+    fallen: bool = False
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "fallen", as_bool(self.fallen, "a crumble's fallen"))
+
+
+def _check_direction(direction: object, noun: str) -> None:
+    if direction not in DIRECTIONS:
+        raise ValueError(f'a {noun}\'s direction is "left", "right", "up" or "down", not {direction!r}')
+
+
+def needs_of(tile: Tile) -> Mapping[str, int]:
+    return getattr(tile, "needs", NOTHING)
+
+
+def names_in(tile: Tile) -> tuple[str, ...]:
+    """Return every name of a key or a flag that a tile mentions."""
+    match tile:
+        case Key():
+            return (tile.name, *tile.needs)
+        case Door():
+            return (tile.key,)
+        case Switch():
+            return (*tile.on, *tile.off, *tile.toggle, *tile.needs)
+        case Gate():
+            return (*tile.needs, *tile.unless)
+    return tuple(needs_of(tile))
 
 
 def checked_tile(tile: object, role: str) -> Tile:

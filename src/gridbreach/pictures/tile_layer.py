@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridbreach.model.arrays import code_array, value_array
-from gridbreach.model.census import fitting_counts
+from gridbreach.model.census import named_tile_counts
 from gridbreach.model.encoding import (
     ANY_COST,
     CODES_OF_KIND,
@@ -59,16 +59,16 @@ class TileLayer:
         self.panel = panel
         grid = panel.grid
         self._codes = code_array(grid._board)
-        fittings = fitting_counts(grid)
+        fittings = [tile for tile in named_tile_counts(grid) if isinstance(tile, Key | Door)]
         held = [item for item in panel.effects.holdings if isinstance(item, Key)] if panel.effects else []
         self.key_styles = key_styles(map(name_in, [*fittings, *held]))
-        narrowest = np.min_scalar_type(_FITTINGS + grid._ids.now().size)
+        narrowest = np.min_scalar_type(_FITTINGS + grid._tiles().size)
         self.looks = self._marked(self._codes.astype(narrowest))
         if fittings:
             fitted = (self._codes == KEY) | (self._codes == DOOR)
             self.looks[fitted] = _FITTINGS + value_array(grid._board)[fitted]
         known: dict[int, Tile] = {**PLAIN_TILES, ANY_COST: Floor(), HARD_WALL: Wall()}
-        known.update({_FITTINGS + tile_id: tile for tile_id, tile in grid._ids.now().by_id.items()})
+        known.update({_FITTINGS + tile_id: tile for tile_id, tile in grid._tiles().by_id.items()})
         present = np.zeros(max(known) + 1, bool)
         present[self.looks] = True
         self.tiles: dict[int, Tile] = {look: known[look] for look in np.flatnonzero(present).tolist()}

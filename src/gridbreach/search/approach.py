@@ -5,13 +5,16 @@ from numpy.typing import NDArray
 
 from gridbreach.core import check_deadline
 from gridbreach.model.grid import Grid, checked_grid
-from gridbreach.model.mover import Mover
+from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.position import Places, PosLike
 from gridbreach.model.route import Route
 
-from .arguments import goal_cells
+from .arguments import goal_cells, start_cell
+from .engines.dispatch import RouteQuery
+from .engines.door_analysis import DoorAnalysis
+from .engines.quest import Quest
 from .explore import explore
-from .limits import time_limit
+from .limits import NO_LIMIT, time_limit
 from .route import route
 
 
@@ -37,10 +40,19 @@ def approach(
             return found
         # The next two questions must agree, even if another thread edits the grid between them.
         grid = grid.copy()
-        reached = explore(grid, start, mover=mover, max_states=max_states).array
-        found = route(grid, start, _nearest(reached, goals), mover=mover, max_states=max_states)
-    assert found is not None, "explore reached a cell that route cannot"
-    return found
+        reached = explore(grid, start, mover=mover, max_states=max_states).array.copy()
+        while reached.any():
+            nearest = _nearest(reached, goals)
+            if found := route(grid, start, nearest, mover=mover, max_states=max_states):
+                return found
+            # Each of these is a goal whose `needs` never hold, so no route may end there.
+            for x, y in nearest:
+                reached[y, x] = False
+        mover = checked_mover(mover)
+        first = start_cell(grid, start, mover)
+        return RouteQuery(
+            DoorAnalysis(grid, mover, first), Quest(first, [first], heeds_needs=False), NO_LIMIT
+        ).cheapest()[0]
 
 
 def _nearest(reached: NDArray[np.bool_], goals: list[tuple[int, int]]) -> list[tuple[int, int]]:

@@ -19,7 +19,7 @@ def start_cell(grid: Grid, start: Any, mover: Mover, role: str = "start") -> int
             f"or give the {role}'s position"
         )
     if mover.size > 1:
-        if reason := misfit(board, grid._ids.now(), pos_of(board, cell), mover):
+        if reason := misfit(board, grid._tiles(), pos_of(board, cell), mover):
             raise ValueError(f"cannot start at {board.xy_of(cell)}: {reason}")
     elif (code := board.get(cell)[0]) in (SOLID, WALL, HARD_WALL):
         tile = "Solid" if code == SOLID else "a Wall"

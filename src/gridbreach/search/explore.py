@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gridbreach.core import Board, OutOfStates, check_deadline, straight_steps, window_of
 from gridbreach.model.arrays import code_array
-from gridbreach.model.encoding import DOOR, FLOOR, KEY, LEDGE, LOOT
+from gridbreach.model.encoding import CONVEYOR, DOOR, FLOOR, KEY, KEY_IF, LEDGE, LOOT, LOOT_IF
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover, checked_mover, collects
 from gridbreach.model.pickles import pickled
@@ -17,6 +17,7 @@ from gridbreach.model.position import Pos, PosLike, as_pos, pos_of
 
 from .arguments import start_cell
 from .engines.door_analysis import DoorAnalysis
+from .engines.quest import Quest
 from .engines.translate import solver_for
 from .limits import state_limit, time_limit, undecided
 from .stages import key_name_at, key_stages
@@ -100,14 +101,16 @@ def _locked_doors(doors: DoorAnalysis, board: Board, reached: NDArray[np.bool_])
         x, y = board.xy_of(door)
         before = ((heading, board.cell_at(x - dx, y - dy)) for heading, (dx, dy) in enumerate(steps))
         return any(
-            is_reached(cell) and board.get(cell)[0] not in ledges - {LEDGE + heading} for heading, cell in before
+            is_reached(cell) and board.get(cell)[0] not in arrows - {LEDGE + heading, CONVEYOR + heading}
+            for heading, cell in before
         )
 
     def group_at(door: int) -> object:
         check_deadline()
         return None if doors.mover.size > 1 else getattr(doors.tiles.decode(*board.get(door)), "group", None)
 
-    steps, ledges, cells = straight_steps(), set(range(LEDGE, LEDGE + 4)), board.cells_with(DOOR)
+    arrows = {first + heading for first in (LEDGE, CONVEYOR) for heading in range(4)}
+    steps, cells = straight_steps(), board.cells_with(DOOR)
     opened = {group_at(door) for door in cells if is_reached(door)} - {None}
     return [door for door in cells if not is_reached(door) and is_faced(door) and group_at(door) not in opened]
 
@@ -146,14 +149,19 @@ def _explored(grid: Grid, start: PosLike | _Outside | None, mover: Mover, limit:
     else:
         first = start_cell(grid, start, mover)
         doors, origin = DoorAnalysis(grid, mover, first), pos_of(board, first)
-    solver = solver_for(doors, first, [], limit, board=board)
+    solver = solver_for(doors, Quest(first, []), limit, board=board)
     reached = np.zeros((board.height, board.width), np.bool_)
-    solver.reachable(None).write_seen(reached.view(np.uint8))
+    reachable = solver.reachable(None)
+    reachable.write_seen(reached.view(np.uint8))
 
     inside = slice(margin, margin + grid.height), slice(margin, margin + grid.width)
-    loot = (reached & (code_array(board) == LOOT) & collects(mover))[inside]
+    loot = reached & (code_array(board) == LOOT) & collects(mover)
+    for cell in filter(reachable.has_taken, board.cells_with(LOOT_IF)):
+        loot[board.xy_of(cell)[::-1]] = True
     keys = [cell for cell in board.cells_with(KEY) if collects(mover) and reached[board.xy_of(cell)[::-1]]]
-    names = {key_name_at(doors, board, cell) for cell in keys}
+    names = {
+        key_name_at(doors, board, cell) for cell in (*keys, *filter(reachable.has_taken, board.cells_with(KEY_IF)))
+    }
     locked = tuple(Pos(x - margin, y - margin) for x, y in map(board.xy_of, _locked_doors(doors, board, reached)))
     stages = key_stages(doors, board, solver)
-    return Exploration(origin, np.ascontiguousarray(reached[inside]), loot, names, locked, stages)
+    return Exploration(origin, np.ascontiguousarray(reached[inside]), loot[inside], names, locked, stages)

@@ -5,8 +5,9 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import ENGINES, Board, FastStep, FieldFollower, MoveRules
-from gridbreach.model.encoding import DOOR, TileIds, TileSet
+from gridbreach.core import ENGINES, Board, FastStep, FieldFollower
+from gridbreach.model.definitions import Definitions, TileSet
+from gridbreach.model.encoding import DOOR
 from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, checked_grid, grid_on
 from gridbreach.model.mover import Mover, checked_mover
@@ -107,7 +108,7 @@ class Field(FastStep):
         return Field(follower, *parts, self._flights + 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        grid = grid_on(self._board, TileIds(self._tiles.by_id))
+        grid = grid_on(self._board, Definitions(self._tiles))
         question = {"goal": self._goals, "mover": self._mover, "timeout": self._timeout}
         return pickled("Field", grid=grid, flights=self._flights, **question)
 
@@ -154,13 +155,13 @@ def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None,
 def _field(grid: Grid, goal: Places | None, mover: Mover | None, timeout: float | None) -> Field:
     goals, mover = goal_cells(checked_grid(grid), goal), checked_mover(mover)
     board, tiles = grid._snapshot()
-    doors = DoorAnalysis(grid_on(board, TileIds(tiles.by_id)), mover, fixed=True) if board.count(DOOR) else None
-    rules = MoveRules(board, mover._spec, doors.plain_kinds() if doors else b"")
+    doors = DoorAnalysis(grid_on(board, Definitions(tiles)), mover, fixed=True) if board.count(DOOR) else None
+    rules = tiles.move_rules(board, mover, doors.plain_kinds() if doors else b"")
     plain = FieldFollower(rules, goals, Pos, Step)
     farthest = plain.farthest()
     if farthest == inf or (rules.whole and farthest >= LARGEST_EXACT):
         raise CostOverflow
     if not _LABEL_ASTAR.accepts(rules.features | (doors.inventory_feature() if doors else 0)):
-        follower = PerCellFollower(grid_on(board, TileIds(tiles.by_id)), mover, goals, plain)
+        follower = PerCellFollower(grid_on(board, Definitions(tiles)), mover, goals, plain)
         return Field(follower, board, tiles, mover, rules.whole, goals, timeout)
     return Field(plain, board, tiles, mover, rules.whole, goals, timeout)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any, Literal
 
-from gridbreach.core import ENGINES, CellCosts, costs_within, window_of
-from gridbreach.model.encoding import SOLID, TileIds
+from gridbreach.core import ENGINES, FEATURES, Board, CellCosts, copy_of, costs_within, window_of
+from gridbreach.model.definitions import Definitions
+from gridbreach.model.encoding import SOLID
 from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, checked_grid, grid_on
 from gridbreach.model.mover import Mover, checked_mover
@@ -17,6 +18,7 @@ from gridbreach.model.validation import LARGEST_EXACT, non_negative
 from .arguments import prefers_intact, start_cell
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
+from .engines.quest import Quest
 from .engines.translate import general_solver
 from .limits import NO_LIMIT, seconds_of, time_limit
 
@@ -71,7 +73,11 @@ class Reach:
     def _route_to(self, goal: Pos, intact: bool = False) -> Route | None:
         board = self._window._board
         first, last = (board.cell_at(x - board.left, y - board.top) for x, y in (self._start, goal))
-        query = RouteQuery(DoorAnalysis(self._window, self._mover, first, fixed=True), first, [last], NO_LIMIT)
+        query = RouteQuery(
+            DoorAnalysis(self._window, self._mover, first, fixed=True),
+            Quest(first, [last], heeds_needs=False),
+            NO_LIMIT,
+        )
         query.whole, query.max_cost = self._whole, self._max_cost
         routes = query.intact() if intact else query.cheapest()
         return routes[0] if routes else None
@@ -81,7 +87,6 @@ class Reach:
             "Reach",
             size=self._size,
             window=self._window,
-            corner=(self._window._board.left, self._window._board.top),
             start=self._start,
             max_cost=self._max_cost,
             mover=self._mover,
@@ -93,9 +98,11 @@ class Reach:
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Restore a pickle of format 1."""
         costs = [(x, y, cost) for (x, y), cost in state.pop("_costs").items()]
-        corner = min(x for x, _, _ in costs), min(y for _, y, _ in costs)
+        # That release forgot where the window lay.
+        board = state["_window"]._board
+        board.left, board.top = min(x for x, _, _ in costs), min(y for _, y, _ in costs)
         fields = {name.removeprefix("_"): value for name, value in state.items()}
-        vars(self).update(vars(restored_reach(corner=corner, costs=costs, timeout=None, **fields)))
+        vars(self).update(vars(restored_reach(costs=costs, timeout=None, **fields)))
 
     def _checked(self, pos: PosLike) -> Pos:
         (x, y), (width, height) = as_pos(pos), self._size
@@ -107,9 +114,8 @@ class Reach:
         return f"<Reach of {len(self)} cells within {self._max_cost} of {tuple(self._start)}>"
 
 
-def restored_reach(window: Grid, corner: tuple[int, int], costs: list[tuple[int, int, float]], **fields: Any) -> Reach:
-    window._board.left, window._board.top = corner
-    return Reach(window=window, costs=_table_of(costs), **fields)
+def restored_reach(costs: list[tuple[int, int, float]], **fields: Any) -> Reach:
+    return Reach(costs=_table_of(costs), **fields)
 
 
 def _table_of(entries: list[tuple[int, int, float]]) -> CellCosts:
@@ -149,12 +155,11 @@ def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float
     elif are_lower_bounds := ENGINES["grid_bounds"].accepts(features):
         costs = costs_within(doors.rules(doors.relaxed_kinds()), start, max_cost)
     else:
-        costs = general_solver(doors, start, [], NO_LIMIT).costs_within(max_cost)
+        costs = general_solver(doors, Quest(start, []), NO_LIMIT).costs_within(max_cost)
     dearest = costs.entry(len(costs) - 1)[2]
     if dearest == inf or (rules.whole and dearest >= LARGEST_EXACT):
         raise CostOverflow
-    width, height = costs.right - costs.left + 1, costs.bottom - costs.top + 1
-    window = grid_on(window_of(grid._board, costs.left, costs.top, width, height, SOLID), TileIds(doors.tiles.by_id))
+    window = grid_on(_window_round(costs, grid._board, rules.features), Definitions(doors.tiles))
     found = Reach(
         (grid.width, grid.height), window, pos_of(grid._board, start), max_cost, mover, rules.whole, timeout, costs
     )
@@ -162,3 +167,13 @@ def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float
         exact = sorted((way.cost, pos) for pos in found if (way := found._route_to(pos)))
         found._costs = _table_of([(x, y, cost) for cost, (x, y) in exact])
     return found
+
+
+def _window_round(costs: CellCosts, board: Board, features: int) -> Board:
+    """Return a copy of all that a route in range depends on. That includes where a slide or a link would carry it."""
+    if features & FEATURES["forced_links"]:
+        return copy_of(board)
+    margin = 1 if features & FEATURES["ice"] else 0
+    width, height = costs.right - costs.left + 1 + 2 * margin, costs.bottom - costs.top + 1 + 2 * margin
+    left, top = max(costs.left - margin, 0), max(costs.top - margin, 0)
+    return window_of(board, left, top, width, height, SOLID)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Literal
 
 from gridbreach.core import direct_path
-from gridbreach.model.encoding import NO_TILES
+from gridbreach.model.definitions import NO_TILES
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import WALKER, Mover, checked_mover
 from gridbreach.model.position import Places, PosLike
@@ -13,6 +13,7 @@ from gridbreach.model.route import Route
 from .arguments import goal_cells, prefers_intact, start_cell
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
+from .engines.quest import Quest
 from .limits import state_limit, time_limit
 
 _NO_TILES = NO_TILES.table
@@ -81,4 +82,4 @@ def _answer(
     with time_limit(timeout):
         grid, mover = checked_grid(grid), checked_mover(mover)
         first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
-        return question(RouteQuery(DoorAnalysis(grid, mover, first), first, goals, limit))
+        return question(RouteQuery(DoorAnalysis(grid, mover, first), Quest(first, goals), limit))

@@ -3,7 +3,7 @@
 from collections import defaultdict
 
 from gridbreach.core import Board, check_deadline
-from gridbreach.model.encoding import KEY
+from gridbreach.model.encoding import KEY, KEY_IF
 from gridbreach.model.mover import collects
 from gridbreach.model.tiles import Key
 
@@ -20,7 +20,7 @@ def key_name_at(doors: DoorAnalysis, board: Board, cell: int) -> str:
 
 def key_stages(doors: DoorAnalysis, board: Board, solver: Solver) -> list[set[str]]:
     """Return sets of key names, each found with the keys of those before it, as if nothing were used up."""
-    cells = board.cells_with(KEY) if collects(doors.mover) else []
+    cells = board.cells_with(KEY) + board.cells_with(KEY_IF) if collects(doors.mover) else []
     first: dict[str, int] = {}
     for cell, stage in zip(cells, solver.stages(cells) if cells else [], strict=True):
         if stage is not None:

@@ -10,6 +10,7 @@ from gridbreach.model.route import Route
 from .arguments import goal_cells, start_cell
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
+from .engines.quest import Quest
 from .limits import state_limit, time_limit
 
 
@@ -35,7 +36,7 @@ def tour(
     with time_limit(timeout):
         mover = checked_mover(mover)
         first, cells = start_cell(checked_grid(grid), start, mover), cells_of(grid._board, stops, "stop")
-        goals = goal_cells(grid, goal) if goal is not None else [] if cells else [first]
-        query = RouteQuery(DoorAnalysis(grid, mover, first), first, goals, state_limit(max_states), cells or None)
+        goals = goal_cells(grid, goal) if goal is not None else None if cells else [first]
+        query = RouteQuery(DoorAnalysis(grid, mover, first), Quest(first, goals, cells), state_limit(max_states))
         routes = query.cheapest()
     return routes[0] if routes else None

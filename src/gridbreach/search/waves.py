@@ -6,7 +6,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from gridbreach.core import ENGINES, Board, GeneralWaves, WaveTable
-from gridbreach.model.encoding import HARD_WALL, WALL, TileIds, TileSet
+from gridbreach.model.definitions import Definitions, TileSet
+from gridbreach.model.encoding import HARD_WALL, WALL
 from gridbreach.model.grid import Grid, checked_grid, grid_on
 from gridbreach.model.mover import WALKER
 from gridbreach.model.pickles import pickled
@@ -61,7 +62,7 @@ class Waves:
             yield tuple(map(Pos, xs[wave].tolist(), ys[wave].tolist()))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return pickled("Waves", grid=grid_on(self._board, TileIds(self._tiles.by_id)), origin=self._origin)
+        return pickled("Waves", grid=grid_on(self._board, Definitions(self._tiles)), origin=self._origin)
 
     def __copy__(self) -> "Waves":
         return self

@@ -12,18 +12,20 @@ if not cython.compiled:
     from ..containers.memory import IntVector, resized, zeroed
     from .cell_codes import (
         ANY_COST,
-        DOOR,
+        CONVEYOR,
         FEATURES_OF,
         FLOOR,
         HARD_WALL,
-        KEY,
         SMALL_COST,
         SOLID,
+        SWITCH,
         WALL,
+        has_id,
         has_value,
-        is_floor,
+        is_ground,
+        is_mechanic,
     )
-    from .features import ANY_COSTS, FREE_FLOOR, UNEVEN_COSTS
+    from .features import ANY_COSTS, FENCES, FORCED_LINKS, FREE_FLOOR, LINKS, UNEVEN_COSTS
     from .geometry import DX, DY, NO_HEADING, octile
     from .jump_bitmaps import JumpBitmaps
 
@@ -31,6 +33,15 @@ if not cython.compiled:
 Tally = cython.struct(
     count=cython.int, left=cython.int, top=cython.int, right=cython.int, bottom=cython.int, is_loose=cython.bint
 )
+
+# A cell's marks. The four lowest bits are the straight headings in which a fence stands.
+FENCE_BITS = cython.declare(cython.int, 15)
+LINK_OUT = cython.declare(cython.int, 16)
+LINK_IN = cython.declare(cython.int, 32)
+FORCED_OUT = cython.declare(cython.int, 64)
+# The cell, or one of the eight round it, holds a mechanic, a fence or a forced link.
+NEAR_MECHANIC = cython.declare(cython.int, 128)
+MARKS = {"fence": FENCE_BITS, "link_out": LINK_OUT, "link_in": LINK_IN, "forced_out": FORCED_OUT}
 
 # The ANY_COST floor among some cells. Each block of cells keeps its own, so an edit never looks at the whole map.
 CostRange = cython.struct(cheapest=cython.double, dearest=cython.double, is_present=cython.bint)
@@ -61,7 +72,7 @@ class Board:
     """Cells are numbered row by row, border included, so 0 is never on the map and can mean "none".
 
     Searches read a board without the GIL while another thread may edit it. That is safe because the border
-    never changes, and `codes`, `values` and the bitmaps never move once they exist.
+    never changes, and `codes`, `values`, `marks` and the bitmaps never move once they exist.
     """
 
     width = cython.declare(cython.int, visibility="readonly")
@@ -77,6 +88,8 @@ class Board:
     offsets: cython.int[8]
     codes: cython.p_uchar
     values: cython.p_double
+    # NULL until some cell has a mark.
+    marks: cython.p_uchar
     # For movers that avoid corners, and for those that cut them. Each is built when it is first needed.
     bitmaps: JumpBitmaps
     cutting_bitmaps: JumpBitmaps
@@ -88,6 +101,10 @@ class Board:
     cheapest = cython.declare(cython.double, visibility="readonly")
     dearest = cython.declare(cython.double, visibility="readonly")
     features = cython.declare(cython.ulonglong, visibility="readonly")
+    # How many cells have a fence, a link, and a forced link.
+    fenced: cython.int
+    linked: cython.int
+    forced: cython.int
     any_costs: CostRange
     block_costs: cython.pointer[CostRange]
     tallies: cython.pointer[Tally]
@@ -110,6 +127,7 @@ class Board:
     def __dealloc__(self) -> None:
         free(self.codes)
         free(self.values)
+        free(self.marks)
         free(self.block_costs)
         free(self.tallies)
 
@@ -206,13 +224,80 @@ class Board:
             self.store_value(cell, code, value)
         self.counts[code] += 1
         self.codes[cell] = code
-        if is_floor(old) != is_floor(code):
+        if is_mechanic(old) != is_mechanic(code):
+            self.mark_around(cell)
+        if is_ground(old) != is_ground(code):
             if self.bitmaps is not None:
                 self.bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
             if self.cutting_bitmaps is not None:
                 self.cutting_bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
         if self.counts[old] == 0 or self.counts[code] == 1 or code == ANY_COST or old == ANY_COST:
             self.summarise()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def marks_at(self, cell: cython.int) -> cython.int:
+        return self.marks[cell] if self.marks != cython.NULL else 0
+
+    def fences_at(self, cell: cython.int) -> int:
+        """Return a bit for each heading in which a fence stands."""
+        return self.marks_at(cell) & FENCE_BITS
+
+    def set_marks(self, cell: cython.int, mask: cython.int, marks: cython.int) -> None:
+        """Replace those of a cell's marks that are in a mask, in constant time."""
+        self.make_marks()
+        old: cython.int = self.marks[cell]
+        new: cython.int = old & ~mask | marks
+        self.marks[cell] = new
+        self.fenced += (new & FENCE_BITS != 0) - (old & FENCE_BITS != 0)
+        self.linked += (new & LINK_OUT != 0) - (old & LINK_OUT != 0)
+        self.forced += (new & FORCED_OUT != 0) - (old & FORCED_OUT != 0)
+        self.mark_around(cell)
+        self.summarise()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def make_marks(self) -> cython.int:
+        if self.marks == cython.NULL:
+            self.marks = cython.cast(cython.p_uchar, zeroed(self.size, 1))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_irregular(self, cell: cython.int) -> cython.bint:
+        return 0 <= cell < self.size and (is_mechanic(self.codes[cell]) or self.marks[cell] & (FENCE_BITS | FORCED_OUT))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def mark_around(self, changed: cython.int) -> cython.int:
+        """Bring NEAR_MECHANIC up to date for a cell and those round it."""
+        self.make_marks()
+        is_source = self.is_irregular(changed)
+        for around in range(9):
+            cell = changed + (self.offsets[around] if around < 8 else 0)
+            is_near: cython.bint = is_source or self.is_irregular(cell)
+            for heading in range(0 if is_near else 8):
+                is_near |= self.is_irregular(cell + self.offsets[heading])
+            self.marks[cell] = self.marks[cell] & ~NEAR_MECHANIC | (NEAR_MECHANIC if is_near else 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def mark_mechanics(self) -> cython.int:
+        """Mark round the mechanics of a board that has just been filled."""
+        for code in range(SWITCH, CONVEYOR + 4):
+            cell: cython.int = 0
+            for _ in range(self.counts[code]):
+                cell = self.next_with(code, cell)
+                self.mark_around(cell)
+
+    def fenced_cells(self) -> list[int]:
+        return [cell for cell in range(self.size if self.fenced else 0) if self.marks[cell] & FENCE_BITS]
 
     @cython.cfunc
     @cython.nogil
@@ -224,7 +309,7 @@ class Board:
             )
             self.values = cython.cast(cython.p_double, zeroed(self.size, 8))
         self.values[cell] = value
-        if code == KEY or code == DOOR:
+        if has_id(code):
             return self.count_tile(cython.cast(cython.int, value), self.x_of(cell), self.y_of(cell))
         self.fractions += value != floor(value)
         if code == ANY_COST:
@@ -236,7 +321,7 @@ class Board:
     @cython.exceptval(check=False)
     def forget_value(self, cell: cython.int, code: cython.int) -> cython.void:
         value = self.values[cell]
-        if code == KEY or code == DOOR:
+        if has_id(code):
             self.tallies[cython.cast(cython.int, value)].count -= 1
             self.tallies[cython.cast(cython.int, value)].is_loose = True
             return
@@ -295,6 +380,9 @@ class Board:
                 cheapest, dearest = min(cheapest, cost), max(dearest, cost)
                 features |= FEATURES_OF[code]
         self.cheapest, self.dearest = min(cheapest, dearest), dearest
+        features |= (
+            (FENCES if self.fenced else 0) | (LINKS if self.linked else 0) | (FORCED_LINKS if self.forced else 0)
+        )
         self.features = features | (UNEVEN_COSTS if cheapest < dearest else 0) | (0 if self.cheapest else FREE_FLOOR)
 
     @cython.cfunc
@@ -337,7 +425,7 @@ class Board:
             for y in range(box.top, box.bottom + 1):
                 for x in range(box.left, box.right + 1):
                     code = self.codes[self.cell_at(x, y)]
-                    if (code == KEY or code == DOOR) and self.values[self.cell_at(x, y)] == tile_id:
+                    if has_id(code) and self.values[self.cell_at(x, y)] == tile_id:
                         self.count_tile(tile_id, x, y)
         return tally.count == (tally.right - tally.left + 1) * (tally.bottom - tally.top + 1)
 
@@ -368,7 +456,8 @@ class Board:
             memcpy(PyBytes_AS_STRING(result) + y * self.width, self.codes + self.cell_at(0, y), self.width)
         return result
 
-    def write_values(self, out: cython.double[:, ::1]) -> None:
+    def write_values(self, array: object) -> None:
+        out: cython.double[:, ::1] = array
         for y in range(self.height):
             for x in range(self.width):
                 out[y, x] = self.value_of(self.cell_at(x, y))

@@ -9,7 +9,7 @@ from cython.cimports.libc.string import memcpy, memset
 if not cython.compiled:
     from ..interrupts import check_deadline
     from .board import Board
-    from .cell_codes import ANY_COST, SMALL_COST, SOLID, floor_code, has_value
+    from .cell_codes import ANY_COST, GOAL_IF, SOLID, floor_code, has_id, has_value
 
 # Up to this many, a pass per code in vector instructions beats one pass of look-ups.
 FEW_CODES = cython.declare(cython.int, 6)
@@ -26,6 +26,7 @@ def fill_board(board: Board, indices: Any, palette: list[tuple[int, float]]) -> 
     else:
         wide: cython.const[cython.uint][::1] = indices
         fill_from(board, wide, palette)
+    board.mark_mechanics()
 
 
 @cython.cfunc
@@ -95,13 +96,19 @@ def window_of(
     copy: Board = Board(width, height)
     copy.left, copy.top = board.left + left, board.top + top
     first, last = max(left, 0), min(left + width, board.width)
+    if board.marks != cython.NULL:
+        copy.make_marks()
+        copy.fenced, copy.linked, copy.forced = board.fenced, board.linked, board.forced
     for y in range(height):
         row = copy.codes + copy.cell_at(0, y)
         memset(row, beyond, width)
         if 0 <= top + y < board.height and first < last:
             memcpy(row + first - left, board.codes + board.cell_at(first, top + y), last - first)
+            if board.marks != cython.NULL:
+                source = board.cell_at(first, top + y)
+                memcpy(copy.marks + copy.cell_at(first - left, y), board.marks + source, last - first)
     if board.values != cython.NULL:
-        for code in range(ANY_COST, SMALL_COST):
+        for code in range(ANY_COST, GOAL_IF + 1):
             cell = copy.next_with(code, 0) if board.counts[code] else 0
             while cell:
                 if copy.counts[code] & 0xFFFF == 0xFFFF:
@@ -115,9 +122,20 @@ def window_of(
         copy.features = board.features
     else:
         copy.take_census()
+        copy.mark_mechanics()
     return copy
 
 
 @cython.ccall
 def copy_of(board: Board) -> Board:
     return window_of(board, 0, 0, board.width, board.height, SOLID)
+
+
+def paste(board: Board, part: Board, left: cython.int, top: cython.int, new_ids: dict[int, int]) -> None:
+    """Copy the tiles of a part into solid cells of a board, with other tile ids."""
+    for y in range(part.height):
+        for x in range(part.width):
+            cell = part.cell_at(x, y)
+            code, value = part.codes[cell], part.value_of(cell)
+            if code != SOLID:
+                board.put(board.cell_at(left + x, top + y), code, new_ids[int(value)] if has_id(code) else value)

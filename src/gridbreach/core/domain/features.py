@@ -32,6 +32,21 @@ EXCLUDED_CELLS = cython.declare(cython.ulonglong, new_feature("excluded_cells"))
 # Doors that the mover can pass; and the same together with diagonals, which a closed door bars.
 DOORS = cython.declare(cython.ulonglong, new_feature("doors"))
 DOOR_CORNERS = cython.declare(cython.ulonglong, new_feature("door_corners"))
+# The mechanics. Conditional tiles are items and goals with `needs`.
+LINKS = cython.declare(cython.ulonglong, new_feature("links"))
+FORCED_LINKS = cython.declare(cython.ulonglong, new_feature("forced_links"))
+FENCES = cython.declare(cython.ulonglong, new_feature("fences"))
+SWITCHES = cython.declare(cython.ulonglong, new_feature("switches"))
+GATES = cython.declare(cython.ulonglong, new_feature("gates"))
+CONDITIONAL_TILES = cython.declare(cython.ulonglong, new_feature("conditional_tiles"))
+ICE_FLOOR = cython.declare(cython.ulonglong, new_feature("ice"))
+CONVEYORS = cython.declare(cython.ulonglong, new_feature("conveyors"))
+CRUMBLING_FLOOR = cython.declare(cython.ulonglong, new_feature("crumbling_floor"))
+MECHANICS = cython.declare(
+    cython.ulonglong,
+    LINKS | FORCED_LINKS | FENCES | SWITCHES | GATES | CONDITIONAL_TILES | ICE_FLOOR | CONVEYORS | CRUMBLING_FLOOR,
+)
+MECHANIC_FEATURES = MECHANICS
 # A cell code that has not been given a feature.
 UNKNOWN_TILES = cython.declare(cython.ulonglong, new_feature("unknown_tiles"))
 
@@ -39,6 +54,11 @@ UNKNOWN_TILES = cython.declare(cython.ulonglong, new_feature("unknown_tiles"))
 SEVERAL_GOALS = cython.declare(cython.ulonglong, new_feature("several_goals"))
 INVENTORY = cython.declare(cython.ulonglong, new_feature("inventory"))
 STOPS = cython.declare(cython.ulonglong, new_feature("stops"))
+# What the checker may ask besides: to leave a key, take all loot, go on past the goal, pass over some softlocks.
+SHUNNED_KEYS = cython.declare(cython.ulonglong, new_feature("shunned_keys"))
+COLLECTING = cython.declare(cython.ulonglong, new_feature("collecting"))
+ROAMING = cython.declare(cython.ulonglong, new_feature("roaming"))
+ACCEPTED_LOSSES = cython.declare(cython.ulonglong, new_feature("accepted_losses"))
 
 ENGINES: dict[str, "Engine"] = {}
 
@@ -81,7 +101,7 @@ ALL_MOVERS = cython.declare(cython.ulonglong, DIAGONALS | BIG_BODY | ALL_BREAKS)
 PLAIN_STEPS = cython.declare(
     cython.ulonglong, ALL_MOVERS | ALL_COSTS | LEDGES | EXCLUDED_CELLS | DOORS | DOOR_CORNERS | SEVERAL_GOALS
 )
-KEYS_AND_DOORS = cython.declare(cython.ulonglong, PLAIN_STEPS | INVENTORY | STOPS)
+KEYS_AND_DOORS = cython.declare(cython.ulonglong, PLAIN_STEPS | INVENTORY | STOPS | SHUNNED_KEYS)
 
 # Grid searches. The first serves whatever the others decline.
 LABEL_ASTAR = cython.declare(Engine, Engine("label_astar", PLAIN_STEPS))

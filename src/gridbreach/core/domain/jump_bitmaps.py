@@ -5,7 +5,7 @@ import cython
 if not cython.compiled:
     from ..containers.memory import Arena, take_words
     from ..interrupts import InterruptCheck, count_work
-    from .cell_codes import is_floor
+    from .cell_codes import is_ground
 
 # Multiplying this de Bruijn number by a single bit leaves a pattern in the top six bits that names the bit.
 DE_BRUIJN = cython.declare(cython.ulonglong, 0x03F79D71B4CB0A89)
@@ -48,7 +48,7 @@ class JumpBitmaps:
         for y in range(1, rows - 1):
             count_work(cython.address(interrupts), columns)
             for x in range(1, columns - 1):
-                floor: cython.ulonglong = is_floor(codes[y * columns + x])
+                floor: cython.ulonglong = is_ground(codes[y * columns + x])
                 for heading in range(4):
                     bit = self.bit_of(x, y, heading)
                     self.words[heading][2 * (bit >> 6) + 1] |= floor << (bit & 63)

@@ -1,6 +1,7 @@
 """The moves of one mover when nothing is picked up and nothing is remembered.
 
 This is the rulebook (`rules/transitions.py`) worked out in advance for the fast kernels, and is tested against it.
+It holds for the *regular* cells, those with no mark on the board. To it, mechanics are floor and fences are absent.
 """
 
 import cython
@@ -8,7 +9,7 @@ import cython
 if not cython.compiled:
     from ..interrupts import InterruptCheck
     from .board import Board
-    from .cell_codes import DOOR, EXCLUDED, HARD_WALL, LEDGE, is_floor, is_ledge, is_wall
+    from .cell_codes import DOOR, EXCLUDED, HARD_WALL, LEDGE, is_ground, is_ledge, is_wall
     from .features import (
         ALL_BREAKS,
         ANY_BREAK_COSTS,
@@ -36,7 +37,7 @@ DOOR_KINDS = {"blocked": BLOCKED, "open": OPEN, "shut": SHUT, "same_group": SAME
 
 KIND_OF = cython.declare(cython.uchar[256])
 for _code in range(256):
-    KIND_OF[_code] = OPEN if is_floor(_code) else BREAKABLE if is_wall(_code) else BLOCKED
+    KIND_OF[_code] = OPEN if is_ground(_code) else BREAKABLE if is_wall(_code) else BLOCKED
     if is_ledge(_code) or _code == EXCLUDED:
         KIND_OF[_code] = ONE_WAY if is_ledge(_code) else AVOIDED
 
@@ -55,7 +56,7 @@ COST_TOLERANCE = cython.declare(cython.double, 2.0**-42)
 @cython.final
 @cython.cclass
 class MoverSpec:
-    """A mover, but for its keys."""
+    """A mover, but for which keys it holds."""
 
     breaks = cython.declare(cython.double, visibility="readonly")
     break_cost: cython.double
@@ -65,6 +66,7 @@ class MoverSpec:
     corners: cython.int
     size: cython.int
     collects: cython.bint
+    has_keys: cython.bint
 
     def __init__(
         self,
@@ -75,9 +77,10 @@ class MoverSpec:
         corners: cython.int,
         size: cython.int,
         collects: cython.bint,
+        has_keys: cython.bint,
     ) -> None:
         self.breaks, self.break_cost, self.diagonal_cost = breaks, break_cost, diagonal_cost
-        self.corners, self.size, self.collects = corners, size, collects
+        self.corners, self.size, self.collects, self.has_keys = corners, size, collects, has_keys
 
 
 @cython.final
@@ -102,9 +105,17 @@ class MoveRules:
     whole = cython.declare(cython.bint, visibility="readonly")
     interrupts: InterruptCheck
 
-    def __init__(self, board: Board, mover: MoverSpec, doors: bytes, extra_breaks: cython.double = 0) -> None:
-        """`doors` has the kind of each door, by its tile id."""
+    def __init__(
+        self,
+        board: Board,
+        mover: MoverSpec,
+        doors: bytes,
+        extra_breaks: cython.double = 0,
+        is_whole: cython.bint = True,
+    ) -> None:
+        """`doors` has the kind of each door, by its tile id. `is_whole` is about the costs of gates and links."""
         self.configure(board, mover, mover.breaks + extra_breaks, mover.break_cost, mover.size, doors)
+        self.whole &= is_whole
 
     @cython.cfunc
     def configure(

@@ -1,17 +1,20 @@
 """Dead ends, the states from which no play wins: all that a backward closure from the wins does not reach."""
 
 import cython
+from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_bytes
     from ..interrupts import count_work
+    from ..rules.path import RawPath
+    from ..rules.transitions import Move
     from .search import UniformCostSearch
 
 
 @cython.final
 @cython.cclass
 class StateGraph:
-    """Every state that some play reaches, with the moves into each. A play ends when it wins."""
+    """Every state that some play reaches, with the moves into each."""
 
     search: UniformCostSearch
     # The states, cheapest first.
@@ -31,9 +34,8 @@ class StateGraph:
                 self.order.push(state)
                 if search.space.is_win(state):
                     self.wins.push(state)
-                else:
-                    for index in range(search.expand(state)):
-                        self.add_edge(state, search.space.successors[index].state)
+                for index in range(search.expand(state)):
+                    self.add_edge(state, search.successors.items[index])
                 state = search.settle()
 
     @cython.cfunc
@@ -49,8 +51,8 @@ class StateGraph:
         self.first_predecessor.items[after] = self.predecessors.size - 2
 
     @cython.cfunc
-    def cheapest_dead_end(self) -> cython.int:
-        """Return the cheapest state from which no play wins, or 0."""
+    def cheapest_loss(self) -> RawPath | None:
+        """Return the cheapest play whose last move, which is not an accepted one, leads to a dead end."""
         arena: Arena = Arena()
         pending: IntVector = IntVector()
         with cython.nogil:
@@ -64,7 +66,16 @@ class StateGraph:
                     pending.push(self.predecessors.items[entry])
                     entry = self.predecessors.items[entry + 1]
                 can_win[state] = True
-        for index in range(self.order.size):
-            if not can_win[self.order.items[index]]:
-                return self.order.items[index]
-        return 0
+        least: cython.double = INFINITY
+        before: cython.int = 0
+        fatal = cython.declare(Move)
+        for rank in range(self.order.size):
+            state = self.order.items[rank]
+            cost = self.search.nodes[state].cost
+            for index in range(self.search.expand(state) if can_win[state] and cost <= least else 0):
+                move, after = self.search.space.rulebook.moves[index], self.search.successors.items[index]
+                is_fatal: cython.bint = after and not can_win[after]
+                is_fatal &= not self.search.space.objective.accepted.holds(move.cell)
+                if is_fatal and (not before or cost + move.cost < least):
+                    least, before, fatal = cost + move.cost, state, move
+        return self.search.path_to(before, cython.address(fatal)) if before else None

@@ -1,13 +1,13 @@
-"""The delete relaxation: what could be reached if nothing were ever used up. No play reaches more."""
+"""The delete relaxation: what could be reached if nothing were ever used up or shut. No play reaches more."""
 
 import cython
 
 if not cython.compiled:
-    from ..containers.memory import Arena, IntVector, swap, take_ints
-    from ..domain.cell_codes import KEY
-    from ..domain.goals import Goals
+    from ..containers.memory import Arena, IntVector, swap, take_bytes, take_ints
+    from ..domain.cell_codes import KEY, KEY_IF
     from ..interrupts import InterruptCheck, count_work
-    from ..rules.transitions import PICKUP, Rulebook
+    from ..rules.objective import Objective
+    from ..rules.transitions import AT_REST, PICKUP, Move, Rulebook, stance
 
 
 @cython.final
@@ -17,31 +17,34 @@ class RelaxedFlood:
 
     arena: Arena
     rulebook: Rulebook
-    # Per cell, 1 + the round in which it was reached; or 0.
+    objective: Objective
+    # Per cell: a bit for each arrival met there; and the round, from 1, in which its key is taken.
+    arrivals: cython.p_uchar
     rounds: cython.p_int
     round: cython.int
+    # The stances to spread from; those to try again once the world has grown; and the keys for the next round.
     pending: IntVector
-    # The cells reached that lie beside something which may yet open, and the keys that wait for the next round.
     waiting: IntVector
     keys: IntVector
     interrupts: InterruptCheck
 
-    def __init__(self, rulebook: Rulebook, start: cython.int, ends: Goals) -> None:
-        """Plays stop at the `ends`."""
-        self.arena, self.rulebook = Arena(), rulebook
+    def __init__(self, rulebook: Rulebook, objective: Objective, start: cython.int) -> None:
+        self.arena, self.rulebook, self.objective = Arena(), rulebook, objective
         self.pending, self.waiting, self.keys = IntVector(), IntVector(), IntVector()
         rulebook.is_relaxed = True
         with cython.nogil:
-            self.rounds, self.round = take_ints(self.arena, rulebook.board.size), 1
-            rulebook.begin(start)
-            self.rounds[start] = self.round
-            self.pending.push(start)
+            self.arrivals, self.rounds = (
+                take_bytes(self.arena, rulebook.board.size),
+                take_ints(self.arena, rulebook.board.size),
+            )
+            self.round = 1
+            self.rounds[start] = rulebook.entry(start).action == PICKUP
+            if objective.begin(rulebook, start):
+                self.reach(start, AT_REST)
             while self.pending.size:
                 rulebook.world.is_changed = False
                 while self.pending.size:
-                    cell = self.pending.pop()
-                    if not ends.holds(cell):
-                        self.spread_from(cell, ends)
+                    self.spread_from(self.pending.pop())
                 if not rulebook.world.is_changed:
                     self.take_keys()
                 if rulebook.world.is_changed:
@@ -49,25 +52,37 @@ class RelaxedFlood:
 
     @cython.cfunc
     @cython.nogil
+    @cython.inline
     @cython.exceptval(-1)
-    def spread_from(self, cell: cython.int, ends: Goals) -> cython.int:
+    def reach(self, cell: cython.int, arrival: cython.int) -> cython.int:
+        if not self.arrivals[cell] >> arrival & 1:
+            self.arrivals[cell] |= 1 << arrival
+            if not self.objective.ends_play(self.rulebook, cell):
+                self.pending.push(stance(cell, arrival))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def spread_from(self, at: cython.uint) -> cython.int:
         count_work(cython.address(self.interrupts), 8 * self.rulebook.mover.size**2)
         self.rulebook.world.was_read = False
-        count = self.rulebook.successors(cell)
-        if self.rulebook.world.was_read and count < self.rulebook.headings():
-            self.waiting.push(cell)
+        count = self.rulebook.successors(at)
+        if self.rulebook.world.was_read:
+            self.waiting.push(at)
         for index in range(count):
             move = self.rulebook.moves[index]
-            if self.rounds[move.cell]:
+            if not self.objective.allows(self.rulebook, move):
                 continue
-            self.rounds[move.cell] = self.round
-            self.pending.push(move.cell)
-            if ends.holds(move.cell):
-                continue
-            if move.action == PICKUP and self.rulebook.board.codes[move.cell] == KEY:
-                self.keys.push(move.cell)
-            else:
-                self.rulebook.perform(move)
+            self.reach(move.cell, move.arrival)
+            code = self.rulebook.board.codes[move.cell]
+            is_key: cython.bint = move.action == PICKUP and (code == KEY or code == KEY_IF)
+            if not is_key:
+                if not self.objective.ends_play(self.rulebook, move.cell):
+                    self.objective.perform(self.rulebook, move)
+            elif not self.rounds[move.cell]:
+                self.rounds[move.cell] = self.round
+                if not self.objective.ends_play(self.rulebook, move.cell):
+                    self.keys.push(move.cell)
 
     @cython.cfunc
     @cython.nogil
@@ -76,4 +91,4 @@ class RelaxedFlood:
         self.round += 1
         while self.keys.size:
             count_work(cython.address(self.interrupts), self.rulebook.world.size)
-            self.rulebook.pick_up(self.keys.pop())
+            self.objective.perform(self.rulebook, Move(PICKUP, self.keys.pop(), AT_REST, 0, 0))

@@ -9,11 +9,14 @@ if not cython.compiled:
     from ..containers.memory import IntVector, grown
     from ..containers.search_tree import search_tree, trace_back
     from ..domain.moves import COST_TOLERANCE
-    from ..rules.path import RawPath, tell
-    from ..rules.transitions import BREAK, restarted
+    from ..interrupts import count_work
+    from ..rules.path import RawPath, extend_path, tell
+    from ..rules.transitions import AT_REST, BREAK, Move, restarted, stance
     from .state_space import StateSpace
 
-StateNode = cython.struct(cost=cython.double, parent=cython.int, breaks=cython.int, is_settled=cython.bint)
+StateNode = cython.struct(
+    cost=cython.double, parent=cython.int, way=cython.int, breaks=cython.int, is_settled=cython.bint
+)
 
 
 @cython.final
@@ -29,11 +32,15 @@ class UniformCostSearch:
     frontier: BinaryHeap
     is_whole: cython.bint
     max_cost: cython.double
+    # The moves that `expand` last found are the rulebook's, and these are the states that they lead to, or 0.
+    successors: IntVector
 
-    def __init__(self, space: StateSpace, is_whole: cython.bint, max_cost: cython.double) -> None:
+    def __init__(self, space: StateSpace, start: cython.int, is_whole: cython.bint, max_cost: cython.double) -> None:
         self.space, self.frontier, self.is_whole = space, BinaryHeap(), is_whole
         self.max_cost = max_cost if is_whole else max_cost * (1 + COST_TOLERANCE)
-        self.offer(0, 1, 0, 0)
+        self.successors = IntVector()
+        if space.objective.begin(space.rulebook, start):
+            self.offer(0, 0, space.state_at(stance(start, AT_REST)), 0, 0)
 
     def __dealloc__(self) -> None:
         free(self.nodes)
@@ -42,7 +49,9 @@ class UniformCostSearch:
     @cython.nogil
     @cython.inline
     @cython.exceptval(-1)
-    def offer(self, parent: cython.int, state: cython.int, cost: cython.double, breaks: cython.int) -> cython.int:
+    def offer(
+        self, parent: cython.int, way: cython.int, state: cython.int, cost: cython.double, breaks: cython.int
+    ) -> cython.int:
         while self.count <= state:
             # The node, and its place in the frontier.
             self.space.memory.spend(cython.sizeof(StateNode) + 16)
@@ -51,12 +60,12 @@ class UniformCostSearch:
                     cython.pointer[StateNode],
                     grown(self.nodes, cython.address(self.capacity), cython.sizeof(StateNode)),
                 )
-            self.nodes[self.count] = StateNode(INFINITY, -1, 0, False)
+            self.nodes[self.count] = StateNode(INFINITY, -1, 0, 0, False)
             self.count += 1
         node = self.nodes + state
         # A cost that has overflowed still counts as a way, so that it is reported and not taken for "no route".
         if (cost < node.cost or node.parent < 0) and cost <= self.max_cost and not node.is_settled:
-            node.cost, node.parent, node.breaks = cost, parent, breaks
+            node.cost, node.parent, node.way, node.breaks = cost, parent, way, breaks
             self.frontier.push(key_of(cost, self.is_whole), breaks, state)
 
     @cython.cfunc
@@ -75,18 +84,32 @@ class UniformCostSearch:
     @cython.nogil
     @cython.exceptval(-1)
     def expand(self, state: cython.int) -> cython.int:
-        """Offer a state's successors, which stay in the space's `successors`, and return their number."""
-        count, node = self.space.expand(state), self.nodes[state]
-        for index in range(count):
-            move = self.space.successors[index].move
-            after = self.space.successors[index].state
-            self.offer(state, after, node.cost + move.cost, node.breaks + (move.action == BREAK))
-        return count
+        """Offer the successors of a state, unless the play ends there, and return how many moves it has."""
+        count_work(cython.address(self.space.memory.interrupts), 16 * self.space.rulebook.mover.size**2)
+        self.space.load(state)
+        at, node = self.space.stance_of(state), self.nodes[state]
+        self.successors.size = 0
+        if self.space.objective.ends_play(self.space.rulebook, at >> 3):
+            return 0
+        for index in range(self.space.rulebook.successors(at)):
+            move = self.space.rulebook.moves[index]
+            after = self.space.after(state, move) if self.space.objective.allows(self.space.rulebook, move) else 0
+            self.successors.push(after)
+            if after:
+                self.offer(state, move.way, after, node.cost + move.cost, node.breaks + (move.action == BREAK))
+        return self.successors.size
 
     @cython.cfunc
-    def path_to(self, state: cython.int) -> RawPath:
+    def path_to(self, state: cython.int, last: cython.pointer[Move]) -> RawPath:
+        """Return the cheapest play to a state, and then one more move unless that is NULL."""
+        lineage: IntVector = IntVector()
+        trace_back(
+            search_tree(self.nodes, cython.sizeof(StateNode), cython.address(self.nodes[0].parent)), state, lineage
+        )
         path: IntVector = IntVector()
-        trace_back(search_tree(self.nodes, cython.sizeof(StateNode), cython.address(self.nodes[0].parent)), state, path)
-        for index in range(path.size):
-            path.items[index] = self.space.cell_of(path.items[index])
+        for index in range(lineage.size):
+            state = lineage.items[index]
+            extend_path(path, self.nodes[state].way, self.space.stance_of(state) >> 3)
+        if last != cython.NULL:
+            extend_path(path, last.way, last.cell)
         return tell(restarted(self.space.rulebook), path, True)

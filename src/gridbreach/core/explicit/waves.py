@@ -47,7 +47,8 @@ class GeneralWaves:
     def wave_at(self, cell: cython.int) -> int:
         return self.waves[cell]
 
-    def write_waves(self, out: cython.int[:, ::1]) -> None:
+    def write_waves(self, array: object) -> None:
+        out: cython.int[:, ::1] = array
         for y in range(self.board.height):
             for x in range(self.board.width):
                 out[y, x] = self.waves[self.board.cell_at(x, y)]

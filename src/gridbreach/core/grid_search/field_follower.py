@@ -58,7 +58,8 @@ class FieldFollower:
     def cost_at(self, cell: cython.int) -> float:
         return self.field.cost_at(cell)
 
-    def write_costs(self, out: cython.double[:, ::1]) -> None:
+    def write_costs(self, array: object) -> None:
+        out: cython.double[:, ::1] = array
         scratch: IntVector = IntVector()
         with cython.nogil:
             self.field.write_costs(cython.address(out[0, 0]), scratch)

@@ -11,7 +11,7 @@ if not cython.compiled:
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import goals_at
     from ..domain.moves import MoverSpec, MoveRules
-    from ..rules.path import CellPath, RawPath, tell
+    from ..rules.path import CellPath, RawPath, told_as_found
     from ..rules.tile_table import TileTable
     from ..rules.transitions import Rulebook
     from .router import borrow_router, return_router
@@ -45,8 +45,7 @@ def direct_path(
     if router.cheapest(rules, first, [last], INFINITY):
         rulebook: Rulebook = Rulebook.__new__(Rulebook)
         rulebook.configure(board, mover, no_tiles, None, False)
-        path = tell(rulebook, router.path, False)
-        path.cost = router.cost
+        path = told_as_found(rulebook, router.path, router.cost)
     return_router(router, rules)
     return path, rules.whole
 

@@ -34,7 +34,8 @@ class WaveTable:
     def wave_at(self, cell: cython.int) -> int:
         return wave_of(self.dial.distance_of(cell), self.board.codes[cell])
 
-    def write_waves(self, out: cython.int[:, ::1]) -> None:
+    def write_waves(self, array: object) -> None:
+        out: cython.int[:, ::1] = array
         width = self.board.width
         with cython.nogil:
             for y in range(self.board.height):

@@ -127,6 +127,10 @@ class ReachableSet:
                 return True
         return False
 
+    def has_taken(self, cell: cython.int) -> bool:
+        """The planner knows no item that has `needs`."""
+        return self.has_seen(cell)
+
     def write_seen(self, out: cython.uchar[:, ::1]) -> None:
         """Write 1 at each cell that the mover's body covers in some play, in an array of zeros."""
         board, size = self.regions.task.board, self.regions.task.original.size

@@ -6,9 +6,13 @@ from cython.cimports.libc.string import memset
 
 if not cython.compiled:
     from ..containers.memory import IntVector
-    from ..domain.cell_codes import FLOOR
+    from ..domain.cell_codes import CRUMBLE, DOOR, FLOOR, LOOT
+    from ..domain.features import FORCED_LINKS, ICE_FLOOR, MECHANICS
     from ..interrupts import InterruptCheck, count_work
-    from .transitions import BREAK, MOVE, UNLOCK, Rulebook, restarted
+    from .transitions import AT_REST, BREAK, FIRST_LINK, MOVE, NO_ACTION, Move, Rulebook, restarted, stance
+
+BY_LINK = cython.declare(cython.int, 8)
+TRAVEL_BIT = BY_LINK
 
 
 @cython.final
@@ -20,10 +24,14 @@ class RawPath:
     breaks = cython.declare(cython.int, visibility="readonly")
     # Pairs of int32, on the whole map.
     xy = cython.declare(bytes, visibility="readonly")
-    # What happens on entering each cell, as an index into ACTIONS. The first is what happens at the start.
+    # What happens on entering each cell, as an index into ACTIONS, plus BY_LINK if the mover came by one.
+    # The first is what happens at the start.
     actions = cython.declare(bytes, visibility="readonly")
     # The cost of entering each cell, as doubles; or empty if each is 1. The first is unused.
     costs = cython.declare(bytes, visibility="readonly")
+    # Whether the rules allow every step, and a route to end where this does.
+    is_legal = cython.declare(cython.bint, visibility="readonly")
+    may_end = cython.declare(cython.bint, visibility="readonly")
 
     def __init__(self, *, cost: cython.double, xy: bytes, actions: bytes, costs: bytes) -> None:
         self.cost, self.xy, self.actions, self.costs = cost, xy, actions, costs
@@ -33,16 +41,14 @@ class RawPath:
 @cython.final
 @cython.cclass
 class CellPath:
-    """What a grid search finds: cells, none of them twice."""
+    """What a grid search finds. In `cells`, the end of a link follows that link's way, negated."""
 
     cost = cython.declare(cython.double, visibility="readonly")
     breaks = cython.declare(cython.int, visibility="readonly")
     cells: IntVector
 
     def told_by(self, rulebook: Rulebook) -> RawPath:
-        path = tell(restarted(rulebook), self.cells, False)
-        path.cost = self.cost
-        return path
+        return told_as_found(restarted(rulebook), self.cells, self.cost)
 
 
 @cython.cfunc
@@ -54,40 +60,64 @@ def cell_path(cells: IntVector, cost: cython.double, breaks: cython.int) -> Cell
 
 
 @cython.cfunc
+@cython.nogil
+@cython.inline
+def extend_path(cells: IntVector, way: cython.int, cell: cython.int) -> cython.int:
+    if way >= FIRST_LINK:
+        cells.push(-way)
+    cells.push(cell)
+
+
+@cython.cfunc
+def told_as_found(rulebook: Rulebook, cells: IntVector, cost: cython.double) -> RawPath:
+    """Tell a grid search's path. Its total stays the search's own, unless that took the mechanics for floor."""
+    features = rulebook.board.features
+    path = tell(rulebook, cells, features & (ICE_FLOOR | FORCED_LINKS) != 0)
+    if not features & MECHANICS:
+        path.cost = cost
+    return path
+
+
+@cython.cfunc
 def tell(rulebook: Rulebook, cells: IntVector, may_revisit: cython.bint) -> RawPath:
     """Play a path by a fresh rulebook, and return it with each step's action and cost, and their sum."""
     board, count = rulebook.board, cells.size
+    for entry in range(cells.size if board.linked else 0):
+        count -= cells.items[entry] < 0
     path: RawPath = RawPath.__new__(RawPath)
     path.xy = PyBytes_FromStringAndSize(cython.NULL, 8 * cython.cast(cython.longlong, count))
-    path.actions, path.costs = PyBytes_FromStringAndSize(cython.NULL, count), b""
+    path.actions, path.costs, path.is_legal = PyBytes_FromStringAndSize(cython.NULL, count), b"", True
     xy = cython.cast(cython.p_int, PyBytes_AS_STRING(path.xy))
     actions = cython.cast(cython.p_uchar, PyBytes_AS_STRING(path.actions))
     costs: cython.p_double = cython.NULL
-    for index in range(count):
-        xy[2 * index] = board.x_of(cells.items[index]) + board.left
-        xy[2 * index + 1] = board.y_of(cells.items[index]) + board.top
-    rulebook.records_all = True
     memset(actions, MOVE, count)
-    actions[0] = rulebook.begin(cells.items[0])
+    rulebook.records_all = True
+    here, arrival, entry = cells.items[0], AT_REST, 0
+    actions[0], xy[0], xy[1] = rulebook.begin(here), board.x_of(here) + board.left, board.y_of(here) + board.top
     is_walker: cython.bint = rulebook.mover.size == 1 and not rulebook.mover.diagonal_cost
     interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
     for index in range(1, count):
-        cell = cells.items[index]
-        if is_walker and board.codes[cell] == FLOOR and costs == cython.NULL:
-            continue
-        move = rulebook.entry(cell)
-        if (
-            rulebook.mover.diagonal_cost
-            and xy[2 * index] != xy[2 * index - 2]
-            and xy[2 * index + 1] != xy[2 * index - 1]
-        ):
-            move.cost *= rulebook.mover.diagonal_cost
-        # Only another thread's edit can leave a step without an action.
-        if move.action > MOVE:
-            actions[index] = move.action
+        entry += 1
+        link_way: cython.int = max(-cells.items[entry], 0)
+        entry += link_way != 0
+        before, here = here, cells.items[entry]
+        xy[2 * index], xy[2 * index + 1] = board.x_of(here) + board.left, board.y_of(here) + board.top
+        move: Move = Move(MOVE, here, AT_REST, 0, 1)
+        if link_way or board.marks_at(before) or (board.marks != cython.NULL and not is_walker):
+            move = rulebook.move(stance(before, arrival), link_way or board.heading_to(before, here) & 7)
+            actions[index] = BY_LINK * (link_way != 0)
+        elif not is_walker or board.codes[here] != FLOOR:
+            move = rulebook.entry(here)
+            if xy[2 * index] != xy[2 * index - 2] and xy[2 * index + 1] != xy[2 * index - 1]:
+                move.cost *= rulebook.mover.diagonal_cost
+        arrival = move.arrival
+        if move.action == NO_ACTION:
+            path.is_legal = False
+        elif move.action != MOVE or board.codes[here] == CRUMBLE:
+            actions[index] |= move.action
             path.breaks += move.action == BREAK
-            # A long list of holes is slow to keep, and matters only to a path that comes back.
-            if may_revisit or (move.action == UNLOCK and rulebook.tiles.rule_at(board, cell).group):
+            # A long list of holes or loot is slow to keep, and matters only to a path that comes back.
+            if may_revisit or (move.action != BREAK and board.codes[here] != LOOT and needs_record(rulebook, here)):
                 count_work(cython.address(interrupts), rulebook.world.size)
                 rulebook.perform(move)
         if costs == cython.NULL and move.cost != 1:
@@ -97,7 +127,16 @@ def tell(rulebook: Rulebook, cells: IntVector, may_revisit: cython.bint) -> RawP
                 costs[earlier] = 1
         if costs != cython.NULL:
             costs[index] = move.cost
-    path.cost = count - 1 if costs == cython.NULL else 0
+    path.cost, path.may_end = count - 1 if costs == cython.NULL else 0, rulebook.may_end_at(here)
     for index in range(1, count if costs != cython.NULL else 0):
         path.cost += costs[index]
     return path
+
+
+@cython.cfunc
+@cython.inline
+def needs_record(rulebook: Rulebook, cell: cython.int) -> cython.bint:
+    """Tell whether entering a cell can change a later step of a path that enters no cell twice."""
+    if rulebook.board.codes[cell] == DOOR and rulebook.tiles.rule_at(rulebook.board, cell).group:
+        return True
+    return rulebook.board.marks != cython.NULL

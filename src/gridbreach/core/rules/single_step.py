@@ -4,8 +4,8 @@ import cython
 
 if not cython.compiled:
     from ..domain.cell_codes import DOOR
-    from .transitions import ACTIONS, NO_ACTION, PICKUP, Rulebook
-    from .world import BOMBS_TAKEN, GROUP_OPEN, KEYS_GAINED, USED, VARIABLE_KIND, WALLS_BROKEN
+    from .transitions import ACTIONS, MOVE, NO_ACTION, PICKUP, Rulebook, is_free_entry
+    from .world import BOMBS_TAKEN, FLAG_FLIPPED, GROUP_OPEN, KEYS_GAINED, USED, VARIABLE_KIND, WALLS_BROKEN
 
 
 @cython.final
@@ -14,31 +14,37 @@ class StepOutcome:
     """What entering a cell does. `action` is None if the mover cannot enter it."""
 
     action = cython.declare(str, visibility="readonly")
-    # The cells that become floor, and the groups of doors that do.
-    cleared = cython.declare(list, visibility="readonly")
+    # The cells that are used up, the groups of doors that open, and the numbers of the flags that flip.
+    used = cython.declare(list, visibility="readonly")
     groups = cython.declare(list, visibility="readonly")
+    flags = cython.declare(list, visibility="readonly")
     # The change in the mover's keys, by the number of their name, and in its breaks.
     keys = cython.declare(dict, visibility="readonly")
     breaks = cython.declare(cython.int, visibility="readonly")
 
-    def __init__(self, rulebook: Rulebook, cell: cython.int, is_start: cython.bint) -> None:
+    def __init__(self, rulebook: Rulebook, cell: cython.int, is_start: cython.bint, by_link: cython.bint) -> None:
         """The rulebook must be fresh."""
         rulebook.records_all = True
         move = rulebook.entry(cell)
-        if is_start and rulebook.board.codes[cell] == DOOR:
+        if by_link:
+            # Whatever lies at a link's end is taken in a step of its own.
+            move.action = MOVE if is_free_entry(move) else NO_ACTION
+        if is_start and not by_link and rulebook.board.codes[cell] == DOOR:
             move.action = rulebook.begin(cell)
         else:
             rulebook.perform(move)
         self.action = None if move.action == NO_ACTION else ACTIONS[move.action]
-        self.cleared, self.groups, self.keys = [], [], {}
+        self.used, self.groups, self.flags, self.keys = [], [], [], {}
         self.breaks = rulebook.world.get(BOMBS_TAKEN) - rulebook.world.get(WALLS_BROKEN)
         for index in range(rulebook.world.size):
             variable: cython.uint = rulebook.world.entries[index] >> 32
             number: cython.uint = variable % VARIABLE_KIND
             if variable - number == USED:
-                self.cleared.append(number)
+                self.used.append(number)
             elif variable - number == GROUP_OPEN:
                 self.groups.append(number)
+            elif variable - number == FLAG_FLIPPED:
+                self.flags.append(number)
             elif variable - number == KEYS_GAINED:
                 # A door's count may be larger than a world can hold.
                 self.keys[number] = 1 if move.action == PICKUP else -rulebook.tiles.rule_at(rulebook.board, cell).count

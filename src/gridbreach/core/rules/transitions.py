@@ -2,17 +2,58 @@
 
 This is the one definition of a move. The general engine searches by it, every route's steps are told by it, and
 `Grid.apply` plays by it. The fast engines inline the parts that they support, and are tested against it.
+
+All that can change in play is read through `world`, which notes that it was. So a move that reads nothing is the same
+in every world, and the contracted engine finds those without knowing any rule.
 """
 
 import cython
+from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from ..domain.board import Board
-    from ..domain.cell_codes import BOMB, DOOR, EXCLUDED, HARD_WALL, KEY, LEDGE, LOOT, is_floor, is_ledge, is_wall
-    from ..domain.geometry import is_diagonal, side_of
+    from ..containers.memory import grown
+    from ..domain.board import FORCED_OUT, LINK_OUT, Board
+    from ..domain.cell_codes import (
+        BOMB,
+        BOMB_IF,
+        CONVEYOR,
+        CRUMBLE,
+        DOOR,
+        EXCLUDED,
+        FLOOR,
+        GATE,
+        GOAL_IF,
+        HARD_WALL,
+        ICE,
+        KEY,
+        KEY_IF,
+        LEDGE,
+        LOOT,
+        LOOT_IF,
+        SOLID,
+        SWITCH,
+        is_conveyor,
+        is_floor,
+        is_ledge,
+        is_mechanic,
+        is_wall,
+    )
+    from ..domain.geometry import DX, DY, is_diagonal, side_of
     from ..domain.moves import ENDLESS, MoverSpec
-    from .tile_table import TileTable
-    from .world import BOMBS_TAKEN, GROUP_OPEN, KEYS_GAINED, MOST_GAINED, USED, WALLS_BROKEN, World
+    from .relevance import FORGETTABLE, SINGLE, VARIES, VOLATILE, Relevance
+    from .tile_table import TileRule, TileTable, cell_in, place_of
+    from .world import (
+        BOMBS_TAKEN,
+        FLAG_FLIPPED,
+        GROUP_OPEN,
+        KEYS_GAINED,
+        LOOT_TAKEN,
+        MOST_GAINED,
+        USED,
+        VARIABLE_KIND,
+        WALLS_BROKEN,
+        World,
+    )
 
 # Actions, in the order of ACTIONS. A cell that cannot be entered has none.
 NO_ACTION = cython.declare(cython.int, -1)
@@ -20,16 +61,41 @@ MOVE = cython.declare(cython.int, 0)
 BREAK = cython.declare(cython.int, 1)
 UNLOCK = cython.declare(cython.int, 2)
 PICKUP = cython.declare(cython.int, 3)
-ACTIONS = ("move", "break", "unlock", "pickup")
+PRESS = cython.declare(cython.int, 4)
+ACTIONS = ("move", "break", "unlock", "pickup", "switch")
 
-# Entering `cell`. What that does to the world is up to `Rulebook.perform`.
-Move = cython.struct(action=cython.int, cell=cython.int, cost=cython.double)
+# How a mover came to its cell, where that matters: by a step onto a forced link, or SLIDING + the heading onto ice.
+AT_REST = cython.declare(cython.int, 0)
+STEPPED = cython.declare(cython.int, 1)
+SLIDING = cython.declare(cython.int, 4)
+
+# A move's `way` is a heading, or FIRST_LINK + the number of a link. What it does is up to `Rulebook.perform`.
+Move = cython.struct(action=cython.int, cell=cython.int, arrival=cython.int, way=cython.int, cost=cython.double)
+FIRST_LINK = cython.declare(cython.int, 8)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def stance(cell: cython.uint, arrival: cython.uint) -> cython.uint:
+    """Return a number for standing on a cell, having come there in some way. With a world, that is a state."""
+    return cell << 3 | arrival
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def is_free_entry(move: Move) -> cython.bint:
+    """Tell whether a move can be made without breaking or opening anything."""
+    return move.action != NO_ACTION and move.action != BREAK and move.action != UNLOCK
 
 
 @cython.final
 @cython.cclass
 class Rulebook:
-    """One mover on one board. A state is the mover's cell together with `world`."""
+    """One mover on one board."""
 
     board = cython.declare(Board, visibility="readonly")
     mover: MoverSpec
@@ -37,22 +103,35 @@ class Rulebook:
     # Per name, how many keys the mover has at the start; or NULL for none.
     held: cython.p_longlong
     held_bytes: bytes
-    # For fields and ranges: the mover gains nothing from what it picks up, and doors that consume keys are solid.
+    # For fields and ranges: keys, flags and floor stay as they are, and doors that consume keys are solid.
     is_fixed: cython.bint
-    # For bounds: nothing is ever used up.
+    # For bounds: nothing is ever used up or shut, and whatever might hold in some world does.
     is_relaxed: cython.bint
-    # Whether to record even what cannot change which moves there are, such as the loot taken. A search need not.
-    records_all: cython.bint
     most_breaks: cython.double
+    # How much of the world is recorded. Loot changes no move, so a search counts it only if it must be collected.
+    records_all: cython.bint
+    counts_loot: cython.bint
+    forgets_holes: cython.bint
+    relevance: Relevance
+    name_roles: cython.p_uchar
+    tile_roles: cython.p_uchar
+
     world: World
+    # Set when a move depends on something that may not last, and when on more than the cell that it enters.
+    read_volatile: cython.bint
+    read_origin: cython.bint
     # What `successors` last found.
-    moves: Move[8]
+    moves: cython.pointer[Move]
+    move_capacity: cython.int
 
     def __init__(
         self, board: Board, mover: MoverSpec, tiles: TileTable, held: bytes | None, is_fixed: cython.bint
     ) -> None:
         """`held` is an array of int64, with a count for each of the table's names."""
         self.configure(board, mover, tiles, held, is_fixed)
+
+    def __dealloc__(self) -> None:
+        free(self.moves)
 
     @cython.cfunc
     def configure(
@@ -62,6 +141,10 @@ class Rulebook:
         if held is not None:
             self.held = cython.cast(cython.p_longlong, cython.cast(cython.p_char, held))
         self.is_fixed, self.most_breaks, self.world = is_fixed or mover.size > 1, ENDLESS, World.__new__(World)
+
+    @cython.cfunc
+    def narrow_to(self, relevance: Relevance) -> cython.int:
+        self.relevance, self.name_roles, self.tile_roles = relevance, relevance.names, relevance.tiles
 
     # Which moves there are.
 
@@ -75,39 +158,151 @@ class Rulebook:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def successors(self, here: cython.int) -> cython.int:
-        """Write the moves from a cell, in the current world, to `moves`, and return their number."""
+    def successors(self, at: cython.uint) -> cython.int:
+        """Write the moves from a stance, in the current world, to `moves`, and return their number."""
         count: cython.int = 0
-        for heading in range(self.headings()):
-            self.moves[count] = self.step(here, heading)
+        way = self.next_way(at >> 3, -1)
+        while way >= 0:
+            if count == self.move_capacity:
+                self.moves = cython.cast(
+                    cython.pointer[Move], grown(self.moves, cython.address(self.move_capacity), cython.sizeof(Move))
+                )
+            self.moves[count] = self.move(at, way)
             count += self.moves[count].action != NO_ACTION
+            way = self.next_way(at >> 3, way)
         return count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def next_way(self, here: cython.int, way: cython.int) -> cython.int:
+        """Return the way out of a cell that follows this one, or -1. Start from -1."""
+        if way + 1 < self.headings():
+            return way + 1
+        if not self.board.marks_at(here) & LINK_OUT or self.mover.size > 1:
+            return -1
+        place = place_of(self.board, here)
+        link = self.tiles.wiring.first_from(place) if way < FIRST_LINK else way + 1 - FIRST_LINK
+        return FIRST_LINK + link if self.tiles.wiring.origins[link] == place else -1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def move(self, at: cython.uint, way: cython.int) -> Move:
+        """Return the move from a stance by one way. Even if it has no action, it says where it would lead."""
+        here: cython.int = at >> 3
+        arrival: cython.int = at & 7
+        move = self.travel(way) if way >= FIRST_LINK else self.step(here, way)
+        if way >= FIRST_LINK and self.tiles.wiring.links[way - FIRST_LINK].is_forced:
+            move.action = NO_ACTION if arrival == AT_REST else move.action
+        elif arrival != AT_REST and self.is_carried_elsewhere(here, arrival, way):
+            move.action = NO_ACTION
+        return move
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_carried_elsewhere(self, here: cython.int, arrival: cython.int, way: cython.int) -> cython.bint:
+        """Tell whether a forced link, or else a slide, takes the choice of this way from a mover."""
+        had_read, self.world.was_read = self.world.was_read, False
+        is_carried: cython.bint = self.has_forced_link(here) or (
+            arrival >= SLIDING and way != arrival - SLIDING and is_free_entry(self.step(here, arrival - SLIDING))
+        )
+        if self.world.was_read:
+            self.read_volatile = self.read_origin = True
+            is_carried &= not self.is_relaxed
+        self.world.was_read |= had_read
+        return is_carried
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def has_forced_link(self, here: cython.int) -> cython.bint:
+        """Tell whether a forced link from a cell can be taken."""
+        way = self.next_way(here, FIRST_LINK - 1) if self.board.marks_at(here) & FORCED_OUT else -1
+        while way >= 0:
+            if self.tiles.wiring.links[way - FIRST_LINK].is_forced and self.travel(way).action != NO_ACTION:
+                return True
+            way = self.next_way(here, way)
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def travel(self, way: cython.int) -> Move:
+        link = self.tiles.wiring.links + (way - FIRST_LINK)
+        self.read_origin = True
+        move = self.entry(cell_in(self.board, link.end))
+        if not is_free_entry(move) or not self.holds(link.needs):
+            move.action = NO_ACTION
+        move.way, move.cost = way, link.cost
+        return move
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
     def step(self, here: cython.int, heading: cython.int) -> Move:
         there = here + self.board.offsets[heading]
-        if not self.lies_along(here, heading) or not self.lies_along(there, heading):
-            return Move(NO_ACTION, there, 0)
-        if not is_diagonal(heading):
-            return self.entry(there)
-        barred: cython.int = 0
-        for side in range(2):
-            barred += self.is_barred(here + self.board.offsets[side_of(heading, side)])
-        if barred > self.mover.corners or self.is_barred(there):
-            return Move(NO_ACTION, there, 0)
-        move = self.entry(there)
-        move.cost *= self.mover.diagonal_cost
+        move: Move = Move(NO_ACTION, there, AT_REST, heading, 0)
+        if self.board.codes[there] != SOLID and self.lies_along(here, there, heading):
+            had_read, self.world.was_read = self.world.was_read, False
+            is_clear: cython.bint = (
+                self.passes_corners(here, heading) if is_diagonal(heading) else not self.is_fenced(here, heading)
+            )
+            self.read_origin |= self.world.was_read or is_diagonal(heading)
+            self.world.was_read |= had_read
+            if is_clear:
+                move = self.entry(there)
+                move.way = heading
+                move.cost *= self.mover.diagonal_cost if is_diagonal(heading) else 1
+        if self.mover.size == 1:
+            if self.board.codes[there] == ICE and not is_diagonal(heading):
+                move.arrival = SLIDING + heading
+            elif self.board.marks_at(there) & FORCED_OUT:
+                move.arrival = STEPPED
         return move
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
-    def lies_along(self, cell: cython.int, heading: cython.int) -> cython.bint:
-        """A ledge is entered and left only along its arrow."""
-        return not is_ledge(self.board.codes[cell]) or self.board.codes[cell] - LEDGE == heading
+    def lies_along(self, here: cython.int, there: cython.int, heading: cython.int) -> cython.bint:
+        """A ledge is entered and left only along its arrow. A conveyor is only left so."""
+        leaving, entering = self.board.codes[here], self.board.codes[there]
+        if is_conveyor(leaving) and leaving - CONVEYOR != heading:
+            return False
+        return (not is_ledge(leaving) or leaving - LEDGE == heading) and (
+            not is_ledge(entering) or entering - LEDGE == heading
+        )
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_fenced(self, here: cython.int, heading: cython.int) -> cython.bint:
+        if not self.board.marks_at(here) >> heading & 1:
+            return False
+        needs = self.tiles.wiring.needs_of_fence(place_of(self.board, here), heading)
+        return needs == cython.NULL or not self.holds(needs)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def passes_corners(self, here: cython.int, diagonal: cython.int) -> cython.bint:
+        """A diagonal goes round by either side. A side counts as barred if it has a fence, and one must have none."""
+        barred: cython.int = 0
+        fenced: cython.int = 0
+        for side in range(2):
+            first, second = side_of(diagonal, side), side_of(diagonal, 1 - side)
+            beside = here + self.board.offsets[first]
+            has_fence: cython.bint = (
+                self.straddles_fence(beside) if self.mover.size > 1 else self.is_fenced(here, first)
+            )
+            has_fence = has_fence or self.is_fenced(beside, second)
+            fenced += has_fence
+            barred += has_fence or (self.mover.corners < 2 and self.is_barred(beside))
+        return fenced < 2 and barred <= self.mover.corners and not self.is_barred(here + self.board.offsets[diagonal])
 
     @cython.cfunc
     @cython.nogil
@@ -115,13 +310,15 @@ class Rulebook:
     def is_barred(self, cell: cython.int) -> cython.bint:
         """Tell whether a cell keeps diagonals out, and counts against those that pass it."""
         if self.mover.size > 1:
-            return self.obstacle_under(cell) != 0
+            return self.body_entry(cell).action == NO_ACTION
         code = self.board.codes[cell]
-        if is_wall(code):
-            return not self.world.get(USED + cell)
         if code == DOOR:
             return not self.is_open_door(cell)
-        return not is_floor(code) and code != EXCLUDED
+        if is_wall(code):
+            return not self.is_hole(cell)
+        if code == GATE or code == CRUMBLE:
+            return self.entry(cell).action == NO_ACTION
+        return not (is_floor(code) or code == EXCLUDED or code == SWITCH or KEY_IF <= code <= GOAL_IF)
 
     @cython.cfunc
     @cython.nogil
@@ -131,18 +328,31 @@ class Rulebook:
         if self.mover.size > 1:
             return self.body_entry(cell)
         code = self.board.codes[cell]
-        move: Move = Move(MOVE, cell, self.board.cost_of(cell))
+        move: Move = Move(MOVE, cell, AT_REST, 0, self.board.cost_of(cell))
+        if code == FLOOR:
+            return move
         if is_wall(code):
-            if not self.world.get(USED + cell):
+            if not self.is_hole(cell):
                 move.action = BREAK if self.has_break() else NO_ACTION
                 move.cost += self.mover.break_cost * (self.board.value_of(cell) if code == HARD_WALL else 1)
         elif code == DOOR:
             if not self.is_open_door(cell):
                 move.action = UNLOCK if self.can_unlock(cell) else NO_ACTION
-        elif code == KEY or code == BOMB or code == LOOT:
-            if self.mover.collects and not self.world.get(USED + cell):
+        elif code == KEY or code == BOMB or code == LOOT or KEY_IF <= code <= LOOT_IF:
+            if self.mover.collects and not self.is_taken(cell) and self.is_triggered(cell):
                 move.action = PICKUP
-        elif not is_floor(code) and not is_ledge(code):
+        elif code == SWITCH:
+            if self.mover.collects and self.is_triggered(cell):
+                move.action = PRESS
+                self.world.was_read |= not self.is_fixed and self.sets_what_varies(cell)
+        elif code == GATE:
+            move.action = MOVE if self.is_open_gate(cell) else NO_ACTION
+            move.cost = self.tiles.rule_at(self.board, cell).cost
+        elif code == CRUMBLE:
+            if not self.is_fixed and not self.is_relaxed:
+                self.read_volatile = True
+                move.action = NO_ACTION if self.world.get(USED + cell) else MOVE
+        elif not (is_floor(code) or is_ledge(code) or is_conveyor(code) or code == ICE or code == GOAL_IF):
             move.action = NO_ACTION
         return move
 
@@ -150,7 +360,137 @@ class Rulebook:
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
+    def roles_of(self, name: cython.int) -> cython.int:
+        return self.name_roles[name] if self.name_roles != cython.NULL else VARIES * (not self.is_fixed)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def keys_named(self, name: cython.int) -> cython.longlong:
+        gained = self.world.get(KEYS_GAINED + name) if self.roles_of(name) & VARIES else 0
+        return (self.held[name] if self.held != cython.NULL else 0) + gained
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_set(self, name: cython.int) -> cython.bint:
+        return self.tiles.flags[name] != (self.world.get(FLAG_FLIPPED + name) if self.roles_of(name) & VARIES else 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def count_of(self, name: cython.int) -> cython.longlong:
+        """A name counts once for each such key, and once more for the flag."""
+        self.read_volatile |= self.roles_of(name) & VOLATILE != 0
+        return self.keys_named(name) + self.is_set(name)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def holds(self, needs: cython.p_longlong) -> cython.bint:
+        for index in range(needs[0] if needs != cython.NULL else 0):
+            if self.count_of(needs[1 + 2 * index]) < needs[2 + 2 * index]:
+                return False
+        return True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_open_gate(self, cell: cython.int) -> cython.bint:
+        gate = self.tiles.rule_at(self.board, cell)
+        for index in range(gate.unless[0] if gate.unless != cython.NULL else 0):
+            name: cython.int = gate.unless[1 + 2 * index]
+            if self.count_of(name) and not (self.is_relaxed and self.roles_of(name) & VARIES):
+                return False
+        return self.holds(gate.needs)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_triggered(self, cell: cython.int) -> cython.bint:
+        """Tell whether an item, a switch or a goal has what it needs. If not, it is floor, but only for now."""
+        is_met: cython.bint = not is_mechanic(self.board.codes[cell]) or self.holds(
+            self.tiles.rule_at(self.board, cell).needs
+        )
+        self.read_volatile |= not is_met
+        return is_met
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def may_end_at(self, cell: cython.int) -> cython.bint:
+        return self.board.codes[cell] != GOAL_IF or self.is_triggered(cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def sets_what_varies(self, cell: cython.int) -> cython.bint:
+        switch = self.tiles.rule_at(self.board, cell)
+        return (
+            self.any_has(switch.on, VARIES) or self.any_has(switch.off, VARIES) or self.any_has(switch.toggle, VARIES)
+        )
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def any_has(self, names: cython.p_longlong, role: cython.int) -> cython.bint:
+        for index in range(names[0] if names != cython.NULL else 0):
+            if self.roles_of(names[1 + 2 * index]) & role:
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def gain_of(self, item: cython.int) -> cython.uint:
+        """Return the variable that counts an item, or USED if taking it changes nothing that matters."""
+        code = self.board.codes[item]
+        if self.is_fixed:
+            return USED
+        if code == KEY or code == KEY_IF:
+            name = self.tiles.rule_at(self.board, item).name
+            return KEYS_GAINED + name if self.roles_of(name) & VARIES else USED
+        if code == BOMB or code == BOMB_IF:
+            return BOMBS_TAKEN if self.relevance is None or self.relevance.wants_bombs else USED
+        return LOOT_TAKEN if self.counts_loot else USED
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def record_of(self, item: cython.int, gain: cython.uint) -> cython.uint:
+        """Return the variable that says whether an item is taken. The copies of a SINGLE key share their count."""
+        is_single: cython.bint = 0 <= gain - KEYS_GAINED < VARIABLE_KIND and self.roles_of(gain - KEYS_GAINED) & SINGLE
+        return gain if is_single else USED + item
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_taken(self, item: cython.int) -> cython.bint:
+        gain = self.gain_of(item)
+        return (gain != USED or self.records_all) and self.world.get(self.record_of(item, gain))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_hole(self, wall: cython.int) -> cython.bint:
+        if self.relevance is not None and not self.relevance.can_break:
+            return False
+        return self.forgets_holes or self.world.get(USED + wall)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
     def has_break(self) -> cython.bint:
+        if self.relevance is not None and not self.relevance.can_break:
+            return False
         most: cython.double = min(self.mover.breaks + self.world.get(BOMBS_TAKEN), self.most_breaks)
         return self.world.get(WALLS_BROKEN) < most
 
@@ -158,8 +498,8 @@ class Rulebook:
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
-    def keys_named(self, name: cython.int) -> cython.longlong:
-        return (self.held[name] if self.held != cython.NULL else 0) + self.world.get(KEYS_GAINED + name)
+    def is_forgettable(self, door: cython.int) -> cython.bint:
+        return self.tile_roles != cython.NULL and self.tile_roles[self.tiles.id_at(self.board, door)] & FORGETTABLE
 
     @cython.cfunc
     @cython.nogil
@@ -167,7 +507,7 @@ class Rulebook:
     @cython.exceptval(check=False)
     def is_open_door(self, cell: cython.int) -> cython.bint:
         door = self.tiles.rule_at(self.board, cell)
-        if door.consumes and self.is_fixed:
+        if (door.consumes and self.is_fixed) or self.is_forgettable(cell):
             return False
         return self.world.get(GROUP_OPEN + door.group if door.group else USED + cell)
 
@@ -184,36 +524,64 @@ class Rulebook:
     @cython.exceptval(check=False)
     def body_entry(self, anchor: cython.int) -> Move:
         """A big body pays for the dearest cell under it, and changes nothing."""
-        if self.obstacle_under(anchor):
-            return Move(NO_ACTION, anchor, 0)
+        if self.obstacle_under(anchor) or self.straddles_fence(anchor):
+            return Move(NO_ACTION, anchor, AT_REST, 0, 0)
         dearest: cython.double = 0
         for row in range(self.mover.size):
             for column in range(self.mover.size):
-                dearest = max(dearest, self.board.cost_of(anchor + row * self.board.stride + column))
-        return Move(MOVE, anchor, dearest)
+                cell: cython.int = anchor + row * self.board.stride + column
+                is_gate: cython.bint = self.board.codes[cell] == GATE
+                dearest = max(
+                    dearest, self.tiles.rule_at(self.board, cell).cost if is_gate else self.board.cost_of(cell)
+                )
+        return Move(MOVE, anchor, AT_REST, 0, dearest)
 
     @cython.ccall
     @cython.nogil
     @cython.exceptval(check=False)
     def obstacle_under(self, anchor: cython.int) -> cython.int:
-        """Return the first cell that keeps a big body from standing here, or 0 if it fits."""
+        """Return the first cell that keeps a big body from standing here, or 0 if there is none."""
         # The scan meets the solid border before it could leave the board.
         for row in range(self.mover.size):
             for column in range(self.mover.size):
                 cell: cython.int = anchor + row * self.board.stride + column
                 code = self.board.codes[cell]
-                if not (self.can_unlock(cell) if code == DOOR else is_floor(code)):
+                if code == DOOR or code == GATE:
+                    if not (self.can_unlock(cell) if code == DOOR else self.is_open_gate(cell)):
+                        return cell
+                elif not (is_floor(code) or code == SWITCH or KEY_IF <= code <= GOAL_IF):
                     return max(cell, 1)
         return 0
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def straddles_fence(self, anchor: cython.int) -> cython.bint:
+        """Tell whether a fence, facing either way, stands between two cells under a big body."""
+        size = self.mover.size if self.board.fenced else 0
+        for row in range(size):
+            for column in range(size):
+                cell: cython.int = anchor + row * self.board.stride + column
+                for heading in range(4 if cell < self.board.size else 0):
+                    if (
+                        0 <= column + DX[heading] < size
+                        and 0 <= row + DY[heading] < size
+                        and self.is_fenced(cell, heading)
+                    ):
+                        return True
+        return False
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
     def wave_passes(self, here: cython.int, heading: cython.int) -> cython.bint:
-        """Tell whether a shock wave gets into the next cell. Ledges are nothing to it."""
-        code = self.board.codes[here + self.board.offsets[heading]]
-        return is_floor(code) or is_wall(code) or is_ledge(code)
+        """Tell whether a shock wave gets into the next cell. Ledges, ice and conveyors are nothing to it."""
+        there = here + self.board.offsets[heading]
+        code = self.board.codes[there]
+        return (
+            not self.is_fenced(here, heading) and code != DOOR and (is_wall(code) or is_free_entry(self.entry(there)))
+        )
 
     # What they do.
 
@@ -241,34 +609,59 @@ class Rulebook:
     @cython.exceptval(-1)
     def perform(self, move: Move) -> cython.int:
         """Change the world as a move does."""
-        if move.action == BREAK:
+        if move.action == MOVE:
+            if self.board.codes[move.cell] == CRUMBLE and not self.is_fixed and not self.is_relaxed:
+                self.world.set(USED + move.cell, 1)
+        elif move.action == BREAK:
             self.world.set(USED + move.cell, 1)
             self.world.add(WALLS_BROKEN, not self.is_relaxed)
         elif move.action == UNLOCK:
             door = self.tiles.rule_at(self.board, move.cell)
             self.open_door(move.cell)
-            if door.consumes and not self.is_relaxed:
+            if door.consumes and not self.is_relaxed and self.roles_of(door.name) & VARIES:
                 self.world.add(KEYS_GAINED + door.name, -cython.cast(cython.int, min(door.count, MOST_GAINED)))
         elif move.action == PICKUP:
             self.pick_up(move.cell)
+        elif move.action == PRESS:
+            self.press(self.tiles.rule_at(self.board, move.cell))
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def open_door(self, cell: cython.int) -> cython.int:
         group = self.tiles.rule_at(self.board, cell).group
-        self.world.set(GROUP_OPEN + group if group else USED + cell, 1)
+        if not self.is_forgettable(cell):
+            self.world.set(GROUP_OPEN + group if group else USED + cell, 1)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def pick_up(self, cell: cython.int) -> cython.int:
-        code = self.board.codes[cell]
-        is_gain: cython.bint = code != LOOT and not self.is_fixed
-        if is_gain or self.records_all:
-            self.world.set(USED + cell, 1)
-        if is_gain:
-            self.world.add(KEYS_GAINED + self.tiles.rule_at(self.board, cell).name if code == KEY else BOMBS_TAKEN, 1)
+    def pick_up(self, item: cython.int) -> cython.int:
+        gain = self.gain_of(item)
+        record = self.record_of(item, gain)
+        if gain != USED or self.records_all:
+            self.world.set(record, 1)
+        if gain != USED and gain != record:
+            self.world.add(gain, 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def press(self, switch: cython.pointer[TileRule]) -> cython.int:
+        for index in range(switch.on[0] if switch.on != cython.NULL else 0):
+            self.set_flag(switch.on[1 + 2 * index], True)
+        for index in range(switch.off[0] if switch.off != cython.NULL else 0):
+            self.set_flag(switch.off[1 + 2 * index], False)
+        for index in range(switch.toggle[0] if switch.toggle != cython.NULL else 0):
+            self.set_flag(switch.toggle[1 + 2 * index], not self.is_set(switch.toggle[1 + 2 * index]))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def set_flag(self, name: cython.int, is_on: cython.bint) -> cython.int:
+        if self.roles_of(name) & VARIES and (is_on or not self.is_relaxed):
+            self.world.set(FLAG_FLIPPED + name, is_on != self.tiles.flags[name])
 
 
 @cython.cfunc

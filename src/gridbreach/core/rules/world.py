@@ -11,7 +11,7 @@ if not cython.compiled:
 
 # A variable is one of these kinds plus a number below VARIABLE_KIND. Each is 0 at the start.
 VARIABLE_KIND = cython.declare(cython.uint, 1 << 29)
-# Per cell: 1 once its item is taken, its door opened or its wall broken.
+# Per cell: 1 once its item is taken, its door opened, its wall broken or its floor fallen.
 USED = cython.declare(cython.uint, 0)
 # Per group of doors: 1 once it is open.
 GROUP_OPEN = cython.declare(cython.uint, 1 * VARIABLE_KIND)
@@ -19,10 +19,13 @@ GROUP_OPEN = cython.declare(cython.uint, 1 * VARIABLE_KIND)
 KEYS_GAINED = cython.declare(cython.uint, 2 * VARIABLE_KIND)
 # Per stop of a tour: 1 once it has been made.
 STOP_MADE = cython.declare(cython.uint, 3 * VARIABLE_KIND)
+# Per name: 1 while that flag is not as it was at the start.
+FLAG_FLIPPED = cython.declare(cython.uint, 4 * VARIABLE_KIND)
 # Totals, each a variable by itself.
-WALLS_BROKEN = cython.declare(cython.uint, 4 * VARIABLE_KIND)
+WALLS_BROKEN = cython.declare(cython.uint, 5 * VARIABLE_KIND)
 BOMBS_TAKEN = cython.declare(cython.uint, WALLS_BROKEN + 1)
 STOPS_MADE = cython.declare(cython.uint, WALLS_BROKEN + 2)
+LOOT_TAKEN = cython.declare(cython.uint, WALLS_BROKEN + 3)
 
 # Counts stop here. A level that could spend more keys of one name than this is refused before it is searched.
 MOST_GAINED = cython.declare(cython.int, (1 << 30) - 1)
@@ -48,7 +51,7 @@ class World:
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
-    def place_of(self, variable: cython.uint) -> cython.int:
+    def index_of(self, variable: cython.uint) -> cython.int:
         """Return where a variable's entry is, or would go."""
         low: cython.int = 0
         high: cython.int = self.size
@@ -66,27 +69,27 @@ class World:
     @cython.exceptval(check=False)
     def get(self, variable: cython.uint) -> cython.int:
         self.was_read = True
-        place = self.place_of(variable)
-        is_present: cython.bint = place < self.size and self.entries[place] >> 32 == variable
-        return cython.cast(cython.int, self.entries[place]) if is_present else 0
+        index = self.index_of(variable)
+        is_present: cython.bint = index < self.size and self.entries[index] >> 32 == variable
+        return cython.cast(cython.int, self.entries[index]) if is_present else 0
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def set(self, variable: cython.uint, value: cython.int) -> cython.int:
-        place = self.place_of(variable)
-        is_present: cython.bint = place < self.size and self.entries[place] >> 32 == variable
-        if value == (cython.cast(cython.int, self.entries[place]) if is_present else 0):
+        index = self.index_of(variable)
+        is_present: cython.bint = index < self.size and self.entries[index] >> 32 == variable
+        if value == (cython.cast(cython.int, self.entries[index]) if is_present else 0):
             return 0
         self.is_changed = True
         if not is_present:
             self.reserve(self.size + 1)
-            memmove(self.entries + place + 1, self.entries + place, 8 * (self.size - place))
+            memmove(self.entries + index + 1, self.entries + index, 8 * (self.size - index))
             self.size += 1
-        self.entries[place] = pair(variable, value)
+        self.entries[index] = pair(variable, value)
         if not value:
             self.size -= 1
-            memmove(self.entries + place, self.entries + place + 1, 8 * (self.size - place))
+            memmove(self.entries + index, self.entries + index + 1, 8 * (self.size - index))
 
     @cython.cfunc
     @cython.nogil

@@ -70,6 +70,7 @@ class Task:
     stop_at: cython.p_int
     stop_chain: IntVector
     stop_bits: IntVector
+    stops: list[int]
     bits: cython.int
     words: cython.int
     all_stops: cython.p_ulonglong
@@ -96,7 +97,8 @@ class Task:
         self.all_open = rules_on(self.board, rules, ENDLESS, 1, bytes([OPEN]) * len(locks))
         self.all_open.kinds = ALL_BROKEN_KIND_OF
         self.add_operators(locks)
-        self.add_stops(stops or [])
+        self.stops = stops or []
+        self.add_stops(self.stops)
         self.goals = goals_at(self.all_open, anchors_over(rules, goals))
         self.is_goal = take_bytes(self.arena, self.board.size)
         for index in range(self.goals.cells.size):

@@ -28,7 +28,8 @@ def round_by_round(case: Case, solution: Solution, loot: str) -> tuple[Panel, li
     rounds, new_keys, locked = _rounds(grid, set(case.keys))
 
     def thing(pos: Pos) -> str:
-        return {Loot(): f"a {loot}", Goal(): "an exit"}.get(grid[pos]) or tile_words(grid[pos])
+        words: dict[Tile, str] = {Loot(): f"a {loot}", Goal(): "an exit"}
+        return words.get(grid[pos]) or tile_words(grid[pos])
 
     events = [
         Event(pos, f"{deed} {thing(pos)}", int(rounds[pos.y, pos.x]))

@@ -29,7 +29,7 @@ def route_panel(grid: Grid, route: Route, heading: str = "") -> Panel:
     events, changes, met = [], [], Counter[type[Tile]]()
     for moment, step in _steps_to_replay(grid, route):
         tile = world[step.pos]
-        _, mover, edits = _played(world, step, mover)
+        _, mover, edits, _ = _played(world, step, mover)
         cells = list(edits)
         if step.action != "move":
             met[type(tile)] += 1

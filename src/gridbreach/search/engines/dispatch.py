@@ -6,7 +6,6 @@ from math import inf, isclose
 
 from gridbreach.core import (
     ENGINES,
-    FEATURES,
     Board,
     CellPath,
     GaveUp,
@@ -25,6 +24,7 @@ from gridbreach.model.route import Route
 
 from ..limits import undecided
 from .door_analysis import DoorAnalysis
+from .quest import Quest
 from .translate import solver_for
 
 _ADVICE = "ask for less: fewer breaks, fewer stops, or fewer single-use keys and bombs on the map"
@@ -40,19 +40,17 @@ _OVERFLOWING_COST = 1e290
 class RouteQuery:
     """One question about routes. Each method returns a list, which is empty if there is no route.
 
-    With `stops` it is a tour, for which only `cheapest` may be asked.
+    Of a tour, only `cheapest` may be asked.
 
     Two grid searches bound the answer. The *plain* route uses only what the mover holds, so it can be played. The
     *relaxed* route has every key and bomb for free, so none is better.
     """
 
-    def __init__(
-        self, doors: DoorAnalysis, start: int, goals: list[int], max_states: float, stops: list[int] | None = None
-    ) -> None:
+    def __init__(self, doors: DoorAnalysis, quest: Quest, max_states: float) -> None:
         self.board, self.mover, self.doors = doors.board, doors.mover, doors
-        self.start, self.goals, self.stops, self.max_states = start, goals, stops, max_states
+        self.quest, self.start, self.goals, self.max_states = quest, quest.start, quest.goals or [], max_states
         self.plain = doors.rules(doors.plain_kinds())
-        self.features = self.plain.features | doors.inventory_feature() | (FEATURES["stops"] if stops else 0)
+        self.features = self.plain.features | doors.inventory_feature() | quest.features()
         self.whole, self.max_cost = self.plain.whole, inf
         # The cheapest route that can be played, of those found so far.
         self.best: RawPath | None = None
@@ -185,11 +183,12 @@ class RouteQuery:
         return self._solved(self.board, self.start, self.goals, max_cost, most_breaks)
 
     def _solved(self, board: Board, start: int, goals: list[int], max_cost: float, most_breaks: float) -> list[RawPath]:
-        solver = solver_for(
-            self.doors, start, goals, self.max_states, board=board, stops=self.stops, most_breaks=most_breaks
+        quest = self.quest._replace(
+            start=start, goals=None if self.quest.goals is None else goals, most_breaks=most_breaks
         )
-        is_route = self.stops is None
-        if not solver.relaxed_solvable(self.stops or []):
+        solver = solver_for(self.doors, quest, self.max_states, board=board)
+        is_route = not self.quest.stops
+        if not solver.relaxed_solvable():
             return []
         with suppress(OutOfStates):
             if is_route and not solver.can_win(_GLANCE):
@@ -206,7 +205,7 @@ class RouteQuery:
         return self._noted([path] if path else [])
 
     def _is_hopeless(self) -> bool:
-        solver = solver_for(self.doors, self.start, self.goals, self.max_states)
+        solver = solver_for(self.doors, self.quest, self.max_states)
         with suppress(OutOfStates):
             return not solver.can_win()
         return False

@@ -3,8 +3,8 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from gridbreach.core import DOOR_KINDS, FEATURES, Board, MoveRules, Rulebook, check_deadline
-from gridbreach.model.encoding import BOMB, DOOR, KEY
+from gridbreach.core import DOOR_KINDS, FEATURES, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline
+from gridbreach.model.encoding import BOMB, BOMB_IF, DOOR, KEY, KEY_IF
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
 from gridbreach.model.tiles import Door, Key
@@ -28,14 +28,14 @@ class DoorAnalysis:
 
     def __init__(self, grid: Grid, mover: Mover, start: int = 0, *, fixed: bool = False) -> None:
         """With `fixed`, the mover picks nothing up and takes every consuming door for Solid."""
-        self.mover, self.board, self.tiles = mover, grid._board, grid._ids.now()
+        self.mover, self.board, self.tiles = mover, grid._board, grid._tiles()
         self.fixed = fixed or mover.size > 1
         self.supply: Counter[str] = Counter()
         self.doors: dict[int, Door] = {}
         self.groups: dict[Hashable, list[int]] = defaultdict(list)
         self._take_stock()
         wants_bombs = collects(mover) and not fixed and mover.breaks < self.board.walls()
-        self.bombs = self.board.count(BOMB) if wants_bombs else 0
+        self.bombs = self.board.count(BOMB) + self.board.count(BOMB_IF) if wants_bombs else 0
         self.starts_on_door = self.board.get(start)[0] == DOOR
         self.opened = set(self._group_at(start))
         closed = {number: door for number, door in self.doors.items() if number not in self.opened}
@@ -52,7 +52,7 @@ class DoorAnalysis:
             if isinstance(tile, Key):
                 if count and collects(self.mover) and not self.fixed:
                     self.supply[tile.name] += count
-            elif count and not (self.fixed and tile.consumes):
+            elif isinstance(tile, Door) and count and not (self.fixed and tile.consumes):
                 self.doors[number] = tile
                 if tile.group is not None and self.mover.size == 1:
                     self.groups[tile.group].append(number)
@@ -63,13 +63,19 @@ class DoorAnalysis:
         return self.groups.get(door.group, []) if door else []
 
     def rules(self, door_kinds: bytes, board: Board | None = None, extra_breaks: int = 0) -> MoveRules:
-        return MoveRules(board or self.board, self.mover._spec, door_kinds, extra_breaks)
+        return self.tiles.move_rules(board or self.board, self.mover, door_kinds, extra_breaks)
 
     def rulebook(self, board: Board | None = None) -> Rulebook:
         return self.tiles.rulebook(board or self.board, self.mover, fixed=self.fixed)
 
     def inventory_feature(self) -> int:
         return FEATURES["inventory"] if self.bombs or self.need_memory() else 0
+
+    def cells_of_key(self, name: str) -> list[int]:
+        keys = [tile_id for tile_id, tile in self.tiles.by_id.items() if isinstance(tile, Key) and tile.name == name]
+        return sorted(
+            cell for tile_id in keys for code in (KEY, KEY_IF) for cell in self.board.cells_with(code, tile_id)
+        )
 
     def within_means(self, door: Door) -> bool:
         return self.mover.keys.get(door.key, 0) + self.supply[door.key] >= door.count
@@ -79,9 +85,9 @@ class DoorAnalysis:
         return self.possible != self.held or self._has_remote_groups()
 
     def offer_choices(self) -> bool:
-        """Tell whether a play can pick up something of use, or spend a key."""
+        """Tell whether a play can pick up something of use, spend a key, or meet a mechanic."""
         doors = (self.doors[number] for number in self.possible - self.held)
-        return self.bombs > 0 or any(map(self.within_means, doors))
+        return self.bombs > 0 or any(map(self.within_means, doors)) or bool(self.board.features & MECHANIC_FEATURES)
 
     def useful_items(self, most: int) -> list[int] | None:
         """Return the cells of the few items that alone could change a route; None if that is not how it is."""

@@ -17,6 +17,7 @@ from gridbreach.model.tiles import Floor
 from ..limits import NO_LIMIT
 from .dispatch import RouteQuery
 from .door_analysis import DoorAnalysis
+from .quest import Quest
 
 
 class PerCellFollower:
@@ -47,7 +48,7 @@ class PerCellFollower:
         way = self.route(cell, breaks)
         if not way or len(way.cells) == 1:
             return None
-        step = way.steps[1 - len(way.cells)]
+        step = next(step for step in way.steps if step.action == "travel" or step.pos != way.cells[0])
         if step.pos not in occupied:
             return step
         detour: Any = self._plain.step(cell, len(way.broken), occupied)
@@ -70,4 +71,4 @@ class PerCellFollower:
             grid = grid.copy()
             grid[pos_of(grid._board, cell)] = Floor()
         doors = DoorAnalysis(grid, replace(self._mover, breaks=breaks), cell, fixed=True)
-        return next(iter(RouteQuery(doors, cell, self._goals, NO_LIMIT).cheapest()), None)
+        return next(iter(RouteQuery(doors, Quest(cell, self._goals), NO_LIMIT).cheapest()), None)

@@ -1,14 +1,29 @@
 """Puts a question that needs an inventory to the planner, or else to the general engine, in their terms."""
 
 from collections import Counter
-from math import inf
 from typing import TypeAlias
 
-from gridbreach.core import ENGINES, FEATURES, Board, GeneralSolver, Lock, PlannerSolver, Task, check_deadline
+from gridbreach.core import (
+    CODES,
+    ENGINES,
+    FEATURES,
+    Board,
+    GeneralSolver,
+    Lock,
+    MoveRules,
+    Objective,
+    PlannerSolver,
+    Rulebook,
+    Task,
+    check_deadline,
+    copy_of,
+)
+from gridbreach.model.encoding import LOOT, LOOT_IF
 from gridbreach.model.tiles import Door, Key
 
 from ..limits import NO_LIMIT
 from .door_analysis import DoorAnalysis
+from .quest import Quest
 
 Solver: TypeAlias = PlannerSolver | GeneralSolver
 
@@ -18,39 +33,50 @@ _FREE: Lock = (0, 0, False, 0, False)
 
 
 def solver_for(
-    doors: DoorAnalysis,
-    start: int,
-    goals: list[int],
-    max_states: float,
-    *,
-    board: Board | None = None,
-    stops: list[int] | None = None,
-    most_breaks: float = inf,
-    for_checking: bool = False,
+    doors: DoorAnalysis, quest: Quest, max_states: float, *, board: Board | None = None, for_checking: bool = False
 ) -> Solver:
     """Return a solver for the doors' own board, or for another that shares its tile ids."""
+    board = board or doors.board
     rules = doors.rules(doors.planner_kinds(), board)
-    limit = max_states if doors.offer_choices() or stops or for_checking else NO_LIMIT
+    limit = max_states if doors.offer_choices() or quest.stops or for_checking else NO_LIMIT
     locks, counters = _locks_and_counters(doors)
-    if ENGINES["planner"].accepts(rules.features | FEATURES["inventory"] | (FEATURES["stops"] if stops else 0)):
-        task = Task(rules, start, goals, stops, locks, counters, most_breaks)
-        return PlannerSolver(task, doors.rulebook(board), limit, for_checking)
-    return general_solver(doors, start, goals, limit, board=board, stops=stops, most_breaks=most_breaks)
+    if not ENGINES["planner"].accepts(rules.features | FEATURES["inventory"] | quest.features()):
+        return general_solver(doors, quest, limit, board)
+    if quest.shunned is not None:
+        rules = doors.rules(doors.planner_kinds(), _without_keys(doors, board, quest.shunned))
+    task = Task(rules, quest.start, quest.goals or [], list(quest.stops) or None, locks, counters, quest.most_breaks)
+    return PlannerSolver(task, doors.rulebook(board), limit, for_checking)
 
 
-def general_solver(
-    doors: DoorAnalysis,
-    start: int,
-    goals: list[int],
-    max_states: float,
-    *,
-    board: Board | None = None,
-    stops: list[int] | None = None,
-    most_breaks: float = inf,
-) -> GeneralSolver:
-    rules = doors.rules(doors.planner_kinds(), board)
+def _without_keys(doors: DoorAnalysis, board: Board, name: str) -> Board:
+    board = copy_of(board)
+    for cell in doors.cells_of_key(name):
+        board.put(cell, CODES["excluded"], 0)
+    return board
+
+
+def general_solver(doors: DoorAnalysis, quest: Quest, max_states: float, board: Board | None = None) -> GeneralSolver:
+    rules, rulebook = doors.rules(doors.planner_kinds(), board), doors.rulebook(board)
     ENGINES["general"].accepts(rules.features)
-    return GeneralSolver(rules, doors.rulebook(board), start, goals, stops, most_breaks, max_states)
+    return GeneralSolver(rulebook, objective_of(doors, quest, rules, rulebook), quest.start, rules.whole, max_states)
+
+
+def objective_of(doors: DoorAnalysis, quest: Quest, rules: MoveRules, rulebook: Rulebook) -> Objective:
+    goals, is_big = quest.goals, doors.mover.size > 1
+    if goals and is_big and quest.heeds_needs:
+        # A big body changes nothing, so which goals are open is settled from the start.
+        goals = list(filter(rulebook.may_end_at, goals))
+    return Objective(
+        rules,
+        goals,
+        stops=list(quest.stops),
+        loot=rules.board.count(LOOT) + rules.board.count(LOOT_IF) if quest.collect else 0,
+        roams=quest.roam,
+        heeds_needs=quest.heeds_needs and not is_big,
+        accepted=list(quest.accepted),
+        shunned=doors.tiles.names.get(quest.shunned or "", -1),
+        most_breaks=quest.most_breaks,
+    )
 
 
 def _locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int, int]]]:

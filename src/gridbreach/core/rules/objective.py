@@ -1,0 +1,117 @@
+"""What a play is for: where it wins, and what it must do first."""
+
+import cython
+
+if not cython.compiled:
+    from ..domain.cell_codes import GOAL_IF, KEY, KEY_IF
+    from ..domain.goals import Goals, anchors_over, goals_at
+    from ..domain.moves import MoveRules
+    from .transitions import AT_REST, NO_ACTION, PICKUP, Move, Rulebook, restarted
+    from .world import LOOT_TAKEN, STOP_MADE, STOPS_MADE
+
+
+@cython.final
+@cython.cclass
+class Objective:
+    """The question that a solver is asked, apart from the level and the mover."""
+
+    # The anchors from which the mover covers a goal. A tour may have none, and then ends at its last stop.
+    goals: Goals
+    needs_goal: cython.bint
+    # The cells to cover first, and the pieces of loot to take first.
+    stops: Goals
+    loot: cython.int
+    # Whether a play goes on after it wins, and whether a goal's `needs` count.
+    roams: cython.bint
+    heeds_needs: cython.bint
+    # The cells onto which a fatal step is intended.
+    accepted: Goals
+    # The number of a name of key that no play may pick up, or -1.
+    shunned: cython.int
+    most_breaks: cython.double
+
+    def __init__(
+        self,
+        rules: MoveRules,
+        goals: list[int] | None,
+        *,
+        stops: list[int],
+        loot: cython.int,
+        roams: cython.bint,
+        heeds_needs: cython.bint,
+        accepted: list[int],
+        shunned: cython.int,
+        most_breaks: cython.double,
+    ) -> None:
+        self.goals, self.needs_goal = goals_at(rules, anchors_over(rules, goals or [])), goals is not None
+        self.stops, self.loot, self.accepted = goals_at(rules, stops), loot, goals_at(rules, accepted)
+        self.roams, self.heeds_needs, self.shunned, self.most_breaks = roams, heeds_needs, shunned, most_breaks
+
+    @cython.cfunc
+    def rulebook_from(self, model: Rulebook) -> Rulebook:
+        rulebook = restarted(model)
+        rulebook.most_breaks, rulebook.counts_loot = self.most_breaks, self.loot > 0
+        return rulebook
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def begin(self, rulebook: Rulebook, start: cython.int) -> cython.bint:
+        """Put the mover at the start, and tell whether it may be there."""
+        action = rulebook.begin(start)
+        self.make_stops(rulebook, start)
+        return self.allows(rulebook, Move(action, start, AT_REST, 0, 0))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def allows(self, rulebook: Rulebook, move: Move) -> cython.bint:
+        if move.action != PICKUP or self.shunned < 0:
+            return move.action != NO_ACTION
+        code = rulebook.board.codes[move.cell]
+        return (code != KEY and code != KEY_IF) or rulebook.tiles.rule_at(
+            rulebook.board, move.cell
+        ).name != self.shunned
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def perform(self, rulebook: Rulebook, move: Move) -> cython.int:
+        rulebook.perform(move)
+        self.make_stops(rulebook, move.cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def make_stops(self, rulebook: Rulebook, anchor: cython.int) -> cython.int:
+        size = rulebook.mover.size if self.stops.cells.size else 0
+        for row in range(size):
+            for column in range(size):
+                stop = self.stops.index_of(anchor + row * rulebook.board.stride + column)
+                if stop >= 0 and not rulebook.world.get(STOP_MADE + stop):
+                    rulebook.world.set(STOP_MADE + stop, 1)
+                    rulebook.world.add(STOPS_MADE, 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_win(self, rulebook: Rulebook, cell: cython.int) -> cython.bint:
+        """Tell whether a mover on a cell has won, in the rulebook's world."""
+        if self.needs_goal and not (self.goals.holds(cell) and (not self.heeds_needs or rulebook.may_end_at(cell))):
+            return False
+        return rulebook.world.get(STOPS_MADE) == self.stops.cells.size and rulebook.world.get(LOOT_TAKEN) == self.loot
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def ends_play(self, rulebook: Rulebook, cell: cython.int) -> cython.bint:
+        """In a relaxed world, a play ends only where every real one would."""
+        if self.roams or not self.is_win(rulebook, cell):
+            return False
+        is_certain: cython.bint = not self.loot and not self.stops.cells.size and rulebook.board.codes[cell] != GOAL_IF
+        return is_certain or not rulebook.is_relaxed

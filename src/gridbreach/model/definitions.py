@@ -1,0 +1,147 @@
+"""All of a grid that its board has no room for: the tiles that have ids, the links and fences, and the flags."""
+
+import heapq
+from array import array
+from collections.abc import Hashable
+from functools import cached_property
+
+from gridbreach.core import Board, MoveRules, Rulebook, TileTable
+
+from .encoding import code_with_id, decoded, plain_encoding
+from .mover import Mover
+from .position import Pos
+from .tiles import Door, Gate, Key, Switch, Tile, names_in, needs_of
+from .wiring import MOST_KEYS, NO_WIRING, Fence, Link, Wiring, WiringSet, numbered
+
+
+class TileSet:
+    """The definitions of one grid at one time. It never changes, so answers and other threads may keep it."""
+
+    def __init__(self, by_id: dict[int, Tile], wiring: WiringSet, flags: frozenset[str]) -> None:
+        self.by_id, self.wiring, self.flags = by_id, wiring, flags
+        self.size = max(by_id, default=-1) + 1
+
+    def decode(self, code: int, value: float) -> Tile:
+        return decoded(code, value, self.by_id)
+
+    @cached_property
+    def names(self) -> dict[str, int]:
+        """The number of each name that the level mentions. They do not depend on the grid's history."""
+        own = {name for tile in self.by_id.values() for name in names_in(tile)} - self.wiring.names.keys()
+        return {name: number for number, name in enumerate([*self.wiring.names, *sorted(own)])}
+
+    @cached_property
+    def groups(self) -> dict[Hashable, int]:
+        groups = (tile.group for tile in self.by_id.values() if isinstance(tile, Door) and tile.group is not None)
+        return {group: number for number, group in enumerate(dict.fromkeys(groups), start=1)}
+
+    @cached_property
+    def table(self) -> TileTable:
+        names = self.names
+        table = TileTable(self.size, len(names), self.wiring.table, [names[flag] for flag in names.keys() & self.flags])
+        for tile_id, tile in self.by_id.items():
+            if needs := needs_of(tile):
+                table.set_needs(tile_id, numbered(needs, names))
+            if isinstance(tile, Key):
+                table.set_key(tile_id, names[tile.name])
+            elif isinstance(tile, Door):
+                count, group = min(tile.count, MOST_KEYS), self.groups.get(tile.group, 0)
+                table.set_door(tile_id, names[tile.key], count, tile.consumes, group)
+            elif isinstance(tile, Gate):
+                table.set_gate(tile_id, numbered(tile.unless, names), tile.cost)
+            elif isinstance(tile, Switch):
+                table.set_switch(tile_id, *(numbered(flags, names) for flags in (tile.on, tile.off, tile.toggle)))
+        return table
+
+    def rulebook(self, board: Board, mover: Mover, *, fixed: bool = False) -> Rulebook:
+        """Return the rules for a mover on a board of these tiles. If `fixed`, keys, flags and floor never change."""
+        held = None
+        if mover.keys and self.names:
+            counts = array("q", bytes(8 * len(self.names)))
+            for name in self.names.keys() & mover.keys:
+                counts[self.names[name]] = min(mover.keys[name], MOST_KEYS)
+            held = counts.tobytes()
+        return Rulebook(board, mover._spec, self.table, held, fixed)
+
+    def move_rules(self, board: Board, mover: Mover, door_kinds: bytes = b"", extra_breaks: int = 0) -> MoveRules:
+        return MoveRules(board, mover._spec, door_kinds, extra_breaks, self.table.is_whole)
+
+
+NO_TILES = TileSet({}, NO_WIRING, frozenset())
+
+
+class Definitions:
+    """The same, to be edited. An id is taken back when the last tile that has it goes.
+
+    Whoever edits holds the grid's lock, and so does whoever calls `now` when `current` is None.
+    """
+
+    def __init__(self, first: TileSet = NO_TILES) -> None:
+        self.current: TileSet | None = first
+        self.flags, self._by_id = first.flags, first.by_id.copy()
+        self._ids = {tile: tile_id for tile_id, tile in self._by_id.items()}
+        # A heap, so that the ids in use stay low.
+        self._free = [tile_id for tile_id in range(first.size) if tile_id not in self._by_id]
+        # Most grids never edit their wiring, so that is set up on the first such edit.
+        self._wiring_set: WiringSet | None = first.wiring
+        self._wiring: Wiring | None = None
+
+    def now(self) -> TileSet:
+        if self.current is None:
+            self._wiring_set = self._wiring_set or self._editable().now()
+            self.current = TileSet(self._by_id.copy(), self._wiring_set, self.flags)
+        return self.current
+
+    def known_encoding(self, tile: Tile) -> tuple[int, float] | None:
+        """Return a tile's code and value, or None if it needs an id and has none."""
+        if plain := plain_encoding(tile):
+            return plain
+        code, tile_id = code_with_id(tile), self._ids.get(tile)
+        return None if tile_id is None else (code, tile_id)
+
+    def encode(self, tile: Tile) -> tuple[int, float]:
+        if known := self.known_encoding(tile):
+            return known
+        tile_id = heapq.heappop(self._free) if self._free else len(self._by_id)
+        self._by_id[tile_id], self._ids[tile], self.current = tile, tile_id, None
+        return code_with_id(tile), tile_id
+
+    def decode(self, code: int, value: float) -> Tile:
+        return decoded(code, value, self._by_id)
+
+    def release(self, board: Board, tile_id: int) -> None:
+        """Take back an id, unless some cell still has it."""
+        if not board.tally(tile_id):
+            del self._ids[self._by_id.pop(tile_id)]
+            heapq.heappush(self._free, tile_id)
+            self.current = None
+            if not self._by_id:
+                self._free.clear()
+
+    def release_unused(self, board: Board) -> None:
+        for tile_id in list(self._by_id):
+            self.release(board, tile_id)
+
+    def set_flags(self, flags: frozenset[str]) -> None:
+        self.flags, self.current = flags, None
+
+    def link(self, board: Board, link: Link) -> None:
+        self._editable().link(board, link)
+        self.current = self._wiring_set = None
+
+    def unlink(self, board: Board, a: Pos, b: Pos) -> None:
+        self._editable().unlink(board, a, b)
+        self.current = self._wiring_set = None
+
+    def fence(self, board: Board, fence: Fence) -> None:
+        if self._editable().fence(board, fence):
+            self.current = self._wiring_set = None
+
+    def unfence(self, board: Board, a: Pos, b: Pos) -> None:
+        if self._editable().unfence(board, a, b):
+            self.current = self._wiring_set = None
+
+    def _editable(self) -> Wiring:
+        if self._wiring is None:
+            self._wiring = Wiring(self._wiring_set or NO_WIRING)
+        return self._wiring

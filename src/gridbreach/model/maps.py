@@ -1,0 +1,101 @@
+"""The maps that a grid is made of, and an editor's objects on them."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from .pickles import pickled
+from .position import Pos, as_pos
+
+DEFAULT_NAME = "level"
+_MOST_LISTED = 12
+
+
+class MapArea(NamedTuple):
+    """A rectangle of the grid. `origin` is the position that the map's editor shows for its top left cell."""
+
+    name: str
+    left: int
+    top: int
+    width: int
+    height: int
+    origin: tuple[int, int] = (0, 0)
+
+    def holds(self, pos: Pos) -> bool:
+        return 0 <= pos.x - self.left < self.width and 0 <= pos.y - self.top < self.height
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled("MapArea", **self._asdict())
+
+
+class EditorObject(NamedTuple):
+    """An object of Tiled's or an entity of LDtk's. `cells` are positions on the grid."""
+
+    map: str
+    layer: str
+    id: int | str
+    name: str
+    class_: str
+    properties: Mapping[str, Any]
+    cells: tuple[Pos, ...]
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled("EditorObject", **self._asdict())
+
+
+class Atlas:
+    """It never changes, so copies of a grid share it.
+
+    own_groups: the groups that a reader made up, one for each wide door. They mean nothing on another map.
+    """
+
+    def __init__(
+        self,
+        areas: tuple[MapArea, ...],
+        objects: tuple[EditorObject, ...] = (),
+        own_groups: frozenset[Hashable] = frozenset(),
+    ) -> None:
+        self.areas, self.objects, self.own_groups = areas, objects, own_groups
+
+    @cached_property
+    def by_name(self) -> dict[str, MapArea]:
+        return {area.name: area for area in self.areas}
+
+    @cached_property
+    def names_maps(self) -> bool:
+        """Whether a bare position would differ from what the editor shows."""
+        first = self.areas[0]
+        return len(self.areas) > 1 or first.origin != (first.left, first.top)
+
+    def at(self, name: str, x: int, y: int) -> Pos:
+        if (area := self.by_name.get(name)) is None:
+            raise ValueError(f"there is no map {name!r}; {self._instead_of(name)}")
+        (x, y), (left, top) = as_pos((x, y)), area.origin
+        pos = Pos(area.left + x - left, area.top + y - top)
+        if not area.holds(pos):
+            span = f"({left}, {top}) to ({left + area.width - 1}, {top + area.height - 1})"
+            raise ValueError(f"({x}, {y}) is off the map {name!r}, which runs from {span}")
+        return pos
+
+    def _instead_of(self, name: object) -> str:
+        from difflib import get_close_matches
+
+        if close := get_close_matches(str(name)[:200], self.by_name, n=1):
+            return f"did you mean {close[0]!r}?"
+        more = f" and {len(self.areas) - _MOST_LISTED:,} more" if len(self.areas) > _MOST_LISTED else ""
+        return f"the maps are {', '.join(repr(area.name) for area in self.areas[:_MOST_LISTED])}{more}"
+
+    def where(self, pos: Pos) -> tuple[str, int, int] | None:
+        """Return None for a cell that lies between the maps."""
+        for area in self.areas:
+            if area.holds(pos):
+                return area.name, pos.x - area.left + area.origin[0], pos.y - area.top + area.origin[1]
+        return None
+
+    def place(self, pos: Pos) -> str:
+        """Return a position as messages give it: "(4, 2)", or "cellar:4,2" where that would mislead."""
+        if self.names_maps and (found := self.where(pos)):
+            return "{}:{},{}".format(*found)
+        return f"({pos.x}, {pos.y})"

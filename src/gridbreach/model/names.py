@@ -1,0 +1,72 @@
+"""The names of keys and flags: counted, as a mover holds them or a condition needs them, or as a plain set."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any, TypeAlias
+
+from .pickles import pickled
+from .validation import integer
+
+Names: TypeAlias = str | Iterable[str]
+Condition: TypeAlias = Names | Mapping[str, int]
+
+
+def checked_name(name: object, role: str = "a key's name") -> str:
+    if not isinstance(name, str):
+        raise TypeError(f"{role} must be a str, not {name!r}")
+    if not name:
+        raise ValueError(f"{role} must not be empty")
+    return str(name)
+
+
+class NameCounts(Mapping[str, int]):
+    """A count for each of some names. Immutable, so that a mover or a tile can be hashed."""
+
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        self._counts = {name: count for name, count in sorted(counts.items()) if count}
+
+    def __getitem__(self, name: str) -> int:
+        return self._counts[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._counts)
+
+    def __len__(self) -> int:
+        return len(self._counts)
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._counts.items()))
+
+    def __repr__(self) -> str:
+        return repr(self._counts)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled("NameCounts", counts=self._counts)
+
+
+NOTHING = NameCounts({})
+
+
+def counted_names(names: object, argument: str, noun: str) -> NameCounts:
+    """Return names with their repeats counted, or a mapping's own counts."""
+    if isinstance(names, NameCounts):
+        return names
+    if not isinstance(names, Iterable):
+        raise TypeError(f"{argument} must be a list of names or a dict of counts, not {names!r}")
+    role = f"a {noun}'s name"
+    given = names if isinstance(names, Mapping) else Counter(checked_name(name, role) for name in names)
+    return NameCounts(
+        {checked_name(name, role): integer(n, f"the count of {noun} {name!r}", least=0) for name, n in given.items()}
+    )
+
+
+def condition(needs: object) -> NameCounts:
+    return counted_names([needs] if isinstance(needs, str) else needs, "needs", "needed key or flag")
+
+
+def name_set(names: object, argument: str) -> tuple[str, ...]:
+    """Return one name or several, each once and in order."""
+    if isinstance(names, Mapping) or not isinstance(names, Iterable):
+        raise TypeError(f"{argument} must be a name or a list of names, not {names!r}")
+    listed = [names] if isinstance(names, str) else names
+    return tuple(sorted({checked_name(name, f"each name in {argument}") for name in listed}))

@@ -1,0 +1,39 @@
+"""What a solver is asked."""
+
+from collections.abc import Sequence
+from math import inf
+from typing import NamedTuple
+
+from gridbreach.core import FEATURES
+
+
+class Quest(NamedTuple):
+    """A start and what counts as a win. Every place is a cell.
+
+    goals: None for a tour that ends at its last stop. With an empty list no play wins, so all of them go on.
+    stops: the cells to cover first.
+    collect: whether all the loot must be taken first.
+    roam: whether plays go on after a win.
+    heeds_needs: whether a `Goal` tile's own `needs` must hold to end there.
+    accepted: the cells onto which a fatal step is intended.
+    shunned: a name of key that no play may pick up.
+    """
+
+    start: int
+    goals: list[int] | None
+    stops: Sequence[int] = ()
+    collect: bool = False
+    roam: bool = False
+    heeds_needs: bool = True
+    accepted: Sequence[int] = ()
+    shunned: str | None = None
+    most_breaks: float = inf
+
+    def features(self) -> int:
+        asked = {
+            "stops": self.stops,
+            "collecting": self.collect,
+            "roaming": self.roam,
+            "accepted_losses": self.accepted,
+        }
+        return sum(FEATURES[name] for name, value in (asked | {"shunned_keys": self.shunned}).items() if value)
