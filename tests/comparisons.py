@@ -2,8 +2,9 @@
 
 import math
 from dataclasses import replace
+from itertools import product
 
-from oracle import ITEMS, Oracle, is_close, tiles_of
+from oracle import ITEMS, Oracle, is_close, level_of, tiles_of
 
 import gridbreach as gb
 
@@ -13,15 +14,21 @@ def assert_front(routes, front):
     assert all(is_close(route.cost, cost) for route, (_, cost) in zip(routes, front, strict=True))
 
 
-def assert_playable(grid, mover, oracle, route, goals):
-    states = oracle.replay(route)
-    assert [oracle.is_at(state, goals) for state in states] == [False] * (len(states) - 1) + [True]
-    played = grid.copy()
+def replayed(grid, oracle, route):
+    """Play a route through the oracle and through `apply`, which must end alike, and return its states."""
+    states, played, mover = oracle.replay(route), grid.copy(), oracle.mover
     for step in route.steps:
         mover = played.apply(step, mover)
     last = states[-1]
-    assert (mover.breaks, mover.keys) == (last.breaks, gb.Mover(keys=last.keys).keys)
+    assert (mover.breaks, mover.keys, played.flags) == (last.breaks, gb.Mover(keys=last.keys).keys, last.flags)
     assert tiles_of(played) == {pos: oracle.tile(last, pos) for pos in oracle.tiles}
+    return states
+
+
+def assert_wins(grid, oracle, route, goals):
+    states = replayed(grid, oracle, route)
+    assert [oracle.is_at(state, goals) for state in states] == [False] * (len(states) - 1) + [True]
+    return states
 
 
 def assert_routes(grid, mover, start, goals):
@@ -33,7 +40,27 @@ def assert_routes(grid, mover, start, goals):
     assert_front([intact] if intact else [], front[:1])
     assert_front(offers, front)
     for route in {cheap, intact, *offers} - {None}:
-        assert_playable(grid, mover, oracle, route, goals)
+        assert_wins(grid, oracle, route, goals)
+
+
+def assert_tour(grid, mover, start, stops, goals):
+    oracle, route = Oracle(grid, mover, stops), gb.tour(grid, stops, start, goals, mover=mover)
+    assert_front([route] if route else [], oracle.tour(start, goals)[-1:])
+    if route:
+        last = replayed(grid, oracle, route)[-1]
+        assert last.visited == set(stops) and (goals is None or oracle.is_at(last, goals))
+
+
+def assert_approach(grid, mover, start, goals):
+    oracle = Oracle(grid, mover)
+
+    def rank(state, cost):
+        is_shut_goal = state.pos in goals and not oracle.is_at(state, goals)
+        return is_shut_goal, min(math.dist(state.pos, goal) for goal in goals), round(cost, 9)
+
+    route = gb.approach(grid, start, goals, mover=mover)
+    best = min(rank(state, cost) for state, cost in oracle.search(start, goals)[0].items())
+    assert route.cells[0] == start and rank(replayed(grid, oracle, route)[-1], route.cost) == best
 
 
 def assert_explored(found, grid, mover, states):
@@ -43,16 +70,50 @@ def assert_explored(found, grid, mover, states):
     used = {pos for state in states for pos in state.used}
     assert {pos for pos in tiles if pos in found} == reached
     assert found.array.sum() == len(reached)
-    assert set(found.loot) == {pos for pos in used if tiles[pos] == gb.Loot()}
+    assert set(found.loot) == {pos for pos in used if isinstance(tiles[pos], gb.Loot)}
     assert found.keys == {tiles[pos].name for pos in used if isinstance(tiles[pos], gb.Key)}
     assert found.keys <= set().union(*found.stages)
     assert all(isinstance(tiles[pos], gb.Door) and pos not in used | reached for pos in found.locked)
 
 
-def fixed_world(grid, mover):
+def assert_explored_from_outside(grid, mover):
+    yard = dict.fromkeys(product(range(-1, grid.width + 1), range(-1, grid.height + 1)), gb.Floor())
+    states, _ = Oracle(level_of(grid)._replace(tiles=yard | tiles_of(grid)), mover).search((-1, -1))
+    assert_explored(gb.explore(grid, gb.OUTSIDE, mover=mover), grid, mover, states)
+
+
+def assert_waves(grid, origin):
+    waves, (first, felled) = gb.waves(grid, origin), Oracle(grid, gb.Mover()).waves(origin)
+    assert [set(walls) for walls in waves] == felled
+    for pos in tiles_of(grid):
+        assert (waves[pos], waves.array[pos[::-1]]) == (first.get(pos), first.get(pos, 0))
+
+
+def fixed_world(grid, mover, as_floor=()):
     """Return the oracle that fields and ranges answer to."""
-    tiles = {pos: gb.Solid() if getattr(tile, "consumes", False) else tile for pos, tile in tiles_of(grid).items()}
-    return Oracle(tiles, replace(mover, picks_up=False))
+
+    def fixed(tile):
+        if (tile == gb.Crumble() and mover.size == 1) or isinstance(tile, as_floor):
+            return gb.Floor()
+        return gb.Solid() if getattr(tile, "consumes", False) else tile
+
+    tiles = {pos: fixed(tile) for pos, tile in tiles_of(grid).items()}
+    return Oracle(level_of(grid)._replace(tiles=tiles), replace(mover, picks_up=False))
+
+
+def replayed_in_fixed_world(oracle, mover, route):
+    """Such a route names what it would pick up or press, though it does not plan with that."""
+    things = (*oracle.tiles.values(), *oracle.level.links, *oracle.level.fences)
+    if not any(isinstance(thing, gb.Switch | gb.Gate) or getattr(thing, "needs", ()) for thing in things):
+        Oracle(oracle.level, mover).replay(route)
+    steps, here = [], route.cells[0]
+    for step in route.steps:
+        if step.action not in ("pickup", "switch"):
+            steps.append(step)
+        elif step.pos != here:
+            steps.append(step._replace(action="move"))
+        here = step.pos
+    return oracle.replay(route, steps)
 
 
 def assert_field(grid, mover, goals):
@@ -72,12 +133,12 @@ def assert_field(grid, mover, goals):
             step = field.step(pos, breaks=breaks)
             assert (step and step.pos) == (route.cells[1] if route and len(route.cells) > 1 else None)
             if route:
-                assert oracle.is_at(Oracle(oracle.tiles, mover).replay(route)[-1], goals)
-                assert step is None or step == route.steps[1 - len(route.cells)]
+                assert oracle.is_at(replayed_in_fixed_world(oracle, mover, route)[-1], goals)
+                assert step == next((one for one in route.steps if one.pos != pos or one.action == "travel"), None)
 
 
 def assert_reach(grid, mover, start, max_cost):
-    found, oracle = gb.reach(grid, max_cost, start, mover=mover), fixed_world(grid, mover)
+    found, oracle = gb.reach(grid, max_cost, start, mover=mover), fixed_world(grid, mover, as_floor=gb.Goal)
     costs = {pos: cost for pos, cost in oracle.costs(start).items() if cost <= max_cost + 1e-9}
     assert set(found) == costs.keys()
     for pos in oracle.tiles:
@@ -87,42 +148,57 @@ def assert_reach(grid, mover, start, max_cost):
         assert_front([cheap] if cheap else [], front[-1:])
         assert_front([intact] if intact else [], front[:1])
         for route in {cheap, intact} - {None}:
-            assert route.cells[0] == start and oracle.is_at(Oracle(oracle.tiles, mover).replay(route)[-1], [pos])
+            assert route.cells[0] == start and oracle.is_at(replayed_in_fixed_world(oracle, mover, route)[-1], [pos])
 
 
 def findings_of(report, kind):
     return [finding for finding in report.findings if finding.kind == kind]
 
 
-def assert_report(report, oracle, start, goals, require):
-    reached, winnable = oracle.verdict(start, goals)
+def assert_checked(grid, mover, start, goals, require=(), *, collect=False, roam=False, accept=()):
+    options = {"require": require, "collect": collect, "roam": roam, "accept": accept}
+    report = gb.check(grid, start, None if roam else goals, mover=mover, **options)
+    oracle = Oracle(grid, mover, wanted=grid.find(gb.Loot) if collect else ())
+    assert_report(report, oracle, start, [start] if roam else goals, require, roam, accept)
+    for route in {report.solution, *(finding.route for finding in report.findings)} - {None}:
+        replayed(grid, oracle, route)
+
+
+def assert_report(report, oracle, start, goals, require, roam=False, accept=()):
+    reached, winnable, losses = oracle.verdict(start, goals, roam)
     wins = [state for state in reached if oracle.is_at(state, goals)]
     assert report.solvable == bool(wins)
     assert not findings_of(report, "undecided")
     if not wins:
         [finding] = report.findings
-        assert finding.kind == "unsolvable" and finding.cells and "blocks the way" in finding.message
-        assert oracle.replay(finding.route)[0].pos == start
+        assert finding.kind == "unsolvable" and report.required == set() and report.backtracking is None
+        assert finding.route is None or oracle.replay(finding.route)[0].pos == start
         return
 
     assert is_close(report.solution.cost, min(reached[state] for state in wins))
-    assert oracle.replay(report.solution)[-1] in wins
+    *earlier, last = oracle.replay(report.solution)
+    assert last in wins and set(earlier).isdisjoint(wins)
+    cells = report.solution.cells
+    assert report.backtracking == sum(pos in cells[:index] for index, pos in enumerate(cells))
 
-    losses = [cost for state, cost in reached.items() if state not in winnable]
-    assert (report.softlock is not None) == bool(losses) == bool(findings_of(report, "softlock"))
-    if losses:
-        assert is_close(report.softlock.cost, min(losses))
+    costs = [cost for state, cost in losses if state.pos not in accept]
+    assert (report.softlock is not None) == bool(costs) == bool(findings_of(report, "softlock"))
+    if costs:
+        assert is_close(report.softlock.cost, min(costs))
         *earlier, last = oracle.replay(report.softlock)
-        assert last in reached and last not in winnable and winnable.issuperset(earlier)
+        assert last in reached and last not in winnable and last.pos not in accept and winnable.issuperset(earlier)
 
-    def skips(state, name):
-        return all(oracle.tiles[pos] != gb.Key(name) for pos in state.used)
+    def keys_taken(state):
+        return {oracle.tiles[pos].name for pos in state.used if isinstance(oracle.tiles[pos], gb.Key)}
 
-    skipped = [name for name in require if any(skips(state, name) for state in wins)]
+    required = set.intersection(*map(keys_taken, wins))
+    assert report.required == required
+    skipped = [name for name in require if name not in required]
     for name, finding in zip(skipped, findings_of(report, "skip"), strict=True):
         last = oracle.replay(finding.route)[-1]
-        assert repr(name) in finding.message and last in wins and skips(last, name)
+        assert repr(name) in finding.message and last in wins and name not in keys_taken(last)
 
     items = {pos for pos, tile in oracle.tiles.items() if isinstance(tile, ITEMS)}
+    found = {pos for state in reached for pos in (state.used if oracle.mover.picks_up else [state.pos])}
     missed = {pos for finding in findings_of(report, "unreachable") for pos in finding.cells}
-    assert missed == items - {state.pos for state in reached}
+    assert items - {state.pos for state in reached} - set(accept) <= missed <= items - found - set(accept)

@@ -34,6 +34,68 @@ MIXES = {
     "everything": ["aAbB--++**%%%$<>^v~,", "a55-6+%*&:_$v>", "aA-+24378*%`<^~"],
 }
 
+# `x` and `y` are flags, and `a` is a key, though `j` sets a flag of that name too.
+MECHANICS_LEGEND = LEGEND | {
+    "s": gb.Switch(toggle="x"),
+    "o": gb.Switch(on="x"),
+    "f": gb.Switch(off="x"),
+    "p": gb.Switch(on="y", needs="x"),
+    "q": gb.Switch(on="y", off="x"),
+    "t": gb.Switch(toggle=["x", "y"], needs="a"),
+    "j": gb.Switch(on="a"),
+    "G": gb.Gate(needs="x"),
+    "U": gb.Gate(unless="x"),
+    "W": gb.Gate(needs="a"),
+    "H": gb.Gate(needs="y", cost=3),
+    "I": gb.Gate(needs="x", unless="y", cost=0.5),
+    "J": gb.Gate(needs={"a": 2}),
+    "N": gb.Gate(unless="a"),
+    "M": gb.Gate(needs="small"),
+    "X": gb.Goal(needs="a"),
+    "Y": gb.Goal(needs="x"),
+    "Z": gb.Goal(needs="small"),
+    "k": gb.Key("a", needs="x"),
+    "m": gb.Key("small", needs="a"),
+    "n": gb.Bomb(needs="x"),
+    "l": gb.Loot(needs="y"),
+    "h": gb.Loot(needs="small"),
+    "_": gb.Ice(),
+    "=": gb.Crumble(),
+    ";": gb.Crumble(fallen=True),
+    "(": gb.Conveyor("left"),
+    ")": gb.Conveyor("right"),
+    "[": gb.Conveyor("up"),
+    "]": gb.Conveyor("down"),
+}
+
+
+class Mix(NamedTuple):
+    """Sets of things and kinds of ground, of which a level takes one each, and the most links and fences."""
+
+    things: list[str]
+    grounds: tuple[str, ...] = (".",)
+    links: int = 0
+    fences: int = 0
+
+
+MECHANICS = {
+    "links": Mix([".", "~,:", "%%%", "%%~&", "aAbB$", "--++*%", "<>^v$", "a55b7"], links=4),
+    "fences": Mix([".", "~,:", "%%%", "%%~&", "aAbB$", "--++*%", "<>^v$", "oas"], fences=8),
+    "levers": Mix(["oGG", "opGH$", "oGkAl", "ojWJaA", "oG-+*%", "oG<>^v", "aWWX", "oYn%"]),
+    "switches": Mix(["sGU", "ofGU$", "sqpGUHI", "atsNWGH", "sGU%*-+", "oU<>v", "sYkAln"]),
+    "conditions": Mix(["aXWN", "okXYA", "-+MZh", "amZ+-", "aajJ3", "opl$n%"]),
+    "ice": Mix(["#", "%%*", "aA$", "-+>v", "sGU", "a55"], ("._", ".__", "..._")),
+    "conveyors": Mix(["()[]", "()[]aA$", "()[]%~", "()[]-+>"]),
+    "crumbles": Mix(["===;", "===aA$", "==%*", "==-+v", "==sG_"]),
+    "all": Mix(
+        ["aAbB-+*%$<>^v~,sofGUWk_=()[]", "a55-6+%*&:sqpHIXl=;_]", "aA-+23%jtJNMYZmnh=_)", "sGU==__%a$"],
+        (".", "....._"),
+        links=3,
+        fences=4,
+    ),
+}
+CONDITIONS = [(), (), (), (), (), "x", "x", "y", "a", "small", ["a", "x"]]
+
 
 def level(text, legend=LEGEND):
     return gb.parse(text.replace("/", "\n"), legend)
@@ -45,7 +107,9 @@ class Case(NamedTuple):
     mover: gb.Mover
 
     def __str__(self):
-        return f"seed {self.seed}, {self.mover}\n{self.grid}"
+        grid = self.grid
+        flags = [f"flags {sorted(grid.flags)}"] if grid.flags else []
+        return "\n".join(map(str, [f"seed {self.seed}, {self.mover}", grid, *flags, *grid.links, *grid.fences]))
 
 
 def seeds(count):
@@ -65,18 +129,42 @@ def random_mover(rng, diagonal):
 
 
 def random_case(seed, mix, *, diagonal=False, most_things=9, longest=6):
-    """Return a level with a start, one or two goals, and few enough things for the oracle."""
+    """Return a level with a start, one or two goals, and few enough things for the oracle.
+
+    `mix` is a name in MIXES or MECHANICS.
+    """
     rng = random.Random(f"{seed} {mix} {diagonal}")
     width, height = rng.randint(3, longest), rng.randint(1, longest - 1)
     solid = rng.choice([0.1, 0.3, 0.45])
     cells = ["#" if rng.random() < solid else "." for _ in range(width * height)]
-    glyphs = rng.choice(MIXES[mix])
+    mechanics = MECHANICS.get(mix)
+    if mechanics:
+        # Much solid would leave most of these levels unsolvable.
+        ground = rng.choice(mechanics.grounds)
+        cells = [cell if cell == "#" and rng.random() < 0.6 else rng.choice(ground) for cell in cells]
+    glyphs = rng.choice(mechanics.things if mechanics else MIXES[mix])
     marks = "@!" + "!" * (rng.random() < 0.15)
     things = marks + "".join(rng.choices(glyphs, k=rng.randint(most_things // 2, most_things)))
     for index, glyph in zip(rng.sample(range(len(cells)), len(cells)), things, strict=False):
         cells[index] = glyph
     text = "/".join("".join(cells[first : first + width]) for first in range(0, len(cells), width))
-    return Case(seed, level(text), random_mover(rng, diagonal))
+    case = Case(seed, level(text, MECHANICS_LEGEND if mechanics else LEGEND), random_mover(rng, diagonal))
+    if mechanics:
+        wire(case.grid, rng, mechanics.links, mechanics.fences)
+    return case
+
+
+def wire(grid, rng, most_links, most_fences):
+    """Add links, fences and flags at random. On half the levels, no link or fence has a condition."""
+    cells = [(x, y) for y in range(grid.height) for x in range(grid.width)]
+    edges = [((x, y), there) for x, y in cells for there in ((x + 1, y), (x, y + 1)) if there in cells]
+    conditions = rng.choice([[()], CONDITIONS])
+    for _ in range(rng.randint(most_links // 4, most_links)):
+        cost, both, forced = rng.choice([1, 1, 1, 0, 4, 0.5]), rng.random() < 0.5, rng.random() < 0.35
+        grid.link(*rng.choices(cells, k=2), cost=cost, both=both, forced=forced, needs=rng.choice(conditions))
+    for _ in range(rng.randint(most_fences // 8, most_fences)):
+        grid.fence(*rng.sample(rng.choice(edges), 2), both=rng.random() < 0.6, needs=rng.choice(conditions))
+    grid.flags = rng.choice([(), (), (), (), "x", "y", ["x", "y"], "a"])
 
 
 def random_ends(case):

@@ -1,11 +1,12 @@
 """The plain twin of every search. It shares no code with them, and tracks the real map.
 
-A state is (position, cells used up, keys held, breaks left, walls broken). Nothing is pruned or contracted.
+Nothing is pruned or contracted.
 """
 
 import heapq
 import math
 from collections import Counter, defaultdict
+from functools import cache
 from itertools import count, product
 from typing import NamedTuple
 
@@ -15,64 +16,136 @@ ARROWS = {"right": (1, 0), "left": (-1, 0), "down": (0, 1), "up": (0, -1)}
 STRAIGHT = list(ARROWS.values())
 DIAGONAL = list(product((1, -1), repeat=2))
 ITEMS = (gb.Key, gb.Bomb, gb.Loot)
-BARRED = (gb.Solid, gb.Wall, gb.Door, gb.Ledge)
-FLOOR, SOLID = gb.Floor(), gb.Solid()
+BARRED = (gb.Solid, gb.Wall, gb.Door, gb.Ledge, gb.Ice, gb.Conveyor)
+FLOOR, SOLID, FALLEN = gb.Floor(), gb.Solid(), gb.Crumble(fallen=True)
+
+
+class Level(NamedTuple):
+    tiles: dict
+    links: tuple = ()
+    fences: tuple = ()
+    flags: frozenset = frozenset()
 
 
 class State(NamedTuple):
     pos: tuple
-    used: frozenset
+    used: frozenset  # The cells broken, opened, emptied or fallen.
     keys: tuple
     breaks: float
     broken: int
-    visited: frozenset = frozenset()
+    visited: frozenset
+    flags: frozenset
+    heading: tuple | None = None  # Of the step onto this cell, if ice or a forced link makes it matter.
+
+
+class Move(NamedTuple):
+    after: State
+    action: str
+    cost: float
+    by_link: bool = False
+
+    def steps(self):
+        if not self.by_link:
+            return [(self.action, self.after.pos, self.cost)]
+        return [("travel", self.after.pos, self.cost)] + [(self.action, self.after.pos, 0)] * (self.action != "move")
 
 
 def tiles_of(grid):
     return {(x, y): grid[x, y] for y in range(grid.height) for x in range(grid.width)}
 
 
+def level_of(source):
+    """Take a grid, a dict of tiles or a Level."""
+    if isinstance(source, gb.Grid):
+        return Level(tiles_of(source), source.links, source.fences, source.flags)
+    return source if isinstance(source, Level) else Level(source)
+
+
+def holds(state, needs):
+    return all(state.keys.count(name) + (name in state.flags) >= number for name, number in needs.items())
+
+
+def is_shut(state, gate):
+    return not holds(state, gate.needs) or any(holds(state, {name: 1}) for name in gate.unless)
+
+
 class Oracle:
-    def __init__(self, tiles, mover, stops=()):
-        self.tiles = tiles if isinstance(tiles, dict) else tiles_of(tiles)
-        self.mover, self.stops = mover, frozenset(stops)
+    """`stops` are the cells that a win must have entered, and `wanted` the items that it must have taken."""
+
+    def __init__(self, level, mover, stops=(), wanted=()):
+        self.level = level_of(level)
+        self.tiles, self.mover = self.level.tiles, mover
+        self.stops, self.wanted = frozenset(stops), frozenset(wanted)
+        self.fences = {(fence.a, fence.b): fence.needs for fence in self.level.fences}
+        self.links = self.level.links if mover.size == 1 else ()
+        self.pads = {link.a for link in self.links if link.forced}
+        self.fits = cache(self._fits)
 
     def tile(self, state, pos):
-        return FLOOR if pos in state.used else self.tiles.get(pos, SOLID)
+        """Return what is in a cell now."""
+        tile = self.tiles.get(pos, SOLID)
+        if pos in state.used:
+            return FALLEN if isinstance(tile, gb.Crumble) else FLOOR
+        return tile
+
+    def ground(self, state, pos):
+        """Return what a cell is to a mover that would enter it."""
+        tile = self.tile(state, pos)
+        if isinstance(tile, gb.Gate):
+            return SOLID if is_shut(state, tile) else gb.Floor(tile.cost)
+        return SOLID if isinstance(tile, gb.Crumble) and tile.fallen else tile
 
     def body(self, pos):
         if self.mover.size == 1:
             return {pos}
         return {(pos[0] + dx, pos[1] + dy) for dx, dy in product(range(self.mover.size), repeat=2)}
 
-    def fits(self, pos):
-        for cell in self.body(pos):
-            tile = self.tiles.get(cell, SOLID)
+    def at_rest(self, pos):
+        keys = tuple(sorted(Counter(dict(self.mover.keys)).elements()))
+        return State(tuple(pos), frozenset(), keys, self.mover.breaks, 0, frozenset(), self.level.flags)
+
+    def _fits(self, pos):
+        """Whether a big body can stand here. Nothing that it does changes the answer."""
+        state, body = self.at_rest(pos), self.body(pos)
+        for cell in body:
+            tile = self.ground(state, cell)
             if isinstance(tile, gb.Door):
                 if tile.consumes or self.mover.keys.get(tile.key, 0) < tile.count:
                     return False
-            elif isinstance(tile, BARRED):
+            elif isinstance(tile, (*BARRED, gb.Crumble)):
                 return False
-        return True
+        return not any(a in body and b in body and self.stops_step(state, a, b) for a, b in self.fences)
+
+    def stops_step(self, state, a, b):
+        needs = self.fences.get((a, b))
+        return needs is not None and not (needs and holds(state, needs))
+
+    def is_fenced(self, state, pos, dx, dy):
+        return bool(self.fences) and any(self.stops_step(state, (x, y), (x + dx, y + dy)) for x, y in self.body(pos))
 
     def begin(self, start):
         """Return the first state, and what happens at the start."""
-        keys = tuple(sorted(Counter(dict(self.mover.keys)).elements()))
-        state = State(tuple(start), frozenset(), keys, self.mover.breaks, 0)
+        state = self.at_rest(start)
+        if self.mover.size == 1 and isinstance(self.tiles[state.pos], gb.Switch | gb.Gate | gb.Crumble):
+            return state._replace(visited=self.stops & {state.pos}), "move"
         return self.enter(state, state.pos, free=True)[:2]
 
-    def enter(self, state, pos, free=False):
-        """Return (state, action, cost) after entering a cell, or None if that cannot be done."""
-        state = State(pos, *state[1:5], state.visited | (self.stops & self.body(pos)))
-        if self.mover.size > 1:
-            costs = [getattr(self.tiles.get(cell), "cost", 1) for cell in self.body(pos)]
-            return (state, "move", max(costs)) if self.fits(pos) else None
-        tile, used = self.tile(state, pos), state.used | {pos}
+    def enter(self, state, pos, heading=None, free=False):
+        """Return the Move into a cell, or None if that cannot be done."""
+        tile = self.ground(state, pos)
         if isinstance(tile, gb.Solid) or (isinstance(tile, gb.Wall) and state.breaks < 1):
             return None
+        heading = heading if isinstance(tile, gb.Ice) or pos in self.pads else None
+        state = State(pos, *state[1:5], state.visited | (self.stops & self.body(pos)), state.flags, heading)
+        if self.mover.size > 1:
+            costs = [getattr(self.tiles.get(cell), "cost", 1) for cell in self.body(pos)]
+            return Move(state, "move", max(costs)) if self.fits(pos) else None
+        if isinstance(tile, gb.Floor):
+            return Move(state, "move", tile.cost)
+        used = state.used | {pos}
         if isinstance(tile, gb.Wall):
             state = state._replace(used=used, breaks=state.breaks - 1, broken=state.broken + 1)
-            return state, "break", 1 + tile.hardness * self.mover.break_cost
+            return Move(state, "break", 1 + tile.hardness * self.mover.break_cost)
         if isinstance(tile, gb.Door):
             keys = list(state.keys)
             if not free and keys.count(tile.key) < tile.count:
@@ -81,43 +154,70 @@ class Oracle:
                 keys.remove(tile.key)
             if tile.group is not None:
                 used |= {p for p, t in self.tiles.items() if isinstance(t, gb.Door) and t.group == tile.group}
-            return state._replace(used=used, keys=tuple(keys)), "unlock", 1
-        if isinstance(tile, ITEMS) and self.mover.picks_up:
+            return Move(state._replace(used=used, keys=tuple(keys)), "unlock", 1)
+        if isinstance(tile, gb.Crumble):
+            return Move(state._replace(used=used), "move", 1)
+        if isinstance(tile, gb.Switch) and self.mover.picks_up and holds(state, tile.needs):
+            flags = state.flags.union(tile.on).difference(tile.off).symmetric_difference(tile.toggle)
+            return Move(state._replace(flags=flags), "switch", 1)
+        if isinstance(tile, ITEMS) and self.mover.picks_up and holds(state, tile.needs):
             keys = tuple(sorted([*state.keys, tile.name])) if isinstance(tile, gb.Key) else state.keys
-            return (state._replace(used=used, keys=keys, breaks=state.breaks + isinstance(tile, gb.Bomb)), "pickup", 1)
-        return state, "move", getattr(tile, "cost", 1)
+            breaks = state.breaks + isinstance(tile, gb.Bomb)
+            return Move(state._replace(used=used, keys=keys, breaks=breaks), "pickup", 1)
+        return Move(state, "move", 1)
 
     def barred(self, state, pos):
-        return not self.fits(pos) if self.mover.size > 1 else isinstance(self.tile(state, pos), BARRED)
+        return not self.fits(pos) if self.mover.size > 1 else isinstance(self.ground(state, pos), BARRED)
 
-    def move(self, state, dx, dy):
+    def allows_diagonal(self, state, dx, dy):
         x, y = state.pos
-        there = (x + dx, y + dy)
+        sides = [(x + dx, y), (x, y + dy)]
+        fenced = [
+            self.is_fenced(state, (x, y), dx, 0) or self.is_fenced(state, sides[0], 0, dy),
+            self.is_fenced(state, (x, y), 0, dy) or self.is_fenced(state, sides[1], dx, 0),
+        ]
+        beside = sum(has_fence or self.barred(state, side) for side, has_fence in zip(sides, fenced, strict=True))
+        allowed = {"avoid": 0, "cut": 1, "squeeze": 2}[self.mover.corners]
+        return beside <= allowed and not all(fenced) and not self.barred(state, (x + dx, y + dy))
+
+    def step(self, state, dx, dy):
+        there = (state.pos[0] + dx, state.pos[1] + dy)
         if there not in self.tiles:
             return None
-        for tile in (self.tile(state, state.pos), self.tile(state, there)):
-            if isinstance(tile, gb.Ledge) and ARROWS[tile.direction] != (dx, dy):
+        for tile, one_way in ((self.tiles[state.pos], (gb.Ledge, gb.Conveyor)), (self.tiles[there], gb.Ledge)):
+            if isinstance(tile, one_way) and ARROWS[tile.direction] != (dx, dy):
                 return None
-        if dx and dy:
-            beside = self.barred(state, (x + dx, y)) + self.barred(state, (x, y + dy))
-            allowed = {"avoid": 0, "cut": 1, "squeeze": 2}[self.mover.corners]
-            if not self.mover.diagonal or self.barred(state, there) or beside > allowed:
-                return None
-        if outcome := self.enter(state, there):
-            after, action, cost = outcome
-            return after, action, cost * self.mover.diagonal_cost if dx and dy else cost
-        return None
+        if not (dx and dy):
+            return None if self.is_fenced(state, state.pos, dx, dy) else self.enter(state, there, (dx, dy))
+        move = self.enter(state, there, (dx, dy)) if self.allows_diagonal(state, dx, dy) else None
+        return move and move._replace(cost=move.cost * self.mover.diagonal_cost)
 
-    def successors(self, state):
-        for dx, dy in STRAIGHT + DIAGONAL * self.mover.diagonal:
-            if outcome := self.move(state, dx, dy):
-                yield outcome[0], outcome[2]
+    def travels(self, state, forced):
+        return [
+            self.enter(state, tuple(link.b))._replace(cost=link.cost, by_link=True)
+            for link in self.links
+            if link.a == state.pos and link.forced == forced and holds(state, link.needs)
+            if not isinstance(self.ground(state, link.b), gb.Solid | gb.Wall | gb.Door)
+        ]
+
+    def moves(self, state):
+        if state.heading:
+            if forced := self.travels(state, forced=True):
+                return forced
+            slide = isinstance(self.tiles[state.pos], gb.Ice) and self.step(state, *state.heading)
+            if slide and slide.action not in ("break", "unlock"):
+                return [slide]
+        steps = [self.step(state, dx, dy) for dx, dy in STRAIGHT + DIAGONAL * self.mover.diagonal]
+        return [move for move in steps if move] + self.travels(state, forced=False)
 
     def is_at(self, state, goals):
-        return not self.body(state.pos).isdisjoint(goals)
+        """Whether a play has won."""
+        covered = [self.tiles[pos] for pos in self.body(state.pos) if pos in goals]
+        is_open = any(not isinstance(tile, gb.Goal) or holds(state, tile.needs) for tile in covered)
+        return is_open and self.wanted <= state.used
 
     def search(self, start, ending_at=()):
-        """Return the least cost of every state, and the states that lead to each."""
+        """Return the least cost of every state, and for each the (state, cost) of the moves that lead to it."""
         order = count()
         frontier = [(0, next(order), self.begin(start)[0])]
         reached, leads_from = {}, defaultdict(list)
@@ -127,9 +227,10 @@ class Oracle:
                 continue
             reached[state] = cost
             if not self.is_at(state, ending_at):
-                for after, price in self.successors(state):
-                    leads_from[after].append(state)
-                    heapq.heappush(frontier, (cost + price, next(order), after))
+                for move in self.moves(state):
+                    leads_from[move.after].append((state, move.cost))
+                    if move.after not in reached:
+                        heapq.heappush(frontier, (cost + move.cost, next(order), move.after))
         return reached, leads_from
 
     def cheapest(self, start, goals):
@@ -142,8 +243,8 @@ class Oracle:
                 return cost, broken
             if state not in reached:
                 reached.add(state)
-                for after, price in self.successors(state):
-                    heapq.heappush(frontier, (cost + price, after.broken, next(order), after))
+                for move in self.moves(state):
+                    heapq.heappush(frontier, (cost + move.cost, move.after.broken, next(order), move.after))
         return None
 
     def tradeoffs(self, start, goals):
@@ -164,35 +265,69 @@ class Oracle:
                 costs.setdefault(cell, cost)
         return costs
 
-    def verdict(self, start, goals):
-        """Return the cost of every state, and the states from which a goal can be reached."""
-        reached, leads_from = self.search(start, goals)
+    def verdict(self, start, goals, roam=False):
+        """Return each state's cost, the states that can still win, and the (state, cost) after each fatal move."""
+        reached, leads_from = self.search(start, () if roam else goals)
         winnable = {state for state in reached if self.is_at(state, goals)}
         frontier = list(winnable)
         while frontier:
-            for before in leads_from[frontier.pop()]:
+            for before, _ in leads_from[frontier.pop()]:
                 if before not in winnable:
                     winnable.add(before)
                     frontier.append(before)
-        return reached, winnable
+        losses = [
+            (state, reached[before] + cost)
+            for state in reached.keys() - winnable
+            for before, cost in leads_from[state]
+            if before in winnable
+        ]
+        return reached, winnable, losses
 
-    def replay(self, route):
+    def replay(self, route, steps=None):
         """Check that a route can be played and is told truly, and return its states."""
         state, action = self.begin(route.cells[0])
-        states, expected = [state], [] if action == "move" else [(action, state.pos, 0)]
-        for x, y in route.cells[1:]:
-            dx, dy = x - state.pos[0], y - state.pos[1]
-            outcome = self.move(state, dx, dy) if max(abs(dx), abs(dy)) == 1 else None
-            assert outcome, f"cannot step from {state.pos} to {(x, y)}"
-            state, action, cost = outcome
+        steps, states = list(route.steps if steps is None else steps), [state]
+        assert is_close(route.cost, sum(step.cost for step in steps))
+        assert list(route.broken) == [step.pos for step in steps if step.action == "break"]
+        if action != "move":
+            assert steps and steps.pop(0) == (action, state.pos, 0)
+        while steps:
+            moves = self.moves(state)
+            move = next((move for move in moves if begins_with(steps, move.steps())), None)
+            assert move, f"from {state.pos}, {steps[:2]} is none of {[move.steps() for move in moves]}"
+            state = move.after
             states.append(state)
-            expected.append((action, state.pos, cost))
-        assert [step[:2] for step in route.steps] == [step[:2] for step in expected]
-        assert all(is_close(step.cost, cost) for step, (_, _, cost) in zip(route.steps, expected, strict=True))
-        assert is_close(route.cost, sum(cost for _, _, cost in expected))
-        assert list(route.broken) == [pos for action, pos, _ in expected if action == "break"]
+            del steps[: len(move.steps())]
+        assert list(route.cells) == [state.pos for state in states]
         assert route.xy.tolist() == [list(pos) for pos in route.cells]
         return states
+
+    def waves(self, origin):
+        """Return the wave that first reaches each cell, and the walls that each wave fells."""
+        state, first, felled = self.at_rest(origin), {}, []
+        while True:
+            reached, frontier = {origin}, [origin]
+            while frontier:
+                x, y = frontier.pop()
+                for pos in ((x + dx, y + dy) for dx, dy in STRAIGHT):
+                    tile = self.ground(state, pos)
+                    is_stopped = isinstance(tile, gb.Solid | gb.Door) or self.stops_step(state, (x, y), pos)
+                    if pos not in reached and not is_stopped:
+                        reached.add(pos)
+                        frontier += [] if isinstance(tile, gb.Wall) else [pos]
+            first = dict.fromkeys(reached, len(felled) + 1) | first
+            walls = {pos for pos in reached if isinstance(self.tile(state, pos), gb.Wall)}
+            if not walls:
+                return first, felled
+            felled.append(walls)
+            state = state._replace(used=state.used | walls)
+
+
+def begins_with(steps, first):
+    return len(steps) >= len(first) and all(
+        step[:2] == (action, pos) and is_close(step.cost, cost)
+        for step, (action, pos, cost) in zip(steps, first, strict=False)
+    )
 
 
 def is_close(one, other):

@@ -4,9 +4,9 @@ import random
 from itertools import product
 
 import pytest
-from comparisons import assert_report, findings_of
-from levels import MIXES, Case, level, random_case, random_ends, seeds, shown_on_failure
-from oracle import Oracle
+from comparisons import assert_checked, assert_report, findings_of
+from levels import MECHANICS, MECHANICS_LEGEND, MIXES, Case, level, random_case, random_ends, seeds, shown_on_failure
+from oracle import Oracle, tiles_of
 
 import gridbreach as gb
 
@@ -19,6 +19,42 @@ def test_reports(mix, diagonal):
         with shown_on_failure(case, start, goals):
             report = gb.check(grid, start, goals, mover=mover, require=require)
             assert_report(report, Oracle(grid, mover), start, goals, require)
+            for finding in findings_of(report, "unsolvable"):
+                assert finding.cells and finding.route and "blocks the way" in finding.message
+
+
+@pytest.mark.xfail(raises=IndexError, reason="some unsolvable levels have no explanation")
+@pytest.mark.parametrize("mix", MECHANICS)
+def test_reports_with_mechanics(mix):
+    for seed in seeds(200):
+        _, grid, mover = case = random_case(seed, mix, diagonal=seed % 3 == 0, most_things=7)
+        start, goals = random_ends(case)
+        with shown_on_failure(case, start, goals):
+            assert_checked(grid, mover, start, goals, ["a", "small"])
+
+
+@pytest.mark.xfail(reason="an item is taken to be reached once a play stands on it")
+def test_an_item_whose_needs_never_hold_is_unreachable():
+    [finding] = gb.check(level("k@!", MECHANICS_LEGEND)).findings
+    assert (finding.kind, finding.cells) == ("unreachable", ((0, 0),))
+
+
+@pytest.mark.xfail(raises=IndexError, reason="some unsolvable levels have no explanation")
+@pytest.mark.parametrize("options", ["collect", "roam", "accept", "collect roam", "collect accept", "roam accept"])
+def test_reports_with_options(options):
+    mixes = ["keys", "everything", *MECHANICS]
+    for seed in seeds(330):
+        _, grid, mover = case = random_case(seed, mixes[seed % len(mixes)], diagonal=seed % 3 == 0, most_things=6)
+        (start, goals), rng, tiles = random_ends(case), random.Random(seed), tiles_of(grid)
+        chosen = dict.fromkeys(options.split(), True)
+        if "roam" in chosen and isinstance(tiles[start], gb.Goal):
+            grid[start] = gb.Floor()
+        if "accept" in chosen:
+            chosen["accept"] = [pos for pos in tiles if rng.random() < 0.4]
+        if "collect" in chosen:
+            grid[rng.choice([pos for pos in tiles if pos not in (start, *goals)] or [start])] = gb.Loot()
+        with shown_on_failure(case, start, goals, chosen):
+            assert_checked(grid, mover, start, goals, ["a"], **chosen)
 
 
 @pytest.mark.parametrize("diagonal", [False, True])

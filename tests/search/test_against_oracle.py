@@ -6,7 +6,16 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from comparisons import assert_explored, assert_field, assert_front, assert_reach, assert_routes
+from comparisons import (
+    assert_approach,
+    assert_explored,
+    assert_explored_from_outside,
+    assert_field,
+    assert_front,
+    assert_reach,
+    assert_routes,
+    assert_tour,
+)
 from levels import MIXES, Case, level, random_case, random_ends, random_mover, seeds, shown_on_failure
 from oracle import Oracle, is_close, tiles_of
 
@@ -67,13 +76,8 @@ def test_tours(mix, diagonal):
         (start, goals), rng = random_ends(case), random.Random(seed)
         cells = [pos for pos, tile in tiles_of(case.grid).items() if tile != gb.Solid() or rng.random() < 0.1]
         stops, goals = rng.sample(cells, min(len(cells), rng.randint(0, 3))), rng.choice([None, goals])
-        oracle = Oracle(case.grid, case.mover, stops)
         with shown_on_failure(case, start, stops, goals):
-            route = gb.tour(case.grid, stops, start, goals, mover=case.mover)
-            assert_front([route] if route else [], oracle.tour(start, goals)[-1:])
-            if route:
-                last = oracle.replay(route)[-1]
-                assert last.visited == set(stops) and (goals is None or last.pos in goals)
+            assert_tour(case.grid, case.mover, start, stops, goals)
 
 
 @pytest.mark.parametrize("diagonal", [False, True])
@@ -104,23 +108,15 @@ def test_explore_and_approach(mix, diagonal):
         with shown_on_failure(case, start, goals):
             states, _ = oracle.search(start)
             assert_explored(gb.explore(case.grid, start, mover=case.mover), case.grid, case.mover, states)
-
-            def rank(pos, cost, goals=goals):
-                return min(math.dist(pos, goal) for goal in goals), round(cost, 9)
-
-            route = gb.approach(case.grid, start, goals, mover=case.mover)
-            oracle.replay(route)
-            assert rank(route.cells[-1], route.cost) == min(rank(state.pos, cost) for state, cost in states.items())
+            assert_approach(case.grid, case.mover, start, goals)
 
 
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_explore_from_outside(diagonal):
     for seed in seeds(200):
         _, grid, mover = case = random_case(seed, "keys", diagonal=diagonal, most_things=6, longest=5)
-        yard = dict.fromkeys(product(range(-1, grid.width + 1), range(-1, grid.height + 1)), gb.Floor())
         with shown_on_failure(case):
-            states, _ = Oracle(yard | tiles_of(grid), mover).search((-1, -1))
-            assert_explored(gb.explore(grid, gb.OUTSIDE, mover=mover), grid, mover, states)
+            assert_explored_from_outside(grid, mover)
 
 
 @every_mix

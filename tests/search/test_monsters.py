@@ -43,7 +43,7 @@ def test_a_step_round_allies_is_legal_closer_and_no_more_destructive(diagonal):
             detours += 1
             with shown_on_failure(case, pos):
                 assert step.pos != best.pos and step.action != "break"
-                assert oracle.move(oracle.begin(pos)[0], step.pos.x - pos.x, step.pos.y - pos.y)
+                assert oracle.step(oracle.begin(pos)[0], step.pos.x - pos.x, step.pos.y - pos.y)
                 assert field[step.pos] < field[pos] or step.cost == 0
     assert detours > 100
 
@@ -83,7 +83,7 @@ def test_fleeing_takes_legal_steps_and_ends_no_nearer(diagonal):
             with shown_on_failure(case, pos):
                 cells, state = follow(flight, pos), oracle.begin(pos)[0]
                 for x, y in cells[1:]:
-                    state, action, _ = oracle.move(state, x - state.pos[0], y - state.pos[1])
+                    state, action, *_ = oracle.step(state, x - state.pos[0], y - state.pos[1])
                     assert action == "move"
                 assert len(cells) == 1 or field[pos] == math.inf or field[pos] <= field[cells[-1]] < math.inf
 

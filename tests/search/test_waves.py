@@ -4,29 +4,10 @@ import random
 
 import numpy as np
 import pytest
+from comparisons import assert_waves
 from levels import level, seeds, shown_on_failure
-from oracle import STRAIGHT, tiles_of
 
 import gridbreach as gb
-
-
-def simulate(grid, origin):
-    """Return the wave that first reaches each cell, and the walls that each wave fells."""
-    tiles, first, felled = tiles_of(grid), {}, []
-    while True:
-        reached, frontier = {origin}, [origin]
-        while frontier:
-            x, y = frontier.pop()
-            for pos in ((x + dx, y + dy) for dx, dy in STRAIGHT):
-                if pos not in reached and not isinstance(tiles.get(pos, gb.Solid()), gb.Solid | gb.Door):
-                    reached.add(pos)
-                    frontier += [] if isinstance(tiles[pos], gb.Wall) else [pos]
-        first = dict.fromkeys(reached, len(felled) + 1) | first
-        walls = {pos for pos in reached if isinstance(tiles[pos], gb.Wall)}
-        if not walls:
-            return first, felled
-        felled.append(walls)
-        tiles |= dict.fromkeys(walls, gb.Floor())
 
 
 def test_the_frames_of_baekjoon_14497():
@@ -52,11 +33,8 @@ def test_random_levels():
         grid = level("/".join("".join(rng.choices(glyphs, k=width)) for _ in range(height)))
         origin = rng.randrange(width), rng.randrange(height)
         grid[origin] = rng.choice([gb.Floor(), gb.Door("a"), gb.Ledge("up")])
-        waves, (first, felled) = gb.waves(grid, origin), simulate(grid, origin)
         with shown_on_failure(grid, origin):
-            assert [set(walls) for walls in waves] == felled
-            for pos in tiles_of(grid):
-                assert (waves[pos], waves.array[pos[::-1]]) == (first.get(pos), first.get(pos, 0))
+            assert_waves(grid, origin)
 
 
 def test_more_waves_than_16_bits_count():

@@ -1,0 +1,131 @@
+"""Every question, against the oracle, on seeded levels with links, fences, switches, ice and the like."""
+
+import math
+import random
+from dataclasses import replace
+
+import pytest
+from comparisons import (
+    assert_approach,
+    assert_explored,
+    assert_explored_from_outside,
+    assert_field,
+    assert_reach,
+    assert_routes,
+    assert_tour,
+    assert_waves,
+)
+from levels import MECHANICS, MECHANICS_LEGEND, Case, level, random_case, random_ends, seeds, shown_on_failure, wire
+from oracle import Oracle, tiles_of
+
+import gridbreach as gb
+
+every_mix = pytest.mark.parametrize("mix", MECHANICS)
+
+
+def cases(mix, count, **sizes):
+    """The mix of everything gets three times the seeds."""
+    for seed in seeds(count * 3 if mix == "all" else count):
+        yield random_case(seed, mix, diagonal=seed % 3 == 0, **sizes)
+
+
+@every_mix
+def test_routes(mix):
+    for case in cases(mix, 200, most_things=7):
+        start, goals = random_ends(case)
+        with shown_on_failure(case, start, goals):
+            assert_routes(case.grid, case.mover, start, goals)
+
+
+@every_mix
+def test_tours(mix):
+    for case in cases(mix, 60, most_things=6):
+        (start, goals), rng = random_ends(case), random.Random(case.seed)
+        cells = [pos for pos, tile in tiles_of(case.grid).items() if tile != gb.Solid()]
+        stops, goals = rng.sample(cells, min(len(cells), rng.randint(0, 3))), rng.choice([None, goals])
+        with shown_on_failure(case, start, stops, goals):
+            assert_tour(case.grid, case.mover, start, stops, goals)
+
+
+@every_mix
+def test_approach(mix):
+    for case in cases(mix, 80, most_things=7):
+        start, goals = random_ends(case)
+        with shown_on_failure(case, start, goals):
+            assert_approach(case.grid, case.mover, start, goals)
+
+
+@every_mix
+def test_explore(mix):
+    for case in cases(mix, 80, most_things=7):
+        (_, grid, mover), (start, _) = case, random_ends(case)
+        with shown_on_failure(case, start):
+            assert_explored(gb.explore(grid, start, mover=mover), grid, mover, Oracle(grid, mover).search(start)[0])
+
+
+@every_mix
+def test_explore_from_outside(mix):
+    for case in cases(mix, 40, most_things=5, longest=5):
+        with shown_on_failure(case):
+            assert_explored_from_outside(case.grid, case.mover)
+
+
+@every_mix
+def test_waves(mix):
+    for case in cases(mix, 60):
+        rng, (origin, _) = random.Random(case.seed), random_ends(case)
+        for pos in case.grid.find(gb.Floor):
+            if pos != origin and rng.random() < 0.4:
+                case.grid[pos] = gb.Wall()
+        with shown_on_failure(case, origin):
+            assert_waves(case.grid, origin)
+
+
+@every_mix
+def test_field(mix):
+    for seed, grid, mover in cases(mix, 40, most_things=6, longest=5):
+        case = Case(seed, grid, replace(mover, keys=["a"] * (seed // 3 % 3)))
+        _, goals = random_ends(case)
+        with shown_on_failure(case, goals):
+            assert_field(grid, case.mover, goals)
+
+
+@every_mix
+def test_reach(mix):
+    for seed, grid, mover in cases(mix, 40, most_things=6, longest=5):
+        case = Case(seed, grid, replace(mover, keys=["a"] * (seed // 3 % 3)))
+        max_cost = [2, 3.5, 6, math.inf][seed % 4]
+        with shown_on_failure(case, max_cost):
+            assert_reach(grid, case.mover, grid.start, max_cost)
+
+
+def big_bodies():
+    """Yield cases, each with a start that fits and some goals."""
+    for seed in seeds(120):
+        rng, diagonal = random.Random(seed), seed % 4 > 1
+        rows = ["".join(rng.choices("." * 90 + "#%~aAsoGUWHXY_=;)", k=6)) for _ in range(5)]
+        grid = level("/".join(rows), MECHANICS_LEGEND)
+        wire(grid, rng, 2, 5)
+        corners = rng.choice(["avoid", "cut", "squeeze"])
+        mover = gb.Mover(size=rng.choice([2, 2, 2, 3]), keys=["a"] * (seed % 2), diagonal=diagonal, corners=corners)
+        oracle = Oracle(grid, mover)
+        if starts := [pos for pos in oracle.tiles if oracle.fits(pos)]:
+            yield Case(seed, grid, mover), rng.choice(starts), grid.goals or rng.sample(list(oracle.tiles), 1)
+
+
+def test_big_bodies():
+    for case, start, goals in big_bodies():
+        seed, grid, mover = case
+        stops = random.Random(seed).sample(list(tiles_of(grid)), 2)
+        with shown_on_failure(case, start, goals, stops):
+            assert_routes(grid, mover, start, goals)
+            assert_reach(grid, mover, start, 4)
+            assert_explored(gb.explore(grid, start, mover=mover), grid, mover, Oracle(grid, mover).search(start)[0])
+            assert_tour(grid, mover, start, stops, None)
+
+
+@pytest.mark.xfail(reason="the field is finite where the body does not fit")
+def test_fields_of_big_bodies():
+    for case, _, goals in big_bodies():
+        with shown_on_failure(case, goals):
+            assert_field(case.grid, case.mover, goals)
