@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gridbreach.model.maps import MapArea
 from gridbreach.model.tiles import Solid
 
 from .panel import Panel
@@ -23,6 +24,14 @@ class Crop(NamedTuple):
     def of(self, cells: NDArray[Any]) -> NDArray[Any]:
         """Return this part of an array that is indexed [y, x]."""
         return cells[self.top : self.top + self.height, self.left : self.left + self.width]
+
+    def part_of(self, area: MapArea) -> MapArea | None:
+        """Return what lies in here of a map, if anything does."""
+        left, top = max(self.left, area.left), max(self.top, area.top)
+        width = min(self.left + self.width, area.left + area.width) - left
+        height = min(self.top + self.height, area.top + area.height) - top
+        origin = area.origin[0] + left - area.left, area.origin[1] + top - area.top
+        return MapArea(area.name, left, top, width, height, origin) if width > 0 and height > 0 else None
 
 
 def crop_for(panels: Sequence[Panel]) -> Crop:

@@ -1,4 +1,4 @@
-"""The letter and colour that a key shares with its doors."""
+"""The letter and colour that a key shares with its doors, and a flag with its switches and gates."""
 
 from collections.abc import Iterable, Iterator
 from itertools import count
@@ -22,22 +22,27 @@ def name_in(tile: Key | Door) -> str:
     return tile.name if isinstance(tile, Key) else tile.key
 
 
-def key_styles(names: Iterable[str]) -> dict[str, KeyStyle]:
-    """Give each name its own label: a letter from it, else any letter, else a letter and a number."""
-    names = sorted(set(names))
-    labels = _labels(names)
+def key_styles(keys: Iterable[str], flags: Iterable[str] = (), water: str | None = None) -> dict[str, KeyStyle]:
+    """Give each name its own label: a letter from it, else any letter, else a letter and a number. Keys choose first.
+
+    water: a name to make blue, unless it asks for another colour.
+    """
+    labels = _labels(sorted(set(keys)), set())
+    labels |= _labels(sorted(set(flags) - labels.keys()), set(labels.values()))
+    names = list(labels)
 
     # Colours that a name asks for go to the back of the queue.
     asked = {name: NAMED_KEYS[name.lower()] for name in names if name.lower() in NAMED_KEYS}
+    if water:
+        asked.setdefault(water, NAMED_KEYS["cyan"])
     queue = sorted(KEYS, key=lambda colour: colour in asked.values())
     dealt = {name: queue[turn % len(queue)] for turn, name in enumerate(n for n in names if n not in asked)}
     colours = asked | dealt
     return {name: KeyStyle(labels[name], colours[name]) for name in names}
 
 
-def _labels(names: list[str]) -> dict[str, str]:
+def _labels(names: list[str], taken: set[str]) -> dict[str, str]:
     labels: dict[str, str] = {}
-    taken: set[str] = set()
     # Initials are handed out first, and a name of one letter has the first claim to it.
     for choices in (slice(1), slice(None)):
         for name in sorted(names, key=lambda name: (len(name), name != name.lower())):

@@ -3,35 +3,41 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gridbreach.model.tiles import Door, Key, Ledge, Solid, Tile, Wall
+from gridbreach.model.tiles import Conveyor, Crumble, Door, Gate, Ice, Key, Ledge, Solid, Switch, Wall, names_in
 
 from . import palette
-from .icons import icon_name
+from .icons import Symbol, icon_name
+from .marks import Marks
 from .route_line import line_of
 from .tile_layer import TileLayer
-from .wording import tile_words
+from .wording import name_of, tile_words
 
 _MOST_NAMES = 16
+_GROUND_WORDS = {Ice: "ice", Conveyor: "conveyor", Crumble: "crumbling floor"}
+_MOST_LAKES = 6
 _FLAG_WORDS = {"fatal": "fatal step", "blocked": "in the way", "wanted": "missed", "target": "target or edit"}
 
 
 class Entry(NamedTuple):
-    """A few words and their symbol: a `line` of a colour, or an `icon` over a `fill`, either of which may be missing.
-
-    tile: the key or door whose colour and letter the icon takes.
-    """
+    """A few words, and a `line` of a colour or a `symbol` over a `fill`, any of which may be missing."""
 
     words: str
-    icon: str | None = None
+    symbol: Symbol | None = None
     fill: palette.Colour | None = None
     line: palette.Colour | None = None
-    tile: Key | Door | None = None
 
 
-def legend_of(layer: TileLayer) -> list[Entry]:
+def legend_of(layer: TileLayer, marks: Marks) -> list[Entry]:
     flags = {event.flag for event in layer.panel.events}
-    flagged = [Entry(words, flag) for flag, words in _FLAG_WORDS.items() if flag in flags]
-    return [*_route_entries(layer), *_area_entries(layer), *_tile_entries(layer), *_key_entries(layer), *flagged]
+    return [
+        *_route_entries(layer),
+        *_area_entries(layer),
+        *_tile_entries(layer),
+        *_ground_entries(layer),
+        *_mark_entries(marks),
+        *_name_entries(layer),
+        *(Entry(words, Symbol(flag)) for flag, words in _FLAG_WORDS.items() if flag in flags),
+    ]
 
 
 def _route_entries(layer: TileLayer) -> Iterator[Entry]:
@@ -41,7 +47,7 @@ def _route_entries(layer: TileLayer) -> Iterator[Entry]:
         if line_of(play, curved=False).again.any():
             yield Entry("doubling back", line=palette.RETURN)
         if any(isinstance(layer.tile_at(pos), Wall) for pos in play.changed_by(play.length)):
-            yield Entry("broken wall", "rubble")
+            yield Entry("broken wall", Symbol("rubble"))
 
 
 def _area_entries(layer: TileLayer) -> Iterator[Entry]:
@@ -60,22 +66,57 @@ def _area_entries(layer: TileLayer) -> Iterator[Entry]:
 
 
 def _tile_entries(layer: TileLayer) -> Iterator[Entry]:
-    examples: dict[type[Tile], Tile] = {type(tile): tile for tile in reversed(layer.tiles.values())}
+    examples = {type(tile): tile for look, tile in reversed(layer.tiles.items()) if look not in layer.lakes}
     present = set(map(icon_name, examples.values()))
-    yield from (Entry(name, name) for name in ("start", "goal", "bomb", "loot") if name in present)
+    yield from (Entry(name, Symbol(name)) for name in ("start", "goal", "bomb", "loot") if name in present)
     if Wall in examples:
-        yield Entry("breakable wall", "wall", palette.BRICK)
-    if Ledge in examples:
-        yield Entry("one-way ledge", icon_name(examples[Ledge]))
-    if isinstance(door := examples.get(Door), Door):
-        yield Entry("door", "door", tile=door)
+        yield Entry("breakable wall", Symbol("wall"), palette.BRICK)
+    for kind, words in ((Ledge, "one-way ledge"), (Door, "door"), (Switch, "switch"), (Gate, "gate")):
+        if kind in examples:
+            yield Entry(words, layer.symbol_of(examples[kind]), palette.FLOOR if kind is Switch else None)
+    if Gate in examples:
+        yield Entry("open gate", layer.symbol_of(examples[Gate])._replace(icon="open gate"))
 
 
-def _key_entries(layer: TileLayer) -> Iterator[Entry]:
-    """Name the keys whose letter is not their name or, if there are none, show one key."""
-    keys = [Key(name) for name, style in layer.key_styles.items() if style.label != name]
-    if layer.key_styles and not keys:
-        yield Entry("key", "key", tile=Key(next(iter(layer.key_styles))))
-    yield from (Entry(tile_words(key).removeprefix("a "), "key", tile=key) for key in keys[:_MOST_NAMES])
-    if len(keys) > _MOST_NAMES:
-        yield Entry(f"and {len(keys) - _MOST_NAMES:,} more keys")
+def _ground_entries(layer: TileLayer) -> Iterator[Entry]:
+    entries = {}
+    for look, symbol in layer.patterns.items():
+        tile = layer.tiles[look]
+        if words := "fallen floor" if symbol.icon == "pit" else _GROUND_WORDS.get(type(tile)):
+            entries[words] = Entry(words, symbol, layer.fill_of(look))
+    yield from entries.values()
+    for look in layer.lakes[:_MOST_LAKES]:
+        yield Entry(
+            tile_words(layer.tiles[look]).replace("a gate", "ground", 1), layer.patterns[look], layer.fill_of(look)
+        )
+
+
+def _mark_entries(marks: Marks) -> Iterator[Entry]:
+    entries: dict[str, Entry] = {}
+    for kind, symbol, *_ in marks.cells:
+        if kind == "link":
+            words = "link, to the same letter" if symbol.colour == palette.LINK else "end of a one-way link"
+            entries.setdefault(words, Entry(words, symbol._replace(icon="link")))
+        elif kind == "fence":
+            words = symbol.icon.rpartition(" ")[0]
+            entries.setdefault(words, Entry(words, symbol._replace(icon=f"{words} right"), palette.FLOOR))
+        elif kind == "lock":
+            entries.setdefault(kind, Entry("needs a key or flag", symbol, palette.FLOOR))
+    yield from entries.values()
+
+
+def _name_entries(layer: TileLayer) -> Iterator[Entry]:
+    """Name the keys and flags whose letter is not their name or, if no key is such, show one key."""
+    grid, effects = layer.panel.grid, layer.panel.effects
+    tiles = [*grid._tiles().by_id.values(), *(effects.holdings if effects else ())]
+    keys = {names_in(tile)[0] for tile in tiles if isinstance(tile, Key | Door)}
+    names = [name for name, style in layer.key_styles.items() if style.label != name]
+    if keys and keys.isdisjoint(names):
+        yield Entry("key", layer.symbol_of(Key(min(keys))))
+    for name in names[:_MOST_NAMES]:
+        if name in keys:
+            yield Entry(tile_words(Key(name)).removeprefix("a "), layer.symbol_of(Key(name)))
+        else:
+            yield Entry(name_of(name), layer.named_symbol("letter", [name]))
+    if rest := names[_MOST_NAMES:]:
+        yield Entry(f"and {len(rest):,} more {'keys' if keys.issuperset(rest) else 'names'}")

@@ -15,6 +15,8 @@ FLOOR, FLOOR_LINE, CHEAP_FLOOR, DEAR_FLOOR = "#f2ebdb", "#b9ad92", "#ffffff", "#
 BRICK, HARD_BRICK, MORTAR = "#c0845a", "#93654e", "#5e3b28"
 REACHED, UNREACHED = "#bfe0f7", "#66686f"
 LEDGE, GOLD, GOAL = "#6f6753", "#f5c542", "#0b8a63"
+ICE, GLINT, BELT, CRUMBLE, PIT = "#dcf6f8", "#6cc3d5", "#c4c7cf", "#e2cfa4", "#11131a"
+FENCE, LINK, ARRIVAL = "#3d2c22", "#6236c4", "#e4d9ff"
 BLAST, BLAST_CORE, BLAST_EDGE = "#ffa51f", "#ffee8c", "#8f2d08"
 
 # Blue against orange is the pair that every common kind of colour blindness tells apart.
@@ -47,6 +49,16 @@ def ink_on(colour: Colour) -> Colour:
     """Return the colour of text that has the higher contrast on a background."""
     red, green, blue = ((channel / 255) ** 2.2 for channel in rgb(colour))
     return INK if 0.2126 * red + 0.7152 * green + 0.0722 * blue > _MIDDLE_LUMINANCE else WHITE
+
+
+def mixed(colour: Colour, other: Colour, share: float) -> Colour:
+    """Return a colour that has this share of the other."""
+    return f"#{ramp(colour, other)[round(share * 255)].tobytes().hex()}"
+
+
+def lake_colour(colour: Colour, *, is_open: bool) -> Colour:
+    """Return the ground of a lake whose key or flag has this colour."""
+    return mixed(colour, FLOOR, 0.7) if is_open else mixed(colour, SOLID, 0.25)
 
 
 def badge_colour(flag: str | None) -> Colour:

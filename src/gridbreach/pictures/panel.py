@@ -2,8 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple, TypeAlias
@@ -13,18 +12,46 @@ from numpy.typing import NDArray
 
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
-from gridbreach.model.route import Route
-from gridbreach.model.tiles import Bomb, Key, Loot, Tile
+from gridbreach.model.route import Route, Step
+from gridbreach.model.tiles import Bomb, Key, Loot, Switch, Tile
 
-from .wording import abridged
+from .wording import abridged, place_on
 
 _MOST_LISTED = 30
 
 # Why a cell is singled out: the fatal step, something in the way, something wanted, or a cell of interest.
 Flag: TypeAlias = Literal["fatal", "blocked", "wanted", "target"]
 
-# How many of each Key are held; Bomb() counts the breaks left, and Loot() the loot.
+# How many of each Key are held; Bomb() counts the breaks left, Loot() the loot, and a `flag_item` is 1 while it is set.
 Holdings: TypeAlias = Mapping[Tile, float]
+
+
+def flag_item(name: str) -> Tile:
+    """Return what stands for a flag among holdings."""
+    return Switch(on=name)
+
+
+def flags_held(names: Iterable[str]) -> dict[Tile, float]:
+    return {flag_item(name): 1 for name in sorted(names)}
+
+
+def gains_from(tile: Tile, held: Holdings) -> Holdings:
+    """Return the holdings that a tile alters in an exploration, where nothing is used up and no flag is cleared."""
+    if isinstance(tile, Switch):
+        return flags_held((*tile.on, *tile.toggle))
+    if not isinstance(tile, Key | Bomb | Loot):
+        return {}
+    item = Key(tile.name) if isinstance(tile, Key) else type(tile)()
+    return {item: held.get(item, 0) + 1}
+
+
+def timed_steps(route: Route) -> Iterator[tuple[int, Step]]:
+    """Yield each step with its moment. One that stays in its cell, as after a link to an item, takes no time."""
+    moment, here = 0, Pos(*route.xy[0].tolist())
+    for step in route.steps:
+        moment += step.pos != here or step.action == "travel"
+        here = step.pos
+        yield moment, step
 
 
 class Event(NamedTuple):
@@ -68,6 +95,8 @@ class Play(Effects):
 
     route: Route
     size: int
+    # The moments that a link leads to.
+    arrivals: list[int]
 
     @property
     def length(self) -> int:
@@ -80,8 +109,15 @@ class Play(Effects):
     @cached_property
     def costs(self) -> NDArray[np.float64]:
         """What has been paid by each moment."""
-        paid = [step.cost for step in self.route.steps]
-        return np.cumsum([0] * (self.length + 1 - len(paid)) + paid, dtype=np.float64)
+        paid = np.zeros(self.length + 1)
+        for moment, step in timed_steps(self.route):
+            paid[moment] += step.cost
+        return paid.cumsum()
+
+    @property
+    def travelled(self) -> set[Pos]:
+        """Both ends of each link that is taken."""
+        return {self.route.cells[moment - before] for moment in self.arrivals for before in (0, 1)}
 
 
 @dataclass(frozen=True)
@@ -123,6 +159,9 @@ class Panel:
     holdings: Holdings = field(default_factory=dict)
     animate: Callable[[Panel], Panel] | None = None
 
+    def place(self, pos: Pos) -> str:
+        return place_on(self.grid, pos)
+
     def animated(self) -> Panel:
         return self.animate(self) if self.animate else self
 
@@ -141,14 +180,14 @@ class Panel:
 
     @cached_property
     def effects(self) -> Effects | None:
-        """Those of the play. With no play, each unflagged event after moment 0 opens or empties its cell."""
+        """Those of the play. With no play, each unflagged event after moment 0 opens, empties or presses its cell."""
         if self.play:
             return self.play
-        held, changes = Counter[Tile]({item: int(count) for item, count in self.holdings.items()}), []
+        first = {**self.holdings, **flags_held(self.grid.flags)}
+        held, changes = dict(first), []
         for event in sorted(self.events, key=lambda event: event.moment):
             if event.moment and not event.flag:
                 tile = self.grid[event.pos]
-                taken: list[Tile] = [tile] if isinstance(tile, Key | Bomb | Loot) else []
-                held.update(taken)
-                changes.append(Change(event.moment, [event.pos], {item: held[item] for item in taken}))
-        return Effects(self.holdings, changes) if changes or self.holdings else None
+                held.update(gains := gains_from(tile, held))
+                changes.append(Change(event.moment, [] if isinstance(tile, Switch) else [event.pos], gains))
+        return Effects(first, changes) if changes or first else None

@@ -16,27 +16,33 @@ class Line(NamedTuple):
     """Points in units of cells. At moment `n` the mover is at `points[n * per_step]`.
 
     again: for each step, whether the route has been between those two cells before.
+    jumps: for each step, whether it takes a link. No line is drawn for those.
     """
 
     points: NDArray[np.float64]
     per_step: int
     again: NDArray[np.bool_]
+    jumps: NDArray[np.bool_]
 
 
 def line_of(play: Play, *, curved: bool = True) -> Line:
     cells = play.route.xy.astype(np.int64)
     centres = cells.astype(np.float64) + play.size / 2
     steps = np.diff(cells, axis=0)
+    jumps = np.zeros(len(steps), bool)
+    jumps[np.array(play.arrivals, int) - 1] = True
+    steps[jumps] = (1, 0)
     # The sum of two neighbours names the edge between them, except that two diagonals cross there.
     middles = cells[:-1] + cells[1:]
     edges = (middles[:, 1] * (2 * cells[:, 0].max() + 1) + middles[:, 0]) * 2 + (steps.prod(axis=1) > 0)
+    edges[jumps] = -1 - np.arange(len(play.arrivals))
     earlier, total = _repeats(edges)
     if not curved or not 0 < len(steps) <= _LONGEST_CURVED:
-        return Line(centres, 1, earlier > 0)
+        return Line(centres, 1, earlier > 0, jumps)
     lane, lanes = _repeats(edges * 2 + (steps @ (2, 1) > 0))
     rights = steps[:, ::-1] * (-1, 1) / np.hypot(*steps.T)[:, None]
     offsets = rights * ((total > 1) * (lane + 0.5) * _LANE_WIDTH / np.maximum(lanes * 0.8, 1))[:, None]
-    return Line(_curves(centres, steps, offsets), _SAMPLES, earlier > 0)
+    return Line(_curves(centres, steps, offsets, jumps), _SAMPLES, earlier > 0, jumps)
 
 
 def _repeats(values: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
@@ -51,11 +57,15 @@ def _repeats(values: NDArray[np.int64]) -> tuple[NDArray[np.int64], NDArray[np.i
 
 
 def _curves(
-    centres: NDArray[np.float64], steps: NDArray[np.int64], offsets: NDArray[np.float64]
+    centres: NDArray[np.float64], steps: NDArray[np.int64], offsets: NDArray[np.float64], jumps: NDArray[np.bool_]
 ) -> NDArray[np.float64]:
     """Cross each cell by a cubic curve, from the middle of the step in to the middle of the step out."""
-    way_in, way_out = np.vstack([steps[:1], steps]), np.vstack([steps, steps[-1:]])
-    lane_in, lane_out = np.vstack([offsets[:1], offsets]), np.vstack([offsets, offsets[-1:]])
+    # Where a stretch of walking begins or ends, the line runs straight through the cell.
+    index = np.arange(len(centres))
+    has_in, has_out = np.append(False, ~jumps), np.append(~jumps, False)
+    step_in = np.minimum(index - has_in, len(steps) - 1)
+    step_out = np.where(has_out, index, step_in)
+    way_in, way_out, lane_in, lane_out = steps[step_in], steps[step_out], offsets[step_in], offsets[step_out]
     entry, leaving = centres - way_in / 2 + lane_in, centres + way_out / 2 + lane_out
     # The handles of a bend follow its radius, so lanes stay parallel round corners.
     turning_back = (way_in == -way_out).all(axis=1)[:, None]

@@ -1,15 +1,36 @@
 """The words for tiles and holdings, as captions and event lists use them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from gridbreach.model.tiles import Bomb, Door, Floor, Key, Ledge, Loot, Tile, Wall
-from gridbreach.model.wording import counted, joined, number, printable
+from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import (
+    Bomb,
+    Conveyor,
+    Crumble,
+    Door,
+    Floor,
+    Gate,
+    Key,
+    Ledge,
+    Loot,
+    Switch,
+    Tile,
+    Wall,
+    needs_of,
+)
+from gridbreach.model.wording import counted, joined, listing, number, printable
 
 T = TypeVar("T")
 
 _LONGEST_NAME = 40
 _MOST_NAMES = 12
+
+
+def place_on(grid: Grid, pos: Pos) -> str:
+    """Return a position as the level's editor shows it."""
+    return printable(grid._atlas.place(pos))
 
 
 def name_of(key: str) -> str:
@@ -27,7 +48,29 @@ def keys_named(keys: Iterable[str]) -> str:
     return f"key{'s' if len(names) > 1 else ''} {joined(parts)}" if names else "no keys"
 
 
+def names_listed(names: Iterable[str]) -> str:
+    return listing(list(map(name_of, names)))
+
+
+def needing(needs: Mapping[str, int], joint: str = "that") -> str:
+    """Return the words that a condition adds to a thing, if there is one."""
+    parts = [name_of(name) if count == 1 else f"{count:,} of {name_of(name)}" for name, count in needs.items()]
+    return f" {joint} needs {listing(parts)}" if parts else ""
+
+
 def tile_words(tile: Tile) -> str:
+    match tile:
+        case Gate(needs, unless, cost):
+            shut = f" {'and' if needs else 'that'} is shut by {names_listed(unless)}" if unless else ""
+            return f"a gate{'' if cost == 1 else f' of cost {number(cost)}'}{needing(needs)}{shut}"
+        case Switch(on, off, toggle, needs):
+            deeds = (("sets", on), ("clears", off), ("flips", toggle))
+            does = joined([f"{verb} {names_listed(names)}" for verb, names in deeds if names]) or "does nothing"
+            return f"a switch that {does}{needing(needs, 'and')}"
+    return _noun(tile) + needing(needs_of(tile))
+
+
+def _noun(tile: Tile) -> str:
     match tile:
         case Key("small"):
             return "a small key"
@@ -41,6 +84,10 @@ def tile_words(tile: Tile) -> str:
             return "floor" if cost == 1 else f"floor of cost {number(cost)}"
         case Ledge(direction):
             return f"a ledge going {direction}"
+        case Conveyor(direction):
+            return f"a conveyor going {direction}"
+        case Crumble(fallen):
+            return "fallen floor" if fallen else "crumbling floor"
         case Bomb():
             return "a bomb"
     return type(tile).__name__.lower()
@@ -56,6 +103,8 @@ def _door_words(door: Door) -> str:
 
 
 def holding_words(item: Tile, count: float) -> str:
+    if isinstance(item, Switch):
+        return f"flag {name_of(item.on[0])}"
     if isinstance(item, Key):
         if item.name == "small":
             return counted(count, "small key")

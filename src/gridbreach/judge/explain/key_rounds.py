@@ -12,7 +12,7 @@ from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Door, Goal, Key, Loot, Tile
 from gridbreach.model.wording import counted, place
-from gridbreach.pictures.panel import Event, Heat, Panel
+from gridbreach.pictures.panel import Event, Heat, Holdings, Panel
 from gridbreach.pictures.wording import keys_named, tile_words
 from gridbreach.search.explore import OUTSIDE, explore
 
@@ -51,7 +51,9 @@ def round_by_round(case: Case, solution: Solution, loot: str) -> tuple[Panel, li
     summary = f"From {place(grid.start) if grid.start else 'outside'}, "
     summary += f"{counted(int(np.count_nonzero(rounds)), 'cell')} can be reached in {counted(last, 'round')}."
     heat = Heat("round", rounds, 1, last, spreads=True) if last > 1 else None
-    return Panel(grid, summary, grid.start, reached=rounds > 0, heat=heat, events=tuple(events)), details
+    holdings: Holdings = {Key(name): 1 for name in sorted(case.keys)}
+    panel = Panel(grid, summary, grid.start, reached=rounds > 0, heat=heat, events=tuple(events), holdings=holdings)
+    return panel, details
 
 
 def _rounds(grid: Grid, held: set[str]) -> tuple[NDArray[np.int32], list[set[str]], Iterable[Pos]]:

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.model.tiles import Door, Key, Solid, Tile
-from gridbreach.model.wording import number
+from gridbreach.model.tiles import Gate, Solid, Tile
+from gridbreach.model.wording import number, printable
 from gridbreach.pictures import palette
+from gridbreach.pictures.conditions import Condition, condition_of
 from gridbreach.pictures.crop import Crop, crop_for
-from gridbreach.pictures.icons import ICONS, icon_name
+from gridbreach.pictures.icons import ICONS, Symbol
 from gridbreach.pictures.legend import legend_of
+from gridbreach.pictures.marks import Marks
 from gridbreach.pictures.panel import Effects, Holdings, Panel, Play
 from gridbreach.pictures.route_line import line_of
 from gridbreach.pictures.scene import Scene
@@ -68,11 +70,25 @@ def json_text(data: object) -> str:
 
 def theme() -> Json:
     """Return the icons and colours, which all the scenes of a page share."""
-    colours = ("PAPER", "FAINT", "INK", "WHITE", "GOLD", "FLOOR", "BLAST", "ROUTE", "RETURN", "FLAGS", "HEAT")
+    colours = (
+        "PAPER",
+        "FAINT",
+        "INK",
+        "WHITE",
+        "GOLD",
+        "TEXT",
+        "FLOOR",
+        "PIT",
+        "BLAST",
+        "ROUTE",
+        "RETURN",
+        "FLAGS",
+        "HEAT",
+    )
     return {
         "icons": {
-            name: {"shapes": [_shape(*shape) for shape in shapes], "label": label}
-            for name, (shapes, label) in ICONS.items()
+            name: {"shapes": [_shape(*shape) for shape in shapes], "label": label, "spans": spans}
+            for name, (shapes, label, spans) in ICONS.items()
         },
         "palette": {name.lower(): getattr(palette, name) for name in colours},
     }
@@ -84,6 +100,7 @@ def _shape(points: list[tuple[float, float]], fill: str | None, edge: str | None
 
 def _panel(panel: Panel, crop: Crop, arrays: _Arrays) -> Json:
     layer, heat = TileLayer(panel), panel.heat
+    marks, atlas = Marks(layer), panel.grid._atlas
     layers = {
         "looks": layer.looks,
         "bare": layer.bare,
@@ -98,10 +115,12 @@ def _panel(panel: Panel, crop: Crop, arrays: _Arrays) -> Json:
         "summary": panel.summary,
         "notes": panel.notes,
         "duration": panel.duration,
-        "events": [event._asdict() for event in panel.events],
-        "tiles": {
-            look: {**_tile(tile, layer), "amount": layer.amount_name(look)} for look, tile in layer.tiles.items()
-        },
+        "maps": [{**part._asdict(), "name": printable(part.name)} for part in map(crop.part_of, atlas.areas) if part],
+        "namesMaps": atlas.names_maps,
+        "isJoined": len(atlas.areas) > 1,
+        "events": [{**event._asdict(), "place": panel.place(event.pos)} for event in panel.events],
+        "tiles": {look: _look(look, layer, marks) for look in layer.tiles},
+        "marks": _marks(marks, arrays),
         "pins": layer.pins(),
         "layers": {name: arrays.add(crop.of(array)) for name, array in layers.items() if array is not None},
         "heat": heat
@@ -113,19 +132,56 @@ def _panel(panel: Panel, crop: Crop, arrays: _Arrays) -> Json:
         },
         "play": panel.play and _play(panel.play, arrays),
         "effects": panel.effects and _effects(panel.effects, layer),
-        "legend": [{**entry._asdict(), "tile": entry.tile and _tile(entry.tile, layer)} for entry in legend_of(layer)],
+        "legend": [
+            {**entry._asdict(), "symbol": entry.symbol and _symbol(entry.symbol)} for entry in legend_of(layer, marks)
+        ],
     }
 
 
+def _symbol(symbol: Symbol) -> Json:
+    return {**symbol._asdict(), "ink": palette.ink_on(symbol.colour)}
+
+
 def _tile(tile: Tile, layer: TileLayer) -> Json:
-    dot = layer.dot_colour(tile)
+    symbol = layer.symbol_of(tile)
+    return {**_symbol(symbol), "icon": symbol.icon if symbol.icon in ICONS else None, "words": tile_words(tile)}
+
+
+def _look(look: int, layer: TileLayer, marks: Marks) -> Json:
+    tile, pattern = layer.tiles[look], layer.patterns.get(look)
     return {
-        "words": tile_words(tile),
-        "icon": icon_name(tile) if icon_name(tile) in ICONS else None,
+        **_tile(tile, layer),
+        **(_symbol(pattern) if pattern else {}),
         "solid": isinstance(tile, Solid),
-        "colour": dot,
-        "ink": dot and palette.ink_on(dot),
-        "label": layer.label_of(tile) if isinstance(tile, Key | Door) else None,
+        "dot": None if pattern else layer.dot_colour(tile),
+        "amount": layer.amount_name(look),
+        "turns": _turns(condition_of(tile), marks),
+        "whenMet": "open gate" if isinstance(tile, Gate) else "switch on",
+        "openFill": layer.fill_of(look, is_open=True) if look in layer.lakes else None,
+    }
+
+
+def _turns(condition: Condition | None, marks: Marks) -> list[int] | None:
+    return None if condition is None else marks.timeline.turns[condition]
+
+
+def _marks(marks: Marks, arrays: _Arrays) -> Json:
+    """`cells` has the x and y of each cell of each kind of mark in turn, and each kind says how many are its own."""
+    kinds = [
+        {
+            **_symbol(mark.symbol),
+            "kind": mark.kind,
+            "words": mark.words,
+            "turns": _turns(mark.condition, marks),
+            "whenMet": mark.when_met,
+            "isPinned": mark.is_pinned,
+            "count": len(cells),
+        }
+        for mark, cells in marks.cells.items()
+    ]
+    return {
+        "kinds": kinds,
+        "cells": arrays.add(np.array([pos for cells in marks.cells.values() for pos in cells], int)),
     }
 
 
@@ -136,9 +192,11 @@ def _play(play: Play, arrays: _Arrays) -> Json:
         "costs": play.costs,
         "points": line.points.astype(np.float32),
         "again": line.again,
+        "jumps": line.jumps,
     }
     return {
         "size": play.size,
+        "broken": play.route.broken,
         "perStep": line.per_step,
         "layers": {name: arrays.add(array) for name, array in layers.items()},
     }

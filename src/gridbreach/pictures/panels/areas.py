@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Key, Solid, Wall
-from gridbreach.model.wording import counted, joined, number, place
+from gridbreach.model.wording import counted, joined, number
 from gridbreach.pictures.panel import Event, Heat, Panel
 from gridbreach.pictures.tile_layer import cells_holding
 from gridbreach.pictures.validation import check_shape, mismatch
-from gridbreach.pictures.wording import tile_words
+from gridbreach.pictures.wording import place_on, tile_words
 from gridbreach.search.explore import Exploration
 from gridbreach.search.field import Field
 from gridbreach.search.reach import Reach
@@ -26,10 +26,11 @@ def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
     reached = _fitted(grid, exploration.array)
     stage_of = {name: stage for stage, names in enumerate(exploration.stages) for name in names}
     keys = [(pos, key) for pos in grid.find(Key) if reached[pos.y, pos.x] and isinstance(key := grid[pos], Key)]
+    keys = [(pos, key) for pos, key in keys if not key.needs or key.name in exploration.keys]
     keys.sort(key=lambda found: stage_of.get(found[1].name, len(stage_of)))
     events = (
         *(Event(pos, f"find {tile_words(key)}") for pos, key in keys),
-        *(Event(pos, "find loot") for pos in exploration.loot),
+        *(Event(pos, f"find {tile_words(grid[pos])}") for pos in exploration.loot),
         *(Event(pos, f"{tile_words(grid[pos])} stays locked", flag="blocked") for pos in exploration.locked),
     )
     start = exploration._start
@@ -38,7 +39,7 @@ def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
         counted(len(keys), "key"),
         counted(len(exploration.loot), "loot"),
     ]
-    summary = f"From {place(start) if start else 'outside'}, a player can reach {joined(found)}"
+    summary = f"From {place_on(grid, start) if start else 'outside'}, a player can reach {joined(found)}"
     if locked := len(exploration.locked):
         summary += f"; {counted(locked, 'door')} {'stays' if locked == 1 else 'stay'} locked"
     notes = stage_notes(exploration.stages)
@@ -50,7 +51,7 @@ def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
     reached = _fitted(grid, numbers > 0)
     felled = np.bincount(numbers[reached & cells_holding(grid, Wall)]).tolist()[1:]
     notes = tuple(f"Wave {wave:,} fells {counted(walls, 'wall')}" for wave, walls in enumerate(felled, start=1))
-    summary = f"From {place(waves._origin)}, "
+    summary = f"From {place_on(grid, waves._origin)}, "
     if felled:
         summary += f"{counted(len(felled), 'wave')} {'brings' if len(felled) == 1 else 'bring'} down "
         summary += counted(sum(felled), "wall")
@@ -61,7 +62,7 @@ def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
     if target:
         arrival = int(numbers[target.y, target.x])
         wave = f"wave {arrival:,}" if arrival else "no wave"
-        summary += f"; {wave} reaches {place(target)}"
+        summary += f"; {wave} reaches {place_on(grid, target)}"
         events = (Event(target, f"{wave} reaches the target", arrival or last, "target"),)
     heat = Heat("wave", numbers, 1, last, spreads=True)
     return Panel(grid, f"{summary}.", waves._origin, reached=reached, heat=heat, events=events, notes=notes)
@@ -72,7 +73,7 @@ def field_panel(grid: Grid, field: Field) -> Panel:
     reached = _fitted(grid, np.isfinite(costs))
     heat = _heat("cost", costs, reached)
     goals = field._goals
-    where = f"the goal at {place(goals[0])}" if len(goals) == 1 else counted(len(goals), "goal")
+    where = f"the goal at {place_on(grid, goals[0])}" if len(goals) == 1 else counted(len(goals), "goal")
     summary = f"The field for {where} covers {counted(int(reached.sum()), 'cell')}"
     summary += f", with values from {number(heat.low)} to {number(heat.high)}."
     return Panel(grid, summary, grid.start, goals=goals, reached=reached, heat=heat)
@@ -85,7 +86,7 @@ def reach_panel(grid: Grid, reach: Reach) -> Panel:
         costs[y, x] = cost
     reached = _fitted(grid, np.isfinite(costs))
     budget = "at any cost" if reach._max_cost == np.inf else f"for at most {number(reach._max_cost)}"
-    summary = f"From {place(reach._start)}, {counted(len(reach), 'cell')} can be reached {budget}."
+    summary = f"From {place_on(grid, reach._start)}, {counted(len(reach), 'cell')} can be reached {budget}."
     return Panel(grid, summary, reach._start, reached=reached, heat=_heat("cost", costs, reached))
 
 
@@ -99,5 +100,5 @@ def _fitted(grid: Grid, reached: NDArray[np.bool_]) -> NDArray[np.bool_]:
     inside_solid = reached & cells_holding(grid, Solid)
     if inside_solid.any():
         y, x = divmod(int(inside_solid.argmax()), grid.width)
-        raise mismatch(f"it covers {place(Pos(x, y))}, which is solid")
+        raise mismatch(f"it covers {place_on(grid, Pos(x, y))}, which is solid")
     return reached

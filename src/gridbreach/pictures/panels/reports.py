@@ -6,11 +6,11 @@ from dataclasses import replace
 from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
-from gridbreach.model.tiles import Bomb, Key, Loot
+from gridbreach.model.tiles import Bomb, Floor, Goal, Key, Loot, Start, Switch
 from gridbreach.model.wording import counted, number, sentence
 from gridbreach.pictures.panel import Event, Panel
 from gridbreach.pictures.validation import check_cells
-from gridbreach.pictures.wording import keys_named, tile_words
+from gridbreach.pictures.wording import keys_named, needing, tile_words
 
 from .routes import route_panel
 
@@ -37,10 +37,21 @@ def _ending_fatally(panel: Panel, pos: Pos) -> tuple[Event, ...]:
 def _evidence(panel: Panel, finding: Finding, pos: Pos) -> Event:
     """Return an event at the end of the play, which is when the finding holds."""
     tile = panel.grid[pos]
-    if not isinstance(tile, Key | Bomb | Loot):
+    if isinstance(tile, Floor | Start):
+        # The cell is named for what lies beside its tile, or for the map that it is on.
+        shut = _shut_way(panel.grid, pos)
+        words = f"{shut} is in the way" if shut else "this place is out of reach"
+        return Event(pos, words, panel.duration, "blocked" if shut else "wanted")
+    if not isinstance(tile, Key | Bomb | Loot | Switch | Goal):
         return Event(pos, f"{tile_words(tile)} is in the way", panel.duration, "blocked")
     fate = "is skipped" if finding.kind == "skip" else "is out of reach"
     return Event(pos, f"{tile_words(tile)} {fate}", panel.duration, "wanted")
+
+
+def _shut_way(grid: Grid, pos: Pos) -> str | None:
+    links = (f"a link{needing(link.needs)}" for link in grid.links if link.needs and pos in link[:2])
+    fences = (f"a fence{needing(fence.needs)}" for fence in grid._tiles().wiring.fences.values() if pos in fence[:2])
+    return next(links, None) or next(fences, None)
 
 
 def report_panels(grid: Grid, report: Report, accepted: Collection[Finding] = ()) -> list[Panel]:

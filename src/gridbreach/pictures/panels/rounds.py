@@ -1,10 +1,9 @@
-"""An exploration as a replay. Each round opens the doors whose keys were found in the rounds before it.
+"""An exploration as a replay. Each round opens the doors and gates whose keys and switches were found before it.
 
 The exploration has settled what is reached; this only puts those cells in order. It joins many plays, so nothing
 is used up here.
 """
 
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -12,8 +11,10 @@ from numpy.typing import NDArray
 
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
-from gridbreach.model.tiles import Bomb, Door, Floor, Key, Ledge, Solid, Tile
-from gridbreach.pictures.panel import Event, Heat, Panel
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import Bomb, Conveyor, Door, Floor, Gate, Ice, Key, Ledge, Solid, Switch, Tile, needs_of
+from gridbreach.pictures.conditions import Condition
+from gridbreach.pictures.panel import Event, Heat, Panel, flag_item, flags_held, gains_from
 from gridbreach.pictures.tile_layer import TileLayer
 from gridbreach.pictures.wording import tile_words
 from gridbreach.search.explore import OUTSIDE, explore
@@ -24,56 +25,95 @@ _MOST_CELLS_FLOODED = 100_000_000
 
 
 def in_rounds(panel: Panel) -> Panel:
-    """Return the panel of an exploration with a round for each cell and event, and events for doors and bombs."""
+    """Return the panel of an exploration with a round for each cell and event, and events for what else it meets."""
     layer = TileLayer(panel)
     if not layer.reached.any():
         return panel
-    rounds = _rounds(layer)
-    last = int(rounds.max())
     added = [
         Event(pos, f"{deed} {tile_words(panel.grid[pos])}")
-        for kind, deed in ((Door, "open"), (Bomb, "find"))
+        for kind, deed in ((Door, "open"), (Bomb, "find"), (Switch, "reach"))
         for pos in panel.grid.find(kind)
-        if rounds[pos.y, pos.x]
+        if layer.reached[pos.y, pos.x]
     ]
-    events = [event._replace(moment=int(rounds[event.pos.y, event.pos.x]) or last) for event in (*added, *panel.events)]
-    events.sort(key=lambda event: event.moment)
+    events = [*added, *panel.events]
+    rounds, taken = _rounds(layer, {event.pos: panel.grid[event.pos] for event in events if not event.flag})
+    last = max([int(rounds.max()), *taken.values()])
+    # An item or a switch whose condition never comes to hold is only walked over.
+    events = [
+        event for event in events if event.pos in taken or event not in added or not needs_of(panel.grid[event.pos])
+    ]
+    events = sorted((event._replace(moment=taken.get(event.pos, last)) for event in events), key=lambda e: e.moment)
     return replace(panel, heat=Heat("round", rounds, 1, last, spreads=True), events=tuple(events), animate=None)
 
 
-def _rounds(layer: TileLayer) -> NDArray[np.int32]:
-    """Return the round in which each cell is first reached, or 0."""
+def _rounds(layer: TileLayer, things: dict[Pos, Tile]) -> tuple[NDArray[np.int32], dict[Pos, int]]:
+    """Return the round in which each cell is first reached, or 0, and that in which each thing is first used."""
     panel, grid = layer.panel, _reached_part(layer)
-    keys = [(event.pos, key.name) for event in panel.events if isinstance(key := panel.grid[event.pos], Key)]
-    doors = [tile for tile in layer.tiles.values() if isinstance(tile, Door)]
-    names = {name for _, name in keys}
-    # A door that opens although its key is never found needs a key that the mover brought.
-    brought = Counter({door.key: door.count for door in doors if door.key not in names})
-    rounds, last, found = np.zeros(layer.looks.shape, np.int32), 0, Counter[str]()
+    found, taken = flags_held(panel.grid.flags), dict[Pos, int]()
+    brought = _brought(layer, things)
+    rounds, last = np.zeros(layer.looks.shape, np.int32), 0
     for _ in range(min(_MOST_ROUNDS, _MOST_CELLS_FLOODED // rounds.size)):
-        flood = explore(grid, panel.start or OUTSIDE, mover=Mover(keys=brought + found, picks_up=False))
+        held = {item: found.get(item, 0) + brought.get(item, 0) for item in (*found, *brought)}
+        grid.flags = [item.on[0] for item in held if isinstance(item, Switch)]
+        keys = {item.name: int(count) for item, count in held.items() if isinstance(item, Key)}
+        flood = explore(grid, panel.start or OUTSIDE, mover=Mover(keys=keys, picks_up=False))
         new = flood.array & (rounds == 0)
-        if new.any():
+        usable = [
+            pos
+            for pos, tile in things.items()
+            if pos not in taken and flood.array[pos.y, pos.x] and Condition(needs_of(tile)).holds(held)
+        ]
+        if new.any() or usable:
             last += 1
             rounds[new] = last
-            found = Counter(name for pos, name in keys if rounds[pos.y, pos.x])
-        else:
+            for pos in usable:
+                taken[pos] = last
+                found.update(gains_from(things[pos], found))
+        elif flood.locked:
             # These doors are known to open, if not with the keys found so far.
-            brought += Counter({door.key: door.count for pos in flood.locked if isinstance(door := grid[pos], Door)})
-        if not flood.locked:
+            for door in {door for pos in flood.locked if isinstance(door := grid[pos], Door)}:
+                brought[Key(door.key)] = brought.get(Key(door.key), 0) + door.count
+        else:
+            break
+        if len(taken) == len(things) and not (layer.reached & (rounds == 0)).any():
             break
     rounds[layer.reached & (rounds == 0)] = last + 1
-    return rounds
+    return rounds, taken
+
+
+def _brought(layer: TileLayer, things: dict[Pos, Tile]) -> dict[Tile, float]:
+    """Return the keys that the mover must have brought: those of doors and gates that open, and that nothing gives."""
+    given = {item for tile in things.values() for item in gains_from(tile, {})} | flags_held(
+        layer.panel.grid.flags
+    ).keys()
+    passed = [layer.tiles[look] for look in np.unique(layer.looks[layer.reached]).tolist()]
+    wanted = {tile.key: tile.count for tile in passed if isinstance(tile, Door)}
+    wanted |= {
+        name: count
+        for tile in passed
+        if isinstance(tile, Gate)
+        for name, count in tile.needs.items()
+        if flag_item(name) not in given
+    }
+    return {Key(name): count for name, count in wanted.items() if Key(name) not in given}
 
 
 def _reached_part(layer: TileLayer) -> Grid:
     """Return the reached cells alone, with nothing to break or spend, so that exploring them takes no search."""
     unreached = max(layer.tiles) + 1
     tiles = {look: _without_spending(tile) for look, tile in layer.tiles.items()}
-    return Grid.from_array(np.where(layer.reached, layer.looks, unreached), {**tiles, unreached: Solid()})
+    grid = Grid.from_array(np.where(layer.reached, layer.looks, unreached), {**tiles, unreached: Solid()})
+    for a, b, _, forced, needs in layer.panel.grid.links:
+        # A forced link whose condition comes to hold would cut off what earlier rounds have passed.
+        grid.link(a, b, both=False, forced=forced and not needs, needs=needs)
+    for a, b, needs in layer.panel.grid.fences:
+        grid.fence(a, b, both=False, needs=needs)
+    return grid
 
 
 def _without_spending(tile: Tile) -> Tile:
     if isinstance(tile, Door):
         return Door(tile.key, consumes=False, count=tile.count)
-    return tile if isinstance(tile, Ledge) else Floor()
+    if isinstance(tile, Gate):
+        return Gate(tile.needs)
+    return tile if isinstance(tile, Ledge | Conveyor | Ice) else Floor()

@@ -16,7 +16,7 @@ from .captions import panel_heading, scene_heading, symbols
 from .layout import Label, flow, gap, stacked
 from .painter import Painter
 from .scale import Budget, Scale, scale_for
-from .sprites import tile_sprite
+from .sprites import sprite_of
 
 MOST_FRAMES = 150
 _BUDGET = Budget(usual=900, most=1000)
@@ -78,7 +78,7 @@ def _status(painter: Painter, moment: int) -> Image.Image:
     if panel.effects:
         held = list(panel.effects.holdings_at(moment).items())
         for item, count in held[:_MOST_HOLDINGS]:
-            symbol = tile_sprite(painter.layer, item, round(1.3 * scale.em))
+            symbol = sprite_of(painter.layer.symbol_of(item), round(1.3 * scale.em))
             labels.append(Label(symbol, holding_words(item, count)))
         if len(held) > _MOST_HOLDINGS:
             labels.append(Label(remark=f"and {len(held) - _MOST_HOLDINGS:,} more"))

@@ -1,7 +1,4 @@
-"""The part of a map that lies under the route: rock, floor, bricks, heat and the axes."""
-
-from collections.abc import Sequence
-from itertools import count
+"""The part of a map that lies under the route: rock, floor, patterns and heat."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,27 +9,30 @@ from gridbreach.pictures import palette
 from gridbreach.pictures.panel import Heat
 from gridbreach.pictures.tile_layer import TileLayer
 
+from .axes import draw_axes
 from .lettering import write
 from .scale import Scale
-from .sprites import sprite, stamp
+from .sprites import sprite, sprite_of, stamp
 
 _SMALLEST_NUMBERED_CELL = 28
 _MOST_NUMBERED_CELLS = 2500
 
 
 def backdrop(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8], walls: NDArray[np.bool_]) -> Image.Image:
-    """Return the map in these colours, with bricks where `walls` says, and axes in its margins."""
+    """Return the map in these colours, with bricks where `walls` says, and with its axes."""
     if scale.detailed:
         cells = _in_relief(layer, scale, colours)
-        for y, x in np.argwhere(scale.crop.of(walls)).tolist():
-            stamp(cells, sprite("wall", scale.cell), (x + 0.5) * scale.cell, (y + 0.5) * scale.cell)
+        for look, symbol in layer.patterns.items():
+            pattern, chosen = sprite_of(symbol, scale.cell), layer.looks == look
+            for y, x in np.argwhere(scale.crop.of(chosen & walls if symbol.icon == "wall" else chosen)).tolist():
+                stamp(cells, pattern, (x + 0.5) * scale.cell, (y + 0.5) * scale.cell)
     else:
         cells = Image.fromarray(scale.crop.of(layer.dotted(colours))).reduce(scale.stride)
         cells = cells.resize((scale.width, scale.height), Image.Resampling.NEAREST)
     left, top = scale.corner
     image = Image.new("RGB", (scale.sheet_width, top + scale.height + scale.em), palette.PAPER)
     image.paste(cells, (left, top))
-    _draw_axes(image, scale)
+    draw_axes(image, scale, layer.panel.grid._atlas.areas)
     return image
 
 
@@ -53,22 +53,6 @@ def _in_relief(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8]) -> Im
     image = Image.fromarray(pixels)
     image.paste(palette.INK, mask=Image.fromarray(shade))
     return image
-
-
-def _draw_axes(image: Image.Image, scale: Scale) -> None:
-    crop, size = scale.crop, 0.7 * scale.em
-    gaps = (factor * 10**power for power in count() for factor in (1, 5))
-    gap = next(gap for gap in gaps if gap * scale.zoom >= 3 * scale.em)
-    left, top = scale.corner
-    for x in _ticks(crop.left, crop.width, gap):
-        write(image, scale.pixel(x + 0.5, 0)[0], top - size, str(x), size, palette.FAINT, "m")
-    for y in _ticks(crop.top, crop.height, gap):
-        write(image, left - size / 2, scale.pixel(0, y + 0.5)[1], str(y), size, palette.FAINT, "r")
-
-
-def _ticks(first: int, length: int, gap: int) -> Sequence[int]:
-    """Return the multiples of `gap` along an axis or, if there is none, its first coordinate."""
-    return range(first + -first % gap, first + length, gap) or [first]
 
 
 def write_heat(image: Image.Image, layer: TileLayer, scale: Scale, heat: Heat) -> None:

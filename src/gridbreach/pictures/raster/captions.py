@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from PIL import Image
 
-from gridbreach.model.wording import place
 from gridbreach.pictures import palette
 from gridbreach.pictures.legend import Entry, legend_of
 from gridbreach.pictures.panel import Panel
@@ -14,7 +13,7 @@ from gridbreach.pictures.wording import abridged
 from .layout import Label, flow, gap, heat_scale, paragraph, stacked, table
 from .painter import Painter
 from .scale import Scale
-from .sprites import badge, sprite, stamp, tile_sprite
+from .sprites import badge, sprite_of, stamp
 
 _MOST_NOTES = 12
 
@@ -32,7 +31,7 @@ def panel_heading(panel: Panel, scale: Scale) -> Image.Image:
 def symbols(painter: Painter) -> Image.Image:
     """Return the key to the map's colours and icons."""
     scale, heat = painter.scale, painter.panel.heat
-    labels = [Label(_symbol(entry, painter), remark=entry.words) for entry in legend_of(painter.layer)]
+    labels = [Label(_symbol(entry, scale), remark=entry.words) for entry in legend_of(painter.layer, painter.marks)]
     return stacked([*([heat_scale(scale, heat)] if heat else []), flow(scale, labels)])
 
 
@@ -44,7 +43,7 @@ def event_list(panel: Panel, scale: Scale) -> Image.Image:
         else:
             count, event = entry
             symbol = badge(count, round(1.25 * scale.em), palette.badge_colour(event.flag))
-            labels.append(Label(symbol, event.text, place(event.pos)))
+            labels.append(Label(symbol, event.text, panel.place(event.pos)))
     return table(scale, labels)
 
 
@@ -55,15 +54,21 @@ def note_list(notes: Sequence[str], scale: Scale) -> Image.Image:
     return stacked([paragraph(scale, line, 0.9) for line in lines])
 
 
-def _symbol(entry: Entry, painter: Painter) -> Image.Image | None:
-    side = round(1.15 * painter.scale.em)
-    if entry.tile:
-        return tile_sprite(painter.layer, entry.tile, round(1.3 * painter.scale.em))
+def _symbol(entry: Entry, scale: Scale) -> Image.Image | None:
+    side, symbol = round(1.15 * scale.em), entry.symbol
     if entry.line:
         return Image.new("RGBA", (side, round(0.3 * side)), entry.line)
     if not entry.fill:
-        return sprite(entry.icon, round(0.8 * side) if entry.icon in palette.FLAGS else side) if entry.icon else None
-    swatch = Image.new("RGBA", (side, side), entry.fill)
-    if entry.icon:
-        stamp(swatch, sprite(entry.icon, side), side / 2, side / 2)
+        share = 0.8 if symbol and symbol.icon in palette.FLAGS else 1.13 if symbol and symbol.label else 1
+        return symbol and sprite_of(symbol, round(share * side))
+    swatch = Image.new("RGBA", (2 * side, 2 * side))
+    swatch.paste(entry.fill, (side // 2, side // 2, side // 2 + side, side // 2 + side))
+    if symbol:
+        # A fence stands on the edge of its cell.
+        stamp(
+            swatch,
+            sprite_of(symbol, side),
+            side // 2 + side * (0 if "fence" in symbol.icon else 0.5),
+            side // 2 + side / 2,
+        )
     return swatch

@@ -57,6 +57,17 @@ def stamp_label(image: Image.Image, x: float, y: float, text: str, size: float, 
     ImageDraw.Draw(image).text(corner, text, colour, font, stroke_width=round(font.size / 36))
 
 
+def shortened(text: str, size: float, width: float) -> str:
+    """Return the text or, if that is too wide, its ends: or nothing, if only a letter or two would fit."""
+    shown, kept = text, min(len(text), int(4 * width / size))
+    while width_of(shown, size) > width:
+        kept -= 1
+        if kept < 4:
+            return ""
+        shown = f"{text[: kept // 2]}..{text[-(kept - kept // 2) :]}"
+    return shown
+
+
 def wrapped(text: str, size: float, width: float) -> Iterator[str]:
     """Break text between words, or inside a word that is longer than a line."""
     line = ""

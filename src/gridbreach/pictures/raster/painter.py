@@ -6,17 +6,22 @@ import numpy as np
 from PIL import Image
 
 from gridbreach.model.position import Pos
-from gridbreach.model.tiles import Door, Floor, Goal, Start, Wall
+from gridbreach.model.tiles import Crumble, Door, Gate, Goal, Start, Wall
 from gridbreach.pictures import palette
+from gridbreach.pictures.conditions import condition_of
+from gridbreach.pictures.icons import ICONS
+from gridbreach.pictures.marks import Marks
 from gridbreach.pictures.panel import Event, Heat, Panel, Play
 from gridbreach.pictures.tile_layer import TileLayer
 
 from .backdrop import backdrop, write_heat
 from .route_line import RoutePainter
 from .scale import Scale
-from .sprites import badge, sprite, stamp, tile_sprite
+from .sprites import badge, sprite, sprite_of, stamp
 
 _MOST_ENLARGED = 40
+# In pixels: the smallest cell that has fences, and the smallest dot for the end of a link.
+_SMALLEST_FENCED_CELL, _SMALLEST_DOT = 3, 5
 _MOST_BADGES = 300
 _SMALLEST_CELL_FOR_ALL_BADGES = 24
 
@@ -24,14 +29,14 @@ _SMALLEST_CELL_FOR_ALL_BADGES = 24
 class SpreadingHeat:
     """Shows the map as it ends up where the heat has come, and as it began elsewhere."""
 
-    def __init__(self, layer: TileLayer, scale: Scale, heat: Heat) -> None:
+    def __init__(self, layer: TileLayer, scale: Scale, heat: Heat, lakes: frozenset[int]) -> None:
         self._scale, walls = scale, layer.where(Wall)
         self._fallen = scale.crop.of(walls & layer.reached)
         # What is never reached is greyed at the end.
         moments = np.where(layer.reached, heat.values, layer.panel.duration)
         self._moments = scale.crop.of(moments)[:: scale.stride, :: scale.stride]
-        self._before = backdrop(layer, scale, layer.bare, walls)
-        self._after = backdrop(layer, scale, layer.colours, walls & ~layer.reached)
+        self._before = backdrop(layer, scale, layer.with_open(lakes, layer.bare), walls)
+        self._after = backdrop(layer, scale, layer.with_open(lakes, layer.colours), walls & ~layer.reached)
 
     def at(self, moment: int) -> Image.Image:
         scale = self._scale
@@ -50,19 +55,21 @@ class Painter:
 
     def __init__(self, panel: Panel, scale: Scale) -> None:
         self.panel, self.scale, self.layer = panel, scale, TileLayer(panel)
+        self.marks = Marks(self.layer)
+        self._backdrops: dict[frozenset[int], Image.Image] = {}
         self._things = self.layer.things() if scale.detailed else self.layer.pins()
 
     def still(self) -> Image.Image:
-        """Return the map with everything that is taken or opened still in its place."""
+        """Return the map with everything that is taken or opened still in its place, and gates as they began."""
         panel, layer = self.panel, self.layer
-        image = self._backdrop.copy()
+        image = self._backdrop(-1)
         if panel.heat:
             write_heat(image, layer, self.scale, panel.heat)
-        if panel.play:
-            self._draw_play(image, panel.play, panel.duration)
-            if panel.play.size == 1 and isinstance(layer.tile_at(panel.play.end), Floor):
+        if play := panel.play:
+            self._draw_play(image, play, panel.duration)
+            if play.size == 1 and not layer.has_icon(play.end) and not isinstance(layer.tile_at(play.end), Wall):
                 stamp(image, sprite("end", self.scale.pin), *self.route_painter.mover_at(panel.duration))
-        self._draw_things(image, gone=set())
+        self._draw_things(image, set(), -1)
         self._draw_events(image, panel.duration)
         return image
 
@@ -72,52 +79,82 @@ class Painter:
             return self.still()
         gone = set(self.panel.effects.changed_by(moment) if self.panel.effects else ())
         if play := self.panel.play:
-            image = self._backdrop.copy()
+            image = self._backdrop(moment)
+            for pos in gone:
+                if isinstance(self.layer.tile_at(pos), Crumble):
+                    stamp(image, sprite("pit", max(self.scale.cell, _SMALLEST_DOT)), *self.scale.centre(pos))
             self._draw_play(image, play, moment)
-            self._draw_things(image, gone)
+            self._draw_things(image, gone, moment)
             side = max(self.scale.pin, round((play.size - 0.5) * self.scale.zoom))
             stamp(image, sprite("mover", side), *self.route_painter.mover_at(moment))
         else:
-            image = self._spreading_heat.at(moment) if self.panel.heat else self._backdrop.copy()
-            self._draw_things(image, gone)
+            image = self._spreading_heat.at(moment) if self.panel.heat else self._backdrop(moment)
+            self._draw_things(image, gone, moment)
         self._draw_events(image, moment)
         return image
 
     @cached_property
     def route_painter(self) -> RoutePainter:
         assert self.panel.play
-        return RoutePainter(self.panel.play, self.scale, self._backdrop.size)
+        return RoutePainter(self.panel.play, self.scale, self._backdrop(-1).size)
 
     @cached_property
     def _spreading_heat(self) -> SpreadingHeat:
         assert self.panel.heat
-        return SpreadingHeat(self.layer, self.scale, self.panel.heat)
+        return SpreadingHeat(self.layer, self.scale, self.panel.heat, self.marks.open_lakes(-1))
 
-    @cached_property
-    def _backdrop(self) -> Image.Image:
-        return backdrop(self.layer, self.scale, self.layer.colours, self.layer.where(Wall))
+    def _backdrop(self, moment: int) -> Image.Image:
+        """Return a copy to draw on. The last backdrop is kept, since lakes seldom open or shut."""
+        layer, lakes = self.layer, self.marks.open_lakes(moment)
+        if lakes not in self._backdrops:
+            self._backdrops = {
+                lakes: backdrop(layer, self.scale, layer.with_open(lakes, layer.colours), layer.where(Wall))
+            }
+        return self._backdrops[lakes].copy()
 
     def _draw_play(self, image: Image.Image, play: Play, moment: int) -> None:
         scale = self.scale
-        side = max(0.9 * scale.cell, scale.pin / (1 if len(play.changes) <= _MOST_ENLARGED else 2))
-        for pos in play.changed_by(moment):
-            if isinstance(self.layer.tile_at(pos), Wall):
-                stamp(image, sprite("rubble", round(side)), *scale.centre(pos))
+        broken = [pos for pos in play.changed_by(moment) if isinstance(self.layer.tile_at(pos), Wall)]
+        side = max(0.9 * scale.cell, scale.pin / (1 if len(play.route.broken) <= _MOST_ENLARGED else 2))
+        for pos in broken:
+            stamp(image, sprite("rubble", round(side)), *scale.centre(pos))
         self.route_painter.draw(image, moment)
         if play.size > 1 and scale.detailed:
             for when in (0, moment):
                 stamp(image, sprite("body", play.size * scale.cell), *self.route_painter.mover_at(when))
 
-    def _draw_things(self, image: Image.Image, gone: set[Pos]) -> None:
+    def _draw_things(self, image: Image.Image, gone: set[Pos], moment: int) -> None:
         layer, scale = self.layer, self.scale
         few = len(self._things) <= _MOST_ENLARGED
         for pos in self._things:
             tile = layer.tile_at(pos)
             side = scale.pin if isinstance(tile, Start) or (few and isinstance(tile, Goal)) else scale.icon
+            symbol = layer.symbol_of(tile)
+            if self.marks.timeline.holds(condition_of(tile), moment):
+                symbol = symbol._replace(icon="open gate" if isinstance(tile, Gate) else "switch on")
             if pos not in gone:
-                stamp(image, tile_sprite(layer, tile, side), *scale.centre(pos))
+                stamp(image, sprite_of(symbol, side), *scale.centre(pos))
             elif isinstance(tile, Door):
-                stamp(image, sprite("doorway", side, layer.colour_of(tile)), *scale.centre(pos))
+                stamp(image, sprite("doorway", side, symbol.colour), *scale.centre(pos))
+        self._draw_marks(image, gone, moment)
+
+    def _draw_marks(self, image: Image.Image, gone: set[Pos], moment: int) -> None:
+        scale = self.scale
+        for mark, cells in self.marks.cells.items():
+            symbol = self.marks.symbol_at(mark, moment)
+            if not symbol:
+                continue
+            if scale.detailed or mark.is_pinned:
+                small = sprite_of(symbol, scale.cell if ICONS[symbol.icon].spans else scale.icon)
+            elif mark.kind == "link":
+                small = sprite("link", max(scale.cell, _SMALLEST_DOT), symbol.colour)
+            elif mark.kind == "fence" and scale.cell >= _SMALLEST_FENCED_CELL:
+                small = sprite(symbol.icon, scale.cell, symbol.colour)
+            else:
+                continue
+            for pos in cells:
+                if mark.kind != "lock" or pos not in gone:
+                    stamp(image, small, *scale.centre(pos))
 
     @cached_property
     def _numbered(self) -> list[tuple[int, Event]]:

@@ -40,9 +40,13 @@ class RoutePainter:
     def draw(self, image: Image.Image, moment: int) -> None:
         """Draw the steps up to `moment`, which must not be earlier than at the last call."""
         if moment > self._drawn:
-            changes = self._drawn + 1 + np.flatnonzero(np.diff(self._line.again[self._drawn : moment]))
+            steps = slice(self._drawn, moment)
+            changes = (
+                self._drawn + 1 + np.flatnonzero(np.diff(self._line.again[steps]) | np.diff(self._line.jumps[steps]))
+            )
             for first, last in pairwise([self._drawn, *changes.tolist(), moment]):
-                self._add(first, last)
+                if not self._line.jumps[first]:
+                    self._add(first, last)
             self._smooth_round(self._between(self._drawn, moment))
             self._drawn = moment
         image.paste(self._smooth, mask=self._smooth)

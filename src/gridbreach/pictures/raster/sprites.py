@@ -4,10 +4,8 @@ from functools import lru_cache
 
 from PIL import Image, ImageDraw
 
-from gridbreach.model.tiles import Door, Key, Tile
 from gridbreach.pictures import palette
-from gridbreach.pictures.icons import ICONS, KEY_COLOUR, OVERHANG, icon_name
-from gridbreach.pictures.tile_layer import TileLayer
+from gridbreach.pictures.icons import ICONS, KEY_COLOUR, OVERHANG, Symbol
 
 from .lettering import stamp_label
 
@@ -23,19 +21,22 @@ def sprite(name: str, side: int, colour: palette.Colour = palette.WHITE, label: 
     for shape in icon.shapes:
         points = [(margin + x * scale, margin + y * scale) for x, y in shape.points]
         if shape.edge:
-            pen.line(points + points[:2], shape.edge, round(shape.width * scale), joint="curve")
+            pen.line(
+                points + points[:2],
+                colour if shape.edge == KEY_COLOUR else shape.edge,
+                round(shape.width * scale),
+                joint="curve",
+            )
         if shape.fill:
             pen.polygon(points, colour if shape.fill == KEY_COLOUR else shape.fill)
-    if icon.label:
+    if icon.label and label:
         x, y, size = (value * scale for value in icon.label)
         stamp_label(image, margin + x, margin + y, label, size, palette.ink_on(colour))
     return image.reduce(_OVERSAMPLING)
 
 
-def tile_sprite(layer: TileLayer, tile: Tile, side: int) -> Image.Image:
-    if isinstance(tile, Key | Door):
-        return sprite(icon_name(tile), side, layer.colour_of(tile), layer.label_of(tile))
-    return sprite(icon_name(tile), side)
+def sprite_of(symbol: Symbol, side: int) -> Image.Image:
+    return sprite(symbol.icon, side, symbol.colour, symbol.label)
 
 
 @lru_cache(maxsize=256)

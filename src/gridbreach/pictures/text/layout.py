@@ -2,22 +2,25 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import NamedTuple, TypeAlias
 
-from gridbreach.model.wording import place
+from gridbreach.model.grid import Grid
+from gridbreach.model.wording import counted, printable
 from gridbreach.pictures import palette
 from gridbreach.pictures.panel import Panel
 from gridbreach.pictures.scene import Scene
 from gridbreach.pictures.wording import abridged
 
 from .map import Span, TextMap
+from .sheet import Sheet
 
 Line: TypeAlias = list[Span]
 
 _MOST_NOTES = 12
 # Cells are two columns wide, and so about square, unless that makes the map wider than this.
 _WIDEST_SQUARE_MAP = 240
-_SMALLEST_RULED_MAP = 11
+_WIDEST_LEGEND = 100
 
 
 class Room(NamedTuple):
@@ -30,14 +33,16 @@ class Room(NamedTuple):
 
 def scene_lines(scene: Scene, room: Room) -> Iterator[Line]:
     grid = scene.panels[0].grid
-    fits = grid.width <= room.columns and grid.height <= room.rows
+    sheets, is_left_out = _sheets(grid), False
     if scene.title:
         yield [Span(scene.title, bold=True)]
     for index, panel in enumerate(scene.featured):
         if index:
             yield []
-        if fits:
-            yield from _map_lines(panel, room)
+        shown = _fitting(sheets, panel, room)
+        is_left_out |= len(shown) < len(sheets)
+        if shown:
+            yield from _map_lines(panel, shown, room, named=grid._atlas.names_maps)
         yield from _event_lines(panel)
         yield from _note_lines(panel.notes)
         if panel.summary:
@@ -47,7 +52,9 @@ def scene_lines(scene: Scene, room: Room) -> Iterator[Line]:
     yield from _note_lines(scene.footnotes)
     if scene.summary:
         yield [Span(scene.summary)]
-    if not fits:
+    if is_left_out and len(sheets) > 1:
+        yield [Span(f"There is no room to print all {counted(len(sheets), 'map')}; see them with --out map.html.")]
+    elif is_left_out:
         yield [Span(f"The map ({grid.width} x {grid.height}) is too large to print; see it with --out map.png.")]
 
 
@@ -55,33 +62,52 @@ def plain_text(scene: Scene, room: Room) -> str:
     return "\n".join("".join(span.text for span in line).rstrip() for line in scene_lines(scene, room))
 
 
-def _map_lines(panel: Panel, room: Room) -> Iterator[Line]:
-    width, height = panel.grid.width, panel.grid.height
-    columns = 2 if 2 * width <= min(room.columns, _WIDEST_SQUARE_MAP) else 1
-    margin = len(f"{height - 1} ")
-    if max(width, height) < _SMALLEST_RULED_MAP or margin + columns * width > room.columns:
-        margin = 0
-    if margin:
-        ticks = "".join(str(x).ljust(10) for x in range(0, width, 10 // columns))
-        ticks = ticks.rstrip()
-        if margin + len(ticks) > room.columns:
-            ticks = ticks.rpartition(" ")[0]
-        yield [Span(" " * margin + ticks, palette.FAINT)]
+def _sheets(grid: Grid) -> list[Sheet]:
+    fences = {(fence.a, fence.b): fence.needs for fence in grid.fences}
+    return [Sheet(area, fences) for area in grid._atlas.areas]
+
+
+def _fitting(sheets: list[Sheet], panel: Panel, room: Room) -> list[Sheet]:
+    """Return all the maps if they fit, or else those where something happens, or else those of flagged events."""
+    flagged = [event.pos for event in panel.events if event.flag]
+    marked = [
+        *(event.pos for event in panel.events),
+        *filter(None, [panel.start]),
+        *([panel.play.end] if panel.play else []),
+    ]
+    choices = ([sheet for sheet in sheets if any(map(sheet.area.holds, cells))] for cells in (marked, flagged))
+    for chosen in chain([sheets], choices):
+        if sum(sheet.height for sheet in chosen) <= room.rows and all(s.width(1) <= room.columns for s in chosen):
+            return chosen
+    return []
+
+
+def _map_lines(panel: Panel, sheets: list[Sheet], room: Room, *, named: bool) -> Iterator[Line]:
+    columns = 2 if all(sheet.width(2) <= min(room.columns, _WIDEST_SQUARE_MAP) for sheet in sheets) else 1
     text_map = TextMap(panel, columns, lines=room.lines)
-    fatal_rows = {event.pos.y for event in panel.events if event.flag == "fatal"}
-    pointer = Span(" <- fatal", palette.FLAGS["fatal"], bold=True)
-    has_room = margin + columns * width + len(pointer.text) <= room.columns
-    for y, row in enumerate(text_map.rows):
-        ruler = [Span(f"{y} ".rjust(margin), palette.FAINT)] if margin else []
-        yield [*ruler, *row, *([pointer] if y in fatal_rows and has_room else [])]
-    if text_map.legend:
-        yield [Span(text_map.legend, palette.FAINT)]
+    fatal = [event.pos for event in panel.events if event.flag == "fatal"]
+    for sheet in sheets:
+        if named:
+            yield [Span(printable(sheet.area.name), bold=True)]
+        yield from sheet.lines(text_map, room.columns, fatal)
+    for line in _wrapped(text_map.legend, min(room.columns, _WIDEST_LEGEND)):
+        yield [Span(line, palette.FAINT)]
+
+
+def _wrapped(entries: list[str], width: float) -> list[str]:
+    lines: list[str] = []
+    for entry in entries:
+        if lines and len(longer := f"{lines[-1]}   {entry}") <= width:
+            lines[-1] = longer
+        else:
+            lines.append(entry)
+    return lines
 
 
 def _event_lines(panel: Panel) -> Iterator[Line]:
     entries = panel.listed
     digits = len(str(len(panel.events)))
-    widest = max((len(place(entry[1].pos)) for entry in entries if not isinstance(entry, int)), default=0)
+    widest = max((len(panel.place(entry[1].pos)) for entry in entries if not isinstance(entry, int)), default=0)
     for entry in entries:
         if isinstance(entry, int):
             yield [Span(f"  ... {entry:,} more", palette.FAINT)]
@@ -89,7 +115,7 @@ def _event_lines(panel: Panel) -> Iterator[Line]:
             count, event = entry
             yield [
                 Span(f"  {count:>{digits}}. ", bold=True),
-                Span(f"{place(event.pos):<{widest}} ", palette.FAINT),
+                Span(f"{panel.place(event.pos):<{widest}} ", palette.FAINT),
                 Span(event.text, palette.FLAGS["fatal"] if event.flag == "fatal" else None),
             ]
 

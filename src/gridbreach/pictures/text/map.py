@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -9,13 +10,31 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridbreach.model.glyphs import DEFAULT_GLYPHS
-from gridbreach.model.tiles import Door, Floor, Key, Solid, Tile, Wall
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import (
+    Conveyor,
+    Crumble,
+    Door,
+    Floor,
+    Gate,
+    Ice,
+    Key,
+    Ledge,
+    Solid,
+    Switch,
+    Tile,
+    Wall,
+    names_in,
+    needs_of,
+)
 from gridbreach.model.wording import number
 from gridbreach.pictures import palette
+from gridbreach.pictures.conditions import condition_of
 from gridbreach.pictures.key_styles import name_in
-from gridbreach.pictures.panel import Heat, Panel
+from gridbreach.pictures.marks import Marks
+from gridbreach.pictures.panel import Heat, Panel, Play
 from gridbreach.pictures.tile_layer import TileLayer
-from gridbreach.pictures.wording import name_of
+from gridbreach.pictures.wording import name_of, tile_words
 
 
 class Span(NamedTuple):
@@ -31,31 +50,70 @@ _ONCE = " ─│┌──┐┬│└│├┘┴┤┼"
 _AGAIN = " ═║╔══╗╦║╚║╠╝╩╣╬"
 _PLAIN = " =|=====|=|====="
 
-LINE_CHARACTERS = _ONCE + _AGAIN
+# A fence between columns, and between rows.
+_FENCES, _PLAIN_FENCES = "┃━", "|-"
+
+LINE_CHARACTERS = _ONCE + _AGAIN + _FENCES
 
 
 class TextMap:
-    """Cells of one or two columns. The second holds an event's number, or carries the route across."""
+    """Cells of one or two columns. The second holds an event's number or a label, or carries the route across."""
 
     def __init__(self, panel: Panel, columns: int, *, lines: bool) -> None:
-        self._panel, self._layer, self._columns = panel, TileLayer(panel), columns
+        self._panel, self._layer, self.columns = panel, TileLayer(panel), columns
         self._once, self._again = (_ONCE, _AGAIN) if lines else (_PLAIN, _PLAIN)
+        self._fences, self._marks = _FENCES if lines else _PLAIN_FENCES, Marks(self._layer)
+        self._colours = self._layer.with_open(self._marks.open_lakes(-1), self._layer.colours)
+        self._walked: dict[tuple[int, int], Counter[tuple[int, int]]] = {}
         self._explained: dict[str, str] = {}
         self._digits = _digits_of(panel.heat, self._layer.reached) if panel.heat else None
         self.rows = self._bare_rows()
         if panel.play:
-            self._draw_route(panel.play.route.cells)
+            self._draw_route(panel.play)
+        self._draw_links()
         self._number_events()
 
     @property
-    def legend(self) -> str:
+    def legend(self) -> list[str]:
         """The meaning of those characters that are not in the default legend."""
-        return "   ".join(f"{characters} {meaning}" for characters, meaning in self._explained.items())
+        return [f"{characters} {meaning}" for characters, meaning in self._explained.items()]
+
+    def edge(self, a: Pos, b: Pos, onward: Mapping[str, int] | None, back: Mapping[str, int] | None) -> Span:
+        """Return what lies between a cell and the next, given the `needs` of any fence that stops each way."""
+        is_row = a.x == b.x
+        width, cell = self.columns if is_row else 1, self.rows[a.y][a.x]
+        paper = self._paper_between(a, b)
+        if needs := onward or back:
+            symbol = self._layer.named_symbol("", needs)
+            text = self._explain("?", "needs a key or flag") + self._lettered(next(iter(needs))).upper()
+            return Span(text[:width].ljust(width), palette.ink_on(symbol.colour), symbol.colour, bold=True)
+        if onward is not None and back is not None:
+            self._explain(" ".join(self._fences), "fence")
+            return Span(self._fences[is_row] * width, palette.FENCE, paper, bold=True)
+        if onward is not None or back is not None:
+            self._explain("< > ^ v", "between cells: one way only")
+            return Span(("><", "v^")[is_row][onward is not None].ljust(width), palette.FENCE, paper, bold=True)
+        if passes := self._walked.get(a, Counter())[_DOWN if is_row else _RIGHT]:
+            stroke = (self._again if passes > 1 else self._once)[2 if is_row else 1]
+            return Span(stroke.ljust(width), palette.RETURN if passes > 1 else palette.ROUTE, paper, bold=True)
+        return cell._replace(text="#" * width) if paper == palette.SOLID else Span(" " * width, None, paper)
+
+    def corner(self, pos: Pos) -> Span:
+        """Return what lies between a cell and those to its right and below it."""
+        paper = self._paper_between(*(Pos(pos.x + dx, pos.y + dy) for dx in (0, 1) for dy in (0, 1)))
+        return Span("#" if paper == palette.SOLID else " ", palette.SOLID_EDGE, paper)
+
+    def _paper_between(self, *cells: Pos) -> palette.Colour:
+        open_cells = [pos for pos in cells if not isinstance(self._layer.tile_at(pos), Solid)]
+        return self._paper(*open_cells[0]) if open_cells else palette.SOLID
+
+    def _paper(self, x: int, y: int) -> palette.Colour:
+        return f"#{self._colours[y, x].tobytes().hex()}"
 
     def _bare_rows(self) -> list[list[Span]]:
         """Work out each different cell once, since a map may have millions."""
         layer = self._layer
-        traits = [(channel, 256) for channel in np.moveaxis(layer.colours, 2, 0)] + [(layer.reached, 2)]
+        traits = [(channel, 256) for channel in np.moveaxis(self._colours, 2, 0)] + [(layer.reached, 2)]
         if self._digits is not None:
             traits.append((self._digits, 10))
         if layer.amounts is not None:
@@ -73,23 +131,28 @@ class TextMap:
     def _tile(self, x: int, y: int) -> Span:
         layer, panel = self._layer, self._panel
         tile = layer.tile_at((x, y))
-        paper = f"#{layer.colours[y, x].tobytes().hex()}"
+        paper = self._paper(x, y)
         reached = panel.reached is not None and panel.reached[y, x]
         if reached and panel.heat and self._digits is not None and isinstance(tile, layer.numbered):
             self._explain("0-9", _meaning_of_digits(panel.heat, on_walls=layer.numbered is Wall))
             return self._cell(str(self._digits[y, x]), palette.ink_on(paper), paper)
         if isinstance(tile, Solid | Wall):
             ink = palette.SOLID_EDGE if isinstance(tile, Solid) else palette.MORTAR
-            return Span(DEFAULT_GLYPHS[tile] * self._columns, ink, paper)
+            return Span(DEFAULT_GLYPHS[tile] * self.columns, ink, paper)
         if isinstance(tile, Floor):
             if reached and not panel.heat:
                 return self._cell(self._explain(":", "reached"), palette.ROUTE, paper)
             return self._cell(self._floor(x, y), palette.FLOOR_LINE, paper)
+        if layer.looks[y, x] in layer.patterns:
+            return self._cell(self._ground(tile), palette.mixed(palette.ink_on(paper), paper, 0.4), paper)
         paper = layer.dot_colour(tile) or paper
-        return self._cell(self._glyph(tile), palette.ink_on(paper), paper, bold=True)
+        text = self._glyph(tile)
+        if needs_of(tile) and len(text) < self.columns:
+            text += self._explain("?", "needs a key or flag")
+        return self._cell(text, palette.ink_on(paper), paper, bold=True)
 
     def _cell(self, text: str, ink: palette.Colour, paper: palette.Colour | None, *, bold: bool = False) -> Span:
-        return Span(text.ljust(self._columns), ink, paper, bold)
+        return Span(text[: self.columns].ljust(self.columns), ink, paper, bold)
 
     def _explain(self, characters: str, meaning: str) -> str:
         self._explained.setdefault(characters, meaning)
@@ -101,9 +164,35 @@ class TextMap:
             return "."
         return self._explain("~", "dear floor") if cost > 1 else self._explain(",", "cheap floor")
 
+    def _ground(self, tile: Tile) -> str:
+        match tile:
+            case Ice():
+                return self._explain("`", "ice")
+            case Crumble(fallen):
+                return self._explain(")", "fallen floor") if fallen else self._explain(";", "crumbling floor")
+            case Conveyor(direction):
+                return self._explain(DEFAULT_GLYPHS[Ledge(direction)] * self.columns, "conveyor")
+        letters = "".join(map(self._lettered, names_in(tile)[:1])) if len(self._layer.lakes) > 1 else ""
+        return self._explain(f'"{letters}'[: self.columns], tile_words(tile).replace("a gate", "ground", 1))
+
+    def _lettered(self, name: str) -> str:
+        """Return the letter of a name, or nothing if it has no single one or there is no room."""
+        label = self._layer.key_styles[name].label
+        if len(label) > 1 or self.columns == 1:
+            return ""
+        if label != name:
+            self._explain(f"{label} {label.upper()}", name_of(name))
+        return label
+
     def _glyph(self, tile: Tile) -> str:
+        if isinstance(tile, Switch | Gate):
+            letter = "".join(map(self._lettered, names_in(tile)[:1]))
+            if isinstance(tile, Switch):
+                return self._explain("_", "switch") + letter
+            is_open = self._marks.timeline.holds(condition_of(tile), -1)
+            return (self._explain("'", "open gate") if is_open else self._explain("]", "gate")) + letter.upper()
         if not isinstance(tile, Key | Door):
-            return DEFAULT_GLYPHS[tile]
+            return DEFAULT_GLYPHS[type(tile)() if needs_of(tile) else tile]
         name = name_in(tile)
         if name == "small":
             return "-" if isinstance(tile, Key) else "+"
@@ -113,28 +202,41 @@ class TextMap:
             return "(" if isinstance(tile, Key) else "["
         if label != name:
             self._explain(f"{label} {label.upper()}", name_of(name))
-        return self._layer.label_of(tile)
+        return label if isinstance(tile, Key) else label.upper()
 
-    def _draw_route(self, cells: tuple[tuple[int, int], ...]) -> None:
-        walked: dict[tuple[int, int], Counter[tuple[int, int]]] = {pos: Counter() for pos in cells}
-        for (x, y), (next_x, next_y) in pairwise(cells):
-            walked[x, y][next_x - x, next_y - y] += 1
-            walked[next_x, next_y][x - next_x, y - next_y] += 1
+    def _draw_links(self) -> None:
+        for mark, cells in self._marks.cells.items():
+            icon, paper, label = mark.symbol
+            for x, y in cells if mark.kind == "link" else ():
+                sign = self._explain("{", "link") if paper == palette.LINK else self._explain("}", "end of a link")
+                # Beside a tile's own glyph, there is room only for the sign.
+                text = sign + label * (len(label) == 1) if icon == "link" else self.rows[y][x].text[0] + sign
+                self.rows[y][x] = self._cell(text, palette.ink_on(paper), paper, bold=True)
+
+    def _draw_route(self, play: Play) -> None:
+        cells, arrivals, walked = play.route.cells, set(play.arrivals), self._walked
+        walked.update((pos, Counter()) for pos in cells)
+        for moment, ((x, y), (next_x, next_y)) in enumerate(pairwise(cells), start=1):
+            if moment not in arrivals:
+                walked[x, y][next_x - x, next_y - y] += 1
+                walked[next_x, next_y][x - next_x, y - next_y] += 1
         for (x, y), exits in walked.items():
             cell, tile = self.rows[y][x], self._layer.tile_at((x, y))
-            if isinstance(tile, Floor):
+            if isinstance(tile, Wall):
+                cell = cell._replace(text=cell.text[0])
+            elif isinstance(tile, Floor | Ice) or self._layer.looks[y, x] in self._layer.lakes:
                 again = max(exits.values(), default=0) > 1
                 stroke = self._explain("&", "end") if (x, y) == cells[-1] else self._stroke(exits)
                 cell = Span(stroke, palette.RETURN if again else palette.ROUTE, cell.paper, bold=True)
             across = " " if not exits[_RIGHT] else (self._again if exits[_RIGHT] > 1 else self._once)[1]
-            self.rows[y][x] = cell._replace(text=(cell.text[0] + across)[: self._columns])
+            self.rows[y][x] = cell._replace(text=(cell.text.rstrip() + across)[: self.columns])
 
     def _stroke(self, exits: Counter[tuple[int, int]]) -> str:
         slants = {dx * dy for dx, dy in exits if dx and dy}
         if slants:
             return "\\" if 1 in slants else "/"
         sides = sum(1 << bit for bit, side in enumerate((_RIGHT, _DOWN, _LEFT, _UP)) if exits[side])
-        if max(exits.values()) == 1:
+        if max(exits.values(), default=1) == 1:
             return self._once[sides]
         if self._again != self._once:
             self._explain(self._again[1] * 2, "walked again")
@@ -146,9 +248,9 @@ class TextMap:
             cell = bare[pos]
             if cell.text[0].isdigit():
                 # Beside a digit of heat, the event's number would read as part of it.
-                cell = cell._replace(text=("!" if flag == "target" else ".").ljust(self._columns))
+                cell = cell._replace(text=("!" if flag == "target" else ".").ljust(self.columns))
             # The number takes the glyph's place only if it has to, and gives up if even that is not enough.
-            spare = self._columns - len(str(count))
+            spare = self.columns - len(str(count))
             if spare >= 0:
                 cell = cell._replace(text=cell.text[:spare] + str(count), bold=True)
             if flag:

@@ -1,7 +1,7 @@
 // What is written round the map: the summary, the inventory, the notes, the scale of heat and the legend.
 
 import { fillList, part } from "./dom.js";
-import { palette, symbol } from "./icons.js";
+import { legendSymbol, palette } from "./icons.js";
 
 export class Captions {
   load(replay) {
@@ -13,7 +13,7 @@ export class Captions {
     part("holding").hidden = !replay.changes.length && !replay.inventory().length;
     part("unspent").hidden = Boolean(replay.play);
     fillList(part("notes"), replay.notes);
-    fillList(part("legend"), replay.legend, (entry) => [symbol(entry), entry.words]);
+    fillList(part("legend"), replay.legend, (entry) => [legendSymbol(entry), entry.words]);
     part("scale").hidden = !heat;
     if (heat) {
       part("scale-caption").textContent = heat.caption;
@@ -31,6 +31,6 @@ export class Captions {
     const held = replay.inventory();
     if (held.length === this.held?.length && held.every((item, index) => item === this.held[index])) return;
     this.held = held;
-    fillList(part("inventory"), held, (tile) => [symbol({ icon: tile.icon, tile }), tile.words]);
+    fillList(part("inventory"), held, (tile) => [legendSymbol({ symbol: tile }), tile.words]);
   }
 }

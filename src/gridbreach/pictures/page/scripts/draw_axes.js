@@ -1,25 +1,57 @@
-// The coordinates along the top and the left. They hug the map, and stay in sight when it slides under them.
+// The coordinates along each map's top and left, as its editor shows them, and the names of joined maps.
+// They hug their map, and stay in sight when it slides under them.
 
+import { Box } from "./box.js";
 import { AXES } from "./camera.js";
 import { palette } from "./icons.js";
 
 const LEAST_TICK_GAP = 40;
+// In pixels. Only one cell lies between two joined maps, and their ticks must fit in it.
+const SMALLEST_TICKED_CELL = 14;
+const NARROWEST_NAME = 34;
 
-export function drawAxes({ pen, camera }, area) {
-  const map = camera.pixelsOf(camera.bounds);
-  const [left, top] = [Math.max(map.left, AXES.left), Math.max(map.top, AXES.top)];
-  if (area.left >= left && area.top >= top) return;
-  pen.fillStyle = palette.paper;
-  if (map.left < AXES.left) pen.fillRect(0, 0, AXES.left, camera.height);
-  if (map.top < AXES.top) pen.fillRect(0, 0, camera.width, AXES.top);
-  const cells = camera.cellsIn(camera.frame.grown(-camera.zoom / 2));
+export function drawAxes({ pen, camera, replay }, area) {
+  const whole = camera.pixelsOf(camera.bounds);
+  Object.assign(pen, { fillStyle: palette.paper, font: "11px system-ui, sans-serif", textBaseline: "middle" });
+  if (whole.left < AXES.left) pen.fillRect(0, 0, AXES.left, camera.height);
+  if (whole.top < AXES.top) pen.fillRect(0, 0, camera.width, AXES.top);
+  for (const map of replay.maps) {
+    const bounds = new Box(map.left, map.top, map.left + map.width, map.top + map.height);
+    const shown = camera.pixelsOf(bounds).within(camera.frame);
+    const isClear = (area.left >= shown.left && area.top >= shown.top) || shown.grown(AXES.left).within(area).isEmpty;
+    if (shown.isEmpty || isClear) continue;
+    const nameEnd = replay.isJoined ? drawName(pen, map.name, shown) : 0;
+    if (!replay.isJoined || camera.zoom >= SMALLEST_TICKED_CELL) drawTicks(pen, camera, map, bounds, shown, nameEnd);
+  }
+}
+
+// Return where the name ends. One that is too long loses its middle.
+function drawName(pen, name, { left, top, right }) {
+  if (right - left < NARROWEST_NAME) return left;
+  const widthOf = (text) => pen.measureText(text).width + 6;
+  let text = name;
+  for (let kept = Math.min(name.length, Math.floor((right - left) / 4)); kept > 2 && widthOf(text) > right - left; ) {
+    kept--;
+    text = `${name.slice(0, kept >> 1)}…${name.slice((kept >> 1) - kept)}`;
+  }
+  Object.assign(pen, { fillStyle: palette.paper, textAlign: "left" }).fillRect(left, top - 13, widthOf(text), 13);
+  Object.assign(pen, { fillStyle: palette.text }).fillText(text, left + 3, top - 6);
+  return left + widthOf(text);
+}
+
+function drawTicks(pen, camera, map, bounds, { left, top }, nameEnd) {
+  const cells = camera.cellsIn(camera.frame.grown(-camera.zoom / 2)).within(bounds);
+  if (cells.isEmpty) return;
   const gap = tickGap(camera.zoom);
-  Object.assign(pen, { fillStyle: palette.faint, font: "11px system-ui, sans-serif", textBaseline: "middle" });
-  pen.textAlign = "center";
-  for (const x of ticks(cells.left, cells.right, gap)) pen.fillText(x, camera.pixel(x + 0.5, 0)[0], top - 8);
+  const [dx, dy] = [map.origin[0] - map.left, map.origin[1] - map.top];
+  Object.assign(pen, { fillStyle: palette.faint, textAlign: "center" });
+  for (const x of ticks(cells.left + dx, cells.right + dx, gap)) {
+    const [middle] = camera.pixel(x - dx + 0.5, 0);
+    if (middle > nameEnd + 8) pen.fillText(x, middle, top - (nameEnd ? 6 : 8));
+  }
   pen.textAlign = "right";
-  for (const y of ticks(cells.top, cells.bottom, gap)) {
-    pen.fillText(y, left - 4, camera.pixel(0, y + 0.5)[1], AXES.left - 4);
+  for (const y of ticks(cells.top + dy, cells.bottom + dy, gap)) {
+    pen.fillText(y, left - (nameEnd ? 2 : 4), camera.pixel(0, y - dy + 0.5)[1], AXES.left - 4);
   }
 }
 

@@ -1,7 +1,7 @@
-// What lies under the route: the colour of each cell and, where there is room, its edges, bricks and number.
+// What lies under the route: the colour of each cell and, where there is room, its edges, pattern and number.
 
 import { clamp, element } from "./dom.js";
-import { drawIcon, drawLabel, palette } from "./icons.js";
+import { drawIcon, drawLabel, icons, palette } from "./icons.js";
 
 const SMALLEST_NUMBERED_CELL = 28;
 const swatches = element("canvas", {});
@@ -56,14 +56,21 @@ function fillColours(pixels, xs, ys, replay, colourOf) {
 
 // Where there is no room for icons, a cell takes the colour of what it holds, and a broken wall that of a blast.
 function colourPicker({ replay, isDetailed }) {
+  const opened = [];
+  for (const [look, tile] of Object.entries(replay.tiles)) {
+    if (tile.openFill && replay.isMet(tile)) opened[look] = packHex(tile.openFill);
+  }
   const ground = (cell) => {
+    const open = opened[replay.looks[cell]];
+    if (open && !(replay.reached?.[cell] && replay.covers(cell))) return open;
     const colours = replay.covers(cell) ? replay.colours : replay.bare;
     return packRgb(colours[3 * cell], colours[3 * cell + 1], colours[3 * cell + 2]);
   };
   if (isDetailed) return ground;
   const [present, gone] = [[], []];
-  for (const [look, { colour, icon }] of Object.entries(replay.tiles)) {
-    if (colour) present[look] = packHex(colour);
+  for (const [look, { dot, icon }] of Object.entries(replay.tiles)) {
+    if (dot) present[look] = packHex(dot);
+    if (icon === "crumble") gone[look] = packHex(palette.pit);
     if (icon === "wall" && replay.play) gone[look] = packHex(palette.blast);
   }
   return (cell) => {
@@ -85,6 +92,8 @@ function drawDetail({ pen, camera: { zoom }, replay }, cell, x, y) {
   if (tile.icon === "wall") {
     if (replay.play || !replay.isGone(cell)) drawIcon(pen, "wall", x, y, zoom);
     else if (replay.values[cell] === replay.moment) drawIcon(pen, "rubble", x, y, 0.7 * zoom);
+  } else if (icons[tile.icon]?.spans) {
+    drawIcon(pen, replay.isGone(cell) ? "pit" : tile.icon, x, y, zoom, tile);
   } else if (heat && !heat.spreads && replay.reached[cell] && !tile.icon && zoom >= SMALLEST_NUMBERED_CELL) {
     const ink = replay.colours[3 * cell + 1] > 128 ? "#000000" : palette.white;
     drawLabel(pen, String(Number(replay.values[cell].toPrecision(4))), x, y, Math.min(0.45 * zoom, 22), ink);

@@ -33,7 +33,7 @@ function routePaths(camera, replay, { left, top, right, bottom }) {
     const beside = Math.max(x, lastX) < left || Math.min(x, lastX) > right;
     const outside = beside || Math.max(y, lastY) < top || Math.min(y, lastY) > bottom;
     const step = Math.floor((index - 1) / perStep);
-    const next = outside ? null : step >= moment ? ahead : replay.again[step] ? again : first;
+    const next = outside || replay.jumps[step] ? null : step >= moment ? ahead : replay.again[step] ? again : first;
     if (next !== path) next?.moveTo(lastX, lastY);
     next?.lineTo(x, y);
     path = next;

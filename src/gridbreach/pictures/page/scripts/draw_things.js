@@ -1,6 +1,6 @@
 // What stands on the ground: broken walls, keys, doors and other icons, and the mover.
 
-import { drawIcon } from "./icons.js";
+import { drawIcon, icons } from "./icons.js";
 
 // In pixels. Anything smaller is lost under the line of the route.
 const SMALLEST_RUBBLE = 18;
@@ -11,13 +11,12 @@ const MOST_ENLARGED = 40;
 
 export function drawRubble({ pen, camera, replay }, area) {
   if (!replay.play) return;
-  const side = Math.max(0.9 * camera.zoom, SMALLEST_RUBBLE / (replay.changes.length > MOST_ENLARGED ? 2 : 1));
+  const side = Math.max(0.9 * camera.zoom, SMALLEST_RUBBLE / (replay.play.broken.length > MOST_ENLARGED ? 2 : 1));
   const near = area.grown(side);
-  for (const { moment, cells: [[x, y]] } of replay.changes) {
-    if (moment > replay.moment) break;
+  for (const [x, y] of replay.play.broken) {
+    if (!replay.isGone(replay.cellAt(x, y))) break;
     const centre = camera.pixel(x + 0.5, y + 0.5);
-    const isWall = replay.tile(replay.cellAt(x, y)).icon === "wall";
-    if (isWall && near.holds(...centre)) drawIcon(pen, "rubble", ...centre, side);
+    if (near.holds(...centre)) drawIcon(pen, "rubble", ...centre, side);
   }
 }
 
@@ -25,9 +24,9 @@ export function drawThings(view, area) {
   const { pen, camera, replay, iconSide } = view;
   const drawThing = (cell, x, y) => {
     const tile = replay.tile(cell);
-    if (!tile.icon || tile.icon === "wall") return;
+    if (!tile.icon || icons[tile.icon].spans) return;
     const side = tile.icon === "start" ? Math.max(iconSide, SMALLEST_LANDMARK) : iconSide;
-    if (!replay.isGone(cell)) drawIcon(pen, tile.icon, x, y, side, tile);
+    if (!replay.isGone(cell)) drawIcon(pen, replay.isMet(tile) ? tile.whenMet : tile.icon, x, y, side, tile);
     else if (tile.icon === "door") drawIcon(pen, "doorway", x, y, iconSide, tile);
   };
   if (view.isDetailed) view.eachCell(area.grown(iconSide), drawThing);

@@ -42,10 +42,10 @@ export class EventList {
     this.list.replaceChildren(...[...before, ...this.buttons, ...after].map((button) => element("li", {}, button)));
   }
 
-  buttonFor({ pos, text, flag }, index) {
+  buttonFor({ place, text, flag }, index) {
     const badge = element("b", {}, index + 1);
     badge.style.setProperty("--flag", palette.flags[flag] ?? palette.ink);
-    const words = [element("span", {}, text), element("small", {}, `(${pos.join(", ")})`)];
+    const words = [element("span", {}, text), element("small", {}, place)];
     return element("button", { onclick: () => this.choose(index) }, badge, ...words);
   }
 

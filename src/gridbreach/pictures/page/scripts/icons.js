@@ -5,10 +5,10 @@ import { element, embedded } from "./dom.js";
 export const { icons, palette } = embedded("theme");
 
 const OVERHANG = 0.45;
-const MOST_SPRITES = 400;
+const MOST_SPRITES = 2000;
 const sprites = new Map();
 
-// Draw an icon with its centre on a point. `tile` gives a key or a door its colour and letter.
+// Draw an icon with its centre on a point. `tile` gives it a colour and a label.
 export function drawIcon(pen, name, x, y, side, tile = null, ratio = devicePixelRatio) {
   const pixels = Math.round(side * ratio);
   const sprite = spriteOf(name, pixels, tile);
@@ -20,8 +20,8 @@ function spriteOf(name, side, tile) {
   const key = `${name} ${side} ${tile?.colour} ${tile?.label}`;
   if (!sprites.has(key)) {
     if (sprites.size >= MOST_SPRITES) sprites.clear();
-    // Bricks stay inside their cell, and a map may have thousands.
-    const margin = name === "wall" ? 0 : Math.ceil(side * OVERHANG);
+    // Patterns stay inside their cell, and a map may have thousands.
+    const margin = icons[name].spans && !name.includes("fence") ? 0 : Math.ceil(side * OVERHANG);
     const sprite = element("canvas", { width: side + 2 * margin, height: side + 2 * margin });
     const pen = sprite.getContext("2d");
     pen.translate(margin, margin);
@@ -36,11 +36,12 @@ function drawShapes(pen, { shapes, label }, side, tile) {
   pen.scale(side, side);
   for (const { points, fill, edge, width } of shapes) {
     const outline = new Path2D(`M${points.join("L")}Z`);
-    if (edge) Object.assign(pen, { strokeStyle: edge, lineWidth: width, lineJoin: "round" }).stroke(outline);
-    if (fill) Object.assign(pen, { fillStyle: fill === "key-colour" ? tile.colour : fill }).fill(outline);
+    const own = (colour) => (colour === "key-colour" ? tile.colour : colour);
+    if (edge) Object.assign(pen, { strokeStyle: own(edge), lineWidth: width, lineJoin: "round" }).stroke(outline);
+    if (fill) Object.assign(pen, { fillStyle: own(fill) }).fill(outline);
   }
   pen.restore();
-  if (label) drawLabel(pen, tile.label, label[0] * side, label[1] * side, 0.9 * label[2] * side, tile.ink);
+  if (label && tile.label) drawLabel(pen, tile.label, label[0] * side, label[1] * side, 0.9 * label[2] * side, tile.ink);
 }
 
 // Write bold text with its ink centred on a point, smaller the longer it is.
@@ -51,12 +52,14 @@ export function drawLabel(pen, text, x, y, size, colour) {
   pen.fillText(text, x, y + (ascent - descent) / 2);
 }
 
-// A small canvas for a list, with a `line` of a colour, or an `icon` over a `fill`.
-export function symbol({ icon, fill, line, tile }) {
+// A small canvas for a list, with a `line` of a colour, or a `symbol` over a `fill`.
+export function legendSymbol({ symbol, fill, line }) {
   const canvas = element("canvas", { width: 56, height: 56 });
   const pen = canvas.getContext("2d");
   if (line) Object.assign(pen, { fillStyle: line }).fillRect(6, 22, 44, 12);
   if (fill) Object.assign(pen, { fillStyle: fill }).fillRect(6, 6, 44, 44);
-  if (icon) drawIcon(pen, icon, 28, 28, icon in palette.flags ? 36 : 44, tile, 1);
+  // A fence stands on the edge of its cell.
+  const x = symbol?.icon.includes("fence") ? 6 : 28;
+  if (symbol) drawIcon(pen, symbol.icon, x, 28, symbol.icon in palette.flags ? 36 : 44, symbol, 1);
   return canvas;
 }

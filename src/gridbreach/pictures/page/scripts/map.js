@@ -6,11 +6,12 @@ import { clamp } from "./dom.js";
 import { drawAxes } from "./draw_axes.js";
 import { drawBadges, placeBadges } from "./draw_badges.js";
 import { drawGround } from "./draw_ground.js";
+import { drawMarks } from "./draw_marks.js";
 import { drawRoute } from "./draw_route.js";
 import { drawMover, drawRubble, drawThings } from "./draw_things.js";
 
 // From the bottom up. Each is given the view and an area in pixels, and draws at least what touches that area.
-const LAYERS = [drawGround, drawRubble, drawRoute, drawThings, drawMover, drawBadges, drawAxes];
+const LAYERS = [drawGround, drawRubble, drawRoute, drawThings, drawMarks, drawMover, drawBadges, drawAxes];
 const SMALLEST_DETAILED_CELL = 10;
 
 export class MapView {
@@ -61,7 +62,7 @@ export class MapView {
     const [width, height] = [camera.width, camera.height].map((length) => Math.round(length * camera.ratio) || 1);
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const { left, top, right, bottom } = camera.cellsIn(camera.frame);
-    canvas.ariaLabel = `The map, from (${left}, ${top}) to (${right - 1}, ${bottom - 1})`;
+    canvas.ariaLabel = `The map, from ${this.replay.place(left, top)} to ${this.replay.place(right - 1, bottom - 1)}`;
     canvas.classList.toggle("zoomed", camera.isZoomed);
     this.badges = placeBadges(this);
     this.drawArea(new Box(0, 0, camera.width, camera.height));

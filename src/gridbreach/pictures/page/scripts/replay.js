@@ -14,6 +14,10 @@ export class Replay {
     for (const { moment, cells } of this.changes) {
       for (const pos of cells) this.changedAt.set(this.cellAt(...pos), moment);
     }
+    let end = 0;
+    const cells = arrays[panel.marks.cells];
+    this.marks = panel.marks.kinds.map((mark) => ({ ...mark, xy: cells.subarray(end, (end += 2 * mark.count)) }));
+    this.turningMoments = [...Object.values(this.tiles), ...this.marks].flatMap(({ turns }) => turns ?? []);
     this.goTo(0);
   }
 
@@ -42,6 +46,11 @@ export class Replay {
     return this.changedAt.get(cell) <= this.moment;
   }
 
+  // Whether the condition of a tile or a mark holds now: a gate is open, a switch on or a lock off.
+  isMet({ turns }) {
+    return turns ? turns.findLastIndex((moment) => moment <= this.moment) % 2 === 0 : false;
+  }
+
   // The centre of the mover, in cells, if there is a mover.
   get mover() {
     const index = this.play && 2 * this.moment * this.play.perStep;
@@ -53,7 +62,7 @@ export class Replay {
     const [first, last] = [Math.min(other, this.moment), Math.max(other, this.moment)];
     const changed = new Box();
     if (first === last) return changed;
-    if (this.heat?.spreads) return this.bounds;
+    if (this.heat?.spreads || this.turningMoments.some((moment) => moment > first && moment <= last)) return this.bounds;
     for (let moment = first; this.play && moment <= last; moment++) {
       const [x, y] = [this.xy[2 * moment], this.xy[2 * moment + 1]];
       changed.add(x, y, x + this.play.size, y + this.play.size);
@@ -82,17 +91,31 @@ export class Replay {
     return this.play ? `${count}, cost ${figure(this.costs[this.moment])}` : count;
   }
 
+  mapAt(x, y) {
+    return this.maps.find(({ left, top, width, height }) => new Box(left, top, left + width, top + height).holds(x, y));
+  }
+
+  // A position as the level's editor shows it.
+  place(x, y) {
+    const map = this.namesMaps && this.mapAt(x, y);
+    return map ? `${map.name}:${x - map.left + map.origin[0]},${y - map.top + map.origin[1]}` : `(${x}, ${y})`;
+  }
+
   describe(x, y) {
-    if (!this.bounds.holds(x, y)) return "";
+    if (!this.mapAt(x, y)) return "";
     const cell = this.cellAt(x, y);
     const tile = this.tile(cell);
     const facts = [tile.amount ? `${tile.words} of ${tile.amount} ${figure(this.amounts[cell])}` : tile.words];
-    if (this.isGone(cell)) facts.push({ wall: "broken", door: "open" }[tile.icon] ?? "taken");
+    if (this.isGone(cell)) facts.push({ wall: "broken", door: "open", crumble: "fallen" }[tile.icon] ?? "taken");
+    if (tile.whenMet === "open gate") facts.push(this.isMet(tile) ? "open" : "shut");
+    for (const { words, xy } of this.marks) {
+      if (words && xy.some((value, index) => index % 2 === 0 && value === x && xy[index + 1] === y)) facts.push(words);
+    }
     if (this.reached && !tile.solid) {
       if (!this.reached[cell]) facts.push("not reached");
       else facts.push(this.heat ? `${this.heat.caption} ${figure(this.values[cell])}` : "reached");
     }
     if (this.xy?.[2 * this.moment] === x && this.xy[2 * this.moment + 1] === y) facts.push("the mover is here");
-    return `(${x}, ${y}): ${facts.join(", ")}`;
+    return `${this.place(x, y)}: ${facts.join(", ")}`;
   }
 }
