@@ -32,7 +32,7 @@ def test_json_holds_the_whole_report(run):
     record = run("check - --json", SOFTLOCK).record
     assert list(record) == [
         *("file", "width", "height", "tiles"),
-        *("ok", "solvable", "findings", "solution", "softlock", "stages"),
+        *("ok", "solvable", "findings", "solution", "softlock", "stages", "backtracking"),
     ]
     assert (record["ok"], record["solvable"], kinds(record)) == (False, True, ["softlock"])
     assert record["solution"]["cost"] == record["softlock"]["cost"] == 3

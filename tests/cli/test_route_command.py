@@ -84,7 +84,7 @@ def test_no_route_names_what_is_in_the_way(run):
         ("$%@$!", "The loot at (0, 0) cannot be reached", [1, 0]),
         ("$@%!", "(2, 0)", [2, 0]),
         ("$<@>$", "no one play takes all the loot", None),
-        ("$<@!", "no one play takes all the loot and then reaches the goal", None),
+        ("$<@!", "no one play takes all the loot and then ends at (3, 0)", None),
     ],
 )
 def test_a_failed_collection_is_explained(run, level, phrase, cell):

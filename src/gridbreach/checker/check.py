@@ -41,7 +41,10 @@ def check(
     These questions are NP-hard. One that outgrows `max_states` or `timeout` becomes an `undecided` finding, and
     whatever was proven stays in the report.
     """
-    question = question_of(grid, start, goal, mover, require, max_states, timeout, collect, roam, accept)
+    return answer(question_of(grid, start, goal, mover, require, max_states, timeout, collect, roam, accept))
+
+
+def answer(question: Question) -> Report:
     with time_limit(question.timeout):
         return _report_on(question)
 
@@ -52,18 +55,18 @@ def _report_on(question: Question) -> Report:
 
 class _FollowUps:
     def __init__(self, question: Question) -> None:
-        self._question = question
+        self.question = question
 
     def fixes(self, report: Report) -> list[Fix]:
-        with time_limit(self._question.timeout):
-            return propose_fixes(self._question, report, _report_on)
+        with time_limit(self.question.timeout):
+            return propose_fixes(self.question, report, _report_on)
 
     def required(self, report: Report) -> frozenset[str] | None:
-        with time_limit(self._question.timeout):
-            return LevelCheck(self._question).required_keys(report.solution)
+        with time_limit(self.question.timeout):
+            return LevelCheck(self.question).required_keys(report.solution)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return pickled("Question", **self._question.arguments())
+        return pickled("Question", **self.question.arguments())
 
 
 def restored_question(**arguments: Any) -> _FollowUps:

@@ -4,22 +4,23 @@ from contextlib import suppress
 from functools import cached_property
 
 from gridbreach.core import GaveUp, OutOfStates, OutOfTime
-from gridbreach.model.encoding import CODES_OF_KIND
+from gridbreach.model.encoding import BOMB_IF, CODES_OF_KIND, KEY_IF, LOOT_IF, SOLID
 from gridbreach.model.errors import CostOverflow, SearchLimit, TimeLimit
+from gridbreach.model.maps import MapArea
 from gridbreach.model.mover import collects
-from gridbreach.model.position import pos_of
+from gridbreach.model.position import Pos, pos_of
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Bomb, Key, Loot
-from gridbreach.model.wording import listing, places, sentence, thing_at
+from gridbreach.model.wording import joined, listing, places, sentence, thing_at
 from gridbreach.search.engines.dispatch import RouteQuery
 from gridbreach.search.engines.door_analysis import DoorAnalysis
 from gridbreach.search.engines.translate import Solver, solver_for
 from gridbreach.search.stages import key_stages
 
+from .losses import describe_loss
 from .question import Question
 from .report import Finding, Report
 
-_FATAL_ACTS = {"unlock": "spending a key on", "break": "spending a break on", "move": "stepping onto"}
 _MOST_NAMED = 4
 
 
@@ -56,10 +57,11 @@ class LevelCheck:
         solution, limit = self.best_win()
         if limit:
             self._leave_open(limit, "which win is the cheapest", "the level can be won, but ")
-        softlock = self._softlock()
+        softlock = self.find_softlock()
         for name in self.question.require:
-            self._skip(name, solution)
+            self.find_skip(name, solution)
         self._unreachable()
+        self._unentered_maps()
         findings = sorted(self.findings, key=lambda finding: finding.kind == "undecided")
         return Report(True, tuple(findings), solution, softlock, stages)
 
@@ -111,9 +113,10 @@ class LevelCheck:
 
         board, question = self.grid._board, self.question
         goals = [pos_of(board, cell) for cell in question.goals]
-        return diagnose(self.grid, pos_of(board, question.start), goals, question.mover, question.max_states)
+        start = pos_of(board, question.start)
+        return diagnose(self.grid, start, goals, question.mover, question.max_states, collect=question.collect)
 
-    def _softlock(self) -> Route | None:
+    def find_softlock(self) -> Route | None:
         open_question, known = "whether the level can be lost", ""
         try:
             if not self.solver.can_lose():
@@ -126,13 +129,10 @@ class LevelCheck:
         if path is None:
             raise CostOverflow
         play = self.query.route_of(path)
-        action, pos, _ = play.steps[-1]
-        act = f"{_FATAL_ACTS.get(action, 'stepping onto')} {thing_at(self.grid[pos], pos)}"
-        message = f"{act}, at cost {play.cost:.10g}, leaves no way to win"
-        self.findings.append(Finding("softlock", sentence(message), (pos,), play))
+        self.findings.append(Finding("softlock", sentence(describe_loss(self.question, play)), play.cells[-1:], play))
         return play
 
-    def _skip(self, name: str, solution: Route | None) -> None:
+    def find_skip(self, name: str, solution: Route | None) -> None:
         keys = self.question.positions(self.doors.cells_of_key(name))
         try:
             can_skip, play = self._win_without(name) if keys and collects(self.question.mover) else (True, solution)
@@ -141,7 +141,7 @@ class LevelCheck:
             return
         if can_skip:
             cost = f", at cost {play.cost:.10g}," if play else ""
-            where = f"at {places(keys)}" if keys else "(the level has none)"
+            where = f"at {places(self.grid, keys)}" if keys else "(the level has none)"
             message = f"the level can be won{cost} without picking up the {name!r} key {where}"
             self.findings.append(Finding("skip", sentence(message), keys, play))
 
@@ -159,23 +159,56 @@ class LevelCheck:
             return None
 
     def _unreachable(self) -> None:
+        self.find_unreachable(sorted(self.items().difference(self.question.accept)))
+
+    def items(self) -> set[int]:
         board = self.grid._board
-        items = sorted(
-            cell for kind in (Key, Bomb, Loot) for code in CODES_OF_KIND[kind] for cell in board.cells_with(code)
-        )
-        items = sorted(set(items).difference(self.question.accept))
+        return {cell for kind in (Key, Bomb, Loot) for code in CODES_OF_KIND[kind] for cell in board.cells_with(code)}
+
+    def find_unreachable(self, items: list[int]) -> None:
+        if not items:
+            return
         try:
-            missed = tuple(pos_of(board, cell) for cell in _never_reached(self.solver, items))
+            reachable = self.solver.reachable(items)
         except GaveUp as cause:
             self._leave_open(cause, "whether every item can be reached")
             return
-        if missed:
-            things = listing([thing_at(self.grid[pos], pos) for pos in missed[:_MOST_NAMED]], len(missed))
-            self.findings.append(Finding("unreachable", sentence(f"no play reaches {things}"), missed))
+        grid, takes = self.grid, collects(self.question.mover)
+        unseen = {cell for cell in items if not reachable.has_seen(cell)}
+        waiting = (cell for code in (KEY_IF, BOMB_IF, LOOT_IF) for cell in grid._board.cells_with(code) if takes)
+        untaken = {cell for cell in set(items).intersection(waiting) - unseen if not reachable.has_taken(cell)}
+        clauses = [
+            f"no play {verb} {listing([thing_at(grid, pos) for pos in cells[:_MOST_NAMED]], len(cells))}"
+            for verb, missed in (("reaches", unseen), ("meets the needs of", untaken))
+            if (cells := self.question.positions(sorted(missed)))
+        ]
+        if clauses:
+            cells = self.question.positions(sorted(unseen | untaken))
+            self.findings.append(Finding("unreachable", sentence("; ".join(clauses)), cells))
 
+    def _unentered_maps(self) -> None:
+        """An accepted position anywhere on a map accepts that nobody enters it."""
+        if self.question.roam and len(self.grid.maps) > 1:
+            accepted = self.question.positions(self.question.accept)
+            self.find_unentered([area for area in self.grid._atlas.areas if not any(map(area.holds, accepted))])
 
-def _never_reached(solver: Solver, cells: list[int]) -> list[int]:
-    if not cells:
-        return []
-    reachable = solver.reachable(cells)
-    return [cell for cell in cells if not reachable.has_seen(cell)]
+    def find_unentered(self, areas: list[MapArea]) -> None:
+        import numpy as np
+
+        from gridbreach.model.arrays import code_array
+
+        seen = np.zeros((self.grid.height, self.grid.width), np.uint8)
+        try:
+            self.solver.reachable(None).write_seen(seen)
+        except GaveUp as cause:
+            self._leave_open(cause, "whether every map can be entered")
+            return
+        is_open, spots = code_array(self.grid._board) != SOLID, {}
+        for name, left, top, width, height, _ in areas:
+            window = np.s_[top : top + height, left : left + width]
+            if not seen[window].any():
+                y, x = divmod(int(is_open[window].argmax()), width)
+                spots[repr(name)] = Pos(left + x, top + y)
+        if spots:
+            message = f"no play enters the map{'s' * (len(spots) > 1)} {joined(list(spots))}"
+            self.findings.append(Finding("unreachable", sentence(message), tuple(spots.values())))

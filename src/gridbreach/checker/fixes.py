@@ -6,12 +6,30 @@ from dataclasses import replace
 from itertools import islice
 
 from gridbreach.core import OutOfTime, check_deadline
+from gridbreach.model.census import named_tile_counts
 from gridbreach.model.errors import SearchLimit
+from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos, pos_of
-from gridbreach.model.tiles import Door, Floor, Key, Ledge, Solid, Tile, Wall
-from gridbreach.model.wording import places, sentence, thing_at
+from gridbreach.model.tiles import (
+    Conveyor,
+    Crumble,
+    Door,
+    Floor,
+    Gate,
+    Goal,
+    Ice,
+    Key,
+    Ledge,
+    Solid,
+    Switch,
+    Tile,
+    Wall,
+    needs_of,
+)
+from gridbreach.model.wording import noun_of, places, sentence, thing_at
 from gridbreach.search.reach import reach
 
+from .conditions import conditional_edges
 from .question import Question
 from .report import Fix, Report
 
@@ -19,7 +37,7 @@ Edit = tuple[dict[Pos, Tile], str]
 
 # Each edit costs a whole check, so only those nearest to the findings are tried.
 _MOST_OF_A_SORT = 24
-_MOST_KEY_NAMES = 4
+_MOST_HELPERS = 4
 _MOST_OFFERED = 10
 _STATES_PER_TRY = 500_000
 
@@ -59,21 +77,53 @@ def _candidates(question: Question, report: Report) -> Iterator[Edit]:
         return sorted(cells, key=lambda pos: min(abs(pos.x - x) + abs(pos.y - y) for x, y in trouble))[:most]
 
     sealing = tuple(pos for pos in trouble if isinstance(grid[pos], Solid))
-    for cells, verb in ((grid.find(Door), "open"), (grid.find(Wall) + sealing, "open"), (grid.find(Ledge), "remove")):
+    for cells, verb in (
+        (grid.find(Door) + grid.find(Gate), "open"),
+        (grid.find(Wall) + sealing, "open"),
+        (grid.find(Ledge) + grid.find(Conveyor) + grid.find(Switch), "remove"),
+        (grid.find(Ice) + grid.find(Crumble), "lay floor over"),
+    ):
         for pos in nearest(cells):
-            yield {pos: Floor()}, f"{verb} {thing_at(grid[pos], pos)}"
-    for pos in dict.fromkeys(pos for finding in report.findings if finding.route for pos in finding.route.broken):
-        yield {pos: Solid()}, f"make {thing_at(grid[pos], pos)} solid"
+            tile = grid[pos]
+            yield {pos: Floor(tile.cost if isinstance(tile, Gate) else 1)}, f"{verb} {thing_at(grid, pos)}"
+    for pos in dict.fromkeys(_traps(grid, report)):
+        if pos != start and not isinstance(grid[pos], Goal):
+            yield {pos: Solid()}, f"make {thing_at(grid, pos)} solid"
+    for pos in dict.fromkeys(trouble):
+        if needs_of(tile := grid[pos]) and not isinstance(tile, Gate):
+            yield {pos: type(tile)(**vars(tile) | {"needs": ()})}, f"let {thing_at(grid, pos)} need nothing"
 
-    doors = [tile for pos in nearest(grid.find(Door)) if isinstance(tile := grid[pos], Door)]
-    for name in islice(dict.fromkeys(door.key for door in doors), _MOST_KEY_NAMES):
-        for spot in _spots_for_a_key(question, report, start):
-            yield {spot: Key(name)}, f"add one {name!r} key at {places([spot])}"
-            for pos in nearest(grid.find(Key(name)), 3):
-                yield {pos: Floor(), spot: Key(name)}, f"move {thing_at(Key(name), pos)} to {places([spot])}"
+    helpers = list(islice(dict.fromkeys(_helpers(grid, nearest)), _MOST_HELPERS))
+    for spot in _free_spots(question, report, start) if helpers else ():
+        for helper in helpers:
+            what = f"a switch that sets {helper.on[0]!r}" if isinstance(helper, Switch) else f"one {noun_of(helper)}"
+            yield {spot: helper}, f"add {what} at {places(grid, [spot])}"
+            for pos in nearest(grid.find(helper), 3):
+                yield {pos: Floor(), spot: helper}, f"move {thing_at(grid, pos)} to {places(grid, [spot])}"
 
 
-def _spots_for_a_key(question: Question, report: Report, start: Pos) -> list[Pos]:
+def _traps(grid: Grid, report: Report) -> Iterator[Pos]:
+    """Yield the walls that the evidence breaks, and the way into a softlock that no tile is to blame for."""
+    yield from (pos for finding in report.findings if finding.route for pos in finding.route.broken)
+    if report.softlock and isinstance(grid[report.softlock.cells[-1]], Floor):
+        yield report.softlock.cells[-1]
+
+
+def _helpers(grid: Grid, nearest: Callable[[tuple[Pos, ...]], list[Pos]]) -> Iterator[Tile]:
+    """Yield a key or a switch for what each door, tile, link or fence near the findings waits for."""
+    tiles = named_tile_counts(grid)
+    key_names = {tile.name for tile in tiles if isinstance(tile, Key)}
+    edges = {edge.a: edge.needs for edge in conditional_edges(grid)}
+    kinds = {type(tile) for tile in tiles if isinstance(tile, Door) or needs_of(tile)}
+    waiting = (pos for kind in kinds for pos in grid.find(kind) if kind is Door or needs_of(grid[pos]))
+    for pos in nearest(tuple(sorted({*edges, *waiting}))):
+        if isinstance(tile := grid[pos], Door):
+            yield Key(tile.key)
+        for name in (*needs_of(tile), *edges.get(pos, ())):
+            yield Key(name) if name in key_names else Switch(on=name)
+
+
+def _free_spots(question: Question, report: Report, start: Pos) -> list[Pos]:
     """Return free floor next to the start, and just before and after where each play in the evidence ends."""
     grid = question.grid
     groups = [list(reach(grid, 8, start))]

@@ -4,18 +4,24 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
 from gridbreach.model.pickles import pickled, restore
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Tile
+from gridbreach.model.wording import counted, number, sentence
+
+if TYPE_CHECKING:
+    from .question import Question
 
 Kind: TypeAlias = Literal["unsolvable", "softlock", "skip", "unreachable", "undecided", "unreadable"]
 
 
 class FollowUps(Protocol):
     """What a report works out only when it is asked."""
+
+    question: Question
 
     def fixes(self, report: Report) -> list[Fix]: ...
 
@@ -86,9 +92,28 @@ class Report:
         arguments = getattr(state.pop("_propose"), "args", None)
         vars(self).update(state, _follow_ups=arguments and restore("Question", 1, arguments[0].arguments()))
 
+    @property
+    def _summary(self) -> str:
+        """The verdict in one sentence, in the terms of what was asked."""
+        return sentence(self._verdict(number(self.solution.cost) if self.solution else ""))
+
+    def _verdict(self, cost: str) -> str:
+        asked = self._follow_ups and self._follow_ups.question
+        collects, roams, accepts = (asked.collect, asked.roam, bool(asked.accept)) if asked else (False, False, False)
+        loot, price = " with all the loot" if collects else "", f" at cost {cost}" if cost else ""
+        if self.solvable is None:
+            return f"it is undecided whether the level can be won{loot}"
+        if not self.solvable:
+            return f"the level cannot be won{loot}"
+        won, findings = f"the level can be won{loot}{price}", counted(len(self.findings), "finding")
+        exception = ", except as accepted" if accepts else ""
+        if roams and not collects:
+            return f"there is always a way back to the start{exception}" if self.ok else f"the level has {findings}"
+        return f"{won} and cannot be lost{exception}" if self.ok else f"{won}, but has {findings}"
+
     def __str__(self) -> str:
         if self.ok and self.solution:
-            return f"ok: the level can be won at cost {self.solution.cost:.10g} and cannot be lost"
+            return f"ok: {self._verdict(f'{self.solution.cost:.10g}')}"
         return "\n".join(map(str, self.findings))
 
     def __repr__(self) -> str:

@@ -9,7 +9,7 @@ from typing import NoReturn
 
 import click
 
-from gridbreach.model.errors import GridbreachError, SearchLimit
+from gridbreach.model.errors import GridbreachError, SearchLimit, TimeLimit
 from gridbreach.model.wording import printable
 
 from .streams import flush_or_discard, is_closed_pipe, prepare_streams
@@ -35,6 +35,13 @@ def gravest(statuses: Iterable[Status]) -> Status:
 
 
 LIMIT_ADVICE = "raise --max-states if there is memory to spare, or try fewer --breaks or a smaller level"
+
+
+def limit_words(limit: SearchLimit) -> str:
+    """Say which limit a search hit, and what to do."""
+    if isinstance(limit, TimeLimit):
+        return "the search ran out of time; raise --timeout, or try fewer --breaks or a smaller level"
+    return f"the search outgrew its limit; {LIMIT_ADVICE}"
 
 
 def run_to_exit(program: Callable[[], int | None]) -> NoReturn:
@@ -77,12 +84,12 @@ def quiet_when_cut_short() -> Iterator[None]:
 
 
 @contextmanager
-def recorded_warnings() -> Iterator[list[str]]:
+def recorded_warnings() -> Iterator[list[Warning | str]]:
     """Hold warnings back. The list is filled as the block ends."""
-    messages: list[str] = []
+    messages: list[Warning | str] = []
     with warnings.catch_warnings(record=True, action="always", category=UserWarning) as caught:
         yield messages
-    messages.extend(str(warning.message) for warning in caught)
+    messages.extend(warning.message for warning in caught)
 
 
 def warn(message: str) -> None:
@@ -101,7 +108,7 @@ def _verdict(error: Exception) -> tuple[Status, str]:
         case click.ClickException():
             return Status.BAD_INPUT, f"error: {' '.join(error.format_message().split())}"
         case SearchLimit():
-            return Status.UNDECIDED, f"undecided: the search outgrew its limit; {LIMIT_ADVICE}"
+            return Status.UNDECIDED, f"undecided: {limit_words(error)}"
         case MemoryError():
             return Status.UNDECIDED, "undecided: out of memory; try fewer --breaks or a smaller level"
         case OSError(strerror=str(cause)):

@@ -4,6 +4,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from gridbreach.model.wording import object_at
+
 from .output import tile_counts
 
 if TYPE_CHECKING:
@@ -22,7 +24,16 @@ def level_record(name: str, grid: Grid | None) -> Record:
     """Return the fields that begin every line. A file that could not be read has no grid."""
     if grid is None:
         return {"file": name, "width": None, "height": None, "tiles": {}}
-    return {"file": name, "width": grid.width, "height": grid.height, "tiles": tile_counts(grid)}
+    maps = {"maps": [area._asdict() for area in grid._atlas.areas]} if grid._atlas.names_maps else {}
+    return {"file": name, "width": grid.width, "height": grid.height, "tiles": tile_counts(grid), **maps}
+
+
+def wiring_record(grid: Grid) -> Record:
+    return {
+        "links": [link._asdict() | {"needs": dict(link.needs)} for link in grid.links],
+        "fences": [fence._asdict() | {"needs": dict(fence.needs)} for fence in grid.fences],
+        "flags": sorted(grid.flags),
+    }
 
 
 def route_record(route: Route | None) -> Record:
@@ -51,29 +62,42 @@ def waves_record(waves: Waves, target: Pos | None) -> Record:
     }
 
 
-def finding_record(finding: Finding) -> Record:
-    return {
+def finding_record(finding: Finding, grid: Grid | None) -> Record:
+    record: Record = {
         "kind": finding.kind,
         "message": finding.message,
         "cells": finding.cells,
         "route": finding.route and route_record(finding.route),
     }
+    if grid is not None and (grid._atlas.names_maps or grid.objects):
+        record["where"] = [_editor_record(grid, pos) for pos in finding.cells]
+    return record
 
 
-def report_record(report: Report) -> Record:
+def _editor_record(grid: Grid, pos: Pos) -> Record | None:
+    """Return a cell in its editor's terms, or None if it lies between the maps."""
+    if (found := grid._atlas.where(pos)) is None:
+        return None
+    thing = object_at(grid, pos)
+    source = thing and {"layer": thing.layer, "id": thing.id, "name": thing.name, "class": thing.class_}
+    return dict(zip(("map", "x", "y"), found, strict=True), object=source)
+
+
+def report_record(report: Report, grid: Grid | None) -> Record:
     return {
         "ok": report.ok,
         "solvable": report.solvable,
-        "findings": [finding_record(finding) for finding in report.findings],
+        "findings": [finding_record(finding, grid) for finding in report.findings],
         "solution": report.solution and route_record(report.solution),
         "softlock": report.softlock and route_record(report.softlock),
         "stages": [sorted(stage) for stage in report.stages],
+        "backtracking": report.backtracking,
     }
 
 
-def fix_record(fix: Fix) -> Record:
+def fix_record(fix: Fix, grid: Grid | None) -> Record:
     edits = [{"pos": pos, "tile": _tile_record(tile)} for pos, tile in fix.edits.items()]
-    return {"edits": edits, "message": fix.message, "report": report_record(fix.report)}
+    return {"edits": edits, "message": fix.message, "report": report_record(fix.report, grid)}
 
 
 def _tile_record(tile: Tile) -> Record:

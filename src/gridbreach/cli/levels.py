@@ -6,22 +6,29 @@ import os
 import sys
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
 from fnmatch import fnmatch
+from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
+from gridbreach.checker.conditions import hopeless_conditions
+from gridbreach.formats.detect import HEAD_BYTES, format_of
 from gridbreach.formats.loading import Sources, levels_among, load_file, load_text
 from gridbreach.model.census import named_tile_counts
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import WALKER, Mover
-from gridbreach.model.position import Pos, cell_of
-from gridbreach.model.tiles import Door, Key
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import Door, Key, names_in
+
+from .positions import Position
 
 if TYPE_CHECKING:
     from gridbreach.formats.legend import LegendLike
 
 
 STANDARD_INPUT = "-"
+_MOST_CONDITIONS = 20
 
 
 def name_of(path: str) -> str:
@@ -41,6 +48,17 @@ class Source(NamedTuple):
         return name_of(self.path) if self.level is None else f"{name_of(self.path)} ({self.level})"
 
 
+def is_editor_map(source: Source) -> bool:
+    """Tell whether a level that has been read is of a format that a legend's rules apply to."""
+    head = source.piped or b""
+    # A pipe cannot be read again, so it goes by its name.
+    with suppress(OSError):
+        if source.piped is None and Path(source.path).is_file():
+            with Path(source.path).open("rb") as file:
+                head = file.read(HEAD_BYTES)
+    return format_of(head, source.path) == "editor"
+
+
 def read_level(
     path: str,
     legend: LegendLike,
@@ -51,7 +69,7 @@ def read_level(
     piped: bytes | None = None,
     sources: Sources | None = None,
 ) -> Grid:
-    """Load a file, or standard input for "-", and warn of keys and doors that look misread."""
+    """Load a file, or standard input for "-", and warn of keys, doors and conditions that look misread."""
     if path == STANDARD_INPUT:
         data = sys.stdin.buffer.read() if piped is None else piped
         grid = load_text(data, name_of(path), legend, level, start_given=start_given, sources=sources)
@@ -59,6 +77,8 @@ def read_level(
         grid = load_file(path, legend, level, start_given=start_given, sources=sources)
     if legend is None and (doubt := unpaired_fittings(grid, mover)):
         warnings.warn(f"{name_of(path)}: {doubt}", stacklevel=1)
+    for condition in islice(hopeless_conditions(grid, mover), _MOST_CONDITIONS):
+        warnings.warn(f"{name_of(path)}: a condition can never be met: {condition}", stacklevel=1)
     return grid
 
 
@@ -67,9 +87,11 @@ def unpaired_fittings(grid: Grid, mover: Mover) -> str | None:
     fittings = named_tile_counts(grid)
     keys = {tile.name for tile in fittings if isinstance(tile, Key)}
     locks = {tile.key for tile in fittings if isinstance(tile, Door)}
+    # A key that a gate, a link or a fence asks for has a use too.
+    asked = {name for tile in fittings for name in names_in(tile)[isinstance(tile, Key) :]}
     doubts = [
         *(f"door {_glyph(name.upper(), '+')!r} has no key" for name in sorted(locks - keys - {*mover.keys})),
-        *(f"key {_glyph(name, '-')!r} has no door" for name in sorted(keys - locks)),
+        *(f"key {_glyph(name, '-')!r} has no door" for name in sorted(keys - asked - {*grid._tiles().wiring.names})),
     ]
     return f"{', '.join(doubts)}; if that is a misreading, pass a --legend" if doubts else None
 
@@ -84,7 +106,7 @@ def _glyph(letter: str, small: str) -> str:
     return letter if len(letter) == 1 else small
 
 
-def start_of(name: str, grid: Grid, given: Pos | None) -> Pos:
+def start_of(name: str, grid: Grid, given: Position | None) -> Pos:
     if given:
         return _on_grid(name, grid, given, "start")
     if grid.start is None:
@@ -92,19 +114,18 @@ def start_of(name: str, grid: Grid, given: Pos | None) -> Pos:
     return grid.start
 
 
-def goals_of(name: str, grid: Grid, given: tuple[Pos, ...], *, needed: bool = True) -> tuple[Pos, ...]:
+def goals_of(name: str, grid: Grid, given: tuple[Position, ...], *, needed: bool = True) -> tuple[Pos, ...]:
     goals = tuple(_on_grid(name, grid, goal, "goal") for goal in given) or grid.goals
     if needed and not goals:
         raise _unmarked(name, "goal", "!", "--to", "G")
     return goals
 
 
-def _on_grid(name: str, grid: Grid, pos: Pos, role: str) -> Pos:
+def _on_grid(name: str, grid: Grid, position: Position, role: str) -> Pos:
     try:
-        cell_of(grid._board, pos, role)
+        return position.on(grid, role)
     except ValueError as error:
         raise ValueError(f"{name}: {error}") from None
-    return pos
 
 
 def _unmarked(name: str, role: str, glyph: str, flag: str, example: str) -> ValueError:

@@ -9,9 +9,9 @@ from typing import Any, TypedDict
 import click
 
 from gridbreach.model.mover import CORNERS, Mover
-from gridbreach.model.position import Pos
 
 from .exit import warn
+from .positions import Position
 
 Callback = Callable[..., Any]
 
@@ -20,14 +20,17 @@ class Limits(TypedDict):
     """What bounds a search, as the keywords that every question takes."""
 
     max_states: int | None
+    timeout: float | None
 
 
-def _position(text: str) -> Pos:
+def duration(text: str) -> float:
     try:
-        x, y = map(int, text.strip().removeprefix("(").removesuffix(")").split(","))
+        seconds = float(text)
     except ValueError:
-        raise ValueError(f"{text!r} is not a position; write X,Y from 0, as in 3,0") from None
-    return Pos(x, y)
+        seconds = math.nan
+    if not 0 < seconds < math.inf:
+        raise ValueError(f"{text!r} is not a time; write a number of seconds above 0")
+    return seconds
 
 
 def _break_count(text: str) -> float:
@@ -65,13 +68,13 @@ levels_option = click.option(
     "--level", "levels", metavar="NAME", multiple=True, help="One level of an LDtk project; repeatable."
 )
 from_option = click.option(
-    "--from", "start", metavar="X,Y", type=_position, help="The start.  [default: the level's own]"
+    "--from", "start", metavar="[MAP:]X,Y", type=Position.parse, help="The start.  [default: the level's own]"
 )
 to_option = click.option(
     "--to",
     "goals",
-    metavar="X,Y",
-    type=_position,
+    metavar="[MAP:]X,Y",
+    type=Position.parse,
     multiple=True,
     help="The goal; repeat it for the nearest of several.  [default: the level's own]",
 )
@@ -80,6 +83,9 @@ max_states_option = click.option(
     metavar="N",
     type=click.IntRange(min=1),
     help="Give up as undecided past N states.  [default: about 2 GB of them]",
+)
+timeout_option = click.option(
+    "--timeout", metavar="SECONDS", type=duration, help="Give up as undecided after this long.  [default: never]"
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object per level.")
 out_option = click.option(
@@ -130,6 +136,7 @@ def limit_options(callback: Callback) -> Callback:
     """Add the options that bound a search, and pass them to the command as one `limits`."""
 
     @max_states_option
+    @timeout_option
     @wraps(callback)
     def with_limits(**arguments: Any) -> Any:
         limits = {name: arguments.pop(name) for name in Limits.__annotations__}

@@ -3,15 +3,18 @@
 import json
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from gridbreach.model.census import kind_counts
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
-from gridbreach.model.wording import counted
+from gridbreach.model.wording import counted, listing
+
+if TYPE_CHECKING:
+    from gridbreach.checker.report import Finding, Fix
 
 PICTURE_SUFFIXES = (".png", ".gif", ".html")
 
@@ -56,6 +59,8 @@ def show_answer(
     start: Pos | None = None,
     goals: tuple[Pos, ...] = (),
     target: Pos | None = None,
+    fixes: "Sequence[Fix] | None" = None,
+    accepted: "Sequence[Finding]" = (),
 ) -> None:
     """Draw an answer, with the start and goals that were asked about in place of the level's own."""
     if not printed and not out:
@@ -65,9 +70,8 @@ def show_answer(
     from gridbreach.pictures.scene import scene_of
     from gridbreach.pictures.terminal import print_scene
 
-    scene = scene_of(grid, answer, title=f"{name}: {tiles_read(grid)}", target=target)
-    panels = [replace(panel, start=start or panel.start, goals=goals or panel.goals) for panel in scene.panels]
-    scene = replace(scene, panels=panels)
+    title = f"{name}: {tiles_read(grid)}"
+    scene = scene_of(grid, answer, title=title, target=target, start=start, goals=goals, fixes=fixes, accepted=accepted)
     if out:
         Picture(scene).save(out)
     if printed:
@@ -81,11 +85,21 @@ def tile_counts(grid: Grid) -> dict[str, int]:
 
 def tiles_read(grid: Grid) -> str:
     """Return a line such as "5 × 1: 1 wall, 1 door, 1 key, 1 start, 1 goal"."""
-    return f"{grid.width} × {grid.height}: {listed_counts(tile_counts(grid))}"
+    areas, counts = grid._atlas.areas, tile_counts(grid)
+    size = f"{grid.width} × {grid.height}"
+    if len(areas) > 1:
+        size += f", {counted(len(areas), 'map')}"
+    elif grid._atlas.names_maps:
+        size += f", top left at {grid._atlas.place(Pos(0, 0))}"
+    # One that works both ways counts once.
+    for noun, edges in (("link", grid.links), ("fence", grid.fences)):
+        counts |= {noun: len({frozenset(edge[:2]) for edge in edges})} if edges else {}
+    flags = f"; set: {listing(sorted(map(repr, grid.flags)))}" if grid.flags else ""
+    return f"{size}: {listed_counts(counts)}{flags}"
 
 
 def listed_counts(counts: dict[str, int]) -> str:
     return ", ".join(
-        f"{count:,} {kind}" if kind in ("floor", "solid", "loot") else counted(count, kind)
+        f"{count:,} {kind}" if kind in ("floor", "solid", "crumble") else counted(count, kind)
         for kind, count in counts.items()
     )

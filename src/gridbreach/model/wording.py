@@ -1,11 +1,18 @@
 """The pieces that every layer builds its sentences from."""
 
+from __future__ import annotations
+
 import math
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from .position import Pos
-from .tiles import Door, Key, Solid, Tile
+from .tiles import Crumble, Door, Floor, Key, Solid, Tile
+
+if TYPE_CHECKING:
+    from .grid import Grid
+    from .maps import EditorObject
 
 _MOST_LISTED = 4
 # Controls, formats (which can reverse a line), surrogates (from undecodable file names) and line breaks.
@@ -32,7 +39,11 @@ def number(value: float) -> str:
 
 
 def counted(count: float, noun: str) -> str:
-    return f"{number(count)} {noun}{'' if count == 1 or noun == 'loot' else 's'}"
+    return f"{number(count)} {noun if count == 1 else plural(noun)}"
+
+
+def plural(noun: str) -> str:
+    return noun if noun in ("loot", "ice") else noun + ("es" if noun.endswith("ch") else "s")
 
 
 def place(pos: Pos) -> str:
@@ -57,12 +68,40 @@ def listing(parts: Sequence[str], total: int = 0) -> str:
     return joined(parts if total <= _MOST_LISTED else [*parts[: _MOST_LISTED - 1], f"{rest:,} more"])
 
 
-def places(cells: Sequence[Pos]) -> str:
-    return listing([place(pos) for pos in cells[:_MOST_LISTED]], len(cells))
+def places(grid: Grid, cells: Sequence[Pos]) -> str:
+    """List positions as the level's editor shows them."""
+    return listing([grid._atlas.place(pos) for pos in cells[:_MOST_LISTED]], len(cells))
 
 
-def thing_at(tile: Tile, pos: Pos) -> str:
-    """Return, say, "the 'boss' door at (4, 2)"."""
-    name = tile.name if isinstance(tile, Key) else tile.key if isinstance(tile, Door) else None
-    noun = "solid tile" if isinstance(tile, Solid) else type(tile).__name__.lower()
-    return f"the {noun if name is None else f'{name!r} {noun}'} at {place(pos)}"
+def needed(needs: Mapping[str, int]) -> str:
+    """Return a condition as, say, "'lever' and 3 of 'chip'"."""
+    return listing([f"{count:,} of {name!r}" if count > 1 else repr(name) for name, count in needs.items()])
+
+
+def noun_of(tile: Tile) -> str:
+    match tile:
+        case Key(name=name) | Door(key=name) if name is not None:
+            return f"{name!r} {type(tile).__name__.lower()}"
+        case Solid():
+            return "solid tile"
+        case Crumble():
+            return "fallen floor" if tile.fallen else "crumbling floor"
+    return type(tile).__name__.lower()
+
+
+def thing_at(grid: Grid, pos: Pos) -> str:
+    """Return, say, "the 'boss' door at (4, 2)", or "the gate at cellar:4,2 (object 17 on layer 'doors')"."""
+    words = f"the {noun_of(grid[pos])} at {grid._atlas.place(pos)}"
+    if (source := object_at(grid, pos)) is None:
+        return words
+    name = f", {source.name!r}," if source.name else ""
+    return f"{words} (object {source.id}{name} on layer {source.layer!r})"
+
+
+def object_at(grid: Grid, pos: Pos) -> EditorObject | None:
+    """Return the editor's object that a tile stands for: the smallest one that holds this tile and no other."""
+    if not grid.objects or isinstance(tile := grid[pos], Floor):
+        return None
+    here = (thing for thing in reversed(grid.objects) if pos in thing.cells)
+    alike = (thing for thing in here if all(grid[cell] == tile for cell in thing.cells))
+    return min(alike, key=lambda thing: len(thing.cells), default=None)

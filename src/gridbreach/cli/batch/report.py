@@ -4,31 +4,40 @@ import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
 from gridbreach.checker.report import Kind
-from gridbreach.model.wording import printable
+from gridbreach.model.wording import counted, joined, printable
 
 from ..exit import Status, complain, gravest
-from ..json_output import fix_record, level_record, report_record
+from ..json_output import finding_record, fix_record, level_record, report_record
 from ..levels import name_of
 from ..output import json_line, tiles_read
 from .annotations import annotation
 from .job import Inspection, Reading, Verdict
 
+if TYPE_CHECKING:
+    from gridbreach.pictures.page.report import LevelPart
+
 Style: TypeAlias = Literal["text", "json", "github"]
 
 
 class Outcome(NamedTuple):
-    """What is kept of a level once it is printed: the rows of the table that it counts in, and the files read."""
+    """What is kept of a level once it is printed: the rows of the table that it counts in, and the files read.
+
+    `unmatched` and `to_paste` are the reading's and the verdict's, and `part` is its share of a page on the batch.
+    """
 
     kinds: list[str]
     status: Status
     files: tuple[str, ...]
+    unmatched: list[str] | None = None
+    to_paste: tuple[str, ...] = ()
+    part: "LevelPart | None" = None
 
     def failed_by_warning(self) -> "Outcome":
         kinds = [kind for kind in self.kinds if kind not in ("ok", "warning")]
-        return Outcome([*kinds, "warning"], gravest([self.status, Status.NEGATIVE]), self.files)
+        return self._replace(kinds=[*kinds, "warning"], status=gravest([self.status, Status.NEGATIVE]))
 
 
 class Entry(NamedTuple):
@@ -43,25 +52,50 @@ class Entry(NamedTuple):
             print(line, flush=True)
 
 
-def entry_for(inspection: Inspection, style: Style, reading: Reading) -> Entry:
-    return entry_of(inspection.verdict(reading), style, inspection.strict)
+def entry_for(inspection: Inspection, style: Style, for_page: bool, reading: Reading) -> Entry:
+    return entry_of(inspection.verdict(reading), style, inspection, for_page=for_page)
 
 
-def entry_of(verdict: Verdict, style: Style, strict: bool) -> Entry:
-    findings = verdict.report.findings
-    outcome = Outcome(
-        list(dict.fromkeys(finding.kind for finding in findings)) or ["ok"], verdict.status, verdict.files
-    )
-    if strict and verdict.warnings:
+def entry_of(verdict: Verdict, style: Style, inspection: Inspection, *, for_page: bool = False) -> Entry:
+    findings, reading = verdict.report.findings, verdict.reading
+    kinds: list[str] = [*dict.fromkeys(finding.kind for finding in findings), *["accepted"] * bool(verdict.accepted)]
+    part = _page_part(verdict) if for_page else None
+    outcome = Outcome(kinds or ["ok"], verdict.status, reading.files, reading.unmatched, verdict.to_paste, part)
+    if inspection.strict and verdict.warnings:
         outcome = outcome.failed_by_warning()
     if style == "github":
         # Nothing else may carry a name, since the runner would obey one that looks like a command.
-        return Entry(_annotations(verdict, strict), [], outcome)
+        return Entry(_annotations(verdict, inspection), [], outcome)
     complaints = [
         *(f"warning: {warning}" for warning in verdict.warnings),
         *(f"error: {finding.message}" for finding in findings if finding.kind == "unreadable"),
     ]
-    return Entry([_record(verdict) if style == "json" else _sentences(verdict, outcome.kinds)], complaints, outcome)
+    line = _record(verdict, inspection) if style == "json" else _sentences(verdict, outcome.kinds, inspection)
+    return Entry([line], complaints, outcome)
+
+
+def _page_part(verdict: Verdict) -> "LevelPart":
+    from gridbreach.pictures.page.report import level_part
+
+    return level_part(
+        verdict.source.name,
+        verdict.grid,
+        verdict.report,
+        start=verdict.start,
+        goals=verdict.goals,
+        fixes=verdict.fixes,
+        warnings=verdict.warnings,
+        accepted=verdict.accepted or (),
+    )
+
+
+def metric_lines(verdict: Verdict, inspection: Inspection) -> list[str]:
+    report = verdict.report
+    if not inspection.metrics or not report.solvable:
+        return []
+    keys = "undecided" if report.required is None else joined(sorted(map(repr, report.required))) or "none"
+    steps = "undecided" if report.backtracking is None else counted(report.backtracking, "step")
+    return [printable(f"required keys: {keys}; backtracking: {steps}")]
 
 
 def fix_lines(verdict: Verdict) -> list[str]:
@@ -74,30 +108,53 @@ def fix_lines(verdict: Verdict) -> list[str]:
     return lines or ["fix: No single edit was found that helps."]
 
 
-def _record(verdict: Verdict) -> str:
-    fixes = {} if verdict.fixes is None else {"fixes": [fix_record(fix) for fix in verdict.fixes]}
-    path, level, _ = verdict.source
-    chosen = {} if level is None else {"level": level}
-    return json_line({**level_record(name_of(path), verdict.grid), **chosen, **report_record(verdict.report), **fixes})
+def _record(verdict: Verdict, inspection: Inspection) -> str:
+    (path, level, _), grid, report = verdict.source, verdict.grid, verdict.report
+    record = (
+        level_record(name_of(path), grid) | ({} if level is None else {"level": level}) | report_record(report, grid)
+    )
+    if inspection.metrics:
+        record["required"] = None if report.required is None else sorted(report.required)
+    if verdict.accepted is not None:
+        record["accepted"] = [finding_record(finding, grid) for finding in verdict.accepted]
+    if verdict.fixes is not None:
+        record["fixes"] = [fix_record(fix, grid) for fix in verdict.fixes]
+    return json_line(record)
 
 
-def _annotations(verdict: Verdict, strict: bool) -> list[str]:
-    source = verdict.source
-    return [
-        *(annotation("error" if strict else "warning", source, "warning", doubt) for doubt in verdict.warnings),
+def _annotations(verdict: Verdict, inspection: Inspection) -> list[str]:
+    source, severity = verdict.source, "error" if inspection.strict else "warning"
+    lines = [
+        *(annotation(severity, source, "warning", doubt) for doubt in verdict.warnings),
         *(annotation("error", source, finding.kind, finding.message) for finding in verdict.report.findings),
+        *(annotation("notice", source, f"{found.kind} (accepted)", found.message) for found in verdict.accepted or ()),
+        *(annotation("notice", source, "metrics", line) for line in metric_lines(verdict, inspection)),
         *(annotation("notice", source, "fix", line) for line in fix_lines(verdict)),
     ]
+    if verdict.to_paste and inspection.accepted.path:
+        advice = "\n".join([paste_advice(inspection.accepted.path), *verdict.to_paste])
+        lines.append(annotation("notice", source, "if intended", advice))
+    return lines
 
 
-def _sentences(verdict: Verdict, kinds: list[str]) -> str:
+def paste_advice(path: str | None) -> str:
+    file = path or "accepted.toml in this folder, and pass --accepted accepted.toml"
+    return printable(f"To accept a finding as intended, paste its line into {file}:")
+
+
+def _sentences(verdict: Verdict, kinds: list[str], inspection: Inspection) -> str:
     report, heading = verdict.report, printable(f"{verdict.source.name}: {', '.join(kinds)}")
     if verdict.grid is None or verdict.status == Status.BAD_INPUT:
         return heading
-    if report.ok and report.solution:
+    if report.ok and report.solution and (inspection.collect or not inspection.roam):
         heading += f", cost {report.solution.cost:.10g}"
-    details = [*(printable(str(finding)) for finding in report.findings), *fix_lines(verdict)]
-    return "\n  ".join([f"{heading} ({tiles_read(verdict.grid)})", *details])
+    details = [
+        *(printable(str(finding)) for finding in report.findings),
+        *(printable(f"{finding.kind} (accepted): {finding.message}") for finding in verdict.accepted or ()),
+        *metric_lines(verdict, inspection),
+        *fix_lines(verdict),
+    ]
+    return "\n  ".join([f"{heading} ({printable(tiles_read(verdict.grid))})", *details])
 
 
 def print_batch(entries: Iterable[Entry], total: int) -> list[Outcome]:
@@ -112,11 +169,11 @@ def print_batch(entries: Iterable[Entry], total: int) -> list[Outcome]:
 
 def print_table(outcomes: list[Outcome]) -> None:
     levels_with = Counter(kind for outcome in outcomes for kind in outcome.kinds)
-    rows = [(kind, levels_with[kind]) for kind in ("ok", *get_args(Kind), "warning") if levels_with[kind]]
+    rows = [(kind, levels_with[kind]) for kind in ("ok", "accepted", *get_args(Kind), "warning") if levels_with[kind]]
     print(f"\n{'verdict':<12}{'levels':>9}")
     for label, count in [*rows, ("checked", len(outcomes))]:
         print(f"{label:<12}{count:>9,}")
-    if levels_with.keys() - {"ok", "undecided", "unreadable", "warning"}:
+    if levels_with.keys() - {"ok", "accepted", "undecided", "unreadable", "warning"}:
         print("\nCheck one level alone to see its findings on the map.")
 
 

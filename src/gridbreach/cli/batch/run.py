@@ -1,19 +1,24 @@
 """A run of `check`: which levels it covers, and checking and printing some of them."""
 
+import os
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
 
 from gridbreach.formats.legend import as_legend
 from gridbreach.formats.loading import separate_levels
+from gridbreach.model.wording import counted, listing
 
 from ..exit import Status, complain, recorded_warnings, warn
 from ..levels import STANDARD_INPUT, Source, level_paths
 from ..output import show_answer
+from ..progress import searching
+from .accepted import read_accepted
+from .annotations import annotation
 from .job import Inspection, Reader, Verdict
-from .report import Outcome, Style, entry_for, entry_of, fix_lines, print_batch
+from .report import Outcome, Style, entry_for, entry_of, fix_lines, metric_lines, paste_advice, print_batch
 from .workers import on_workers
 
 
@@ -23,11 +28,13 @@ class Run:
     exclude: tuple[str, ...]
     levels: tuple[str, ...]
     legend: str | None
+    accepted: str | None
     inspection: Inspection
     jobs: int | None
     scheduler: str | None
     style: Style
     out: Path | None
+    watching: bool
 
     def sources(self) -> list[Source]:
         """Return the levels that the arguments name now."""
@@ -44,32 +51,82 @@ class Run:
             parts = separate_levels(path, wanted, piped) if self.legend else []
             yield from [Source(path, name, piped) for name in parts] or [Source(path, wanted, piped)]
 
-    def check(self, sources: list[Source], *, alone: bool) -> list[Outcome]:
-        """Check and print the levels, in order. One that is `alone` in the run is drawn."""
+    def saves_report(self, sources: list[Source]) -> bool:
+        """Tell whether --out is one page on all the levels, and no picture of just one."""
+        is_page = self.out is not None and self.out.suffix.lower() == ".html"
+        return is_page and (len(sources) > 1 or Path(self.arguments[0]).is_dir())
+
+    def check(self, sources: list[Source], among: list[Source]) -> list[Outcome]:
+        """Check and print some levels, in order. `among` is all those of the run: if it has only one, that is drawn."""
         with recorded_warnings() as doubts:
             legend = None if self.legend is None else as_legend(self.legend)
         for doubt in doubts:
-            warn(doubt)
-        reader = Reader(
-            legend, self.inspection.mover, start_given=self.inspection.start is not None, in_batch=not alone
-        )
+            warn(str(doubt))
+        inspection, alone = replace(self.inspection, accepted=read_accepted(self.accepted)), len(among) == 1
+        # Under --watch each level must tell just which files it was read from.
+        batch = None if alone or self.watching else os.urandom(16)
+        reader = Reader(legend, inspection.mover, inspection.start is not None, not alone, batch)
         if alone:
-            with on_workers(self.inspection.verdict, sources, reader, 1, self.scheduler) as verdicts:
-                outcomes = [self._print_alone(next(verdicts))]
+            with (
+                searching(inspection.limits["timeout"]),
+                on_workers(inspection.verdict, sources, reader, 1, self.scheduler) as verdicts,
+            ):
+                verdict = next(verdicts)
+            outcomes = [self._print_alone(verdict, inspection, for_page=self.saves_report(among))]
         else:
-            work = partial(entry_for, self.inspection, self.style)
+            work = partial(entry_for, inspection, self.style, self.saves_report(among))
             with on_workers(work, sources, reader, self.jobs, self.scheduler) as entries:
                 outcomes = print_batch(entries, len(sources))
-        # A doubt about the legend is a doubt about every level that is read with it.
-        return [outcome.failed_by_warning() for outcome in outcomes] if doubts and self.inspection.strict else outcomes
+        return self._doubted(outcomes) if doubts else outcomes
 
-    def _print_alone(self, verdict: Verdict) -> Outcome:
-        entry, drawn = entry_of(verdict, self.style, self.inspection.strict), self.style == "text"
+    def _doubted(self, outcomes: list[Outcome]) -> list[Outcome]:
+        """A doubt about a file that all the levels share is a doubt about each of them."""
+        return [outcome.failed_by_warning() for outcome in outcomes] if self.inspection.strict else outcomes
+
+    def conclude(self, sources: list[Source], outcomes: list[Outcome]) -> list[Outcome]:
+        """Say what concerns all the levels together, and save their page. Return the outcomes as they then stand."""
+        tried = [outcome.unmatched for outcome in outcomes if outcome.unmatched is not None]
+        unmatched = [rule for rule in tried[0] if all(rule in others for others in tried)] if tried else []
+        doubts = {
+            self.legend: unmatched,
+            self.accepted: list(read_accepted(self.accepted).missing_levels(sources)),
+        }
+        warnings = [(file, doubt) for file, said in doubts.items() if file for doubt in said]
+        for file, doubt in warnings:
+            if self.style == "github":
+                print(annotation("error" if self.inspection.strict else "warning", Source(file), "warning", doubt))
+            else:
+                warn(doubt)
+        if self.out and self.saves_report(sources):
+            from gridbreach.pictures.page.report import save_report
+
+            parts = [outcome.part for outcome in outcomes if outcome.part]
+            save_report(self.out, parts, title=listing(self.arguments), warnings=[doubt for _, doubt in warnings])
+        return self._doubted(outcomes) if warnings else outcomes
+
+    def offer_acceptance(self, outcomes: list[Outcome]) -> None:
+        if self.style == "text" and (lines := [line for outcome in outcomes for line in outcome.to_paste]):
+            print("", paste_advice(self.accepted), *lines, sep="\n")
+
+    def _print_alone(self, verdict: Verdict, inspection: Inspection, *, for_page: bool) -> Outcome:
+        entry, drawn = entry_of(verdict, self.style, inspection, for_page=for_page), self.style == "text"
         for line in entry.complaints:
             complain(line)
+        accepted = verdict.accepted or ()
         if verdict.grid is not None and verdict.status != Status.BAD_INPUT:
-            name, start, goals = verdict.source.name, self.inspection.start, self.inspection.goals
-            show_answer(name, verdict.grid, verdict.report, printed=drawn, out=self.out, start=start, goals=goals)
-        for line in fix_lines(verdict) if drawn else entry.lines:
+            show_answer(
+                verdict.source.name,
+                verdict.grid,
+                replace(verdict.report, findings=(*verdict.report.findings, *accepted)),
+                printed=drawn,
+                out=None if for_page else self.out,
+                start=verdict.start,
+                goals=verdict.goals,
+                fixes=verdict.fixes,
+                accepted=accepted,
+            )
+        if drawn and accepted:
+            print(f"{counted(len(accepted), 'finding')} {'is' if len(accepted) == 1 else 'are'} accepted.")
+        for line in [*metric_lines(verdict, inspection), *fix_lines(verdict)] if drawn else entry.lines:
             print(line)
         return entry.outcome

@@ -9,7 +9,7 @@ import sys
 import time
 from collections import Counter
 from collections.abc import Hashable, Iterable, Iterator
-from contextlib import closing, suppress
+from contextlib import closing, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import NoReturn
@@ -65,6 +65,7 @@ class Session:
         self._run = run
         self._outcomes: dict[Source, Outcome] = {}
         self._stamps: dict[Source, dict[Path, Hashable]] = {}
+        self._is_broken = False
 
     def refresh(self) -> None:
         """Check the levels that are new or out of date, and say how all of them stand."""
@@ -74,7 +75,7 @@ class Session:
         stale = [source for source in sources if before[source] != self._stamps.get(source)]
         if not stale and len(before) == len(self._stamps):
             return
-        outcomes = self._outcomes | dict(zip(stale, self._check(stale, alone=len(sources) == 1), strict=True))
+        outcomes = self._outcomes | dict(zip(stale, self._check(stale, sources), strict=True))
         self._outcomes, self._stamps = {source: outcomes[source] for source in sources}, before
         for source in stale:
             self._stamps[source] = {
@@ -82,7 +83,13 @@ class Session:
                 file: before[source].get(file, "stale" if _saved_since(file, began) else stamp(file))
                 for file in self._files_behind(source)
             }
-        tally = Counter(kind for outcome in self._outcomes.values() for kind in outcome.kinds)
+        standing = list(self._outcomes.values())
+        self._run.offer_acceptance([self._outcomes[source] for source in stale])
+        # A run that could not begin has said why, and leaves the last page as it was.
+        if not self._is_broken:
+            with self._surviving():
+                standing = self._run.conclude(sources, standing)
+        tally = Counter(kind for outcome in standing for kind in outcome.kinds)
         verdicts = ", ".join(f"{count:,} {kind}" for kind, count in tally.items())
         sys.stdout.flush()
         complain(f"[{time.strftime('%H:%M:%S')}] watching {counted(len(sources), 'level')}: {verdicts}\n")
@@ -94,22 +101,31 @@ class Session:
         resolved = {Path(os.path.realpath(path)) for path in wanted}
         return {next(filter(os.path.isdir, [path, *path.parents])) for path in resolved}
 
-    def _check(self, sources: list[Source], *, alone: bool) -> list[Outcome]:
+    def _check(self, sources: list[Source], among: list[Source]) -> list[Outcome]:
+        if not sources:
+            return []
+        with self._surviving():
+            outcomes, self._is_broken = self._run.check(sources, among), False
+            return outcomes
+        self._is_broken = True
+        return [Outcome(["unreadable"], Status.BAD_INPUT, ())] * len(sources)
+
+    @contextmanager
+    def _surviving(self) -> Iterator[None]:
         try:
-            return self._run.check(sources, alone=alone) if sources else []
+            yield
         except (GridbreachError, ValueError, OSError) as error:
             if is_closed_pipe(error):
                 raise
             # Most often the legend is half written, and the next save mends it.
             complain(f"error: {error}")
-            return [Outcome(["unreadable"], Status.BAD_INPUT, ())] * len(sources)
 
     def _known_files(self, source: Source) -> Iterable[Path]:
-        return self._stamps.get(source) or map(Path, filter(None, [source.path, self._run.legend]))
+        return self._stamps.get(source) or map(Path, filter(None, [source.path, self._run.legend, self._run.accepted]))
 
     def _files_behind(self, source: Source) -> set[Path]:
         outcome = self._outcomes[source]
-        files = set(map(Path, filter(None, [source.path, self._run.legend, *outcome.files])))
+        files = set(map(Path, filter(None, [source.path, self._run.legend, self._run.accepted, *outcome.files])))
         if outcome.status == Status.BAD_INPUT:
             # It was not read to the end, and may be waiting for a file that is not there yet.
             files.update(file for file in self._known_files(source) if not os.path.isdir(file))  # noqa: PTH112

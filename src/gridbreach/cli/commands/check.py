@@ -14,6 +14,7 @@ from ..batch.run import Run
 from ..exit import LIMIT_ADVICE, Status, complain, gravest
 from ..levels import STANDARD_INPUT
 from ..output import check_out
+from ..positions import Position
 
 
 @click.command("check")
@@ -25,6 +26,13 @@ from ..output import check_out
     required=True,
 )
 @click.option("--require", metavar="KEY", multiple=True, help="A key that no win may skip; repeatable.")
+@click.option("--collect", is_flag=True, help="Only a play with all the loot wins.")
+@click.option("--roam", is_flag=True, help="For a world with no end: find places with no way back to the start.")
+@click.option(
+    "--accept", metavar="[MAP:]X,Y", type=Position.parse, multiple=True, help="A finding there is intended; repeatable."
+)
+@click.option("--accepted", metavar="FILE", type=click.Path(), help="A TOML file of each level's intended findings.")
+@click.option("--metrics", is_flag=True, help="Also tell the keys that every win needs, and the backtracking.")
 @click.option("--fixes", is_flag=True, help="Propose single edits that mend the level.")
 @click.option("--strict", is_flag=True, help="Fail on a warning too.")
 @click.option("--exclude", metavar="PATTERN", multiple=True, help="Files or folders to leave out; repeatable.")
@@ -39,6 +47,11 @@ from ..output import check_out
 def command(
     arguments: tuple[str, ...],
     require: tuple[str, ...],
+    collect: bool,
+    roam: bool,
+    accept: tuple[Position, ...],
+    accepted: str | None,
+    metrics: bool,
     fixes: bool,
     strict: bool,
     exclude: tuple[str, ...],
@@ -46,8 +59,8 @@ def command(
     github: bool,
     jobs: int | None,
     scheduler: str | None,
-    start: gb.Pos | None,
-    goals: tuple[gb.Pos, ...],
+    start: Position | None,
+    goals: tuple[Position, ...],
     mover: gb.Mover,
     limits: options.Limits,
     legend: str | None,
@@ -57,8 +70,8 @@ def command(
 ) -> Status:
     """Tell whether levels can be won, lost or skipped.
 
-    One level is drawn with its findings or its solution. Several get a line each and a table. Folders are
-    searched to any depth, and - is standard input.
+    One level is drawn with its findings or its solution. Several get a line each and a table, and
+    --out report.html saves them as one page. Folders are searched to any depth, and - is standard input.
     """
     if jobs and scheduler is not None:
         raise click.UsageError("--jobs is for this machine and --scheduler for a cluster; choose one")
@@ -70,24 +83,30 @@ def command(
         raise click.UsageError("--watch cannot watch standard input; name a file or a folder")
     if github and as_json:
         raise click.UsageError("--github and --json are two forms of output; choose one")
+    if roam and goals:
+        raise click.UsageError("with --roam the start is the goal; leave out --to")
     style: Style = "json" if as_json else "github" if github else "text"
-    inspection = Inspection(start, goals, mover, require, limits, fixes, strict)
-    run = Run(arguments, exclude, levels, legend, inspection, jobs, scheduler, style, out)
+    inspection = Inspection(start, goals, mover, require, collect, roam, accept, limits, fixes, metrics, strict)
+    run = Run(arguments, exclude, levels, legend, accepted, inspection, jobs, scheduler, style, out, watch)
     sources = run.sources()
-    if out and len(sources) > 1:
-        raise click.UsageError(f"--out draws one level, and there are {len(sources):,}; name the one to draw")
-    check_out(out, *(source.path for source in sources), legend)
+    if out and len(sources) > 1 and not run.saves_report(sources):
+        raise click.UsageError(
+            f"--out draws one level, and there are {len(sources):,}; name the one to draw, or save them all as .html"
+        )
+    check_out(out, *(source.path for source in sources), legend, accepted)
     if watch:
         from ..batch.watch import keep_checking
 
         keep_checking(run)
 
-    outcomes = run.check(sources, alone=len(sources) == 1)
+    outcomes = run.conclude(sources, run.check(sources, sources))
     if style == "github" or (style == "text" and len(sources) > 1):
         print_table(outcomes)
+    run.offer_acceptance(outcomes)
     if doubted := sum("warning" in outcome.kinds for outcome in outcomes):
         complain(f"failed: --strict allows no warning, and {counted(doubted, 'level')} got one")
     status = gravest(outcome.status for outcome in outcomes)
     if status == Status.UNDECIDED:
-        complain(f"undecided: {LIMIT_ADVICE}")
+        advice = "raise the limit that was hit, --timeout or --max-states" if limits["timeout"] else LIMIT_ADVICE
+        complain(f"undecided: {advice}")
     return status

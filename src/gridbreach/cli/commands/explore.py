@@ -10,6 +10,8 @@ from .. import options
 from ..json_output import exploration_record, level_record
 from ..levels import name_of, read_level, start_of
 from ..output import check_out, print_json, show_answer
+from ..positions import Position
+from ..progress import searching
 
 
 @click.command("explore")
@@ -20,7 +22,7 @@ from ..output import check_out, print_json, show_answer
 @options.file_options()
 def command(
     path: str,
-    start: gb.Pos | None,
+    start: Position | None,
     outside: bool,
     mover: gb.Mover,
     limits: options.Limits,
@@ -39,7 +41,8 @@ def command(
     name, grid = name_of(path), read_level(path, legend, level, mover, start_given=outside or start is not None)
     origin = gb.OUTSIDE if outside else start_of(name, grid, start)
 
-    exploration = gb.explore(grid, origin, mover=mover, **limits)
+    with searching(limits["timeout"]):
+        exploration = gb.explore(grid, origin, mover=mover, **limits)
 
     show_answer(name, grid, exploration, printed=not as_json, out=out)
     if as_json:

@@ -8,11 +8,13 @@ import click
 
 from gridbreach.formats.files import decoded, read_file
 from gridbreach.judge.problem import Case, Problem, Solution, plain_name, problem_named, read_cases
+from gridbreach.search.limits import time_limit
 
 from .. import options
 from ..json_output import Record, exploration_record, route_record, waves_record
 from ..levels import STANDARD_INPUT, name_of
 from ..output import check_out, print_json, tiles_read
+from ..progress import searching
 
 problem_argument = click.argument("name", metavar="PROBLEM", type=plain_name)
 
@@ -21,10 +23,10 @@ problem_argument = click.argument("name", metavar="PROBLEM", type=plain_name)
 @problem_argument
 @click.argument("path", metavar="[FILE]", type=click.Path(allow_dash=True), default=STANDARD_INPUT)
 @click.option("--explain", is_flag=True, help="Show why the answer is what it is.")
-@options.max_states_option
+@options.limit_options
 @click.option("--json", "as_json", is_flag=True, help="Print one JSON object per case.")
 @options.out_option
-def command(name: str, path: str, explain: bool, max_states: int | None, as_json: bool, out: Path | None) -> None:
+def command(name: str, path: str, explain: bool, limits: options.Limits, as_json: bool, out: Path | None) -> None:
     """Answer an online-judge problem, in the judge's own format.
 
     FILE is the judge's input; standard input by default. PROBLEM is one of these, and may be written boj2206:
@@ -49,7 +51,8 @@ def command(name: str, path: str, explain: bool, max_states: int | None, as_json
     in_words = explain and not as_json
 
     for number, (case, picture) in enumerate(zip(cases, pictures, strict=True), start=1):
-        solution = problem.solve(case, max_states)
+        with searching(limits["timeout"]), time_limit(limits["timeout"]):
+            solution = problem.solve(case, limits["max_states"])
         if in_words and number > 1:
             print()
         if in_words or picture:

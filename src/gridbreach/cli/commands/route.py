@@ -5,12 +5,22 @@ from pathlib import Path
 import click
 
 import gridbreach as gb
+from gridbreach.checker.report import Finding
+from gridbreach.model.tiles import needs_of
+from gridbreach.model.wording import number
+from gridbreach.search.arguments import goal_cells, start_cell
+from gridbreach.search.engines.dispatch import RouteQuery
+from gridbreach.search.engines.door_analysis import DoorAnalysis
+from gridbreach.search.engines.quest import Quest
+from gridbreach.search.limits import state_limit, time_limit
 
 from .. import options
-from ..exit import Status, warn
+from ..exit import Status, complain, limit_words, warn
 from ..json_output import finding_record, level_record, route_record
 from ..levels import goals_of, name_of, read_level, start_of
 from ..output import check_out, print_json, show_answer
+from ..positions import Position
+from ..progress import searching
 
 
 @click.command("route")
@@ -24,8 +34,8 @@ from ..output import check_out, print_json, show_answer
 @options.file_options()
 def command(
     path: str,
-    start: gb.Pos | None,
-    goals: tuple[gb.Pos, ...],
+    start: Position | None,
+    goals: tuple[Position, ...],
     intact: bool,
     collect: bool,
     tradeoffs: bool,
@@ -44,27 +54,59 @@ def command(
         raise click.UsageError("--intact, --collect and --tradeoffs are different questions; choose one")
     check_out(out, path, legend)
     name, grid = name_of(path), read_level(path, legend, level, mover, start_given=start is not None)
-    start, goals = start_of(name, grid, start), goals_of(name, grid, goals, needed=not collect)
+    origin, ends = start_of(name, grid, start), goals_of(name, grid, goals, needed=not collect)
+    if collect and not grid.find(gb.Loot):
+        warn(f"{name}: there is no loot to collect; mark it with $, or in a --legend")
 
-    if tradeoffs:
-        routes = gb.tradeoffs(grid, start, goals, mover=mover, **limits)
-        best = routes[-1] if routes else None
-    elif collect:
-        if not (loot := grid.find(gb.Loot)):
-            warn(f"{name}: there is no loot to collect; mark it with $, or in a --legend")
-        best = gb.tour(grid, loot, start, goals or None, mover=mover, **limits)
-    else:
-        best = gb.route(grid, start, goals, mover=mover, prefer="intact" if intact else "cheap", **limits)
+    routes: list[gb.Route] = []
+    finding, max_states = None, limits["max_states"]
+    try:
+        with searching(limits["timeout"]), time_limit(limits["timeout"]):
+            if tradeoffs:
+                routes = gb.tradeoffs(grid, origin, ends, mover=mover, max_states=max_states)
+            elif collect:
+                routes = _collecting(grid, origin, ends, mover, max_states)
+            else:
+                best = gb.route(
+                    grid, origin, ends, mover=mover, prefer="intact" if intact else "cheap", max_states=max_states
+                )
+                routes = [best] if best else []
+            if not routes:
+                from gridbreach.checker.diagnosis import diagnose
 
-    answer: object = routes if tradeoffs else best
-    findings = []
-    if not best:
-        from gridbreach.checker.tour_diagnosis import why_no_route
+                finding = diagnose(grid, origin, ends, mover, max_states, collect=collect)
+    except gb.SearchLimit as limit:
+        # A script that sets no --timeout may take any object for an answer.
+        if limits["timeout"] is None if as_json else limit.best is None:
+            raise
+        complain(f"undecided: {limit_words(limit)}")
+        finding = _best_so_far(limit.best)
 
-        answer = finding = why_no_route(grid, start, goals, mover, **limits, collect=collect)
-        findings.append(finding_record(finding))
-    show_answer(name, grid, answer, printed=not as_json, out=out, start=start, goals=goals)
+    answer = finding or (routes if tradeoffs else routes[0])
+    show_answer(name, grid, answer, printed=not as_json, out=out, start=origin, goals=ends)
     if as_json:
         choices = {"tradeoffs": [route_record(route) for route in routes]} if tradeoffs else {}
-        print_json({**level_record(name, grid), **route_record(best), **choices, "findings": findings})
-    return Status.OK if best else Status.NEGATIVE
+        findings = [finding_record(finding, grid)] if finding else []
+        cheapest = route_record(routes[-1] if routes else None)
+        print_json({**level_record(name, grid), **cheapest, **choices, "findings": findings})
+    return Status.OK if not finding else Status.UNDECIDED if finding.kind == "undecided" else Status.NEGATIVE
+
+
+def _collecting(
+    grid: gb.Grid, start: gb.Pos, goals: tuple[gb.Pos, ...], mover: gb.Mover, max_states: int | None
+) -> list[gb.Route]:
+    loot = grid.find(gb.Loot)
+    if not any(needs_of(grid[pos]) for pos in loot):
+        tour = gb.tour(grid, loot, start, goals or None, mover=mover, max_states=max_states)
+        return [tour] if tour else []
+    # To stand on such loot is not to take it, so a tour of its cells will not do.
+    first = start_cell(grid, start, mover)
+    quest = Quest(first, goal_cells(grid, goals) if goals else None, collect=True)
+    return RouteQuery(DoorAnalysis(grid, mover, first), quest, state_limit(max_states)).cheapest()
+
+
+def _best_so_far(best: gb.Route | None) -> Finding:
+    if best is None:
+        return Finding("undecided", "No route was found before the search hit its limit.")
+    message = f"The best route found before the search hit its limit costs {number(best.cost)}; there may be a better."
+    return Finding("undecided", message, route=best)

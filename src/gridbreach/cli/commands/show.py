@@ -8,7 +8,7 @@ from gridbreach.formats.legend import NeedsLegend
 
 from .. import options
 from ..exit import complain
-from ..json_output import level_record
+from ..json_output import level_record, wiring_record
 from ..levels import name_of, read_level
 from ..output import check_out, print_json, show_answer
 
@@ -35,4 +35,4 @@ def command(path: str, legend: str | None, level: str | None, as_json: bool, out
         return
     show_answer(name, grid, None, printed=not as_json, out=out)
     if as_json:
-        print_json(level_record(name, grid) | {"start": grid.start, "goals": grid.goals})
+        print_json(level_record(name, grid) | {"start": grid.start, "goals": grid.goals} | wiring_record(grid))

@@ -1,6 +1,5 @@
 """gridbreach stress"""
 
-import math
 import os
 import shlex
 import signal
@@ -30,23 +29,13 @@ if TYPE_CHECKING:
 _DEFAULT_SECONDS = 15
 
 
-def _duration(text: str) -> float:
-    try:
-        seconds = float(text)
-    except ValueError:
-        seconds = math.nan
-    if not 0 < seconds < math.inf:
-        raise ValueError(f"{text!r} is not a time; write a number of seconds above 0")
-    return seconds
-
-
 @click.command("stress", options_metavar="[OPTIONS]")
 @problem_argument
 @click.argument("program", metavar="-- SOURCE | COMMAND...", nargs=-1, required=True)
 @click.option(
     "--seconds",
     metavar="S",
-    type=_duration,
+    type=options.duration,
     default=str(_DEFAULT_SECONDS),
     help="How long to search among small inputs; large ones get up to as long again. "
     f"One small run may take a third of this, but from 5 to 30 s.  [default: {_DEFAULT_SECONDS}]",

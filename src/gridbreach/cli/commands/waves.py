@@ -12,17 +12,21 @@ from ..exit import Status
 from ..json_output import level_record, waves_record
 from ..levels import goals_of, name_of, read_level, start_of
 from ..output import check_out, print_json, show_answer
+from ..positions import Position
+from ..progress import searching
 
 
 @click.command("waves")
 @options.level_argument
 @options.from_option
 @options.to_option
+@options.timeout_option
 @options.file_options()
 def command(
     path: str,
-    start: gb.Pos | None,
-    goals: tuple[gb.Pos, ...],
+    start: Position | None,
+    goals: tuple[Position, ...],
+    timeout: float | None,
     legend: str | None,
     level: str | None,
     as_json: bool,
@@ -35,15 +39,16 @@ def command(
     """
     check_out(out, path, legend)
     name, grid = name_of(path), read_level(path, legend, level, start_given=start is not None)
-    goals = goals_of(name, grid, goals, needed=False)
+    ends = goals_of(name, grid, goals, needed=False)
 
-    waves = gb.waves(grid, start_of(name, grid, start))
-    target = min(goals, key=lambda goal: waves[goal] or math.inf, default=None)
+    with searching(timeout):
+        waves = gb.waves(grid, start_of(name, grid, start), timeout=timeout)
+    target = min(ends, key=lambda goal: waves[goal] or math.inf, default=None)
     cut_off = target is not None and waves[target] is None
 
-    show_answer(name, grid, waves, printed=not as_json, out=out, goals=goals, target=target)
+    show_answer(name, grid, waves, printed=not as_json, out=out, goals=ends, target=target)
     if as_json:
         print_json(level_record(name, grid) | waves_record(waves, target))
     elif cut_off:
-        print("Solid cells or doors are in the way: no wave passes them.")
+        print("Solid cells, doors, shut gates or fences are in the way: no wave passes them, or takes a link.")
     return Status.NEGATIVE if cut_off else Status.OK
