@@ -1,10 +1,14 @@
 """Small levels for tests: written out, or drawn from a seed."""
 
+import copy
 import math
 import os
+import pickle
 import random
 from contextlib import contextmanager
 from typing import NamedTuple
+
+import numpy as np
 
 import gridbreach as gb
 
@@ -101,6 +105,13 @@ def level(text, legend=LEGEND):
     return gb.parse(text.replace("/", "\n"), legend)
 
 
+def rubble(side, share):
+    """Return a square with this share of walls, and the start and the goal in opposite corners."""
+    grid = gb.Grid.from_array(np.random.default_rng(0).random((side, side)) < share, {0: gb.Floor(), 1: gb.Wall()})
+    grid[0, 0], grid[side - 1, side - 1] = gb.Start(), gb.Goal()
+    return grid
+
+
 class Case(NamedTuple):
     seed: int
     grid: gb.Grid
@@ -183,3 +194,10 @@ def shown_on_failure(*things):
     except BaseException as error:
         error.add_note("\n".join(map(str, things)))
         raise
+
+
+def through_a_pickle(thing):
+    return pickle.loads(pickle.dumps(thing))
+
+
+CLONES = [copy.copy, copy.deepcopy, through_a_pickle]
