@@ -201,4 +201,4 @@ def assert_report(report, oracle, start, goals, require, roam=False, accept=()):
     items = {pos for pos, tile in oracle.tiles.items() if isinstance(tile, ITEMS)}
     found = {pos for state in reached for pos in (state.used if oracle.mover.picks_up else [state.pos])}
     missed = {pos for finding in findings_of(report, "unreachable") for pos in finding.cells}
-    assert items - {state.pos for state in reached} - set(accept) <= missed <= items - found - set(accept)
+    assert missed == items - found - set(accept)

@@ -23,7 +23,6 @@ def test_reports(mix, diagonal):
                 assert finding.cells and finding.route and "blocks the way" in finding.message
 
 
-@pytest.mark.xfail(raises=IndexError, reason="some unsolvable levels have no explanation")
 @pytest.mark.parametrize("mix", MECHANICS)
 def test_reports_with_mechanics(mix):
     for seed in seeds(200):
@@ -33,13 +32,12 @@ def test_reports_with_mechanics(mix):
             assert_checked(grid, mover, start, goals, ["a", "small"])
 
 
-@pytest.mark.xfail(reason="an item is taken to be reached once a play stands on it")
 def test_an_item_whose_needs_never_hold_is_unreachable():
     [finding] = gb.check(level("k@!", MECHANICS_LEGEND)).findings
     assert (finding.kind, finding.cells) == ("unreachable", ((0, 0),))
 
 
-@pytest.mark.xfail(raises=IndexError, reason="some unsolvable levels have no explanation")
+@pytest.mark.xfail(raises=IndexError, reason="with collect, no cheapest win is found if a link touches loot")
 @pytest.mark.parametrize("options", ["collect", "roam", "accept", "collect roam", "collect accept", "roam accept"])
 def test_reports_with_options(options):
     mixes = ["keys", "everything", *MECHANICS]

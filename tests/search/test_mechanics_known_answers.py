@@ -57,7 +57,6 @@ CASES = {
 }
 
 
-@pytest.mark.xfail(raises=IndexError, reason="some unsolvable levels have no explanation")
 @pytest.mark.parametrize("name", CASES)
 def test_known_answer(name):
     text, edits, options, win, softlock = CASES[name]
