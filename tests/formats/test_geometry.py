@@ -20,11 +20,7 @@ from formats.makers import (
 )
 
 import gridbreach as gb
-from gridbreach.formats.editors.reading import read_editor_map
 from gridbreach.formats.editors.shapes import Outline, edges_along
-from gridbreach.formats.legend import as_legend
-from gridbreach.formats.loading import Sources
-from gridbreach.formats.request import Request
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -229,8 +225,6 @@ def test_the_edges_that_a_line_runs_along(points, edges):
 
 
 def test_the_reader_keeps_each_maps_origin_and_objects():
-    path = FAULTS / "negative_chunk.tmx"
-    request = Request(str(path), as_legend(path.with_suffix(".toml")), None, False, Sources(), [])
-    ((area, figures),) = read_editor_map(path.read_bytes(), request).areas
-    assert (area.name, area.origin, area.describe(6, 0, False)) == ("negative_chunk", (-4, 0), "negative_chunk:2,0")
-    assert [(each.thing.id, each.standing_cell()) for each in figures] == [(47, (1, 0)), (51, (5, 0))]
+    grid, _ = with_warnings(gb.load, FAULTS / "negative_chunk.tmx", FAULTS / "negative_chunk.toml")
+    assert (grid.maps, grid.where((6, 0))) == (("negative_chunk",), ("negative_chunk", 2, 0))
+    assert [(each.id, each.cells) for each in grid.objects] == [(47, ((1, 0),)), (51, ((5, 0),))]

@@ -1,11 +1,14 @@
 """Telling which format a file is in."""
 
+import os
 import re
 from pathlib import Path
 from typing import Literal, TypeAlias
 
+from gridbreach.model.errors import LevelError
+
 from .errors import SourceLocation
-from .files import encoding_of
+from .files import encoding_of, read_file
 
 Format: TypeAlias = Literal["text", "movingai", "image", "editor"]
 
@@ -16,7 +19,7 @@ IMAGES = {".png", ".gif", ".bmp", ".jpg", ".jpeg", ".tif", ".tiff", ".webp", ".p
 MAPS = {".tmx", ".tmj", ".ldtk"}
 EDITOR_FILES = {*MAPS, ".json", ".tsx", ".tsj", ".tx", ".tj", ".ldtkl"}
 _NOT_LEVELS = {
-    ".toml": "this is a legend, not a level; pass it as the legend",
+    ".toml": 'this is a legend, not a level; pass it as the legend, or list its maps, as in maps = ["*.tmx"]',
     ".scen": "this is a list of Moving AI scenarios, not a level; open the .map file beside it",
     **dict.fromkeys((".xlsx", ".xls", ".ods"), "a workbook cannot be read; export the sheet as CSV"),
 }
@@ -48,6 +51,21 @@ def format_of(head: bytes, name: str) -> Format:
     if suffix in EDITOR_FILES or re.match(r'<\?xml\s|<map\s+\w+=|\{\s*"\w+"\s*:', text):
         return "editor"
     return "movingai" if re.match(r"(?i)type[ \t]+(octile|\w+\s+(height|width)\s)", text) else "text"
+
+
+def is_game_file(path: str) -> bool:
+    """Tell whether a file is a legend that lists its maps, even if it is a broken one."""
+    # A pipe can be read only once.
+    if not path.lower().endswith(".toml") or not os.path.isfile(path):  # noqa: PTH113 (Path.is_file can raise)
+        return False
+    try:
+        data = read_file(path)
+    except LevelError:
+        return False
+    text = data.decode(encoding_of(data), "ignore").removeprefix("\ufeff")
+    # Other tools' settings may have such a key too, but under a heading of their own.
+    heading = re.search(r"(?m)^[ \t]*\[(?!\[?[ \t]*(match|tiles|link|fence|map)\b)\[?[ \t]*[A-Za-z]", text)
+    return bool(re.search(r"""(?m)(^|\r)[ \t]*["']?maps["']?[ \t]*=""", text[: heading.start() if heading else None]))
 
 
 def check_known_format(data: bytes, name: str) -> None:

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from gridbreach.model.errors import LevelError
 
-from .detect import EDITOR_FILES, IMAGES, MAPS, TEXTS
+from .detect import EDITOR_FILES, IMAGES, MAPS, TEXTS, is_game_file
 from .files import names_in, read_file
 
 _PAPERWORK = r"(readme|licen[cs]e|copying|changelog|credits|authors|notes|todo|requirements|cmakelists)\b"
@@ -36,19 +36,20 @@ def is_level_file(path: str | os.PathLike[str]) -> bool:
         return not re.match(_PAPERWORK, file.name.lower()) and not _automapping_rules(file)
     if suffix in IMAGES:
         return not _is_artwork_nearby(_whole(file))
-    return suffix in MAPS or (suffix == ".json" and _is_json_map(str(file)))
+    return suffix in MAPS or is_game_file(str(file)) or (suffix == ".json" and _is_json_map(str(file)))
 
 
 def levels_among(paths: Iterable[str]) -> list[str]:
     """Return the levels among all the files under a folder.
 
     Beyond what `is_level_file` sees, this leaves out what any of them, however far off, draws with, is exported to,
-    or lists as automapping rules.
+    or lists as automapping rules or as the maps of a game.
     """
     files = {path: _whole(Path(path)) for path in paths}
     companions: set[Path] = set()
     for file in files.values():
         companions.update(_automapping_rules(file))
+        companions.update(_maps_of_game(file))
         if file.suffix.lower() in EDITOR_FILES and not _is_ldtk_output(file):
             text = _text_in(file)
             companions.update(image for image in _named(_ARTWORK, text, file) if image.suffix.lower() in IMAGES)
@@ -56,6 +57,19 @@ def levels_among(paths: Iterable[str]) -> list[str]:
             exports = _named(_EXPORT, text, file) if file.suffix.lower() in MAPS else ()
             companions.update(export for export in exports if export.suffix != file.suffix)
     return [path for path, file in files.items() if file not in companions and is_level_file(path)]
+
+
+def _maps_of_game(file: Path) -> list[Path]:
+    if not is_game_file(str(file)):
+        return []
+    from .games.listing import listed_files
+    from .legend import as_legend
+
+    try:
+        game = as_legend(file).game
+        return [_whole(Path(name)) for name in listed_files(game._replace(exclude=()))] if game else []
+    except LevelError:
+        return []  # Loading it will say what is wrong.
 
 
 def _is_json_map(name: str) -> bool:

@@ -1,14 +1,16 @@
 """A rectangle of glyphs, and the grid that a legend makes of it."""
 
 from array import array
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 from gridbreach.model.errors import LevelError
 from gridbreach.model.grid import Grid, grid_from_palette
 from gridbreach.model.tiles import Start, Tile
 
+from .ends import Spot
 from .errors import SourceLocation, excerpt
+from .request import Request
 from .starts import without_starts
 
 Indices: TypeAlias = "bytes | array[int]"
@@ -45,7 +47,7 @@ def _distinct_bytes(data: bytes) -> bytes:
     return distinct
 
 
-def grid_of_cells(cells: Cells, legend: Mapping[str, Tile], glyphs: dict[Tile, str], start_given: bool) -> Grid:
+def grid_of_cells(cells: Cells, legend: Mapping[str, Tile], glyphs: dict[Tile, str], request: Request) -> Grid:
     """Return the grid that a whole legend makes of some cells. `glyphs` is how the grid writes itself."""
     if unknown := [index for index, glyph in enumerate(cells.glyphs) if glyph not in legend]:
         first = min(map(cells.indices.index, unknown))
@@ -53,10 +55,20 @@ def grid_of_cells(cells: Cells, legend: Mapping[str, Tile], glyphs: dict[Tile, s
     palette = [legend[glyph] for glyph in cells.glyphs]
     starts = [index for index, tile in enumerate(palette) if isinstance(tile, Start)]
     if sum(map(cells.indices.count, starts)) > 1:
-        if not start_given:
+        if not request.start_given:
             raise _second_start(cells, starts)
         palette = without_starts(palette)
+    if request.legend.links or request.legend.fences:
+        request.ends.glyphs = {glyph: list(_spots(cells, glyph, request.stem)) for glyph in request.legend.end_glyphs}
     return grid_from_palette(cells.width, cells.height, cells.indices, palette, glyphs)
+
+
+def _spots(cells: Cells, glyph: str, name: str) -> Iterator[Spot]:
+    if glyph in list(cells.glyphs):
+        index, cell = cells.glyphs.index(glyph), -1
+        for _ in range(cells.indices.count(index)):
+            cell = cells.indices.index(index, cell + 1)
+            yield Spot(name, cell % cells.width, cell // cells.width)
 
 
 def _second_start(cells: Cells, starts: list[int]) -> LevelError:

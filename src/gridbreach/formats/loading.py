@@ -1,36 +1,53 @@
-"""The front door for level files. Each reader is imported on first use, since most need NumPy."""
+"""The front door for level files and game files."""
 
 import os
 import warnings
 from collections.abc import Callable
 from functools import partial
-from io import BufferedReader
+from typing import NamedTuple
 
 from gridbreach.model.errors import LevelError
-from gridbreach.model.grid import MAX_CELLS, Grid
+from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
 
-from .detect import HEAD_BYTES, check_known_format, format_of
-from .errors import OUT_OF_MEMORY, SourceLocation, check_no_level
-from .files import blocks_of, decoded, encoding_of, opened, read_file, rest_of
+from .detect import format_of, is_game_file
+from .ends import Ends
+from .errors import OUT_OF_MEMORY, SourceLocation
+from .files import read_file
 from .folders import is_level_file, levels_among
-from .legend import Legend, LegendLike, as_legend
+from .legend import LegendLike, as_legend
+from .readers import read_format, read_level_file
 from .request import Request
 from .sources import Sources
-from .text import read_text
+from .wiring import wired
 
-__all__ = ["Sources", "is_level_file", "levels_among", "load", "load_file", "load_text", "separate_levels"]
+__all__ = [
+    "Demands",
+    "Sources",
+    "demands_of",
+    "is_game_file",
+    "is_level_file",
+    "levels_among",
+    "load",
+    "load_file",
+    "load_text",
+    "separate_levels",
+]
 
-# Separators, quotes, and the bytes that continue a UTF-8 character.
-_NOT_CELLS = b' \t\r\n,;"' + bytes(range(0x80, 0xC0))
-_LONGEST_HEADER = 100
+
+class Demands(NamedTuple):
+    """What a game file adds to the arguments of `check`."""
+
+    require: tuple[str, ...] = ()
+    accept: tuple[Pos, ...] = ()
 
 
 def load(path: str | os.PathLike[str], legend: LegendLike = None, level: str | None = None) -> Grid:
-    """Return the grid in a file: text, Tiled, LDtk, Moving AI or an image.
+    """Return the grid in a file: text, Tiled, LDtk, Moving AI, an image, or a game file that lists many maps.
 
     `legend` is `{glyph: tile}` or a legend file's path. A Tiled or LDtk map needs a legend file; without one,
-    the error holds a starter legend to fill in. `level` names one level of an LDtk project, whose levels are
-    otherwise joined.
+    the error holds a starter legend to fill in. `level` names one level of an LDtk project or one map of a game
+    file, which are otherwise joined.
 
         grid = load("crypt.tmx", "crypt.toml")
 
@@ -69,15 +86,22 @@ def load_text(
     sources: Sources | None = None,
 ) -> Grid:
     """Return the grid in bytes that are already read, such as standard input. Errors call them `name`."""
-    return _warning_of_doubts(partial(_read_format, data), _request(name, legend, level, start_given, sources))
+    return _warning_of_doubts(partial(_read_bytes, data), _request(name, legend, level, start_given, sources))
 
 
-def separate_levels(path: str, level: str | None = None, data: bytes | None = None) -> list[str]:
-    """Return the names to load one by one, if a file is an LDtk project whose levels do not join.
+def separate_levels(path: str, level: str | None = None, data: bytes | None = None) -> list[str | None]:
+    """Return the levels to load one by one, of an LDtk project whose levels do not join, or of a game file.
 
-    For any other file there are none, also for a broken one: loading it will say what is wrong. `level` is what the
-    user asked for, and `data` is the file if it is already read.
+    None is the whole game. For any other file there are none, also for a broken one: loading it will say what is
+    wrong. `level` is what the user asked for, and `data` is the file if it is already read.
     """
+    if data is None and level is None and is_game_file(path):
+        from .games.quests import levels_to_check
+
+        try:
+            return levels_to_check(as_legend(path))
+        except (LevelError, MemoryError):
+            return []
     # A pipe can be read only once.
     if data is None and not (path.lower().endswith((".ldtk", ".json")) and os.path.isfile(path)):  # noqa: PTH113
         return []
@@ -87,9 +111,18 @@ def separate_levels(path: str, level: str | None = None, data: bytes | None = No
             return []
         from .editors.reading import unjoined_levels
 
-        return unjoined_levels(data, path, level)
+        return [*unjoined_levels(data, path, level)]
     except (LevelError, MemoryError):
         return []
+
+
+def demands_of(path: str, level: str | None, grid: Grid) -> Demands:
+    """Return a game file's `require` and `accept` for the grid that was loaded from it. Other files have none."""
+    if not is_game_file(path) or not (game := as_legend(path).game):
+        return Demands()
+    from .games.quests import accepted, quest_for
+
+    return Demands(quest_for(game, level).require, accepted(game, level, grid))
 
 
 def _request(
@@ -98,7 +131,7 @@ def _request(
     sources = sources or Sources()
     if isinstance(legend, str | os.PathLike):
         sources.files.add(os.fspath(legend))
-    return Request(name, as_legend(legend), level, start_given, sources, [])
+    return Request(name, as_legend(legend), level, start_given, sources, [], Ends())
 
 
 def _warning_of_doubts(read: Callable[[Request], Grid], request: Request) -> Grid:
@@ -112,47 +145,12 @@ def _warning_of_doubts(read: Callable[[Request], Grid], request: Request) -> Gri
 
 
 def _read_file(request: Request) -> Grid:
-    request.sources.files.add(request.name)
-    with opened(request.name) as file:
-        _refuse_huge_text(file, request.name, request.legend)
-        data = rest_of(file, request.name)
-    return _read_format(data, request)
+    if is_game_file(request.name):
+        from .games.reading import read_game
+
+        return read_game(request)
+    return wired(read_level_file(request), request)
 
 
-def _read_format(data: bytes, request: Request) -> Grid:
-    name, legend = request.name, request.legend
-    kind = format_of(data, name)
-    if kind == "editor":
-        from .editors.reading import read_editor_map
-
-        return read_editor_map(data, request).grid
-    check_no_level(request.level, name)
-    if kind == "image":
-        from .image import read_image
-
-        return read_image(data, request)
-    if kind == "movingai":
-        from .movingai import read_map
-
-        return read_map(decoded(data, name), name, legend, request.start_given)
-    try:
-        return read_text(decoded(data, name), name, legend, request.start_given)
-    except LevelError:
-        # Text is what is left over, so a file of some other kind fails here, for a reason that would mislead.
-        check_known_format(data, name)
-        raise
-
-
-def _refuse_huge_text(file: BufferedReader, name: str, legend: Legend) -> None:
-    """Text need not declare its size, so the cells of a long file are counted before any of it is kept."""
-    if os.fstat(file.fileno()).st_size <= MAX_CELLS:
-        return
-    head = file.peek(HEAD_BYTES)
-    if format_of(head, name) not in ("text", "movingai") or encoding_of(head) != "utf-8":
-        return
-    allowance = MAX_CELLS * max([1, *map(len, legend.tiles)]) + _LONGEST_HEADER
-    for block in blocks_of(file):
-        allowance -= len(block.translate(None, _NOT_CELLS))
-        if allowance < 0:
-            raise SourceLocation(name).error(f"the map is over the limit of {MAX_CELLS:,} cells; split it up")
-    file.seek(0)
+def _read_bytes(data: bytes, request: Request) -> Grid:
+    return wired(read_format(data, request), request)

@@ -14,7 +14,7 @@ from gridbreach.model.wording import counted
 from .errors import SourceLocation, check_size, excerpt
 from .files import decoded, read_file
 from .glyph_grid import grid_of_cells
-from .legend import Legend
+from .request import Request
 from .text import split_lines
 from .text_rows import one_character_cells
 
@@ -35,7 +35,8 @@ class Scenario(NamedTuple):
     length: float
 
 
-def read_map(text: str, name: str, legend: Legend, start_given: bool) -> Grid:
+def read_map(text: str, request: Request) -> Grid:
+    name, legend = request.name, request.legend
     lines = [line.strip() for line in split_lines(text)]
     while lines and not lines[-1]:
         lines.pop()
@@ -52,7 +53,7 @@ def read_map(text: str, name: str, legend: Legend, start_given: bool) -> Grid:
             f"the map has {counted(len(rows), 'row')}, but the height is {height}; correct one of them"
         )
     glyphs = glyphs_of({**DEFAULT_LEGEND, **legend.tiles})
-    return grid_of_cells(one_character_cells(rows, top), {**_TERRAIN, **legend.tiles}, glyphs, start_given)
+    return grid_of_cells(one_character_cells(rows, top), {**_TERRAIN, **legend.tiles}, glyphs, request)
 
 
 def _size(header: list[str], top: SourceLocation) -> tuple[int, int]:

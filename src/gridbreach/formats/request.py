@@ -1,9 +1,15 @@
 """One request to read a level."""
 
+from pathlib import Path
 from typing import NamedTuple
 
+from gridbreach.model.maps import DEFAULT_NAME
+
+from .ends import Ends
 from .legend import Legend
 from .sources import Sources, Trail
+
+UNNAMED = "<text>"
 
 
 class Request(NamedTuple):
@@ -14,8 +20,15 @@ class Request(NamedTuple):
     # The caller has a start of its own, so several starts are no error: they all become floor.
     start_given: bool
     sources: Sources
-    # The readers add their warnings to this.
+    # The readers add their warnings to this, and the ends of links to the next.
     notes: list[str | Warning]
+    ends: Ends
+    # The file is one of a game's several, so a name made from an id must not mean anything in the others.
+    one_of_several: bool = False
+
+    @property
+    def stem(self) -> str:
+        return DEFAULT_NAME if self.name == UNNAMED else Path(self.name).stem or self.name
 
     def trail(self) -> Trail:
         return Trail((self.name,), self.sources)

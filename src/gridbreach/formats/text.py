@@ -1,6 +1,7 @@
 """Text levels: one glyph per cell."""
 
 import re
+import warnings
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -9,10 +10,14 @@ from gridbreach.model.glyphs import DEFAULT_GLYPHS, DEFAULT_LEGEND, glyphs_of
 from gridbreach.model.grid import Grid
 from gridbreach.model.wording import counted
 
+from .ends import Ends
 from .errors import SourceLocation, check_size, excerpt
 from .glyph_grid import grid_of_cells
-from .legend import Legend, LegendLike, as_legend
+from .legend import LegendLike, as_legend
+from .request import UNNAMED, Request
+from .sources import Sources
 from .text_rows import cut_rows, without_blank_ends
+from .wiring import wired
 
 _SIZE_LINE = r"[ \t]*([0-9]{1,18})[ \t,;]+([0-9]{1,18})[ \t,;]*"
 # Every letter is a tile, so a title is known by its look: a word comes first, perhaps after a comment mark.
@@ -38,15 +43,20 @@ def parse(text: str, legend: LegendLike = None) -> Grid:
     """
     if not isinstance(text, str):
         raise TypeError(f"parse() takes the level as a str, not {type(text).__name__}; for a file, use load()")
-    return read_text(text, "<text>", as_legend(legend))
+    request = Request(UNNAMED, as_legend(legend), None, False, Sources(), [], Ends())
+    grid = wired(read_text(text, request), request)
+    for note in request.notes:
+        warnings.warn(note, stacklevel=2)
+    return grid
 
 
-def read_text(text: str, name: str, legend: Legend, start_given: bool = False) -> Grid:
+def read_text(text: str, request: Request) -> Grid:
+    name, legend = request.name, request.legend
     tiles = {**DEFAULT_LEGEND, **legend.tiles} if legend.tiles else DEFAULT_LEGEND
     glyphs = glyphs_of(tiles) if legend.tiles else DEFAULT_GLYPHS
 
     def read_rows(lines: list[str], top: SourceLocation) -> Grid:
-        return grid_of_cells(cut_rows(lines, top, legend.tiles), tiles, glyphs, start_given)
+        return grid_of_cells(cut_rows(lines, top, legend.tiles), tiles, glyphs, request)
 
     blanks = "" if " " in legend.tiles else " \t"
     lines, top = without_blank_ends(split_lines(text), SourceLocation(name, 1, 1), blanks)

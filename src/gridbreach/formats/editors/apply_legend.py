@@ -1,38 +1,39 @@
 """A legend's rules applied to an editor map."""
 
+from collections.abc import Mapping
 from dataclasses import replace
-from itertools import islice
-from typing import NamedTuple
+from itertools import islice, starmap
+from typing import Any
 
 import numpy as np
 
 from gridbreach.model.grid import Grid, grid_from_palette
-from gridbreach.model.tiles import Door, Floor, Solid, Start, Tile
+from gridbreach.model.maps import Atlas, EditorObject, MapArea
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import Start, Tile
 
 from ..legend import UnmatchedRule
-from ..legend.match_rules import Rule
-from ..legend.things import NO_TURN, Thing
-from ..legend.tile_specs import BadTile
+from ..legend.blanks import NAME_LISTS
 from ..request import Request
 from ..starts import without_starts
-from .canvas import BARRIERS, UNMATCHED, Canvas, Stroke
+from .canvas import Canvas, Placed
 from .doubts import doubts_about
-from .editor_map import Area, EditorMap, Figure
+from .editor_map import Area, EditorMap
+from .palette import Palette
+from .rule_wiring import RuleWiring, with_names
 
-_NO_STROKE = Stroke(0, UNMATCHED)
-
-
-class AppliedMap(NamedTuple):
-    grid: Grid
-    # Each map or level, with all of its objects, whether or not a rule selects them.
-    areas: list[tuple[Area, list[Figure]]]
+# A larger object is a backdrop, and a position for each of its cells would outweigh the grid many times.
+MAX_OBJECT_CELLS = 100_000
 
 
-def apply_legend(editor_map: EditorMap, request: Request) -> AppliedMap:
+def apply_legend(editor_map: EditorMap, request: Request) -> Grid:
     """Return the grid of an editor map, and add any warnings to the request's notes."""
-    palette, name = _Palette(request), request.name
+    palette, name = Palette(request, editor_map.references), request.name
     canvas = Canvas(editor_map, len(request.legend.rules), palette.tiles, palette.stroke_of)
-    areas = [(area, canvas.paint(area)) for area in editor_map.areas]
+    painted = [canvas.paint(area) for area in editor_map.areas]
+    wiring = RuleWiring(canvas, palette)
+    for each in painted:
+        wiring.read(each)
     marks = (
         (divmod(int(cell), editor_map.width)[::-1], thing)
         for index, thing in palette.things.items()
@@ -40,7 +41,7 @@ def apply_legend(editor_map: EditorMap, request: Request) -> AppliedMap:
         for cell in np.flatnonzero(canvas.indices == index)[:2]
     )
     starts = list(islice(marks, 2))
-    remarks = [*palette.remarks, *canvas.remarks, *doubts_about(canvas, palette.things)]
+    remarks = [*palette.remarks, *canvas.remarks, *wiring.remarks, *doubts_about(canvas, palette.things)]
     if not starts and not request.start_given:
         remarks += palette.hidden_starts(canvas)
     request.notes.extend(f"{name}: {remark}" for remark in dict.fromkeys(remarks))
@@ -56,77 +57,49 @@ def apply_legend(editor_map: EditorMap, request: Request) -> AppliedMap:
             "narrow the rule, pick one level, or pass --from"
         )
     tiles = without_starts(palette.tiles) if len(starts) > 1 else palette.tiles
-    return AppliedMap(grid_from_palette(editor_map.width, editor_map.height, canvas.indices.ravel(), tiles), areas)
+    renamed = {each: f"{request.stem}:{each}" for each in palette.from_ids} if request.one_of_several else {}
+    if renamed:
+        tiles = [_with_names(tile, renamed) for tile in tiles]
+    grid = grid_from_palette(editor_map.width, editor_map.height, canvas.indices.ravel(), tiles)
+    wiring.lay(grid, request.ends, renamed)
+    areas = tuple(MapArea(*area[:5], area.origin) for area in editor_map.areas)
+    objects = tuple(_editor_object(placed, each.area) for each in painted for placed in each.objects)
+    grid._own_atlas = Atlas(areas, objects, frozenset(palette.own_groups))
+    return grid
 
 
-class _Palette:
-    """Gives each thing the tile of the last rule that selects it, under an index of its own."""
+def _with_names(tile: Any, renamed: Mapping[str, str]) -> Tile:
+    """Return a tile with other names for some of its keys, flags and groups."""
+    changes: dict[str, Any] = {}
+    for key, value in vars(tile).items():
+        if key in ("name", "key", "group"):
+            changes[key] = renamed.get(value, value)
+        elif key == "needs":
+            changes[key] = with_names(value, renamed)
+        elif key in NAME_LISTS:
+            changes[key] = [renamed.get(name, name) for name in value]
+    changed: Tile = replace(tile, **changes) if changes else tile
+    return changed
 
-    def __init__(self, request: Request) -> None:
-        self._rules = request.legend.rules
-        self._strokes: dict[Thing, Stroke] = {}
-        self._doors = 0
-        self.tiles: list[Tile] = [Solid(), request.legend.default or Floor()]
-        self.things: dict[int, Thing] = {}
-        self.used: set[Rule] = set()
-        # Whatever a rule for the start selects, even if a later rule selects it too.
-        self.starts: dict[Thing, Rule] = {}
-        self.remarks: list[str] = []
 
-    def stroke_of(self, thing: Thing) -> Stroke:
-        if thing not in self._strokes:
-            self._strokes[thing] = self._new_stroke(thing)
-        return self._strokes[thing]
+def _editor_object(placed: Placed, area: Area) -> EditorObject:
+    thing, cells = placed.figure.thing, placed.cells
+    is_listed = cells and (cells.mask.size <= MAX_OBJECT_CELLS or np.count_nonzero(cells.mask) <= MAX_OBJECT_CELLS)
+    return EditorObject(
+        area.name,
+        "/".join(thing.layer.path),
+        "" if thing.id is None else thing.id,
+        thing.name,
+        thing.class_name,
+        {name: _plain(value) for name, value in thing.properties.items()},
+        tuple(starmap(Pos, cells.positions(area.left, area.top))) if cells and is_listed else (),
+    )
 
-    def hidden_starts(self, canvas: Canvas) -> list[str]:
-        """Explain why none of the starts is on the grid."""
-        covers = {claim.colour: self.things.get(canvas.covers(claim)[0][1]) for claim in canvas.claims_of(Start)}
-        remarks = []
-        for thing, rule in self.starts.items():
-            index = self._strokes[thing].colour
-            if cover := covers.get(index) if isinstance(self.tiles[index], Start) else thing:
-                later = self._rules[self._strokes[cover].rank - 1]
-                how = "selected again by" if cover is thing else f"hidden under {cover}, by"
-                remarks.append(
-                    f"the start, {thing}, is {how} the rule at {later.place}; "
-                    f"move the rule at {rule.place} to the end of the legend"
-                )
-        return remarks
 
-    def _new_stroke(self, thing: Thing) -> Stroke:
-        ranks = [rank for rank, rule in enumerate(self._rules, start=1) if rule.selectors.select(thing)]
-        if not ranks:
-            return _NO_STROKE
-        rules = [self._rules[rank - 1] for rank in ranks]
-        tile, index = self._tile(thing, rules[-1]), len(self.tiles)
-        self.used.update(rules)
-        self.tiles.append(tile)
-        self.things[index] = thing
-        for rule in rules:
-            if rule.template.table["kind"] == "start" or (rule is rules[-1] and isinstance(tile, Start)):
-                self.starts[thing] = rule
-        # A later rule that makes one kind of rock breakable does not change the shape of that rock.
-        shaping = rules if isinstance(tile, BARRIERS) else rules[-1:]
-        return Stroke(ranks[-1], index, any(rule.selectors.collision for rule in shaping))
-
-    def _tile(self, thing: Thing, rule: Rule) -> Tile:
-        turn = None if thing.turn == NO_TURN else lambda direction: self._turned(direction, thing, rule)
-        try:
-            tile = rule.template.tile_for(lambda: rule.selectors.blanks(thing), turn)
-        except BadTile as error:
-            raise thing.place().error(f"{thing} does not fit the rule at {rule.place}: {error}") from None
-        if isinstance(tile, Door) and thing.sort == "object" and tile.group is None:
-            self._doors += 1
-            return replace(tile, group=f"door object {self._doors}")
-        return tile
-
-    def _turned(self, direction: str, thing: Thing, rule: Rule) -> str:
-        turned = thing.turn.of(direction)
-        if turned is None:
-            doubt = "points between two directions; turn it by a multiple of 90 degrees"
-        elif turned != direction and any(name in thing.own_properties for name in rule.template.blanks_in("direction")):
-            doubt = "is flipped or turned, but also sets its own direction; do only one of the two"
-        else:
-            return turned
-        self.remarks.append(f"{thing} is read as pointing {direction}: it {doubt}")
-        return direction
+def _plain(value: object) -> object:
+    """Return a property's value without the reader's own types, which must not get into pickles."""
+    if isinstance(value, dict):
+        return {name: _plain(member) for name, member in value.items()}
+    if isinstance(value, list):
+        return list(map(_plain, value))
+    return str(value) if isinstance(value, str) else value

@@ -7,17 +7,45 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridbreach.model.grid import MAX_CELLS
-from gridbreach.model.tiles import Bomb, Door, Floor, Goal, Key, Loot, Solid, Start, Tile, Wall
+from gridbreach.model.tiles import (
+    Bomb,
+    Conveyor,
+    Crumble,
+    Door,
+    Floor,
+    Gate,
+    Goal,
+    Ice,
+    Key,
+    Loot,
+    Solid,
+    Start,
+    Switch,
+    Tile,
+    Wall,
+)
 
 from ..legend.things import Thing
 from .editor_map import BAND_CELLS, Area, EditorMap, Figure, Patch, Stamp
-from .shapes import Box, Footprint, Outline, centres_between, enclosing, footprint, merged, single_cell
+from .shapes import (
+    Box,
+    Edge,
+    Footprint,
+    Outline,
+    centres_between,
+    edges_along,
+    enclosing,
+    footprint,
+    merged,
+    parts_off_edges,
+    single_cell,
+)
 
 OUTSIDE, UNMATCHED = 0, 1
-BARRIERS = (Solid, Wall, Door)
+BARRIERS = (Solid, Wall, Door, Gate)
 ITEMS = (Key, Bomb, Loot)
 # A tile or value in a layer is watched if it is one of these, since its loss changes the verdict.
-_WATCHED = (Door, Start, Goal, *ITEMS)
+_WATCHED = (Door, Start, Goal, Gate, Switch, Ice, Conveyor, Crumble, *ITEMS)
 # How many cells from its own a tile in a layer may reach with its collision shapes.
 MAX_REACH = 1000
 # Up to this number, a table indexed by a layer's numbers is faster than sorting them.
@@ -34,6 +62,22 @@ class Stroke(NamedTuple):
     rank: int
     colour: int
     by_collision_shapes: bool = False
+    # It has links or fences, or a link may lead to it, so its cells are kept whatever is painted over them.
+    is_wired: bool = False
+
+
+class Placed(NamedTuple):
+    """An object and the cells that it takes, if any."""
+
+    figure: Figure
+    cells: Footprint | None
+
+
+class Painted(NamedTuple):
+    area: Area
+    objects: list[Placed]
+    # The cells of each tile and value that is wired.
+    wired: dict[Thing, list[Cells]]
 
 
 class Claim(NamedTuple):
@@ -68,22 +112,23 @@ class Canvas:
         # Those of every object but floor, and the lost cells of watched tiles.
         self.claims: list[Claim] = []
         self.remarks: list[str] = []
+        self._wired: dict[Thing, list[Cells]] = {}
+        # The edges of the grid that solid lines run along.
+        self.fenced: list[Edge] = []
 
-    def paint(self, area: Area) -> list[Figure]:
-        """Paint an area's contents, and return its objects."""
-        figures, drawn = [], []
+    def paint(self, area: Area) -> Painted:
+        figures, drawn, self._wired = [], [], {}
         for item in area.contents:
             if isinstance(item, Patch):
                 self._paint_patch(item, area)
             else:
-                self._paint_figure(item, area)
-                figures.append(item)
+                figures.append(Placed(item, self._paint_figure(item, area)))
             if area.padded and (box := item.drawn_box()):
                 drawn.append(box)
         if box := enclosing(drawn):
             self._close_padding(area, box)
         self._claim_lost_cells(area)
-        return figures
+        return Painted(area, figures, self._wired)
 
     def claims_of(self, kind: type[Tile]) -> Iterator[Claim]:
         return (claim for claim in self.claims if isinstance(self.tiles[claim.colour], kind))
@@ -123,8 +168,13 @@ class Canvas:
             keys, slots = np.searchsorted(present, numbers), np.arange(len(present))
         table = np.zeros((2, slots[-1] + 1), np.uint32)
         singled_out: dict[int, tuple[Thing, Stroke, Cells]] = {}
+        wired: dict[int, Thing] = {}
         for slot, number in zip(slots.tolist(), present.tolist(), strict=True):
-            if not number or not (stroke := self._stroke_of(thing := patch.thing_of(number))).rank:
+            if not number:
+                continue
+            if (stroke := self._stroke_of(thing := patch.thing_of(number))).is_wired:
+                wired[slot] = thing
+            if not stroke.rank:
                 continue
             if stroke.colour not in self._steps_of:
                 steps = self._steps(thing, stroke, patch.stamp_of(number)) if patch.stamp_of else None
@@ -139,6 +189,9 @@ class Canvas:
         if singled_out:
             for slot, (ys, xs) in _cells_by_key(keys, list(singled_out)):
                 self._stamp(*singled_out[slot], (ys + top, xs + left), area)
+        if wired:
+            for slot, (ys, xs) in _cells_by_key(keys, list(wired)):
+                self._wired.setdefault(wired[slot], []).append((ys + top, xs + left))
 
     def _steps(self, thing: Thing, stroke: Stroke, stamp: Stamp) -> Cells | None:
         """Return the steps from a tile's own cell to those that it takes, or None if it takes just that one."""
@@ -192,23 +245,29 @@ class Canvas:
         self.claims += (Claim(colour, area, cell) for (colour, _), cell in lost.items())
         self._watched.clear()
 
-    def _paint_figure(self, figure: Figure, area: Area) -> None:
+    def _paint_figure(self, figure: Figure, area: Area) -> Footprint | None:
         thing, stroke = figure.thing, self._stroke_of(figure.thing)
         if not stroke.rank:
-            return
+            return footprint(figure.outline, area.width, area.height)
         tile = self.tiles[stroke.colour]
         if isinstance(tile, Start):
             # A grid has one start, however large the hero is drawn.
             cells = single_cell(*figure.standing_cell(), area.width, area.height)
         else:
             shapes = (figure.collision_shapes() if stroke.by_collision_shapes else []) or [figure.outline]
+            if isinstance(tile, Solid) and not figure.outline.closed:
+                height, width = self.indices.shape
+                self.fenced += edges_along(figure.outline.moved(area.left, area.top), width, height)
+                shapes = parts_off_edges(figure.outline)
             # A slim key is still one key.
             keep_length = not isinstance(tile, ITEMS)
             cells = merged(footprint(shape, area.width, area.height, keep_length) for shape in shapes)
         if cells is None:
             if not isinstance(tile, Floor | Solid):
                 self.remarks.append(f"{thing} lies off the map, and is left out")
-            return
+            return None
+        if isinstance(tile, Switch) and tile.toggle and (count := np.count_nonzero(cells.mask)) > 1:
+            self.remarks.append(f"{thing} covers {count} cells, and toggles at each; make it one cell large")
         if isinstance(tile, Key | Bomb) and (count := np.count_nonzero(cells.mask)) > 1:
             self.remarks.append(
                 f"{thing} covers {count} cells, so it can be picked up {count} times; make it one cell large"
@@ -216,6 +275,7 @@ class Canvas:
         self._lay(area, cells, np.array(stroke.rank, self._ranks.dtype), np.array(stroke.colour, np.uint32))
         if not isinstance(tile, Floor):
             self.claims.append(Claim(stroke.colour, area, cells, figure.outline))
+        return cells
 
     def _lay(self, area: Area, cells: Footprint, ranks: NDArray[np.integer], indices: NDArray[np.uint32]) -> None:
         window = cells.window(area.left, area.top)

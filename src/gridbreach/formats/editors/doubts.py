@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.model.tiles import Door, Floor, Ledge, Solid, Start, Tile, Wall
+from gridbreach.model.tiles import Conveyor, Crumble, Door, Floor, Gate, Ice, Ledge, Solid, Start, Tile, Wall
 
 from ..legend.things import Thing
 from .canvas import BARRIERS, ITEMS, Canvas, Claim
@@ -26,7 +26,7 @@ def doubts_about(canvas: Canvas, things: Mapping[int, Thing]) -> Iterator[str]:
                 f"{thing} is erased at {claim.area.describe(*cell, canvas.has_several_areas)} by {other}, "
                 "since a cell holds one tile; move one of them, or narrow a rule"
             )
-        elif isinstance(tile, Door) and (gap := _gap_beside(canvas, claim, blocks)):
+        elif isinstance(tile, Door | Gate) and (gap := _gap_beside(canvas, claim, blocks)):
             yield (
                 f"{thing} can be walked round at {claim.area.describe(*gap, canvas.has_several_areas)}, "
                 "inside its own doorway; stretch it from wall to wall"
@@ -41,7 +41,7 @@ def _erasure(canvas: Canvas, claim: Claim, things: Mapping[int, Thing]) -> tuple
     if kept.all() or isinstance(tile, Start):
         return None
     survives = is_object and bool(kept.any())
-    if survives and not isinstance(tile, Door | Wall | Ledge):
+    if survives and not isinstance(tile, Door | Gate | Wall | Ledge | Conveyor | Ice | Crumble):
         return None
     for cell, colour in canvas.covers(claim):
         cover, other = canvas.tiles[colour], things[colour]

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from gridbreach.model.wording import printable
 
+from ..legend.selectors import References
 from ..legend.things import Thing
 from .records import SAVE_AGAIN, Record
 from .shapes import Box, Footprint, Outline, Point
@@ -109,6 +110,7 @@ class EditorMap(NamedTuple):
     width: int
     height: int
     areas: list[Area]
+    references: References
 
 
 def census(contents: Iterable[Patch | Figure]) -> Counter[Thing]:

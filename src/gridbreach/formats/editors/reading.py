@@ -1,8 +1,15 @@
 """From the bytes of an editor's file to a grid."""
 
+from collections.abc import Iterable
+from pathlib import Path
+
+from gridbreach.model.grid import Grid
+
 from ..errors import SourceLocation, check_no_level
+from ..files import names_in
 from ..request import Request
-from .apply_legend import AppliedMap, apply_legend
+from .apply_legend import apply_legend
+from .editor_map import EditorMap, Figure, Patch
 from .ldtk.levels import chosen_levels, names_of, why_not_joined
 from .ldtk.projects import Project
 from .records import Record
@@ -28,24 +35,36 @@ def kind_of(document: Record) -> str:
     return str(document.get("type", "map" if "layers" in document and "tilewidth" in document else ""))
 
 
-def read_editor_map(data: bytes, request: Request) -> AppliedMap:
-    """Return the grid and the objects of a Tiled map or an LDtk project."""
+def read_editor_map(data: bytes, request: Request) -> Grid:
+    """Return the grid of a Tiled map or an LDtk project."""
     name, legend = request.name, request.legend
     document = read_document(data, name)
-    kind = kind_of(document)
-    has_rules = bool(legend.rules) or legend.default is not None
-    if kind == "ldtk":
-        project = Project(document, request)
-        if not has_rules:
-            raise needs_legend(name, project.contents(), project.why_not_joined)
-        return apply_legend(project.editor_map(legend.rules), request)
-    if kind != "map":
-        raise SourceLocation(name, 1, 1).error(_NOT_MAPS.get(kind, _UNKNOWN))
-    check_no_level(request.level, name)
-    editor_map = tiled_map(document, request)
-    if not has_rules:
-        raise needs_legend(name, editor_map.areas[0].contents)
+    if kind_of(document) == "ldtk":
+        project, levels = Project(document, request), chosen_levels(document, request.level, name)
+        if not legend.has_rules:
+            names = names_of(chosen_levels(document, None, name))
+            raise needs_legend(name, project.contents(levels), names, why_not_joined(levels))
+        return apply_legend(project.editor_map(levels, names_of(levels), legend.rules), request)
+    editor_map = _tiled_map(document, request)
+    if not legend.has_rules:
+        beside = names_in(Path(name).parent, Path(name).suffix)
+        raise needs_legend(name, editor_map.areas[0].contents, [Path(file).stem for file in beside])
     return apply_legend(editor_map, request)
+
+
+def contents_of(data: bytes, request: Request) -> Iterable[Patch | Figure]:
+    """Return everything in a Tiled map or an LDtk project."""
+    document = read_document(data, request.name)
+    if kind_of(document) == "ldtk":
+        return Project(document, request).contents(chosen_levels(document, None, request.name))
+    return _tiled_map(document, request).areas[0].contents
+
+
+def _tiled_map(document: Record, request: Request) -> EditorMap:
+    if (kind := kind_of(document)) != "map":
+        raise SourceLocation(request.name, 1, 1).error(_NOT_MAPS.get(kind, _UNKNOWN))
+    check_no_level(request.level, request.name)
+    return tiled_map(document, request)
 
 
 def unjoined_levels(data: bytes, name: str, level: str | None) -> list[str]:

@@ -63,6 +63,11 @@ class Footprint(NamedTuple):
         (height, width), left, top = self.mask.shape, self.left + across, self.top + down
         return slice(top, top + height), slice(left, left + width)
 
+    def positions(self, across: int = 0, down: int = 0) -> list[tuple[int, int]]:
+        """Return its cells in reading order, as `window` places them."""
+        ys, xs = np.nonzero(self.mask)
+        return list(zip((xs + (self.left + across)).tolist(), (ys + (self.top + down)).tolist(), strict=True))
+
     def trimmed(self) -> "Footprint":
         """Return the same cells, of which there must be some, without empty rows and columns around them."""
         xs, ys = (np.flatnonzero(self.mask.any(axis)) for axis in (0, 1))
@@ -156,10 +161,36 @@ def edges_along(outline: Outline, width: int, height: int) -> Iterator[Edge]:
             yield (x, y - 1), (x, y)
 
 
+def parts_off_edges(line: Outline) -> list[Outline]:
+    """Return the segments of a line that do not run along the edges of cells, and so take cells."""
+    segments = list(pairwise(line.points))
+    on_edges = {(a, b) for a, b in segments if _is_on_edge(a[0], b[0]) or _is_on_edge(a[1], b[1])}
+    # A line too short to fence any edge must not vanish.
+    if not any(math.ceil(a[axis] - 0.5) != math.ceil(b[axis] - 0.5) for a, b in on_edges for axis in (0, 1)):
+        return [line]
+    return [Outline(segment, closed=False) for segment in segments if segment not in on_edges]
+
+
+def edges_across(line: Outline, width: int, height: int) -> Iterator[Edge]:
+    """Yield the edges between each two neighbours whose centres a line parts, whichever way it runs."""
+    # As if it lay a hair up and to the left, at a slant that meets no centre, so that no gap opens at one.
+    for (x0, y0), (x1, y1) in pairwise((x - 1e-6, y - math.sqrt(2) * 1e-6) for x, y in line.points):
+        for y in centres_between(min(y0, y1), max(y0, y1), height):
+            if 0 < (x := round(x0 + (y + 0.5 - y0) * (x1 - x0) / (y1 - y0))) < width:
+                yield (x - 1, y), (x, y)
+        for x in centres_between(min(x0, x1), max(x0, x1), width):
+            if 0 < (y := round(y0 + (x + 0.5 - x0) * (y1 - y0) / (x1 - x0))) < height:
+                yield (x, y - 1), (x, y)
+
+
+def _is_on_edge(start: float, end: float) -> bool:
+    return max(abs(start - round(start)), abs(end - round(start))) <= _EDGE_TOLERANCE
+
+
 def _upright_edges(start: Point, end: Point, width: int, height: int) -> list[tuple[int, int]]:
     """Return the cells along whose left edges a segment runs."""
     x = round(start[0])
-    if not 0 < x < width or max(abs(start[0] - x), abs(end[0] - x)) > _EDGE_TOLERANCE:
+    if not 0 < x < width or not _is_on_edge(start[0], end[0]):
         return []
     return [(x, y) for y in centres_between(min(start[1], end[1]), max(start[1], end[1]), height)]
 

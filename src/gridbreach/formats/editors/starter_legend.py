@@ -16,6 +16,7 @@ from ..legend.properties import Properties, items_of, spelling
 from ..legend.things import Thing
 from ..legend.toml_writing import toml_key, toml_value
 from .editor_map import Figure, Patch, census
+from .wiring_hints import wiring_hints
 
 _MOST_RULES_PER_PROPERTY = 16
 _MOST_LISTED = 24
@@ -23,7 +24,8 @@ _LONGEST_SAMPLE = 80
 _ADVICE = [
     "Give a tile to each rule that matters, and delete the others, because later rules win.",
     'Tiles: "floor", "solid", "wall", "start", "goal", "loot", "bomb",',
-    '  { kind = "key", name = "gold" }, { kind = "door", key = "{a property}" }',
+    '  { kind = "key", name = "gold" }, { kind = "door", key = "{a property}" },',
+    '  { kind = "switch", on = "lever" }, { kind = "gate", needs = "lever" }, "ice", "crumble"',
 ]
 
 # Things, each with the selectors of a rule that it falls under.
@@ -34,8 +36,11 @@ class _Toml(str):
     """A value that is already written out."""
 
 
-def needs_legend(name: str, contents: Iterable[Patch | Figure], remark: str = "") -> NeedsLegend:
-    """Return the error for a map that came without a legend. Every rule says "floor": nothing is guessed."""
+def needs_legend(name: str, contents: Iterable[Patch | Figure], maps: Collection[str], remark: str = "") -> NeedsLegend:
+    """Return the error for a map that came without a legend. Every rule says "floor": nothing is guessed.
+
+    `maps` are the names that a link could lead to.
+    """
     groups: dict[tuple[tuple[str, str], ...], Counter[Thing]] = defaultdict(Counter)
     counts = census(contents)
     for select in (_by_layer, _by_layer_trait, _by_trait, _by_object):
@@ -47,6 +52,8 @@ def needs_legend(name: str, contents: Iterable[Patch | Figure], remark: str = ""
     for written, things in groups.items():
         lines = [*map(_comment, _described(things)), "[[match]]", *map(" = ".join, written), 'tile = "floor"']
         sections.append("\n".join(lines))
+    for hint in wiring_hints([thing for thing in counts if thing.sort == "object"], maps):
+        sections.append("\n".join(map(_comment, hint)))
     return NeedsLegend(name, "\n\n".join(sections) + "\n")
 
 

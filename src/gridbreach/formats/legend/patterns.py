@@ -5,16 +5,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..errors import excerpt
+from .entries import BadEntry
 from .properties import Properties, items_of, names_like, spelling
 
 MAX_PATTERN_LENGTH = 500
 
 _TOKEN = re.compile(r"(?P<doubled>\{\{|\}\}|\*\*)|\{(?P<name>[\w.-]+)\}|(?P<star>\*)|(?P<stray>[{}])|[^{}*]+")
 _WORD = re.compile(r"\s*[\w.+-]*")
-
-
-class BadPattern(Exception):
-    """The message is a cause and a remedy. Whoever catches this knows the place."""
 
 
 class _Gap(NamedTuple):
@@ -52,21 +49,21 @@ class Pattern(NamedTuple):
 
 def pattern_of(written: str) -> Pattern:
     if len(written) > MAX_PATTERN_LENGTH:
-        raise BadPattern(f"this pattern is over the limit of {MAX_PATTERN_LENGTH} characters; put a * for part of it")
+        raise BadEntry(f"this pattern is over the limit of {MAX_PATTERN_LENGTH} characters; put a * for part of it")
     # The first gap only collects the opening text.
     gaps = [_Gap("")]
     for token in _TOKEN.finditer(written):
         name = token["name"]
         if token["stray"]:
-            raise BadPattern(
+            raise BadEntry(
                 f"{excerpt(written)} has a stray {token[0]!r}; write a capture as {{name}}, and a brace twice"
             )
         if not name and not token["star"]:
             gaps[-1] = gaps[-1]._replace(then=gaps[-1].then + (token[0][0] if token["doubled"] else token[0]))
         elif name and len(gaps) > 1 and not gaps[-1].then:
-            raise BadPattern(f"nothing in {excerpt(written)} says where {token[0]} starts; put some text before it")
+            raise BadEntry(f"nothing in {excerpt(written)} says where {token[0]} starts; put some text before it")
         elif name and any(gap.name == name for gap in gaps):
-            raise BadPattern(f"{excerpt(written)} captures {token[0]} twice; rename one")
+            raise BadEntry(f"{excerpt(written)} captures {token[0]} twice; rename one")
         else:
             gaps.append(_Gap(name or ""))
     return Pattern(gaps[0].then, tuple(gaps[1:]))

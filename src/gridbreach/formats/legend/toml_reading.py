@@ -1,41 +1,26 @@
-"""Legend files, which are TOML."""
+"""Legend files and game files, which are TOML."""
 
 import re
 import tomllib
-from collections.abc import Callable, Collection
-from typing import Any, TypeVar
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from typing import Any
 
-from gridbreach.model.errors import LevelError
+from gridbreach.model.tiles import Tile
 
 from ..errors import TOO_DEEP, SourceLocation, excerpt, location_in, suggestion
 from ..files import decoded, read_file
 from ..sources import Sources, Trail
-from .legend import Legend
-from .match_rules import Rule, Selectors
-from .patterns import BadPattern, pattern_of
-from .properties import flattened, spelling
-from .tile_specs import BadTile, template_of, tile_of
+from .entries import BadEntry, checked_table, texts_of, wrong
+from .legend import Game, Legend, Quest
+from .match_rules import RULE_KEYS, Rule, rule_of
+from .positions import spot_of, spots_of
+from .tile_specs import tile_of
+from .wiring_specs import Pairing, pairing_of
 
-_Made = TypeVar("_Made")
-
-# The selectors that take one value or a list: the field of `Selectors`, the type, and how to write one.
-_CHOICES: dict[str, tuple[str, type, str]] = {
-    "layer": ("layers", str, 'a name in quotes, as in layer = "Walls"'),
-    "value": ("values", int, "a whole number, as in value = 1"),
-    "class": ("classes", str, 'a name in quotes, as in class = "Door"'),
-    "name": ("names", str, 'a name in quotes, as in name = "Spawn"'),
-    "tileset": ("tilesets", str, 'a name in quotes, as in tileset = "dungeon"'),
-    "tag": ("tags", str, 'a name in quotes, as in tag = "Solid"'),
-    "has": ("has", str, 'a property\'s name in quotes, as in has = "lock"'),
-    "layer_class": ("layer_classes", str, 'a name in quotes, as in layer_class = "Collision"'),
-}
-# The selectors that take a table of properties, and how to write one.
-_TABLES = {
-    "properties": '{ type = "wall" }',
-    "layer_properties": "{ collides = true }",
-    "pattern": '{ script = "unlock {key}" }',
-}
-_SELECTORS = (*_CHOICES, *_TABLES, "collision")
+_QUEST = ("start", "goal", "require", "accept")
+# TOML puts a line under the last heading above it, so these have to come before any.
+_SETTINGS = ("default", "project", "flags", "maps", "exclude", *_QUEST)
 
 
 def read_legend(name: str) -> Legend:
@@ -46,10 +31,6 @@ def read_legend(name: str) -> Legend:
         raise SourceLocation(name, 1, 1).error(TOO_DEEP) from None
 
 
-def _alternatives(value: object) -> tuple[object, ...]:
-    return tuple(value) if isinstance(value, list) else (value,)
-
-
 class _LegendFile:
     """tomllib keeps no positions, so the place of a key is found by looking for it in the text."""
 
@@ -58,24 +39,23 @@ class _LegendFile:
 
     def legend(self) -> Legend:
         document = self._document()
-        self._check_keys(document, ("default", "project", "tiles", "match"), 0)
-        tiles, rules = document.get("tiles", {}), document.get("match", [])
+        self._check_keys(document, (*_SETTINGS, "tiles", "match", "link", "fence", "map"), 0)
+        tiles, top = document.get("tiles", {}), self._offset_of("tiles", 0)
         if not isinstance(tiles, dict):
             raise self._place_of("tiles").error("tiles must be a table; start it with the line [tiles]")
-        if not isinstance(rules, list) or not all(isinstance(rule, dict) for rule in rules):
-            raise self._place_of("match").error("match must be a list of rules; start each with [[match]]")
         if "default" in tiles:
             raise self._place_of("default").error("default is not a glyph; move it to the top of the file")
-        starts = [found.start(1) for found in re.finditer(r"(?m)^[ \t]*(\[\[\s*match\s*\]\])", self.text)]
-        if len(starts) != len(rules):
-            starts = [self._offset_of("match", 0)] * len(rules)
-        top = self._offset_of("tiles", 0)
-        return Legend(
-            {glyph: self._made(tile_of, tiles, glyph, top) for glyph in tiles},
-            tuple(map(self._rule, rules, starts)),
-            self._made(tile_of, document, "default", 0) if "default" in document else None,
-            self._project(document) if "project" in document else None,
-        )
+        with self._entries_from(0):
+            return Legend(
+                {glyph: self._tile(tiles, glyph, top) for glyph in tiles},
+                tuple(self._rule(table, start) for table, start in self._sections(document, "match", "rules")),
+                self._tile(document, "default", 0) if "default" in document else None,
+                self._project(document) if "project" in document else None,
+                texts_of("flags", document.get("flags", []), '["lever"]'),
+                tuple(self._pairings(document, "link", tiles)),
+                tuple(self._pairings(document, "fence", tiles)),
+                self._game(document),
+            )
 
     def _document(self) -> dict[str, Any]:
         try:
@@ -93,70 +73,82 @@ class _LegendFile:
                 'write each entry once, with quotes, as in "~" = "floor"'
             ) from None
 
-    def _rule(self, table: dict[str, Any], start: int) -> Rule:
-        place = location_in(self.name, self.text, start)
-        self._check_keys(table, (*_SELECTORS, "tile"), start)
-        if "tile" not in table:
-            raise place.error('this rule gives no tile; add a line such as tile = "solid"')
-        return Rule(place, self._selectors(table, start), self._made(template_of, table, "tile", start))
+    def _sections(self, document: dict[str, Any], key: str, noun: str) -> Iterator[tuple[dict[str, Any], int]]:
+        """Return each `[[key]]` table with its offset in the text."""
+        tables = document.get(key, [])
+        if not isinstance(tables, list) or not all(isinstance(table, dict) for table in tables):
+            raise self._place_of(key).error(f"{key} must be a list of {noun}; start each with [[{key}]]")
+        starts = [found.start(1) for found in re.finditer(rf"(?m)^[ \t]*(\[\[\s*{key}\s*\]\])", self.text)]
+        if len(starts) != len(tables):
+            starts = [self._offset_of(key, 0)] * len(tables)
+        return zip(tables, starts, strict=True)
 
-    def _selectors(self, table: dict[str, Any], start: int) -> Selectors:
-        """Return the selectors among the keys of a table."""
-        choices: dict[str, Any] = {}
-        for key, (field, wanted, remedy) in _CHOICES.items():
-            if key in table:
-                choices[field] = _alternatives(table[key])
-                if not choices[field] or any(type(choice) is not wanted for choice in choices[field]):
-                    raise self._wrong(table, key, start, f"{remedy}, or a list of them")
-        if not isinstance(table.get("collision", True), bool):
-            raise self._wrong(table, "collision", start, "true or false")
-        spellings = {key: self._spellings(table, key, start) for key in _TABLES}
+    def _tile(self, table: dict[str, Any], key: str, start: int) -> Tile:
         try:
-            patterns = {glob: tuple(map(pattern_of, texts)) for glob, texts in spellings["pattern"].items()}
-        except BadPattern as error:
-            raise self._place_of("pattern", start).error(str(error)) from None
-        return Selectors(
-            **choices,
-            collision=table.get("collision"),
-            properties=spellings["properties"],
-            layer_properties=spellings["layer_properties"],
-            patterns=patterns,
-        )
+            return tile_of(table[key])
+        except BadEntry as error:
+            cause = f"{key} is not a glyph; move it to the top of the file" if start and key in _SETTINGS else error
+            raise self._place_of(key, start).error(str(cause)) from None
 
-    def _spellings(self, table: dict[str, Any], key: str, start: int) -> dict[str, tuple[str, ...]]:
-        """Return the values that a table of properties allows for each of them."""
-        if not isinstance(table.get(key, {}), dict):
-            raise self._wrong(table, key, start, f"a table, as in {key} = {_TABLES[key]}")
-        spellings = {}
-        for name, value in flattened(table.get(key, {}), lambda: self._place_of(key, start)).items():
-            values = _alternatives(value)
-            if not values or any(isinstance(each, list | dict) for each in values):
-                raise self._place_of(key, start).error(
-                    f'{excerpt(name)} cannot be {excerpt(value)}; write a value, a list of values, or "" for none'
-                )
-            spellings[name] = tuple(map(spelling, values))
-        return spellings
+    def _rule(self, table: dict[str, Any], start: int) -> Rule:
+        self._check_keys(table, RULE_KEYS, start)
+        with self._entries_from(start) as place:
+            return rule_of(table, place)
+
+    def _pairings(self, document: dict[str, Any], noun: str, glyphs: Collection[str]) -> Iterator[Pairing]:
+        for table, start in self._sections(document, noun, f"{noun}s"):
+            self._check_keys(table, [key for key in table if key not in _SETTINGS], start)
+            with self._entries_from(start) as place:
+                pairing = pairing_of(noun, table, place, glyphs)
+            yield pairing
 
     def _project(self, document: dict[str, Any]) -> str:
         if not isinstance(document["project"], str):
-            raise self._wrong(document, "project", 0, 'a path in quotes, as in project = "game.tiled-project"')
+            raise wrong("project", document["project"], 'a path in quotes, as in project = "game.tiled-project"')
         trail = Trail((self.name,), Sources())
         return trail.follow(document["project"], "project", lambda: self._place_of("project")).file
 
-    def _wrong(self, table: dict[str, Any], key: str, start: int, remedy: str) -> LevelError:
-        return self._place_of(key, start).error(f"{key} cannot be {excerpt(table[key])}; write {remedy}")
+    def _game(self, document: dict[str, Any]) -> Game | None:
+        if "maps" not in document:
+            for key in document.keys() & ("exclude", "map", *_QUEST):
+                raise BadEntry(f'{key} belongs in a game file; list its maps at the top, as in maps = ["*.tmx"]', key)
+            return None
+        tables = document.get("map", {})
+        if not isinstance(tables, dict):
+            raise wrong("map", tables, "a table for each map, under a line such as [map.cellar]")
+        by_map = {}
+        for name, table in tables.items():
+            with self._entries_from(start := self._offset_of(name, self._offset_of("map", 0))):
+                by_map[name] = self._quest(checked_table(f"map.{name}", table, _QUEST, "[map.cellar]"), start, name)
+        maps, exclude = (texts_of(key, document.get(key, []), '["maps/*.tmx"]') for key in ("maps", "exclude"))
+        return Game(self._place_of("maps"), maps, exclude, self._quest(document, 0, ""), by_map)
 
-    def _made(self, make: Callable[[object], _Made], table: dict[str, Any], key: str, start: int) -> _Made:
+    def _quest(self, table: dict[str, Any], start: int, own_map: str) -> Quest:
+        first = (spot_of("start", table["start"]),) if "start" in table else ()
+        spots = {"start": first} | {key: spots_of(key, table.get(key, [])) for key in ("goal", "accept")}
+        for key, listed in spots.items():
+            if own_map and any(spot.map not in ("", own_map) for spot in listed):
+                raise BadEntry(f"this {key} is not on the map {excerpt(own_map)}; move it to the top of the file", key)
+            spots[key] = tuple(spot._replace(map=spot.map or own_map) for spot in listed)
+        require = texts_of("require", table.get("require", []), '["gold"]')
+        places = {key: self._place_of(key, start) for key in table if key in _QUEST}
+        places["map"] = location_in(self.name, self.text, start)
+        return Quest(next(iter(spots["start"]), None), spots["goal"], require, spots["accept"], places)
+
+    @contextmanager
+    def _entries_from(self, start: int) -> Iterator[SourceLocation]:
+        """Give the place of an offset, and turn a bad entry after it into an error with a place."""
+        place = location_in(self.name, self.text, start)
         try:
-            return make(table[key])
-        except BadTile as error:
-            raise self._place_of(key, start).error(str(error)) from None
+            yield place
+        except BadEntry as error:
+            raise (self._place_of(error.key, start) if error.key else place).error(str(error)) from None
 
     def _check_keys(self, table: dict[str, Any], known: Collection[str], start: int) -> None:
         for key in table:
             if key in known:
                 continue
-            if key in ("default", "project"):
+            if key in _SETTINGS:
                 remedy = "move it to the top of the file"
             elif len(key) == 1:
                 remedy = "put glyphs under the line [tiles]"

@@ -3,10 +3,10 @@
 import math
 from collections.abc import Iterator
 from functools import cache
-from pathlib import Path
 from typing import NamedTuple
 
 from ...errors import MAX_NESTING, TOO_DEEP, check_size, excerpt
+from ...legend.selectors import References
 from ...legend.things import LayerFacts, Thing
 from ...request import Request
 from ..editor_map import Area, EditorMap, Figure, Patch, Stamp
@@ -63,7 +63,7 @@ class _Block(NamedTuple):
 
 
 def tiled_map(document: Record, request: Request) -> EditorMap:
-    projection, trail, name = projection_of(document), request.trail(), Path(request.name).stem
+    projection, trail, name = projection_of(document), request.trail(), request.stem
     infinite = document.get("infinite") in (True, "1", "true")
     box = None if infinite else (0, 0, *document.size("width", "height", "the map"))
     types = types_for(request.name, request.legend.project, request.sources, request.notes)
@@ -81,7 +81,9 @@ def tiled_map(document: Record, request: Request) -> EditorMap:
     width, height = right - left, bottom - top
     check_size(width, height, document.place())
     contents = (_placed(item, left, top) for item in items)
-    return EditorMap(width, height, [Area(name, 0, 0, width, height, contents, (left, top), padded=infinite)])
+    references = References(lambda: (item.figure.thing for item in items if isinstance(item, MapObject)))
+    area = Area(name, 0, 0, width, height, contents, (left, top), padded=infinite)
+    return EditorMap(width, height, [area], references)
 
 
 def _layers(

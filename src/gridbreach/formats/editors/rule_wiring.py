@@ -1,0 +1,159 @@
+"""The links and fences that rules give to the things of an editor map. Of each kind, a thing takes the last rule's."""
+
+from collections.abc import Collection, Iterable, Mapping
+from functools import partial
+
+from gridbreach.core import straight_steps
+from gridbreach.model.grid import Grid
+from gridbreach.model.names import NOTHING, NameCounts
+from gridbreach.model.position import Pos
+from gridbreach.model.tiles import DIRECTIONS, Solid
+from gridbreach.model.wiring import Fence
+
+from ..ends import Arrival, Departure, Ends, Spot
+from ..legend.blanks import BLANK
+from ..legend.entries import BadEntry
+from ..legend.things import Thing
+from ..legend.wiring_specs import Stop
+from .canvas import Canvas, Painted
+from .editor_map import Area
+from .palette import Palette, misfit
+from .shapes import Outline, edges_across
+
+_Cell = tuple[int, int]
+_STEPS = dict(zip(DIRECTIONS, straight_steps(), strict=True))
+
+
+def with_names(needs: Mapping[str, int], renamed: Mapping[str, str]) -> NameCounts:
+    return NameCounts({renamed.get(name, name): count for name, count in needs.items()})
+
+
+class RuleWiring:
+    """Cells are those of the grid, so that a fence may stand between two levels of a world."""
+
+    def __init__(self, canvas: Canvas, palette: Palette) -> None:
+        self._canvas, self._palette = canvas, palette
+        self._height, self._width = canvas.indices.shape
+        self._fences = {step: NOTHING for a, b in canvas.fenced for step in ((a, b), (b, a))}
+        self._departures: list[Departure] = []
+        self._arrivals: list[Arrival] = []
+        self.remarks: list[str] = []
+
+    def read(self, painted: Painted) -> None:
+        area, palette = painted.area, self._palette
+        for thing, bands in painted.wired.items():
+            cells = [
+                cell
+                for ys, xs in bands
+                for cell in zip((xs + area.left).tolist(), (ys + area.top).tolist(), strict=True)
+            ]
+            if thing in palette.arrivals:
+                self._arrivals.append(Arrival(thing, _spots(cells, area)))
+            self._add_links(thing, cells, area)
+            # Each tile stands alone, so it has all four sides even beside others like it.
+            self._fence_round(cells, (), self._stops(thing))
+        for figure, footprint in painted.objects:
+            thing = figure.thing
+            if thing in palette.arrivals:
+                x, y = figure.standing_cell()
+                self._arrivals.append(Arrival(thing, _spots([(x + area.left, y + area.top)], area)))
+            if thing in palette.wiring_rules:
+                cells = footprint.positions(area.left, area.top) if footprint else []
+                self._add_links(thing, cells, area)
+                if stops := self._stops(thing):
+                    self._fence_object(thing, figure.outline.moved(area.left, area.top), cells, stops)
+
+    def lay(self, grid: Grid, ends: Ends, renamed: Mapping[str, str]) -> None:
+        """Put up the fences. The links have to wait for the maps that they lead to."""
+        for (a, b), needs in self._fences.items():
+            grid._definitions.fence(grid._board, Fence(Pos(*a), Pos(*b), needs and with_names(needs, renamed)))
+        ends.arrivals += self._arrivals
+        for departure in self._departures:
+            terms = departure.destination.terms
+            destination = departure.destination._replace(terms=terms._replace(needs=with_names(terms.needs, renamed)))
+            ends.departures.append(departure._replace(destination=destination))
+
+    def _add_links(self, thing: Thing, cells: list[_Cell], area: Area) -> None:
+        rules = [rule for rule in self._palette.wiring_rules.get(thing, ()) if rule.links is not None]
+        if not rules or not (templates := rules[-1].links):
+            return
+        if not (spots := _spots(cells, area)):
+            self.remarks.append(f"{thing} lies off the map, and its link is left out")
+            return
+        for values in rules[-1].selectors.all_blanks(thing):
+            for template in templates:
+                try:
+                    destination = template.destination_for(self._palette.blanks(thing, values))
+                except BadEntry as error:
+                    self.remarks.append(f"the link from {thing} at {spots[0]} leads nowhere: {error}")
+                else:
+                    self._departures.append(Departure(thing, spots, template, destination))
+
+    def _stops(self, thing: Thing) -> list[Stop]:
+        palette, stops = self._palette, list[Stop]()
+        last_rules = {key: rule for rule in palette.wiring_rules.get(thing, ()) for key in rule.fences}
+        for key, rule in last_rules.items():
+            blanks = palette.blanks(thing, rule.selectors.blanks(thing))
+            for template in rule.fences[key]:
+                sides = " ".join(str(value) for name, value in template.table.items() if name != "needs")
+                turn = partial(palette.turned, thing=thing, read_from=BLANK.findall(sides))
+                try:
+                    stops += template.stops_for(blanks, turn)
+                except BadEntry as error:
+                    raise misfit(thing, rule, error) from None
+        return stops
+
+    def _fence_object(self, thing: Thing, outline: Outline, cells: list[_Cell], stops: list[Stop]) -> None:
+        if not (line := _as_line(outline)):
+            self._fence_round(cells, set(cells), stops)
+            return
+        edges = list(edges_across(line, self._width, self._height))
+        if not edges and not _is_on_rim(line, self._width, self._height):
+            self.remarks.append(f"{thing} parts no two cells, so it is no fence; make it longer")
+        for a, b in edges:
+            for side, outwards, needs in stops:
+                dx, dy = _STEPS[side] if outwards else _STEPS[DIRECTIONS[DIRECTIONS.index(side) - 2]]
+                for start, end in ((a, b), (b, a)):
+                    if (start[0] + dx, start[1] + dy) == end:
+                        self._add_fence(start, end, needs)
+
+    def _fence_round(self, cells: Iterable[_Cell], inside: Collection[_Cell], stops: list[Stop]) -> None:
+        for a in filter(self._is_open, cells) if stops else ():
+            for side, outwards, needs in stops:
+                dx, dy = _STEPS[side]
+                if (b := (a[0] + dx, a[1] + dy)) not in inside and self._is_open(b):
+                    self._add_fence(*((a, b) if outwards else (b, a)), needs)
+
+    def _is_open(self, cell: _Cell) -> bool:
+        (x, y), canvas = cell, self._canvas
+        on_grid = 0 <= x < self._width and 0 <= y < self._height
+        return on_grid and not isinstance(canvas.tiles[canvas.indices.item(y, x)], Solid)
+
+    def _add_fence(self, a: _Cell, b: _Cell, needs: NameCounts) -> None:
+        """Two fences on one edge both have to open."""
+        other = self._fences.get((a, b), needs)
+        if not (needs and other):
+            needs = NOTHING
+        elif other is not needs:
+            needs = NameCounts({name: max(needs.get(name, 0), other.get(name, 0)) for name in (*needs, *other)})
+        self._fences[a, b] = needs
+
+
+def _spots(cells: Iterable[_Cell], area: Area) -> list[Spot]:
+    across, down = area.origin[0] - area.left, area.origin[1] - area.top
+    return [Spot(area.name, x + across, y + down) for x, y in cells]
+
+
+def _as_line(outline: Outline) -> Outline | None:
+    """Return a polyline as it is, and a sliver as the line down its middle."""
+    if not outline.closed:
+        return outline
+    left, top, right, bottom = outline.box()
+    x, y = (left + right) / 2, (top + bottom) / 2
+    if right - left < 0.5 <= bottom - top:
+        return Outline([(x, top), (x, bottom)], closed=False)
+    return Outline([(left, y), (right, y)], closed=False) if bottom - top < 0.5 <= right - left else None
+
+
+def _is_on_rim(line: Outline, width: int, height: int) -> bool:
+    return all(not (0.5 < x <= width - 0.5 and 0.5 < y <= height - 0.5) for x, y in line.points)

@@ -1,0 +1,118 @@
+"""The `{blanks}` in a rule, filled in from a thing that it selects."""
+
+import math
+import re
+from itertools import product
+from typing import Any
+
+from ..errors import excerpt, suggestion
+from .entries import BadEntry, one_or_more
+from .properties import EnumValue, Properties, items_of, spelling
+from .toml_writing import toml_value
+
+BLANK = re.compile(r"\{([^{}]+)\}")
+MAX_NAMES = 10_000
+
+_NUMBERS = ("cost", "hardness", "count", "x", "y", "unit")
+_TRUTHS = ("consumes", "fallen", "forced", "both")
+_WORDS = ("kind", "direction")
+NAME_LISTS = ("needs", "unless", "on", "off", "toggle")
+# What stands in for a blank while a rule is checked, before any map is read.
+_SAMPLES = {"direction": "up", **dict.fromkeys(_TRUTHS, True), **dict.fromkeys(_NUMBERS, 1)}
+
+
+def has_blank(value: object) -> bool:
+    if isinstance(value, dict):
+        return any(map(has_blank, (*value, *value.values())))
+    return (
+        any(map(has_blank, value)) if isinstance(value, list) else bool(isinstance(value, str) and BLANK.search(value))
+    )
+
+
+def with_samples(table: dict[str, Any]) -> dict[str, Any]:
+    """Return a table with a plausible value for each blank. In a name, a blank passes as it stands."""
+
+    def sample(key: str, value: object) -> object:
+        if key == "needs" and isinstance(value, dict):
+            return {name: 1 if has_blank(count) else count for name, count in value.items()}
+        return _SAMPLES.get(key, value) if isinstance(value, str) and has_blank(value) else value
+
+    return {key: sample(key, value) for key, value in table.items()}
+
+
+class Blanks:
+    """What each blank stands for in one thing. `from_ids` is told of each name that only its own map can mean."""
+
+    def __init__(self, values: Properties, from_ids: set[str] | None = None) -> None:
+        self._values, self._from_ids = values, from_ids
+
+    def filled(self, table: dict[str, Any]) -> dict[str, Any]:
+        """Return a table whose values have the types that their keys call for."""
+        return {key: self._filled(key, value) if has_blank(value) else value for key, value in table.items()}
+
+    def text(self, written: str, by_name: bool = False) -> str:
+        return self._noted(written, BLANK.sub(lambda blank: self._single(blank[1], by_name), written))
+
+    def each(self, written: object) -> list[Any]:
+        """Return one text for each item of any list or comma list in the blanks, and so none for an empty one."""
+        texts = []
+        for template in one_or_more(written):
+            if not isinstance(template, str):
+                texts.append(template)
+                continue
+            # Literal text and the names of blanks alternate.
+            parts = [self._items(part) if n % 2 else [part] for n, part in enumerate(BLANK.split(template))]
+            if math.prod(map(len, parts)) > MAX_NAMES:
+                raise BadEntry(f"{excerpt(template)} gives over the limit of {MAX_NAMES:,} names; shorten its lists")
+            texts += [self._noted(template, "".join(choice)) for choice in product(*parts)]
+        return texts
+
+    def _filled(self, key: str, value: Any) -> object:
+        if key == "needs" and isinstance(value, dict):
+            counts = {name: self.filled({"count": count})["count"] for name, count in value.items()}
+            return {each: count for name, count in counts.items() for each in self.each(name)}
+        if key in NAME_LISTS:
+            return self.each(value)
+        if not isinstance(value, str):
+            return value
+        text = self.text(value, key in _WORDS)
+        if key in _NUMBERS:
+            try:
+                return float(text)
+            except ValueError:
+                return text
+        if key in _TRUTHS:
+            return {"true": True, "false": False}.get(text.lower(), text)
+        # The values of an LDtk enum start with a capital.
+        return text.lower() if key in _WORDS else text
+
+    def _noted(self, template: str, text: str) -> str:
+        if self._from_ids is not None and "{@id}" in template and "{@map}" not in template:
+            self._from_ids.add(text)
+        return text
+
+    def _items(self, name: str) -> list[str]:
+        if name.startswith("@") or name not in self._values:
+            return [self._single(name, False)]
+        items = (part.strip() for item in items_of(self._values[name]) for part in spelling(item).split(","))
+        return list(filter(None, items))
+
+    def _single(self, name: str, by_name: bool) -> str:
+        value = self._values.get(name)
+        if name.startswith("@") and name not in self._values:
+            known = [f"{{{known}}}" for known in self._values if known.startswith("@")]
+            raise BadEntry(f"there is no {excerpt(f'{{{name}}}')}; {suggestion(f'{{{name}}}', known)}")
+        # Lying in no group is as good a place as any.
+        if name == "@group":
+            return spelling(value)
+        if name.startswith("@") and not spelling(value):
+            raise BadEntry(f"it has no {name[1:]}; give it one, or narrow the rule")
+        if not spelling(value):
+            raise BadEntry(
+                f"its property {name!r} is {'empty' if name in self._values else 'missing'}; "
+                f"set it, or add a later rule with properties = {toml_value({name: ''})}"
+            )
+        if isinstance(value, list):
+            raise BadEntry(f"its property {name!r} is a list; a tile needs a single value")
+        # An enum may be saved as a number, which is no kind or direction.
+        return ",".join(value.names) if by_name and isinstance(value, EnumValue) else spelling(value)

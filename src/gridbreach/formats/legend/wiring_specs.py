@@ -1,0 +1,233 @@
+"""Links and fences as a legend file writes them: in a rule, or as a `[[link]]` or `[[fence]]` of their own."""
+
+import math
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from gridbreach.model.names import NameCounts, condition
+from gridbreach.model.tiles import DIRECTIONS
+from gridbreach.model.validation import non_negative
+
+from ..ends import Spot
+from ..errors import SourceLocation, excerpt
+from .blanks import Blanks, has_blank, with_samples
+from .entries import BadEntry, checked_table, one_or_more, wrong
+from .positions import spot_of
+from .properties import flattened
+from .selectors import SELECTORS, Selectors, selectors_of
+from .things import Thing
+
+_TERMS = ("cost", "forced", "needs", "both")
+_LINK = 'link = { map = "cellar", x = 4, y = 2 }'
+_SIDES = {
+    **dict(zip(DIRECTIONS, DIRECTIONS, strict=True)),
+    **dict(zip(("east", "south", "west", "north"), DIRECTIONS, strict=True)),
+    "top": "up",
+    "bottom": "down",
+}
+
+
+class Terms(NamedTuple):
+    """What a link or a fence has beside its two ends."""
+
+    cost: float
+    forced: bool
+    needs: NameCounts
+    both: bool
+
+
+def _terms(table: dict[str, Any], *, both: bool) -> Terms:
+    for key in ("forced", "both"):
+        if not isinstance(table.get(key, True), bool):
+            raise wrong(key, table[key], "true or false")
+    try:
+        if isinstance(table.get("cost"), bool):
+            raise TypeError
+        cost = non_negative(table.get("cost", 1), "cost")
+    except (TypeError, ValueError):
+        raise wrong("cost", table["cost"], "a number from 0 up") from None
+    try:
+        needs = condition(table.get("needs", ()))
+    except (TypeError, ValueError) as error:
+        raise BadEntry(f"{error}; correct it", "needs") from None
+    return Terms(cost, table.get("forced", False), needs, table.get("both", both))
+
+
+class Destination(NamedTuple):
+    """Where one thing's link leads: to a cell, or to whatever a table of selectors finds. No map means its own."""
+
+    map: str | None
+    cell: tuple[int, int] | None
+    to: dict[str, Any]
+    selectors: Selectors
+    terms: Terms
+
+
+@dataclass(frozen=True, eq=False)
+class LinkTemplate:
+    """A rule's link, whose blanks are filled in from each thing that the rule selects."""
+
+    place: SourceLocation
+    table: dict[str, Any]
+    # The selectors of `to` that have no blanks, if there is a `to`.
+    fixed: Selectors | None
+
+    def destination_for(self, blanks: Blanks) -> Destination:
+        to = {key: _filled_selector(key, value, blanks) for key, value in self.table.get("to", {}).items()}
+        return _destination(blanks.filled(self.table | {"to": {}}), to, self.place)
+
+    def may_lead_to(self, thing: Thing) -> bool:
+        """Tell whether `to` could select a thing, so that its cells are worth keeping."""
+        if not self.fixed or not self.fixed.select(thing):
+            return False
+        to = self.table["to"]
+        wanted = {"id": thing.id, "name": thing.name, "class": thing.class_name, "properties": thing.properties}
+        return all(value for key, value in wanted.items() if has_blank(to.get(key)))
+
+
+def _filled_selector(key: str, value: object, blanks: Blanks) -> object:
+    if key == "pattern" or not has_blank(value):
+        return value
+    if isinstance(value, dict):
+        return {name: _filled_selector("", inner, blanks) for name, inner in value.items()}
+    texts = blanks.each(value) or [blanks.text(str(one_or_more(value)[0]))]
+    items = [int(text) if key == "value" and str(text).isdecimal() and len(str(text)) < 19 else text for text in texts]
+    return items if len(items) > 1 else items[0]
+
+
+def _destination(table: dict[str, Any], to: dict[str, Any], place: SourceLocation) -> Destination:
+    if not isinstance(table.get("map", ""), str):
+        raise wrong("map", table["map"], "a map's name in quotes")
+    unit, cell = table.get("unit", 1), None
+    if type(unit) not in (int, float) or not 1 <= unit < 1e15:
+        raise wrong("unit", unit, "the pixels in a cell, as in unit = 16")
+    if "x" in table:
+        for key in "xy":
+            if type(table[key]) not in (int, float) or not abs(table[key]) < 1e15:
+                raise wrong(key, table[key], "a number")
+        cell = math.floor(table["x"] / unit), math.floor(table["y"] / unit)
+    return Destination(table.get("map"), cell, to, selectors_of(to, lambda: place), _terms(table, both=False))
+
+
+def link_template_of(written: object, place: SourceLocation) -> LinkTemplate:
+    table = checked_table("link", written, ("map", "x", "y", "unit", "to", *_TERMS), _LINK)
+    if {"x", "y", "to"}.intersection(table) not in ({"x", "y"}, {"to"}):
+        raise BadEntry(
+            f'a link needs either x and y, as in {_LINK}, or selectors, as in to = {{ name = "Spawn" }}', "link"
+        )
+    _destination(with_samples(table), {}, place)
+    if "to" not in table:
+        return LinkTemplate(place, table, None)
+    to = checked_table("to", table["to"], SELECTORS[:-1], 'to = { name = "Spawn" }')
+    if not to:
+        raise wrong("to", to, 'some selectors, as in to = { name = "Spawn" }')
+    selectors_of({key: 0 if key == "value" and has_blank(value) else value for key, value in to.items()}, lambda: place)
+    fixed = {key: value for key, value in to.items() if key == "pattern" or not has_blank(value)}
+    properties = flattened(to.get("properties", {}), lambda: place)
+    fixed["properties"] = {name: value for name, value in properties.items() if not has_blank(value)}
+    return LinkTemplate(place, table, selectors_of(fixed, lambda: place))
+
+
+class Stop(NamedTuple):
+    """A fence on one side of a thing, against steps out of it or into it."""
+
+    side: str
+    outwards: bool
+    needs: NameCounts
+
+
+class FenceTemplate(NamedTuple):
+    """A rule's `fence`, `enter` or `leave`."""
+
+    table: dict[str, Any]
+
+    def stops_for(self, blanks: Blanks, turn: Callable[[str], str]) -> Iterator[Stop]:
+        needs = _terms(blanks.filled({"needs": self.table.get("needs", ())}), both=True).needs
+        # A condition that names nothing always holds.
+        if "needs" in self.table and not needs:
+            return
+        given = {
+            key: set(map(turn, _sides(key, blanks.each(value)))) for key, value in self.table.items() if key != "needs"
+        }
+        for number, side in enumerate(DIRECTIONS):
+            if side in given.get("side", DIRECTIONS):
+                if (
+                    side in given.get("stops", DIRECTIONS)
+                    and side not in given.get("leave", ())
+                    and "enter" not in given
+                ):
+                    yield Stop(side, True, needs)
+                inwards = DIRECTIONS[number - 2]
+                if (
+                    inwards in given.get("stops", DIRECTIONS)
+                    and side not in given.get("enter", ())
+                    and "leave" not in given
+                ):
+                    yield Stop(side, False, needs)
+
+
+def _sides(key: str, texts: Collection[object]) -> list[str]:
+    words = [word for text in texts for word in str(text).lower().replace(",", " ").split()]
+    if not all(isinstance(text, str) for text in texts) or not all(word in _SIDES for word in words):
+        raise wrong(key, ", ".join(map(str, texts)), '"left", "right", "up" or "down", or a list of them')
+    return [_SIDES[word] for word in words]
+
+
+def sides_template_of(key: str, written: object) -> FenceTemplate:
+    _sides(key, [text for text in one_or_more(written) if not (isinstance(text, str) and has_blank(text))])
+    return FenceTemplate({key: written})
+
+
+def fence_template_of(written: object) -> FenceTemplate:
+    example = 'fence = { stops = "left", needs = "lever" }, or fence = true'
+    table = checked_table("fence", {} if written is True else written, ("side", "stops", "needs"), example)
+    _terms(with_samples(table), both=True)
+    for key in ("side", "stops"):
+        sides_template_of(key, table.get(key, []))
+    return FenceTemplate(table)
+
+
+class GlyphEnd(NamedTuple):
+    """Each cell with a glyph, on one map or on all."""
+
+    map: str | None
+    glyph: str
+
+    def __str__(self) -> str:
+        return excerpt(self.glyph) + (f" on {excerpt(self.map)}" if self.map else "")
+
+
+class Pairing(NamedTuple):
+    """A `[[link]]` or a `[[fence]]`."""
+
+    place: SourceLocation
+    ends: tuple[Spot | GlyphEnd, Spot | GlyphEnd]
+    terms: Terms
+
+
+def pairing_of(noun: str, table: dict[str, Any], place: SourceLocation, glyphs: Collection[str]) -> Pairing:
+    """`glyphs` are those that the legend defines."""
+    checked_table(noun, table, ("from", "to", *(_TERMS if noun == "link" else ("needs", "both"))), "")
+    if "from" not in table or "to" not in table:
+        raise BadEntry(f'a {noun} needs both its ends; write lines such as from = [1, 0] and to = "T"')
+    return Pairing(
+        place, (_end("from", table["from"], glyphs), _end("to", table["to"], glyphs)), _terms(table, both=True)
+    )
+
+
+def _end(key: str, written: Any, glyphs: Collection[str]) -> Spot | GlyphEnd:
+    if isinstance(written, str) and (written in glyphs or "," not in written[1:]):
+        written = {"glyph": written}
+    if not isinstance(written, dict) or "glyph" not in written:
+        return spot_of(key, written)
+    example = f'{key} = {{ map = "cellar", glyph = "T" }}'
+    table = checked_table(key, written, ("map", "glyph"), example)
+    if not all(isinstance(value, str) for value in table.values()):
+        raise wrong(key, written, f"names in quotes, as in {example}")
+    # Nearly every character has a default meaning, and stairs that stayed a door or a ledge would mislead.
+    if (glyph := table["glyph"]) not in (*glyphs, "@", "!"):
+        raise BadEntry(f'the glyph {excerpt(glyph)} is not under [tiles]; add it there, most often as "floor"', key)
+    if len(glyph) == 7 and glyph.startswith("#"):
+        raise BadEntry("a colour cannot be an end; write the pixel's position, as in [4, 2]", key)
+    return GlyphEnd(table.get("map"), glyph)
