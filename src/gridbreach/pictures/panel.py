@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,6 +16,9 @@ from gridbreach.model.route import Route, Step
 from gridbreach.model.tiles import Bomb, Key, Loot, Switch, Tile
 
 from .wording import abridged, place_on
+
+if TYPE_CHECKING:
+    from PIL import Image
 
 _MOST_LISTED = 30
 
@@ -143,6 +146,7 @@ class Panel:
     reached: the cells that the answer covers; the others are greyed.
     notes: lines that follow the events, and belong to no cell.
     holdings: what is held at first, if there is no play to say so.
+    art: the editor's own picture of each map that is to show one, by the map's name.
     animate: turns a still panel into a replay. That takes time, so only pictures that move call it.
     """
 
@@ -157,6 +161,7 @@ class Panel:
     events: tuple[Event, ...] = ()
     notes: tuple[str, ...] = ()
     holdings: Holdings = field(default_factory=dict)
+    art: Mapping[str, Image.Image] = field(default_factory=dict)
     animate: Callable[[Panel], Panel] | None = None
 
     def place(self, pos: Pos) -> str:

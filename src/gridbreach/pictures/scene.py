@@ -1,8 +1,10 @@
 """The one description of an answer, which the terminal, the raster and the page all draw."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid, checked_grid
@@ -18,6 +20,9 @@ from .panel import Panel
 from .panels import areas
 from .panels.reports import finding_panel, fix_overview, fix_panels, fix_summary, report_panels, verdict
 from .panels.routes import route_panel
+
+if TYPE_CHECKING:
+    from gridbreach.formats.art import Art
 
 T = TypeVar("T")
 
@@ -60,18 +65,21 @@ def scene_of(
     goals: tuple[Pos, ...] = (),
     fixes: Sequence[Fix] | None = None,
     accepted: Collection[Finding] = (),
+    art: Art | None = None,
 ) -> Scene:
     """Describe a snapshot of the grid with an answer on it.
 
     target: the cell asked of waves.
     start, goals: those that were asked about, to show in place of the level's own.
     fixes, accepted: a report's fixes, and those of its findings that are intended.
+    art: the level's own tiles, to draw the answer over.
     """
     grid = checked_grid(grid).copy()
     spot = None if target is None else pos_of(grid._board, cell_of(grid._board, target, "target"))
 
     def as_asked(panels: list[Panel]) -> list[Panel]:
-        return [replace(panel, start=start or panel.start, goals=goals or panel.goals) for panel in panels]
+        images = art.images if art else {}
+        return [replace(panel, start=start or panel.start, goals=goals or panel.goals, art=images) for panel in panels]
 
     panels, summary = _described(grid, result, spot, accepted)
     scene = Scene(printable(title), as_asked(panels), summary)

@@ -157,22 +157,22 @@ class TileLayer:
         return patterns | {look: Symbol("lake", self.symbol_of(self.tiles[look]).colour) for look in self.lakes}
 
     def has_icon(self, pos: Pos) -> bool:
-        return bool(self._iconic[pos.y, pos.x])
+        return bool(self.iconic[pos.y, pos.x])
 
     def things(self) -> list[Pos]:
         """Return the cells that have an icon, other than a pattern."""
-        return positions_in(self._iconic)
+        return positions_in(self.iconic)
 
     def pins(self) -> list[Pos]:
         """Return the things to draw larger than their cells, where cells are too small for icons."""
-        if self._iconic.sum() <= _MOST_PINS:
+        if self.iconic.sum() <= _MOST_PINS:
             return self.things()
         events = [entry[1].pos for entry in self.panel.listed if not isinstance(entry, int)]
-        events = [pos for pos in events if self._iconic[pos.y, pos.x]]
+        events = [pos for pos in events if self.iconic[pos.y, pos.x]]
         return events + positions_in(self.where(Goal), _MOST_PINS) + positions_in(self.where(Start))
 
     @cached_property
-    def _iconic(self) -> NDArray[np.bool_]:
+    def iconic(self) -> NDArray[np.bool_]:
         bare = [look for look, tile in self.tiles.items() if isinstance(tile, Floor | Solid)]
         return ~self._cells_of([*bare, *self.patterns])
 
@@ -242,7 +242,7 @@ class TileLayer:
         for look, tile in self.tiles.items():
             dots[look] = palette.rgb(self.dot_colour(tile) or palette.INK)
         colours = colours.copy()
-        colours[self._iconic] = dots[self.looks[self._iconic]]
+        colours[self.iconic] = dots[self.looks[self.iconic]]
         return colours
 
     def symbol_of(self, tile: Tile) -> Symbol:

@@ -3,6 +3,7 @@
 import base64
 import json
 import zlib
+from io import BytesIO
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 from gridbreach.model.tiles import Gate, Solid, Tile
 from gridbreach.model.wording import number, printable
 from gridbreach.pictures import palette
+from gridbreach.pictures.art import art_in, opacity_of
 from gridbreach.pictures.conditions import Condition, condition_of
 from gridbreach.pictures.crop import Crop, crop_for
 from gridbreach.pictures.icons import ICONS, Symbol
@@ -57,10 +59,20 @@ def packed_scene(scene: Scene) -> str:
     data = {
         "title": scene.title,
         "summary": scene.summary,
+        "art": _art(scene.panels[0], crop, arrays),
         "panels": [_panel(panel.animated(), crop, arrays) for panel in scene.panels],
         "fixes": None if scene.fixes is None else [_panel(panel, crop, arrays) for panel in scene.fixes],
     }
     return _packed(json_text({**data, "arrays": list(arrays.packed)}).encode())
+
+
+def _art(panel: Panel, crop: Crop, arrays: _Arrays) -> list[tuple[str, int]]:
+    """Return the name and the PNG of each map that has art. All the panels share them."""
+    found = []
+    for part, image in art_in(panel, crop):
+        image.save(file := BytesIO(), "PNG")
+        found.append((printable(part.name), arrays.add(np.frombuffer(file.getvalue(), np.uint8))))
+    return found
 
 
 def json_text(data: object) -> str:
@@ -105,6 +117,8 @@ def _panel(panel: Panel, crop: Crop, arrays: _Arrays) -> Json:
         "looks": layer.looks,
         "bare": layer.bare,
         "colours": layer.colours,
+        "bareOpacity": opacity_of(layer, answered=False) if panel.art else None,
+        "opacity": opacity_of(layer, answered=True) if panel.art else None,
         "amounts": layer.amounts if any(map(layer.amount_name, layer.tiles)) else None,
         "reached": panel.reached,
         "values": heat.values if heat else None,

@@ -3,11 +3,13 @@
 `level_part` does nearly all the work and returns plain strings, so workers can call it. `save_report` joins the parts.
 """
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Literal, NamedTuple, TypeAlias, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
 from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid
@@ -19,6 +21,9 @@ from gridbreach.pictures.scene import scene_of
 
 from .data import packed_scene
 from .document import asset, document
+
+if TYPE_CHECKING:
+    from gridbreach.formats.art import Art
 
 # In the order of the page. A level is "accepted" if it has findings, and all are.
 Outcome: TypeAlias = Literal["failed", "unreadable", "undecided", "accepted", "ok"]
@@ -50,6 +55,7 @@ def level_part(
     fixes: Sequence[Fix] | None = None,
     warnings: Iterable[str] = (),
     accepted: Collection[Finding] = (),
+    art: Art | None = None,
 ) -> LevelPart:
     """Prepare one level. `accepted` holds the intended findings, whether or not the report lists them too."""
     name, warnings = printable(name), list(map(_printable_lines, warnings))
@@ -58,7 +64,7 @@ def level_part(
         return LevelPart(name, "unreadable", [], errors, warnings, None)
     standing = [finding for finding in report.findings if finding not in accepted]
     report = replace(report, findings=(*standing, *accepted))
-    scene = scene_of(grid, report, start=start, goals=goals, fixes=fixes, accepted=accepted)
+    scene = scene_of(grid, report, start=start, goals=goals, fixes=fixes, accepted=accepted, art=art)
     if accepted:
         scene = replace(scene, summary=f"{verdict(report)} {_accepted_words(len(accepted))}")
     labels = list(dict.fromkeys(finding_label(finding, accepted) for finding in report.findings))

@@ -1,11 +1,14 @@
 """The part of a map that lies under the route: rock, floor, patterns and heat."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
 from gridbreach.model.tiles import Solid, Wall
 from gridbreach.pictures import palette
+from gridbreach.pictures.art import OPAQUE, art_in, opacity_of
 from gridbreach.pictures.panel import Heat
 from gridbreach.pictures.tile_layer import TileLayer
 
@@ -18,21 +21,52 @@ _SMALLEST_NUMBERED_CELL = 28
 _MOST_NUMBERED_CELLS = 2500
 
 
-def backdrop(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8], walls: NDArray[np.bool_]) -> Image.Image:
-    """Return the map in these colours, with bricks where `walls` says, and with its axes."""
-    if scale.detailed:
-        cells = _in_relief(layer, scale, colours)
-        for look, symbol in layer.patterns.items():
-            pattern, chosen = sprite_of(symbol, scale.cell), layer.looks == look
-            for y, x in np.argwhere(scale.crop.of(chosen & walls if symbol.icon == "wall" else chosen)).tolist():
-                stamp(cells, pattern, (x + 0.5) * scale.cell, (y + 0.5) * scale.cell)
-    else:
-        cells = Image.fromarray(scale.crop.of(layer.dotted(colours))).reduce(scale.stride)
-        cells = cells.resize((scale.width, scale.height), Image.Resampling.NEAREST)
+def backdrop(
+    layer: TileLayer,
+    scale: Scale,
+    lakes: frozenset[int],
+    *,
+    answered: bool = True,
+    fallen: NDArray[np.bool_] | None = None,
+) -> Image.Image:
+    """Return the map with its axes.
+
+    lakes, fallen: the lakes that are open, and the walls that are down.
+    answered: whether to show the panel's heat or region.
+    """
+    colours = layer.with_open(lakes, layer.colours if answered else layer.bare)
+    cells = _in_relief(layer, scale, colours) if scale.detailed else _to_scale(layer.dotted(colours), scale)
+    if layer.panel.art:
+        opacity = opacity_of(layer, answered=answered)
+        if not scale.detailed:
+            opacity[layer.iconic] = OPAQUE
+        cells = Image.composite(cells, _art(layer, scale), _to_scale(opacity, scale))
+    for look, symbol in layer.patterns.items() if scale.detailed else ():
+        pattern, chosen = sprite_of(symbol, scale.cell), layer.looks == look
+        for y, x in np.argwhere(scale.crop.of(chosen if fallen is None else chosen & ~fallen)).tolist():
+            stamp(cells, pattern, (x + 0.5) * scale.cell, (y + 0.5) * scale.cell)
     left, top = scale.corner
     image = Image.new("RGB", (scale.sheet_width, top + scale.height + scale.em), palette.PAPER)
     image.paste(cells, (left, top))
     draw_axes(image, scale, layer.panel.grid._atlas.areas)
+    return image
+
+
+def _to_scale(cells: NDArray[np.uint8], scale: Scale) -> Image.Image:
+    image = Image.fromarray(scale.crop.of(cells)).reduce(scale.stride)
+    return image.resize((scale.width, scale.height), Image.Resampling.NEAREST)
+
+
+def _art(layer: TileLayer, scale: Scale) -> Image.Image:
+    from gridbreach.formats.art.easel import resized
+
+    image, crop = Image.new("RGB", (scale.width, scale.height), palette.SOLID), scale.crop
+    for part, art in art_in(layer.panel, crop):
+        left, top, width, height = (
+            math.ceil(cells * scale.zoom)
+            for cells in (part.left - crop.left, part.top - crop.top, part.width, part.height)
+        )
+        image.paste(resized(art, (width, height)), (left, top))
     return image
 
 

@@ -35,8 +35,8 @@ class SpreadingHeat:
         # What is never reached is greyed at the end.
         moments = np.where(layer.reached, heat.values, layer.panel.duration)
         self._moments = scale.crop.of(moments)[:: scale.stride, :: scale.stride]
-        self._before = backdrop(layer, scale, layer.with_open(lakes, layer.bare), walls)
-        self._after = backdrop(layer, scale, layer.with_open(lakes, layer.colours), walls & ~layer.reached)
+        self._before = backdrop(layer, scale, lakes, answered=False)
+        self._after = backdrop(layer, scale, lakes, fallen=walls & layer.reached)
 
     def at(self, moment: int) -> Image.Image:
         scale = self._scale
@@ -107,9 +107,7 @@ class Painter:
         """Return a copy to draw on. The last backdrop is kept, since lakes seldom open or shut."""
         layer, lakes = self.layer, self.marks.open_lakes(moment)
         if lakes not in self._backdrops:
-            self._backdrops = {
-                lakes: backdrop(layer, self.scale, layer.with_open(lakes, layer.colours), layer.where(Wall))
-            }
+            self._backdrops = {lakes: backdrop(layer, self.scale, lakes)}
         return self._backdrops[lakes].copy()
 
     def _draw_play(self, image: Image.Image, play: Play, moment: int) -> None:

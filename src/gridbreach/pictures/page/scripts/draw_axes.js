@@ -1,7 +1,6 @@
 // The coordinates along each map's top and left, as its editor shows them, and the names of joined maps.
 // They hug their map, and stay in sight when it slides under them.
 
-import { Box } from "./box.js";
 import { AXES } from "./camera.js";
 import { palette } from "./icons.js";
 
@@ -16,12 +15,11 @@ export function drawAxes({ pen, camera, replay }, area) {
   if (whole.left < AXES.left) pen.fillRect(0, 0, AXES.left, camera.height);
   if (whole.top < AXES.top) pen.fillRect(0, 0, camera.width, AXES.top);
   for (const map of replay.maps) {
-    const bounds = new Box(map.left, map.top, map.left + map.width, map.top + map.height);
-    const shown = camera.pixelsOf(bounds).within(camera.frame);
+    const shown = camera.pixelsOf(map.box).within(camera.frame);
     const isClear = (area.left >= shown.left && area.top >= shown.top) || shown.grown(AXES.left).within(area).isEmpty;
     if (shown.isEmpty || isClear) continue;
     const nameEnd = replay.isJoined ? drawName(pen, map.name, shown) : 0;
-    if (!replay.isJoined || camera.zoom >= SMALLEST_TICKED_CELL) drawTicks(pen, camera, map, bounds, shown, nameEnd);
+    if (!replay.isJoined || camera.zoom >= SMALLEST_TICKED_CELL) drawTicks(pen, camera, map, shown, nameEnd);
   }
 }
 
@@ -39,8 +37,8 @@ function drawName(pen, name, { left, top, right }) {
   return left + widthOf(text);
 }
 
-function drawTicks(pen, camera, map, bounds, { left, top }, nameEnd) {
-  const cells = camera.cellsIn(camera.frame.grown(-camera.zoom / 2)).within(bounds);
+function drawTicks(pen, camera, map, { left, top }, nameEnd) {
+  const cells = camera.cellsIn(camera.frame.grown(-camera.zoom / 2)).within(map.box);
   if (cells.isEmpty) return;
   const gap = tickGap(camera.zoom);
   const [dx, dy] = [map.origin[0] - map.left, map.origin[1] - map.top];

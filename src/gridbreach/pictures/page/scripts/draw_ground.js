@@ -60,11 +60,17 @@ function colourPicker({ replay, isDetailed }) {
   for (const [look, tile] of Object.entries(replay.tiles)) {
     if (tile.openFill && replay.isMet(tile)) opened[look] = packHex(tile.openFill);
   }
-  const ground = (cell) => {
+  const plain = (cell, isCovered) => {
     const open = opened[replay.looks[cell]];
-    if (open && !(replay.reached?.[cell] && replay.covers(cell))) return open;
-    const colours = replay.covers(cell) ? replay.colours : replay.bare;
+    if (open && !(isCovered && replay.reached?.[cell])) return open;
+    const colours = isCovered ? replay.colours : replay.bare;
     return packRgb(colours[3 * cell], colours[3 * cell + 1], colours[3 * cell + 2]);
+  };
+  // Over art, a colour is partly or wholly clear.
+  const ground = (cell) => {
+    const isCovered = replay.covers(cell);
+    const opacity = isCovered ? replay.opacity : replay.bareOpacity;
+    return opacity ? (plain(cell, isCovered) & 0xffffff) | (opacity[cell] << 24) : plain(cell, isCovered);
   };
   if (isDetailed) return ground;
   const [present, gone] = [[], []];

@@ -3,6 +3,7 @@
 import { Box } from "./box.js";
 import { Camera } from "./camera.js";
 import { clamp } from "./dom.js";
+import { drawArt } from "./draw_art.js";
 import { drawAxes } from "./draw_axes.js";
 import { drawBadges, placeBadges } from "./draw_badges.js";
 import { drawGround } from "./draw_ground.js";
@@ -11,7 +12,7 @@ import { drawRoute } from "./draw_route.js";
 import { drawMover, drawRubble, drawThings } from "./draw_things.js";
 
 // From the bottom up. Each is given the view and an area in pixels, and draws at least what touches that area.
-const LAYERS = [drawGround, drawRubble, drawRoute, drawThings, drawMarks, drawMover, drawBadges, drawAxes];
+const LAYERS = [drawArt, drawGround, drawRubble, drawRoute, drawThings, drawMarks, drawMover, drawBadges, drawAxes];
 const SMALLEST_DETAILED_CELL = 10;
 
 export class MapView {

@@ -5,10 +5,14 @@ import { figure } from "./dom.js";
 
 export class Replay {
   // `current` is the index of the event that was last chosen or passed, or -1.
-  constructor(panel, arrays) {
+  constructor(panel, arrays, art) {
     Object.assign(this, panel);
     for (const [name, index] of Object.entries({ ...panel.layers, ...panel.play?.layers })) this[name] = arrays[index];
     this.bounds = new Box(this.left, this.top, this.left + this.width, this.top + this.height);
+    this.maps = panel.maps.map((map) => {
+      const box = new Box(map.left, map.top, map.left + map.width, map.top + map.height);
+      return { ...map, box, art: art.get(map.name) };
+    });
     this.changes = this.effects?.changes ?? [];
     this.changedAt = new Map();
     for (const { moment, cells } of this.changes) {
@@ -92,7 +96,7 @@ export class Replay {
   }
 
   mapAt(x, y) {
-    return this.maps.find(({ left, top, width, height }) => new Box(left, top, left + width, top + height).holds(x, y));
+    return this.maps.find(({ box }) => box.holds(x, y));
   }
 
   // A position as the level's editor shows it.

@@ -9,5 +9,7 @@ function inflate(text) {
 export async function unpackScene(text) {
   const scene = await inflate(text).json();
   const unpackArray = async ([kind, packed]) => new globalThis[kind](await inflate(packed).arrayBuffer());
-  return { ...scene, arrays: await Promise.all(scene.arrays.map(unpackArray)) };
+  const arrays = await Promise.all(scene.arrays.map(unpackArray));
+  const decodeArt = async ([name, index]) => [name, await createImageBitmap(new Blob([arrays[index]]))];
+  return { ...scene, arrays, art: new Map(await Promise.all(scene.art.map(decodeArt))) };
 }

@@ -27,10 +27,10 @@ export class Viewer {
     new ResizeObserver(() => this.replay && this.moveCamera(() => this.view.measure())).observe(part("map"));
   }
 
-  open({ title, summary, panels, fixes, arrays }) {
+  open({ title, summary, panels, fixes, arrays, art }) {
     part("title").textContent = title;
     part("verdict").textContent = summary;
-    this.replays = [...panels, ...(fixes ?? [])].map((panel) => new Replay(panel, arrays));
+    this.replays = [...panels, ...(fixes ?? [])].map((panel) => new Replay(panel, arrays, art));
     const tabFor = (replay) => element("button", { onclick: () => this.choose(replay) }, replay.heading || "map");
     this.tabs = this.replays.map(tabFor);
     const hasTabs = this.replays.some(({ heading }) => heading);
