@@ -1,8 +1,11 @@
 from pathlib import Path
 
 import pytest
+from PIL import Image
 
 import gridbreach as gb
+from gridbreach.formats.art import read_art
+from gridbreach.formats.loading import Sources, load_file
 
 
 @pytest.fixture(scope="session")
@@ -10,8 +13,75 @@ def crypt():
     return gb.load(Path(__file__).parents[2] / "examples" / "crypt.txt")
 
 
+_TOWN = """\
+@..t..#.wwww.
+..U...#.wwww.
+.o..C.G.wwwwQ
+.iiii.#######
+.iiii.cc.RR..
+......#x....."""
+
+
+def _works():
+    """Two maps that have every mechanic."""
+    legend = {
+        "o": gb.Switch(on="lever"),
+        "t": gb.Switch(toggle="bridge"),
+        "G": gb.Gate("lever"),
+        "U": gb.Gate(unless="bridge"),
+        "w": gb.Gate("flippers"),
+        "f": gb.Key("flippers"),
+        "i": gb.Ice(),
+        "c": gb.Crumble(),
+        "x": gb.Crumble(fallen=True),
+        "R": gb.Conveyor("right"),
+        "C": gb.Loot(needs="lever"),
+        "Q": gb.Goal(needs="flippers"),
+    }
+    game = gb.join({"town": gb.parse(_TOWN, legend), "cellar": gb.parse("..#.f\n.aA..", legend)})
+    game.link((12, 4), game.at("cellar", 0, 0))
+    game.link(game.at("cellar", 4, 1), (0, 5), both=False, forced=True, needs="flippers")
+    game.fence((0, 0), (0, 1))
+    game.fence((3, 2), (4, 2), both=False)
+    game.fence((11, 4), (12, 4), needs="lever")
+    return game
+
+
+@pytest.fixture
+def works():
+    return _works()
+
+
+@pytest.fixture
+def painted(tmp_path):
+    """Return a function that loads a Tiled map of 4 × 2 cells, and reads its art.
+
+    The sheet has a red tile, and one that is green but for a blue top left quarter.
+    """
+
+    def painted(body=None, attributes='orientation="orthogonal"'):
+        sheet = Image.new("RGB", (16, 8), "red")
+        sheet.paste("lime", (8, 0, 16, 8))
+        sheet.paste("blue", (8, 0, 12, 4))
+        if not (tmp_path / "sheet.png").exists():
+            sheet.save(tmp_path / "sheet.png")
+        body = body or '<layer name="a" width="4" height="2"><data encoding="csv">1,1,1,1,2,2,2,2</data></layer>'
+        (tmp_path / "room.tmx").write_text(
+            f'<map {attributes} width="4" height="2" tilewidth="8" tileheight="8">'
+            '<tileset firstgid="1" name="sheet" tilewidth="8" tileheight="8"><image source="sheet.png"/></tileset>'
+            f"{body}</map>"
+        )
+        (tmp_path / "legend.toml").write_text('default = "floor"')
+        sources = Sources()
+        grid = load_file(str(tmp_path / "room.tmx"), tmp_path / "legend.toml", sources=sources)
+        return grid, read_art(grid, sources.files)
+
+    return painted
+
+
 def _asked(text, question):
-    grid = gb.parse(text.replace("/", "\n"), {"~": gb.Floor(3), ",": gb.Floor(0.5), "H": gb.Wall(4)})
+    legend = {"~": gb.Floor(3), ",": gb.Floor(0.5), "H": gb.Wall(4)}
+    grid = gb.parse(text.replace("/", "\n"), legend) if text else _works()
     return grid, question(grid)
 
 
@@ -34,6 +104,9 @@ _QUESTIONS = {
     "softlock": (".+@-+!$", lambda grid: gb.check(grid)),
     "unsolvable": ("@Aa!", lambda grid: gb.check(grid).findings[0]),
     "fix": ("@Aa!", lambda grid: gb.check(grid).fixes()[0]),
+    "mechanics": (None, lambda grid: gb.route(grid)),
+    "mechanics explored": (None, lambda grid: gb.explore(grid)),
+    "mechanics checked": (None, lambda grid: gb.check(grid)),
     "undecided": ("@!", lambda grid: gb.Report(solvable=None)),
 }
 

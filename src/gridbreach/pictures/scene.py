@@ -18,7 +18,7 @@ from gridbreach.search.waves import Waves
 
 from .panel import Panel
 from .panels import areas
-from .panels.reports import finding_panel, fix_overview, fix_panels, fix_summary, report_panels, verdict
+from .panels.reports import finding_panel, fix_overview, fix_panels, fix_summary, report_panels
 from .panels.routes import route_panel
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def _described(
         case Finding():
             return [finding_panel(grid, result)], ""
         case Report():
-            return report_panels(grid, result, accepted), verdict(result)
+            return report_panels(grid, result, accepted), result._summary
         case Fix():
             return fix_panels(grid, result), fix_summary(result)
         case Exploration():

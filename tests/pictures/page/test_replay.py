@@ -134,6 +134,7 @@ def test_the_page_of_problem_9328_opens_doors_and_has_an_inventory(desktop):
     level = Path(__file__).parents[3] / "examples" / "judge" / "9328.txt"
     subprocess.run([sys.executable, "-m", "gridbreach", "judge", "9328", level, "--out", desktop.path], check=True)
     page = desktop.load()
+    expect(page.locator("#inventory")).to_contain_text("key c")
     doors_and_keys = desktop.area(palette.KEYS[0])
     page.keyboard.press("End")
     expect(page.locator("#inventory")).to_contain_text("3 loot")

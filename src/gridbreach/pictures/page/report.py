@@ -15,7 +15,7 @@ from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.wording import counted, printable
-from gridbreach.pictures.panels.reports import finding_label, verdict
+from gridbreach.pictures.panels.reports import finding_label
 from gridbreach.pictures.saving import check_destination, write_whole
 from gridbreach.pictures.scene import scene_of
 
@@ -66,7 +66,7 @@ def level_part(
     report = replace(report, findings=(*standing, *accepted))
     scene = scene_of(grid, report, start=start, goals=goals, fixes=fixes, accepted=accepted, art=art)
     if accepted:
-        scene = replace(scene, summary=f"{verdict(report)} {_accepted_words(len(accepted))}")
+        scene = replace(scene, summary=f"{report._summary} {_accepted_words(len(accepted))}")
     labels = list(dict.fromkeys(finding_label(finding, accepted) for finding in report.findings))
     return LevelPart(name, _outcome(standing, accepted), labels, [], warnings, packed_scene(scene))
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
-from gridbreach.model.tiles import Bomb, Floor, Goal, Key, Loot, Start, Switch
-from gridbreach.model.wording import counted, number, sentence
+from gridbreach.model.tiles import Bomb, Floor, Goal, Key, Loot, Start, Switch, needs_of
+from gridbreach.model.wording import sentence
 from gridbreach.pictures.panel import Event, Panel
 from gridbreach.pictures.validation import check_cells
 from gridbreach.pictures.wording import keys_named, needing, tile_words
@@ -36,22 +36,26 @@ def _ending_fatally(panel: Panel, pos: Pos) -> tuple[Event, ...]:
 
 def _evidence(panel: Panel, finding: Finding, pos: Pos) -> Event:
     """Return an event at the end of the play, which is when the finding holds."""
-    tile = panel.grid[pos]
-    if isinstance(tile, Floor | Start):
-        # The cell is named for what lies beside its tile, or for the map that it is on.
-        shut = _shut_way(panel.grid, pos)
-        words = f"{shut} is in the way" if shut else "this place is out of reach"
-        return Event(pos, words, panel.duration, "blocked" if shut else "wanted")
-    if not isinstance(tile, Key | Bomb | Loot | Switch | Goal):
-        return Event(pos, f"{tile_words(tile)} is in the way", panel.duration, "blocked")
-    fate = "is skipped" if finding.kind == "skip" else "is out of reach"
-    return Event(pos, f"{tile_words(tile)} {fate}", panel.duration, "wanted")
+    tile, end = panel.grid[pos], panel.duration
+    thing = "this place" if isinstance(tile, Floor | Start) else tile_words(tile)
+    is_wanted = isinstance(tile, Key | Bomb | Loot | Switch | Goal)
+    if finding.kind == "skip":
+        return Event(pos, f"{thing} is skipped", end, "wanted")
+    if finding.kind == "unsolvable" and pos == finding.cells[0] and panel.play:
+        if is_wanted and needs_of(tile) and pos == panel.play.end:
+            return Event(pos, f"{thing} stays locked", end, "blocked")
+        if is_wanted or isinstance(tile, Floor | Start):
+            return Event(pos, f"{_edge_at(panel.grid, pos, panel.play.end)} is in the way", end, "blocked")
+    if finding.kind == "unreachable" or is_wanted or isinstance(tile, Floor | Start):
+        return Event(pos, f"{thing} is out of reach", end, "wanted")
+    return Event(pos, f"{thing} is in the way", end, "blocked")
 
 
-def _shut_way(grid: Grid, pos: Pos) -> str | None:
-    links = (f"a link{needing(link.needs)}" for link in grid.links if link.needs and pos in link[:2])
-    fences = (f"a fence{needing(fence.needs)}" for fence in grid._tiles().wiring.fences.values() if pos in fence[:2])
-    return next(links, None) or next(fences, None)
+def _edge_at(grid: Grid, pos: Pos, before: Pos) -> str:
+    """Name what stops a mover at a cell whose own tile does not."""
+    fences = (f"a fence{needing(needs)}" for a, b, needs in grid.fences if (a, b) == (before, pos))
+    links = sorted((link for link in grid.links if pos in link[:2]), key=lambda link: (link.a != pos, not link.needs))
+    return next(fences, f"a link{needing(links[0].needs)}" if links else "something")
 
 
 def report_panels(grid: Grid, report: Report, accepted: Collection[Finding] = ()) -> list[Panel]:
@@ -65,9 +69,11 @@ def report_panels(grid: Grid, report: Report, accepted: Collection[Finding] = ()
             remarks.append(sentence(f"{label}: {finding.message}"))
     if not panels:
         bare = Panel(grid, "", grid.start)
-        panels = [route_panel(grid, report.solution, "solution") if report.solution else bare]
-    stages = stage_notes(report.stages) if panels[0].heading == "solution" else ()
-    return [replace(panels[0], notes=(*stages, *remarks)), *panels[1:]]
+        # In a world with no end, the solution is to stand still.
+        moves = report.solution and len(report.solution.cells) > 1
+        panels = [route_panel(grid, report.solution, "solution") if report.solution and moves else bare]
+        remarks[:0] = stage_notes(report.stages) if report.solution else ()
+    return [replace(panels[0], notes=tuple(remarks)), *panels[1:]]
 
 
 def finding_label(finding: Finding, accepted: Collection[Finding]) -> str:
@@ -76,17 +82,6 @@ def finding_label(finding: Finding, accepted: Collection[Finding]) -> str:
 
 def stage_notes(stages: list[set[str]]) -> tuple[str, ...]:
     return tuple(f"Stage {stage}: {keys_named(keys)}" for stage, keys in enumerate(stages, start=1))
-
-
-def verdict(report: Report) -> str:
-    if report.solvable is None:
-        return "It is undecided whether the level can be won."
-    if not report.solvable:
-        return "The level cannot be won."
-    won = f"The level can be won at cost {number(report.solution.cost)}" if report.solution else "It can be won"
-    if report.ok:
-        return f"{won} and cannot be lost."
-    return f"{won}, but has {counted(len(report.findings), 'finding')}."
 
 
 def fix_panels(grid: Grid, fix: Fix) -> list[Panel]:
@@ -103,7 +98,7 @@ def fix_panels(grid: Grid, fix: Fix) -> list[Panel]:
 
 
 def fix_summary(fix: Fix) -> str:
-    return f"{sentence(fix.message)} {verdict(fix.report)}"
+    return f"{sentence(fix.message)} {fix.report._summary}"
 
 
 def fix_overview(grid: Grid, fix: Fix, heading: str) -> Panel:
