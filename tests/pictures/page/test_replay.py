@@ -134,11 +134,16 @@ def test_the_page_of_problem_9328_opens_doors_and_has_an_inventory(desktop):
     level = Path(__file__).parents[3] / "examples" / "judge" / "9328.txt"
     subprocess.run([sys.executable, "-m", "gridbreach", "judge", "9328", level, "--out", desktop.path], check=True)
     page = desktop.load()
-    expect(page.locator("#inventory")).to_contain_text("key c")
     doors_and_keys = desktop.area(palette.KEYS[0])
     page.keyboard.press("End")
     expect(page.locator("#inventory")).to_contain_text("3 loot")
     assert desktop.area(palette.KEYS[0]) < doors_and_keys / 2
+
+
+def test_the_page_of_problem_9328_shows_the_keys_that_are_brought(desktop):
+    command = [sys.executable, "-m", "gridbreach", "judge", "9328", "--out", desktop.path]
+    subprocess.run(command, input=b"1\n3 3\n*C*\n*$*\n***\ncz\n", check=True)
+    expect(desktop.load().locator("#inventory li")).to_have_text(["key c", "key z"])
 
 
 def test_each_finding_and_fix_has_a_tab(screen):
