@@ -8,6 +8,7 @@ import sys
 import threading
 from concurrent.futures import Executor, Future, ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
+from queue import SimpleQueue
 
 import psutil
 import pytest
@@ -15,8 +16,9 @@ from click.testing import CliRunner
 from distributed import Client, Event, LocalCluster
 
 import gridbreach as gb
-from gridbreach.checker import parallel
+from gridbreach.checker import batch, parallel
 from gridbreach.cli import main
+from gridbreach.model.errors import TimeLimit
 
 
 def corridors(count=None):
@@ -282,3 +284,38 @@ def test_no_report_is_lost_or_doubled_when_a_worker_dies(client):
             psutil.Process(workers[victim]).kill()
     assert found == corridor_costs(4000)
     assert victim not in client.nthreads()
+
+
+@pytest.mark.parametrize("ending", ["close", "ctrl-c"])
+def test_ending_a_batch_stops_the_searches_under_way(monkeypatch, ending):
+    dice, started, stopped = random.Random(0), threading.Event(), SimpleQueue()
+    yard, stops = gb.parse("\n".join(["." * 60] * 60)), [(dice.randrange(60), dice.randrange(60)) for _ in range(120)]
+
+    def check(grid, **_):
+        """The second level stands for one that would take minutes."""
+        if grid.width == 2:
+            assert started.wait(60)
+            return "quick"
+        started.set()
+        try:
+            gb.tour(yard, stops, (0, 0))
+        except gb.SearchLimit as error:
+            stopped.put(error)
+            raise
+
+    def interrupted(*_):
+        assert started.wait(60)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(batch, "check", check)
+    monkeypatch.setattr(batch, "core_count", lambda: 2)
+    reports = gb.check_many(corridors(2))
+    # Both levels are sent off before the first answer is awaited, and Ctrl-C comes during that wait.
+    if ending == "ctrl-c":
+        monkeypatch.setattr(Future, "result", interrupted)
+        with pytest.raises(KeyboardInterrupt):
+            next(reports)
+    else:
+        assert next(reports) == "quick"
+        reports.close()
+    assert isinstance(stopped.get(timeout=60), TimeLimit)

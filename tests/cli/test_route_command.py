@@ -1,4 +1,5 @@
 import math
+from pathlib import Path
 
 import pytest
 
@@ -111,3 +112,13 @@ def test_a_limit_is_undecided_and_advises_a_flag(run):
     assert (status, out) == (3, "")
     (line,) = err.splitlines()
     assert "--max-states" in line
+
+
+def test_art_goes_under_a_picture_and_a_level_without_any_gets_a_warning(run):
+    game = str(Path(__file__).parents[2] / "examples/game/game.toml")
+    assert run(["route", game, "--art", "--out", "art.png"])[::2] == (0, "")
+    run(["route", game, "--out", "plain.png"])
+    assert Path("art.png").read_bytes() != Path("plain.png").read_bytes()
+    status, _, err = run("route - --art --out text.png", "@!")
+    assert (status, err.startswith("warning: <stdin>: "), Path("text.png").exists()) == (0, True, True)
+    assert "--out" in run("route - --art", "@!").error

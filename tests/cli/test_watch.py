@@ -129,3 +129,18 @@ def test_real_saves_are_noticed_until_ctrl_c(write):
             process.wait()
             guard.cancel()
     assert process.returncode == 130
+
+
+def test_a_games_maps_are_followed_as_they_change_and_come(watch):
+    save({"game/game.toml": 'maps = ["maps/*.txt"]', "game/maps/a.txt": "@!", "game/maps/b.txt": "@.!"})
+    result = watch({"game/maps/a.txt": "@#!"}, {"game/maps/c.txt": "@..!"}, line="check game/game.toml --jobs 1 --json")
+    assert {record["level"]: record["ok"] for record in result.records} == {"a": False, "b": True, "c": True}
+
+
+def test_the_page_and_the_accepted_findings_follow_each_save(watch):
+    save({"accepted.toml": ""})
+    line = "check levels --exclude c.* --jobs 1 --accepted accepted.toml --out report.html"
+    rounds = [{"levels/a.txt": "!@>."}, {"accepted.toml": '"levels/a'}, {"accepted.toml": '"levels/a.txt"."2,0" = ""'}]
+    assert watch(*rounds, line=line).err.strip().endswith("1 accepted, 1 ok")
+    page = Path("report.html").read_text("utf-8")
+    assert "a.txt: accepted" in page and "b.txt: ok" in page

@@ -58,7 +58,7 @@ def _softlocks(question: Question) -> tuple[list[Finding], bool]:
     while len(found) < len(wanted):
         if len(passed) - len(found) > _MOST_OTHER_SOFTLOCKS:
             return found, False
-        check = LevelCheck(replace(question, accept=tuple(passed)))
+        check = LevelCheck(replace(question, accept=tuple(sorted(passed))))
         play = check.find_softlock()
         if play is None:
             return found, not check.findings

@@ -14,20 +14,25 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.checker.conditions import hopeless_conditions
 from gridbreach.formats.detect import HEAD_BYTES, format_of
-from gridbreach.formats.loading import Sources, levels_among, load_file, load_text
+from gridbreach.formats.loading import Sources, is_game_file, levels_among, load_file, load_text
 from gridbreach.model.census import named_tile_counts
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import WALKER, Mover
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Door, Key, names_in
 
+from .output import check_not_input, check_out
 from .positions import Position
 
 if TYPE_CHECKING:
+    from gridbreach.formats.art import Art
     from gridbreach.formats.legend import LegendLike
+
+    from .options import Files
 
 
 STANDARD_INPUT = "-"
+NO_LOOT = "there is no loot to collect; mark it with $, or in a --legend"
 _MOST_CONDITIONS = 20
 
 
@@ -75,11 +80,34 @@ def read_level(
         grid = load_text(data, name_of(path), legend, level, start_given=start_given, sources=sources)
     else:
         grid = load_file(path, legend, level, start_given=start_given, sources=sources)
-    if legend is None and (doubt := unpaired_fittings(grid, mover)):
+    if legend is None and not is_game_file(path) and (doubt := unpaired_fittings(grid, mover)):
         warnings.warn(f"{name_of(path)}: {doubt}", stacklevel=1)
     for condition in islice(hopeless_conditions(grid, mover), _MOST_CONDITIONS):
         warnings.warn(f"{name_of(path)}: a condition can never be met: {condition}", stacklevel=1)
     return grid
+
+
+def art_of(name: str, grid: Grid, sources: Sources) -> Art:
+    """Read the tiles that a level is drawn with in its editor, and add their images to `sources`."""
+    from gridbreach.formats.art import read_art
+
+    art = read_art(grid, sources.files)
+    sources.files.update(art.files)
+    for doubt in art.warnings:
+        warnings.warn(doubt if doubt.startswith(f"{name}:") else f"{name}: {doubt}", stacklevel=1)
+    return art
+
+
+def open_level(
+    path: str, files: Files, mover: Mover = WALKER, *, start_given: bool = False
+) -> tuple[str, Grid, Art | None]:
+    """Return the name, the grid and any art of the one level that a command works on."""
+    check_out(files.out, path, files.legend)
+    name, sources = name_of(path), Sources()
+    grid = read_level(path, files.legend, files.level, mover, start_given=start_given, sources=sources)
+    art = art_of(name, grid, sources) if files.art else None
+    check_not_input(files.out, sources.files)
+    return name, grid, art
 
 
 def unpaired_fittings(grid: Grid, mover: Mover) -> str | None:

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any, NamedTuple, TypedDict
 
 import click
 
@@ -21,6 +21,20 @@ class Limits(TypedDict):
 
     max_states: int | None
     timeout: float | None
+
+
+class Files(NamedTuple):
+    """What a command reads and writes beside the level. `check` alone takes more than one of `levels`."""
+
+    legend: str | None
+    levels: tuple[str, ...]
+    as_json: bool
+    out: Path | None
+    art: bool
+
+    @property
+    def level(self) -> str | None:
+        return self.levels[-1] if self.levels else None
 
 
 def duration(text: str) -> float:
@@ -51,21 +65,16 @@ def _cost(text: str) -> float:
     return int(text) if text.isdecimal() else cost
 
 
-def _last_level(_context: click.Context, _option: click.Parameter, names: tuple[str, ...]) -> str | None:
-    if len(set(names)) > 1:
-        warn(f"only `check` takes several levels; using --level {names[-1]}")
-    return names[-1] if names else None
-
-
 level_argument = click.argument("path", metavar="LEVEL", type=click.Path(allow_dash=True))
 legend_option = click.option(
     "--legend", metavar="FILE", type=click.Path(), help="A TOML file that says what the level's tiles mean."
 )
 level_option = click.option(
-    "--level", metavar="NAME", multiple=True, callback=_last_level, help="One level of an LDtk project."
-)
-levels_option = click.option(
-    "--level", "levels", metavar="NAME", multiple=True, help="One level of an LDtk project; repeatable."
+    "--level",
+    "levels",
+    metavar="NAME",
+    multiple=True,
+    help="One map of a game file or level of an LDtk project; check takes several.",
 )
 from_option = click.option(
     "--from", "start", metavar="[MAP:]X,Y", type=Position.parse, help="The start.  [default: the level's own]"
@@ -94,6 +103,9 @@ out_option = click.option(
     type=click.Path(path_type=Path),
     help="Also save a picture (.png), an animation (.gif) or a page (.html).",
 )
+
+
+art_option = click.option("--art", is_flag=True, help="Draw --out over the map's own tiles (Tiled and LDtk).")
 
 
 def mover_options(callback: Callback) -> Callback:
@@ -151,6 +163,23 @@ def search_options(callback: Callback) -> Callback:
 
 
 def file_options(*, several_levels: bool = False) -> Callable[[Callback], Callback]:
-    """Add the options for what is read and written: `legend`, `level` or `levels`, `as_json` and `out`."""
-    choice = levels_option if several_levels else level_option
-    return lambda callback: legend_option(choice(json_option(out_option(callback))))
+    """Add the options for what is read and written, and pass them to the command as one `files`."""
+
+    def decorate(callback: Callback) -> Callback:
+        @legend_option
+        @level_option
+        @json_option
+        @out_option
+        @art_option
+        @wraps(callback)
+        def with_files(**arguments: Any) -> Any:
+            files = Files(*map(arguments.pop, Files._fields))
+            if files.art and not files.out:
+                raise click.UsageError("--art is for a picture or a page; add --out FILE")
+            if len(set(files.levels)) > 1 and not several_levels:
+                warn(f"only `check` takes several levels; using --level {files.level}")
+            return callback(files=files, **arguments)
+
+        return with_files
+
+    return decorate

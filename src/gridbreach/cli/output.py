@@ -3,7 +3,7 @@
 import json
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -15,6 +15,7 @@ from gridbreach.model.wording import counted, listing
 
 if TYPE_CHECKING:
     from gridbreach.checker.report import Finding, Fix
+    from gridbreach.formats.art import Art
 
 PICTURE_SUFFIXES = (".png", ".gif", ".html")
 
@@ -31,8 +32,7 @@ def check_out(out: Path | None, *inputs: str | os.PathLike[str] | None) -> None:
     """Refuse an --out that cannot be written or that is one of the inputs. Call it before the search."""
     if out is None:
         return
-    if any(_same_file(out, source) for source in inputs if source is not None):
-        raise ValueError(f"--out {out} is an input, and would be overwritten; choose another name")
+    check_not_input(out, inputs)
     if out.suffix.lower() not in PICTURE_SUFFIXES:
         raise ValueError(f"--out {out} must end in .png, .gif or .html")
     if out.is_dir():
@@ -43,8 +43,13 @@ def check_out(out: Path | None, *inputs: str | os.PathLike[str] | None) -> None:
         raise ValueError(f"--out {out}: permission denied")
 
 
+def check_not_input(out: Path | None, inputs: Iterable[str | os.PathLike[str] | None]) -> None:
+    if out and out.exists() and any(_same_file(out, source) for source in inputs if source is not None):
+        raise ValueError(f"--out {out} is an input, and would be overwritten; choose another name")
+
+
 def _same_file(out: Path, source: str | os.PathLike[str]) -> bool:
-    with suppress(OSError):
+    with suppress(OSError, ValueError):
         return os.path.samestat(out.stat(), os.fstat(sys.stdin.fileno()) if source == "-" else Path(source).stat())
     return False
 
@@ -56,6 +61,7 @@ def show_answer(
     *,
     printed: bool,
     out: Path | None,
+    art: "Art | None" = None,
     start: Pos | None = None,
     goals: tuple[Pos, ...] = (),
     target: Pos | None = None,
@@ -71,7 +77,9 @@ def show_answer(
     from gridbreach.pictures.terminal import print_scene
 
     title = f"{name}: {tiles_read(grid)}"
-    scene = scene_of(grid, answer, title=title, target=target, start=start, goals=goals, fixes=fixes, accepted=accepted)
+    scene = scene_of(
+        grid, answer, title=title, target=target, start=start, goals=goals, fixes=fixes, accepted=accepted, art=art
+    )
     if out:
         Picture(scene).save(out)
     if printed:

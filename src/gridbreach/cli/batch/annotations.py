@@ -12,8 +12,10 @@ _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}
 
 
-def annotation(severity: str, source: Source, title: str, message: str) -> str:
+def annotation(severity: str, source: Source | None, title: str, message: str) -> str:
     """Return one command. Whatever the names in it hold, it stays one line and one command."""
+    if source is None:
+        return f"::{severity} title={_escaped(title, _IN_PROPERTY)}::{_escaped(message, _IN_MESSAGE)}"
     properties = {} if source.path == STANDARD_INPUT else {"file": _in_repository(source.path)}
     if properties and (place := re.match(rf"{re.escape(source.path)}:(\d+):(\d+): ", message)):
         properties |= {"line": place[1], "col": place[2]}

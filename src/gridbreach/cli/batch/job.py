@@ -1,25 +1,40 @@
 """What `check` does to one level, in a form that can be sent to another process or machine."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import gridbreach as gb
-from gridbreach.checker.accepted import accepted_findings
+from gridbreach.checker.accepted import Accepted, accepted_findings
 from gridbreach.checker.batch import unreadable
 from gridbreach.checker.check import answer
 from gridbreach.checker.question import question_of
 from gridbreach.checker.report import Finding
 from gridbreach.formats.legend import Legend, NeedsLegend, UnmatchedRule
-from gridbreach.formats.loading import Sources
+from gridbreach.formats.loading import Demands, Sources, demands_of
 
 from ..exit import Status, recorded_warnings
-from ..levels import STANDARD_INPUT, Source, absent_keys, goals_of, is_editor_map, name_of, read_level, start_of
+from ..levels import (
+    NO_LOOT,
+    STANDARD_INPUT,
+    Source,
+    absent_keys,
+    art_of,
+    goals_of,
+    is_editor_map,
+    name_of,
+    read_level,
+    start_of,
+)
 from ..options import Limits
 from ..positions import Position
 from .accepted import NOTHING_ACCEPTED, AcceptedFile
+
+if TYPE_CHECKING:
+    from gridbreach.formats.art import Art
 
 _MOST_TO_PASTE = 100
 _ASK_FOR_LEGEND = "an editor's map needs a --legend; `gridbreach show` on this file prints one to start from"
@@ -35,6 +50,8 @@ class Reading(NamedTuple):
     content: gb.Grid | gb.Report
     warnings: list[str]
     files: tuple[str, ...]
+    demands: Demands
+    art: "Art | None"
     unmatched: list[str] | None = None
 
 
@@ -42,6 +59,7 @@ class Verdict(NamedTuple):
     """`report` leaves out the `accepted` findings, and `to_paste` would accept the rest.
 
     `fixes` is None unless they were asked for, and `accepted` unless something could have been.
+    `accepts` has each position that several levels may share, in words, and whether it may match a finding here.
     """
 
     reading: Reading
@@ -51,6 +69,7 @@ class Verdict(NamedTuple):
     goals: tuple[gb.Pos, ...] = ()
     fixes: list[gb.Fix] | None = None
     accepted: tuple[Finding, ...] | None = None
+    accepts: tuple[tuple[str, bool], ...] = ()
     to_paste: tuple[str, ...] = ()
 
     @property
@@ -79,12 +98,14 @@ class Reader:
     mover: gb.Mover
     start_given: bool
     in_batch: bool
-    batch: bytes | None = None
+    with_art: bool
+    batch: bytes | None
 
     def read(self, source: Source) -> Reading:
         """Read a file, keeping its error and its warnings to be shown in their turn."""
         content: gb.Grid | gb.Report
         path, level, piped = source
+        demands, art = Demands(), None
         read_from = Sources() if self.batch is None else _sources_of(self.batch)
         with recorded_warnings() as doubts:
             try:
@@ -93,16 +114,18 @@ class Reader:
                 content = read_level(
                     path, self.legend, level, self.mover, start_given=self.start_given, piped=piped, sources=read_from
                 )
+                demands = demands_of(path, level, content)
+                art = art_of(source.name, content, read_from) if self.with_art else None
             except (ValueError, OSError) as error:
                 # A starter legend for each of many maps would bury everything else.
                 brief = self.in_batch and isinstance(error, NeedsLegend)
                 content = unreadable(name_of(path), ValueError(_ASK_FOR_LEGEND) if brief else error)
         files = tuple(read_from.files) if self.batch is None else ()
         if not (self.in_batch and self.legend and isinstance(content, gb.Grid) and is_editor_map(source)):
-            return Reading(source, content, list(map(str, doubts)), files)
+            return Reading(source, content, list(map(str, doubts)), files, demands, art)
         unmatched = [doubt.message_for("any level") for doubt in doubts if isinstance(doubt, UnmatchedRule)]
         others = [str(doubt) for doubt in doubts if not isinstance(doubt, UnmatchedRule)]
-        return Reading(source, content, others, files, unmatched)
+        return Reading(source, content, others, files, demands, art, unmatched)
 
 
 @lru_cache(maxsize=1)
@@ -144,36 +167,49 @@ class Inspection:
         source, intended = reading.source, self.accepted.of(reading.source)
         start = start_of(source.name, grid, self.start)
         goals = () if self.roam else goals_of(source.name, grid, self.goals)
-        doubts = [f"--require names {key!r}, and the level has no such key" for key in absent_keys(grid, self.require)]
-        if self.collect and not grid.find(gb.Loot):
-            doubts.append("there is no loot to collect; mark it with $, or in a --legend")
-        places: dict[gb.Pos, str] = {}
-        for position, said in ({at: f"--accept {at}" for at in self.accept} | intended.places).items():
-            try:
-                places[position.on(grid, "position")] = said
-            except ValueError as error:
-                doubts.append(f"{said} matches no finding: {error}")
+        # A game's own `require` is about winning it, which roaming does not ask.
+        required = tuple(dict.fromkeys([*self.require, *(() if self.roam else reading.demands.require)]))
+        require = tuple(key for key in required if key not in intended.skips)
+        skipped = tuple(key for key in required if key in intended.skips)
+        own = [(said, _located(position, grid)) for position, said in intended.places.items()]
+        shared = [
+            *((f"--accept {position}", _located(position, grid)) for position in self.accept),
+            *((f"{source.path}: accept {Position(*grid.where(pos))}", pos) for pos in reading.demands.accept),
+        ]
+        accept = tuple(dict.fromkeys(pos for _, pos in (*own, *shared) if pos))
 
-        require = tuple(key for key in self.require if key not in intended.skips)
-        skipped = tuple(key for key in intended.skips if key in self.require)
-        question = question_of(
-            grid,
+        asked = {"collect": self.collect, "roam": self.roam}
+        question = question_of(grid, start, goals or None, self.mover, require, **self.limits, **asked, accept=accept)
+        report = answer(question)
+        accepted = accepted_findings(question, report, skipped) if accept or skipped else Accepted()
+
+        idle_places = {None, *accepted.idle_places}
+        idle = [
+            *(said for said, pos in own if pos in idle_places),
+            *(said for key, said in intended.skips.items() if key in accepted.idle_keys or key not in required),
+        ]
+        doubts = [*self._doubts(grid, required), *(f"{said} matches no finding; remove it" for said in idle)]
+        lines = (line for found in report.findings for line in self.accepted.lines_for(source, grid, found, require))
+        return Verdict(
+            reading,
+            report,
+            [*reading.warnings, *(f"{source.name}: {doubt}" for doubt in doubts)],
             start,
-            goals or None,
-            self.mover,
-            require,
-            **self.limits,
-            collect=self.collect,
-            roam=self.roam,
-            accept=tuple(places),
+            goals,
+            accepted=accepted.findings if shared or self.accepted.path else None,
+            accepts=tuple((said, pos not in idle_places) for said, pos in shared),
+            to_paste=tuple(islice(lines, _MOST_TO_PASTE)),
         )
-        report, accepted = answer(question), None
-        if places or skipped or self.accepted.path:
-            accepted, idle_places, idle_keys = accepted_findings(question, report, skipped)
-            idle = [*(places[pos] for pos in idle_places), *(intended.skips[key] for key in idle_keys)]
-            doubts += [f"{said} matches no finding; remove it" for said in idle]
-        lines = (
-            line for finding in report.findings for line in self.accepted.lines_for(source, grid, finding, require)
-        )
-        warnings = [*reading.warnings, *(f"{source.name}: {doubt}" for doubt in doubts)]
-        return Verdict(reading, report, warnings, start, goals, None, accepted, tuple(islice(lines, _MOST_TO_PASTE)))
+
+    def _doubts(self, grid: gb.Grid, required: tuple[str, ...]) -> Iterator[str]:
+        for key in absent_keys(grid, required):
+            yield f"{'--' * (key in self.require)}require names {key!r}, and the level has no such key"
+        if self.collect and not grid.find(gb.Loot):
+            yield NO_LOOT
+
+
+def _located(position: Position, grid: gb.Grid) -> gb.Pos | None:
+    try:
+        return position.on(grid, "position")
+    except ValueError:
+        return None

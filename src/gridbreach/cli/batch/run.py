@@ -8,12 +8,13 @@ from functools import partial
 from pathlib import Path
 
 from gridbreach.formats.legend import as_legend
-from gridbreach.formats.loading import separate_levels
+from gridbreach.formats.loading import is_game_file, separate_levels
 from gridbreach.model.wording import counted, listing
 
 from ..exit import Status, complain, recorded_warnings, warn
 from ..levels import STANDARD_INPUT, Source, level_paths
-from ..output import show_answer
+from ..options import Files
+from ..output import check_not_input, show_answer
 from ..progress import searching
 from .accepted import read_accepted
 from .annotations import annotation
@@ -26,14 +27,12 @@ from .workers import on_workers
 class Run:
     arguments: tuple[str, ...]
     exclude: tuple[str, ...]
-    levels: tuple[str, ...]
-    legend: str | None
+    files: Files
     accepted: str | None
     inspection: Inspection
     jobs: int | None
     scheduler: str | None
     style: Style
-    out: Path | None
     watching: bool
 
     def sources(self) -> list[Source]:
@@ -46,26 +45,26 @@ class Run:
     def _sources_in(self, path: str) -> Iterator[Source]:
         # Standard input can be read only once, however many levels it holds.
         piped = sys.stdin.buffer.read() if path == STANDARD_INPUT else None
-        for wanted in dict.fromkeys(self.levels or (None,)):
+        for wanted in dict.fromkeys(self.files.levels or (None,)):
             # Without a legend, the whole project gets one starter legend.
-            parts = separate_levels(path, wanted, piped) if self.legend else []
+            parts = separate_levels(path, wanted, piped) if self.files.legend or is_game_file(path) else []
             yield from [Source(path, name, piped) for name in parts] or [Source(path, wanted, piped)]
 
     def saves_report(self, sources: list[Source]) -> bool:
         """Tell whether --out is one page on all the levels, and no picture of just one."""
-        is_page = self.out is not None and self.out.suffix.lower() == ".html"
-        return is_page and (len(sources) > 1 or Path(self.arguments[0]).is_dir())
+        is_page = self.files.out is not None and self.files.out.suffix.lower() == ".html"
+        return is_page and (len(sources) > 1 or Path(self.arguments[0]).is_dir() or is_game_file(self.arguments[0]))
 
     def check(self, sources: list[Source], among: list[Source]) -> list[Outcome]:
         """Check and print some levels, in order. `among` is all those of the run: if it has only one, that is drawn."""
         with recorded_warnings() as doubts:
-            legend = None if self.legend is None else as_legend(self.legend)
+            legend = None if self.files.legend is None else as_legend(self.files.legend)
         for doubt in doubts:
             warn(str(doubt))
         inspection, alone = replace(self.inspection, accepted=read_accepted(self.accepted)), len(among) == 1
-        # Under --watch each level must tell just which files it was read from.
-        batch = None if alone or self.watching else os.urandom(16)
-        reader = Reader(legend, inspection.mover, inspection.start is not None, not alone, batch)
+        # For --watch and --art, each level must tell just which files it was read from.
+        batch = None if alone or self.watching or self.files.art else os.urandom(16)
+        reader = Reader(legend, inspection.mover, inspection.start is not None, not alone, self.files.art, batch)
         if alone:
             with (
                 searching(inspection.limits["timeout"]),
@@ -87,21 +86,30 @@ class Run:
         """Say what concerns all the levels together, and save their page. Return the outcomes as they then stand."""
         tried = [outcome.unmatched for outcome in outcomes if outcome.unmatched is not None]
         unmatched = [rule for rule in tried[0] if all(rule in others for others in tried)] if tried else []
-        doubts = {
-            self.legend: unmatched,
-            self.accepted: list(read_accepted(self.accepted).missing_levels(sources)),
-        }
-        warnings = [(file, doubt) for file, said in doubts.items() if file for doubt in said]
+        matched = {entry for outcome in outcomes for entry, matches in outcome.accepts if matches}
+        idle = dict.fromkeys(entry for outcome in outcomes for entry, _ in outcome.accepts if entry not in matched)
+        warnings = [
+            *((self.files.legend, rule) for rule in unmatched),
+            *((self.accepted, doubt) for doubt in read_accepted(self.accepted).missing_levels(sources)),
+            *((None, f"{entry} matches no finding; remove it") for entry in idle),
+        ]
         for file, doubt in warnings:
             if self.style == "github":
-                print(annotation("error" if self.inspection.strict else "warning", Source(file), "warning", doubt))
+                print(
+                    annotation(
+                        "error" if self.inspection.strict else "warning",
+                        Source(file) if file else None,
+                        "warning",
+                        doubt,
+                    )
+                )
             else:
                 warn(doubt)
-        if self.out and self.saves_report(sources):
+        if self.files.out and self.saves_report(sources):
             from gridbreach.pictures.page.report import save_report
 
             parts = [outcome.part for outcome in outcomes if outcome.part]
-            save_report(self.out, parts, title=listing(self.arguments), warnings=[doubt for _, doubt in warnings])
+            save_report(self.files.out, parts, title=listing(self.arguments), warnings=[doubt for _, doubt in warnings])
         return self._doubted(outcomes) if warnings else outcomes
 
     def offer_acceptance(self, outcomes: list[Outcome]) -> None:
@@ -113,13 +121,15 @@ class Run:
         for line in entry.complaints:
             complain(line)
         accepted = verdict.accepted or ()
+        check_not_input(self.files.out, verdict.reading.files)
         if verdict.grid is not None and verdict.status != Status.BAD_INPUT:
             show_answer(
                 verdict.source.name,
                 verdict.grid,
                 replace(verdict.report, findings=(*verdict.report.findings, *accepted)),
                 printed=drawn,
-                out=None if for_page else self.out,
+                out=None if for_page else self.files.out,
+                art=verdict.reading.art,
                 start=verdict.start,
                 goals=verdict.goals,
                 fixes=verdict.fixes,

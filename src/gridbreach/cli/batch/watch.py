@@ -14,6 +14,7 @@ from functools import cache
 from pathlib import Path
 from typing import NoReturn
 
+from gridbreach.formats.loading import is_game_file
 from gridbreach.model.errors import GridbreachError
 from gridbreach.model.wording import counted
 
@@ -121,15 +122,19 @@ class Session:
             complain(f"error: {error}")
 
     def _known_files(self, source: Source) -> Iterable[Path]:
-        return self._stamps.get(source) or map(Path, filter(None, [source.path, self._run.legend, self._run.accepted]))
+        return self._stamps.get(source) or map(
+            Path, filter(None, [source.path, self._run.files.legend, self._run.accepted])
+        )
 
     def _files_behind(self, source: Source) -> set[Path]:
         outcome = self._outcomes[source]
-        files = set(map(Path, filter(None, [source.path, self._run.legend, self._run.accepted, *outcome.files])))
+        files = set(map(Path, filter(None, [source.path, self._run.files.legend, self._run.accepted, *outcome.files])))
         if outcome.status == Status.BAD_INPUT:
             # It was not read to the end, and may be waiting for a file that is not there yet.
             files.update(file for file in self._known_files(source) if not os.path.isdir(file))  # noqa: PTH112
-            files.update([file.parent for file in files])
+        if outcome.status == Status.BAD_INPUT or is_game_file(source.path):
+            # A game lists its maps by patterns, so a new file beside them may be one more.
+            files.update([file.parent for file in files if not os.path.isdir(file)])  # noqa: PTH112
         return files
 
     def _level_folders(self) -> Iterator[Path]:
@@ -149,7 +154,7 @@ class Session:
 
     def _is_our_output(self, path: Path) -> bool:
         """A picture or a log that lies among the levels would set off check after check."""
-        for output in filter(None, (self._run.out, sys.stdout, sys.stderr)):
+        for output in filter(None, (self._run.files.out, sys.stdout, sys.stderr)):
             with suppress(OSError):
                 ours = output.stat() if isinstance(output, Path) else os.fstat(output.fileno())
                 if os.path.samestat(path.stat(), ours):

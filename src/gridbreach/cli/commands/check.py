@@ -1,7 +1,5 @@
 """gridbreach check"""
 
-from pathlib import Path
-
 import click
 
 import gridbreach as gb
@@ -63,10 +61,7 @@ def command(
     goals: tuple[Position, ...],
     mover: gb.Mover,
     limits: options.Limits,
-    legend: str | None,
-    levels: tuple[str, ...],
-    as_json: bool,
-    out: Path | None,
+    files: options.Files,
 ) -> Status:
     """Tell whether levels can be won, lost or skipped.
 
@@ -81,19 +76,19 @@ def command(
         raise click.UsageError("standard input holds one level; pass - only once")
     if watch and STANDARD_INPUT in arguments:
         raise click.UsageError("--watch cannot watch standard input; name a file or a folder")
-    if github and as_json:
+    if github and files.as_json:
         raise click.UsageError("--github and --json are two forms of output; choose one")
     if roam and goals:
         raise click.UsageError("with --roam the start is the goal; leave out --to")
-    style: Style = "json" if as_json else "github" if github else "text"
+    style: Style = "json" if files.as_json else "github" if github else "text"
     inspection = Inspection(start, goals, mover, require, collect, roam, accept, limits, fixes, metrics, strict)
-    run = Run(arguments, exclude, levels, legend, accepted, inspection, jobs, scheduler, style, out, watch)
+    run = Run(arguments, exclude, files, accepted, inspection, jobs, scheduler, style, watch)
     sources = run.sources()
-    if out and len(sources) > 1 and not run.saves_report(sources):
+    if files.out and len(sources) > 1 and not run.saves_report(sources):
         raise click.UsageError(
             f"--out draws one level, and there are {len(sources):,}; name the one to draw, or save them all as .html"
         )
-    check_out(out, *(source.path for source in sources), legend, accepted)
+    check_out(files.out, *(source.path for source in sources), files.legend, accepted)
     if watch:
         from ..batch.watch import keep_checking
 

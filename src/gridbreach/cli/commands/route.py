@@ -1,7 +1,5 @@
 """gridbreach route"""
 
-from pathlib import Path
-
 import click
 
 import gridbreach as gb
@@ -17,8 +15,8 @@ from gridbreach.search.limits import state_limit, time_limit
 from .. import options
 from ..exit import Status, complain, limit_words, warn
 from ..json_output import finding_record, level_record, route_record
-from ..levels import goals_of, name_of, read_level, start_of
-from ..output import check_out, print_json, show_answer
+from ..levels import NO_LOOT, goals_of, open_level, start_of
+from ..output import print_json, show_answer
 from ..positions import Position
 from ..progress import searching
 
@@ -41,10 +39,7 @@ def command(
     tradeoffs: bool,
     mover: gb.Mover,
     limits: options.Limits,
-    legend: str | None,
-    level: str | None,
-    as_json: bool,
-    out: Path | None,
+    files: options.Files,
 ) -> Status:
     """Find the cheapest route from the start to a goal.
 
@@ -52,11 +47,10 @@ def command(
     """
     if intact + collect + tradeoffs > 1:
         raise click.UsageError("--intact, --collect and --tradeoffs are different questions; choose one")
-    check_out(out, path, legend)
-    name, grid = name_of(path), read_level(path, legend, level, mover, start_given=start is not None)
+    name, grid, art = open_level(path, files, mover, start_given=start is not None)
     origin, ends = start_of(name, grid, start), goals_of(name, grid, goals, needed=not collect)
     if collect and not grid.find(gb.Loot):
-        warn(f"{name}: there is no loot to collect; mark it with $, or in a --legend")
+        warn(f"{name}: {NO_LOOT}")
 
     routes: list[gb.Route] = []
     finding, max_states = None, limits["max_states"]
@@ -77,14 +71,14 @@ def command(
                 finding = diagnose(grid, origin, ends, mover, max_states, collect=collect)
     except gb.SearchLimit as limit:
         # A script that sets no --timeout may take any object for an answer.
-        if limits["timeout"] is None if as_json else limit.best is None:
+        if limits["timeout"] is None if files.as_json else limit.best is None:
             raise
         complain(f"undecided: {limit_words(limit)}")
         finding = _best_so_far(limit.best)
 
     answer = finding or (routes if tradeoffs else routes[0])
-    show_answer(name, grid, answer, printed=not as_json, out=out, start=origin, goals=ends)
-    if as_json:
+    show_answer(name, grid, answer, printed=not files.as_json, out=files.out, art=art, start=origin, goals=ends)
+    if files.as_json:
         choices = {"tradeoffs": [route_record(route) for route in routes]} if tradeoffs else {}
         findings = [finding_record(finding, grid)] if finding else []
         cheapest = route_record(routes[-1] if routes else None)

@@ -1,7 +1,6 @@
 """gridbreach waves"""
 
 import math
-from pathlib import Path
 
 import click
 
@@ -10,8 +9,8 @@ import gridbreach as gb
 from .. import options
 from ..exit import Status
 from ..json_output import level_record, waves_record
-from ..levels import goals_of, name_of, read_level, start_of
-from ..output import check_out, print_json, show_answer
+from ..levels import goals_of, open_level, start_of
+from ..output import print_json, show_answer
 from ..positions import Position
 from ..progress import searching
 
@@ -27,18 +26,14 @@ def command(
     start: Position | None,
     goals: tuple[Position, ...],
     timeout: float | None,
-    legend: str | None,
-    level: str | None,
-    as_json: bool,
-    out: Path | None,
+    files: options.Files,
 ) -> Status:
     """Send shock waves that fell the walls they meet.
 
     LEVEL is a file, or - for standard input. If there is a goal, say which wave first reaches it, and
     exit 1 if none does.
     """
-    check_out(out, path, legend)
-    name, grid = name_of(path), read_level(path, legend, level, start_given=start is not None)
+    name, grid, art = open_level(path, files, start_given=start is not None)
     ends = goals_of(name, grid, goals, needed=False)
 
     with searching(timeout):
@@ -46,8 +41,8 @@ def command(
     target = min(ends, key=lambda goal: waves[goal] or math.inf, default=None)
     cut_off = target is not None and waves[target] is None
 
-    show_answer(name, grid, waves, printed=not as_json, out=out, goals=ends, target=target)
-    if as_json:
+    show_answer(name, grid, waves, printed=not files.as_json, out=files.out, art=art, goals=ends, target=target)
+    if files.as_json:
         print_json(level_record(name, grid) | waves_record(waves, target))
     elif cut_off:
         print("Solid cells, doors, shut gates or fences are in the way: no wave passes them, or takes a link.")

@@ -1,0 +1,81 @@
+import os
+from pathlib import Path
+
+import pytest
+
+TWO_TRAPS = ".<@.>./##!###"
+
+
+def kinds(findings):
+    return [finding["kind"] for finding in findings]
+
+
+def pasted(out):
+    return "".join(f"{line}\n" for line in out.splitlines() if line.startswith('"'))
+
+
+def test_one_accepted_softlock_hides_no_other(run):
+    first = run("check - --accept 1,0 --json", TWO_TRAPS)
+    assert (first.status, first.record["softlock"]["cost"], first.record["accepted"][0]["cells"]) == (1, 2, [[1, 0]])
+    second = run("check - --accept 4,0 --json", TWO_TRAPS)
+    assert (second.record["softlock"]["cost"], second.record["accepted"][0]["cells"], second.err) == (1, [[4, 0]], "")
+    both = run("check - --accept 1,0 --accept 4,0", TWO_TRAPS)
+    assert (both.status, both.out.count("softlock (accepted): ")) == (0, 2)
+    assert "cannot be lost" not in both.out
+
+
+@pytest.mark.parametrize(
+    "name", ["a.txt", 'we"ird \\ na.me.txt' if os.name == "posix" else "we ird.txt", "é\u202e.txt"]
+)
+def test_pasting_what_is_printed_accepts_every_finding(run, write, name):
+    write(f"levels/{name}", ".<@.>.#$/##!.b###"), write("levels/clean.txt", "@bB!")
+    file = write("team/accepted.toml", "")
+    line = "check levels --require b --jobs 1 --accepted team/accepted.toml"
+    for _ in range(2):
+        result = run(line)
+        assert result.status == 1
+        file.write_text(file.read_text("utf-8") + pasted(result.out), "utf-8")
+    result = run(f"{line} --json")
+    assert result.status == 0
+    assert "matches no" not in result.err
+    accepted = sorted(kinds(record["accepted"]) for record in result.records)
+    assert accepted == [[], ["softlock", "softlock", "skip", "unreachable"]]
+    assert "softlock (accepted): Stepping" in run(line).out
+    assert "title=skip (accepted)" in run(f"{line} --github").out
+
+
+def test_an_entry_that_matches_nothing_is_a_warning(run, write):
+    write("a.txt", "@bB!"), write("other.txt", "@!")
+    lines = ['"a.txt"."1,0"', '"a.txt"."9,9"', '"a.txt".skip.b', '"gone.txt"."0,0"', '"other.txt"."0,0"']
+    write("accepted.toml", "/".join(f'{line} = "note"' for line in lines))
+    status, _, err = run("check a.txt --require b --accepted accepted.toml")
+    assert (status, err.count("matches no finding"), len(err.splitlines())) == (0, 3, 4)
+    assert "there is no level 'gone.txt'" in err
+    assert run("check a.txt --accepted accepted.toml --strict").status == 1
+
+
+def test_an_accept_flag_need_match_in_only_one_level(run, write):
+    write("levels/a.txt", TWO_TRAPS), write("levels/b.txt", "@!")
+    err = run("check levels --jobs 1 --accept 4,0 --accept 3,0").err
+    assert err == "warning: --accept 3,0 matches no finding; remove it\n"
+
+
+def test_nothing_is_called_stale_while_the_level_is_unsolvable(run):
+    assert run("check - --accept 0,0", "@#!").err == ""
+
+
+@pytest.mark.parametrize(
+    "text", ["a = ", "a = 1", "a.skip = 1", 'a.here = "note"', 'a."1,0" = 1', 'a."1,0" = ""/a."1,0" = ""']
+)
+def test_a_broken_file_is_refused(run, write, text):
+    write("accepted.toml", text)
+    assert run("check - --accepted accepted.toml", "@!").error.startswith("error: accepted.toml: ")
+
+
+def test_a_folder_is_saved_as_one_page(run, write):
+    write("levels/trap.txt", TWO_TRAPS), write("levels/good.txt", "@!"), write("levels/bad.txt", "@?")
+    Path("accepted.toml").write_text('"levels/trap.txt"."1,0" = ""')
+    assert run("check levels --jobs 2 --fixes --accepted accepted.toml --out report.html").status == 2
+    page = Path("report.html").read_text("utf-8")
+    assert all(words in page for words in ("trap.txt: failed", "good.txt: ok", "bad.txt: unreadable", "(accepted)"))
+    assert ".html" in run("check levels --out report.png").error
