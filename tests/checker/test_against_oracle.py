@@ -72,11 +72,11 @@ def test_rooms_with_interchangeable_keys(diagonal):
             assert_report(gb.check(grid, mover=mover), Oracle(grid, mover), grid.start, grid.goals, [])
 
 
-@pytest.mark.parametrize("diagonal", [False, True])
-def test_a_limit_never_changes_a_verdict(diagonal):
+@pytest.mark.parametrize(("mix", "diagonal"), [("keys", False), ("keys", True), ("all", False)])
+def test_a_limit_never_changes_a_verdict(mix, diagonal):
     undecided = 0
     for seed in seeds(300):
-        _, grid, mover = case = random_case(seed, "keys", diagonal=diagonal)
+        _, grid, mover = case = random_case(seed, mix, diagonal=diagonal)
         full, cut = (gb.check(grid, mover=mover, require=["a"], max_states=limit) for limit in (None, 1 + seed % 12))
         with shown_on_failure(case):
             assert cut.solvable in (None, full.solvable)
@@ -91,10 +91,11 @@ def test_a_limit_never_changes_a_verdict(diagonal):
     assert undecided > 10
 
 
-def test_every_fix_is_what_a_fresh_check_says():
+@pytest.mark.parametrize("mix", ["keys", "all"])
+def test_every_fix_is_what_a_fresh_check_says(mix):
     offered = 0
     for seed in seeds(120):
-        _, grid, mover = case = random_case(seed, "keys")
+        _, grid, mover = case = random_case(seed, mix)
         with shown_on_failure(case):
             fixes = gb.check(grid, mover=mover, require=["a"] * (seed % 3 == 0)).fixes()
             assert [fix.report.ok for fix in fixes] == sorted((fix.report.ok for fix in fixes), reverse=True)

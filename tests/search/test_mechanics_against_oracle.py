@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 from comparisons import (
     assert_approach,
+    assert_checked,
     assert_explored,
     assert_explored_from_outside,
     assert_field,
@@ -15,7 +16,19 @@ from comparisons import (
     assert_tour,
     assert_waves,
 )
-from levels import MECHANICS, MECHANICS_LEGEND, Case, level, random_case, random_ends, seeds, shown_on_failure, wire
+from levels import (
+    CONDITIONS,
+    MECHANICS,
+    MECHANICS_LEGEND,
+    Case,
+    level,
+    random_case,
+    random_ends,
+    random_mover,
+    seeds,
+    shown_on_failure,
+    wire,
+)
 from oracle import Oracle, tiles_of
 
 import gridbreach as gb
@@ -35,6 +48,24 @@ def test_routes(mix):
         start, goals = random_ends(case)
         with shown_on_failure(case, start, goals):
             assert_routes(case.grid, case.mover, start, goals)
+
+
+@pytest.mark.xfail(reason="a crumble that has fallen is not seen to stop a slide")
+def test_routes_that_need_something_to_stop_a_slide():
+    """Here an open cell carries the mover past the goal, so a bound that opens everything is no bound."""
+    for seed in seeds(400):
+        rng = random.Random(seed)
+        before, beyond = ("".join(rng.choices(glyphs, k=2)) for glyphs in ("..soaf-*=_", "==GUWNA+%5."))
+        grid = level(f"{before}@{rng.choice('_.')}{beyond}/{rng.choice('#.s')}{rng.choice('#.')}#!##", MECHANICS_LEGEND)
+        if grid[3, 0] == gb.Floor():
+            grid.link((3, 0), (5, 0), both=False, forced=True, needs=rng.choice(CONDITIONS))
+            grid.link((4, 0), (2, 0), both=False)
+        if rng.random() < 0.3:
+            grid.fence((3, 0), (4, 0), both=False, needs=rng.choice(CONDITIONS))
+        grid.flags, mover = rng.choice([(), "x"]), random_mover(rng, diagonal=False)
+        with shown_on_failure(Case(seed, grid, mover)):
+            assert_routes(grid, mover, grid.start, grid.goals)
+            assert_checked(grid, mover, grid.start, grid.goals)
 
 
 @every_mix

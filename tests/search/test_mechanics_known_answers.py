@@ -18,6 +18,7 @@ def fence(a, b, **options):
 WAY_ON = fence((2, 0), (3, 0), both=False, needs="x")
 WAY_BACK = fence((2, 0), (1, 0), both=False, needs="x")
 DOWN_THE_MIDDLE = [fence((0, 0), (1, 0)), fence((0, 1), (1, 1))]
+PAD = link(1, 4, both=False, forced=True)
 SQUEEZER = gb.Mover(diagonal=True, corners="squeeze")
 
 # The level, its edits, the keywords of `check`, and the costs of the cheapest win and the cheapest softlock.
@@ -25,7 +26,7 @@ CASES = {
     "a link crosses solid": ("@.#.!", [link(1, 3)], {}, 3, None),
     "a link behind is shorter": (".@......!", [link(0, 8, both=False)], {}, 2, None),
     "a one-way link strands": ("@.!#.", [link(1, 4, both=False)], {}, 2, 2),
-    "a teleporter is not walked over": ("@.!#.", [link(1, 4, both=False, forced=True)], {}, None, None),
+    "a teleporter is not walked over": ("@.!#.", [PAD], {}, None, None),
     "two pads do not loop": ("@.!#..", [link(1, 4, forced=True)], {}, 6, None),
     "a key at a link's end is taken": ("@A!#a", [link(0, 4)], {}, 4, None),
     "a link saves a break": ("@%#.%!", [link(0, 3)], {"mover": gb.Mover(breaks=1)}, 3, 1),
@@ -45,9 +46,12 @@ CASES = {
     "slides turn corners": ("@___/#!#_/#___", [], {}, 8, None),
     "a crumble is crossed once": ("a=@A!", [], {}, None, None),
     "a crumble is walked round": ("a=@A!/...##", [], {}, 8, None),
+    "a fallen crumble stops a slide": ("@_=/#!#", [], {}, 6, None),
+    "a fallen crumble stops a forced link": ("@.!#=.", [PAD, link(5, 0, both=False)], {}, 6, None),
     "a conveyor strands": ("!@)..", [], {}, 1, 1),
     "a conveyor is not left against its arrow": ("@(!/...", [], {}, 4, None),
     "each loot can be had but not all": ("$+@-+$/##!###", [], {"collect": True}, None, None),
+    "loot lies at a link's end": ("!$@", [link(1, 2)], {"collect": True}, 2, None),
     "loot is lost for good": ("$+@-+./##!###", [], {"collect": True}, 7, 2),
     "no way back": (".@>.", [], {"roam": True}, 0, 1),
     "a long way back": ("@>./.#./.<.", [], {"roam": True}, 0, None),
@@ -58,7 +62,9 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_known_answer(name):
+def test_known_answer(name, request):
+    if name.startswith(("a fallen crumble", "loot lies")):
+        request.applymarker(pytest.mark.xfail(raises=IndexError, reason="the search for the cheapest win finds none"))
     text, edits, options, win, softlock = CASES[name]
     grid, options = level(text, MECHANICS_LEGEND), {"mover": gb.Mover()} | options
     for edit in edits:
@@ -68,3 +74,8 @@ def test_known_answer(name):
     assert_checked(grid, start=grid.start, goals=grid.goals, **options)
     if grid.goals:
         assert_routes(grid, options["mover"], grid.start, grid.goals)
+
+
+@pytest.mark.xfail(raises=AttributeError, reason="the start is taken for a goal")
+def test_a_tour_with_no_stops_stays_even_on_a_goal_that_has_needs():
+    assert gb.tour(level("X", MECHANICS_LEGEND), [], (0, 0)).cells == ((0, 0),)
