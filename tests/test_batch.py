@@ -319,3 +319,10 @@ def test_ending_a_batch_stops_the_searches_under_way(monkeypatch, ending):
         assert next(reports) == "quick"
         reports.close()
     assert isinstance(stopped.get(timeout=60), TimeLimit)
+
+
+def test_a_game_file_adds_what_it_requires_and_accepts(tmp_path):
+    (tmp_path / "cave.txt").write_text(".<@.>.\n##!b##")
+    (game := tmp_path / "game.toml").write_text('maps = ["cave.txt"]\nrequire = ["b"]\naccept = ["cave:1,0"]')
+    [report] = gb.check_many([game], accept=(4, 0))
+    assert [finding.kind for finding in report.findings] == ["skip"]

@@ -9,10 +9,10 @@ from functools import partial
 from typing import TypeAlias
 
 from gridbreach.formats.legend import Legend, LegendLike, as_legend
-from gridbreach.formats.loading import load
+from gridbreach.formats.loading import Demands, demands_of, load
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, checked_mover
-from gridbreach.model.position import Places, PosLike, as_pos
+from gridbreach.model.position import Places, PosLike, as_pos, cells_of, pos_of
 from gridbreach.model.validation import as_bool, integer
 from gridbreach.search.limits import seconds_of
 
@@ -22,8 +22,8 @@ from .report import Finding, Report
 
 Level: TypeAlias = Grid | str | os.PathLike[str]
 
-# What travels to a worker: a grid and the file that it came from, or the report on an unreadable file.
-_Parcel: TypeAlias = tuple[Grid, str | None] | Report
+# What travels to a worker: a grid, its file and what that demands; or the report on an unreadable file.
+_Parcel: TypeAlias = tuple[Grid, str | None, Demands] | Report
 
 # A check that takes fewer seconds than this holds the GIL for most of them, so threads would only slow it.
 _WORTH_A_THREAD = 0.0005
@@ -52,6 +52,7 @@ def check_many(
     The work runs on `executor`, or else on a thread per core. `levels` may be endless: at most a few hundred
     per worker are read ahead. Each grid is copied as it is taken, and files are read here, so the workers
     need no disk. A file that cannot be read, or has no start or goal, gets an `unreadable` finding.
+    A game file adds its own `require` and `accept`.
     `timeout` is for each level. Closing the iterator, or Ctrl-C, stops the checks under way in this process.
     """
     if isinstance(levels, Grid | str | bytes | os.PathLike):
@@ -102,21 +103,27 @@ def _reports(
 
 def _pack(legend: Legend, level: Level) -> _Parcel:
     if isinstance(level, Grid):
-        return level.copy(), None
+        return level.copy(), None, Demands()
     if not isinstance(level, str | os.PathLike):
         raise TypeError(f"each level must be a Grid or a file's path, not {type(level).__name__}")
     try:
-        return load(level, legend), os.fspath(level)
+        grid, file = load(level, legend), os.fspath(level)
+        return grid, file, demands_of(file, None, grid)
     except (ValueError, OSError) as error:
         return unreadable(os.fspath(level), error)
 
 
-def _answer(question: Callable[[Grid], Report], parcel: _Parcel) -> Report:
+def _answer(question: partial[Report], parcel: _Parcel) -> Report:
     if isinstance(parcel, Report):
         return parcel
-    grid, file = parcel
+    grid, file, demands = parcel
     try:
-        return question(grid)
+        if not any(demands):
+            return question(grid)
+        asked, board = question.keywords, grid._board
+        accept = [pos_of(board, cell) for cell in cells_of(board, asked["accept"], "accepted position")]
+        require = (*asked["require"], *(() if asked["roam"] else demands.require))
+        return question(grid, require=require, accept=[*accept, *demands.accept])
     except ValueError as error:
         if file is None:
             raise

@@ -16,7 +16,7 @@ from gridbreach.model.mover import Mover, collects
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
 from gridbreach.model.step_rules import misfit
-from gridbreach.model.tiles import Conveyor, Door, Gate, Goal, Ledge, Loot, Wall, needs_of
+from gridbreach.model.tiles import Conveyor, Door, Gate, Goal, Ledge, Loot, Tile, Wall, needs_of
 from gridbreach.model.wording import needed, places, sentence, thing_at
 from gridbreach.search.explore import explore
 from gridbreach.search.route import route
@@ -28,6 +28,17 @@ from .report import Finding
 _MOST_STATES = 500_000
 _OBSTACLE_COST, _SOLID_COST = 200, 10**9
 _GAVE_UP = (SearchLimit, OutOfTime, CostOverflow)
+
+
+def _costs_by_code(*obstacles: type[Tile]) -> NDArray[np.uint8]:
+    costs = np.ones(256, np.uint8)
+    costs[[FALLEN, *(code for kind in obstacles for code in CODES_OF_KIND[kind])]] = _OBSTACLE_COST
+    costs[SOLID] = 0
+    return costs
+
+
+_COSTS_WHERE_REACHED = _costs_by_code(Ledge, Conveyor)
+_COSTS = _costs_by_code(Ledge, Conveyor, Door, Wall, Gate)
 
 
 def diagnose(
@@ -126,11 +137,9 @@ def _way_through(
     There is none if it would have to cross the gap between two maps.
     """
     codes = code_array(grid._board)
-    barriers = [FALLEN, *CODES_OF_KIND[Door], *CODES_OF_KIND[Wall], *CODES_OF_KIND[Gate]]
-    one_way = [*CODES_OF_KIND[Ledge], *CODES_OF_KIND[Conveyor], *([ICE, CRUMBLE] if mover.size > 1 else [])]
-    costs = np.ones(codes.shape, np.uint8)
-    costs[np.isin(codes, one_way) | (np.isin(codes, barriers) & ~reached)] = _OBSTACLE_COST
-    costs[codes == SOLID] = 0
+    costs = np.where(reached, _COSTS_WHERE_REACHED[codes], _COSTS[codes])
+    if mover.size > 1:
+        costs[(codes == ICE) | (codes == CRUMBLE)] = _OBSTACLE_COST
     walker, open_ground = Mover(size=mover.size), _with_wiring(grid, costs, mover, reached)
     way = route(open_ground, start, goals, mover=walker)
     if not way and mover.diagonal and mover.size == 1:

@@ -40,15 +40,15 @@ class AcceptedFile:
     levels: dict[str, Intended] | None = None
 
     def of(self, source: Source) -> Intended:
-        return (self.levels or {}).get(self.key_of(source), Intended({}, {}))
+        return (self.levels and self.levels.get(self.key_of(source))) or Intended({}, {})
 
     def key_of(self, source: Source) -> str:
         path = name_of(source.path)
         if source.path != STANDARD_INPUT:
             try:
-                path = os.path.relpath(os.path.realpath(path), os.path.realpath(Path(self.path or "").parent))
+                path = os.path.relpath(path, Path(self.path or "").parent)
             except ValueError:
-                path = os.path.realpath(path)  # On another drive.
+                path = os.path.abspath(path)  # noqa: PTH100 (It is on another drive.)
         return source._replace(path=Path(path).as_posix()).name
 
     def lines_for(self, source: Source, grid: Grid, finding: Finding, required: tuple[str, ...]) -> list[str]:
@@ -58,12 +58,15 @@ class AcceptedFile:
         else:
             cells = finding.cells if finding.kind in ("softlock", "unreachable") else ()
             keys = [_quoted(str(position_of(grid, pos))) for pos in cells]
-        return [f'{_quoted(self.key_of(source))}.{key} = "{finding.kind}"' for key in keys]
+        level = _quoted(self.key_of(source)) if keys else ""
+        return [f'{level}.{key} = "{finding.kind}"' for key in keys]
 
     def missing_levels(self, sources: list[Source]) -> Iterator[str]:
         """Describe the entries whose level is gone. Those for levels that just are not in this run are fine."""
+        if not self.levels:
+            return
         present, folder = set(map(self.key_of, sources)), Path(self.path or "").parent
-        for key in self.levels or ():
+        for key in self.levels:
             files = {key, re.sub(r" \(.*\)$", "", key)}
             if key not in present and not any(os.path.exists(folder / file) for file in files):  # noqa: PTH110
                 yield f"{self.path}: there is no level {key!r}; correct the path from this file, or remove its lines"
