@@ -105,3 +105,12 @@ def entity(identifier, x, y, width=10, height=10, pivot=(0, 0), **fields):
     instances = [{"__identifier": name, "__value": value} for name, value in fields.items()]
     box = {"px": [x, y], "__pivot": pivot, "width": width, "height": height}
     return {"__identifier": identifier, **box, "fieldInstances": instances}
+
+
+def thing(number, kind, x, y, inside="", size=(10, 10), **values):
+    box = f'x="{10 * x}" y="{10 * y}" width="{size[0]}" height="{size[1]}"'
+    return f'<object id="{number}" type="{kind}" {box}>{properties(**values)}{inside}</object>'
+
+
+def wiring(selectors, *lines):
+    return "\n".join(["[[match]]", selectors, *lines, ""])

@@ -28,6 +28,7 @@ LOADS = {
     "image.toml": ("vault.png", "image.toml"),
     **dict.fromkeys(("rich.tmx", "rich.toml", "rich.tiled-project"), ("rich.tmx", "rich.toml")),
     "rich.ldtk": ("rich.ldtk", "rich.toml"),
+    **dict.fromkeys(("rich_game.toml", "rich_links.tmx"), ("rich_game.toml", None)),
 }
 # Files that use all the syntax that the examples do not.
 RICH = Path(__file__).parent / "rich"
@@ -74,6 +75,11 @@ def test_the_rich_files_load_before_they_are_damaged(name, expected):
     assert picture(gb.load(RICH / name, RICH / "rich.toml")) == expected
 
 
+def test_the_rich_game_loads_before_it_is_damaged():
+    grid = gb.load(RICH / "rich_game.toml")
+    assert (grid.maps, len(grid.links), grid.flags) == (("rich_links", "rich_floor"), 7, {"lit"}) and grid.fences
+
+
 def assert_survives(folder, name, damaged):
     level, legend = LOADS[name]
     folder = folder / "rich" if name.startswith("rich") else folder
@@ -106,6 +112,21 @@ def damaged_copies(draw, data):
 @given(data=st.data())
 def test_truncated_and_mutated_files(folder, name, data):
     assert_survives(folder, name, data.draw(damaged_copies(original(name).read_bytes())))
+
+
+@pytest.mark.parametrize(
+    "odd", ["true", "-1", "nan", "1e400", '""', '"{a}"', '"\\u0000"', "[]", "[[1]]", "{ a = {} }", "1979-05-27"]
+)
+def test_each_entry_of_a_game_file_with_a_value_of_the_wrong_kind(folder, odd):
+    text, file = (RICH / "rich_game.toml").read_text(), folder / "rich" / "damaged.toml"
+    for entry in re.finditer(r'= (?=("[^"]*"|[\w.]+|\[[^]\n]*\]|\{[^{}]*\}))', text):
+        file.write_text(text[: entry.end()] + odd + text[entry.end(1) :])
+        message = ""
+        try:
+            gb.load(file)
+        except gb.LevelError as error:
+            message = str(error)
+        assert not message or re.match(r".*\.(toml|tmx|txt):\d+:\d+: ", message)
 
 
 def slots(value):

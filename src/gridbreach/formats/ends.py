@@ -38,6 +38,7 @@ class Arrival(NamedTuple):
 
 class Ends:
     def __init__(self) -> None:
-        self.glyphs: dict[str, list[Spot]] = {}
+        # By map, and then by glyph.
+        self.glyphs: dict[str, dict[str, list[Spot]]] = {}
         self.departures: list[Departure] = []
         self.arrivals: list[Arrival] = []

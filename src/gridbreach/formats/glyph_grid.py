@@ -59,7 +59,8 @@ def grid_of_cells(cells: Cells, legend: Mapping[str, Tile], glyphs: dict[Tile, s
             raise _second_start(cells, starts)
         palette = without_starts(palette)
     if request.legend.links or request.legend.fences:
-        request.ends.glyphs = {glyph: list(_spots(cells, glyph, request.stem)) for glyph in request.legend.end_glyphs}
+        name = request.stem
+        request.ends.glyphs[name] = {glyph: list(_spots(cells, glyph, name)) for glyph in request.legend.end_glyphs}
     return grid_from_palette(cells.width, cells.height, cells.indices, palette, glyphs)
 
 

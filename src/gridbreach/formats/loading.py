@@ -131,7 +131,7 @@ def _request(
     sources = sources or Sources()
     if isinstance(legend, str | os.PathLike):
         sources.files.add(os.fspath(legend))
-    return Request(name, as_legend(legend), level, start_given, sources, [], Ends())
+    return Request(name, as_legend(legend), level, start_given, sources, [], Ends(), set())
 
 
 def _warning_of_doubts(read: Callable[[Request], Grid], request: Request) -> Grid:

@@ -34,7 +34,10 @@ def read_format(data: bytes, request: Request) -> Grid:
     if kind == "editor":
         from .editors.reading import read_editor_map
 
-        return read_editor_map(data, request)
+        grid = read_editor_map(data, request)
+        if not request.in_game:
+            request.note_unmatched_rules()
+        return grid
     check_no_level(request.level, name)
     grid = _read_cells(data, kind, request)
     grid._own_atlas = Atlas((MapArea(request.stem, 0, 0, grid.width, grid.height),))

@@ -1,13 +1,16 @@
 """One request to read a level."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.model.maps import DEFAULT_NAME
 
 from .ends import Ends
-from .legend import Legend
+from .legend import Legend, UnmatchedRule
 from .sources import Sources, Trail
+
+if TYPE_CHECKING:
+    from .legend.match_rules import Rule
 
 UNNAMED = "<text>"
 
@@ -23,12 +26,19 @@ class Request(NamedTuple):
     # The readers add their warnings to this, and the ends of links to the next.
     notes: list[str | Warning]
     ends: Ends
+    # The rules that have selected something.
+    used_rules: "set[Rule]"
+    in_game: bool = False
     # The file is one of a game's several, so a name made from an id must not mean anything in the others.
     one_of_several: bool = False
 
     @property
     def stem(self) -> str:
         return DEFAULT_NAME if self.name == UNNAMED else Path(self.name).stem or self.name
+
+    def note_unmatched_rules(self) -> None:
+        rules = enumerate(self.legend.rules)
+        self.notes.extend(UnmatchedRule(n, rule.place, self.name) for n, rule in rules if rule not in self.used_rules)
 
     def trail(self) -> Trail:
         return Trail((self.name,), self.sources)

@@ -43,7 +43,7 @@ def parse(text: str, legend: LegendLike = None) -> Grid:
     """
     if not isinstance(text, str):
         raise TypeError(f"parse() takes the level as a str, not {type(text).__name__}; for a file, use load()")
-    request = Request(UNNAMED, as_legend(legend), None, False, Sources(), [], Ends())
+    request = Request(UNNAMED, as_legend(legend), None, False, Sources(), [], Ends(), set())
     grid = wired(read_text(text, request), request)
     for note in request.notes:
         warnings.warn(note, stacklevel=2)

@@ -14,7 +14,6 @@ from gridbreach.model.tiles import Solid
 
 from .ends import Arrival, Departure, Spot
 from .errors import SourceLocation
-from .legend.toml_writing import toml_value
 from .request import Request
 
 if TYPE_CHECKING:
@@ -81,7 +80,7 @@ class _Wiring:
         try:
             froms, tos = map(self._spots, pairing.ends)
             # A legend may serve many levels, and not each of them has stairs.
-            if not (froms and tos) and (self._cut_out or not (froms or tos or self._request.legend.game)):
+            if not (froms and tos) and (self._cut_out or not (froms or tos or self._request.in_game)):
                 return
             if not (froms and tos):
                 raise ValueError(f"there is no {pairing.ends[bool(froms)]}")
@@ -98,10 +97,9 @@ class _Wiring:
         name = self._map_called(destination.map, froms[0].map)
         if self._cut_out and name not in (*self._maps, _EVERY_MAP):
             return
-        goal = Spot(name, *destination.cell) if destination.cell else f"{toml_value(destination.to)} on {name!r}"
-        link = f"the link from {thing} at {froms[0]} to {goal}"
+        link = f"the link from {thing} at {froms[0]} to {destination.describe(name)}"
         try:
-            tos = [goal] if isinstance(goal, Spot) else list(self._found(departure, name))
+            tos = [Spot(name, *destination.cell)] if destination.cell else list(self._found(departure, name))
             if tos:
                 self._link(link, froms, tos, destination.terms, template.place)
             elif not self._cut_out:
@@ -138,12 +136,13 @@ class _Wiring:
         if end.map and end.map not in self._maps and self._cut_out:
             return []
         if isinstance(end, Spot):
-            if not end.map and self._request.legend.game and (self._cut_out or self._request.one_of_several):
+            if not end.map and self._request.in_game and (self._cut_out or self._request.one_of_several):
                 raise ValueError(f'{end} names no map; write it as "MAP:{end.x},{end.y}"')
             return [end]
         if end.map:
             self._check_map(end.map)
-        return [spot for spot in self._request.ends.glyphs.get(end.glyph, ()) if end.map in (None, spot.map)]
+        glyphs = self._request.ends.glyphs
+        return [spot for name in ([end.map] if end.map else glyphs) for spot in glyphs.get(name, {}).get(end.glyph, ())]
 
     def _link(self, link: str, froms: Sequence[Spot], tos: Sequence[Spot], terms: Terms, place: SourceLocation) -> None:
         grid = self._grid

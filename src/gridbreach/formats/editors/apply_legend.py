@@ -12,7 +12,6 @@ from gridbreach.model.maps import Atlas, EditorObject, MapArea
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Start, Tile
 
-from ..legend import UnmatchedRule
 from ..legend.blanks import NAME_LISTS
 from ..request import Request
 from ..starts import without_starts
@@ -45,11 +44,7 @@ def apply_legend(editor_map: EditorMap, request: Request) -> Grid:
     if not starts and not request.start_given:
         remarks += palette.hidden_starts(canvas)
     request.notes.extend(f"{name}: {remark}" for remark in dict.fromkeys(remarks))
-    request.notes.extend(
-        UnmatchedRule(number, rule.place, name)
-        for number, rule in enumerate(request.legend.rules)
-        if rule not in palette.used
-    )
+    request.used_rules.update(palette.used)
     if len(starts) > 1 and not request.start_given:
         (first, _), (second, thing) = starts
         raise thing.place().error(

@@ -49,11 +49,10 @@ _WATCHED = (Door, Start, Goal, Gate, Switch, Ice, Conveyor, Crumble, *ITEMS)
 # How many cells from its own a tile in a layer may reach with its collision shapes.
 MAX_REACH = 1000
 # Up to this number, a table indexed by a layer's numbers is faster than sorting them.
-_LARGEST_TABLE = 1 << 16
+_LARGEST_TABLE = 1 << 18
 
 # Rows and columns, as NumPy indexes with them.
 Cells: TypeAlias = tuple[NDArray[np.intp], NDArray[np.intp]]
-_NO_STEP: Cells = np.zeros(1, np.intp), np.zeros(1, np.intp)
 
 
 class Stroke(NamedTuple):
@@ -107,8 +106,8 @@ class Canvas:
         self.has_several_areas = len(editor_map.areas) > 1
         # By colour, the steps of the tiles in layers that are painted apart from the rest.
         self._steps_of: dict[int, Cells | None] = {}
-        # Colours, each with cells of the area being painted, counted in reading order.
-        self._watched: list[tuple[int, NDArray[np.uint32]]] = []
+        # The colours of watched tiles, and their cells of the area being painted, counted in reading order.
+        self._watched: list[tuple[NDArray[np.uint32], NDArray[np.uint32]]] = []
         # Those of every object but floor, and the lost cells of watched tiles.
         self.claims: list[Claim] = []
         self.remarks: list[str] = []
@@ -160,13 +159,8 @@ class Canvas:
             self._paint_band(patch.numbers[rows].take(columns, axis=1), xs.start, top, patch, area)
 
     def _paint_band(self, numbers: NDArray[np.uint32], left: int, top: int, patch: Patch, area: Area) -> None:
-        if numbers.max() < _LARGEST_TABLE:
-            keys = numbers.astype(np.intp)
-            present = slots = np.flatnonzero(np.bincount(keys.ravel()))
-        else:
-            present = np.unique(numbers).astype(np.intp)
-            keys, slots = np.searchsorted(present, numbers), np.arange(len(present))
-        table = np.zeros((2, slots[-1] + 1), np.uint32)
+        keys, slots, present = _keyed(numbers)
+        table = np.zeros((3, slots[-1] + 1), np.uint32)
         singled_out: dict[int, tuple[Thing, Stroke, Cells]] = {}
         wired: dict[int, Thing] = {}
         for slot, number in zip(slots.tolist(), present.tolist(), strict=True):
@@ -177,15 +171,20 @@ class Canvas:
             if not stroke.rank:
                 continue
             if stroke.colour not in self._steps_of:
-                steps = self._steps(thing, stroke, patch.stamp_of(number)) if patch.stamp_of else None
-                is_watched = isinstance(self.tiles[stroke.colour], _WATCHED)
-                self._steps_of[stroke.colour] = steps or (_NO_STEP if is_watched else None)
+                self._steps_of[stroke.colour] = patch.stamp_of and self._steps(thing, stroke, patch.stamp_of(number))
             if steps := self._steps_of[stroke.colour]:
                 singled_out[slot] = thing, stroke, steps
             else:
-                table[:, slot] = stroke.rank, stroke.colour
-        ranks = table[0].astype(self._ranks.dtype).take(keys)
-        self._lay(area, Footprint(left, top, ranks > 0), ranks, table[1].take(keys))
+                table[:, slot] = stroke.rank, stroke.colour, isinstance(self.tiles[stroke.colour], _WATCHED)
+        ranks, colours = table[0].astype(self._ranks.dtype).take(keys), table[1].take(keys)
+        self._lay(area, Footprint(left, top, ranks > 0), ranks, colours)
+        if table[2].any():
+            watched = table[2].astype(bool).take(keys)
+            rows, columns = (
+                np.arange(first, first + size, dtype=np.uint32)
+                for first, size in zip((top, left), keys.shape, strict=True)
+            )
+            self._watched.append((colours[watched], (rows[:, None] * area.width + columns)[watched]))
         if singled_out:
             for slot, (ys, xs) in _cells_by_key(keys, list(singled_out)):
                 self._stamp(*singled_out[slot], (ys + top, xs + left), area)
@@ -229,19 +228,20 @@ class Canvas:
             wins = ranks[ys, xs] <= stroke.rank
             ranks[ys[wins], xs[wins]], indices[ys[wins], xs[wins]] = stroke.rank, stroke.colour
             if isinstance(self.tiles[stroke.colour], _WATCHED):
-                self._watched.append((stroke.colour, (ys * area.width + xs).astype(np.uint32)))
+                cells = (ys * area.width + xs).astype(np.uint32)
+                self._watched.append((np.broadcast_to(np.uint32(stroke.colour), cells.shape), cells))
 
     def _claim_lost_cells(self, area: Area) -> None:
         """Make a claim of the first cell that each watched tile lost to each other thing."""
-        indices, lost = self.indices[area.window()], {}
-        for colour, cells in self._watched:
-            ys, xs = np.divmod(cells, area.width)
-            if ((found := indices[ys, xs]) == colour).all():
-                continue
-            covers, firsts = np.unique(found, return_index=True)
-            for cover, first in zip(covers.tolist(), firsts.tolist(), strict=True):
-                if cover != colour and (colour, cover) not in lost:
-                    lost[colour, cover] = Footprint(int(xs[first]), int(ys[first]), np.ones((1, 1), bool))
+        indices, lost = self.indices[area.window()].ravel(), {}
+        for colours, cells in self._watched:
+            covers = indices.take(cells)
+            gone = np.flatnonzero(covers != colours)
+            _, firsts = np.unique(colours[gone].astype(np.int64) << 32 | covers[gone], return_index=True)
+            for first in gone[firsts].tolist():
+                if (pair := (int(colours[first]), int(covers[first]))) not in lost:
+                    y, x = divmod(int(cells[first]), area.width)
+                    lost[pair] = Footprint(x, y, np.ones((1, 1), bool))
         self.claims += (Claim(colour, area, cell) for (colour, _), cell in lost.items())
         self._watched.clear()
 
@@ -282,6 +282,19 @@ class Canvas:
         wins = cells.mask & (ranks >= self._ranks[window])
         np.copyto(self._ranks[window], ranks, where=wins)
         np.copyto(self.indices[window], indices, where=wins)
+
+
+def _keyed(numbers: NDArray[np.uint32]) -> tuple[NDArray[np.intp], NDArray[np.intp], NDArray[np.intp]]:
+    """Return a small key for each cell, the keys that occur in order, and the number that each stands for."""
+    # Tiled keeps a tile's flips in the top four bits, so rotating them to the bottom makes its number small again.
+    turn = 0 if numbers.max() < _LARGEST_TABLE else 4
+    turned = numbers << turn | numbers >> (32 - turn) if turn else numbers
+    if turn and turned.max() >= _LARGEST_TABLE:
+        present = np.unique(numbers).astype(np.intp)
+        return np.searchsorted(present, numbers), np.arange(len(present)), present
+    keys = turned.astype(np.intp)
+    slots = np.flatnonzero(np.bincount(keys.ravel()))
+    return keys, slots, slots >> turn | (slots % (1 << turn)) << (32 - turn)
 
 
 def _cells_by_key(keys: NDArray[np.intp], wanted: list[int]) -> Iterator[tuple[int, Cells]]:

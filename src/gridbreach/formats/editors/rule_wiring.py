@@ -77,17 +77,19 @@ class RuleWiring:
         rules = [rule for rule in self._palette.wiring_rules.get(thing, ()) if rule.links is not None]
         if not rules or not (templates := rules[-1].links):
             return
-        if not (spots := _spots(cells, area)):
-            self.remarks.append(f"{thing} lies off the map, and its link is left out")
-            return
+        spots = _spots(cells, area)
         for values in rules[-1].selectors.all_blanks(thing):
             for template in templates:
                 try:
                     destination = template.destination_for(self._palette.blanks(thing, values))
                 except BadEntry as error:
-                    self.remarks.append(f"the link from {thing} at {spots[0]} leads nowhere: {error}")
-                else:
+                    self.remarks.append(f"the link from {thing} leads nowhere: {error}")
+                    continue
+                if spots:
                     self._departures.append(Departure(thing, spots, template, destination))
+                else:
+                    goal = destination.describe(destination.map or area.name)
+                    self.remarks.append(f"{thing} lies off the map, and its link to {goal} is left out")
 
     def _stops(self, thing: Thing) -> list[Stop]:
         palette, stops = self._palette, list[Stop]()
@@ -110,12 +112,10 @@ class RuleWiring:
         edges = list(edges_across(line, self._width, self._height))
         if not edges and not _is_on_rim(line, self._width, self._height):
             self.remarks.append(f"{thing} parts no two cells, so it is no fence; make it longer")
-        for a, b in edges:
-            for side, outwards, needs in stops:
-                dx, dy = _STEPS[side] if outwards else _STEPS[DIRECTIONS[DIRECTIONS.index(side) - 2]]
-                for start, end in ((a, b), (b, a)):
-                    if (start[0] + dx, start[1] + dy) == end:
-                        self._add_fence(start, end, needs)
+        for a, b in (*edges, *((b, a) for a, b in edges)):
+            for stop in stops:
+                if (b[0] - a[0], b[1] - a[1]) == _STEPS[stop.heading]:
+                    self._add_fence(a, b, stop.needs)
 
     def _fence_round(self, cells: Iterable[_Cell], inside: Collection[_Cell], stops: list[Stop]) -> None:
         for a in filter(self._is_open, cells) if stops else ():

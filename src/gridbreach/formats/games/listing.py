@@ -8,7 +8,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
-from ..errors import excerpt
+from gridbreach.model.errors import LevelError
+
+from ..errors import SourceLocation, excerpt, suggestion
 from ..files import read_file
 from ..folders import is_level_file
 from ..legend.legend import Game
@@ -31,30 +33,32 @@ class Part(NamedTuple):
         return self._replace(names=[name], levels=self.levels[index : index + 1])
 
 
-def listed_files(game: Game) -> list[str]:
-    """Return the files in the order of the patterns, and those of one pattern by name."""
+def listed_files(game: Game, stem: str | None = None) -> list[str]:
+    """Return the files in the order of the patterns, and those of one pattern by name; or any with one stem."""
     folder, files = Path(game.place.file).parent, {}
     for pattern in game.maps:
-        if not (found := _found(pattern.replace("\\", "/"), folder)):
+        if not (found := _found(pattern.replace("\\", "/"), folder, stem)) and stem is None:
             raise game.place.error(f"no map is found at {excerpt(pattern)}; paths start from this file's folder")
         for name in found:
             if not _is_excluded(name, game):
                 files[os.path.realpath(folder / name)] = str(folder / name)
-    if not files:
+    if not files and stem is None:
         raise game.place.error('this game has no maps; list some, as in maps = ["*.tmx"], and do not exclude them all')
     return list(files.values())
 
 
-def _found(pattern: str, folder: Path) -> list[str]:
+def _found(pattern: str, folder: Path, stem: str | None) -> list[str]:
     # Unlike Path's methods, these functions do not raise. A device or a pipe is neither a file nor a folder.
     if os.path.isfile(folder / pattern):  # noqa: PTH113
-        return [pattern]
+        return [pattern] if stem in (None, Path(pattern).stem) else []
     if os.path.isdir(folder / pattern):  # noqa: PTH112
         pattern = f"{glob.escape(pattern)}/**"
     try:
         names = glob.glob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207 (Path.glob takes no absolute path)
     except (OSError, ValueError):
         return []
+    if stem is not None:
+        names = [name for name in names if stem in name and Path(name).stem == stem]
     suffix = Path(pattern).suffix.lower()
     # A suffix that the pattern spells out is taken on trust, unless tilesets share it.
     is_wanted = os.path.isfile if suffix[1:].isalnum() and suffix != ".json" else is_level_file
@@ -67,6 +71,23 @@ def _is_excluded(name: str, game: Game) -> bool:
     pieces = [Path(name).stem, *("/".join(parts[a:b]) for b in range(len(parts) + 1) for a in range(b))]
     patterns = (Path(pattern.replace("\\", "/")).as_posix() for pattern in game.exclude)
     return any(piece == pattern or fnmatchcase(piece, pattern) for pattern in patterns for piece in pieces)
+
+
+def part_called(name: str, game: Game) -> Part:
+    """Return one map. Each of a thousand may be loaded alone, so the others are not looked at unless need be."""
+    files = listed_files(game, name)
+    if len(files) == 1 and not _ldtk_project(files[0]):
+        return Part(files[0], [name])
+    parts = parts_of(game)
+    for part in parts:
+        if name in part.names:
+            return part.only(name)
+    raise _no_map(name, parts, SourceLocation(game.place.file))
+
+
+def _no_map(name: str, parts: list[Part], place: SourceLocation) -> LevelError:
+    names = [name for part in parts for name in part.names]
+    return place.error(f"there is no map {excerpt(name)}; {suggestion(name, names)}")
 
 
 def parts_of(game: Game) -> list[Part]:
@@ -85,6 +106,8 @@ def parts_of(game: Game) -> list[Part]:
             owners[name] = part.file
     if not parts:
         raise game.place.error("every level is excluded; keep one")
+    for name in game.by_map.keys() - owners.keys():
+        raise _no_map(name, parts, game.by_map[name].places["map"])
     return parts
 
 

@@ -1,9 +1,12 @@
 """What a game file asks of its grid: a start, goals, required keys and accepted findings."""
 
+from pathlib import Path
+
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Floor, Goal, Start
 
+from ..detect import EDITOR_FILES
 from ..ends import Spot
 from ..legend.legend import Game, Legend, Quest
 from ..wiring import position_of
@@ -31,11 +34,7 @@ def levels_to_check(legend: Legend) -> list[str | None]:
     if is_one_world(legend):
         return [None, *asked]
     parts = parts_of(game)
-    if (
-        not legend.has_rules
-        and not legend.tiles
-        and any(part.project or part.file.endswith((".tmx", ".tmj")) for part in parts)
-    ):
+    if not legend.has_rules and any(part.project or Path(part.file).suffix.lower() in EDITOR_FILES for part in parts):
         return []  # The whole game gets one starter legend.
     if len(parts) == 1 and not (asked and len(parts[0].names) == 1):
         return [None, *asked]
@@ -79,4 +78,5 @@ def _position(grid: Grid, spot: Spot, quest: Quest, key: str) -> Pos:
             raise ValueError(f'it names no map; write it as "MAP:{spot.x},{spot.y}"')
         return position_of(grid, spot._replace(map=spot.map or grid.maps[0]))
     except ValueError as error:
-        raise quest.places[key].error(f"the {key} cannot be at {spot}: {error}") from None
+        noun = "an accepted finding" if key == "accept" else f"the {key}"
+        raise quest.places[key].error(f"{noun} cannot be at {spot}: {error}") from None

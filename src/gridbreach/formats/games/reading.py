@@ -1,7 +1,5 @@
 """From a game file to one grid."""
 
-from collections import Counter
-from collections.abc import Iterator
 from itertools import chain
 from typing import TYPE_CHECKING
 
@@ -10,15 +8,14 @@ from gridbreach.model.joining import join
 from gridbreach.model.maps import Atlas
 
 from ..detect import HEAD_BYTES, format_of
-from ..ends import Ends
-from ..errors import SourceLocation, excerpt, listed, suggestion
+from ..errors import SourceLocation, listed
 from ..files import read_file
-from ..legend import NO_LEGEND, NeedsLegend, UnmatchedRule, as_legend
+from ..legend import NO_LEGEND, NeedsLegend, as_legend
 from ..legend.legend import Game
 from ..readers import read_level_file
 from ..request import Request
 from ..wiring import wired
-from .listing import Part, parts_of
+from .listing import Part, part_called, parts_of
 from .quests import accepted, is_one_world, mark, quest_for
 
 if TYPE_CHECKING:
@@ -33,71 +30,44 @@ def read_game(request: Request) -> Grid:
         raise SourceLocation(request.name, 1, 1).error("this game file lists no maps; move them to the top of the file")
     if request.legend != NO_LEGEND and not (request.legend.game and request.legend.game.maps == game.maps):
         raise SourceLocation(request.name).error("a game file is its own legend; leave out the other one")
-    parts, quest = parts_of(game), quest_for(game, level)
+    parts, quest = parts_of(game) if level is None else [part_called(level, game)], quest_for(game, level)
     request.sources.files.update(part.file for part in parts)
     request = request._replace(
-        legend=legend, start_given=request.start_given or bool(quest.start), one_of_several=len(parts) > 1
+        legend=legend, start_given=request.start_given or bool(quest.start), in_game=True, one_of_several=len(parts) > 1
     )
-    chosen = _chosen(parts, game, level)
+    projects: dict[str, Project] = {}
     try:
-        grids = list(_grids(chosen, request))
+        grids = [_grid_of(part, request._replace(name=part.file, level=None), projects) for part in parts]
     except NeedsLegend:
         raise _needs_legend(parts, request) from None
-    if (
-        len(starts := [part.names[0] for part, grid in zip(chosen, grids, strict=True) if grid.start]) > 1
-        and not request.start_given
-    ):
+    starts = [part.names[0] for part, grid in zip(parts, grids, strict=True) if grid.start]
+    if len(starts) > 1 and not request.start_given:
         request.notes.append(
             f"{request.name}: several maps have a start ({listed(starts, 6)}), and the first is used; "
             'name one at the top of the file, as in start = "MAP:X,Y"'
         )
+    # One map of a world needs only some of the rules.
+    if level is None or not is_one_world(legend):
+        request.note_unmatched_rules()
     grid = _joined(grids, game)
     mark(grid, quest)
-    accepted(game, level, grid)
+    accepted(game, level, grid)  # So that one off the map is an error of loading.
     return wired(grid, request, cut_out=level is not None)
-
-
-def _chosen(parts: list[Part], game: Game, level: str | None) -> list[Part]:
-    by_name = {name: part for part in parts for name in part.names}
-    asked = [(name, quest.places["map"]) for name, quest in game.by_map.items()]
-    for name, place in asked if level is None else [*asked, (level, SourceLocation(game.place.file))]:
-        if name not in by_name:
-            raise place.error(f"there is no map {excerpt(name)}; {suggestion(name, by_name)}")
-    return parts if level is None else [by_name[level].only(level)]
-
-
-def _grids(parts: list[Part], request: Request) -> Iterator[Grid]:
-    """Yield the grid of each part. A rule is unmatched only if it is so in all of them."""
-    projects: dict[str, Project] = {}
-    misses: Counter[int] = Counter()
-    for part in parts:
-        own = request._replace(name=part.file, level=None, notes=[], ends=Ends())
-        yield _ldtk_grid(part, own, projects) if part.project else read_level_file(own)
-        unmatched = {note.rule for note in own.notes if isinstance(note, UnmatchedRule)}
-        is_editor_map = bool(part.project) or _is_editor_map(part.file)
-        misses.update(unmatched if is_editor_map else range(len(request.legend.rules)))
-        request.notes.extend(note for note in own.notes if not isinstance(note, UnmatchedRule))
-        request.ends.departures += own.ends.departures
-        request.ends.arrivals += own.ends.arrivals
-        for glyph, spots in own.ends.glyphs.items():
-            request.ends.glyphs.setdefault(glyph, []).extend(spots)
-    # One map of a world needs only some of the rules.
-    if request.level is None or not is_one_world(request.legend):
-        rules = enumerate(request.legend.rules)
-        request.notes.extend(UnmatchedRule(n, rule.place, request.name) for n, rule in rules if misses[n] == len(parts))
 
 
 def _is_editor_map(file: str) -> bool:
     return format_of(read_file(file)[:HEAD_BYTES], file) == "editor"
 
 
-def _ldtk_grid(part: Part, request: Request, projects: "dict[str, Project]") -> Grid:
+def _grid_of(part: Part, request: Request, projects: "dict[str, Project]") -> Grid:
+    if not part.project:
+        return read_level_file(request)
     from ..editors.apply_legend import apply_legend
     from ..editors.ldtk.projects import Project
 
     if not request.legend.has_rules:
         raise NeedsLegend
-    if part.file not in projects and part.project:
+    if part.file not in projects:
         projects[part.file] = Project(part.project, request)
     return apply_legend(projects[part.file].editor_map(list(part.levels), part.names, request.legend.rules), request)
 

@@ -17,6 +17,7 @@ from .positions import spot_of
 from .properties import flattened
 from .selectors import SELECTORS, Selectors, selectors_of
 from .things import Thing
+from .toml_writing import toml_value
 
 _TERMS = ("cost", "forced", "needs", "both")
 _LINK = 'link = { map = "cellar", x = 4, y = 2 }'
@@ -62,6 +63,9 @@ class Destination(NamedTuple):
     to: dict[str, Any]
     selectors: Selectors
     terms: Terms
+
+    def describe(self, map_name: str) -> str:
+        return str(Spot(map_name, *self.cell)) if self.cell else f"{toml_value(self.to)} on {excerpt(map_name)}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +140,11 @@ class Stop(NamedTuple):
     outwards: bool
     needs: NameCounts
 
+    @property
+    def heading(self) -> str:
+        """The direction of the step that it stops."""
+        return self.side if self.outwards else DIRECTIONS[DIRECTIONS.index(self.side) - 2]
+
 
 class FenceTemplate(NamedTuple):
     """A rule's `fence`, `enter` or `leave`."""
@@ -150,21 +159,13 @@ class FenceTemplate(NamedTuple):
         given = {
             key: set(map(turn, _sides(key, blanks.each(value)))) for key, value in self.table.items() if key != "needs"
         }
-        for number, side in enumerate(DIRECTIONS):
-            if side in given.get("side", DIRECTIONS):
-                if (
-                    side in given.get("stops", DIRECTIONS)
-                    and side not in given.get("leave", ())
-                    and "enter" not in given
-                ):
-                    yield Stop(side, True, needs)
-                inwards = DIRECTIONS[number - 2]
-                if (
-                    inwards in given.get("stops", DIRECTIONS)
-                    and side not in given.get("enter", ())
-                    and "leave" not in given
-                ):
-                    yield Stop(side, False, needs)
+        if "enter" in given or "leave" in given:
+            ((key, open_sides),) = given.items()
+            yield from (Stop(side, key == "leave", needs) for side in DIRECTIONS if side not in open_sides)
+            return
+        for side in sorted(given.get("side", DIRECTIONS)):
+            stops = (Stop(side, outwards, needs) for outwards in (True, False))
+            yield from (stop for stop in stops if stop.heading in given.get("stops", DIRECTIONS))
 
 
 def _sides(key: str, texts: Collection[object]) -> list[str]:
