@@ -228,3 +228,9 @@ def test_the_reader_keeps_each_maps_origin_and_objects():
     grid, _ = with_warnings(gb.load, FAULTS / "negative_chunk.tmx", FAULTS / "negative_chunk.toml")
     assert (grid.maps, grid.where((6, 0))) == (("negative_chunk",), ("negative_chunk", 2, 0))
     assert [(each.id, each.cells) for each in grid.objects] == [(47, ((1, 0),)), (51, ((5, 0),))]
+
+
+def test_an_offset_of_one_isometric_cell_moves_a_tall_tile(read):
+    tall = '<tileset firstgid="1" tilewidth="20" tileheight="30"><tileoffset x="10" y="5"/></tileset>'
+    text = tmx(tile_layer("1,0,0,0,0,0"), tileset=tall, orientation="isometric", tilewidth=20)
+    assert picture(read("a.tmx", text, ALL_SOLID)) == ".#./..."

@@ -23,6 +23,9 @@ def test_it_counts_and_draws_what_was_read():
 
 def test_json_from_standard_input():
     assert json.loads(show("-", "--json", input="@%!").stdout) == {
+        "fences": [],
+        "flags": [],
+        "links": [],
         "file": "<stdin>", "width": 3, "height": 1, "tiles": {"wall": 1, "start": 1, "goal": 1},
         "start": [0, 0], "goals": [[2, 0]],
     }  # fmt: skip

@@ -248,25 +248,23 @@ def test_a_link_from_an_object_that_leads_nowhere(read, link, warning):
     assert f"the link from the object 'Pad' (id 1) in layer 'Things' {warning}" in note
 
 
-@pytest.mark.filterwarnings("ignore:.*can be walked round")
 def test_a_comma_list_gives_a_name_each(read):
     text = tmx(
         objects(thing(1, "S", 0, 0, ids="2, 3"), thing(2, "D", 1, 0), thing(4, "D", 2, 0), thing(5, "S", 0, 1, ids=""))
     )
     switch = rule('class = "S"', '{ kind = "switch", on = "door {ids}" }')
     gate = rule('referred_by = { class = "S", property = "ids" }', '{ kind = "gate", needs = "door {@id}" }')
-    grid = read("a.tmx", text, switch, gate)
+    grid, _ = with_warnings(read, "a.tmx", text, switch, gate)
     assert [grid[x, 0] for x in range(3)] == [gb.Switch(["door 2", "door 3"]), gb.Gate("door 2"), gb.Floor()]
     assert grid[0, 1] == gb.Switch()
 
 
-@pytest.mark.filterwarnings("ignore:.*can be walked round")
 def test_references_reach_across_levels(read):
     button = entity("Button", 0, 0, targets=[{"entityIid": "d"}]) | {"iid": "b"}
     door = entity("Door", 10, 0) | {"iid": "d"}
     text = ldtk(level("One", entities(button)), level("Two", entities(door), x=30))
     gate = rule('referred_by = { class = "Button", property = "targets" }', '{ kind = "gate", needs = "{@id}" }')
-    assert read("a.ldtk", text, gate, level="Two")[1, 0] == gb.Gate("d")
+    assert with_warnings(read, "a.ldtk", text, gate, level="Two")[0][1, 0] == gb.Gate("d")
     grid = read("a.ldtk", text, wiring('class = "Button"', 'link = { to = { id = "{targets}" } }'))
     assert (steps(grid.links), grid.where(grid.links[0].b)) == ("00>40", ("Two", 1, 0))
 

@@ -84,6 +84,9 @@ class Picture(NamedTuple):
         x, y = self.projection.from_screen(
             across - min(max(across, -spare_width), 0), down - max(min(down, spare_height), 0)
         )
+        # On an isometric map, a sideways shift alone ends between two cells, so the shift down is part of the move.
+        if self.projection.isometric and abs(x) % 1 == 0.5:
+            x, y = self.projection.from_screen(across, down)
         return _nearest(x), _nearest(y)
 
     def collision_shapes(self) -> list[Outline]:
