@@ -79,3 +79,9 @@ def test_a_folder_is_saved_as_one_page(run, write):
     page = Path("report.html").read_text("utf-8")
     assert all(words in page for words in ("trap.txt: failed", "good.txt: ok", "bad.txt: unreadable", "(accepted)"))
     assert ".html" in run("check levels --out report.png").error
+
+
+def test_a_level_may_be_accepted_as_lacking_a_required_key(run, write):
+    write("a.txt", "@!")
+    Path("accepted.toml").write_text(pasted(run("check a.txt --require boss").out))
+    assert run("check a.txt --require boss --accepted accepted.toml --strict")[::2] == (0, "")

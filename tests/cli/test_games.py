@@ -130,3 +130,12 @@ def test_a_rule_is_unmatched_only_if_it_is_so_in_every_level(run, write):
     assert "the solid tile at (1, 0) (object 2 on layer 'things')" in finding["message"].lower()
     assert finding["where"][0]["object"] == {"layer": "things", "id": 2, "name": "", "class": "solid"}
     assert run("check levels --legend legend.toml --jobs 1 --exclude b.* --strict").status == 1
+
+
+def test_a_map_that_no_play_enters_can_be_accepted(run, write):
+    write("town.txt", "@S"), write("inn.txt", "T."), write("moon.txt", "..")
+    write("game.toml", 'maps = ["*.txt"]/[tiles]/S = "floor"/T = "floor"/[[link]]/from = "S"/to = "T"')
+    assert '"game.toml"."moon:0,0" = "unreachable"' in run("check game.toml --roam").out
+    result = run("check game.toml --roam --accept moon:1,0 --json")
+    assert (result.status, result.err) == (0, "")
+    assert result.record["accepted"][0]["message"] == "No play enters the map 'moon'."

@@ -1,8 +1,11 @@
 """The findings that `accept` keeps out of a report, so that they can still be shown."""
 
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from gridbreach.model.errors import SearchLimit
 from gridbreach.model.position import Pos
 from gridbreach.search.limits import time_limit
 
@@ -24,31 +27,32 @@ class Accepted(NamedTuple):
 
 def accepted_findings(question: Question, report: Report, skipped: tuple[str, ...]) -> Accepted:
     """Return what `report` leaves out. `skipped` names the keys that are required, but whose skip is accepted."""
-    if not report.solvable:
-        return Accepted()
-    check, idle_keys = LevelCheck(replace(question, accept=())), []
-    places, items = question.positions(question.accept), sorted(check.items().intersection(question.accept))
-    unentered = [area for area in question.grid._atlas.areas if any(map(area.holds, places))]
-    with time_limit(question.timeout):
-        softlocks, is_complete = _softlocks(question)
-        for name in skipped:
-            known = len(check.findings)
-            check.find_skip(name, report.solution)
-            idle_keys += [name] if len(check.findings) == known else []
+    with suppress(SearchLimit), time_limit(question.timeout):
+        if report.solvable:
+            return _found(question, report, skipped)
+    return Accepted()
+
+
+def _found(question: Question, report: Report, skipped: tuple[str, ...]) -> Accepted:
+    check, places = LevelCheck(replace(question, accept=())), question.positions(question.accept)
+
+    def found_by(find: Callable[..., None], *arguments: object) -> list[Finding]:
         known = len(check.findings)
-        check.find_unreachable(items)
-        matched = {pos for finding in (*softlocks, *check.findings[known:]) for pos in finding.cells}
-        if question.roam and len(question.grid.maps) > 1 and unentered:
-            known = len(check.findings)
-            check.find_unentered(unentered)
-            spots = [pos for finding in check.findings[known:] for pos in finding.cells]
-            matched.update(
-                pos for area in unentered if any(map(area.holds, spots)) for pos in filter(area.holds, places)
-            )
+        find(*arguments)
+        return check.findings[known:]
+
+    softlocks, is_complete = _softlocks(question)
+    idle_keys = tuple(name for name in skipped if not found_by(check.find_skip, name, report.solution))
+    missed = found_by(check.find_unreachable, sorted(check.items().intersection(question.accept)))
+    matched = {pos for finding in (*softlocks, *missed) for pos in finding.cells}
+    if question.roam and len(question.grid.maps) > 1:
+        areas = [area for area in question.grid._atlas.areas if any(map(area.holds, places))]
+        spots = [pos for finding in found_by(check.find_unentered, areas) for pos in finding.cells]
+        matched.update(pos for area in areas if any(map(area.holds, spots)) for pos in filter(area.holds, places))
     decided = [finding for finding in check.findings if finding.kind != "undecided"]
     is_complete &= len(decided) == len(check.findings)
     idle_places = tuple(pos for pos in places if pos not in matched) if is_complete else ()
-    return Accepted((*softlocks, *decided), idle_places, tuple(idle_keys))
+    return Accepted((*softlocks, *decided), idle_places, idle_keys)
 
 
 def _softlocks(question: Question) -> tuple[list[Finding], bool]:

@@ -123,12 +123,12 @@ class LevelCheck:
                 return None
             open_question, known = "which such play is the cheapest", "some play makes winning impossible, but "
             path = self.solver.cheapest_loss()
+            play = self.query.route_of(path) if path else None
         except GaveUp as cause:
             self._leave_open(cause, open_question, known)
             return None
-        if path is None:
+        if play is None:
             raise CostOverflow
-        play = self.query.route_of(path)
         self.findings.append(Finding("softlock", sentence(describe_loss(self.question, play)), play.cells[-1:], play))
         return play
 

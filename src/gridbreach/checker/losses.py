@@ -64,9 +64,9 @@ def _lost_loot(question: Question, play: Route) -> list[Pos]:
     # A mover that starts on a cell has every move of one that came there, except for a forced link.
     if _forced_ends(grid, end):
         return []
-    for step in play.steps:
-        mover = grid.apply(step, mover)
     with suppress(SearchLimit, OutOfTime):
+        for step in play.steps:
+            mover = grid.apply(step, mover)
         within_reach = set(explore(grid, end, mover=mover, max_states=min(question.max_states, _MOST_STATES)).loot)
         return [pos for pos in grid.find(Loot) if pos not in within_reach]
     return []

@@ -48,7 +48,7 @@ class Obstacles:
         if culprits := [suspect for suspect in suspects if suspect.is_proven or len(suspects) == 1]:
             pos, name, (words, cells), _ = culprits[0]
             return Reason(f"{name} {words}", (pos, *cells))
-        names = joined([suspect.name for suspect in suspects])
+        names = joined(list(dict.fromkeys(suspect.name for suspect in suspects)))
         return Reason(f"no play gets from {places(grid, [before])} to {places(grid, [after])}, past {names}", (after,))
 
     def _on_step(self, before: Pos, after: Pos, play: Route | None) -> Iterator[Suspect]:
@@ -65,9 +65,10 @@ class Obstacles:
 
     def _on_link(self, link: Link, play: Route | None) -> Iterator[Suspect]:
         grid, name = self._grid, edge_between(self._grid, "link", link.a, link.b)
-        if isinstance(grid[link.b], Door | Wall):
+        if isinstance(end := grid[link.b], Door | Wall):
             words = f"ends on {thing_at(grid, link.b)}, and a link opens and breaks nothing"
-            yield Suspect(link.b, name, Reason(words), False)
+            # No play enters it, so only another door of its group could open it.
+            yield Suspect(link.b, name, Reason(words), isinstance(end, Wall) or end.group is None)
         else:
             yield from self._on_entry(link.b, play)
         if link.needs:
@@ -76,7 +77,7 @@ class Obstacles:
             yield from self._carrying(link.a)
         elif link.a == self._start or any(other.b == link.a for other in grid.links):
             words = "takes only a mover that steps onto it, and no play does"
-            yield Suspect(link.a, "the need to step onto it" if link.needs else name, Reason(words), False)
+            yield Suspect(link.a, name, Reason(words), False)
 
     def _carrying(self, pos: Pos) -> Iterator[Suspect]:
         """Yield what takes the choice of the next move from a mover who steps onto a cell."""

@@ -54,7 +54,7 @@ class AcceptedFile:
     def lines_for(self, source: Source, grid: Grid, finding: Finding, required: tuple[str, ...]) -> list[str]:
         """Return the lines that accept a finding: none, if it is of a kind that cannot be intended."""
         if finding.kind == "skip":
-            keys = [f"skip.{_quoted(name)}" for name in required if _is_about(finding, grid, name)]
+            keys = [f"skip.{_quoted(name)}" for name in required if f"the {name!r} key " in finding.message]
         else:
             cells = finding.cells if finding.kind in ("softlock", "unreachable") else ()
             keys = [_quoted(str(position_of(grid, pos))) for pos in cells]
@@ -73,10 +73,6 @@ class AcceptedFile:
 
 
 NOTHING_ACCEPTED = AcceptedFile()
-
-
-def _is_about(skip: Finding, grid: Grid, name: str) -> bool:
-    return bool(skip.cells) and getattr(grid[skip.cells[0]], "name", None) == name
 
 
 def _quoted(text: str) -> str:

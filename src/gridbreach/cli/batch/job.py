@@ -188,7 +188,7 @@ class Inspection:
             *(said for said, pos in own if pos in idle_places),
             *(said for key, said in intended.skips.items() if key in accepted.idle_keys or key not in required),
         ]
-        doubts = [*self._doubts(grid, required), *(f"{said} matches no finding; remove it" for said in idle)]
+        doubts = [*self._doubts(grid, require), *(f"{said} matches no finding; remove it" for said in idle)]
         lines = (line for found in report.findings for line in self.accepted.lines_for(source, grid, found, require))
         return Verdict(
             reading,
