@@ -158,6 +158,7 @@ def test_a_rule_is_unmatched_only_if_it_is_so_on_every_map(write):
     rules = "".join(rule(f'class = "{name}"', "loot") for name in "ABC")
     _, (note,) = with_warnings(gb.load, write("game.toml", 'maps = ["*.tmx"]\n' + rules))
     assert note.startswith("game.toml:8:1: this rule matched nothing in game.toml")
+    assert [with_warnings(gb.load, "game.toml", level=name)[1] for name in "ab"] == [[note], []]
 
 
 def test_the_floors_of_an_ldtk_world_are_joined_and_linked(write):
@@ -193,7 +194,7 @@ def test_in_a_folder_a_game_file_stands_for_its_maps():
 def test_the_starter_legend_of_a_game_suggests_its_wiring(tmp_path):
     file = shutil.copytree(GAME, tmp_path / "game") / "game.toml"
     file.write_text('maps = ["maps"]\n')
-    with pytest.raises(NeedsLegend) as caught:
+    with pytest.raises(NeedsLegend, match="add the ones below to its end") as caught:
         gb.load(file)
     rules, _, hints = caught.value.starter.partition('# "leads_to" names a map')
     taken = [line.removeprefix("# ") for line in hints.splitlines() if "If so" not in line]

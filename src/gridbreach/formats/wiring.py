@@ -136,7 +136,7 @@ class _Wiring:
         if end.map and end.map not in self._maps and self._cut_out:
             return []
         if isinstance(end, Spot):
-            if not end.map and self._request.in_game and (self._cut_out or self._request.one_of_several):
+            if not end.map and self._request.in_game and len(self._maps) > 1:
                 raise ValueError(f'{end} names no map; write it as "MAP:{end.x},{end.y}"')
             return [end]
         if end.map:

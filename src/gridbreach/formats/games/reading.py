@@ -1,19 +1,23 @@
 """From a game file to one grid."""
 
+from contextlib import suppress
 from itertools import chain
 from typing import TYPE_CHECKING
 
+from gridbreach.model.errors import LevelError
 from gridbreach.model.grid import Grid
 from gridbreach.model.joining import join
 from gridbreach.model.maps import Atlas
 
 from ..detect import HEAD_BYTES, format_of
+from ..ends import Ends
 from ..errors import SourceLocation, listed
 from ..files import read_file
 from ..legend import NO_LEGEND, NeedsLegend, as_legend
 from ..legend.legend import Game
 from ..readers import read_level_file
 from ..request import Request
+from ..sources import Sources
 from ..wiring import wired
 from .listing import Part, part_called, parts_of
 from .quests import accepted, is_one_world, mark, quest_for
@@ -46,13 +50,30 @@ def read_game(request: Request) -> Grid:
             f"{request.name}: several maps have a start ({listed(starts, 6)}), and the first is used; "
             'name one at the top of the file, as in start = "MAP:X,Y"'
         )
-    # One map of a world needs only some of the rules.
-    if level is None or not is_one_world(legend):
+    if level is None:
         request.note_unmatched_rules()
+    elif not is_one_world(legend) and len(request.used_rules) < len(legend.rules):
+        # Such a game is never loaded whole, so its first map speaks for all of them.
+        request.notes.extend(
+            request.sources.once(request.name, "rules", lambda: _unmatched(game, request)).get(level, ())
+        )
     grid = _joined(grids, game)
     mark(grid, quest)
     accepted(game, level, grid)  # So that one off the map is an error of loading.
     return wired(grid, request, cut_out=level is not None)
+
+
+def _unmatched(game: Game, request: Request) -> dict[str, list[str | Warning]]:
+    """Return the warnings about rules that match nothing on any map, under the name of the first map."""
+    trial = request._replace(level=None, start_given=True, sources=Sources(), notes=[], ends=Ends(), used_rules=set())
+    parts, projects = parts_of(game), dict[str, "Project"]()
+    for part in parts:
+        # A broken map has its error in its own turn.
+        with suppress(LevelError):
+            if len(trial.used_rules) < len(trial.legend.rules):
+                _grid_of(part, trial._replace(name=part.file, notes=[]), projects)
+    trial.note_unmatched_rules()
+    return {parts[0].names[0]: trial.notes}
 
 
 def _is_editor_map(file: str) -> bool:

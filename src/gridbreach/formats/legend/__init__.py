@@ -24,11 +24,13 @@ class NeedsLegend(LevelError):
         return str(self.args[1])
 
     def __str__(self) -> str:
-        return (
-            f"{self.args[0]}: editors have no convention for walls, so this map needs a legend file with "
-            "[[match]] rules; save the one below as a .toml file, fill it in, and pass it as the legend"
-            f"\n\n{self.starter}"
-        ).rstrip()
+        cause = (
+            "this game file needs [[match]] rules; add the ones below to its end, and fill them in"
+            if self.args[0].lower().endswith(".toml")
+            else "this map needs a legend file with [[match]] rules; "
+            "save the one below as a .toml file, fill it in, and pass it as the legend"
+        )
+        return f"{self.args[0]}: editors have no convention for walls, so {cause}\n\n{self.starter}".rstrip()
 
 
 class UnmatchedRule(UserWarning):
