@@ -53,6 +53,15 @@ def works():
 
 
 @pytest.fixture
+def large_game():
+    """Sixty rooms of 30 × 20 cells. A link leads from the start, in room 3, to the goal, in room 41."""
+    game = gb.join({f"room {number}": gb.Grid.from_costs([[1] * 30] * 20) for number in range(60)})
+    game[game.at("room 3", 2, 2)], game[game.at("room 41", 9, 9)] = gb.Start(), gb.Goal()
+    game.link(game.at("room 3", 15, 10), game.at("room 41", 5, 9))
+    return game
+
+
+@pytest.fixture
 def painted(tmp_path):
     """Return a function that loads a Tiled map of 4 × 2 cells, and reads its art.
 

@@ -15,7 +15,7 @@ from gridbreach.pictures.page.data import packed_scene
 from gridbreach.pictures.panel import flag_item, timed_steps
 from gridbreach.pictures.passages import passages
 from gridbreach.pictures.raster.painter import Painter
-from gridbreach.pictures.raster.scale import Budget, scale_for
+from gridbreach.pictures.raster.scale import Budget, scale_for, scales_for
 from gridbreach.pictures.scene import scene_of
 from gridbreach.pictures.text.layout import Room, plain_text
 from gridbreach.pictures.tile_layer import TileLayer
@@ -170,6 +170,19 @@ def test_joined_maps_have_their_names_and_their_own_coordinates(works):
     assert {"town", "cellar"} <= set(lines)
     assert any(line.endswith("town:12,4  travel to cellar:0,0") for line in lines)
     assert lines[-1].startswith("The route from town:0,0 to town:12,2 ")
+
+
+def test_a_picture_of_a_large_game_has_only_the_maps_that_the_answer_is_about(large_game):
+    route = gb.route(large_game)
+    (panel,) = scene_of(large_game, route).panels
+    (scale,) = scales_for([panel], Budget(800, 1000))
+    assert [area.name for area in scale.crop.areas] == ["room 3", "room 41"]
+    painter = Painter(panel, scale)
+    still = painter.still()
+    for name, x, y, colour in (("room 41", 7, 9, palette.ROUTE), ("room 41", 5, 9, palette.LINK)):
+        assert shows(pixels(painter, still, *large_game.at(name, x, y)), colour)
+    assert not shows(pixels(painter, still, *large_game.at("room 41", 7, 11)), palette.ROUTE)
+    assert scales_for(scene_of(large_game).panels, Budget(800, 1000))[0].crop.width == large_game.width
 
 
 def test_where_not_all_maps_fit_those_with_events_are_printed(works):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -23,10 +23,10 @@ OPAQUE = 255
 _OVER_OBSTACLE, _OVER_REACHED, _OVER_HEAT, _OVER_UNREACHED = 80, 50, 150, 170
 
 
-def art_in(panel: Panel, crop: Crop) -> Iterator[tuple[MapArea, Image.Image]]:
-    """Yield the part of each map that lies in a crop and has art, with that part of its art."""
+def art_in(panel: Panel, part_of: Callable[[MapArea], MapArea | None]) -> Iterator[tuple[MapArea, Image.Image]]:
+    """Yield the part of each map that is drawn and has art, with that part of its art."""
     for area in panel.grid._atlas.areas:
-        if (image := panel.art.get(area.name)) and (part := crop.part_of(area)):
+        if (image := panel.art.get(area.name)) and (part := part_of(area)):
             cell, left, top = image.width // area.width, part.left - area.left, part.top - area.top
             yield part, image.crop((left * cell, top * cell, (left + part.width) * cell, (top + part.height) * cell))
 

@@ -25,6 +25,10 @@ class Crop(NamedTuple):
         """Return this part of an array that is indexed [y, x]."""
         return cells[self.top : self.top + self.height, self.left : self.left + self.width]
 
+    def shift_at(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """Return what to add to a point of the grid, or to arrays of them, to find it in here."""
+        return -self.left, -self.top
+
     def part_of(self, area: MapArea) -> MapArea | None:
         """Return what lies in here of a map, if anything does."""
         left, top = max(self.left, area.left), max(self.top, area.top)

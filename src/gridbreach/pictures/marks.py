@@ -37,6 +37,7 @@ class Mark(NamedTuple):
     condition: Condition | None = None
     when_met: str | None = None
     is_pinned: bool = False
+    other_end: Pos | None = None
 
 
 class Marks:
@@ -111,7 +112,8 @@ class Marks:
             icon = f"{'small ' * self._layer.has_icon(pos)}link"
             symbol = Symbol(icon, palette.LINK if leaving else palette.ARRIVAL, text)
             words = listing([self._link_words(label, link, pos) for label, link in leaving or here])
-            yield Mark("link", symbol, words, is_pinned=pos in pinned), pos
+            other_end = leaving[0][1].b if leaving else here[0][1].a
+            yield Mark("link", symbol, words, is_pinned=pos in pinned, other_end=other_end), pos
 
     def _link_words(self, label: str, link: Link, pos: Pos) -> str:
         place = self._layer.panel.place

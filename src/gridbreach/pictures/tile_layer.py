@@ -74,6 +74,14 @@ def cells_holding(grid: Grid, *kinds: type[Tile]) -> NDArray[np.bool_]:
     return chosen.take(code_array(grid._board))
 
 
+def map_numbers(grid: Grid) -> NDArray[np.int32]:
+    """Return which of the grid's maps each cell lies on, or -1 between them, indexed [y, x]."""
+    numbers = np.full((grid.height, grid.width), -1, np.int32)
+    for number, (_, left, top, width, height, _) in enumerate(grid._atlas.areas):
+        numbers[top : top + height, left : left + width] = number
+    return numbers
+
+
 class TileLayer:
     """The looks and colours of a panel's cells, indexed [y, x]. `tiles[look]` is the tile of a look.
 
@@ -194,6 +202,10 @@ class TileLayer:
         terrain = (self._codes >= SMALL_COST) | (self._codes == ANY_COST)
         return terrain if terrain.any() else None
 
+    @cached_property
+    def between_maps(self) -> NDArray[np.bool_]:
+        return (map_numbers(self.panel.grid) < 0) & self.where(Solid)
+
     def fill_of(self, look: int, *, is_open: bool = False) -> palette.Colour:
         if look in self.lakes:
             return palette.lake_colour(self.patterns[look].colour, is_open=is_open)
@@ -219,6 +231,8 @@ class TileLayer:
         colours = table.take(self.looks, axis=0)
         if self.terrain is not None and self.amounts is not None:
             colours[self.terrain] = palette.terrain_colours(self.amounts[self.terrain])
+        if len(self.panel.grid.maps) > 1:
+            colours[self.between_maps] = palette.rgb(palette.PAPER)
         return colours
 
     @cached_property

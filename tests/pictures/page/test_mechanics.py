@@ -1,5 +1,6 @@
 """The page's links, gates, joined maps and art."""
 
+import numpy as np
 import pytest
 
 import gridbreach as gb
@@ -33,6 +34,20 @@ def test_joined_maps_are_named_on_the_canvas_and_in_the_events(screen, works):
     page = screen.show(works, gb.route(works))
     assert {"town", "cellar"} <= {note["text"] for note in page.evaluate("written")}
     expect(page.locator("#events button", has_text="travel to cellar:0,0").locator("small")).to_have_text("town:12,4")
+
+
+def test_a_large_game_opens_on_the_mover_and_leads_to_any_map_and_through_any_link(screen, large_game):
+    def pointed_at_middle():
+        screen.press_at(*np.add(screen.on_map(), (19, 12)))
+        return page.text_content("#pointer")
+
+    page = screen.show(large_game, gb.route(large_game))
+    assert "room 3" in {note["text"] for note in page.evaluate("written")}
+    assert screen.area(palette.ROUTE) + screen.area(palette.INK) > 50
+    page.select_option("#maps", "room 17")
+    assert pointed_at_middle().startswith("room 17:15,10")
+    page.select_option("#maps", "room 3")
+    assert pointed_at_middle().startswith("room 41:")
 
 
 def test_stepping_through_the_mechanics_leaves_what_a_fresh_drawing_has(desktop, works):

@@ -11,7 +11,7 @@ from PIL import Image
 from gridbreach.model.errors import LevelError
 from gridbreach.model.grid import Grid
 from gridbreach.model.maps import MapArea
-from gridbreach.model.wording import printable
+from gridbreach.model.wording import counted, printable
 
 from ..detect import MAPS
 from ..editors.ldtk.levels import chosen_levels
@@ -28,6 +28,7 @@ __all__ = ["Art", "read_art"]
 # For all the maps of a level together. Past it, the art is drawn smaller than its own pixels.
 _MOST_PIXELS = 25_000_000
 _SMALLEST_CELL = 2
+_MOST_CAUSES = 3
 
 _Drawing: TypeAlias = Callable[[Easel, MapArea], None]
 
@@ -64,10 +65,17 @@ def read_art(grid: Grid, files: Iterable[str]) -> Art:
             art.images[area.name] = easel.finished()
         except LevelError as error:
             causes.setdefault(str(error), []).append(area.name)
-    for cause, (name, *others) in causes.items():
-        more = f" and {len(others):,} more" if others else ""
-        art.warnings.append(printable(f"the art of the map {name!r}{more} is left out: {cause}"))
+    art.warnings.extend(map(printable, _warnings(causes)))
     return art
+
+
+def _warnings(causes: dict[str, list[str]]) -> Iterator[str]:
+    """Yield the causes that leave the most maps without art, given the maps of each."""
+    ranked = sorted(causes.items(), key=lambda item: -len(item[1]))
+    for cause, (name, *others) in ranked[:_MOST_CAUSES]:
+        yield f"the art of the map {name!r}{f' and {len(others):,} more' * bool(others)} is left out: {cause}"
+    if rest := sum(len(names) for _, names in ranked[_MOST_CAUSES:]):
+        yield f"the art of {counted(rest, 'other map')} is left out too"
 
 
 def _drawings_in(file: str, sources: Sources) -> Iterator[tuple[set[str], _Drawing]]:

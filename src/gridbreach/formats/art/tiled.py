@@ -13,7 +13,7 @@ from ..editors.tiled.geometry import Picture, picture_in_layer, picture_of_objec
 from ..editors.tiled.layer_data import FLIPPED_ACROSS, FLIPPED_DIAGONALLY, FLIPPED_DOWN, gids_of
 from ..editors.tiled.objects import Objects
 from ..editors.tiled.projection import projection_of
-from ..editors.tiled.property_types import PropertyTypes
+from ..editors.tiled.property_types import _NO_TYPES
 from ..editors.tiled.tilesets import TileFacts, Tilesets
 from ..sources import Trail
 from .easel import NO_TINT, Cutout, Easel, Tint, colour_in
@@ -36,7 +36,7 @@ class _Painter:
 
     def __init__(self, document: Record, trail: Trail, easel: Easel) -> None:
         self._trail, self._easel, self._order = trail, easel, document.text("renderorder", "right-down")
-        self.projection, types = projection_of(document), PropertyTypes()
+        self.projection, types = projection_of(document), _NO_TYPES
         self._tilesets = Tilesets(document.records("tilesets"), types, trail)
         self._objects = Objects(self._tilesets, types, self.projection, trail)
 

@@ -69,7 +69,7 @@ def packed_scene(scene: Scene) -> str:
 def _art(panel: Panel, crop: Crop, arrays: _Arrays) -> list[tuple[str, int]]:
     """Return the name and the PNG of each map that has art. All the panels share them."""
     found = []
-    for part, image in art_in(panel, crop):
+    for part, image in art_in(panel, crop.part_of):
         image.save(file := BytesIO(), "PNG")
         found.append((printable(part.name), arrays.add(np.frombuffer(file.getvalue(), np.uint8))))
     return found
@@ -188,6 +188,7 @@ def _marks(marks: Marks, arrays: _Arrays) -> Json:
             "words": mark.words,
             "turns": _turns(mark.condition, marks),
             "whenMet": mark.when_met,
+            "otherEnd": mark.other_end,
             "isPinned": mark.is_pinned,
             "count": len(cells),
         }

@@ -46,6 +46,8 @@ def _evidence(panel: Panel, finding: Finding, pos: Pos) -> Event:
             return Event(pos, f"{thing} stays locked", end, "blocked")
         if is_wanted or isinstance(tile, Floor | Start):
             return Event(pos, f"{_edge_at(panel.grid, pos, panel.play.end)} is in the way", end, "blocked")
+    if finding.kind == "unreachable" and isinstance(tile, Floor):
+        return Event(pos, "no play enters this map", end, "wanted")
     if finding.kind == "unreachable" or is_wanted or isinstance(tile, Floor | Start):
         return Event(pos, f"{thing} is out of reach", end, "wanted")
     return Event(pos, f"{thing} is in the way", end, "blocked")

@@ -15,7 +15,7 @@ from gridbreach.pictures.wording import holding_words
 from .captions import panel_heading, scene_heading, symbols
 from .layout import Label, flow, gap, stacked
 from .painter import Painter
-from .scale import Budget, Scale, scale_for
+from .scale import Budget, Scale, scales_for
 from .sprites import sprite_of
 
 MOST_FRAMES = 150
@@ -28,17 +28,16 @@ _WHOLE_REPLAY, _SHORTEST_FRAME, _LONGEST_FRAME, _EVENT_PAUSE, _FINAL_PAUSE = 900
 
 def gif_of(scene: Scene) -> bytes:
     panels = [panel.animated() for panel in scene.featured]
-    scale = scale_for(panels, _BUDGET)
-    heading = scene_heading(scene, scale)
     frames: list[Image.Image] = []
     durations: list[int] = []
-    for panel in panels:
+    for panel, scale in zip(panels, scales_for(panels, _BUDGET), strict=True):
+        heading = scene_heading(scene, scale)
         moments = _moments(panel, MOST_FRAMES // len(panels))
         colours = _shared_palette(panel, scale, heading)
         for frame in _frames(Painter(panel, scale), heading, moments):
             frames.append(frame.quantize(palette=colours, dither=Image.Dither.NONE))
         durations += _durations(panel, moments)
-    size = (scale.sheet_width, max(frame.height for frame in frames))
+    size = (max(frame.width for frame in frames), max(frame.height for frame in frames))
     first, *rest = (_padded(frame, size) for frame in frames)
     file = BytesIO()
     first.save(file, "GIF", save_all=True, append_images=rest, duration=durations, loop=0)

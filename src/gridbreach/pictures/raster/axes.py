@@ -29,7 +29,7 @@ def _draw_name(image: Image.Image, scale: Scale, area: MapArea, size: float) -> 
     """Return where the name ends."""
     left, top = scale.pixel(area.left, area.top)
     name = shortened(printable(area.name), size, (area.width + 1) * scale.zoom - size / 2)
-    right = left + width_of(name, size) + size / 2
+    right: float = left + width_of(name, size) + size / 2
     if name:
         ImageDraw.Draw(image).rectangle((left, top - 1.3 * size, right, top - 1), palette.PAPER)
         write(image, left + size / 4, top - 0.7 * size, name, size, palette.TEXT)

@@ -60,13 +60,12 @@ def _to_scale(cells: NDArray[np.uint8], scale: Scale) -> Image.Image:
 def _art(layer: TileLayer, scale: Scale) -> Image.Image:
     from gridbreach.formats.art.easel import resized
 
-    image, crop = Image.new("RGB", (scale.width, scale.height), palette.SOLID), scale.crop
-    for part, art in art_in(layer.panel, crop):
-        left, top, width, height = (
-            math.ceil(cells * scale.zoom)
-            for cells in (part.left - crop.left, part.top - crop.top, part.width, part.height)
+    image = Image.new("RGB", (scale.width, scale.height), palette.SOLID)
+    for part, art in art_in(layer.panel, scale.crop.part_of):
+        left, top = np.subtract(scale.pixel(part.left, part.top), scale.corner).astype(int).tolist()
+        image.paste(
+            resized(art, (math.ceil(part.width * scale.zoom), math.ceil(part.height * scale.zoom))), (left, top)
         )
-        image.paste(resized(art, (width, height)), (left, top))
     return image
 
 
@@ -83,6 +82,8 @@ def _in_relief(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8]) -> Im
     near_floor = np.pad(~rock, rim)
     near_floor = near_floor[: -2 * rim] | near_floor[2 * rim :]
     near_floor = near_floor[:, : -2 * rim] | near_floor[:, 2 * rim :]
+    if len(layer.panel.grid.maps) > 1:
+        near_floor &= ~scale.enlarged(scale.crop.of(layer.between_maps))
     pixels[rock & near_floor] = palette.rgb(palette.SOLID_EDGE)
     image = Image.fromarray(pixels)
     image.paste(palette.INK, mask=Image.fromarray(shade))

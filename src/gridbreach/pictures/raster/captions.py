@@ -10,6 +10,7 @@ from gridbreach.pictures.panel import Panel
 from gridbreach.pictures.scene import Scene
 from gridbreach.pictures.wording import abridged
 
+from .collage import Collage
 from .layout import Label, flow, gap, heat_scale, paragraph, stacked, table
 from .painter import Painter
 from .scale import Scale
@@ -32,6 +33,8 @@ def symbols(painter: Painter) -> Image.Image:
     """Return the key to the map's colours and icons."""
     scale, heat = painter.scale, painter.panel.heat
     labels = [Label(_symbol(entry, scale), remark=entry.words) for entry in legend_of(painter.layer, painter.marks)]
+    if isinstance(scale.crop, Collage):
+        labels.append(Label(remark=f"{len(scale.crop.areas):,} of the {len(painter.panel.grid.maps):,} maps are drawn"))
     return stacked([*([heat_scale(scale, heat)] if heat else []), flow(scale, labels)])
 
 

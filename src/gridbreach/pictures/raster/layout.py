@@ -30,7 +30,9 @@ def gap(scale: Scale, ems: float) -> Image.Image:
 
 
 def stacked(strips: Sequence[Image.Image]) -> Image.Image:
-    sheet = Image.new("RGB", (strips[0].width, sum(strip.height for strip in strips)))
+    sheet = Image.new(
+        "RGB", (max(strip.width for strip in strips), sum(strip.height for strip in strips)), palette.PAPER
+    )
     top = 0
     for strip in strips:
         sheet.paste(strip, (0, top))

@@ -13,6 +13,7 @@ from gridbreach.pictures.palette import Colour
 
 # Pillow's font has little more than ASCII. Other text is set in the first of these that is installed.
 _WIDER_FONTS = ("Arial Unicode.ttf", "DejaVuSans.ttf", "segoeui.ttf", "NotoSans-Regular.ttf", "arial.ttf")
+_FEWEST_LETTERS = 8
 _NO_SUCH_CHARACTER = "\uffff"
 
 
@@ -58,11 +59,11 @@ def stamp_label(image: Image.Image, x: float, y: float, text: str, size: float, 
 
 
 def shortened(text: str, size: float, width: float) -> str:
-    """Return the text or, if that is too wide, its ends: or nothing, if only a letter or two would fit."""
+    """Return the text or, if that is too wide, its ends: or nothing, if too few letters would fit to tell it by."""
     shown, kept = text, min(len(text), int(4 * width / size))
     while width_of(shown, size) > width:
         kept -= 1
-        if kept < 4:
+        if kept < _FEWEST_LETTERS:
             return ""
         shown = f"{text[: kept // 2]}..{text[-(kept - kept // 2) :]}"
     return shown

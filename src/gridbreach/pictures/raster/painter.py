@@ -10,7 +10,7 @@ from gridbreach.model.tiles import Crumble, Door, Gate, Goal, Start, Wall
 from gridbreach.pictures import palette
 from gridbreach.pictures.conditions import condition_of
 from gridbreach.pictures.icons import ICONS
-from gridbreach.pictures.marks import Marks
+from gridbreach.pictures.marks import Mark, Marks
 from gridbreach.pictures.panel import Event, Heat, Panel, Play
 from gridbreach.pictures.tile_layer import TileLayer
 
@@ -46,7 +46,8 @@ class SpreadingHeat:
         image = Image.composite(self._after, self._before, covered)
         if moment and scale.detailed:
             for y, x in np.argwhere((self._moments == moment) & self._fallen).tolist():
-                stamp(image, sprite("rubble", scale.icon), *scale.centre((scale.crop.left + x, scale.crop.top + y)))
+                centre = (np.array([x, y]) + 0.5) * scale.cell + scale.corner
+                stamp(image, sprite("rubble", scale.icon), *centre)
         return image
 
 
@@ -136,9 +137,19 @@ class Painter:
                 stamp(image, sprite("doorway", side, symbol.colour), *scale.centre(pos))
         self._draw_marks(image, gone, moment)
 
+    @cached_property
+    def _marks_in_sight(self) -> dict[Mark, list[tuple[Pos, float, float]]]:
+        """The cells of each mark, with their centres. Most of a large game may be left out of the picture."""
+        found = {}
+        for mark, cells in self.marks.cells.items():
+            xs, ys = self.scale.pixel(*(np.array(cells) + 0.5).T)
+            if shown := [spot for spot in zip(cells, xs.tolist(), ys.tolist(), strict=True) if spot[1] > 0]:
+                found[mark] = shown
+        return found
+
     def _draw_marks(self, image: Image.Image, gone: set[Pos], moment: int) -> None:
         scale = self.scale
-        for mark, cells in self.marks.cells.items():
+        for mark, cells in self._marks_in_sight.items():
             symbol = self.marks.symbol_at(mark, moment)
             if not symbol:
                 continue
@@ -150,9 +161,9 @@ class Painter:
                 small = sprite(symbol.icon, scale.cell, symbol.colour)
             else:
                 continue
-            for pos in cells:
+            for pos, x, y in cells:
                 if mark.kind != "lock" or pos not in gone:
-                    stamp(image, small, *scale.centre(pos))
+                    stamp(image, small, x, y)
 
     @cached_property
     def _numbered(self) -> list[tuple[int, Event]]:

@@ -26,7 +26,7 @@ class RoutePainter:
     def __init__(self, play: Play, scale: Scale, size: tuple[int, int]) -> None:
         self._line = line_of(play, curved=scale.detailed)
         self._smoothing = smoothing = int(np.clip((_MOST_SMOOTHING_PIXELS / size[0] / size[1]) ** 0.5, 1, 3))
-        self._points = (self._line.points * scale.zoom + scale.pixel(0, 0)) * smoothing
+        self._points: NDArray[np.float64] = np.stack(scale.pixel(*self._line.points.T), axis=1) * smoothing
         self._width = _width(play, scale) * smoothing
         self._casing = Image.new("L", (size[0] * smoothing, size[1] * smoothing))
         self._ink = Image.new("RGBA", self._casing.size)

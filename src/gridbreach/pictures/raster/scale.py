@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from gridbreach.pictures.crop import Crop, crop_for
 from gridbreach.pictures.panel import Panel
 
+from .collage import Collage, collage_for
+
 _LARGEST_CELL = 88
 _COMFORTABLE_CELL = 16
 _SMALLEST_DETAILED_CELL = 10
@@ -27,7 +29,7 @@ class Budget(NamedTuple):
 class Scale:
     """`cell` pixels show `stride` cells; one of the two is 1. `width` and `height` are in pixels."""
 
-    crop: Crop
+    crop: Crop | Collage
     cell: int
     stride: int
     width: int
@@ -70,10 +72,10 @@ class Scale:
         """Where the first cell that is drawn begins, in the image of the map."""
         return self.margin, 2 * self.em
 
-    def pixel(self, x: float, y: float) -> tuple[float, float]:
-        """Return where a point of the map, in cells, lies in the image of the map."""
-        left, top = self.corner
-        return left + (x - self.crop.left) * self.zoom, top + (y - self.crop.top) * self.zoom
+    def pixel(self, x: Any, y: Any) -> tuple[Any, Any]:
+        """Return where a point of the map, in cells, lies in the image of the map. It takes arrays too."""
+        (left, top), (across, down) = self.corner, self.crop.shift_at(x, y)
+        return left + (x + across) * self.zoom, top + (y + down) * self.zoom
 
     def centre(self, pos: tuple[int, int]) -> tuple[float, float]:
         return self.pixel(pos[0] + 0.5, pos[1] + 0.5)
@@ -83,7 +85,18 @@ class Scale:
 
 
 def scale_for(panels: Sequence[Panel], budget: Budget) -> Scale:
-    crop = crop_for(panels)
+    return _scale_of(crop_for(panels), budget)
+
+
+def scales_for(panels: Sequence[Panel], budget: Budget) -> list[Scale]:
+    """Return a scale for each panel. They are all one, unless a game is too large to show in comfort."""
+    whole = scale_for(panels, budget)
+    if whole.cell >= _COMFORTABLE_CELL or len(panels[0].grid.maps) == 1:
+        return [whole] * len(panels)
+    return [_scale_of(collage, budget) if (collage := collage_for(panel)) else whole for panel in panels]
+
+
+def _scale_of(crop: Crop | Collage, budget: Budget) -> Scale:
     longest = max(crop.width, crop.height)
     usual = min(_LARGEST_CELL, budget.usual // max(crop.width, round(crop.height * 1.3)))
     cell = max(1, usual, min(_COMFORTABLE_CELL, budget.most // longest))

@@ -24,6 +24,7 @@ export class Camera {
     this.frame = new Box(AXES.left, AXES.top, width, height);
     this.middle = [(AXES.left + width) / 2, (AXES.top + height) / 2];
     const room = [width - AXES.left, height - AXES.top].map((length) => Math.max(length - 2 * PADDING, 1));
+    this.room = room;
     const ends = [[bounds.left, bounds.right], [bounds.top, bounds.bottom]];
     this.fittingZoom = Math.min(...ends.map(([first, last], axis) => room[axis] / (last - first)), LARGEST_CELL);
     const exact = Math.max(this.wantedZoom, this.fittingZoom) * this.ratio;
@@ -69,6 +70,13 @@ export class Camera {
     this.wantedZoom = wanted > this.fittingZoom ? wanted : 0;
     this.update();
     this.centreOn(point.map((value, axis) => value - (pixel[axis] - this.middle[axis]) / this.zoom));
+  }
+
+  // Show a box of cells as large as it fits, within limits on the zoom.
+  show({ left, top, right, bottom }, least = 0, most = LARGEST_CELL) {
+    const fits = Math.min(this.room[0] / (right - left + 1), this.room[1] / (bottom - top + 1));
+    this.wantedZoom = clamp(fits, least, most);
+    this.centreOn([(left + right) / 2, (top + bottom) / 2]);
   }
 
   panBy(...pixels) {

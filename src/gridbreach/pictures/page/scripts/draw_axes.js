@@ -7,7 +7,7 @@ import { palette } from "./icons.js";
 const LEAST_TICK_GAP = 40;
 // In pixels. Only one cell lies between two joined maps, and their ticks must fit in it.
 const SMALLEST_TICKED_CELL = 14;
-const NARROWEST_NAME = 34;
+const FEWEST_LETTERS = 8;
 
 export function drawAxes({ pen, camera, replay }, area) {
   const whole = camera.pixelsOf(camera.bounds);
@@ -23,13 +23,12 @@ export function drawAxes({ pen, camera, replay }, area) {
   }
 }
 
-// Return where the name ends. One that is too long loses its middle.
+// Return where the name ends. One that is too long loses its middle, or is left out.
 function drawName(pen, name, { left, top, right }) {
-  if (right - left < NARROWEST_NAME) return left;
   const widthOf = (text) => pen.measureText(text).width + 6;
-  let text = name;
-  for (let kept = Math.min(name.length, Math.floor((right - left) / 4)); kept > 2 && widthOf(text) > right - left; ) {
-    kept--;
+  let [text, kept] = [name, Math.min(name.length, Math.floor((right - left) / 4))];
+  while (widthOf(text) > right - left) {
+    if (--kept < FEWEST_LETTERS) return left;
     text = `${name.slice(0, kept >> 1)}…${name.slice((kept >> 1) - kept)}`;
   }
   Object.assign(pen, { fillStyle: palette.paper, textAlign: "left" }).fillRect(left, top - 13, widthOf(text), 13);

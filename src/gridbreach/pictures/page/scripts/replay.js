@@ -66,7 +66,8 @@ export class Replay {
     const [first, last] = [Math.min(other, this.moment), Math.max(other, this.moment)];
     const changed = new Box();
     if (first === last) return changed;
-    if (this.heat?.spreads || this.turningMoments.some((moment) => moment > first && moment <= last)) return this.bounds;
+    const hasTurned = this.turningMoments.some((moment) => moment > first && moment <= last);
+    if (this.heat?.spreads || hasTurned) return this.bounds;
     for (let moment = first; this.play && moment <= last; moment++) {
       const [x, y] = [this.xy[2 * moment], this.xy[2 * moment + 1]];
       changed.add(x, y, x + this.play.size, y + this.play.size);
@@ -105,6 +106,10 @@ export class Replay {
     return map ? `${map.name}:${x - map.left + map.origin[0]},${y - map.top + map.origin[1]}` : `(${x}, ${y})`;
   }
 
+  marksAt(x, y) {
+    return this.marks.filter(({ xy }) => xy.some((value, index) => !(index % 2) && value === x && xy[index + 1] === y));
+  }
+
   describe(x, y) {
     if (!this.mapAt(x, y)) return "";
     const cell = this.cellAt(x, y);
@@ -112,9 +117,7 @@ export class Replay {
     const facts = [tile.amount ? `${tile.words} of ${tile.amount} ${figure(this.amounts[cell])}` : tile.words];
     if (this.isGone(cell)) facts.push({ wall: "broken", door: "open", crumble: "fallen" }[tile.icon] ?? "taken");
     if (tile.whenMet === "open gate") facts.push(this.isMet(tile) ? "open" : "shut");
-    for (const { words, xy } of this.marks) {
-      if (words && xy.some((value, index) => index % 2 === 0 && value === x && xy[index + 1] === y)) facts.push(words);
-    }
+    facts.push(...this.marksAt(x, y).map(({ words }) => words).filter(Boolean));
     if (this.reached && !tile.solid) {
       if (!this.reached[cell]) facts.push("not reached");
       else facts.push(this.heat ? `${this.heat.caption} ${figure(this.values[cell])}` : "reached");

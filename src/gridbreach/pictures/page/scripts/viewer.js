@@ -12,6 +12,8 @@ import { Replay } from "./replay.js";
 
 // A key moves the view by this share of its size.
 const PAN_SHARE = 0.2;
+// In pixels: the cells of a large game, when it opens on the map where its answer begins.
+const OPENING_CELLS = [14, 40];
 
 export class Viewer {
   view = new MapView(part("map"));
@@ -23,6 +25,7 @@ export class Viewer {
 
   constructor() {
     listenToControls(this);
+    part("maps").onchange = () => this.showChosenMap();
     listenToGestures(part("map"), this);
     new ResizeObserver(() => this.replay && this.moveCamera(() => this.view.measure())).observe(part("map"));
   }
@@ -44,8 +47,23 @@ export class Viewer {
     this.replay = replay;
     this.tabs.forEach((tab, index) => (tab.ariaPressed = this.replays[index] === replay));
     for (const each of [this.player, this.captions, this.eventList]) each.load(replay);
+    this.listMaps();
     this.view.setReplay(replay);
-    this.refresh(this.focus);
+    const first = replay.mover ?? replay.events[0]?.pos;
+    const map = replay.isJoined && !this.view.isDetailed && first && replay.mapAt(...first);
+    if (map) this.view.camera.show(map.box, ...OPENING_CELLS);
+    this.refresh(map ? first : this.focus);
+  }
+
+  listMaps() {
+    const names = this.replay.maps.map(({ name }) => name).sort();
+    part("maps").hidden = !this.replay.isJoined;
+    part("maps").replaceChildren(new Option("Go to map", ""), ...names.map((name) => new Option(name, name)));
+  }
+
+  showChosenMap() {
+    const map = this.replay.maps.find(({ name }) => name === part("maps").value);
+    if (map) this.moveCamera((camera) => camera.show(map.box));
   }
 
   // The point of most interest: a flagged event of this very moment, or else the mover, or else the current event.
@@ -122,7 +140,10 @@ export class Viewer {
 
   clickAt(pixel, slack) {
     const index = eventAt(this.view, pixel, slack);
-    if (index !== undefined) this.showEvent(index);
+    if (index !== undefined) return this.showEvent(index);
+    const cell = this.view.camera.point(...pixel).map(Math.floor);
+    const end = this.replay.marksAt(...cell).find(({ otherEnd }) => otherEnd)?.otherEnd;
+    if (end) this.moveCamera((camera) => camera.centreOn(end.map((value) => value + 0.5)));
   }
 
   describePointer() {
