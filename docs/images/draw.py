@@ -9,7 +9,6 @@ from pathlib import Path
 from playwright.sync_api import sync_playwright
 
 import gridbreach as gb
-from gridbreach.pictures.page.report import level_part, save_report
 
 HERE = Path(__file__).resolve().parent
 EXAMPLES = HERE.parents[1] / "examples"
@@ -22,6 +21,9 @@ gb.draw(crypt, gb.field(crypt, crypt.start, mover=gb.Mover(breaks=2, keys=["a"])
 trap = gb.parse("#########\n#$.+.@.-#\n#####.###\n#!.+...##\n#########")
 gb.draw(trap, gb.check(trap)).save(HERE / "softlock.png")
 
+game = gb.load(EXAMPLES / "game" / "game.toml")
+gb.draw(game, gb.route(game)).save(HERE / "game.png")
+
 for name, level in (("breaks", "@%..%!\n...###"), ("mixed", "a%@A!")):
     grid = gb.parse(level)
     gb.draw(grid, gb.route(grid, mover=gb.Mover(breaks=1))).save(HERE / f"technique-{name}.png")
@@ -30,15 +32,13 @@ for name, problem in (("doors", "9328"), ("waves", "14497")):
     arguments = [problem, EXAMPLES / f"judge/{problem}.txt", "--out", HERE / f"technique-{name}.png"]
     subprocess.run([sys.executable, "-m", "gridbreach", "judge", *arguments], check=True)
 
-parts = []
-for path in sorted((EXAMPLES / "check").glob("*.txt")):
-    grid = gb.load(path)
-    report = gb.check(grid)
-    parts.append(level_part(path.name, grid, report, fixes=report.fixes()))
 with tempfile.TemporaryDirectory() as folder, sync_playwright() as driver:
-    save_report(Path(folder) / "report.html", parts, title="examples/check")
+    page = Path(folder) / "report.html"
+    arguments = ["examples/game", "examples/check", "--art", "--fixes", "--out", page]
+    subprocess.run([sys.executable, "-m", "gridbreach", "check", *arguments], cwd=EXAMPLES.parent, check=False)
     browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-    tab = browser.new_page(viewport={"width": 1300, "height": 620}, offline=True)
-    tab.goto((Path(folder) / "report.html").as_uri())
-    tab.click("#events button >> nth=-1")
+    tab = browser.new_page(viewport={"width": 1400, "height": 820}, offline=True)
+    tab.goto(page.as_uri())
+    tab.click("#levels a:has-text('game.toml')")
+    tab.click("#events button:has-text('tower:4,4')")
     tab.screenshot(path=HERE / "report.png")

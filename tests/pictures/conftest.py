@@ -57,7 +57,8 @@ def large_game():
     """Sixty rooms of 30 × 20 cells. A link leads from the start, in room 3, to the goal, in room 41."""
     game = gb.join({f"room {number}": gb.Grid.from_costs([[1] * 30] * 20) for number in range(60)})
     game[game.at("room 3", 2, 2)], game[game.at("room 41", 9, 9)] = gb.Start(), gb.Goal()
-    game.link(game.at("room 3", 15, 10), game.at("room 41", 5, 9))
+    for y in (10, 11):
+        game.link(game.at("room 3", 15, y), game.at("room 41", 5, y - 1))
     return game
 
 

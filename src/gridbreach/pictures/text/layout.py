@@ -1,15 +1,17 @@
 """A whole scene as lines of text: for each panel its map, its events and its sentence."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain
 from typing import NamedTuple, TypeAlias
 
 from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
 from gridbreach.model.wording import counted, printable
 from gridbreach.pictures import palette
 from gridbreach.pictures.panel import Panel
 from gridbreach.pictures.scene import Scene
+from gridbreach.pictures.tile_layer import map_numbers
 from gridbreach.pictures.wording import abridged
 
 from .map import Span, TextMap
@@ -63,8 +65,13 @@ def plain_text(scene: Scene, room: Room) -> str:
 
 
 def _sheets(grid: Grid) -> list[Sheet]:
-    fences = {(fence.a, fence.b): fence.needs for fence in grid.fences}
-    return [Sheet(area, fences) for area in grid._atlas.areas]
+    areas, fences = grid._atlas.areas, grid.fences
+    own: list[dict[tuple[Pos, Pos], Mapping[str, int]]] = [{} for _ in areas]
+    if fences:
+        numbers = map_numbers(grid)
+        for a, b, needs in fences:
+            own[numbers[a.y, a.x]][a, b] = needs
+    return list(map(Sheet, areas, own))
 
 
 def _fitting(sheets: list[Sheet], panel: Panel, room: Room) -> list[Sheet]:

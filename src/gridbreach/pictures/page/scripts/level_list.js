@@ -58,7 +58,9 @@ function linkTo(level) {
   const { name, outcome, findings, warnings } = level;
   const details = [...findings, ...(warnings.length ? [warningCount(warnings)] : [])].join(", ");
   const verdict = element("b", { className: outcome }, outcome);
-  return element("a", { href: addressOf(level) }, element("span", {}, name), verdict, element("small", {}, details));
+  // A long path breaks after a slash.
+  const path = element("span", {}, ...name.split(/(?<=\/)/).flatMap((piece) => [piece, element("wbr", {})]));
+  return element("a", { href: addressOf(level) }, path, verdict, element("small", {}, details));
 }
 
 const warningCount = ({ length }) => `${figure(length)} warning${length === 1 ? "" : "s"}`;
