@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .containers.state_registry import OutOfStates as OutOfStates
+    from .contracted.solver import ContractedSolver as ContractedSolver
     from .domain.board import MARKS as MARKS
     from .domain.board import Board as Board
     from .domain.board_builders import copy_of as copy_of
@@ -30,8 +31,10 @@ if TYPE_CHECKING:
     from .grid_search.questions import cheapest_path as cheapest_path
     from .grid_search.questions import costs_within as costs_within
     from .grid_search.questions import direct_path as direct_path
+    from .grid_search.questions import greedy_tour as greedy_tour
     from .grid_search.questions import intact_path as intact_path
     from .grid_search.questions import tradeoff_paths as tradeoff_paths
+    from .grid_search.relaxed_replay import replayed_path as replayed_path
     from .grid_search.wave_table import WaveTable as WaveTable
     from .interrupts import Deadline as Deadline
     from .interrupts import GaveUp as GaveUp
@@ -45,6 +48,7 @@ if TYPE_CHECKING:
     from .rules.reached import ReachedCells as ReachedCells
     from .rules.relevance import ROLES as ROLES
     from .rules.relevance import Relevance as Relevance
+    from .rules.relevance import cells_that_steer as cells_that_steer
     from .rules.single_step import StepOutcome as StepOutcome
     from .rules.tile_table import TileTable as TileTable
     from .rules.tile_table import WiringTable as WiringTable

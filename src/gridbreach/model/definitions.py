@@ -5,7 +5,7 @@ from array import array
 from collections.abc import Hashable
 from functools import cached_property
 
-from gridbreach.core import Board, MoveRules, Rulebook, TileTable
+from gridbreach.core import MECHANIC_FEATURES, Board, MoveRules, Rulebook, TileTable
 
 from .encoding import code_with_id, decoded, plain_encoding
 from .mover import Mover
@@ -64,7 +64,11 @@ class TileSet:
         return Rulebook(board, mover._spec, self.table, held, fixed)
 
     def move_rules(self, board: Board, mover: Mover, door_kinds: bytes = b"", extra_breaks: int = 0) -> MoveRules:
-        return MoveRules(board, mover._spec, door_kinds, extra_breaks, self.table.is_whole)
+        if not board.features & MECHANIC_FEATURES:
+            return MoveRules(board, mover._spec, door_kinds, extra_breaks)
+        rules = MoveRules(board, mover._spec, door_kinds, extra_breaks, self.table.is_whole)
+        rules.rulebook = self.rulebook(board, mover, fixed=True)
+        return rules
 
 
 NO_TILES = TileSet({}, NO_WIRING, frozenset())

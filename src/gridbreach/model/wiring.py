@@ -65,10 +65,14 @@ class WiringSet:
         self.fences = {(fence.a, heading_from(fence.a, fence.b)): fence for fence in fences}
 
     @cached_property
+    def most_needed(self) -> dict[str, int]:
+        """Per name, the largest count that a link or a fence needs."""
+        conditions = [*(link.needs for link in self.links), *(fence.needs for fence in self.fences.values())]
+        return dict(sorted(pair for needs in conditions for pair in needs.items()))
+
+    @cached_property
     def names(self) -> dict[str, int]:
-        names = {name for link in self.links for name in link.needs}
-        names.update(name for fence in self.fences.values() for name in fence.needs)
-        return {name: number for number, name in enumerate(sorted(names))}
+        return {name: number for number, name in enumerate(self.most_needed)}
 
     @cached_property
     def table(self) -> WiringTable:

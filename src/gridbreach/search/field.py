@@ -5,9 +5,9 @@ from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import ENGINES, Board, FastStep, FieldFollower
+from gridbreach.core import ENGINES, MECHANIC_FEATURES, Board, FastStep, FieldFollower, check_deadline
 from gridbreach.model.definitions import Definitions, TileSet
-from gridbreach.model.encoding import DOOR
+from gridbreach.model.encoding import DOOR, GOAL_IF
 from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, checked_grid, grid_on
 from gridbreach.model.mover import Mover, checked_mover
@@ -19,6 +19,7 @@ from gridbreach.model.validation import LARGEST_EXACT, break_count
 from .arguments import goal_cells
 from .engines.door_analysis import DoorAnalysis
 from .engines.per_cell_field import PerCellFollower
+from .engines.relevance import inventory_feature
 from .limits import seconds_of, time_limit
 
 if TYPE_CHECKING:
@@ -154,14 +155,18 @@ def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None,
 
 def _field(grid: Grid, goal: Places | None, mover: Mover | None, timeout: float | None) -> Field:
     goals, mover = goal_cells(checked_grid(grid), goal), checked_mover(mover)
+    check_deadline()
     board, tiles = grid._snapshot()
-    doors = DoorAnalysis(grid_on(board, Definitions(tiles)), mover, fixed=True) if board.count(DOOR) else None
+    doors = None
+    if board.count(DOOR) or board.features & MECHANIC_FEATURES:
+        doors = DoorAnalysis(grid_on(board, Definitions(tiles)), mover, fixed=True)
     rules = tiles.move_rules(board, mover, doors.plain_kinds() if doors else b"")
-    plain = FieldFollower(rules, goals, Pos, Step)
+    open_goals = list(filter(doors.rulebook().may_end_at, goals)) if doors and board.count(GOAL_IF) else goals
+    plain = FieldFollower(rules, open_goals, Pos, Step)
     farthest = plain.farthest()
     if farthest == inf or (rules.whole and farthest >= LARGEST_EXACT):
         raise CostOverflow
-    if not _LABEL_ASTAR.accepts(rules.features | (doors.inventory_feature() if doors else 0)):
+    if not _LABEL_ASTAR.accepts(rules.features | (inventory_feature(doors) if doors else 0)):
         follower = PerCellFollower(grid_on(board, Definitions(tiles)), mover, goals, plain)
         return Field(follower, board, tiles, mover, rules.whole, goals, timeout)
     return Field(plain, board, tiles, mover, rules.whole, goals, timeout)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from math import inf
 from typing import Any, Literal
 
-from gridbreach.core import ENGINES, FEATURES, Board, CellCosts, copy_of, costs_within, window_of
+from gridbreach.core import ENGINES, FEATURES, Board, CellCosts, OutOfStates, copy_of, costs_within, window_of
 from gridbreach.model.definitions import Definitions
 from gridbreach.model.encoding import SOLID
 from gridbreach.model.errors import CostOverflow
@@ -19,8 +19,9 @@ from .arguments import prefers_intact, start_cell
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
 from .engines.quest import Quest
+from .engines.relevance import RelevanceAnalysis, inventory_feature
 from .engines.translate import general_solver
-from .limits import NO_LIMIT, seconds_of, time_limit
+from .limits import DEFAULT_MAX_STATES, seconds_of, time_limit, undecided
 
 
 class Reach:
@@ -76,7 +77,7 @@ class Reach:
         query = RouteQuery(
             DoorAnalysis(self._window, self._mover, first, fixed=True),
             Quest(first, [last], heeds_needs=False),
-            NO_LIMIT,
+            DEFAULT_MAX_STATES,
         )
         query.whole, query.max_cost = self._whole, self._max_cost
         routes = query.intact() if intact else query.cheapest()
@@ -149,13 +150,19 @@ def reach(
 def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float | None) -> Reach:
     doors = DoorAnalysis(grid, mover, start, fixed=True)
     rules = doors.rules(doors.plain_kinds())
-    features, are_lower_bounds = rules.features | doors.inventory_feature(), False
-    if ENGINES["label_astar"].accepts(features):
+    features, are_lower_bounds = rules.features | inventory_feature(doors), False
+    if not features & (FEATURES["ice"] | FEATURES["forced_links"]) and ENGINES["label_astar"].accepts(features):
         costs = costs_within(rules, start, max_cost)
     elif are_lower_bounds := ENGINES["grid_bounds"].accepts(features):
         costs = costs_within(doors.rules(doors.relaxed_kinds()), start, max_cost)
     else:
-        costs = general_solver(doors, Quest(start, []), NO_LIMIT).costs_within(max_cost)
+        solver = general_solver(doors, Quest(start, []), DEFAULT_MAX_STATES)
+        if ENGINES["contracted"].accepts(features):
+            solver.relevance = RelevanceAnalysis(doors).relevance()
+        try:
+            costs = solver.costs_within(max_cost)
+        except OutOfStates as cause:
+            raise undecided(cause, advice="ask for a smaller range or fewer breaks") from None
     dearest = costs.entry(len(costs) - 1)[2]
     if dearest == inf or (rules.whole and dearest >= LARGEST_EXACT):
         raise CostOverflow

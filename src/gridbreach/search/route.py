@@ -42,7 +42,7 @@ def route(
     """
     walker = WALKER if mover is None else mover
     is_usual = type(grid) is Grid and type(walker) is Mover and prefer == "cheap" and max_states is timeout is None
-    if is_usual and (direct := direct_path(grid._board, start, goal, walker._spec, _NO_TILES)):
+    if is_usual and (direct := direct_path(grid._board, start, goal, walker._spec, _NO_TILES, grid)):
         path, whole = direct
         return None if path is None else Route(path, walker, whole)
     question = RouteQuery.intact if prefers_intact(prefer) else RouteQuery.cheapest

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import ENGINES, Board, GeneralWaves, WaveTable
+from gridbreach.core import ENGINES, Board, GeneralWaves, WaveTable, check_deadline
 from gridbreach.model.definitions import Definitions, TileSet
 from gridbreach.model.encoding import HARD_WALL, WALL
 from gridbreach.model.grid import Grid, checked_grid, grid_on
@@ -87,4 +87,5 @@ def waves(grid: Grid, origin: PosLike | None = None, *, timeout: float | None = 
     """
     with time_limit(timeout):
         first = start_cell(checked_grid(grid), origin, WALKER, "origin")
+        check_deadline()
         return Waves(*grid._snapshot(), first)

@@ -107,3 +107,13 @@ class BinaryHeap:
         for index in range(self.size):
             rank: cython.ulonglong = self.entries[index].tie >> 32
             self.entries[index].tie = rank << 32 | cython.cast(cython.uint, ~numbers[self.item_at(index)])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def swap_heaps(one: BinaryHeap, other: BinaryHeap) -> cython.void:
+    one.entries, other.entries = other.entries, one.entries
+    one.size, other.size = other.size, one.size
+    one.capacity, other.capacity = other.capacity, one.capacity

@@ -103,24 +103,28 @@ PLAIN_STEPS = cython.declare(
 )
 KEYS_AND_DOORS = cython.declare(cython.ulonglong, PLAIN_STEPS | INVENTORY | STOPS | SHUNNED_KEYS)
 
-# Grid searches. The first serves whatever the others decline.
-LABEL_ASTAR = cython.declare(Engine, Engine("label_astar", PLAIN_STEPS))
+# Grid searches. The first serves whatever the others decline. None has an inventory, so to them no gate ever changes.
+LABEL_ASTAR = cython.declare(Engine, Engine("label_astar", PLAIN_STEPS | MECHANICS))
 TWO_STACK_ASTAR = cython.declare(Engine, Engine("two_stack_astar", ONE_COST, "label_astar"))
 TWO_STACK_BREAKS = cython.declare(Engine, Engine("two_stack_breaks", ONE_COST | BREAKS, "label_astar"))
 JUMP_POINT_SEARCH = cython.declare(Engine, Engine("jump_point_search", ANY_COSTS | DIAGONALS, "label_astar"))
 BUCKET_ASTAR = cython.declare(
-    Engine, Engine("bucket_astar", UNEVEN_COSTS | ANY_COSTS | DOORS | DIAGONALS | SEVERAL_GOALS, "label_astar")
+    Engine,
+    Engine("bucket_astar", UNEVEN_COSTS | ANY_COSTS | DOORS | DIAGONALS | SEVERAL_GOALS | MECHANICS, "label_astar"),
 )
 DIAL = cython.declare(
     Engine,
     Engine(
-        "dial", UNEVEN_COSTS | FREE_FLOOR | DOORS | EXCLUDED_CELLS | BREAKS | BREAK_COSTS | SEVERAL_GOALS, "label_astar"
+        "dial",
+        UNEVEN_COSTS | FREE_FLOOR | DOORS | EXCLUDED_CELLS | BREAKS | BREAK_COSTS | SEVERAL_GOALS | MECHANICS,
+        "label_astar",
     ),
 )
 DIAL_WAVES = cython.declare(Engine, Engine("dial_waves", ALL_COSTS | LEDGES | INVENTORY))
 
 # Shortcuts on the way to an engine.
-DIRECT_ROUTE = cython.declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY, "label_astar"))
+DIRECT_ROUTE = cython.declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY | MECHANICS, "label_astar"))
+RELAXED_REPLAY = cython.declare(Engine, Engine("relaxed_replay", PLAIN_STEPS | MECHANICS | INVENTORY))
 GRID_BOUNDS = cython.declare(Engine, Engine("grid_bounds", PLAIN_STEPS | INVENTORY))
 NEARBY_WINDOW = cython.declare(Engine, Engine("nearby_window", PLAIN_STEPS | INVENTORY, "grid_bounds"))
 FAR_ITEMS = cython.declare(Engine, Engine("far_items", PLAIN_STEPS | INVENTORY, "grid_bounds"))
@@ -133,6 +137,14 @@ SHORTEST_PATH_TREES = cython.declare(Engine, Engine("shortest_path_trees", KEYS_
 SUBSET_DOMINANCE = cython.declare(Engine, Engine("subset_dominance", KEYS_AND_DOORS, "planner"))
 FORGETTING_HOLES = cython.declare(Engine, Engine("forgetting_holes", KEYS_AND_DOORS, "planner"))
 ITEM_SYMMETRY = cython.declare(Engine, Engine("item_symmetry", KEYS_AND_DOORS, "planner"))
+
+# The contracted engine, and its bounds and prunings.
+ANY_PLAY = cython.declare(cython.ulonglong, KEYS_AND_DOORS | MECHANICS | COLLECTING | ROAMING | ACCEPTED_LOSSES)
+CONTRACTED = cython.declare(Engine, Engine("contracted", ANY_PLAY))
+TAKING_FREE_GAINS = cython.declare(Engine, Engine("taking_free_gains", ANY_PLAY, "contracted"))
+SURE_RETURNS = cython.declare(Engine, Engine("sure_returns", ANY_PLAY, "contracted"))
+LOOSE_ITEM_SYMMETRY = cython.declare(Engine, Engine("loose_item_symmetry", ANY_PLAY, "contracted"))
+LANDMARK_BOUND = cython.declare(Engine, Engine("landmark_bound", ANY_PLAY, "contracted"))
 
 # The general engine plays by the rulebook alone, so it takes whatever no other does.
 GENERAL = cython.declare(Engine, Engine("general", (cython.cast(cython.ulonglong, 1) << len(FEATURES)) - 1))

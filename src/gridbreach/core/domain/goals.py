@@ -1,6 +1,7 @@
 """The cells at which a search may end, and a lower bound on the way to them."""
 
 import cython
+from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
     from ..containers.memory import IntVector, vector_of
@@ -36,6 +37,8 @@ class Goals:
     bottom: cython.int
     straight: cython.double
     diagonal: cython.double
+    # No way by a link costs less than this, so the heuristic stops here.
+    ceiling: cython.double
 
     @cython.cfunc
     def aim(self, rules: MoveRules, cells: list[int]) -> cython.int:
@@ -48,6 +51,7 @@ class Goals:
             x, y = (rules.board.x_of(self.cells.items[index]) + 1, rules.board.y_of(self.cells.items[index]) + 1)
             self.left, self.right = min(self.left, x), max(self.right, x)
             self.top, self.bottom = min(self.top, y), max(self.bottom, y)
+        self.ceiling = INFINITY
         self.straight = rules.board.cheapest if self.cells.size else 0
         self.diagonal = self.straight * (rules.diagonal_cost if rules.headings == 8 else 2)
 
@@ -82,7 +86,7 @@ class Goals:
         """Return the cost of reaching the box if nothing were in the way and all floor were the cheapest."""
         if self.straight == 0:
             return 0
-        return self.heuristic_at(cell % self.stride, cell // self.stride)
+        return min(self.heuristic_at(cell % self.stride, cell // self.stride), self.ceiling)
 
     @cython.cfunc
     @cython.nogil

@@ -20,6 +20,7 @@ if not cython.compiled:
         DOOR_CORNERS,
         DOORS,
         INVENTORY,
+        MECHANICS,
     )
 
 # What a cell is to one mover. A door's kind is given by the caller, per tile id.
@@ -90,6 +91,8 @@ class MoveRules:
 
     board = cython.declare(Board, visibility="readonly")
     mover: MoverSpec
+    # On a board with mechanics, the fixed Rulebook that decides the moves at irregular cells; otherwise None.
+    rulebook = cython.declare(object, visibility="public")
     features = cython.declare(cython.ulonglong, visibility="readonly")
     breaks: cython.int
     break_cost: cython.double
@@ -283,7 +286,7 @@ def rules_on(board: Board, like: MoveRules, breaks: cython.double, size: cython.
     """Return the rules for a mover that steps and pays like another."""
     rules: MoveRules = MoveRules.__new__(MoveRules)
     rules.configure(board, like.mover, breaks, like.break_cost, size, doors)
-    rules.whole = like.whole
+    rules.whole, rules.rulebook = like.whole, like.rulebook
     return rules
 
 
@@ -296,4 +299,12 @@ def after_any_breaks(rules: MoveRules) -> MoveRules:
     relaxed.whole = rules.whole
     if opens_corners:
         relaxed.kinds = ALL_BROKEN_KIND_OF
+    return relaxed
+
+
+@cython.cfunc
+def without_mechanics(rules: MoveRules) -> MoveRules:
+    """Return rules under which every mechanic is floor of cost 1, and there are no fences and no links."""
+    relaxed = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)
+    relaxed.features, relaxed.rulebook = relaxed.features & ~MECHANICS, None
     return relaxed

@@ -10,6 +10,7 @@ if not cython.compiled:
     from ..rules.objective import Objective
     from ..rules.path import RawPath
     from ..rules.reached import TAKEN, ReachedCells
+    from ..rules.relevance import Relevance
     from ..rules.transitions import PICKUP, Rulebook
     from .dead_ends import StateGraph
     from .relaxation import RelaxedFlood
@@ -26,6 +27,8 @@ class GeneralSolver:
     """Each method answers exactly, or raises OutOfStates."""
 
     rulebook: Rulebook
+    # It may be set to keep worlds small. The tests leave it out, so that this engine rests on the rulebook alone.
+    relevance = cython.declare(Relevance, visibility="public")
     objective: Objective
     start: cython.int
     is_whole: cython.bint
@@ -47,12 +50,14 @@ class GeneralSolver:
     @cython.cfunc
     def new_search(self, max_cost: cython.double, max_states: cython.double) -> UniformCostSearch:
         memory: MemoryBudget = MemoryBudget(min(max_states, self.max_states) * STATE_BYTES)
-        space: StateSpace = StateSpace(self.objective.rulebook_from(self.rulebook), self.objective, memory)
+        space: StateSpace = StateSpace(
+            self.objective.rulebook_from(self.rulebook, self.relevance), self.objective, memory
+        )
         return UniformCostSearch(space, self.start, self.is_whole, max_cost)
 
     @cython.cfunc
     def relaxed_flood(self) -> RelaxedFlood:
-        return RelaxedFlood(self.objective.rulebook_from(self.rulebook), self.objective, self.start)
+        return RelaxedFlood(self.objective.rulebook_from(self.rulebook, self.relevance), self.objective, self.start)
 
     def relaxed_solvable(self) -> bool:
         """Tell whether the delete relaxation wins. If not, no play does."""

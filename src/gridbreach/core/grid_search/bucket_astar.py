@@ -18,6 +18,7 @@ if not cython.compiled:
     from ..domain.goals import Goals
     from ..domain.moves import COST_TOLERANCE, MoveRules, walkable
     from ..interrupts import count_work
+    from ..rules.macro_moves import MacroMoves, prices_lie_within
     from .two_stack_astar import heading_pushed
 
 # Past this ratio of the dearest floor to the cheapest, most buckets would be empty.
@@ -25,14 +26,13 @@ WIDEST_RATIO = cython.declare(cython.double, 128)
 
 
 @cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def suits_bucket_astar(rules: MoveRules, budget: cython.int) -> cython.bint:
     """Tell whether the kernel takes this search, whose buckets must be few enough to number with an int."""
     if not 1e-100 < rules.board.cheapest < 1e6:
         return False
     ratio = rules.board.dearest / rules.board.cheapest
     fits: cython.bint = ratio <= WIDEST_RATIO and 32 * ratio * rules.board.size < 2.0**31
+    fits = fits and prices_lie_within(rules, rules.board.cheapest, rules.board.dearest * 4)
     return fits and BUCKET_ASTAR.accepts(rules.features_with(budget))
 
 
@@ -43,6 +43,8 @@ class BucketAStar:
 
     rules: MoveRules
     target: Goals
+    # Set only for a search of the whole map, on a board with mechanics.
+    macros: MacroMoves
     queue: BucketQueue
     bucket_width: cython.double
     # A cost counts as lower only if it still is after multiplying by this.
@@ -145,6 +147,8 @@ class BucketAStar:
         so_far, price = self.cost_at(cell), self.rules.board.cost_of(cell)
         if ceiling < INFINITY and so_far + self.target.heuristic_at(x, y) >= ceiling:
             return 0
+        if self.macros is not None and self.macros.is_irregular(cell):
+            return self.expand_irregular(cell)
         costs = cython.declare(cython.double[2], [so_far + price, so_far + price * self.rules.diagonal_cost])
         marks, offsets, moves = self.marks + cell, self.rules.board.offsets + 0, self.moves_at(cell)
         # Gather the improvements without a branch. The last one queued comes off first, so straight moves go last.
@@ -165,6 +169,16 @@ class BucketAStar:
             met += not marks[offsets[heading]]
             marks[offsets[heading]] = mark_of(cost) + 1
         return met
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def expand_irregular(self, cell: cython.int) -> cython.int:
+        for index in range(self.macros.into(cell)):
+            macro = self.macros.found + index
+            cost = self.cost_at(cell) + macro.cost
+            if not macro.breaks and self.marks[macro.cell] < mark_of(cost * self.margin):
+                self.seed(macro.cell, cost)
 
     @cython.cfunc
     @cython.nogil

@@ -10,13 +10,15 @@ from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
 if not cython.compiled:
+    from ..containers.binary_heap import BinaryHeap
     from ..containers.memory import Arena, IntVector, grown, take, take_bytes
     from ..domain.board import Board
-    from ..domain.cell_codes import HARD_WALL, SMALL_COST, WALL, is_floor, is_wall
+    from ..domain.cell_codes import HARD_WALL, SMALL_COST, WALL, is_ground, is_wall
     from ..domain.features import DIAL
     from ..domain.geometry import offset_of
     from ..domain.moves import MoveRules
     from ..interrupts import InterruptCheck, count_work
+    from ..rules.macro_moves import MacroMoves, prices_lie_within
 
 Bucket = cython.struct(cells=cython.p_int, size=cython.int, capacity=cython.int)
 
@@ -25,6 +27,9 @@ Bucket = cython.struct(cells=cython.p_int, size=cython.int, capacity=cython.int)
 EdgeKind = cython.struct(enters=cython.short, edge_cost=cython.short, layer_offset=cython.int)
 
 DEAREST_EDGE = cython.declare(cython.int, 2047)
+
+# The search counts through the distances one by one, so it takes no dearer link or gate than this.
+MOST_LINK_COST = cython.declare(cython.double, 16)
 
 
 @cython.final
@@ -52,10 +57,14 @@ class Dial:
     ring_size: cython.int
     # If there are any, the search may stop once these cells have their distances.
     awaited: IntVector
+    # On a board with mechanics: its macro moves, the scale of their costs, and the cells that they will lead to.
+    macros: MacroMoves
+    scale: cython.int
+    due: BinaryHeap
     interrupts: InterruptCheck
 
     def __cinit__(self) -> None:
-        self.arena, self.awaited, self.is_uniform = Arena(), IntVector(), True
+        self.arena, self.awaited, self.due, self.is_uniform = Arena(), IntVector(), BinaryHeap(), True
 
     def __dealloc__(self) -> None:
         for slot in range(self.ring_size):
@@ -73,7 +82,7 @@ class Dial:
     @cython.exceptval(check=False)
     def allow_floor(self, board: Board, scale: cython.int) -> cython.void:
         for code in range(SMALL_COST + 1 + cython.cast(cython.int, board.dearest)):
-            if board.counts[code] and is_floor(code):
+            if board.counts[code] and is_ground(code):
                 self.allow(code, scale * (code - SMALL_COST if code >= SMALL_COST else 1))
 
     @cython.cfunc
@@ -152,20 +161,26 @@ class Dial:
         idle: cython.int = mask + 1
         missing: cython.int = self.awaited.size
         last: cython.int = INT_MAX
-        while (idle <= mask or seed < seeds.size) and distance < last:
+        while (idle <= mask or seed < seeds.size or self.due.size) and distance < last:
             if missing and not self.still_missing(cython.address(missing)):
                 last = distance + self.ring_size
-            distance = seeds.items[seed] if idle > mask else distance + 1
+            distance = seeds.items[seed] if idle > mask and not self.due.size else distance + 1
             idle += 1
             while seed < seeds.size and seeds.items[seed] == distance:
                 find_cell(unvisited, edge_kinds, ring, mask, distance, seeds.items[seed + 1])
                 seed, idle = seed + 2, 0
+            if self.due.size and self.admit_due(distance, mask):
+                idle = 0
             bucket = ring + (distance & mask)
             # Free cells come back to this very bucket.
             while bucket.size:
                 count: cython.int = min(bucket.size, 1024)
                 bucket.size, idle = bucket.size - count, 0
+                if self.macros is not None:
+                    count = self.divert_irregular(bucket.cells + bucket.size, count, distance)
                 self.expand(bucket.cells + bucket.size, count, distance)
+                if self.due.size:
+                    self.admit_due(distance, mask)
         for slot in range(self.ring_size):
             ring[slot].size = 0
         return distance
@@ -207,6 +222,38 @@ class Dial:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
+    def divert_irregular(self, cells: cython.p_int, count: cython.int, distance: cython.int) -> cython.int:
+        """Expand the irregular ones among some cells by their macro moves. Leave the rest, and return their number."""
+        marks = self.macros.board.marks
+        kept: cython.int = 0
+        for index in range(count):
+            cell: cython.int = cells[index]
+            cells[kept] = cell
+            kept += not marks[cell]
+            if marks[cell]:
+                self.distances[cell] = distance
+                self.store_high_halves(cython.address(cell), 1, distance)
+                # The distance so far includes this cell's own cost, and so does each move into it.
+                before: cython.int = distance - self.edge_kinds[self.macros.board.codes[cell]].edge_cost
+                for found in range(self.macros.into(cell)):
+                    macro = self.macros.found + found
+                    if self.unvisited[macro.cell] and not macro.breaks:
+                        self.due.push(before + cython.cast(cython.int, macro.cost) * self.scale, 0, macro.cell)
+        return kept
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def admit_due(self, distance: cython.int, mask: cython.int) -> cython.bint:
+        """Find the cells that macro moves reach at this distance, and tell whether there were any."""
+        waiting = self.due.size
+        while self.due.size and self.due.entries[0].key <= cython.cast(cython.ulonglong, distance):
+            find_cell(self.unvisited, self.edge_kinds, self.ring, mask, distance, self.due.pop())
+        return self.due.size < waiting
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
     def run_breadth_first(self, seeds: IntVector) -> cython.int:
         """Breadth-first search: with every cost 1, all pushes go to one bucket, whose end stays in a register."""
         unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
@@ -215,7 +262,9 @@ class Dial:
         distance: cython.int = 2
         now, later = self.ring, self.ring + 1
         missing: cython.int = self.awaited.size
-        while now.size:
+        while now.size or self.due.size:
+            if self.macros is not None:
+                now.size = self.divert_irregular(now.cells, now.size, distance)
             is_last: cython.bint = missing and not self.still_missing(cython.address(missing))
             while later.capacity <= 4 * now.size:
                 grow_bucket(later)
@@ -229,6 +278,9 @@ class Dial:
                 end = queue_cell(unvisited, edge_kinds, end, cell + stride)
             self.store_high_halves(cells, now.size, distance)
             now.size, later.size = 0, 0 if is_last else end - later.cells
+            self.due.size *= not is_last
+            if self.due.size:
+                self.admit_due(distance, 1)
             now, later, distance = later, now, distance + 1
         return distance
 
@@ -280,10 +332,13 @@ def grow_bucket(bucket: cython.pointer[Bucket]) -> cython.int:
 
 
 @cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def suits_dial(rules: MoveRules, budget: cython.int, scale: cython.int) -> cython.bint:
     """Tell whether the kernel takes this search, whose scaled total must fit an int."""
     dearest = max(rules.board.dearest, 1 + rules.break_cost) if budget else rules.board.dearest
+    if rules.rulebook is not None:
+        # A move must cost at least what the cell that it enters does, or it would arrive in the past.
+        if budget or not rules.whole or not prices_lie_within(rules, dearest, MOST_LINK_COST):
+            return False
+        dearest = max(dearest, MOST_LINK_COST)
     fits: cython.bint = dearest * scale <= DEAREST_EDGE and dearest * scale * rules.board.size < 2.0**31 - 2**16
     return fits and DIAL.accepts(rules.features_with(budget))

@@ -10,6 +10,7 @@ if not cython.compiled:
     from ..domain.goals import Goals, goals_at
     from ..domain.moves import BLOCKED, ENDLESS, MoveRules, rules_on
     from ..interrupts import count_work
+    from ..rules.macro_moves import MacroMoves, macros_for
     from .bucket_astar import BucketAStar, suits_bucket_astar
     from .dial import Dial, suits_dial
     from .label_astar import LabelAStar
@@ -23,8 +24,6 @@ MOST_LAYERS = cython.declare(cython.int, 17)
 
 
 @cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
 def suits_layers(rules: MoveRules, budget: cython.int, scale: cython.int) -> cython.bint:
     """Tell whether Dial's algorithm can make the field."""
     layers: cython.longlong = 1 + min(budget, rules.board.walls())
@@ -41,6 +40,8 @@ class DistanceField:
 
     rules: MoveRules
     goals: Goals
+    # None on a board without mechanics. Only the search uses these, so any number of threads can read the field.
+    macros: MacroMoves
     dial: Dial
     # A distance in `dial` is worth 1 / scale.
     scale: cython.int
@@ -56,18 +57,21 @@ class DistanceField:
         self, rules: MoveRules, budget: cython.int, scale: cython.int, buckets: cython.bint
     ) -> cython.int:
         self.rules, self.budget, self.scale = rules, budget, scale
-        self.unit = 1.0 / scale
+        self.unit, self.macros = 1.0 / scale, macros_for(rules, self.goals)
         if buckets and suits_layers(rules, budget, scale):
             self.dial = Dial()
+            self.dial.macros, self.dial.scale = self.macros, scale
             self.budget = min(budget, rules.board.walls())
             with cython.nogil:
                 self.lay_out_dial()
         elif suits_bucket_astar(rules, budget):
             self.bucket_astar = BucketAStar()
             self.bucket_astar.begin(rules, goals_at(rules, []))
+            self.bucket_astar.macros = self.macros
         else:
             self.search = LabelAStar()
             self.search.begin(rules, goals_at(rules, []), budget, INFINITY)
+            self.search.macros = self.macros
 
     @cython.cfunc
     @cython.nogil
@@ -92,7 +96,7 @@ class DistanceField:
         """Let ways end at a cell, for a price. `dial` takes its seeds all at once instead."""
         if self.bucket_astar is not None:
             self.bucket_astar.seed(cell, cost)
-        elif self.rules.can_stand(cell):
+        elif self.rules.can_stand(cell) if self.macros is None else self.macros.can_stand(cell):
             self.search.offer(0, cell, cost, 0, NO_HEADING)
 
     @cython.cfunc
@@ -243,7 +247,7 @@ def fleeing_field(threat: DistanceField) -> DistanceField:
     field: DistanceField = DistanceField()
     field.goals = goals_at(rules, [])
     # The seeds' distances must fit an int too.
-    buckets: cython.bint = threat.dial is not None and threat.last_distance < 1 << 26
+    buckets: cython.bint = threat.dial is not None and rules.rulebook is None and threat.last_distance < 1 << 26
     field.choose_kernel(rules, 0, STEP_WORTH, buckets)
     seeds: IntVector = IntVector()
     found: IntVector = IntVector()

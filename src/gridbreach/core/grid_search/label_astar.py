@@ -20,9 +20,11 @@ if not cython.compiled:
         trace_back,
     )
     from ..domain.cell_codes import is_wall
+    from ..domain.geometry import NO_HEADING
     from ..domain.goals import Goals
     from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules
     from ..interrupts import count_work
+    from ..rules.macro_moves import MacroMoves, allow_for_mechanics, macros_for
 
 Label = cython.struct(
     cost=cython.double,
@@ -49,6 +51,8 @@ class LabelAStar:
 
     rules: MoveRules
     goals: Goals
+    # None on a board without mechanics.
+    macros: MacroMoves
     budget: cython.int
     max_cost: cython.double
     # Whether a cell keeps a label for each number of breaks, or only its best.
@@ -84,7 +88,9 @@ class LabelAStar:
                 cython.pointer[Visit],
                 renewed(self.visits, cython.address(self.cells), rules.board.size, cython.sizeof(Visit)),
             )
-        self.rules, self.goals, self.budget = rules, goals, budget
+        self.rules, self.goals, self.budget, self.macros = rules, goals, budget, macros_for(rules, goals)
+        if self.macros is not None:
+            allow_for_mechanics(goals, self.macros.rulebook.tiles, rules.board)
         self.layered, self.intact, self.exact = 0 < budget < ENDLESS, False, rules.whole
         self.tolerance = 0 if rules.whole else COST_TOLERANCE
         self.max_cost = max_cost + max_cost * COST_TOLERANCE * (not rules.whole) if max_cost < 1e300 else max_cost
@@ -183,6 +189,8 @@ class LabelAStar:
     def expand(self, index: cython.int) -> cython.int:
         """Offer every move on from a label."""
         label = self.labels[index]
+        if self.macros is not None and self.macros.is_irregular(label.cell):
+            return self.offer_macros(index, self.macros.out_of(label.cell))
         # The newest offer wins a tie, so diagonals go first and the move straight ahead goes last.
         for heading in range(self.rules.headings - 1, -1, -1):
             turned: cython.int = heading if heading >= 4 else (label.heading + heading) & 3
@@ -200,6 +208,8 @@ class LabelAStar:
     def expand_backward(self, index: cython.int) -> cython.int:
         """Offer every cell from which a move leads to a label. Its cost is that of going on from there."""
         label = self.labels[index]
+        if self.macros is not None and self.macros.is_irregular(label.cell):
+            return self.offer_macros(index, self.macros.into(label.cell))
         if is_wall(self.rules.board.codes[label.cell]):
             label.cost += self.rules.break_price(label.cell)
             label.breaks += 1
@@ -209,6 +219,16 @@ class LabelAStar:
                 continue
             if self.rules.allows(before, heading):
                 self.offer(index, before, label.cost + self.rules.step_cost(label.cell, heading), label.breaks, heading)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def offer_macros(self, index: cython.int, count: cython.int) -> cython.int:
+        label = self.labels[index]
+        for found in range(count):
+            macro = self.macros.found + found
+            heading: cython.int = min(macro.way, NO_HEADING)
+            self.offer(index, macro.cell, label.cost + macro.cost, label.breaks + macro.breaks, heading)
 
     @cython.cfunc
     @cython.nogil

@@ -1,19 +1,23 @@
 """The questions that the grid searches answer about routes and ranges."""
 
+from typing import Any
+
 import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
+    from ..containers.memory import IntVector, vector_of
     from ..domain.board import Board
     from ..domain.cell_codes import is_floor
     from ..domain.cell_costs import CellCosts
-    from ..domain.features import DIRECT_ROUTE
+    from ..domain.features import CRUMBLING_FLOOR, DIRECT_ROUTE, FORCED_LINKS, ICE_FLOOR, MECHANICS, RELAXED_REPLAY
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import goals_at
-    from ..domain.moves import MoverSpec, MoveRules
-    from ..rules.path import CellPath, RawPath, told_as_found
+    from ..domain.moves import MoverSpec, MoveRules, rules_on
+    from ..rules.path import CellPath, RawPath, tell, told_as_found
     from ..rules.tile_table import TileTable
-    from ..rules.transitions import Rulebook
+    from ..rules.transitions import Rulebook, restarted
+    from .relaxed_replay import replayed_path
     from .router import borrow_router, return_router
 
 
@@ -27,7 +31,7 @@ def cheapest_path(rules: MoveRules, start: cython.int, goals: list[int], max_cos
 
 
 def direct_path(
-    board: Board, start: object, goal: object, mover: MoverSpec, no_tiles: TileTable
+    board: Board, start: object, goal: object, mover: MoverSpec, no_tiles: TileTable, grid: Any
 ) -> tuple[RawPath | None, bool] | None:
     """Return the cheapest path, if any, and whether its cost is whole; or None unless the question is plain.
 
@@ -40,11 +44,25 @@ def direct_path(
     rules.configure(board, mover, mover.breaks, mover.break_cost, mover.size, b"")
     if not DIRECT_ROUTE.accepts(rules.features | board.features):
         return None
+    rulebook: Rulebook = Rulebook.__new__(Rulebook)
+    rulebook.configure(board, mover, grid._tiles().table if rules.features & MECHANICS else no_tiles, None, False)
+    if rules.features & MECHANICS:
+        if mover.has_keys and rulebook.tiles.has_names:
+            return None
+        rules.whole &= rulebook.tiles.is_whole
+        paths = (
+            replayed_path(rules, rulebook, first, [last], INFINITY) if RELAXED_REPLAY.accepts(rules.features) else None
+        )
+        if paths is not None:
+            return paths[0] if paths else None, rules.whole
+        # Whether anything that can change matters here is for Python to work out.
+        may_change: cython.bint = rulebook.tiles.has_names or rules.features & CRUMBLING_FLOOR
+        if may_change or (rules.breaks and rules.features & (ICE_FLOOR | FORCED_LINKS)):
+            return None
+        rules.rulebook = rulebook
     router = borrow_router()
     path: RawPath = None
     if router.cheapest(rules, first, [last], INFINITY):
-        rulebook: Rulebook = Rulebook.__new__(Rulebook)
-        rulebook.configure(board, mover, no_tiles, None, False)
         path = told_as_found(rulebook, router.path, router.cost)
     return_router(router, rules)
     return path, rules.whole
@@ -85,7 +103,10 @@ def tradeoff_paths(
 
 
 def costs_within(rules: MoveRules, start: cython.int, max_cost: cython.double) -> CellCosts:
-    """Return the cost of each cell that the mover can cover for at most `max_cost`, cheapest first."""
+    """Return the cost of each cell that the mover can cover for at most `max_cost`, cheapest first.
+
+    It knows only the cells where a mover comes to rest, so it is of no use with ice or forced links.
+    """
     router = borrow_router()
     search = router.search
     search.begin(rules, goals_at(rules, []), rules.breaks, max_cost)
@@ -104,3 +125,22 @@ def costs_within(rules: MoveRules, start: cython.int, max_cost: cython.double) -
             index = search.settle()
     return_router(router, rules)
     return costs
+
+
+def greedy_tour(
+    rules: MoveRules, rulebook: Rulebook, start: cython.int, stops: list[int], goals: list[int]
+) -> list[RawPath]:
+    """Return the tour that always goes to the nearest stop left and breaks nothing, if that works; or none."""
+    rules, left = rules_on(rules.board, rules, 0, rules.size, rules.doors), stops.copy()
+    cells: IntVector = vector_of([start])
+    router = borrow_router()
+    while left or goals:
+        if not router.cheapest(rules, cells.items[cells.size - 1], left or goals, INFINITY):
+            return []
+        cells.extend(router.path.items + 1, router.path.size - 1)
+        if left:
+            left.remove(cells.items[cells.size - 1])
+        else:
+            goals = []
+    return_router(router, rules)
+    return [tell(restarted(rulebook), cells, True)]

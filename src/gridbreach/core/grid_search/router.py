@@ -7,9 +7,9 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from ..containers.memory import IntVector
+    from ..containers.memory import IntVector, swap
     from ..domain.board_builders import copy_of
-    from ..domain.features import JUMP_POINT_SEARCH, TWO_STACK_ASTAR, TWO_STACK_BREAKS
+    from ..domain.features import JUMP_POINT_SEARCH, LINKS, TWO_STACK_ASTAR, TWO_STACK_BREAKS
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import anchors_over, goals_at
     from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules, rules_on, walkable
@@ -44,6 +44,7 @@ class Router:
     jumps: JumpPointSearch
     bucket_astar: BucketAStar
     path: IntVector
+    rests: IntVector
     cost: cython.double
     breaks: cython.int
     # The work of all its searches, the size of the largest board that it has served, and a weak reference to that.
@@ -53,7 +54,12 @@ class Router:
 
     def __cinit__(self) -> None:
         self.two_stacks, self.two_stack_breaks, self.search = TwoStackAStar(), TwoStackBreaks(), LabelAStar()
-        self.jumps, self.bucket_astar, self.path = JumpPointSearch(), BucketAStar(), IntVector()
+        self.jumps, self.bucket_astar, self.path, self.rests = (
+            JumpPointSearch(),
+            BucketAStar(),
+            IntVector(),
+            IntVector(),
+        )
 
     @cython.cfunc
     def cheapest(self, rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.bint:
@@ -90,7 +96,9 @@ class Router:
         expansion_limit: cython.double = INFINITY
         if on_foot and suits_layers(rules, budget, 1):
             expansion_limit = 16 + DIAL_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
-        has_tried: cython.bint = on_foot and suits_bucket_astar(rules, budget)
+            # Links leave the heuristic with even less to say.
+            expansion_limit /= 8 if rules.features & LINKS else 1
+        has_tried: cython.bint = on_foot and rules.rulebook is None and suits_bucket_astar(rules, budget)
         if has_tried and self.by_bucket_astar(rules, start, goals, max_cost, expansion_limit):
             return self.path.size > 0
         if not has_tried or expansion_limit == INFINITY:
@@ -108,8 +116,7 @@ class Router:
         field: DistanceField = DistanceField()
         frozen = rules_on(copy_of(rules.board), rules, rules.breaks, 1, rules.doors)
         field.build(frozen, goals_at(frozen, goals), budget, start)
-        with cython.nogil:
-            self.cost = follow_field(field, start, field.budget, self.path)
+        self.cost = follow_field(field, start, field.budget, self.path)
         self.breaks = walls_on(frozen, self.path)
         return self.path.size > 0
 
@@ -181,6 +188,9 @@ class Router:
                 index = self.search.settle() if self.search.count <= expansion_limit else 0
             if index:
                 self.search.trace(index, self.path)
+                if self.search.macros is not None:
+                    swap(self.path, self.rests)
+                    self.search.macros.spell_out(self.rests, self.path)
                 self.cost, self.breaks = self.search.labels[index].cost, self.search.labels[index].breaks
         return index != 0
 
@@ -226,7 +236,7 @@ def return_router(router: Router, rules: MoveRules) -> cython.int:
     if router.bytes_held() <= MOST_KEPT_BYTES and not is_orphan(router):
         # Clearing now bills each search for its own labels, and never the short one after it.
         router.search.clear()
-        router.search.rules = router.bucket_astar.rules = router.jumps.bitmaps = None
+        router.search.macros = router.search.rules = router.bucket_astar.rules = router.jumps.bitmaps = None
         IDLE_ROUTERS.append(router)
 
 

@@ -3,6 +3,7 @@
 import cython
 
 if not cython.compiled:
+    from ..containers.components import unite
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
     from ..domain.cell_codes import DOOR, FLOOR, is_ledge, is_void, is_wall
     from ..interrupts import count_work
@@ -128,8 +129,7 @@ class RegionGraph:
                             parents.push(label)
                     elif above and above != joined:
                         joined = above
-                        one, other = root_of(parents.items, label), root_of(parents.items, above)
-                        parents.items[max(one, other)] = min(one, other)
+                        unite(parents.items, label, above)
                     node_at[cell] = label
         # A label's parent is lower than itself, so it has been renumbered by the time that it is needed.
         for label in range(1, parents.size):
@@ -236,14 +236,3 @@ class RegionGraph:
             self.starts[origin] -= 1
             self.ends[self.starts[origin]] = end
             self.is_landing[end] |= self.roles.items[origin] == LEDGE_NODE
-
-
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def root_of(parents: cython.p_int, label: cython.int) -> cython.int:
-    while parents[label] != label:
-        parents[label] = parents[parents[label]]
-        label = parents[label]
-    return label

@@ -6,6 +6,7 @@ if not cython.compiled:
     from ..domain.cell_codes import GOAL_IF, KEY, KEY_IF
     from ..domain.goals import Goals, anchors_over, goals_at
     from ..domain.moves import MoveRules
+    from .relevance import Relevance
     from .transitions import AT_REST, NO_ACTION, PICKUP, Move, Rulebook, restarted
     from .world import LOOT_TAKEN, STOP_MADE, STOPS_MADE
 
@@ -20,6 +21,7 @@ class Objective:
     needs_goal: cython.bint
     # The cells to cover first, and the pieces of loot to take first.
     stops: Goals
+    stop_anchors: Goals
     loot: cython.int
     # Whether a play goes on after it wins, and whether a goal's `needs` count.
     roams: cython.bint
@@ -45,11 +47,15 @@ class Objective:
     ) -> None:
         self.goals, self.needs_goal = goals_at(rules, anchors_over(rules, goals or [])), goals is not None
         self.stops, self.loot, self.accepted = goals_at(rules, stops), loot, goals_at(rules, accepted)
+        self.stop_anchors = goals_at(rules, anchors_over(rules, stops))
         self.roams, self.heeds_needs, self.shunned, self.most_breaks = roams, heeds_needs, shunned, most_breaks
 
     @cython.cfunc
-    def rulebook_from(self, model: Rulebook) -> Rulebook:
+    def rulebook_from(self, model: Rulebook, relevance: Relevance | None) -> Rulebook:
+        """Return a rulebook for searching. With no `relevance`, it records all that could change any move."""
         rulebook = restarted(model)
+        if relevance is not None:
+            rulebook.narrow_to(relevance)
         rulebook.most_breaks, rulebook.counts_loot = self.most_breaks, self.loot > 0
         return rulebook
 
@@ -81,6 +87,26 @@ class Objective:
     def perform(self, rulebook: Rulebook, move: Move) -> cython.int:
         rulebook.perform(move)
         self.make_stops(rulebook, move.cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def changes(self, rulebook: Rulebook, move: Move) -> cython.bint:
+        return self.has_new_stop(rulebook, move.cell) or rulebook.changes(move)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def has_new_stop(self, rulebook: Rulebook, anchor: cython.int) -> cython.bint:
+        size = rulebook.mover.size if self.stops.cells.size else 0
+        for row in range(size):
+            for column in range(size):
+                stop = self.stops.index_of(anchor + row * rulebook.board.stride + column)
+                if stop >= 0 and not rulebook.world.get(STOP_MADE + stop):
+                    return True
+        return False
 
     @cython.cfunc
     @cython.nogil

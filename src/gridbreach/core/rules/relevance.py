@@ -2,15 +2,30 @@
 
 import cython
 
+if not cython.compiled:
+    from ..containers.memory import IntVector
+    from ..domain.board import Board
+    from ..domain.cell_codes import CRUMBLE, DOOR, GATE, ICE, has_id, is_wall
+    from .tile_table import WiringTable, cell_in
+
 # Of a name. Its count may change in play; it may fall, or is wanted absent; gaining it can take moves away.
 VARIES = cython.declare(cython.int, 1)
 VOLATILE = cython.declare(cython.int, 2)
 HARMFUL = cython.declare(cython.int, 4)
 # One such key is all that anything needs, and it is never spent.
 SINGLE = cython.declare(cython.int, 8)
+# A goal needs it, so gaining it may end a play sooner.
+ENDING = cython.declare(cython.int, 16)
 # Of a door, besides HARMFUL: it can always be opened again, and nothing depends on its standing open.
-FORGETTABLE = cython.declare(cython.int, 16)
-ROLES = {"varies": VARIES, "volatile": VOLATILE, "harmful": HARMFUL, "single": SINGLE, "forgettable": FORGETTABLE}
+FORGETTABLE = cython.declare(cython.int, 32)
+ROLES = {
+    "varies": VARIES,
+    "volatile": VOLATILE,
+    "harmful": HARMFUL,
+    "single": SINGLE,
+    "ending": ENDING,
+    "forgettable": FORGETTABLE,
+}
 
 
 @cython.final
@@ -31,3 +46,29 @@ class Relevance:
     ) -> None:
         self.names, self.tiles = names, tiles
         self.can_break, self.wants_bombs, self.holes_harm = can_break, wants_bombs, holes_harm
+
+
+def cells_that_steer(board: Board, wiring: WiringTable) -> list[tuple[int, int]]:
+    """Return the distinct (code, tile id) of the cells on which it depends whether a mover is carried on.
+
+    Those are the cells beside ice, and the ends of forced links. A door at the end of any link is listed too, since
+    that link needs it open.
+    """
+    cells: IntVector = IntVector()
+    ice: cython.int = 0
+    for _ in range(board.counts[ICE]):
+        ice = board.next_with(ICE, ice)
+        for heading in range(4 if ice else 0):
+            cells.push(ice + board.offsets[heading])
+    for index in range(wiring.link_count):
+        link = wiring.links + index
+        if link.is_forced:
+            cells.push(cell_in(board, link.origin))
+        if link.is_forced or board.codes[cell_in(board, link.end)] == DOOR:
+            cells.push(cell_in(board, link.end))
+    found = set()
+    for index in range(cells.size):
+        code = board.codes[cells.items[index]]
+        if is_wall(code) or code == DOOR or code == GATE or code == CRUMBLE:
+            found.add((code, cython.cast(cython.int, board.value_of(cells.items[index])) if has_id(code) else 0))
+    return sorted(found)

@@ -153,6 +153,7 @@ class TileTable:
     rules: cython.pointer[TileRule]
     size: cython.int
     names: cython.int
+    has_names: cython.bint
     wiring: WiringTable
     # Per name, whether that flag is set.
     flags: cython.p_uchar
@@ -166,7 +167,7 @@ class TileTable:
         self.arena, self.size, self.names, self.wiring = Arena(), size, max(names, 1), wiring
         self.rules = cython.cast(cython.pointer[TileRule], take(self.arena, size + 1, cython.sizeof(TileRule)))
         self.flags, self.is_whole = take_bytes(self.arena, self.names), wiring.is_whole
-        self.cheapest = self.dearest = 1
+        self.cheapest, self.dearest, self.has_names = 1, 1, names > 0
         for name in flags:
             self.flags[cython.cast(cython.int, name)] = True
 

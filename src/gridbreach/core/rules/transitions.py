@@ -333,7 +333,7 @@ class Rulebook:
             return move
         if is_wall(code):
             if not self.is_hole(cell):
-                move.action = BREAK if self.has_break() else NO_ACTION
+                move.action = BREAK if self.breaks_left() > 0 else NO_ACTION
                 move.cost += self.mover.break_cost * (self.board.value_of(cell) if code == HARD_WALL else 1)
         elif code == DOOR:
             if not self.is_open_door(cell):
@@ -344,12 +344,13 @@ class Rulebook:
         elif code == SWITCH:
             if self.mover.collects and self.is_triggered(cell):
                 move.action = PRESS
-                self.world.was_read |= not self.is_fixed and self.sets_what_varies(cell)
+                self.world.was_read |= self.sets_any(cell, VARIES)
+                self.read_volatile |= self.sets_any(cell, VOLATILE)
         elif code == GATE:
             move.action = MOVE if self.is_open_gate(cell) else NO_ACTION
             move.cost = self.tiles.rule_at(self.board, cell).cost
         elif code == CRUMBLE:
-            if not self.is_fixed and not self.is_relaxed:
+            if not self.is_fixed:
                 self.read_volatile = True
                 move.action = NO_ACTION if self.world.get(USED + cell) else MOVE
         elif not (is_floor(code) or is_ledge(code) or is_conveyor(code) or code == ICE or code == GOAL_IF):
@@ -428,11 +429,9 @@ class Rulebook:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def sets_what_varies(self, cell: cython.int) -> cython.bint:
+    def sets_any(self, cell: cython.int, role: cython.int) -> cython.bint:
         switch = self.tiles.rule_at(self.board, cell)
-        return (
-            self.any_has(switch.on, VARIES) or self.any_has(switch.off, VARIES) or self.any_has(switch.toggle, VARIES)
-        )
+        return self.any_has(switch.on, role) or self.any_has(switch.off, role) or self.any_has(switch.toggle, role)
 
     @cython.cfunc
     @cython.nogil
@@ -482,17 +481,18 @@ class Rulebook:
     def is_hole(self, wall: cython.int) -> cython.bint:
         if self.relevance is not None and not self.relevance.can_break:
             return False
+        # A relaxation only supposes that the wall is gone, so that still counts as depending on the world.
+        self.world.was_read |= self.is_relaxed
         return self.forgets_holes or self.world.get(USED + wall)
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
-    def has_break(self) -> cython.bint:
+    def breaks_left(self) -> cython.double:
         if self.relevance is not None and not self.relevance.can_break:
-            return False
-        most: cython.double = min(self.mover.breaks + self.world.get(BOMBS_TAKEN), self.most_breaks)
-        return self.world.get(WALLS_BROKEN) < most
+            return 0
+        return min(self.mover.breaks + self.world.get(BOMBS_TAKEN), self.most_breaks) - self.world.get(WALLS_BROKEN)
 
     @cython.cfunc
     @cython.nogil
@@ -610,7 +610,7 @@ class Rulebook:
     def perform(self, move: Move) -> cython.int:
         """Change the world as a move does."""
         if move.action == MOVE:
-            if self.board.codes[move.cell] == CRUMBLE and not self.is_fixed and not self.is_relaxed:
+            if self.changes(move):
                 self.world.set(USED + move.cell, 1)
         elif move.action == BREAK:
             self.world.set(USED + move.cell, 1)
@@ -627,6 +627,32 @@ class Rulebook:
 
     @cython.cfunc
     @cython.nogil
+    @cython.exceptval(check=False)
+    def changes(self, move: Move) -> cython.bint:
+        """Tell whether `perform` would change anything."""
+        if move.action == PICKUP:
+            return self.gain_of(move.cell) != USED or self.records_all
+        if move.action == UNLOCK:
+            return not self.is_forgettable(move.cell)
+        if move.action == PRESS:
+            switch = self.tiles.rule_at(self.board, move.cell)
+            if self.is_relaxed:
+                return self.any_is(switch.on, False) or self.any_is(switch.toggle, False)
+            return self.any_is(switch.on, False) or self.any_is(switch.off, True) or self.any_has(switch.toggle, VARIES)
+        falls: cython.bint = self.board.codes[move.cell] == CRUMBLE and not self.is_fixed and not self.is_relaxed
+        return move.action == BREAK or (move.action == MOVE and falls)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def any_is(self, flags: cython.p_longlong, is_on: cython.bint) -> cython.bint:
+        for index in range(flags[0] if flags != cython.NULL else 0):
+            if self.roles_of(flags[1 + 2 * index]) & VARIES and self.is_set(flags[1 + 2 * index]) == is_on:
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(-1)
     def open_door(self, cell: cython.int) -> cython.int:
         group = self.tiles.rule_at(self.board, cell).group
@@ -639,10 +665,11 @@ class Rulebook:
     def pick_up(self, item: cython.int) -> cython.int:
         gain = self.gain_of(item)
         record = self.record_of(item, gain)
+        # A relaxed flood may come to one item by several moves.
+        if gain != USED and gain != record and not self.world.get(record):
+            self.world.add(gain, 1)
         if gain != USED or self.records_all:
             self.world.set(record, 1)
-        if gain != USED and gain != record:
-            self.world.add(gain, 1)
 
     @cython.cfunc
     @cython.nogil

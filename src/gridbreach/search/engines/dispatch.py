@@ -6,6 +6,8 @@ from math import inf, isclose
 
 from gridbreach.core import (
     ENGINES,
+    FEATURES,
+    MECHANIC_FEATURES,
     Board,
     CellPath,
     GaveUp,
@@ -14,7 +16,9 @@ from gridbreach.core import (
     RawPath,
     after_any_breaks,
     cheapest_path,
+    greedy_tour,
     intact_path,
+    replayed_path,
     tradeoff_paths,
     window_of,
 )
@@ -25,7 +29,10 @@ from gridbreach.model.route import Route
 from ..limits import undecided
 from .door_analysis import DoorAnalysis
 from .quest import Quest
+from .relevance import inventory_feature
 from .translate import solver_for
+
+Search = Callable[[], list[RawPath]]
 
 _ADVICE = "ask for less: fewer breaks, fewer stops, or fewer single-use keys and bombs on the map"
 # Up to this many items are each tested for lying too far off the way.
@@ -33,6 +40,7 @@ _FEW_ITEMS = 6
 # A first try at proving that there is no route gets this many states.
 _GLANCE = 2_000
 _SMALLEST_WINDOW = 32
+_MANY_STOPS = 16
 # With floor this dear, the planner's bounds may add up to infinity, which it reads as "no way".
 _OVERFLOWING_COST = 1e290
 
@@ -50,19 +58,20 @@ class RouteQuery:
         self.board, self.mover, self.doors = doors.board, doors.mover, doors
         self.quest, self.start, self.goals, self.max_states = quest, quest.start, quest.goals or [], max_states
         self.plain = doors.rules(doors.plain_kinds())
-        self.features = self.plain.features | doors.inventory_feature() | quest.features()
+        self.features = self.plain.features | inventory_feature(doors) | quest.features()
+        self.has_mechanics = bool(self.features & MECHANIC_FEATURES)
         self.whole, self.max_cost = self.plain.whole, inf
         # The cheapest route that can be played, of those found so far.
         self.best: RawPath | None = None
 
     def cheapest(self) -> list[Route]:
-        return self._answer(self._plain_cheapest if self._allows("label_astar") else self._cheapest)
+        return self._answer(self._plain_cheapest, self._cheapest, self._replayed)
 
     def intact(self) -> list[Route]:
-        return self._answer(self._plain_intact if self._allows("label_astar") else self._intact)
+        return self._answer(self._plain_intact, self._intact)
 
     def tradeoffs(self) -> list[Route]:
-        return self._answer(self._plain_tradeoffs if self._allows("label_astar") else self._tradeoffs)
+        return self._answer(self._plain_tradeoffs, self._tradeoffs)
 
     def route_of(self, path: RawPath) -> Route:
         return Route(path, self.mover, self.whole)
@@ -70,19 +79,39 @@ class RouteQuery:
     def _allows(self, engine: str) -> bool:
         return bool(ENGINES[engine].accepts(self.features))
 
-    def _answer(self, search: Callable[[], list[RawPath]]) -> list[Route]:
+    def _answer(
+        self, plain: Search, with_inventory: Search, shortcut: Callable[[], list[RawPath] | None] = lambda: None
+    ) -> list[Route]:
         try:
-            return [self.route_of(path) for path in search()]
+            paths = shortcut()
+            if paths is None and self._allows("label_astar"):
+                paths = plain()
+                # Over floor that costs nothing, a path may turn back beside the crumbling floor that it has left.
+                paths = paths if not self.has_mechanics or all(path.is_legal for path in paths) else None
+            return [self.route_of(path) for path in (with_inventory() if paths is None else paths)]
         except GaveUp as cause:
             raise undecided(cause, self.max_states, _ADVICE, self.route_of(self.best) if self.best else None) from None
 
     def _noted(self, paths: list[RawPath]) -> list[RawPath]:
         for path in paths:
-            if self.best is None or path.cost < self.best.cost:
+            if path.is_legal and (self.best is None or path.cost < self.best.cost):
                 self.best = path
         return paths
 
     # The grid searches.
+
+    def _open_goals(self) -> list[int]:
+        """Return the goals at which a route may end if nothing changes on the way."""
+        if self.features & FEATURES["conditional_tiles"] and self.quest.heeds_needs:
+            return list(filter(self.doors.rulebook().may_end_at, self.goals))
+        return self.goals
+
+    def _replayed(self) -> list[RawPath] | None:
+        if not self.has_mechanics or not self._allows("relaxed_replay"):
+            return None
+        # For a big body, `may_end` would look only at the anchor's cell.
+        goals = self._open_goals() if self.mover.size > 1 else self.goals
+        return replayed_path(self._relaxed(), self.doors.rulebook(), self.start, goals, self.max_cost)
 
     def _told(self, paths: list[CellPath]) -> list[RawPath]:
         rulebook = self.doors.rulebook()
@@ -90,15 +119,15 @@ class RouteQuery:
 
     def _plain_cheapest(self, max_cost: float | None = None) -> list[RawPath]:
         max_cost = self.max_cost if max_cost is None else max_cost
-        return self._told(cheapest_path(self.plain, self.start, self.goals, max_cost))
+        return self._told(cheapest_path(self.plain, self.start, self._open_goals(), max_cost))
 
     def _plain_intact(self) -> list[RawPath]:
-        return self._told(intact_path(self.plain, self.start, self.goals, self.max_cost))
+        return self._told(intact_path(self.plain, self.start, self._open_goals(), self.max_cost))
 
     def _plain_tradeoffs(self) -> list[RawPath]:
         found: list[CellPath] = []
         try:
-            return self._told(tradeoff_paths(self.plain, self.start, self.goals, self.max_cost, found))
+            return self._told(tradeoff_paths(self.plain, self.start, self._open_goals(), self.max_cost, found))
         except GaveUp:
             self._told(found[:1])
             raise
@@ -123,6 +152,14 @@ class RouteQuery:
     # The same questions with an inventory.
 
     def _cheapest(self) -> list[RawPath]:
+        if (
+            len(self.quest.stops) >= _MANY_STOPS
+            and self.mover.size == 1
+            and (self.quest.goals is None or self._open_goals())
+        ):
+            # The best tour may never be found, so have one in hand.
+            stops = list(self.quest.stops)
+            self._noted(greedy_tour(self.plain, self.doors.rulebook(), self.start, stops, self._open_goals()))
         if not self._allows("grid_bounds"):
             return self._planned(self.max_cost)
         relaxed = cheapest_path(self._relaxed(), self.start, self.goals, self.max_cost)

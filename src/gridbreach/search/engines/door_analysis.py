@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from gridbreach.core import DOOR_KINDS, FEATURES, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline
+from gridbreach.core import DOOR_KINDS, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline
 from gridbreach.model.encoding import BOMB, BOMB_IF, DOOR, KEY, KEY_IF
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
@@ -36,7 +36,8 @@ class DoorAnalysis:
         self._take_stock()
         wants_bombs = collects(mover) and not fixed and mover.breaks < self.board.walls()
         self.bombs = self.board.count(BOMB) + self.board.count(BOMB_IF) if wants_bombs else 0
-        self.starts_on_door = self.board.get(start)[0] == DOOR
+        code, tile_id = self.board.get(start)
+        self.starts_on_door, self.under_start = code == DOOR, int(tile_id) if code == DOOR else None
         self.opened = set(self._group_at(start))
         closed = {number: door for number, door in self.doors.items() if number not in self.opened}
         self.held = {number for number, door in closed.items() if not door.consumes and holds_key(mover, door)}
@@ -67,9 +68,6 @@ class DoorAnalysis:
 
     def rulebook(self, board: Board | None = None) -> Rulebook:
         return self.tiles.rulebook(board or self.board, self.mover, fixed=self.fixed)
-
-    def inventory_feature(self) -> int:
-        return FEATURES["inventory"] if self.bombs or self.need_memory() else 0
 
     def cells_of_key(self, name: str) -> list[int]:
         keys = [tile_id for tile_id, tile in self.tiles.by_id.items() if isinstance(tile, Key) and tile.name == name]

@@ -12,9 +12,10 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos, pos_of
 from gridbreach.model.route import Route, Step
+from gridbreach.model.step_rules import misfit
 from gridbreach.model.tiles import Floor
 
-from ..limits import NO_LIMIT
+from ..limits import DEFAULT_MAX_STATES
 from .dispatch import RouteQuery
 from .door_analysis import DoorAnalysis
 from .quest import Quest
@@ -67,8 +68,10 @@ class PerCellFollower:
         code, value = grid._board.get(cell)
         if code == SOLID or (code == DOOR and value not in self._held):
             return None
+        if self._mover.size > 1 and misfit(grid._board, grid._tiles(), pos_of(grid._board, cell), self._mover):
+            return None
         if code in (WALL, HARD_WALL):
             grid = grid.copy()
             grid[pos_of(grid._board, cell)] = Floor()
         doors = DoorAnalysis(grid, replace(self._mover, breaks=breaks), cell, fixed=True)
-        return next(iter(RouteQuery(doors, Quest(cell, self._goals), NO_LIMIT).cheapest()), None)
+        return next(iter(RouteQuery(doors, Quest(cell, self._goals), DEFAULT_MAX_STATES).cheapest()), None)

@@ -1,4 +1,4 @@
-"""Puts a question that needs an inventory to the planner, or else to the general engine, in their terms."""
+"""Puts a question that needs an inventory to the fastest solver that supports it, in that solver's terms."""
 
 from collections import Counter
 from typing import TypeAlias
@@ -8,6 +8,7 @@ from gridbreach.core import (
     ENGINES,
     FEATURES,
     Board,
+    ContractedSolver,
     GeneralSolver,
     Lock,
     MoveRules,
@@ -24,8 +25,9 @@ from gridbreach.model.tiles import Door, Key
 from ..limits import NO_LIMIT
 from .door_analysis import DoorAnalysis
 from .quest import Quest
+from .relevance import RelevanceAnalysis
 
-Solver: TypeAlias = PlannerSolver | GeneralSolver
+Solver: TypeAlias = PlannerSolver | ContractedSolver | GeneralSolver
 
 # The core counts keys in 30 bits. It reads an amount past that as "never".
 _NEVER = 2**30 + 1
@@ -40,8 +42,17 @@ def solver_for(
     rules = doors.rules(doors.planner_kinds(), board)
     limit = max_states if doors.offer_choices() or quest.stops or for_checking else NO_LIMIT
     locks, counters = _locks_and_counters(doors)
-    if not ENGINES["planner"].accepts(rules.features | FEATURES["inventory"] | quest.features()):
-        return general_solver(doors, quest, limit, board)
+    features = rules.features | FEATURES["inventory"] | quest.features()
+    if not ENGINES["planner"].accepts(features):
+        if not ENGINES["contracted"].accepts(features):
+            return general_solver(doors, quest, limit, board)
+        board = copy_of(board)
+        rules, rulebook = doors.rules(doors.planner_kinds(), board), doors.rulebook(board)
+        relevance = RelevanceAnalysis(
+            doors, watches_items=for_checking or quest.collect or quest.goals == []
+        ).relevance()
+        objective = objective_of(doors, quest, rules, rulebook)
+        return ContractedSolver(rules, rulebook, relevance, objective, quest.start, features, limit)
     if quest.shunned is not None:
         rules = doors.rules(doors.planner_kinds(), _without_keys(doors, board, quest.shunned))
     task = Task(rules, quest.start, quest.goals or [], list(quest.stops) or None, locks, counters, quest.most_breaks)

@@ -1,0 +1,432 @@
+"""Floods over the contracted graph, in the rulebook's current world."""
+
+import cython
+from cython.cimports.libc.string import memset
+
+if not cython.compiled:
+    from ..containers.memory import Arena, IntVector, take_bytes, take_ints
+    from ..domain.cell_codes import CRUMBLE, GATE, KEY, KEY_IF, LOOT_IF, SWITCH, is_wall
+    from ..domain.features import TAKING_FREE_GAINS
+    from ..domain.moves import ENDLESS
+    from ..interrupts import count_work
+    from ..rules.objective import Objective
+    from ..rules.reached import TAKEN
+    from ..rules.relevance import ENDING, HARMFUL, VARIES, VOLATILE
+    from ..rules.transitions import AT_REST, BREAK, FIRST_LINK, MOVE, NO_ACTION, PICKUP, PRESS, UNLOCK, Move, Rulebook
+    from ..rules.world import KEYS_GAINED, LOOT_TAKEN, USED, VARIABLE_KIND
+    from .graph import ContractedGraph
+
+# What `area` takes on its way. Nothing; the gains that can never take a move away; those that cannot end a play sooner
+# either; and those of them that can moreover never be lost or used up by a later move.
+TAKE_NOTHING = cython.declare(cython.int, 0)
+TAKE_HARMLESS = cython.declare(cython.int, 1)
+TAKE_UNENDING = cython.declare(cython.int, 2)
+TAKE_LASTING = cython.declare(cython.int, 3)
+
+
+@cython.final
+@cython.cclass
+class AreaFlood:
+    """A move is *quiet* if it changes nothing, and *lasting* if nothing that may happen later can take it away.
+
+    An area is the nodes that quiet, lasting moves join both ways. So it can grow, and never comes apart.
+    """
+
+    arena: Arena
+    graph: ContractedGraph
+    rulebook: Rulebook
+    objective: Objective
+    takes_gains: cython.bint
+    # Whether some goal lies on the way to somewhere, so that a play which ends sooner may miss something.
+    goals_block: cython.bint
+
+    # A node's mark is `generation` once this flood has reached it.
+    marks: cython.p_int
+    generation: cython.int
+    reached: IntVector
+    # The arcs that lead out of what was reached; and those that take a break, until it is their turn.
+    frontier: IntVector
+    walls: IntVector
+    # The lowest node reached, among those that `can_name` an area.
+    name: cython.int
+    can_name: cython.p_uchar
+    # Unless this is NULL, each item with `needs` that a move could take gets TAKEN in it.
+    taken: cython.p_uchar
+    # In a relaxed flood, a node whose item or switch counts for nothing; and per node, the round in which its key is.
+    banned: cython.int
+    rounds: cython.p_int
+    keys: IntVector
+
+    def __init__(
+        self, graph: ContractedGraph, rulebook: Rulebook, objective: Objective, features: cython.ulonglong
+    ) -> None:
+        self.arena, self.graph, self.rulebook, self.objective = Arena(), graph, rulebook, objective
+        self.reached, self.frontier, self.walls, self.keys = IntVector(), IntVector(), IntVector(), IntVector()
+        self.marks, self.can_name = take_ints(self.arena, graph.count), take_bytes(self.arena, graph.count)
+        self.takes_gains = TAKING_FREE_GAINS.accepts(features)
+        for node in range(1, graph.count):
+            self.can_name[node] = True
+            self.goals_block |= graph.is_goal(node) and not objective.roams and not self.is_dead_end(node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_dead_end(self, node: cython.int) -> cython.bint:
+        """Tell whether a node leads only back to the one node that leads to it."""
+        arc = self.graph.arcs + self.graph.first_arc[node]
+        return not arc.tail or (not arc.next and arc.twin != 0 and self.graph.arcs_in[node] == 1 and arc.head != node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def has_reached(self, node: cython.int) -> cython.bint:
+        return self.marks[node] == self.generation
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def reach(self, node: cython.int) -> cython.int:
+        self.marks[node] = self.generation
+        self.reached.push(node)
+        if self.can_name[node] and node < self.name:
+            self.name = node
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def begin(self, node: cython.int) -> cython.int:
+        if self.generation == 1 << 30:
+            memset(self.marks, 0, 4 * self.graph.count)
+            self.generation = 0
+        self.generation += 1
+        self.reached.size = self.frontier.size = self.walls.size = 0
+        self.name = self.graph.count
+        self.reach(node)
+
+    # One move.
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def would_take(self, cell: cython.int) -> cython.bint:
+        """Tell whether entering a cell would take an item that has `needs`, if it were still there."""
+        has_needs: cython.bint = KEY_IF <= self.graph.board.codes[cell] <= LOOT_IF
+        return has_needs and self.rulebook.mover.collects and self.rulebook.is_triggered(cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def try_exit(self, exit_index: cython.int) -> Move:
+        """Return an exit's move, with no action if it cannot be made, and leave the rulebook saying if it lasts."""
+        self.rulebook.read_volatile = False
+        move = self.rulebook.move(self.graph.exits[exit_index].origin, self.graph.exits[exit_index].way)
+        if not self.objective.allows(self.rulebook, move):
+            move.action = NO_ACTION
+        elif self.taken != cython.NULL and not self.rulebook.is_relaxed and self.would_take(move.cell):
+            self.taken[move.cell] |= TAKEN
+        return move
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def try_arc(self, arc: cython.int) -> Move:
+        """Return one of an arc's moves that can be made, and a lasting one if there is any."""
+        best: Move = Move(NO_ACTION, 0, 0, 0, 0)
+        exit_index = self.graph.arcs[arc].first_exit
+        while exit_index:
+            move = self.try_exit(exit_index)
+            if move.action != NO_ACTION:
+                if not self.rulebook.read_volatile:
+                    return move
+                best = move
+            exit_index = self.graph.exits[exit_index].next
+        self.rulebook.read_volatile = True
+        return best
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_open(self, arc: cython.int) -> cython.bint:
+        """Tell whether an arc has a quiet, lasting move."""
+        if self.graph.arcs[arc].is_static:
+            return True
+        move = self.try_arc(arc)
+        return not self.rulebook.read_volatile and not self.objective.changes(self.rulebook, move)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def is_free_gain(self, move: Move, taking: cython.int) -> cython.bint:
+        """Tell whether a move that changes the world spends nothing, and is one that `taking` allows."""
+        bad: cython.int = HARMFUL | (ENDING if taking >= TAKE_UNENDING and self.goals_block else 0)
+        if (
+            not taking
+            or self.rulebook.board.codes[move.cell] == CRUMBLE
+            or (bad & ENDING and self.objective.stops.cells.size)
+        ):
+            return False
+        rule = self.rulebook.tiles.rule_at(self.rulebook.board, move.cell)
+        if move.action == BREAK:
+            return (
+                self.rulebook.mover.breaks >= self.rulebook.board.walls()
+                and self.rulebook.most_breaks >= ENDLESS
+                and not (self.rulebook.relevance.holes_harm)
+            )
+        if move.action == UNLOCK:
+            is_lasting: cython.bint = taking < TAKE_LASTING or not self.rulebook.roles_of(rule.name) & VOLATILE
+            is_harmful: cython.bint = (
+                self.rulebook.tile_roles[self.rulebook.tiles.id_at(self.rulebook.board, move.cell)] & HARMFUL
+            )
+            return is_lasting and not is_harmful and not (rule.consumes and self.rulebook.roles_of(rule.name) & VARIES)
+        if move.action == PRESS:
+            only_sets: cython.bint = not self.rulebook.any_has(rule.off, VARIES) and not self.rulebook.any_has(
+                rule.toggle, VARIES
+            )
+            return only_sets and not self.rulebook.any_has(rule.on, bad)
+        gain = self.rulebook.gain_of(move.cell) if move.action == PICKUP else USED
+        if gain == LOOT_TAKEN:
+            return not bad & ENDING
+        return not 0 <= gain - KEYS_GAINED < VARIABLE_KIND or not self.rulebook.roles_of(gain - KEYS_GAINED) & bad
+
+    # The floods.
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def area(self, node: cython.int, taking: cython.int) -> cython.int:
+        """Flood the area round a node, and return the node that names it. A goal is an area by itself."""
+        self.begin(node)
+        taking *= self.takes_gains
+        done: cython.int = 0
+        has_gained: cython.bint = False
+        while done < self.reached.size:
+            while done < self.reached.size:
+                arc = self.graph.first_arc[self.reached.items[done]]
+                done += 1
+                while arc:
+                    count_work(cython.address(self.graph.interrupts), 4)
+                    head = self.graph.arcs[arc].head
+                    if not self.has_reached(head) or head == self.graph.arcs[arc].tail:
+                        has_gained |= self.meet(arc, taking)
+                    arc = self.graph.arcs[arc].next
+            while has_gained and done == self.reached.size:
+                has_gained = self.meet_frontier_again(taking)
+        return self.name if self.name < self.graph.count else node
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def meet(self, arc: cython.int, taking: cython.int) -> cython.bint:
+        """Take an arc's head into the area, or else put the arc on the frontier. Tell whether the world changed."""
+        ends = self.graph.arcs[arc]
+        if (
+            ends.twin
+            and ends.head != ends.tail
+            and not self.graph.is_goal(ends.head)
+            and not self.graph.is_goal(ends.tail)
+        ):
+            if ends.is_static:
+                if self.is_open(ends.twin):
+                    return self.reach(ends.head)
+            else:
+                move = self.try_arc(arc)
+                if not self.rulebook.read_volatile:
+                    changes = self.objective.changes(self.rulebook, move)
+                    if (not changes or self.is_free_gain(move, taking)) and self.is_open(ends.twin):
+                        self.objective.perform(self.rulebook, move)
+                        self.reach(ends.head)
+                        return changes
+        self.frontier.push(arc)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def meet_frontier_again(self, taking: cython.int) -> cython.bint:
+        waiting, self.frontier.size = self.frontier.size, 0
+        has_gained: cython.bint = False
+        # Each arc puts back at most itself, so none is overwritten before its turn.
+        for index in range(waiting):
+            count_work(cython.address(self.graph.interrupts), 4)
+            arc = self.graph.arcs + self.frontier.items[index]
+            if not self.has_reached(arc.head) or arc.head == arc.tail:
+                has_gained |= self.meet(self.frontier.items[index], taking)
+        return has_gained
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def spread_surely(self, breaks: cython.int, targets: cython.p_uchar) -> cython.bint:
+        """Go on from the last area by any lasting moves that spend nothing, or at most so many harmless breaks.
+
+        All that this reaches, some play does. Tell whether that is a win, or one of `targets` unless that is NULL.
+        """
+        done: cython.int = 0
+        is_found: cython.bint = False
+        self.walls.size = 0
+        while done < self.reached.size:
+            node = self.reached.items[done]
+            done += 1
+            is_found |= targets != cython.NULL and targets[node] != 0
+            is_found |= self.is_sure_win(node)
+            if is_found and targets != cython.NULL:
+                return True
+            arc = 0 if self.may_end_play(node) else self.graph.first_arc[node]
+            while arc:
+                count_work(cython.address(self.graph.interrupts), 4)
+                if not self.has_reached(self.graph.arcs[arc].head):
+                    self.follow_surely(arc, breaks)
+                arc = self.graph.arcs[arc].next
+            if done == self.reached.size and breaks:
+                breaks -= 1
+                self.reach_walls()
+        return is_found
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def follow_surely(self, arc: cython.int, breaks: cython.int) -> cython.int:
+        if self.graph.arcs[arc].is_static:
+            return self.reach(self.graph.arcs[arc].head)
+        move = self.try_arc(arc)
+        if self.rulebook.read_volatile:
+            return 0
+        if move.action == BREAK:
+            if breaks and not self.rulebook.relevance.holes_harm:
+                self.walls.push(self.graph.arcs[arc].head)
+        elif not self.objective.changes(self.rulebook, move) or self.is_free_gain(move, TAKE_LASTING):
+            self.reach(self.graph.arcs[arc].head)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def reach_walls(self) -> cython.int:
+        while self.walls.size:
+            node = self.walls.pop()
+            if not self.has_reached(node):
+                self.reach(node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_sure_win(self, node: cython.int) -> cython.bint:
+        self.rulebook.read_volatile = False
+        return self.is_win(node) and not self.rulebook.read_volatile
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_win(self, node: cython.int) -> cython.bint:
+        may_win: cython.bint = self.graph.is_goal(node) or not self.objective.needs_goal
+        return may_win and self.objective.is_win(self.rulebook, self.graph.cell_of(node))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def may_end_play(self, node: cython.int) -> cython.bint:
+        return self.graph.is_goal(node) and not self.objective.roams
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def spread_relaxed(self, node: cython.int, counts_breaks: cython.bint) -> cython.bint:
+        """Reach all that any play from a node does, and maybe more, and tell whether that may be a win.
+
+        Nothing is used up, but with `counts_breaks` no node is reached that lies behind more walls than there are
+        breaks. Keys count from the round after they are found. The world is left as the relaxation made it.
+        """
+        forgot = self.rulebook.forgets_holes
+        self.rulebook.is_relaxed, self.rulebook.forgets_holes = True, self.rulebook.relevance.can_break
+        self.begin(node)
+        self.keys.size = 0
+        done: cython.int = 0
+        round_number: cython.int = 1
+        spent: cython.int = 0
+        while True:
+            has_grown: cython.bint = False
+            while done < self.reached.size:
+                node = self.reached.items[done]
+                done += 1
+                is_end: cython.bint = self.graph.is_goal(node) and self.objective.ends_play(
+                    self.rulebook, self.graph.cell_of(node)
+                )
+                arc = 0 if is_end else self.graph.first_arc[node]
+                while arc:
+                    has_grown |= self.follow_relaxed(arc, round_number, forgot)
+                    arc = self.graph.arcs[arc].next
+            if not has_grown and self.walls.size and self.rulebook.breaks_left() > spent * counts_breaks:
+                spent += 1
+                self.reach_walls()
+                continue
+            if not has_grown and not self.keys.size:
+                break
+            if not has_grown:
+                round_number += 1
+                while self.keys.size:
+                    self.objective.perform(self.rulebook, Move(PICKUP, self.keys.pop(), AT_REST, 0, 0))
+            while self.follow_frontier_relaxed(round_number, forgot):
+                pass
+        self.rulebook.is_relaxed, self.rulebook.forgets_holes = False, forgot
+        for index in range(self.reached.size):
+            node = self.reached.items[index]
+            if self.is_win(node):
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def follow_frontier_relaxed(self, round_number: cython.int, are_walls_free: cython.bint) -> cython.bint:
+        waiting, self.frontier.size = self.frontier.size, 0
+        has_grown: cython.bint = False
+        for index in range(waiting):
+            has_grown |= self.follow_relaxed(self.frontier.items[index], round_number, are_walls_free)
+        return has_grown
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def follow_relaxed(self, arc: cython.int, round_number: cython.int, are_walls_free: cython.bint) -> cython.bint:
+        """Follow an arc, and keep it on the frontier if it may yet do more. Tell whether the world grew."""
+        count_work(cython.address(self.graph.interrupts), 4)
+        head = self.graph.arcs[arc].head
+        cell = self.graph.cell_of(head)
+        code = self.graph.board.codes[cell]
+        if self.graph.arcs[arc].is_static or (
+            self.has_reached(head) and not (SWITCH <= code <= LOOT_IF and code != GATE)
+        ):
+            if not self.has_reached(head):
+                self.reach(head)
+            return False
+        move = self.try_arc(arc)
+        if move.action == NO_ACTION or (move.action == MOVE and SWITCH <= code <= LOOT_IF and code != GATE):
+            self.frontier.push(arc)
+        if move.action == NO_ACTION:
+            return False
+        if is_wall(code) and move.way < FIRST_LINK and not are_walls_free and not self.rulebook.world.get(USED + cell):
+            self.walls.push(head)
+            move.action = MOVE
+        elif not self.has_reached(head):
+            self.reach(head)
+        is_key: cython.bint = move.action == PICKUP and (code == KEY or code == KEY_IF)
+        if is_key and self.rounds != cython.NULL:
+            if self.rounds[head]:
+                return False
+            self.rounds[head] = round_number
+        if head == self.banned or self.objective.ends_play(self.rulebook, cell):
+            return False
+        if is_key and self.rounds != cython.NULL:
+            return self.keys.push(cell)
+        changes = self.objective.changes(self.rulebook, move)
+        self.objective.perform(self.rulebook, move)
+        return changes

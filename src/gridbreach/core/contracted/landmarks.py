@@ -1,0 +1,225 @@
+"""A lower bound on the cost that is left, from landmarks: the items, switches and stops that every win must visit.
+
+Costs are those of the delete relaxation. The bound is the way to the nearest landmark that is left, a spanning tree
+of those, and the way on to a goal.
+"""
+
+import cython
+from cython.cimports.libc.math import INFINITY
+
+if not cython.compiled:
+    from ..containers.binary_heap import BinaryHeap, key_of
+    from ..containers.memory import Arena, IntVector, take_doubles, vector_of
+    from ..domain.cell_codes import BOMB, GATE, KEY, LOOT, LOOT_IF, SWITCH
+    from ..domain.jump_bitmaps import lowest_bit
+    from ..interrupts import count_work
+    from ..rules.relevance import VOLATILE
+    from ..rules.transitions import AT_REST, NO_ACTION, Rulebook, stance
+    from .flood import AreaFlood
+    from .graph import GOAL_CELL, SPECIAL
+    from .walks import Walks
+
+MOST_LANDMARKS = cython.declare(cython.int, 64)
+# Each candidate takes a flood of the whole graph.
+MOST_CANDIDATES = cython.declare(cython.int, 400)
+
+# Per world: a bit for each landmark that is left, and the bound from the first of them on; negative until it is known.
+Remainder = cython.struct(left=cython.ulonglong, cost=cython.double)
+
+
+@cython.final
+@cython.cclass
+class LandmarkBound:
+    arena: Arena
+    walks: Walks
+    flood: AreaFlood
+    count: cython.int
+    cells: cython.int[64]
+    # Per waypoint: the cost to each landmark, and last the cost to a goal.
+    costs: cython.p_double
+    # Between two landmarks, by the cheaper way round; and from each to a goal.
+    between: cython.p_double
+    onward: cython.double[64]
+
+    def __init__(self, walks: Walks, flood: AreaFlood, start: cython.int) -> None:
+        """The flood must be over the walks' graph, and the start must be waypoint 1."""
+        self.arena, self.walks, self.flood = Arena(), walks, flood
+        # Triples of (waypoint, place among `prices`, next), in a list for each waypoint that they lead to.
+        arrivals: IntVector = vector_of([0, 0, 0])
+        first_arrival: IntVector = vector_of([0, 0])
+        prices: IntVector = vector_of([0, 0])
+        frontier: BinaryHeap = BinaryHeap()
+        with cython.nogil:
+            self.find_landmarks(start)
+            self.reverse_walks(start, arrivals, first_arrival, prices)
+            waypoints, width = walks.waypoints.count + 1, self.count + 1
+            walks.memory.spend(8.0 * waypoints * width)
+            self.costs = take_doubles(self.arena, cython.cast(cython.longlong, waypoints) * width)
+            for column in range(width):
+                self.fill_column(column, arrivals, first_arrival, prices, frontier)
+            self.measure_landmarks()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def find_landmarks(self, start: cython.int) -> cython.int:
+        """A node is a landmark if the relaxation cannot win without what entering it does."""
+        tried: cython.int = 0
+        for node in range(1, self.flood.graph.count):
+            cell = self.flood.graph.cell_of(node)
+            code = self.flood.graph.board.codes[cell]
+            is_gain: cython.bint = code == KEY or code == BOMB or code == LOOT or SWITCH <= code <= LOOT_IF
+            is_stop: cython.bint = self.flood.objective.stop_anchors.holds(cell)
+            if (
+                not (is_gain or is_stop)
+                or code == GATE
+                or self.flood.graph.roles[cell] < SPECIAL
+                or self.flood.graph.arrivals_at(cell) != 1
+            ):
+                continue
+            self.flood.objective.begin(self.flood.rulebook, start)
+            if code == SWITCH and self.flood.rulebook.sets_any(cell, VOLATILE):
+                continue
+            tried += 1
+            self.flood.banned = node
+            if not self.flood.spread_relaxed(self.flood.graph.node_at(stance(start, AT_REST)), False):
+                self.cells[self.count] = cell
+                self.count += 1
+            self.flood.banned = 0
+            if self.count == MOST_LANDMARKS or tried == MOST_CANDIDATES:
+                break
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def reverse_walks(
+        self, start: cython.int, arrivals: IntVector, first_arrival: IntVector, prices: IntVector
+    ) -> cython.int:
+        """Measure every waypoint that the relaxation reaches, and list the walks into each with their costs."""
+        self.flood.objective.begin(self.flood.rulebook, start)
+        self.flood.spread_relaxed(self.flood.graph.node_at(stance(start, AT_REST)), False)
+        self.flood.rulebook.is_relaxed, self.flood.rulebook.forgets_holes = (
+            True,
+            self.flood.rulebook.relevance.can_break,
+        )
+        waypoint: cython.int = 0
+        while waypoint < self.walks.waypoints.count:
+            waypoint += 1
+            if not self.flood.has_reached(self.flood.graph.node_at(self.walks.stance_of(waypoint))):
+                continue
+            first = self.walks.first_from(waypoint)
+            while first_arrival.size <= self.walks.waypoints.count:
+                first_arrival.push(0)
+            for index in range(first, self.walks.end_of(waypoint)):
+                count_work(cython.address(self.flood.graph.interrupts), 4)
+                walk = self.walks.walks + index
+                move = self.flood.rulebook.move(walk.origin, walk.way)
+                if move.action != NO_ACTION:
+                    self.walks.memory.spend(20)
+                    arrivals.push(waypoint)
+                    arrivals.push(prices.size // 2)
+                    arrivals.push(first_arrival.items[walk.target])
+                    first_arrival.items[walk.target] = arrivals.size - 3
+                    prices.reserve(prices.size + 2)
+                    cython.cast(cython.p_double, prices.items)[prices.size // 2] = walk.cost + move.cost
+                    prices.size += 2
+        self.flood.rulebook.is_relaxed = self.flood.rulebook.forgets_holes = False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def fill_column(
+        self, column: cython.int, arrivals: IntVector, first_arrival: IntVector, prices: IntVector, frontier: BinaryHeap
+    ) -> cython.int:
+        """Run Dijkstra's backward, from one landmark or from the goals."""
+        costs = self.costs + column
+        width: cython.longlong = self.count + 1
+        for waypoint in range(1, self.walks.waypoints.count + 1):
+            cell: cython.int = self.walks.stance_of(waypoint) >> 3
+            is_goal: cython.bint = self.flood.graph.roles[cell] == GOAL_CELL or not self.flood.objective.needs_goal
+            costs[waypoint * width] = (
+                0 if (cell == self.cells[column] if column < self.count else is_goal) else INFINITY
+            )
+            if costs[waypoint * width] == 0:
+                frontier.push(0, 0, waypoint)
+        while frontier.size:
+            key = frontier.entries[0].key
+            waypoint = frontier.pop()
+            so_far = costs[waypoint * width]
+            entry = first_arrival.items[waypoint] if key == key_of(so_far, True) else 0
+            while entry:
+                count_work(cython.address(self.flood.graph.interrupts), 2)
+                before = arrivals.items[entry]
+                cost = min(so_far + cython.cast(cython.p_double, prices.items)[arrivals.items[entry + 1]], 1e308)
+                if cost < costs[before * width]:
+                    costs[before * width] = cost
+                    frontier.push(key_of(cost, True), 0, before)
+                entry = arrivals.items[entry + 2]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def measure_landmarks(self) -> cython.int:
+        self.between = take_doubles(self.arena, self.count * self.count)
+        for one in range(self.count):
+            self.onward[one] = INFINITY
+            for other in range(self.count):
+                self.between[one * self.count + other] = INFINITY
+        for waypoint in range(1, self.walks.waypoints.count + 1):
+            costs = self.costs_from(waypoint)
+            for one in range(self.count):
+                if self.walks.stance_of(waypoint) >> 3 == cython.cast(cython.uint, self.cells[one]):
+                    self.onward[one] = costs[self.count]
+                    for other in range(self.count):
+                        cost = min(costs[other], self.between[one * self.count + other])
+                        self.between[one * self.count + other] = self.between[other * self.count + one] = cost
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def costs_from(self, waypoint: cython.longlong) -> cython.p_double:
+        return self.costs + waypoint * (self.count + 1)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def remainder(self, rulebook: Rulebook) -> Remainder:
+        """Return what is left in a rulebook's world. The tree is found by Prim's algorithm."""
+        outside = cython.declare(cython.int[64])
+        gaps = cython.declare(cython.double[64])
+        remainder: Remainder = Remainder(0, 0)
+        size: cython.int = 0
+        last: cython.double = INFINITY
+        for landmark in range(self.count):
+            cell = self.cells[landmark]
+            is_stop = self.flood.objective.stop_anchors.holds(cell)
+            if self.flood.objective.has_new_stop(rulebook, cell) if is_stop else rulebook.changes(rulebook.entry(cell)):
+                remainder.left |= cython.cast(cython.ulonglong, 1) << landmark
+                outside[size], gaps[size], size = landmark, INFINITY, size + 1
+                last = min(last, self.onward[landmark])
+        remainder.cost = last if size else 0
+        # The landmark that joined the tree last stands just past those outside.
+        for count in range(size - 1, 0, -1):
+            nearest: cython.int = 0
+            for index in range(count):
+                gaps[index] = min(gaps[index], self.between[outside[count] * self.count + outside[index]])
+                nearest = index if gaps[index] < gaps[nearest] else nearest
+            remainder.cost += gaps[nearest]
+            outside[nearest], outside[count - 1] = outside[count - 1], outside[nearest]
+            gaps[nearest] = gaps[count - 1]
+        return remainder
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def bound(self, waypoint: cython.int, remainder: Remainder) -> cython.double:
+        costs, left = self.costs_from(waypoint), remainder.left
+        nearest: cython.double = INFINITY if left else 0
+        farthest = costs[self.count]
+        while left:
+            landmark = lowest_bit(left)
+            left &= left - 1
+            nearest, farthest = min(nearest, costs[landmark]), max(farthest, costs[landmark] + self.onward[landmark])
+        return max(nearest + remainder.cost, farthest)

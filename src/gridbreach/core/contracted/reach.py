@@ -1,0 +1,111 @@
+"""All that some play reaches and takes."""
+
+import cython
+
+if not cython.compiled:
+    from ..containers.binary_heap import BinaryHeap
+    from ..containers.memory import Arena, take_bytes
+    from ..containers.state_registry import MemoryBudget
+    from ..domain.moves import ENDLESS
+    from ..interrupts import count_work
+    from ..rules.reached import TAKEN, ReachedCells
+    from ..rules.transitions import AT_REST, PICKUP, stance
+    from .flood import TAKE_NOTHING, TAKE_UNENDING, AreaFlood
+    from .graph import SPECIAL, ContractedGraph
+    from .winnability import AreaSpace
+
+
+@cython.final
+@cython.cclass
+class ReachSearch:
+    """Tries choices only while the relaxed flood promises something that is wanted and has not been found."""
+
+    arena: Arena
+    flood: AreaFlood
+    graph: ContractedGraph
+    states: AreaSpace
+    result: ReachedCells
+    # Per node: whether it has been reached, and whether that is asked.
+    seen: cython.p_uchar
+    wanted: cython.p_uchar
+    pending: BinaryHeap
+
+    def __init__(self, flood: AreaFlood, memory: MemoryBudget, cells: list[int] | None) -> None:
+        """`cells` are the anchors that are asked about, or None for all."""
+        self.arena, self.flood, self.graph, self.states = Arena(), flood, flood.graph, AreaSpace(flood, memory)
+        self.result, self.pending = ReachedCells(self.graph.board), BinaryHeap()
+        self.seen, self.wanted = take_bytes(self.arena, self.graph.count), take_bytes(self.arena, self.graph.count)
+        flood.taken = self.result.cells
+        for node in range(1, self.graph.count if cells is None else 0):
+            self.wanted[node] = True
+        for number in cells or []:
+            cell: cython.int = number
+            for arrival in range(8 if self.graph.roles[cell] else 0):
+                if self.graph.arrivals_at(cell) >> arrival & 1:
+                    self.wanted[self.graph.node_at(stance(cell, arrival))] = True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def run(self, start: cython.int) -> cython.int:
+        self.flood.rulebook.world.size = 0
+        self.result.cells[start] = TAKEN * (self.flood.rulebook.entry(start).action == PICKUP)
+        self.flood.objective.begin(self.flood.rulebook, start)
+        self.queue(self.graph.node_at(stance(start, AT_REST)))
+        while self.pending.size:
+            state = self.pending.pop()
+            self.flood.area(self.states.load(state), TAKE_NOTHING)
+            self.flood.spread_surely(cython.cast(cython.int, self.flood.rulebook.breaks_left()), cython.NULL)
+            self.note_reached()
+            if self.is_promising(state):
+                for index in range(self.states.list_choices(state)):
+                    self.queue(self.states.choose(state, self.states.choices.items[index]))
+        for cell in range(self.graph.board.size):
+            if self.graph.roles[cell] and self.is_seen(cell):
+                count_work(cython.address(self.graph.interrupts), 1)
+                self.result.cover(cell, self.flood.rulebook.mover.size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def queue(self, node: cython.int) -> cython.int:
+        area = self.flood.area(node, TAKE_UNENDING)
+        self.note_reached()
+        known = self.states.space.states.count
+        state = self.states.save(area)
+        if state > known:
+            self.states.space.memory.spend(16)
+            self.pending.push(ENDLESS - self.flood.rulebook.world.size, 0, state)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def note_reached(self) -> cython.void:
+        for index in range(self.flood.reached.size):
+            self.seen[self.flood.reached.items[index]] = True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_seen(self, cell: cython.int) -> cython.bint:
+        if self.graph.roles[cell] < SPECIAL:
+            return self.seen[self.graph.node_at(stance(cell, AT_REST))]
+        arrivals = self.graph.arrivals_at(cell)
+        for arrival in range(8):
+            if arrivals >> arrival & 1 and self.seen[self.graph.node_at(stance(cell, arrival))]:
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def is_promising(self, state: cython.int) -> cython.bint:
+        self.flood.spread_relaxed(self.states.load(state), True)
+        for index in range(self.flood.reached.size):
+            node = self.flood.reached.items[index]
+            cell = self.graph.cell_of(node)
+            may_be_taken: cython.bint = not self.result.cells[cell] & TAKEN and self.flood.would_take(cell)
+            if self.wanted[node] and (may_be_taken or not self.seen[node]):
+                return True
+        return False

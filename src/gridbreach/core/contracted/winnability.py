@@ -1,0 +1,157 @@
+"""Whether a level can be won from a state. A state is an area and a world, and its successors are the choices."""
+
+import cython
+
+if not cython.compiled:
+    from ..containers.binary_heap import BinaryHeap
+    from ..containers.memory import IntVector
+    from ..containers.state_registry import MemoryBudget
+    from ..domain.moves import ENDLESS
+    from ..explicit.state_space import StateSpace
+    from ..rules.transitions import NO_ACTION
+    from .flood import TAKE_HARMLESS, TAKE_NOTHING, AreaFlood
+    from .graph import ContractedGraph
+
+UNKNOWN = cython.declare(cython.int, 0)
+WINNABLE = cython.declare(cython.int, -1)
+HOPELESS = cython.declare(cython.int, -2)
+
+
+@cython.final
+@cython.cclass
+class AreaSpace:
+    """Numbers the states of one search."""
+
+    space: StateSpace
+    flood: AreaFlood
+    graph: ContractedGraph
+    # What `list_choices` last found: an exit each.
+    choices: IntVector
+
+    def __init__(self, flood: AreaFlood, memory: MemoryBudget) -> None:
+        self.space, self.flood, self.graph = StateSpace(flood.rulebook, flood.objective, memory), flood, flood.graph
+        self.choices = IntVector()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def save(self, area: cython.int) -> cython.int:
+        """Return the state of the area that was last flooded."""
+        # A state of a large map takes long to look at, so it counts for more.
+        self.space.memory.spend(self.flood.reached.size / 16.0)
+        # Several searches share the rulebook, so no number of a world can be taken on trust.
+        self.space.loaded = 0
+        return self.space.state_at(self.graph.stances[area])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def load(self, state: cython.int) -> cython.int:
+        """Give the rulebook a state's world, and return a node of its area."""
+        self.space.loaded = 0
+        self.space.load(state)
+        return self.graph.node_at(self.space.stance_of(state))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def list_choices(self, state: cython.int) -> cython.int:
+        """List a move that can be made for each arc out of an area; one that is not accepted, if there is any."""
+        node = self.load(state)
+        self.choices.size = 0
+        self.flood.area(node, TAKE_NOTHING)
+        if self.graph.is_goal(node) and self.flood.objective.ends_play(self.flood.rulebook, self.graph.cell_of(node)):
+            return 0
+        for index in range(self.flood.frontier.size):
+            arc = self.graph.arcs + self.flood.frontier.items[index]
+            exit_index = 0 if self.flood.has_reached(arc.head) and arc.head != arc.tail else arc.first_exit
+            chosen: cython.int = 0
+            while exit_index:
+                move = self.flood.try_exit(exit_index)
+                if move.action != NO_ACTION:
+                    chosen = exit_index
+                    if not self.flood.objective.accepted.holds(move.cell):
+                        break
+                exit_index = self.graph.exits[exit_index].next
+            if chosen:
+                self.choices.push(chosen)
+        return self.choices.size
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def choose(self, state: cython.int, exit_index: cython.int) -> cython.int:
+        """Make a move in a state's world, and return the node that it leads to."""
+        self.load(state)
+        self.flood.objective.perform(self.flood.rulebook, self.flood.try_exit(exit_index))
+        return self.graph.node_at(self.graph.exits[exit_index].target)
+
+
+@cython.final
+@cython.cclass
+class Winnability:
+    """A greedy search that remembers every verdict. What is free never hurts, so each state has taken all of that."""
+
+    states: AreaSpace
+    flood: AreaFlood
+    # Per state: its verdict, or the number of the search that last met it; and the state from which that did.
+    verdicts: IntVector
+    parents: IntVector
+    searches: cython.int
+    met: IntVector
+    frontier: BinaryHeap
+
+    def __init__(self, flood: AreaFlood, memory: MemoryBudget) -> None:
+        self.states, self.flood, self.frontier = AreaSpace(flood, memory), flood, BinaryHeap()
+        self.verdicts, self.parents, self.met = IntVector(), IntVector(), IntVector()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def wins(self, node: cython.int) -> cython.bint:
+        """Tell whether some play wins from a node in the rulebook's current world, which this changes."""
+        self.searches += 1
+        self.met.size = self.frontier.size = 0
+        won: cython.int = self.meet(0, node)
+        while self.frontier.size and not won:
+            state = self.frontier.pop()
+            if not self.flood.spread_relaxed(self.states.load(state), True):
+                continue
+            self.flood.area(self.states.load(state), TAKE_NOTHING)
+            if self.flood.spread_surely(cython.cast(cython.int, self.flood.rulebook.breaks_left()), cython.NULL):
+                won = state
+            for index in range(0 if won else self.states.list_choices(state)):
+                won = self.meet(state, self.states.choose(state, self.states.choices.items[index]))
+                if won:
+                    break
+        for index in range(0 if won else self.met.size):
+            self.verdicts.items[self.met.items[index]] = HOPELESS
+        is_won: cython.bint = won != 0
+        while won:
+            self.verdicts.items[won] = WINNABLE
+            won = self.parents.items[won]
+        return is_won
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def meet(self, parent: cython.int, node: cython.int) -> cython.int:
+        """Queue the state of a node in the current world, if it is new. Return it if it is known to win, or else 0."""
+        state = self.states.save(self.flood.area(node, TAKE_HARMLESS))
+        while self.verdicts.size <= state:
+            self.states.space.memory.spend(24)
+            self.verdicts.push(UNKNOWN)
+            self.parents.push(0)
+        verdict = self.verdicts.items[state]
+        if verdict == HOPELESS or verdict == self.searches:
+            return 0
+        self.parents.items[state] = parent
+        if verdict == WINNABLE or self.flood.objective.is_win(self.flood.rulebook, self.flood.graph.cell_of(node)):
+            return state
+        self.verdicts.items[state] = self.searches
+        self.met.push(state)
+        # The state in which most has happened goes first.
+        self.frontier.push(ENDLESS - self.flood.rulebook.world.size, 0, state)

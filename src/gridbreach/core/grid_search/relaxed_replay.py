@@ -1,0 +1,78 @@
+"""Routes past mechanics that turn out not to matter.
+
+With every mechanic as floor and no fences, no route gets dearer, and the fastest kernels apply. If the rulebook can
+play the best such route at the same cost, it is the best of all. Links make routes cheaper, so with those the route
+must also cost no more than walking to the nearest link and on from the nearest end of one.
+"""
+
+import cython
+from cython.cimports.libc.math import INFINITY
+
+if not cython.compiled:
+    from ..domain.geometry import octile
+    from ..domain.moves import COST_TOLERANCE, MoveRules, without_mechanics
+    from ..rules.path import RawPath, tell
+    from ..rules.tile_table import WiringTable, first_not_below, place_of
+    from ..rules.transitions import Rulebook, restarted
+    from .router import borrow_router, return_router
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def steps_to_nearest(
+    places: cython.p_ulonglong, count: cython.int, place: cython.ulonglong, diagonal: cython.int, most: cython.double
+) -> cython.double:
+    """Return the steps on open ground to the nearest of some places in reading order, or `most` if that is less."""
+    x, y = cython.cast(cython.int, place), cython.cast(cython.int, place >> 32)
+    middle = first_not_below(places, count, place)
+    for direction in range(-1, 2, 2):
+        index: cython.int = middle - (direction < 0)
+        while 0 <= index < count and abs(cython.cast(cython.int, places[index] >> 32) - y) < most:
+            across, down = cython.cast(cython.int, places[index]) - x, cython.cast(cython.int, places[index] >> 32) - y
+            most = min(most, octile(abs(across), abs(down), 1, diagonal))
+            index += direction
+    return most
+
+
+@cython.cfunc
+def least_by_link(
+    rules: MoveRules, wiring: WiringTable, start: cython.int, goals: list[int], most_steps: cython.double
+) -> cython.double:
+    """Return a lower bound on any route that takes a link. Looking no farther than `most_steps` keeps it quick."""
+    if not wiring.link_count or rules.size > 1:
+        return INFINITY
+    board, diagonal = rules.board, 1 if rules.headings == 8 else 2
+    steps = steps_to_nearest(wiring.origins, wiring.link_count, place_of(board, start), diagonal, most_steps)
+    if len(goals) == 1:
+        steps += steps_to_nearest(wiring.ends, wiring.link_count, place_of(board, goals[0]), diagonal, most_steps)
+    return steps * board.cheapest + wiring.cheapest_link
+
+
+@cython.ccall
+def replayed_path(
+    rules: MoveRules, rulebook: Rulebook, start: cython.int, goals: list[int], max_cost: cython.double
+) -> list[RawPath] | None:
+    """Return the cheapest path, or none, if the relaxation settles that; and otherwise None.
+
+    `rules` must let the mover through every door, and give it every break, that any play could.
+    """
+    if rulebook.tiles.cheapest < 1 or not goals:
+        return None
+    relaxed, wiring = without_mechanics(rules), rulebook.tiles.wiring
+    near: cython.double = 16 + 2 * rules.board.manhattan(start, goals[0])
+    router = borrow_router()
+    ceiling = least_by_link(rules, wiring, start, goals, near)
+    is_found = router.cheapest(relaxed, start, goals, min(max_cost, ceiling))
+    if not is_found and ceiling < max_cost and ceiling >= near * rules.board.cheapest:
+        ceiling = least_by_link(rules, wiring, start, goals, INFINITY)
+        is_found = router.cheapest(relaxed, start, goals, min(max_cost, ceiling))
+    is_out_of_reach: cython.bint = not is_found and (ceiling == INFINITY or ceiling > max_cost * (1 + 1e-9))
+    paths: list[RawPath] | None = [] if is_out_of_reach else None
+    # At the same cost, a route by a link might break fewer walls.
+    if is_found and (router.cost < ceiling or not router.breaks):
+        path = tell(restarted(rulebook), router.path, True)
+        if path.is_legal and path.may_end and path.cost <= router.cost * (1 + COST_TOLERANCE * (not rules.whole)):
+            paths = [path]
+    return_router(router, relaxed)
+    return paths

@@ -1,0 +1,215 @@
+"""The moves at irregular cells, for the grid searches: from rest to rest, in a world that stands still.
+
+A step, the slide that follows it and a forced link at its end make one macro move. So a search needs no more state
+than the cell, and can go on using its own inline rules wherever the board has no mark.
+"""
+
+import cython
+from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.stdlib import free
+
+if not cython.compiled:
+    from ..containers.memory import IntVector, grown
+    from ..domain.board import LINK_IN, Board
+    from ..domain.cell_codes import ICE
+    from ..domain.goals import Goals
+    from ..domain.moves import MoveRules
+    from ..interrupts import count_work
+    from .path import extend_path
+    from .tile_table import TileTable, cell_in, first_not_below, place_of
+    from .transitions import (
+        AT_REST,
+        BREAK,
+        FIRST_LINK,
+        NO_ACTION,
+        SLIDING,
+        Move,
+        Rulebook,
+        is_free_entry,
+        restarted,
+        stance,
+    )
+
+# `cell` is the other end. The move takes so many `steps` by `way`, and then the link `last_way` unless that is 0.
+MacroMove = cython.struct(
+    cell=cython.int, cost=cython.double, breaks=cython.int, way=cython.int, steps=cython.int, last_way=cython.int
+)
+
+
+@cython.final
+@cython.cclass
+class MacroMoves:
+    """One thread's. `out_of` and `into` write to `found`, and return how many they did."""
+
+    rulebook: Rulebook
+    rules: MoveRules
+    board: Board
+    # A goal ends a move early.
+    goals: Goals
+    found: cython.pointer[MacroMove]
+    count: cython.int
+    capacity: cython.int
+
+    def __init__(self, rules: MoveRules, goals: Goals) -> None:
+        self.rulebook, self.rules, self.board, self.goals = restarted(rules.rulebook), rules, rules.board, goals
+        self.rulebook.board = rules.board
+
+    def __dealloc__(self) -> None:
+        free(self.found)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_irregular(self, cell: cython.int) -> cython.bint:
+        return self.board.marks_at(cell) or self.rules.size > 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def can_stand(self, cell: cython.int) -> cython.bint:
+        return self.rules.can_stand(cell) and (self.rules.size == 1 or self.rulebook.entry(cell).action != NO_ACTION)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def add(self, macro: MacroMove) -> cython.int:
+        count_work(cython.address(self.rules.interrupts), 4 + macro.steps)
+        if self.count == self.capacity:
+            self.found = cython.cast(
+                cython.pointer[MacroMove], grown(self.found, cython.address(self.capacity), cython.sizeof(MacroMove))
+            )
+        self.found[self.count] = macro
+        self.count += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def slides_on(self, move: Move) -> cython.bint:
+        """Tell whether the step after this one is a slide."""
+        if move.arrival < SLIDING or self.goals.holds(move.cell) or self.rulebook.has_forced_link(move.cell):
+            return False
+        return is_free_entry(self.rulebook.step(move.cell, move.arrival - SLIDING))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def travels_on(self, move: Move) -> cython.bint:
+        return move.arrival != AT_REST and not self.goals.holds(move.cell) and self.rulebook.has_forced_link(move.cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def out_of(self, here: cython.int) -> cython.int:
+        self.count = 0
+        for index in range(self.rulebook.successors(stance(here, AT_REST))):
+            move = self.rulebook.moves[index]
+            macro: MacroMove = MacroMove(move.cell, move.cost, move.action == BREAK, move.way, 1, 0)
+            while self.slides_on(move):
+                move = self.rulebook.step(move.cell, macro.way)
+                macro.cell, macro.cost, macro.steps = move.cell, macro.cost + move.cost, macro.steps + 1
+            if not self.travels_on(move):
+                self.add(macro)
+                continue
+            way = self.rulebook.next_way(move.cell, FIRST_LINK - 1)
+            while way >= 0:
+                link = self.rulebook.move(stance(move.cell, move.arrival), way)
+                if link.action != NO_ACTION:
+                    self.add(MacroMove(link.cell, macro.cost + link.cost, macro.breaks, macro.way, macro.steps, way))
+                way = self.rulebook.next_way(move.cell, way)
+        return self.count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def into(self, there: cython.int) -> cython.int:
+        """Only the cells and costs of these moves are filled in."""
+        self.count = 0
+        self.add_steps_into(there, 0, False)
+        if not self.board.marks_at(there) & LINK_IN or self.rules.size > 1:
+            return self.count
+        links, place = self.rulebook.tiles.wiring.links, place_of(self.board, there)
+        index = first_not_below(self.rulebook.tiles.wiring.ends, self.rulebook.tiles.wiring.link_count, place)
+        while self.rulebook.tiles.wiring.ends[index] == place:
+            number = self.rulebook.tiles.wiring.by_end[index]
+            origin, move = cell_in(self.board, links[number].origin), self.rulebook.travel(FIRST_LINK + number)
+            index += 1
+            if move.action == NO_ACTION or not self.can_stand(origin):
+                continue
+            if links[number].is_forced:
+                self.add_steps_into(origin, move.cost, True)
+            else:
+                self.add(MacroMove(origin, move.cost, 0, 0, 0, 0))
+        return self.count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def add_steps_into(self, there: cython.int, onward: cython.double, by_link: cython.bint) -> cython.int:
+        """Add the steps and slides onto a cell after which the mover rests there, or else goes on by a link."""
+        for heading in range(self.rules.headings):
+            before = there - self.board.offsets[heading]
+            if not self.can_stand(before):
+                continue
+            move = self.rulebook.step(before, heading)
+            if move.action == NO_ACTION or self.travels_on(move) != by_link or self.slides_on(move):
+                continue
+            macro: MacroMove = MacroMove(before, onward + move.cost, move.action == BREAK, 0, 0, 0)
+            self.add(macro)
+            while self.board.codes[macro.cell] == ICE and self.can_stand(macro.cell - self.board.offsets[heading]):
+                before = macro.cell - self.board.offsets[heading]
+                move = self.rulebook.step(before, heading)
+                if move.action == NO_ACTION or not self.slides_on(move):
+                    break
+                macro.cell, macro.cost = before, macro.cost + move.cost
+                self.add(macro)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def spell_out(self, rests: IntVector, cells: IntVector) -> cython.int:
+        """Write every cell of a path that rests at these."""
+        cells.size = 0
+        cells.extend(rests.items, min(rests.size, 1))
+        for rest in range(1, rests.size):
+            here, there = rests.items[rest - 1], rests.items[rest]
+            best: MacroMove = MacroMove(there, INFINITY, 0, 0, 0, 0)
+            for index in range(self.out_of(here) if self.is_irregular(here) else 0):
+                if self.found[index].cell == there and self.found[index].cost < best.cost:
+                    best = self.found[index]
+            passed: cython.int = best.steps - (best.last_way == 0) if best.way < FIRST_LINK else 0
+            for step in range(passed):
+                cells.push(here + (step + 1) * self.board.offsets[best.way])
+            extend_path(cells, max(best.way, best.last_way), there)
+
+
+@cython.cfunc
+@cython.inline
+def macros_for(rules: MoveRules, goals: Goals) -> MacroMoves | None:
+    return None if rules.rulebook is None else MacroMoves(rules, goals)
+
+
+@cython.cfunc
+def prices_lie_within(rules: MoveRules, least: cython.double, most: cython.double) -> cython.bint:
+    """Tell whether every link and gate costs so much."""
+    if rules.rulebook is None:
+        return True
+    tiles: TileTable = cython.cast(Rulebook, rules.rulebook).tiles
+    links_fit: cython.bint = least <= tiles.wiring.cheapest_link and tiles.wiring.dearest_link <= most
+    return (
+        (links_fit or not tiles.wiring.link_count) and min(least, 1) <= tiles.cheapest and tiles.dearest <= max(most, 1)
+    )
+
+
+@cython.cfunc
+def allow_for_mechanics(goals: Goals, tiles: TileTable, board: Board) -> cython.int:
+    """Weaken a heuristic so that it holds with cheap gates, and with links."""
+    if goals.straight > tiles.cheapest:
+        goals.straight, goals.diagonal = tiles.cheapest, goals.diagonal * tiles.cheapest / goals.straight
+    for index in range(tiles.wiring.link_count):
+        link = tiles.wiring.links + index
+        goals.ceiling = min(goals.ceiling, link.cost + goals.heuristic(cell_in(board, link.end)))

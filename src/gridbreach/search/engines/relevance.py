@@ -1,0 +1,165 @@
+"""What can matter in one question on a level with mechanics: which names change, and which changes can do harm."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping
+from functools import cached_property
+
+from gridbreach.core import FEATURES, MECHANIC_FEATURES, ROLES, Relevance, cells_that_steer, check_deadline
+from gridbreach.model.encoding import CRUMBLE, DOOR, GATE, HARD_WALL, WALL
+from gridbreach.model.mover import collects
+from gridbreach.model.tiles import Bomb, Door, Gate, Goal, Key, Loot, Switch, Tile, needs_of
+
+from .door_analysis import DoorAnalysis
+
+VARIES, VOLATILE, HARMFUL, SINGLE, ENDING, FORGETTABLE = (
+    ROLES[name] for name in ("varies", "volatile", "harmful", "single", "ending", "forgettable")
+)
+
+
+def inventory_feature(doors: DoorAnalysis) -> int:
+    """Return the feature "inventory" if a best route may depend on what happened on the way, and otherwise 0."""
+    has_mechanics = doors.board.features & MECHANIC_FEATURES
+    remembers = doors.bombs or doors.need_memory() or (has_mechanics and RelevanceAnalysis(doors).needs_memory())
+    return FEATURES["inventory"] if remembers else 0
+
+
+class RelevanceAnalysis:
+    def __init__(self, doors: DoorAnalysis, *, watches_items: bool = False) -> None:
+        """With `watches_items`, it also matters whether each item that has `needs` can be taken."""
+        self.doors, self.tiles, self.mover, self.watches_items = doors, doors.tiles, doors.mover, watches_items
+        self.acts = collects(self.mover) and not doors.fixed
+        self.can_break = bool(doors.board.walls() and (self.mover.breaks or doors.bombs))
+        self.switches = [tile for tile in self.tiles.by_id.values() if isinstance(tile, Switch) and self.acts]
+        self.gates = {tile_id: tile for tile_id, tile in self.tiles.by_id.items() if isinstance(tile, Gate)}
+        usable = (doors.doors[tile_id] for tile_id in doors.possible)
+        self.consumed = {door.key for door in usable if door.consumes and doors.within_means(door)}
+
+    def needs_memory(self) -> bool:
+        """Tell whether the mechanics make a best route depend on more than where the mover is and its breaks."""
+        doors = self.doors
+        if self.varying or doors.starts_on_door:
+            return True
+        if self.mover.diagonal and any(not doors.held.isdisjoint(members) for members in doors.groups.values()):
+            return True
+        # A hole, an open door or fallen floor never helps a later step, except by changing where a mover is carried.
+        crumbles = doors.board.count(CRUMBLE) and not doors.fixed
+        if self.mover.size > 1 or not (self.can_break or doors.held or crumbles):
+            return False
+        return self.holes_harm or bool(self._steering(DOOR) & doors.held) or bool(crumbles and self._steering(CRUMBLE))
+
+    def relevance(self) -> Relevance:
+        names, tiles = bytearray(max(len(self.tiles.names), 1)), bytearray(self.tiles.size + 1)
+        volatile, harmful, most = self.volatile, self._harmful(), self._most_needed
+        ending = self._enablers(
+            {name for tile in self.tiles.by_id.values() if isinstance(tile, Goal) for name in tile.needs}
+        )
+        for name in self.varying:
+            roles = VARIES | VOLATILE * (name in volatile) | HARMFUL * (name in harmful) | ENDING * (name in ending)
+            is_single = most[name] == 1 and name not in self.consumed and name not in self.mover.keys
+            names[self.tiles.names[name]] = roles | SINGLE * is_single
+        steering, under_start = self._steering(DOOR), self.doors.under_start
+        for tile_id, door in self.tiles.by_id.items():
+            if isinstance(door, Door):
+                members = self.doors.groups.get(door.group, [tile_id])
+                if not steering.isdisjoint(members):
+                    tiles[tile_id] = HARMFUL
+                elif under_start not in members and self._is_forgettable(tile_id, door, members):
+                    tiles[tile_id] = FORGETTABLE
+        return Relevance(
+            names=bytes(names),
+            tiles=bytes(tiles),
+            can_break=self.can_break,
+            wants_bombs=self.doors.bombs > 0,
+            holes_harm=self.holes_harm,
+        )
+
+    def _is_forgettable(self, tile_id: int, door: Door, members: list[int]) -> bool:
+        if tile_id not in self.doors.possible or self.mover.size > 1:
+            return True
+        return not (door.consumes or door.key in self.consumed or len(members) > 1 or self.mover.diagonal)
+
+    @cached_property
+    def _steering_cells(self) -> list[tuple[int, int]]:
+        return cells_that_steer(self.doors.board, self.tiles.wiring.table) if self.mover.size == 1 else []
+
+    def _steering(self, *codes: int) -> set[int]:
+        """Return the tile ids, or 0, of such cells among those that decide whether a mover is carried on."""
+        return {tile_id for code, tile_id in self._steering_cells if code in codes}
+
+    @cached_property
+    def holes_harm(self) -> bool:
+        return self.can_break and bool(self._steering(WALL, HARD_WALL))
+
+    @cached_property
+    def _most_needed(self) -> Counter[str]:
+        """Per name, the largest count that anything asks for."""
+        most: Counter[str] = Counter(self.tiles.wiring.most_needed)
+        for tile_id, tile in self.tiles.by_id.items():
+            check_deadline()
+            wanted: Mapping[str, int] = needs_of(tile)
+            if isinstance(tile, Door):
+                wanted = {tile.key: tile.count} if tile_id in self.doors.possible else {}
+            elif isinstance(tile, Gate):
+                wanted = {**dict.fromkeys(tile.unless, 1), **wanted}
+            for name, count in wanted.items():
+                most[name] = max(most[name], count)
+        return most
+
+    @cached_property
+    def varying(self) -> set[str]:
+        """The names whose count can change in play, and on which something that matters depends."""
+        doors = self.doors
+        switched = {name for switch in self.switches for name in (*switch.on, *switch.off, *switch.toggle)}
+        if not (switched or self.consumed or doors.supply):
+            return set()
+        read = {*self.tiles.wiring.names, *(doors.doors[tile_id].key for tile_id in doors.possible)}
+        read.update(name for gate in self.gates.values() for name in (*gate.needs, *gate.unless))
+        watched = (Goal, Bomb, Key, Loot) if self.watches_items else (Goal, Bomb) if doors.bombs else (Goal,)
+        read.update(name for tile in self.tiles.by_id.values() if isinstance(tile, watched) for name in needs_of(tile))
+        short = {name for name in doors.supply if self.mover.keys.get(name, 0) < self._most_needed[name]}
+        return self._enablers(read) & (switched | self.consumed | short)
+
+    @cached_property
+    def volatile(self) -> set[str]:
+        """The names for which a condition that holds may cease to."""
+        cleared = {name for switch in self.switches for name in (*switch.off, *switch.toggle)}
+        return self.consumed | cleared | {name for gate in self.gates.values() for name in gate.unless}
+
+    def _harmful(self) -> set[str]:
+        """Return the names that a mover may be the worse for gaining."""
+        harmful = {name for gate in self.gates.values() for name in gate.unless}
+        harmful.update(name for tile_id in self._steering(GATE) for name in self.gates[tile_id].needs)
+        harmful.update(name for link in self.tiles.wiring.links if link.forced for name in link.needs)
+        if self.doors.board.features & FEATURES["ice"]:
+            harmful.update(name for fence in self.tiles.wiring.fences.values() for name in fence.needs)
+        for switch in self.switches:
+            harmful.update(switch.toggle, switch.needs if switch.off or switch.toggle else ())
+        return self._enablers(harmful)
+
+    def _enablers(self, names: Iterable[str]) -> set[str]:
+        """Return these names, and all that is needed by the keys and switches that change them."""
+        found = set(names)
+        pending = list(found)
+        while pending:
+            new = self._needed_to_change[pending.pop()] - found
+            found |= new
+            pending += new
+        return found
+
+    @cached_property
+    def _needed_to_change(self) -> defaultdict[str, set[str]]:
+        needed = defaultdict(set)
+        for tile in self.tiles.by_id.values():
+            for name in _changed_by(tile):
+                needed[name].update(needs_of(tile))
+        return needed
+
+
+def _changed_by(tile: Tile) -> tuple[str, ...]:
+    return (
+        (tile.name,)
+        if isinstance(tile, Key)
+        else (*tile.on, *tile.off, *tile.toggle)
+        if isinstance(tile, Switch)
+        else ()
+    )
