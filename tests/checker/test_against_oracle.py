@@ -37,7 +37,6 @@ def test_an_item_whose_needs_never_hold_is_unreachable():
     assert (finding.kind, finding.cells) == ("unreachable", ((0, 0),))
 
 
-@pytest.mark.xfail(raises=IndexError, reason="with collect, no cheapest win is found if a link touches loot")
 @pytest.mark.parametrize("options", ["collect", "roam", "accept", "collect roam", "collect accept", "roam accept"])
 def test_reports_with_options(options):
     mixes = ["keys", "everything", *MECHANICS]

@@ -50,7 +50,6 @@ def test_routes(mix):
             assert_routes(case.grid, case.mover, start, goals)
 
 
-@pytest.mark.xfail(reason="a crumble that has fallen is not seen to stop a slide")
 def test_routes_that_need_something_to_stop_a_slide():
     """Here an open cell carries the mover past the goal, so a bound that opens everything is no bound."""
     for seed in seeds(400):
@@ -155,7 +154,6 @@ def test_big_bodies():
             assert_tour(grid, mover, start, stops, None)
 
 
-@pytest.mark.xfail(reason="the field is finite where the body does not fit")
 def test_fields_of_big_bodies():
     for case, _, goals in big_bodies():
         with shown_on_failure(case, goals):

@@ -62,9 +62,7 @@ CASES = {
 
 
 @pytest.mark.parametrize("name", CASES)
-def test_known_answer(name, request):
-    if name.startswith(("a fallen crumble", "loot lies")):
-        request.applymarker(pytest.mark.xfail(raises=IndexError, reason="the search for the cheapest win finds none"))
+def test_known_answer(name):
     text, edits, options, win, softlock = CASES[name]
     grid, options = level(text, MECHANICS_LEGEND), {"mover": gb.Mover()} | options
     for edit in edits:
@@ -76,6 +74,5 @@ def test_known_answer(name, request):
         assert_routes(grid, options["mover"], grid.start, grid.goals)
 
 
-@pytest.mark.xfail(raises=AttributeError, reason="the start is taken for a goal")
 def test_a_tour_with_no_stops_stays_even_on_a_goal_that_has_needs():
     assert gb.tour(level("X", MECHANICS_LEGEND), [], (0, 0)).cells == ((0, 0),)

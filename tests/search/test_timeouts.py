@@ -28,9 +28,7 @@ DIGGER = gb.Mover(breaks=3)
 
 @pytest.mark.parametrize("text", LEVELS)
 @pytest.mark.parametrize("question", QUESTIONS)
-def test_no_time_gives_no_answer_and_enough_gives_the_usual_one(question, text, request):
-    if question in ("waves", "field"):
-        request.applymarker(pytest.mark.xfail(reason="these do not look at the clock before they begin"))
+def test_no_time_gives_no_answer_and_enough_gives_the_usual_one(question, text):
     ask, grid = QUESTIONS[question], level(text, MECHANICS_LEGEND)
     usual = ask(grid, mover=DIGGER, timeout=None)
     with pytest.raises(gb.SearchLimit, match=r"undecided.*raise timeout"):
@@ -115,7 +113,6 @@ def test_the_best_route_so_far_can_be_played_and_pickled():
     assert offered >= 5
 
 
-@pytest.mark.xfail(raises=AttributeError, reason="a tour finds no route before the cheapest")
 def test_a_tour_that_is_cut_short_offers_some_tour():
     grid, stops = yard_with_stops(30, 100)
     with pytest.raises(gb.SearchLimit) as caught:

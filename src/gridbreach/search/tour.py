@@ -37,6 +37,7 @@ def tour(
         mover = checked_mover(mover)
         first, cells = start_cell(checked_grid(grid), start, mover), cells_of(grid._board, stops, "stop")
         goals = goal_cells(grid, goal) if goal is not None else None if cells else [first]
-        query = RouteQuery(DoorAnalysis(grid, mover, first), Quest(first, goals, cells), state_limit(max_states))
+        quest = Quest(first, goals, cells, heeds_needs=goal is not None)
+        query = RouteQuery(DoorAnalysis(grid, mover, first), quest, state_limit(max_states))
         routes = query.cheapest()
     return routes[0] if routes else None

@@ -84,7 +84,7 @@ def objective_of(doors: DoorAnalysis, quest: Quest, rules: MoveRules, rulebook: 
         loot=rules.board.count(LOOT) + rules.board.count(LOOT_IF) if quest.collect else 0,
         roams=quest.roam,
         heeds_needs=quest.heeds_needs and not is_big,
-        accepted=list(quest.accepted),
+        accepted=sorted(quest.accepted),
         shunned=doors.tiles.names.get(quest.shunned or "", -1),
         most_breaks=quest.most_breaks,
     )
