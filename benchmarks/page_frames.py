@@ -29,6 +29,7 @@ SCREEN = {"viewport": {"width": 1728, "height": 1000}, "device_scale_factor": 2}
 FRAMES = 40
 LEVELS = 1000
 CRYPT = Path(__file__).parents[1] / "examples" / "crypt.txt"
+GAME = CRYPT.parent / "game" / "game.toml"
 
 RUN_FRAMES = """([action, frames]) => {
   const [map, slider] = ["map", "slider"].map((id) => document.getElementById(id));
@@ -53,6 +54,7 @@ def commands(folder: Path) -> dict[str, list[str]]:
         "Route, 37 × 16 crypt": ["route", str(CRYPT), "--breaks", "1"],
         "Route, 301 × 301 maze": ["route", str(folder / "maze.txt")],
         "Waves, 120 × 80": ["waves", str(folder / "walls.txt")],
+        "Route, the example game with art": ["route", str(GAME), "--art"],
     }
 
 
@@ -101,8 +103,10 @@ def main() -> None:
         tab, path, lines = browser.new_page(offline=True, **SCREEN), Path(folder) / "page.html", []
         for name, command in commands(Path(folder)).items():
             for build, python in builds.items():
-                subprocess.run([*python, "-m", "gridbreach", *command, "--out", path], check=True, capture_output=True)
-                lines.append([name, build, *map(duration, frame_times(tab, path))])
+                arguments = [*python, "-m", "gridbreach", *command, "--out", path]
+                # An older installation may not know every flag.
+                if not subprocess.run(arguments, check=build == "this", capture_output=True).returncode:
+                    lines.append([name, build, *map(duration, frame_times(tab, path))])
         print(table(["Page", "Build", "Step", "Step, zoomed in", "Zoom"], lines))
         print(f"\nA report on {LEVELS:,} dungeons: {report_figures(tab, path)}.")
         browser.close()

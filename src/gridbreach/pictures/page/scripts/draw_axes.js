@@ -18,6 +18,10 @@ export function drawAxes({ pen, camera, replay }, area) {
     const shown = camera.pixelsOf(map.box).within(camera.frame);
     const isClear = (area.left >= shown.left && area.top >= shown.top) || shown.grown(AXES.left).within(area).isEmpty;
     if (shown.isEmpty || isClear) continue;
+    // The levels of a world may touch.
+    pen.fillStyle = palette.paper;
+    pen.fillRect(shown.left - 1, shown.top, 1, shown.bottom - shown.top);
+    pen.fillRect(shown.left, shown.top - 1, shown.right - shown.left, 1);
     const nameEnd = replay.isJoined ? drawName(pen, map.name, shown) : 0;
     if (!replay.isJoined || camera.zoom >= SMALLEST_TICKED_CELL) drawTicks(pen, camera, map, shown, nameEnd);
   }
@@ -31,8 +35,7 @@ function drawName(pen, name, { left, top, right }) {
     if (--kept < FEWEST_LETTERS) return left;
     text = `${name.slice(0, kept >> 1)}…${name.slice((kept >> 1) - kept)}`;
   }
-  Object.assign(pen, { fillStyle: palette.paper, textAlign: "left" }).fillRect(left, top - 13, widthOf(text), 13);
-  Object.assign(pen, { fillStyle: palette.text }).fillText(text, left + 3, top - 6);
+  writeOnPaper(pen, text, left + 3, top - 7, 0, palette.text);
   return left + widthOf(text);
 }
 
@@ -41,15 +44,20 @@ function drawTicks(pen, camera, map, { left, top }, nameEnd) {
   if (cells.isEmpty) return;
   const gap = tickGap(camera.zoom);
   const [dx, dy] = [map.origin[0] - map.left, map.origin[1] - map.top];
-  Object.assign(pen, { fillStyle: palette.faint, textAlign: "center" });
   for (const x of ticks(cells.left + dx, cells.right + dx, gap)) {
     const [middle] = camera.pixel(x - dx + 0.5, 0);
-    if (middle > nameEnd + 8) pen.fillText(x, middle, top - (nameEnd ? 6 : 8));
+    if (middle > nameEnd + 8) writeOnPaper(pen, x, middle, top - 7, 0.5);
   }
-  pen.textAlign = "right";
   for (const y of ticks(cells.top + dy, cells.bottom + dy, gap)) {
-    pen.fillText(y, left - (nameEnd ? 2 : 4), camera.pixel(0, y - dy + 0.5)[1], AXES.left - 4);
+    writeOnPaper(pen, y, left - 3, camera.pixel(0, y - dy + 0.5)[1], 1, palette.faint, AXES.left - 4);
   }
+}
+
+// The text may lie over a neighbouring map. `share` of its width lies to the left of `x`.
+function writeOnPaper(pen, text, x, y, share, colour = palette.faint, widest = Infinity) {
+  const width = Math.min(pen.measureText(text).width, widest);
+  Object.assign(pen, { fillStyle: palette.paper }).fillRect(x - share * width - 2, y - 7, width + 4, 13);
+  Object.assign(pen, { fillStyle: colour, textAlign: "left" }).fillText(text, x - share * width, y, width);
 }
 
 function tickGap(zoom) {
