@@ -6,6 +6,7 @@ import os
 import pickle
 import random
 from contextlib import contextmanager
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -98,6 +99,7 @@ MECHANICS = {
         fences=4,
     ),
 }
+OBSTACLES = "%&`AB+2345678<>^vGUWHIJNM=()[]"
 CONDITIONS = [(), (), (), (), (), "x", "x", "y", "a", "small", ["a", "x"]]
 
 
@@ -163,6 +165,45 @@ def random_case(seed, mix, *, diagonal=False, most_things=9, longest=6):
     if mechanics:
         wire(case.grid, rng, mechanics.links, mechanics.fences)
     return case
+
+
+def roomy_case(seed, mix, *, most_things=7):
+    """Return a level of up to 13 x 9 that is mostly plain ground: one open space, or rooms joined by doorways.
+
+    `mix` is a name in MIXES or MECHANICS.
+    """
+    rng = random.Random(f"{seed} {mix} roomy")
+    mechanics = MECHANICS.get(mix)
+    glyphs = rng.choice(mechanics.things if mechanics else MIXES[mix])
+    things = rng.choices(glyphs, k=rng.randint(most_things // 2, most_things))
+    width, height = rng.randint(9, 13), rng.randint(7, 9)
+    solid = rng.choice([0, 0.05, 0.1] if seed % 3 else [0.1, 0.25, 0.35])
+    ground = rng.choice(mechanics.grounds if mechanics else ".") + rng.choice(["", "", "...", ".......~", "......,:"])
+    cells = {pos: "#" if rng.random() < solid else rng.choice(ground) for pos in product(range(width), range(height))}
+    doorways = divide_into_rooms(cells, rng, width, height) if seed % 3 else []
+    spots = rng.sample([pos for pos in cells if cells[pos] != "#" and pos not in doorways], len(things) + 3)
+    for glyph in "@!" + "!" * (rng.random() < 0.15) + "".join(things):
+        stands_in_doorway = doorways and rng.random() < (0.85 if glyph in OBSTACLES else 0.1)
+        cells[(doorways if stands_in_doorway else spots).pop()] = glyph
+    text = "/".join("".join(cells[x, y] for x in range(width)) for y in range(height))
+    grid, mover = level(text, MECHANICS_LEGEND if mechanics else LEGEND), random_mover(rng, rng.random() < 0.25)
+    if mechanics:
+        wire(grid, rng, mechanics.links, mechanics.fences * 3)
+        for x, y in doorways[: rng.randint(0, mechanics.fences // 2)]:
+            beyond = (x + 1, y) if x % 4 == 3 else (x, y + 1)
+            grid.fence(*rng.sample([(x, y), beyond], 2), both=rng.random() < 0.5, needs=rng.choice(CONDITIONS))
+    return Case(seed, grid, mover)
+
+
+def divide_into_rooms(cells, rng, width, height):
+    """Draw walls of solid with gaps in them, and return the gaps in a random order."""
+    columns, row = range(3, width - 1, 4), height // 2
+    walls = [[(x, y) for y in side] for x in columns for side in (range(row), range(row + 1, height))]
+    walls += [[(x, row) for x in range(left, min(left + 3, width))] for left in range(0, width, 4)]
+    cells.update({(x, y): "#" for x, y in cells if x in columns or y == row})
+    doorways = [pos for wall in walls for pos in rng.sample(wall, min(len(wall), rng.choice([0, 1, 1, 1, 1, 1, 2])))]
+    cells.update(dict.fromkeys(doorways, "."))
+    return rng.sample(doorways, len(doorways))
 
 
 def wire(grid, rng, most_links, most_fences):

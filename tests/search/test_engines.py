@@ -6,8 +6,20 @@ from dataclasses import replace
 from itertools import product
 
 import pytest
-from comparisons import assert_explored, assert_field, assert_front, assert_reach, assert_report, assert_routes
-from levels import MIXES, Case, level, random_case, random_ends, seeds, shown_on_failure
+from comparisons import assert_checked, assert_explored, assert_field, assert_reach, assert_routes, assert_tour
+from levels import (
+    LEGEND,
+    MECHANICS,
+    MECHANICS_LEGEND,
+    MIXES,
+    Case,
+    level,
+    random_case,
+    random_ends,
+    roomy_case,
+    seeds,
+    shown_on_failure,
+)
 from oracle import Oracle
 
 import gridbreach as gb
@@ -15,19 +27,18 @@ from gridbreach.core import ENGINES, FEATURES
 from gridbreach.search.engines.forcing import engines
 
 
-@pytest.mark.parametrize(("mix", "diagonal"), list(product(MIXES, [False, True])))
+@pytest.mark.parametrize(("mix", "diagonal"), list(product([*MIXES, *MECHANICS], [False, True])))
 def test_the_general_engine_agrees_with_the_oracle(mix, diagonal):
     with engines(only=[]) as used:
-        for seed in seeds(60):
+        for seed in seeds(60 if mix in MIXES else 20):
             _, grid, mover = case = random_case(seed, mix, diagonal=diagonal, most_things=7, longest=5)
             (start, goals), oracle = random_ends(case), Oracle(grid, mover)
             stops = random.Random(seed).sample(sorted(oracle.tiles), 2)
             with shown_on_failure(case, start, goals, stops):
                 assert_routes(grid, mover, start, goals)
                 assert_explored(gb.explore(grid, start, mover=mover), grid, mover, oracle.search(start)[0])
-                assert_report(gb.check(grid, start, goals, mover=mover, require=["a"]), oracle, start, goals, ["a"])
-                way = gb.tour(grid, stops, start, goals, mover=mover)
-                assert_front([way] if way else [], Oracle(grid, mover, stops).tour(start, goals)[-1:])
+                assert_checked(grid, mover, start, goals, ["a"])
+                assert_tour(grid, mover, start, stops, goals)
                 if seed % 3 == 0:
                     assert_field(grid, mover, goals)
                     assert_reach(grid, mover, grid.start, 4)
@@ -63,7 +74,7 @@ def waves(grid, _):
     return gb.waves(grid).array.tolist()
 
 
-def scattered(glyphs, extras="", size=(9, 7), **abilities):
+def scattered(glyphs, extras="", size=(9, 7), legend=LEGEND, **abilities):
     """Return a maker of levels with these glyphs at random, and one of each extra."""
 
     def make(seed):
@@ -71,7 +82,7 @@ def scattered(glyphs, extras="", size=(9, 7), **abilities):
         cells = rng.choices(glyphs, k=width * height)
         for index, glyph in zip(rng.sample(range(len(cells)), len(extras) + 2), "@!" + extras, strict=True):
             cells[index] = glyph
-        grid = level("/".join("".join(cells[first : first + width]) for first in range(0, len(cells), width)))
+        grid = level("/".join("".join(cells[first : first + width]) for first in range(0, len(cells), width)), legend)
         return Case(seed, grid, gb.Mover(**{name: rng.choice(options) for name, options in abilities.items()}))
 
     return make
@@ -85,9 +96,21 @@ def in_a_large_map(seed):
     return Case(seed, large, mover)
 
 
+def with_mechanics(*mixes, **abilities):
+    """Return a maker of roomy levels of these mixes in turn, whose movers all have these abilities."""
+
+    def make(seed):
+        _, grid, mover = roomy_case(seed // len(mixes), mixes[seed % len(mixes)], most_things=5)
+        return Case(seed, grid, replace(mover, **abilities))
+
+    return make
+
+
 CORNERS = ["avoid", "cut", "squeeze"]
 dungeons = scattered("....##", "aAbB--++*%%>$", breaks=[0, 1], diagonal=[False, False, True], corners=CORNERS)
 diggings = scattered("....%%%#", "aA", (7, 6), breaks=[1, 2], break_cost=[0, 2])
+games = with_mechanics(*MECHANICS)
+WIRING_AND_GROUND = ["links", "fences", "levers", "ice", "conveyors", "crumbles"]
 
 # For each engine, levels on its own ground, and the questions that reach it.
 GROUNDS = {
@@ -112,16 +135,33 @@ GROUNDS = {
     "subset_dominance": (diggings, [routes]),
     "forgetting_holes": (diggings, [routes]),
     "item_symmetry": (scattered(".....#", "---+++>"), [verdicts]),
+    "relaxed_replay": (games, [routes]),
+    "contracted": (games, [routes, tours, verdicts]),
+    "taking_free_gains": (games, [verdicts]),
+    "sure_returns": (games, [verdicts]),
+    "loose_item_symmetry": (scattered("......#", "---+++>=)", legend=MECHANICS_LEGEND), [verdicts]),
+    "landmark_bound": (games, [routes, tours]),
 }
+# The grid searches have a second ground, where their moves are slides, links and the like.
+GROUNDS_WITH_MECHANICS = {
+    "label_astar": (with_mechanics(*MECHANICS, picks_up=False), [routes, fields]),
+    "direct_route": (with_mechanics(*WIRING_AND_GROUND, picks_up=False), [routes]),
+    "bucket_astar": (with_mechanics(*WIRING_AND_GROUND, picks_up=False, breaks=0), [routes, fields]),
+    "dial": (with_mechanics(*WIRING_AND_GROUND, picks_up=False, diagonal=False), [routes, fields]),
+}
+every_ground = pytest.mark.parametrize(
+    ("name", "make", "questions"),
+    [pytest.param(name, *ground, id=name) for name, ground in GROUNDS.items()]
+    + [pytest.param(name, *ground, id=f"{name} with mechanics") for name, ground in GROUNDS_WITH_MECHANICS.items()],
+)
 
 
 def test_every_engine_has_a_ground():
     assert {*GROUNDS, "general"} == set(ENGINES)
 
 
-@pytest.mark.parametrize("name", GROUNDS)
-def test_a_fast_engine_agrees_with_the_general_one(name):
-    make, questions = GROUNDS[name]
+@every_ground
+def test_a_fast_engine_agrees_with_the_general_one(name, make, questions):
     allowed = [name, "planner"] if name in ("grid_bounds", "far_items", "nearby_window") else [name]
     reached = 0
     for seed, question in product(seeds(30), questions):
@@ -135,9 +175,8 @@ def test_a_fast_engine_agrees_with_the_general_one(name):
     assert reached >= 5
 
 
-@pytest.mark.parametrize("name", GROUNDS)
-def test_an_engine_declines_each_feature_that_it_does_not_declare(name):
-    make, questions = GROUNDS[name]
+@every_ground
+def test_an_engine_declines_each_feature_that_it_does_not_declare(name, make, questions):
 
     def ask(seed, **forcing):
         with engines(only=[name], **forcing) as used:

@@ -76,3 +76,8 @@ def test_known_answer(name):
 
 def test_a_tour_with_no_stops_stays_even_on_a_goal_that_has_needs():
     assert gb.tour(level("X", MECHANICS_LEGEND), [], (0, 0)).cells == ((0, 0),)
+
+
+@pytest.mark.xfail(reason="the contracted engine keeps a step off the slide as the only way to the key")
+def test_a_key_beside_a_slide_is_reached_on_foot():
+    assert gb.route(level("#-.#/._@+/###!", MECHANICS_LEGEND)).cost == 6
