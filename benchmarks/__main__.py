@@ -12,7 +12,7 @@ from . import released
 from .chart import chart
 from .measure import Fact, Row, duration, table
 from .overheads import footprint
-from .suites import SUITES
+from .suites import COMPARABLE, SUITES
 
 PACKAGES = ("gridbreach", "numpy", "scipy", "tcod", "dijkstra3d-rs", "nano-astar", "pyastar2d", "semita")
 
@@ -105,7 +105,7 @@ def main() -> None:
     sections += [table(["Claim", "Measured", "Met"], facts)] if facts else []
     sections += [scaling(arguments.seed)] if "scaling" in chosen else []
     if arguments.released:
-        comparisons = released.compare(filter(SUITES.__contains__, chosen), arguments.seed, arguments.released)
+        comparisons = released.compare(filter(COMPARABLE.__contains__, chosen), arguments.seed, arguments.released)
         sections.append(released.report(comparisons)[0])
     print("\n\n".join(sections))
     if arguments.chart and rows:

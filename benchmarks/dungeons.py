@@ -1,4 +1,4 @@
-"""Seeded levels with keys and doors, as text in the default legend."""
+"""Seeded levels with keys and doors, as text."""
 
 import random
 from collections import deque
@@ -31,8 +31,14 @@ def _room_tree(
         order.append(links[-1][1])
 
 
-def keyed_dungeon(seed: int, columns: int = 4, rows: int = 3, small_keys: int = 3, cracked: int = 3) -> str:
-    """What an ordinary generator makes: each key lies before its door, and then shortcuts are added."""
+def keyed_dungeon(
+    seed: int, columns: int = 4, rows: int = 3, small_keys: int = 3, cracked: int = 3, mechanics: bool = False
+) -> str:
+    """What an ordinary generator makes: each key lies before its door, and then shortcuts are added.
+
+    With `mechanics`, the levers x and y each open one gate (X, Y) and shut another (P, Q). For every six rooms there is
+    a pair of stairs, marked with a digit, and a room of ice (_).
+    """
     rng = random.Random(seed)
     order, links, spare = _room_tree(columns, rows, rng)
     cells = np.full((rows * (ROOM_HEIGHT + 1) + 1, columns * (ROOM_WIDTH + 1) + 1), "#")
@@ -68,6 +74,19 @@ def keyed_dungeon(seed: int, columns: int = 4, rows: int = 3, small_keys: int = 
         spare.remove(link)
     for link in spare[:cracked]:
         join(link, "%")
+    if mechanics:
+        doorways = rng.sample([index for index in range(len(links)) if index not in locks], 4)
+        for lever, opened, shut in zip(("xXP", "yYQ"), doorways[:2], doorways[2:], strict=True):
+            join(links[opened], lever[1])
+            join(links[shut], lever[2])
+            drop(lever[0], rng.choice(order[: opened + 1]))
+        for number in range(len(order) // 6):
+            for room in rng.sample(order[:-1], 2):
+                drop(str(number), room)
+        for room in rng.sample(order, len(order) // 6):
+            drop("#", room)
+            floor = cells[inside(room)]
+            floor[floor == "."] = "_"
     return "\n".join(map("".join, cells))
 
 

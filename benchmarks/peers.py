@@ -13,11 +13,13 @@ import numpy as np
 import pyastar2d
 import tcod.path
 from numpy.typing import NDArray
-from scipy.sparse import csr_matrix
+from scipy.sparse import block_diag, csr_matrix
 from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
 from .maps import Mask, Point
 
+# A floor, x and y.
+Spot = tuple[int, int, int]
 Router = Callable[[Point, Point], Any]
 Fielder = Callable[[Point], Any]
 
@@ -82,6 +84,41 @@ def tcod_router(mask: Mask, breaks: int) -> Router:
         return finder.path_to((0, *goal[::-1]) if breaks else goal[::-1])
 
     return solve
+
+
+def floor_routers(floors: Mask, stairs: list[tuple[int, Point]]) -> dict[str, Callable[[Spot, Spot], Any]]:
+    """`floors` is indexed [floor, y, x]. Each of `stairs` joins a cell to the same one on the next floor."""
+    _, height, width = floors.shape
+    plans = block_diag([layered_graph(floor) for floor in floors], format="csr")
+    feet = np.array([(floor * height + y) * width + x for floor, (x, y) in stairs])
+    ups = csr_matrix((np.ones(len(feet)), (feet, feet + height * width)), shape=plans.shape)
+    graph = csr_matrix(plans + ups + ups.T)
+
+    def by_scipy(start: Spot, goal: Spot) -> list[int]:
+        _, before = breadth_first_order(graph, (start[0] * height + start[2]) * width + start[1])
+        path, parents, node = [], memoryview(before), (goal[0] * height + goal[2]) * width + goal[1]
+        while node >= 0:
+            path.append(node)
+            node = parents[node]
+        return path
+
+    custom, cost = tcod.path.CustomGraph(floors.shape), floors.astype(np.int8)
+    for dy, dx in STEPS:
+        custom.add_edge((0, dy, dx), 1, cost=cost)
+    below, above = np.zeros_like(cost), np.zeros_like(cost)
+    for floor, (x, y) in stairs:
+        below[floor, y, x] = above[floor + 1, y, x] = 1
+    custom.add_edge((1, 0, 0), 1, cost=cost, condition=below)
+    custom.add_edge((-1, 0, 0), 1, cost=cost, condition=above)
+    custom.set_heuristic(cardinal=1, diagonal=2, z=1)
+    finder = tcod.path.Pathfinder(custom)
+
+    def by_tcod(start: Spot, goal: Spot) -> Any:
+        finder.clear()
+        finder.add_root((start[0], start[2], start[1]))
+        return finder.path_to((goal[0], goal[2], goal[1]))
+
+    return {"scipy": by_scipy, "tcod": by_tcod}
 
 
 def routers(mask: Mask, breaks: int = 0) -> dict[str, Router]:

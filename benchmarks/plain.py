@@ -4,6 +4,8 @@ import heapq
 import sys
 from collections import deque
 
+State = tuple[object, ...]
+
 ARROWS = {">": (1, 0), "<": (-1, 0), "v": (0, 1), "^": (0, -1)}
 STEPS = tuple(ARROWS.values())
 
@@ -94,6 +96,50 @@ def check_dungeon(rows: list[str]) -> tuple[int | None, int | None]:
                 costs[after], leads_from[after] = costs[state] + 1, []
                 frontier.append(after)
             leads_from[after].append(state)
+    return _win_and_softlock(costs, leads_from, wins)
+
+
+def check_mechanics(rows: list[str]) -> tuple[int | None, int | None]:
+    """The same for a dungeon with levers, stairs and ice, over (cell, heading of a slide, cells used up, levers)."""
+    pads = [(glyph, x, y) for y, row in enumerate(rows) for x, glyph in enumerate(row) if glyph.isdigit()]
+    stairs = {one[1:]: other[1:] for one in pads for other in pads if one[0] == other[0] and one != other}
+    first = (*_find(rows, "@"), None, frozenset(), 0, 0, False, False, False)
+    costs, leads_from, frontier, wins = {first: 0}, {first: []}, deque([first]), []
+    while frontier:
+        state = x, y, slide, used, small, bombs, boss, red, blue = frontier.popleft()
+        if rows[y][x] == "!":
+            wins.append(state)
+            continue
+        following = [(*stairs[x, y], None, *state[3:])] if (x, y) in stairs else []
+        shut = "#" + ("P" if red else "X") + ("Q" if blue else "Y")
+        steps = (ARROWS[rows[y][x]],) if rows[y][x] in ARROWS else STEPS
+        if slide:
+            ahead = "." if (x + slide[0], y + slide[1]) in used else rows[y + slide[1]][x + slide[0]]
+            if ahead not in shut and ahead not in "+%B" and ARROWS.get(ahead, slide) == slide:
+                steps = (slide,)
+        for step in steps:
+            cell = u, v = x + step[0], y + step[1]
+            glyph = "." if cell in used else rows[v][u]
+            if glyph in shut or ARROWS.get(glyph, step) != step:
+                continue
+            if glyph in "-+*%bB":
+                keys, breaks = (small + (glyph == "-") - (glyph == "+"), bombs + (glyph == "*") - (glyph == "%"))
+                if keys >= 0 and breaks >= 0 and (glyph != "B" or boss):
+                    following.append((u, v, None, used | {cell}, keys, breaks, boss or glyph == "b", red, blue))
+            else:
+                heading = step if glyph == "_" else None
+                following.append((u, v, heading, used, small, bombs, boss, red ^ (glyph == "x"), blue ^ (glyph == "y")))
+        for after in following:
+            if after not in costs:
+                costs[after], leads_from[after] = costs[state] + 1, []
+                frontier.append(after)
+            leads_from[after].append(state)
+    return _win_and_softlock(costs, leads_from, wins)
+
+
+def _win_and_softlock(
+    costs: dict[State, int], leads_from: dict[State, list[State]], wins: list[State]
+) -> tuple[int | None, int | None]:
     if not wins:
         return None, None
     cheapest, winnable = costs[wins[0]], set(wins)

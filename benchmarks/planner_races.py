@@ -20,7 +20,7 @@ from .measure import Fact, Heat, Row, best_time, duration, race
 ALL_LETTERS = {"v": gb.Key("v"), "V": gb.Door("v")}
 
 
-def _versus_python(name: str, ours: Callable[[], object], theirs: Callable[[], object]) -> Heat:
+def versus_python(name: str, ours: Callable[[], object], theirs: Callable[[], object]) -> Heat:
     return race(name, [()], ours, {"plain Python": theirs}, eq)
 
 
@@ -35,7 +35,7 @@ def key_maze(seed: int) -> Iterator[Row | Fact]:
         ("cells", lambda: plain.search_cells(rows, None)),
         ("keys", lambda: plain.search_keys(rows)),
     ):
-        heat = _versus_python("aoc2019-18", lambda: gb.tour(grid, grid.find(gb.Key)).cost, theirs)
+        heat = versus_python("aoc2019-18", lambda: gb.tour(grid, grid.find(gb.Key)).cost, theirs)
         yield Row(f"{title}, against a search over {states}", 30, [heat])
 
 
@@ -52,7 +52,7 @@ def six_keys(seed: int) -> Iterator[Row]:
         rows = list(map("".join, cells))
         grid = gb.parse("\n".join(rows))
         heats.append(
-            _versus_python(
+            versus_python(
                 name,
                 lambda grid=grid: getattr(gb.route(grid), "cost", -1),
                 lambda rows=rows: plain.search_cells(rows, "!"),
@@ -82,24 +82,28 @@ def easy_plans(seed: int) -> Iterator[Fact]:
     )
 
 
-def _costs(report: gb.Report) -> tuple[float | None, float | None]:
+def verdict_costs(report: gb.Report) -> tuple[float | None, float | None]:
     return report.solution and report.solution.cost, report.softlock and report.softlock.cost
 
 
 def checks(seed: int) -> Iterator[Row | Fact]:
     texts = [keyed_dungeon(1000 * seed + number) for number in range(1000)]
     grids = [gb.parse(text) for text in texts]
-    heat = _versus_python(
+    heat = versus_python(
         "1,000 dungeons",
-        lambda: [_costs(gb.check(grid)) for grid in grids],
+        lambda: [verdict_costs(gb.check(grid)) for grid in grids],
         lambda: [plain.check_dungeon(text.split()) for text in texts],
     )
     yield Row("`check`, 25 × 13 dungeons", 50, [heat])
     grids = [gb.parse(keyed_dungeon(1000 * seed + number, 6, 5, 9, 6)) for number in range(200)]
+    yield decided_checks("30 rooms, 9 small keys, 6 cracked walls", grids)
+
+
+def decided_checks(levels: str, grids: list[gb.Grid]) -> Fact:
     times, reports = zip(*(best_time(lambda grid=grid: gb.check(grid), 1e-9, 1) for grid in grids), strict=True)
     decided = sum(all(finding.kind != "undecided" for finding in report.findings) for report in reports)
-    yield Fact(
-        "30 rooms, 9 small keys, 6 cracked walls: fully decided within the default limit",
+    return Fact(
+        f"{levels}: fully decided within the default limit",
         f"{decided} of {len(grids)}; median {duration(np.median(times))}, slowest {duration(max(times))}",
         decided == len(grids),
     )
@@ -113,5 +117,5 @@ def judge(seed: int) -> Iterator[Row]:
     def run(*command: str) -> bytes:
         return subprocess.run([sys.executable, *command], input=text, capture_output=True, check=True).stdout
 
-    heat = _versus_python("25% walls", lambda: run("-m", "gridbreach", "judge", "2206"), lambda: run(plain.__file__))
+    heat = versus_python("25% walls", lambda: run("-m", "gridbreach", "judge", "2206"), lambda: run(plain.__file__))
     yield Row("`judge 2206`, whole process", 6, [heat])

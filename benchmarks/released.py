@@ -83,9 +83,9 @@ class _TurnTimer:
 
 def _suites_without_peers() -> dict[str, Callable[[int], Iterable[Any]]]:
     sys.modules.update(dict.fromkeys([f"{__package__}.peers", "tcod", "tcod.path"], MagicMock()))
-    from .suites import SUITES
+    from .suites import COMPARABLE
 
-    return SUITES
+    return COMPARABLE
 
 
 def run_build(suite: str, seed: int) -> None:

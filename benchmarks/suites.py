@@ -3,12 +3,15 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from . import grid_races, planner_races
+from . import grid_races, mechanics_races, planner_races
 from .measure import Fact, Row
 from .overheads import overheads
 from .turn import turns
 
-SUITES: dict[str, Callable[[int], Iterable[Row | Fact]]] = {
+Suite = Callable[[int], Iterable[Row | Fact]]
+
+# Those that the first release can run too.
+COMPARABLE: dict[str, Suite] = {
     "break1": partial(grid_races.routes, 1, 25),
     "break10": partial(grid_races.routes, 10, 40),
     "route": partial(grid_races.routes, 0, 5),
@@ -24,4 +27,10 @@ SUITES: dict[str, Callable[[int], Iterable[Row | Fact]]] = {
     "check": planner_races.checks,
     "judge": planner_races.judge,
     "overheads": overheads,
+}
+SUITES: dict[str, Suite] = COMPARABLE | {
+    "floors": mechanics_races.linked_floors,
+    "far": mechanics_races.far_mechanics,
+    "levers": mechanics_races.checks,
+    "roam": mechanics_races.roaming,
 }

@@ -57,6 +57,7 @@ CASES = {
     "a long way back": ("@>./.#./.<.", [], {"roam": True}, 0, None),
     "no softlock is accepted": (".<@.>./##!###", [], {}, 1, 1),
     "an accepted softlock hides no other": (".<@.>./##!###", [], {"accept": [(1, 0)]}, 1, 2),
+    "a key beside a slide is taken from another side": ("@__./#a../#A##/#!##", [], {}, 8, None),
     "every softlock is accepted": (".<@.>./##!###", [], {"accept": [(1, 0), (4, 0)]}, 1, None),
 }
 

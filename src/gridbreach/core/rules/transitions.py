@@ -197,7 +197,7 @@ class Rulebook:
         if way >= FIRST_LINK and self.tiles.wiring.links[way - FIRST_LINK].is_forced:
             move.action = NO_ACTION if arrival == AT_REST else move.action
         elif arrival != AT_REST and self.is_carried_elsewhere(here, arrival, way):
-            move.action = NO_ACTION
+            move.action, self.read_origin = NO_ACTION, True
         return move
 
     @cython.cfunc

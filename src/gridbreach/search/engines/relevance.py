@@ -148,7 +148,7 @@ class RelevanceAnalysis:
 
     @cached_property
     def _needed_to_change(self) -> defaultdict[str, set[str]]:
-        needed = defaultdict(set)
+        needed: defaultdict[str, set[str]] = defaultdict(set)
         for tile in self.tiles.by_id.values():
             for name in _changed_by(tile):
                 needed[name].update(needs_of(tile))
