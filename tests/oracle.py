@@ -200,13 +200,19 @@ class Oracle:
             if not isinstance(self.ground(state, link.b), gb.Solid | gb.Wall | gb.Door)
         ]
 
-    def moves(self, state):
+    def carries(self, state):
+        """Return the moves of a forced link or a slide, which leave no other."""
         if state.heading:
             if forced := self.travels(state, forced=True):
                 return forced
             slide = isinstance(self.tiles[state.pos], gb.Ice) and self.step(state, *state.heading)
             if slide and slide.action not in ("break", "unlock"):
                 return [slide]
+        return []
+
+    def moves(self, state):
+        if carried := self.carries(state):
+            return carried
         steps = [self.step(state, dx, dy) for dx, dy in STRAIGHT + DIAGONAL * self.mover.diagonal]
         return [move for move in steps if move] + self.travels(state, forced=False)
 

@@ -3,7 +3,9 @@
 import random
 
 import pytest
+from comparisons import assert_wins
 from levels import ROUNDS
+from oracle import Oracle
 
 import gridbreach as gb
 from gridbreach.formats.movingai import read_scenarios
@@ -20,6 +22,28 @@ def test_gvgai_zelda(corpus, number, cost):
     legend = {"w": gb.Solid(), "A": gb.Start(), "+": gb.Key("key"), "g": gb.Door("key")}
     grid = gb.load(corpus / f"gvgai/zelda_lvl{number}.txt", legend | dict.fromkeys("123", gb.Floor()))
     assert gb.route(grid, goal=grid.find(gb.Door)).cost == cost
+
+
+def chips_level(corpus, name):
+    return gb.load(corpus / f"chips/{name}.txt", corpus / f"chips/{name}.toml")
+
+
+def test_chips_challenge_with_crumbling_floor(corpus):
+    grid = chips_level(corpus, "cclp1-05")
+    route = gb.route(grid)
+    assert_wins(grid, Oracle(grid, gb.Mover()), route, grid.goals)
+    assert route.cost <= 98
+
+
+@pytest.mark.xfail(reason="no win is found")
+def test_chips_challenge_with_toggling_gates(corpus):
+    grid = chips_level(corpus, "cclp4-05")
+    try:
+        route = gb.route(grid, max_states=500_000)
+    except gb.SearchLimit as limit:
+        route = limit.best
+    assert route and route.cost <= 312
+    assert_wins(grid, Oracle(grid, gb.Mover()), route, grid.goals)
 
 
 def test_moving_ai_scenarios_have_their_published_lengths(corpus):

@@ -139,7 +139,7 @@ GROUNDS = {
     "contracted": (games, [routes, tours, verdicts]),
     "taking_free_gains": (games, [verdicts]),
     "sure_returns": (games, [verdicts]),
-    "loose_item_symmetry": (scattered("......#", "---+++>=)", legend=MECHANICS_LEGEND), [verdicts]),
+    "loose_item_symmetry": (scattered("......#", "---+++>=_", legend=MECHANICS_LEGEND), [verdicts]),
     "landmark_bound": (games, [routes, tours]),
 }
 # The grid searches have a second ground, where their moves are slides, links and the like.

@@ -15,6 +15,8 @@ from comparisons import (
     assert_routes,
     assert_tour,
     assert_waves,
+    fixed_world,
+    replayed_in_fixed_world,
 )
 from levels import (
     CONDITIONS,
@@ -32,6 +34,7 @@ from levels import (
 from oracle import Oracle, tiles_of
 
 import gridbreach as gb
+from gridbreach.search.engines.forcing import engines
 
 every_mix = pytest.mark.parametrize("mix", MECHANICS)
 
@@ -118,6 +121,29 @@ def test_field(mix):
         _, goals = random_ends(case)
         with shown_on_failure(case, goals):
             assert_field(grid, case.mover, goals)
+
+
+@every_mix
+def test_fleeing(mix):
+    """A flight ends at rest, where its cost less 1.2 times the threat's distance is least."""
+    for seed, grid, mover in cases(mix, 40, most_things=6, longest=5):
+        mover = replace(mover, keys=["a"] * (seed // 3 % 3))
+        with engines() as used:
+            threat = gb.field(grid, mover=mover)
+        if "label_astar" not in used:
+            # Here an opened door matters later, which a flight does not plan with.
+            continue
+        flight, oracle = threat.fleeing(), fixed_world(grid, replace(mover, breaks=0))
+        for pos, tile in oracle.tiles.items():
+            if threat[pos] == math.inf or isinstance(tile, gb.Wall):
+                continue
+            with shown_on_failure(Case(seed, grid, mover), pos):
+                route, step, (costs, _) = flight.route(pos), flight.step(pos), oracle.search(pos)
+                refuges = [state for state in costs if not oracle.carries(state) and threat[state.pos] < math.inf]
+                least = min(costs[state] - 1.2 * threat[state.pos] for state in refuges)
+                last = replayed_in_fixed_world(oracle, mover, route)[-1]
+                assert last in refuges and route.cost - 1.2 * threat[last.pos] == pytest.approx(least)
+                assert (step and step.pos) == (route.cells[1] if len(route.cells) > 1 else None)
 
 
 @every_mix

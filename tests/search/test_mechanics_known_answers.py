@@ -1,8 +1,9 @@
 """Small levels on which one likely mistake about a mechanic gives another answer."""
 
 import pytest
-from comparisons import assert_checked, assert_routes
+from comparisons import assert_checked, assert_routes, replayed
 from levels import MECHANICS_LEGEND, level
+from oracle import Oracle
 
 import gridbreach as gb
 
@@ -44,6 +45,7 @@ CASES = {
     "a slide does not stop midway": ("@___/##!#", [], {}, None, None),
     "a slide stops at solid": ("@__#/##!#", [], {}, 3, None),
     "slides turn corners": ("@___/#!#_/#___", [], {}, 8, None),
+    "a key beside a slide is reached on foot": ("#-.#/._@+/###!", [], {}, 6, None),
     "a crumble is crossed once": ("a=@A!", [], {}, None, None),
     "a crumble is walked round": ("a=@A!/...##", [], {}, 8, None),
     "a fallen crumble stops a slide": ("@_=/#!#", [], {}, 6, None),
@@ -79,6 +81,22 @@ def test_a_tour_with_no_stops_stays_even_on_a_goal_that_has_needs():
     assert gb.tour(level("X", MECHANICS_LEGEND), [], (0, 0)).cells == ((0, 0),)
 
 
-@pytest.mark.xfail(reason="the contracted engine keeps a step off the slide as the only way to the key")
-def test_a_key_beside_a_slide_is_reached_on_foot():
-    assert gb.route(level("#-.#/._@+/###!", MECHANICS_LEGEND)).cost == 6
+@pytest.mark.xfail(reason="the switch is taken to be pressed, and then the key to bar the way")
+@pytest.mark.parametrize("text", ["o@.k!", "o.@.k./#####!"])
+def test_a_key_is_skipped_by_leaving_its_switch_alone(text):
+    [finding] = gb.check(level(text, MECHANICS_LEGEND), require=["a"]).findings
+    assert finding.kind == "skip"
+
+
+@pytest.mark.xfail(reason="a flight forgets the doors that it opens")
+def test_a_flight_heeds_a_forced_link_to_a_door_that_it_has_opened():
+    grid, mover = level("!A..."), gb.Mover(keys=["a"])
+    grid.link((2, 0), (1, 0), both=False, forced=True)
+    replayed(grid, Oracle(grid, mover), gb.field(grid, mover=mover).fleeing().route((0, 0)))
+
+
+@pytest.mark.xfail(reason="the gate that the mover starts on is taken to let it back")
+@pytest.mark.parametrize("text", [".Go!", ".Wa!"])
+def test_a_step_off_a_shut_gate_can_be_fatal(text):
+    report = gb.check(level(text, MECHANICS_LEGEND), (1, 0))
+    assert report.softlock and report.softlock.cells == ((1, 0), (0, 0))
