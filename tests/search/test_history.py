@@ -75,6 +75,20 @@ def test_doors_that_came_and_went_leave_no_ids_behind():
         assert tiles.size <= 4 and (list(tiles.names), tiles.groups, gb.route(twin).cost) == (["a"], {}, 5)
 
 
+def test_the_last_of_many_doors_does_not_keep_its_high_id():
+    grid = level("/".join(["@..!" + "." * 46, *["#" * 50] * 60]))
+    fresh, cells = grid.copy(), grid.find(gb.Solid)
+    for number, pos in enumerate(cells):
+        grid[pos] = gb.Door(f"key {number}")
+    for twin in (grid, fresh):
+        twin[1, 0], twin[2, 0], twin[9, 0], twin[7, 0] = gb.Key("z"), gb.Door("z"), gb.Door("z"), gb.Switch(on="x")
+    for pos in cells[::2] + cells[1::2]:
+        grid[pos] = gb.Solid()
+    for twin in (grid, grid.copy()):
+        assert twin._tiles().size < 300 and twin == fresh and gb.check(twin) == gb.check(fresh)
+        assert twin.find(gb.Door("z")) == ((2, 0), (9, 0))
+
+
 @pytest.fixture
 def eager_threads():
     interval = sys.getswitchinterval()

@@ -3,11 +3,11 @@
 import heapq
 from array import array
 from collections.abc import Hashable
-from functools import cached_property
 
 from gridbreach.core import MECHANIC_FEATURES, Board, MoveRules, Rulebook, TileTable
 
-from .encoding import code_with_id, decoded, plain_encoding
+from .caching import cached_property
+from .encoding import WITH_ID, code_with_id, decoded, plain_encoding
 from .mover import Mover
 from .position import Pos
 from .tiles import Door, Gate, Key, Switch, Tile, names_in, needs_of
@@ -72,6 +72,8 @@ class TileSet:
 
 
 NO_TILES = TileSet({}, NO_WIRING, frozenset())
+# A question's tables have a row for every id up to the highest in use. This many idle rows cost next to nothing.
+_MOST_IDLE_IDS = 256
 
 
 class Definitions:
@@ -121,6 +123,23 @@ class Definitions:
             self.current = None
             if not self._by_id:
                 self._free.clear()
+
+    def compact(self, board: Board) -> None:
+        """Move the highest ids down, once so many are idle that the edits which freed them pay for it."""
+        excess = len(self._free) - _MOST_IDLE_IDS
+        if excess <= 0 or excess <= sum(map(board.count, WITH_ID)):
+            return
+        count = len(self._by_id)
+        moves = dict(zip(sorted(old for old in self._by_id if old >= count), sorted(self._free), strict=False))
+        # Until every cell has its new id, another thread may read either.
+        self._by_id.update({new: self._by_id[old] for old, new in moves.items()})
+        for code in WITH_ID:
+            for cell in board.cells_with(code):
+                if (old := int(board.get(cell)[1])) in moves:
+                    board.put(cell, code, moves[old])
+        self._by_id = {tile_id: self._by_id[tile_id] for tile_id in range(count)}
+        self._ids = {tile: tile_id for tile_id, tile in self._by_id.items()}
+        self._free, self.current = [], None
 
     def release_unused(self, board: Board) -> None:
         for tile_id in list(self._by_id):

@@ -85,7 +85,7 @@ def decoded(code: int, value: float, by_id: dict[int, Tile]) -> Tile:
         return plain
     if code == ANY_COST:
         return Floor(value)
-    # An id can be missing only while another thread edits its cell.
+    # An id can be missing only while another thread edits the grid.
     return Wall(value) if code == HARD_WALL else by_id.get(int(value), PLAIN_TILES[SOLID])
 
 

@@ -110,6 +110,7 @@ class Grid:
             board.put(cell, code, value)
             if old_code in WITH_ID:
                 self._definitions.release(board, int(old_value))
+                self._definitions.compact(board)
             if code == START or cell == self._start:
                 self._start = cell if code == START else 0
             if code in (GOAL, GOAL_IF):

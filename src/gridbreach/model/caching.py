@@ -1,0 +1,20 @@
+"""`functools.cached_property`, as it is from Python 3.12 on.
+
+In 3.11 all instances of a class share one lock, so a thread waits, past its timeout, for another thread's search.
+"""
+
+import functools
+import sys
+from typing import TYPE_CHECKING, Any
+
+__all__ = ["cached_property"]
+
+if TYPE_CHECKING or sys.version_info >= (3, 12):
+    from functools import cached_property
+else:
+
+    class cached_property(functools.cached_property):
+        def __get__(self, instance: object, owner: type | None = None) -> Any:
+            if instance is None:
+                return self
+            return instance.__dict__.setdefault(self.attrname, self.func(instance))
