@@ -1,7 +1,6 @@
 """The checker's front door."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from typing import Any
 
 from gridbreach.model.grid import Grid
@@ -50,7 +49,7 @@ def answer(question: Question) -> Report:
 
 
 def _report_on(question: Question) -> Report:
-    return replace(LevelCheck(question).report(), _follow_ups=_FollowUps(question))
+    return LevelCheck(question).report(_FollowUps(question))
 
 
 class _FollowUps:

@@ -2,9 +2,9 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping
-from functools import cached_property
 from typing import NamedTuple
 
+from gridbreach.model.caching import cached_property
 from gridbreach.model.census import named_tile_counts
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects

@@ -1,9 +1,9 @@
 """Finds all that is wrong with a level, cheapest question first."""
 
 from contextlib import suppress
-from functools import cached_property
 
 from gridbreach.core import GaveUp, OutOfStates, OutOfTime
+from gridbreach.model.caching import cached_property
 from gridbreach.model.encoding import BOMB_IF, CODES_OF_KIND, KEY_IF, LOOT_IF, SOLID
 from gridbreach.model.errors import CostOverflow, SearchLimit, TimeLimit
 from gridbreach.model.maps import MapArea
@@ -19,7 +19,7 @@ from gridbreach.search.stages import key_stages
 
 from .losses import describe_loss
 from .question import Question
-from .report import Finding, Report
+from .report import Finding, FollowUps, Report
 
 _MOST_NAMED = 4
 
@@ -29,7 +29,7 @@ class LevelCheck:
 
     def __init__(self, question: Question, shunned: str | None = None) -> None:
         """With `shunned`, only the plays that pick up no such key count."""
-        self.question, self.grid, self.quest = question, question.grid, question.quest()._replace(shunned=shunned)
+        self.question, self.grid, self.quest = question, question.grid, question.quest(shunned)
         self.findings: list[Finding] = []
 
     @cached_property
@@ -44,16 +44,16 @@ class LevelCheck:
     def query(self) -> RouteQuery:
         return RouteQuery(self.doors, self.quest, self.question.max_states)
 
-    def report(self) -> Report:
+    def report(self, follow_ups: FollowUps) -> Report:
         stages: list[set[str]] = []
         try:
             stages = key_stages(self.doors, self.grid._board, self.solver)
             solvable = self._can_win()
         except GaveUp as cause:
             self._leave_open(cause, "whether the level can be won")
-            return Report(None, tuple(self.findings), stages=stages)
+            return Report(None, tuple(self.findings), stages=stages, _follow_ups=follow_ups)
         if not solvable:
-            return Report(False, (self._obstacle(),), stages=stages)
+            return Report(False, (self._obstacle(),), stages=stages, _follow_ups=follow_ups)
         solution, limit = self.best_win()
         if limit:
             self._leave_open(limit, "which win is the cheapest", "the level can be won, but ")
@@ -63,7 +63,7 @@ class LevelCheck:
         self._unreachable()
         self._unentered_maps()
         findings = sorted(self.findings, key=lambda finding: finding.kind == "undecided")
-        return Report(True, tuple(findings), solution, softlock, stages)
+        return Report(True, tuple(findings), solution, softlock, stages, follow_ups)
 
     def _can_win(self) -> bool:
         if self._starts_on_shunned_key():
@@ -76,8 +76,10 @@ class LevelCheck:
         return False
 
     def _starts_on_shunned_key(self) -> bool:
-        name, [start] = self.quest.shunned, self.question.positions([self.question.start])
-        return name is not None and collects(self.question.mover) and self.grid[start] == Key(name)
+        name, question = self.quest.shunned, self.question
+        if name is None or not collects(question.mover):
+            return False
+        return self.grid[pos_of(self.grid._board, question.start)] == Key(name)
 
     def best_win(self) -> tuple[Route | None, Exception | None]:
         """Return a win of a level that can be won; and, unless it is the cheapest, the limit that was hit."""
@@ -180,7 +182,7 @@ class LevelCheck:
         clauses = [
             f"no play {verb} {listing([thing_at(grid, pos) for pos in cells[:_MOST_NAMED]], len(cells))}"
             for verb, missed in (("reaches", unseen), ("meets the needs of", untaken))
-            if (cells := self.question.positions(sorted(missed)))
+            if missed and (cells := self.question.positions(sorted(missed)))
         ]
         if clauses:
             cells = self.question.positions(sorted(unseen | untaken))

@@ -29,7 +29,7 @@ class Question:
     roam: bool = False
     accept: tuple[int, ...] = ()
 
-    def quest(self) -> Quest:
+    def quest(self, shunned: str | None) -> Quest:
         return Quest(
             self.start,
             self.goals,
@@ -37,6 +37,7 @@ class Question:
             roam=self.roam,
             heeds_needs=not self.roam,
             accepted=self.accept,
+            shunned=shunned,
         )
 
     def positions(self, cells: Iterable[int]) -> tuple[Pos, ...]:

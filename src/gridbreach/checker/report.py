@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
 
+from gridbreach.model.caching import cached_property
 from gridbreach.model.pickles import pickled, restore
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route

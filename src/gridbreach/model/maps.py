@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping
-from functools import cached_property
 from typing import Any, NamedTuple
 
+from .caching import cached_property
 from .pickles import pickled
 from .position import Pos, as_pos
 

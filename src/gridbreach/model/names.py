@@ -28,6 +28,10 @@ class NameCounts(Mapping[str, int]):
     def __getitem__(self, name: str) -> int:
         return self._counts[name]
 
+    def get(self, name: str, default: Any = None) -> Any:
+        # Mapping's own raises and catches a KeyError for each name that is absent, which most are.
+        return self._counts.get(name, default)
+
     def __iter__(self) -> Iterator[str]:
         return iter(self._counts)
 

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from array import array
-from functools import cache, cached_property
+from functools import cache
 from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from gridbreach.core import ACTIONS, TRAVEL_BIT, RawPath
 
+from .caching import cached_property
 from .errors import CostOverflow
 from .mover import Mover
 from .pickles import pickled

@@ -7,11 +7,11 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import Any, NamedTuple
 
 from gridbreach.core import MARKS, Board, WiringTable, straight_steps
 
+from .caching import cached_property
 from .names import NOTHING
 from .pickles import pickled
 from .position import Pos

@@ -23,6 +23,8 @@ _JOINERS = "\u200c\u200d"
 
 def printable(text: str) -> str:
     r"""Return the text with each control character written out, as in `\x1b`, so that it stays text."""
+    if text.isprintable():
+        return text
     return "".join(
         escaped(char) if unicodedata.category(char) in _UNPRINTABLE and char not in _JOINERS else char for char in text
     )

@@ -1,7 +1,6 @@
 """All that some play reaches."""
 
 from enum import Enum
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,6 +8,7 @@ from numpy.typing import NDArray
 
 from gridbreach.core import Board, OutOfStates, check_deadline, straight_steps, window_of
 from gridbreach.model.arrays import code_array
+from gridbreach.model.caching import cached_property
 from gridbreach.model.encoding import CONVEYOR, DOOR, FLOOR, KEY, KEY_IF, LEDGE, LOOT, LOOT_IF
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover, checked_mover, collects

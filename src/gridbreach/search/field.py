@@ -1,11 +1,11 @@
 """The cost from every cell to the nearest goal: one search that steers any number of monsters."""
 
 from collections.abc import Iterable
-from functools import cached_property
 from math import inf
 from typing import TYPE_CHECKING, Any
 
 from gridbreach.core import ENGINES, MECHANIC_FEATURES, Board, FastStep, FieldFollower, check_deadline
+from gridbreach.model.caching import cached_property
 from gridbreach.model.definitions import Definitions, TileSet
 from gridbreach.model.encoding import DOOR, GOAL_IF
 from gridbreach.model.errors import CostOverflow

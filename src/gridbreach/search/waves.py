@@ -1,11 +1,11 @@
 """Shock waves that fell one layer of walls at a time."""
 
 from collections.abc import Iterator
-from functools import cached_property
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 from gridbreach.core import ENGINES, Board, GeneralWaves, WaveTable, check_deadline
+from gridbreach.model.caching import cached_property
 from gridbreach.model.definitions import Definitions, TileSet
 from gridbreach.model.encoding import HARD_WALL, WALL
 from gridbreach.model.grid import Grid, checked_grid, grid_on

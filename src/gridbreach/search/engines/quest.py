@@ -30,10 +30,10 @@ class Quest(NamedTuple):
     most_breaks: float = inf
 
     def features(self) -> int:
-        asked = {
-            "stops": self.stops,
-            "collecting": self.collect,
-            "roaming": self.roam,
-            "accepted_losses": self.accepted,
-        }
-        return sum(FEATURES[name] for name, value in (asked | {"shunned_keys": self.shunned}).items() if value)
+        return (
+            (FEATURES["stops"] if self.stops else 0)
+            | (FEATURES["collecting"] if self.collect else 0)
+            | (FEATURES["roaming"] if self.roam else 0)
+            | (FEATURES["accepted_losses"] if self.accepted else 0)
+            | (FEATURES["shunned_keys"] if self.shunned else 0)
+        )

@@ -1,6 +1,6 @@
 """Puts a question that needs an inventory to the fastest solver that supports it, in that solver's terms."""
 
-from collections import Counter
+from collections import defaultdict
 from typing import TypeAlias
 
 from gridbreach.core import (
@@ -128,13 +128,13 @@ def _locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int
     return locks, counters
 
 
-def _demand(doors: DoorAnalysis, usable: dict[int, Door]) -> Counter[str]:
+def _demand(doors: DoorAnalysis, usable: dict[int, Door]) -> dict[str, int]:
     """Return, per name, a number of keys that opens every door in any order."""
-    spent: Counter[str] = Counter()
-    shown: Counter[str] = Counter()
+    spent: defaultdict[str, int] = defaultdict(int)
+    shown: defaultdict[str, int] = defaultdict(int)
     for number, door in usable.items():
         if door.consumes:
             spent[door.key] += door.count * (doors.board.tally(number) if door.group is None else 1)
         else:
             shown[door.key] = max(shown[door.key], door.count)
-    return spent + shown
+    return {name: spent[name] + shown[name] for name in spent | shown}
