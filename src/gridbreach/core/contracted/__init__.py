@@ -3,8 +3,9 @@
 It knows no rule of its own. A move that reads nothing of the world is *static*, and any other is *dynamic*.
 
     ContractedGraph    the strongly connected components of the static moves, and the arcs between them
-    AreaFlood          in one world: the area that the mover can roam and come back from, and the choices that leave it
-    Winnability        the search over (area, world): can it be won?
+    AreaFlood          in one world: the region that the mover can roam and come back from, and the ways out
+    LeverFlood         a relaxed flood that still follows a few levers exactly
+    Winnability        the search over (region, world): can it be won?
     LossSearch         the same states again: can it be lost?
     ReachSearch        and again: what can be reached?
     Walks              the cheapest static walk from a stance to each dynamic move

@@ -45,7 +45,7 @@ class Stroll:
     walks: Walks
     rulebook: Rulebook
     objective: Objective
-    # If this is set, leaving the area that it last flooded is an event too.
+    # If this is set, leaving the region that it last flooded is an event too.
     confines: AreaFlood
     # Two for each waypoint: passing through it, and ending there by an event.
     strides: cython.pointer[Stride]
@@ -218,7 +218,7 @@ class EventSearch:
         if self.space.objective.ends_play(self.space.rulebook, at >> 3):
             return 0
         if self.seeks == SEEK_LOSS:
-            self.winnability.flood.area(self.share_world(at), TAKE_NOTHING)
+            self.winnability.flood.region(self.share_world(at), TAKE_NOTHING)
         return self.stroll.run(self.nodes[state].waypoint)
 
     @cython.cfunc
@@ -289,7 +289,7 @@ class EventSearch:
     @cython.exceptval(-1)
     def find_remainder(self) -> cython.int:
         """Set `remainder` to the landmarks' part of the bound in the current world."""
-        if self.bound is None or not self.bound.count:
+        if self.bound is None:
             return 0
         world = self.space.current_world()
         while self.remainder_capacity <= world:

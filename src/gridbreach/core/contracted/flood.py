@@ -5,7 +5,7 @@ from cython.cimports.libc.string import memset
 
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
-    from ..domain.cell_codes import CRUMBLE, GATE, KEY, KEY_IF, LOOT_IF, SWITCH, is_wall
+    from ..domain.cell_codes import CRUMBLE, KEY, KEY_IF, LOOT_IF, SWITCH, is_wall
     from ..domain.features import TAKING_FREE_GAINS
     from ..domain.moves import ENDLESS
     from ..interrupts import count_work
@@ -24,12 +24,22 @@ TAKE_UNENDING = cython.declare(cython.int, 2)
 TAKE_LASTING = cython.declare(cython.int, 3)
 
 
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def is_trigger(code: cython.int) -> cython.bint:
+    """Tell whether what a cell does to the world may depend on a condition."""
+    return code == SWITCH or KEY_IF <= code <= LOOT_IF
+
+
 @cython.final
 @cython.cclass
 class AreaFlood:
     """A move is *quiet* if it changes nothing, and *lasting* if nothing that may happen later can take it away.
 
-    An area is the nodes that quiet, lasting moves join both ways. So it can grow, and never comes apart.
+    An *area* is the nodes that quiet, lasting moves join both ways. So it can grow, and never comes apart. A *region*
+    is those that quiet moves join both ways for now, such as the rooms on either side of an open gate.
     """
 
     arena: Arena
@@ -39,6 +49,8 @@ class AreaFlood:
     takes_gains: cython.bint
     # Whether some goal lies on the way to somewhere, so that a play which ends sooner may miss something.
     goals_block: cython.bint
+    # Whether the flood under way is of a region.
+    is_for_now: cython.bint
 
     # A node's mark is `generation` once this flood has reached it.
     marks: cython.p_int
@@ -153,11 +165,21 @@ class AreaFlood:
     @cython.inline
     @cython.exceptval(check=False)
     def is_open(self, arc: cython.int) -> cython.bint:
-        """Tell whether an arc has a quiet, lasting move."""
+        """Tell whether an arc has a quiet move that lasts long enough."""
         if self.graph.arcs[arc].is_static:
             return True
         move = self.try_arc(arc)
-        return not self.rulebook.read_volatile and not self.objective.changes(self.rulebook, move)
+        return self.lasts(move) and not self.objective.changes(self.rulebook, move)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def lasts(self, move: Move) -> cython.bint:
+        """Tell whether what `try_arc` gave will do for this flood. A free gain may bring a switch or item to life."""
+        if not self.rulebook.read_volatile:
+            return True
+        return self.is_for_now and move.action != NO_ACTION and not is_trigger(self.graph.board.codes[move.cell])
 
     @cython.cfunc
     @cython.nogil
@@ -201,6 +223,21 @@ class AreaFlood:
     @cython.exceptval(-1)
     def area(self, node: cython.int, taking: cython.int) -> cython.int:
         """Flood the area round a node, and return the node that names it. A goal is an area by itself."""
+        self.is_for_now = False
+        return self.spread_both_ways(node, taking)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def region(self, node: cython.int, taking: cython.int) -> cython.int:
+        """The same for a region. No gain that it takes can shut a way, so the mover can always come back."""
+        self.is_for_now = True
+        return self.spread_both_ways(node, taking)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def spread_both_ways(self, node: cython.int, taking: cython.int) -> cython.int:
         self.begin(node)
         taking *= self.takes_gains
         done: cython.int = 0
@@ -236,7 +273,7 @@ class AreaFlood:
                     return self.reach(ends.head)
             else:
                 move = self.try_arc(arc)
-                if not self.rulebook.read_volatile:
+                if self.lasts(move):
                     changes = self.objective.changes(self.rulebook, move)
                     if (not changes or self.is_free_gain(move, taking)) and self.is_open(ends.twin):
                         self.objective.perform(self.rulebook, move)
@@ -402,14 +439,12 @@ class AreaFlood:
         head = self.graph.arcs[arc].head
         cell = self.graph.cell_of(head)
         code = self.graph.board.codes[cell]
-        if self.graph.arcs[arc].is_static or (
-            self.has_reached(head) and not (SWITCH <= code <= LOOT_IF and code != GATE)
-        ):
+        if self.graph.arcs[arc].is_static or (self.has_reached(head) and not is_trigger(code)):
             if not self.has_reached(head):
                 self.reach(head)
             return False
         move = self.try_arc(arc)
-        if move.action == NO_ACTION or (move.action == MOVE and SWITCH <= code <= LOOT_IF and code != GATE):
+        if move.action == NO_ACTION or (move.action == MOVE and is_trigger(code)):
             self.frontier.push(arc)
         if move.action == NO_ACTION:
             return False

@@ -114,6 +114,16 @@ class ContractedGraph:
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
+    def first_choice(self, node: cython.int) -> cython.int:
+        """Return the first node from this one on at which there is more to do than one static move."""
+        while self.arcs[self.first_arc[node]].is_static and not self.arcs[self.first_arc[node]].next:
+            node = self.arcs[self.first_arc[node]].head
+        return node
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
     def arrivals_at(self, cell: cython.int) -> cython.int:
         """Return a bit for each way of arriving at a cell."""
         if self.rulebook.mover.size > 1:

@@ -1,7 +1,7 @@
 """A lower bound on the cost that is left, from landmarks: the items, switches and stops that every win must visit.
 
-Costs are those of the delete relaxation. The bound is the way to the nearest landmark that is left, a spanning tree
-of those, and the way on to a goal.
+Costs are those of the delete relaxation, in which a few levers are still followed exactly. The bound is the way to the
+nearest landmark that is left, a spanning tree of those, and the way on to a goal.
 """
 
 import cython
@@ -14,17 +14,19 @@ if not cython.compiled:
     from ..domain.jump_bitmaps import lowest_bit
     from ..interrupts import count_work
     from ..rules.relevance import VOLATILE
-    from ..rules.transitions import AT_REST, NO_ACTION, Rulebook, stance
+    from ..rules.transitions import AT_REST, NO_ACTION, PRESS, Rulebook, stance
     from .flood import AreaFlood
     from .graph import GOAL_CELL, SPECIAL
+    from .levers import LeverFlood
     from .walks import Walks
 
 MOST_LANDMARKS = cython.declare(cython.int, 64)
 # Each candidate takes a flood of the whole graph.
 MOST_CANDIDATES = cython.declare(cython.int, 400)
 
-# Per world: a bit for each landmark that is left, and the bound from the first of them on; negative until it is known.
-Remainder = cython.struct(left=cython.ulonglong, cost=cython.double)
+# Per world: a bit for each landmark that is left, the bound from the first of them on (negative until it is known),
+# and the setting of the levers.
+Remainder = cython.struct(left=cython.ulonglong, cost=cython.double, setting=cython.int)
 
 
 @cython.final
@@ -35,7 +37,8 @@ class LandmarkBound:
     flood: AreaFlood
     count: cython.int
     cells: cython.int[64]
-    # Per waypoint: the cost to each landmark, and last the cost to a goal.
+    levers: LeverFlood
+    # Per *place*, which is a waypoint in one setting of the levers: the cost to each landmark, and last to a goal.
     costs: cython.p_double
     # Between two landmarks, by the cheaper way round; and from each to a goal.
     between: cython.p_double
@@ -44,7 +47,8 @@ class LandmarkBound:
     def __init__(self, walks: Walks, flood: AreaFlood, start: cython.int) -> None:
         """The flood must be over the walks' graph, and the start must be waypoint 1."""
         self.arena, self.walks, self.flood = Arena(), walks, flood
-        # Triples of (waypoint, place among `prices`, next), in a list for each waypoint that they lead to.
+        self.levers = LeverFlood(flood)
+        # Triples of (place, index among `prices`, next), in a list for each place that they lead to.
         arrivals: IntVector = vector_of([0, 0, 0])
         first_arrival: IntVector = vector_of([0, 0])
         prices: IntVector = vector_of([0, 0])
@@ -52,9 +56,9 @@ class LandmarkBound:
         with cython.nogil:
             self.find_landmarks(start)
             self.reverse_walks(start, arrivals, first_arrival, prices)
-            waypoints, width = walks.waypoints.count + 1, self.count + 1
-            walks.memory.spend(8.0 * waypoints * width)
-            self.costs = take_doubles(self.arena, cython.cast(cython.longlong, waypoints) * width)
+            places, width = self.place_count(), self.count + 1
+            walks.memory.spend(8.0 * places * width)
+            self.costs = take_doubles(self.arena, cython.cast(cython.longlong, places) * width)
             for column in range(width):
                 self.fill_column(column, arrivals, first_arrival, prices, frontier)
             self.measure_landmarks()
@@ -82,7 +86,8 @@ class LandmarkBound:
                 continue
             tried += 1
             self.flood.banned = node
-            if not self.flood.spread_relaxed(self.flood.graph.node_at(stance(start, AT_REST)), False):
+            first = self.flood.graph.node_at(stance(start, AT_REST))
+            if not (self.levers.spread(first) if self.levers.names.size else self.flood.spread_relaxed(first, False)):
                 self.cells[self.count] = cell
                 self.count += 1
             self.flood.banned = 0
@@ -95,35 +100,59 @@ class LandmarkBound:
     def reverse_walks(
         self, start: cython.int, arrivals: IntVector, first_arrival: IntVector, prices: IntVector
     ) -> cython.int:
-        """Measure every waypoint that the relaxation reaches, and list the walks into each with their costs."""
+        """Measure every waypoint that the relaxation reaches, and list the walks into each place with their costs."""
         self.flood.objective.begin(self.flood.rulebook, start)
         self.flood.spread_relaxed(self.flood.graph.node_at(stance(start, AT_REST)), False)
-        self.flood.rulebook.is_relaxed, self.flood.rulebook.forgets_holes = (
-            True,
-            self.flood.rulebook.relevance.can_break,
-        )
+        self.levers.relax()
         waypoint: cython.int = 0
         while waypoint < self.walks.waypoints.count:
             waypoint += 1
             if not self.flood.has_reached(self.flood.graph.node_at(self.walks.stance_of(waypoint))):
                 continue
             first = self.walks.first_from(waypoint)
-            while first_arrival.size <= self.walks.waypoints.count:
+            while first_arrival.size < self.place_count():
                 first_arrival.push(0)
-            for index in range(first, self.walks.end_of(waypoint)):
-                count_work(cython.address(self.flood.graph.interrupts), 4)
-                walk = self.walks.walks + index
-                move = self.flood.rulebook.move(walk.origin, walk.way)
-                if move.action != NO_ACTION:
+            for setting in range(1 << self.levers.names.size):
+                self.levers.put(setting)
+                for index in range(first, self.walks.end_of(waypoint)):
+                    count_work(cython.address(self.flood.graph.interrupts), 4)
+                    walk = self.walks.walks + index
+                    move = self.flood.rulebook.move(walk.origin, walk.way)
+                    if move.action == NO_ACTION:
+                        continue
+                    target = self.place_of(
+                        walk.target, self.levers.perform(move, setting) if move.action == PRESS else setting
+                    )
                     self.walks.memory.spend(20)
-                    arrivals.push(waypoint)
+                    arrivals.push(self.place_of(waypoint, setting))
                     arrivals.push(prices.size // 2)
-                    arrivals.push(first_arrival.items[walk.target])
-                    first_arrival.items[walk.target] = arrivals.size - 3
+                    arrivals.push(first_arrival.items[target])
+                    first_arrival.items[target] = arrivals.size - 3
                     prices.reserve(prices.size + 2)
                     cython.cast(cython.p_double, prices.items)[prices.size // 2] = walk.cost + move.cost
                     prices.size += 2
-        self.flood.rulebook.is_relaxed = self.flood.rulebook.forgets_holes = False
+        self.levers.restore()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def place_of(self, waypoint: cython.int, setting: cython.int) -> cython.int:
+        return waypoint << self.levers.names.size | setting
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def place_count(self) -> cython.int:
+        return self.place_of(self.walks.waypoints.count + 1, 0)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def cell_at(self, place: cython.int) -> cython.int:
+        return self.walks.stance_of(place >> self.levers.names.size) >> 3
 
     @cython.cfunc
     @cython.nogil
@@ -134,19 +163,17 @@ class LandmarkBound:
         """Run Dijkstra's backward, from one landmark or from the goals."""
         costs = self.costs + column
         width: cython.longlong = self.count + 1
-        for waypoint in range(1, self.walks.waypoints.count + 1):
-            cell: cython.int = self.walks.stance_of(waypoint) >> 3
+        for place in range(self.place_of(1, 0), self.place_count()):
+            cell = self.cell_at(place)
             is_goal: cython.bint = self.flood.graph.roles[cell] == GOAL_CELL or not self.flood.objective.needs_goal
-            costs[waypoint * width] = (
-                0 if (cell == self.cells[column] if column < self.count else is_goal) else INFINITY
-            )
-            if costs[waypoint * width] == 0:
-                frontier.push(0, 0, waypoint)
+            costs[place * width] = 0 if (cell == self.cells[column] if column < self.count else is_goal) else INFINITY
+            if costs[place * width] == 0:
+                frontier.push(0, 0, place)
         while frontier.size:
             key = frontier.entries[0].key
-            waypoint = frontier.pop()
-            so_far = costs[waypoint * width]
-            entry = first_arrival.items[waypoint] if key == key_of(so_far, True) else 0
+            place = frontier.pop()
+            so_far = costs[place * width]
+            entry = first_arrival.items[place] if key == key_of(so_far, True) else 0
             while entry:
                 count_work(cython.address(self.flood.graph.interrupts), 2)
                 before = arrivals.items[entry]
@@ -165,11 +192,11 @@ class LandmarkBound:
             self.onward[one] = INFINITY
             for other in range(self.count):
                 self.between[one * self.count + other] = INFINITY
-        for waypoint in range(1, self.walks.waypoints.count + 1):
-            costs = self.costs_from(waypoint)
+        for place in range(self.place_of(1, 0), self.place_count()):
+            costs = self.costs_from(place)
             for one in range(self.count):
-                if self.walks.stance_of(waypoint) >> 3 == cython.cast(cython.uint, self.cells[one]):
-                    self.onward[one] = costs[self.count]
+                if self.cell_at(place) == self.cells[one]:
+                    self.onward[one] = min(self.onward[one], costs[self.count])
                     for other in range(self.count):
                         cost = min(costs[other], self.between[one * self.count + other])
                         self.between[one * self.count + other] = self.between[other * self.count + one] = cost
@@ -178,8 +205,8 @@ class LandmarkBound:
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
-    def costs_from(self, waypoint: cython.longlong) -> cython.p_double:
-        return self.costs + waypoint * (self.count + 1)
+    def costs_from(self, place: cython.longlong) -> cython.p_double:
+        return self.costs + place * (self.count + 1)
 
     @cython.cfunc
     @cython.nogil
@@ -188,7 +215,7 @@ class LandmarkBound:
         """Return what is left in a rulebook's world. The tree is found by Prim's algorithm."""
         outside = cython.declare(cython.int[64])
         gaps = cython.declare(cython.double[64])
-        remainder: Remainder = Remainder(0, 0)
+        remainder: Remainder = Remainder(0, 0, self.levers.setting_in(rulebook.world))
         size: cython.int = 0
         last: cython.double = INFINITY
         for landmark in range(self.count):
@@ -215,7 +242,7 @@ class LandmarkBound:
     @cython.inline
     @cython.exceptval(check=False)
     def bound(self, waypoint: cython.int, remainder: Remainder) -> cython.double:
-        costs, left = self.costs_from(waypoint), remainder.left
+        costs, left = self.costs_from(self.place_of(waypoint, remainder.setting)), remainder.left
         nearest: cython.double = INFINITY if left else 0
         farthest = costs[self.count]
         while left:

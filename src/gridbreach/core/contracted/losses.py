@@ -4,7 +4,7 @@ import cython
 from cython.cimports.libc.string import memset
 
 if not cython.compiled:
-    from ..containers.memory import Arena, IntVector, take_bytes, take_ints
+    from ..containers.memory import Arena, IntVector, take_bytes, take_ints, vector_of
     from ..containers.state_registry import MemoryBudget
     from ..domain.cell_codes import BOMB, KEY, LOOT, is_wall
     from ..domain.features import LOOSE_ITEM_SYMMETRY, SURE_RETURNS
@@ -13,7 +13,7 @@ if not cython.compiled:
     from ..rules.world import USED
     from .flood import TAKE_LASTING, TAKE_NOTHING, AreaFlood
     from .graph import BESIDE_SPECIAL, ContractedGraph
-    from .winnability import AreaSpace, Winnability
+    from .winnability import AreaSpace, Backoff, Winnability, is_due, paid_off
 
 
 @cython.final
@@ -73,16 +73,16 @@ class LooseItems:
     @cython.nogil
     @cython.exceptval(check=False)
     def thin_out(self, exits: IntVector, skips_loot: cython.bint) -> cython.void:
-        """Keep, of the exits from one area to loose items, only the first to each kind."""
+        """Drop each exit to a loose item that has the same kind and home as the last one kept."""
         kept: cython.int = 0
         for index in range(exits.size):
             node = self.flood.graph.node_at(self.flood.graph.exits[exits.items[index]].target)
             if self.kinds[node]:
-                if self.tallies[self.kinds[node]] or (
+                if self.tallies[self.kinds[node]] == self.homes[node] or (
                     skips_loot and self.flood.graph.board.codes[self.flood.graph.cell_of(node)] == LOOT
                 ):
                     continue
-                self.tallies[self.kinds[node]] = 1
+                self.tallies[self.kinds[node]] = self.homes[node]
             exits.items[kept] = exits.items[index]
             kept += 1
         exits.size = kept
@@ -93,7 +93,7 @@ class LooseItems:
 @cython.final
 @cython.cclass
 class LossSearch:
-    """Tries every play, as (area, world), until one is lost. Here it may matter what a play leaves lying.
+    """Tries every play, as (region, world), until one is lost. Here it may matter what a play leaves lying.
 
     A *landing* is a node that can be entered by a move which cannot surely be undone. If from each one ahead the
     mover can surely win, nothing can be lost. If it can surely win or come back, it loses nothing by taking what is
@@ -107,10 +107,13 @@ class LossSearch:
     states: AreaSpace
     loose: LooseItems
     looks_ahead: cython.bint
+    looks: Backoff
     is_landing: cython.p_uchar
     # The nodes from which the mover surely gets where it should.
     is_safe: cython.p_uchar
     landings: IntVector
+    # Per state, from 1.
+    can_be_won: IntVector
     pending: IntVector
 
     def __init__(self, winnability: Winnability, memory: MemoryBudget, features: cython.ulonglong) -> None:
@@ -125,7 +128,7 @@ class LossSearch:
             take_bytes(self.arena, self.graph.count),
             take_bytes(self.arena, self.graph.count),
         )
-        self.landings, self.pending = IntVector(), IntVector()
+        self.landings, self.pending, self.can_be_won = IntVector(), IntVector(), vector_of([0])
         self.looks_ahead = SURE_RETURNS.accepts(features)
 
     @cython.cfunc
@@ -137,34 +140,41 @@ class LossSearch:
         self.flood.objective.begin(self.flood.rulebook, start)
         self.find_landings(node)
         self.flood.objective.begin(self.flood.rulebook, start)
-        self.queue(node, TAKE_NOTHING)
+        self.admit(self.state_at(node, TAKE_NOTHING))
         while self.pending.size:
             state = self.pending.pop()
-            if self.looks_ahead and self.is_settled(state):
+            backoff = cython.address(self.looks)
+            if self.looks_ahead and is_due(backoff) and paid_off(backoff, self.is_settled(state)):
                 continue
             self.states.list_choices(state)
             # Loose loot opens nothing, so a play that leaves it is lost whenever one that takes it is.
             self.loose.thin_out(self.states.choices, not self.flood.objective.accepted.cells.size)
             for index in range(self.states.choices.size):
                 choice = self.states.choices.items[index]
-                if self.winnability.wins(self.states.choose(state, choice)):
-                    self.queue(self.states.choose(state, choice), TAKE_NOTHING)
-                elif not self.flood.objective.accepted.holds(self.graph.exits[choice].target >> 3):
+                after = self.state_at(self.states.choose(state, choice), TAKE_NOTHING)
+                is_accepted = self.flood.objective.accepted.holds(self.graph.exits[choice].target >> 3)
+                if not self.admit(after) and not is_accepted:
                     return True
         return False
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def queue(self, node: cython.int, taking: cython.int) -> cython.int:
-        """Queue the state of a node in the current world, if it is new, and return it."""
-        area = self.flood.area(node, taking)
+    def state_at(self, node: cython.int, taking: cython.int) -> cython.int:
+        area = self.flood.area(self.graph.first_choice(node), taking)
         self.loose.sort_taken()
-        known = self.states.space.states.count
-        state = self.states.save(area)
-        if state > known:
-            self.pending.push(state)
-        return state
+        return self.states.save(self.flood.region(area, TAKE_NOTHING))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def admit(self, state: cython.int) -> cython.bint:
+        """Tell whether a state can be won, and if so queue it, once."""
+        if state == self.can_be_won.size:
+            self.can_be_won.push(self.winnability.wins(self.states.load(state)))
+            if self.can_be_won.items[state]:
+                self.pending.push(state)
+        return self.can_be_won.items[state]
 
     @cython.cfunc
     @cython.nogil
@@ -175,7 +185,12 @@ class LossSearch:
         for number in range(1, self.graph.arc_count):
             count_work(cython.address(self.graph.interrupts), 4)
             arc = self.graph.arcs + number
-            if not arc.twin or self.graph.is_goal(arc.tail):
+            # The mover may start where it could not have entered.
+            if (
+                not arc.twin
+                or self.graph.is_goal(arc.tail)
+                or (arc.tail == start and not self.graph.arcs[arc.twin].is_static)
+            ):
                 self.is_landing[arc.head] = True
             elif not self.graph.arcs[arc.twin].is_static:
                 self.flood.rulebook.read_origin = False
@@ -206,7 +221,7 @@ class LossSearch:
             self.is_safe[self.flood.reached.items[index]] = True
         if not self.all_surely_arrive(state):
             return False
-        self.queue(self.states.load(state), TAKE_LASTING)
+        self.admit(self.state_at(self.states.load(state), TAKE_LASTING))
         return True
 
     @cython.cfunc

@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from ..containers.binary_heap import BinaryHeap
-    from ..containers.memory import Arena, take_bytes
+    from ..containers.memory import Arena, IntVector, take_bytes
     from ..containers.state_registry import MemoryBudget
     from ..domain.moves import ENDLESS
     from ..interrupts import count_work
@@ -12,7 +12,7 @@ if not cython.compiled:
     from ..rules.transitions import AT_REST, PICKUP, stance
     from .flood import TAKE_NOTHING, TAKE_UNENDING, AreaFlood
     from .graph import SPECIAL, ContractedGraph
-    from .winnability import AreaSpace
+    from .winnability import AreaSpace, Backoff, is_due, paid_off
 
 
 @cython.final
@@ -29,11 +29,13 @@ class ReachSearch:
     seen: cython.p_uchar
     wanted: cython.p_uchar
     pending: BinaryHeap
+    promised: IntVector
+    lever_relaxations: Backoff
 
     def __init__(self, flood: AreaFlood, memory: MemoryBudget, cells: list[int] | None) -> None:
         """`cells` are the anchors that are asked about, or None for all."""
         self.arena, self.flood, self.graph, self.states = Arena(), flood, flood.graph, AreaSpace(flood, memory)
-        self.result, self.pending = ReachedCells(self.graph.board), BinaryHeap()
+        self.result, self.pending, self.promised = ReachedCells(self.graph.board), BinaryHeap(), IntVector()
         self.seen, self.wanted = take_bytes(self.arena, self.graph.count), take_bytes(self.arena, self.graph.count)
         flood.taken = self.result.cells
         for node in range(1, self.graph.count if cells is None else 0):
@@ -54,7 +56,7 @@ class ReachSearch:
         self.queue(self.graph.node_at(stance(start, AT_REST)))
         while self.pending.size:
             state = self.pending.pop()
-            self.flood.area(self.states.load(state), TAKE_NOTHING)
+            self.flood.region(self.states.load(state), TAKE_NOTHING)
             self.flood.spread_surely(cython.cast(cython.int, self.flood.rulebook.breaks_left()), cython.NULL)
             self.note_reached()
             if self.is_promising(state):
@@ -69,7 +71,7 @@ class ReachSearch:
     @cython.nogil
     @cython.exceptval(-1)
     def queue(self, node: cython.int) -> cython.int:
-        area = self.flood.area(node, TAKE_UNENDING)
+        area = self.flood.region(node, TAKE_UNENDING)
         self.note_reached()
         known = self.states.space.states.count
         state = self.states.save(area)
@@ -102,10 +104,24 @@ class ReachSearch:
     @cython.exceptval(-1)
     def is_promising(self, state: cython.int) -> cython.bint:
         self.flood.spread_relaxed(self.states.load(state), True)
+        self.promised.size = 0
         for index in range(self.flood.reached.size):
             node = self.flood.reached.items[index]
             cell = self.graph.cell_of(node)
             may_be_taken: cython.bint = not self.result.cells[cell] & TAKEN and self.flood.would_take(cell)
             if self.wanted[node] and (may_be_taken or not self.seen[node]):
+                self.promised.push(node)
+        backoff = cython.address(self.lever_relaxations)
+        if not self.promised.size or not self.states.levers.names.size or not is_due(backoff):
+            return self.promised.size > 0
+        return not paid_off(backoff, not self.levers_allow_any(state))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def levers_allow_any(self, state: cython.int) -> cython.bint:
+        self.states.levers.spread(self.states.load(state))
+        for index in range(self.promised.size):
+            if self.states.levers.settings[self.promised.items[index]]:
                 return True
         return False

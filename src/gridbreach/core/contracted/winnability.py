@@ -1,4 +1,4 @@
-"""Whether a level can be won from a state. A state is an area and a world, and its successors are the choices."""
+"""Whether a level can be won from a state. A state is a region and a world, and its successors are the choices."""
 
 import cython
 
@@ -11,10 +11,35 @@ if not cython.compiled:
     from ..rules.transitions import NO_ACTION
     from .flood import TAKE_HARMLESS, TAKE_NOTHING, AreaFlood
     from .graph import ContractedGraph
+    from .levers import LeverFlood
 
 UNKNOWN = cython.declare(cython.int, 0)
 WINNABLE = cython.declare(cython.int, -1)
 HOPELESS = cython.declare(cython.int, -2)
+
+
+# A test that only saves work is passed over `left` more times: the more often it has failed in a row, the more.
+Backoff = cython.struct(left=cython.int, failures=cython.int)
+LONGEST_BACKOFF = cython.declare(cython.int, 31)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def is_due(backoff: cython.pointer[Backoff]) -> cython.bint:
+    backoff.left = max(backoff.left - 1, -1)
+    return backoff.left < 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def paid_off(backoff: cython.pointer[Backoff], has_paid: cython.bint) -> cython.bint:
+    backoff.failures = 0 if has_paid else min(backoff.failures + 1, 4 * LONGEST_BACKOFF)
+    backoff.left = backoff.failures // 4
+    return has_paid
 
 
 @cython.final
@@ -25,12 +50,13 @@ class AreaSpace:
     space: StateSpace
     flood: AreaFlood
     graph: ContractedGraph
+    levers: LeverFlood
     # What `list_choices` last found: an exit each.
     choices: IntVector
 
     def __init__(self, flood: AreaFlood, memory: MemoryBudget) -> None:
         self.space, self.flood, self.graph = StateSpace(flood.rulebook, flood.objective, memory), flood, flood.graph
-        self.choices = IntVector()
+        self.levers, self.choices = LeverFlood(flood), IntVector()
 
     @cython.cfunc
     @cython.nogil
@@ -58,10 +84,10 @@ class AreaSpace:
     @cython.nogil
     @cython.exceptval(-1)
     def list_choices(self, state: cython.int) -> cython.int:
-        """List a move that can be made for each arc out of an area; one that is not accepted, if there is any."""
+        """List a move that can be made for each arc out of a region; one that is not accepted, if there is any."""
         node = self.load(state)
         self.choices.size = 0
-        self.flood.area(node, TAKE_NOTHING)
+        self.flood.region(node, TAKE_NOTHING)
         if self.graph.is_goal(node) and self.flood.objective.ends_play(self.flood.rulebook, self.graph.cell_of(node)):
             return 0
         for index in range(self.flood.frontier.size):
@@ -103,6 +129,8 @@ class Winnability:
     searches: cython.int
     met: IntVector
     frontier: BinaryHeap
+    relaxations: Backoff
+    lever_relaxations: Backoff
 
     def __init__(self, flood: AreaFlood, memory: MemoryBudget) -> None:
         self.states, self.flood, self.frontier = AreaSpace(flood, memory), flood, BinaryHeap()
@@ -118,9 +146,9 @@ class Winnability:
         won: cython.int = self.meet(0, node)
         while self.frontier.size and not won:
             state = self.frontier.pop()
-            if not self.flood.spread_relaxed(self.states.load(state), True):
+            if self.is_ruled_out(state):
                 continue
-            self.flood.area(self.states.load(state), TAKE_NOTHING)
+            self.flood.region(self.states.load(state), TAKE_NOTHING)
             if self.flood.spread_surely(cython.cast(cython.int, self.flood.rulebook.breaks_left()), cython.NULL):
                 won = state
             for index in range(0 if won else self.states.list_choices(state)):
@@ -138,9 +166,21 @@ class Winnability:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
+    def is_ruled_out(self, state: cython.int) -> cython.bint:
+        backoff = cython.address(self.relaxations)
+        if is_due(backoff) and paid_off(backoff, not self.flood.spread_relaxed(self.states.load(state), True)):
+            return True
+        backoff, has_levers = cython.address(self.lever_relaxations), self.states.levers.names.size
+        return (
+            has_levers and is_due(backoff) and paid_off(backoff, not self.states.levers.spread(self.states.load(state)))
+        )
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
     def meet(self, parent: cython.int, node: cython.int) -> cython.int:
         """Queue the state of a node in the current world, if it is new. Return it if it is known to win, or else 0."""
-        state = self.states.save(self.flood.area(node, TAKE_HARMLESS))
+        state = self.states.save(self.flood.region(self.flood.graph.first_choice(node), TAKE_HARMLESS))
         while self.verdicts.size <= state:
             self.states.space.memory.spend(24)
             self.verdicts.push(UNKNOWN)

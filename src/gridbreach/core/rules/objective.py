@@ -76,9 +76,9 @@ class Objective:
         if move.action != PICKUP or self.shunned < 0:
             return move.action != NO_ACTION
         code = rulebook.board.codes[move.cell]
-        return (code != KEY and code != KEY_IF) or rulebook.tiles.rule_at(
-            rulebook.board, move.cell
-        ).name != self.shunned
+        # A relaxation meets a key's `needs` sooner than a play has to, so it must not be stopped by that key.
+        is_key: cython.bint = code == KEY or (code == KEY_IF and not rulebook.is_relaxed)
+        return not is_key or rulebook.tiles.rule_at(rulebook.board, move.cell).name != self.shunned
 
     @cython.cfunc
     @cython.nogil

@@ -81,7 +81,9 @@ def told_as_found(rulebook: Rulebook, cells: IntVector, cost: cython.double) -> 
 @cython.cfunc
 def tell(rulebook: Rulebook, cells: IntVector, may_revisit: cython.bint) -> RawPath:
     """Play a path by a fresh rulebook, and return it with each step's action and cost, and their sum."""
-    board, count = rulebook.board, cells.size
+    board = rulebook.board
+    count: cython.int = cells.size
+    entry: cython.int
     for entry in range(cells.size if board.linked else 0):
         count -= cells.items[entry] < 0
     path: RawPath = RawPath.__new__(RawPath)

@@ -16,6 +16,8 @@ HARMFUL = cython.declare(cython.int, 4)
 SINGLE = cython.declare(cython.int, 8)
 # A goal needs it, so gaining it may end a play sooner.
 ENDING = cython.declare(cython.int, 16)
+# A flag that switches with no `needs` turn on and off, and few enough that a bound can follow every setting.
+LEVER = cython.declare(cython.int, 64)
 # Of a door, besides HARMFUL: it can always be opened again, and nothing depends on its standing open.
 FORGETTABLE = cython.declare(cython.int, 32)
 ROLES = {
@@ -24,6 +26,7 @@ ROLES = {
     "harmful": HARMFUL,
     "single": SINGLE,
     "ending": ENDING,
+    "lever": LEVER,
     "forgettable": FORGETTABLE,
 }
 

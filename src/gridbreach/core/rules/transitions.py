@@ -107,6 +107,8 @@ class Rulebook:
     is_fixed: cython.bint
     # For bounds: nothing is ever used up or shut, and whatever might hold in some world does.
     is_relaxed: cython.bint
+    # The roles of names that even a relaxation reads as they are.
+    exact_roles: cython.int
     most_breaks: cython.double
     # How much of the world is recorded. Loot changes no move, so a search counts it only if it must be collected.
     records_all: cython.bint
@@ -197,7 +199,7 @@ class Rulebook:
         if way >= FIRST_LINK and self.tiles.wiring.links[way - FIRST_LINK].is_forced:
             move.action = NO_ACTION if arrival == AT_REST else move.action
         elif arrival != AT_REST and self.is_carried_elsewhere(here, arrival, way):
-            move.action, self.read_origin = NO_ACTION, True
+            move.action = NO_ACTION
         return move
 
     @cython.cfunc
@@ -212,7 +214,8 @@ class Rulebook:
         if self.world.was_read:
             self.read_volatile = self.read_origin = True
             is_carried &= not self.is_relaxed
-        self.world.was_read |= had_read
+        # If the mover is carried off in every world, it does not matter what the step itself depends on.
+        self.world.was_read |= had_read and not is_carried
         return is_carried
 
     @cython.cfunc
@@ -368,6 +371,13 @@ class Rulebook:
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
+    def is_relaxed_on(self, name: cython.int) -> cython.bint:
+        return self.is_relaxed and self.roles_of(name) & (VARIES | self.exact_roles) == VARIES
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
     def keys_named(self, name: cython.int) -> cython.longlong:
         gained = self.world.get(KEYS_GAINED + name) if self.roles_of(name) & VARIES else 0
         return (self.held[name] if self.held != cython.NULL else 0) + gained
@@ -404,7 +414,7 @@ class Rulebook:
         gate = self.tiles.rule_at(self.board, cell)
         for index in range(gate.unless[0] if gate.unless != cython.NULL else 0):
             name: cython.int = gate.unless[1 + 2 * index]
-            if self.count_of(name) and not (self.is_relaxed and self.roles_of(name) & VARIES):
+            if self.count_of(name) and not self.is_relaxed_on(name):
                 return False
         return self.holds(gate.needs)
 
@@ -629,7 +639,7 @@ class Rulebook:
     @cython.nogil
     @cython.exceptval(check=False)
     def changes(self, move: Move) -> cython.bint:
-        """Tell whether `perform` would change anything."""
+        """Tell whether `perform` would change anything, other than the flags of `exact_roles`."""
         if move.action == PICKUP:
             return self.gain_of(move.cell) != USED or self.records_all
         if move.action == UNLOCK:
@@ -647,7 +657,8 @@ class Rulebook:
     @cython.exceptval(check=False)
     def any_is(self, flags: cython.p_longlong, is_on: cython.bint) -> cython.bint:
         for index in range(flags[0] if flags != cython.NULL else 0):
-            if self.roles_of(flags[1 + 2 * index]) & VARIES and self.is_set(flags[1 + 2 * index]) == is_on:
+            name: cython.int = flags[1 + 2 * index]
+            if self.roles_of(name) & (VARIES | self.exact_roles) == VARIES and self.is_set(name) == is_on:
                 return True
         return False
 
@@ -687,7 +698,7 @@ class Rulebook:
     @cython.inline
     @cython.exceptval(-1)
     def set_flag(self, name: cython.int, is_on: cython.bint) -> cython.int:
-        if self.roles_of(name) & VARIES and (is_on or not self.is_relaxed):
+        if self.roles_of(name) & VARIES and (is_on or not self.is_relaxed_on(name)):
             self.world.set(FLAG_FLIPPED + name, is_on != self.tiles.flags[name])
 
 

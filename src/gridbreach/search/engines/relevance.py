@@ -11,9 +11,11 @@ from gridbreach.model.tiles import Bomb, Door, Gate, Goal, Key, Loot, Switch, Ti
 
 from .door_analysis import DoorAnalysis
 
-VARIES, VOLATILE, HARMFUL, SINGLE, ENDING, FORGETTABLE = (
-    ROLES[name] for name in ("varies", "volatile", "harmful", "single", "ending", "forgettable")
+VARIES, VOLATILE, HARMFUL, SINGLE, ENDING, LEVER, FORGETTABLE = (
+    ROLES[name] for name in ("varies", "volatile", "harmful", "single", "ending", "lever", "forgettable")
 )
+# The landmark bound has a copy of the map for each setting of the levers.
+_MOST_LEVERS = 3
 
 
 def inventory_feature(doors: DoorAnalysis) -> int:
@@ -24,9 +26,10 @@ def inventory_feature(doors: DoorAnalysis) -> int:
 
 
 class RelevanceAnalysis:
-    def __init__(self, doors: DoorAnalysis, *, watches_items: bool = False) -> None:
+    def __init__(self, doors: DoorAnalysis, *, watches_items: bool = False, shunned: str | None = None) -> None:
         """With `watches_items`, it also matters whether each item that has `needs` can be taken."""
-        self.doors, self.tiles, self.mover, self.watches_items = doors, doors.tiles, doors.mover, watches_items
+        self.doors, self.tiles, self.mover, self.shunned = doors, doors.tiles, doors.mover, shunned
+        self.watches_items = watches_items or shunned is not None
         self.acts = collects(self.mover) and not doors.fixed
         self.can_break = bool(doors.board.walls() and (self.mover.breaks or doors.bombs))
         self.switches = [tile for tile in self.tiles.by_id.values() if isinstance(tile, Switch) and self.acts]
@@ -57,6 +60,8 @@ class RelevanceAnalysis:
             roles = VARIES | VOLATILE * (name in volatile) | HARMFUL * (name in harmful) | ENDING * (name in ending)
             is_single = most[name] == 1 and name not in self.consumed and name not in self.mover.keys
             names[self.tiles.names[name]] = roles | SINGLE * is_single
+        for name in self._levers():
+            names[self.tiles.names[name]] |= LEVER
         steering, under_start = self._steering(DOOR), self.doors.under_start
         for tile_id, door in self.tiles.by_id.items():
             if isinstance(door, Door):
@@ -125,6 +130,11 @@ class RelevanceAnalysis:
         cleared = {name for switch in self.switches for name in (*switch.off, *switch.toggle)}
         return self.consumed | cleared | {name for gate in self.gates.values() for name in gate.unless}
 
+    def _levers(self) -> list[str]:
+        unsure = {name for switch in self.switches if switch.needs for name in _changed_by(switch)}
+        keys = {name for name, supply in self.doors.supply.items() if supply} | self.consumed
+        return sorted((self.varying & self.volatile) - unsure - keys)[:_MOST_LEVERS]
+
     def _harmful(self) -> set[str]:
         """Return the names that a mover may be the worse for gaining."""
         harmful = {name for gate in self.gates.values() for name in gate.unless}
@@ -132,6 +142,8 @@ class RelevanceAnalysis:
         harmful.update(name for link in self.tiles.wiring.links if link.forced for name in link.needs)
         if self.doors.board.features & FEATURES["ice"]:
             harmful.update(name for fence in self.tiles.wiring.fences.values() for name in fence.needs)
+        keys = (tile for tile in self.tiles.by_id.values() if isinstance(tile, Key))
+        harmful.update(name for key in keys if key.name == self.shunned for name in key.needs)
         for switch in self.switches:
             harmful.update(switch.toggle, switch.needs if switch.off or switch.toggle else ())
         return self._enablers(harmful)

@@ -48,9 +48,8 @@ def solver_for(
             return general_solver(doors, quest, limit, board)
         board = copy_of(board)
         rules, rulebook = doors.rules(doors.planner_kinds(), board), doors.rulebook(board)
-        relevance = RelevanceAnalysis(
-            doors, watches_items=for_checking or quest.collect or quest.goals == []
-        ).relevance()
+        watches_items = for_checking or quest.collect or quest.goals == []
+        relevance = RelevanceAnalysis(doors, watches_items=watches_items, shunned=quest.shunned).relevance()
         objective = objective_of(doors, quest, rules, rulebook)
         return ContractedSolver(rules, rulebook, relevance, objective, quest.start, features, limit)
     if quest.shunned is not None:
