@@ -55,7 +55,7 @@ def assert_approach(grid, mover, start, goals):
     oracle = Oracle(grid, mover)
 
     def rank(state, cost):
-        is_shut_goal = state.pos in goals and not oracle.is_at(state, goals)
+        is_shut_goal = not oracle.is_at(state, [state.pos])
         return is_shut_goal, min(math.dist(state.pos, goal) for goal in goals), round(cost, 9)
 
     route = gb.approach(grid, start, goals, mover=mover)

@@ -106,15 +106,19 @@ class Oracle:
 
     def _fits(self, pos):
         """Whether a big body can stand here. Nothing that it does changes the answer."""
-        state, body = self.at_rest(pos), self.body(pos)
-        for cell in body:
+        state = self.at_rest(pos)
+        for cell in self.body(pos):
             tile = self.ground(state, cell)
             if isinstance(tile, gb.Door):
                 if tile.consumes or self.mover.keys.get(tile.key, 0) < tile.count:
                     return False
             elif isinstance(tile, (*BARRED, gb.Crumble)):
                 return False
-        return not any(a in body and b in body and self.stops_step(state, a, b) for a, b in self.fences)
+        return not self.straddles_fence(state, pos)
+
+    def straddles_fence(self, state, pos):
+        body = self.body(pos)
+        return any(a in body and b in body and self.stops_step(state, a, b) for a, b in self.fences)
 
     def stops_step(self, state, a, b):
         needs = self.fences.get((a, b))
@@ -176,6 +180,8 @@ class Oracle:
             self.is_fenced(state, (x, y), dx, 0) or self.is_fenced(state, sides[0], 0, dy),
             self.is_fenced(state, (x, y), 0, dy) or self.is_fenced(state, sides[1], dx, 0),
         ]
+        if self.mover.size > 1:
+            fenced = [crosses or self.straddles_fence(state, side) for side, crosses in zip(sides, fenced, strict=True)]
         beside = sum(has_fence or self.barred(state, side) for side, has_fence in zip(sides, fenced, strict=True))
         allowed = {"avoid": 0, "cut": 1, "squeeze": 2}[self.mover.corners]
         return beside <= allowed and not all(fenced) and not self.barred(state, (x + dx, y + dy))

@@ -35,7 +35,6 @@ def test_chips_challenge_with_crumbling_floor(corpus):
     assert route.cost <= 98
 
 
-@pytest.mark.xfail(reason="no win is found")
 def test_chips_challenge_with_toggling_gates(corpus):
     grid = chips_level(corpus, "cclp4-05")
     try:

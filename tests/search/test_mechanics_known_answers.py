@@ -81,7 +81,6 @@ def test_a_tour_with_no_stops_stays_even_on_a_goal_that_has_needs():
     assert gb.tour(level("X", MECHANICS_LEGEND), [], (0, 0)).cells == ((0, 0),)
 
 
-@pytest.mark.xfail(reason="the switch is taken to be pressed, and then the key to bar the way")
 @pytest.mark.parametrize("text", ["o@.k!", "o.@.k./#####!"])
 def test_a_key_is_skipped_by_leaving_its_switch_alone(text):
     [finding] = gb.check(level(text, MECHANICS_LEGEND), require=["a"]).findings
@@ -95,8 +94,14 @@ def test_a_flight_heeds_a_forced_link_to_a_door_that_it_has_opened():
     replayed(grid, Oracle(grid, mover), gb.field(grid, mover=mover).fleeing().route((0, 0)))
 
 
-@pytest.mark.xfail(reason="the gate that the mover starts on is taken to let it back")
 @pytest.mark.parametrize("text", [".Go!", ".Wa!"])
 def test_a_step_off_a_shut_gate_can_be_fatal(text):
     report = gb.check(level(text, MECHANICS_LEGEND), (1, 0))
     assert report.softlock and report.softlock.cells == ((1, 0), (0, 0))
+
+
+@pytest.mark.xfail(reason="beside a fence or a link, a field's step unlocks the group again")
+def test_a_step_between_the_doors_of_a_group_is_a_move():
+    grid = level("55!/...")
+    grid.fence((0, 0), (0, 1))
+    assert gb.field(grid, mover=gb.Mover(keys=["a"])).step((0, 0)) == ("move", (1, 0), 1)
