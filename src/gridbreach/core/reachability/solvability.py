@@ -1,7 +1,7 @@
 """The search over choices: can a level be won from here?
 
 Whether is far easier than how cheaply. What is free never hurts, so between choices the flood takes it all,
-and a state is only (area, world). The solvability are spending something and jumping a ledge.
+and a state is only (area, world). The choices are spending something and jumping a ledge.
 """
 
 import cython
