@@ -226,7 +226,11 @@ class Dial:
         """Expand the irregular ones among some cells by their macro moves. Leave the rest, and return their number."""
         marks = self.macros.board.marks
         kept: cython.int = 0
-        for index in range(count):
+        while kept + 4 <= count and not (
+            marks[cells[kept]] | marks[cells[kept + 1]] | marks[cells[kept + 2]] | marks[cells[kept + 3]]
+        ):
+            kept += 4
+        for index in range(kept, count):
             cell: cython.int = cells[index]
             cells[kept] = cell
             kept += not marks[cell]

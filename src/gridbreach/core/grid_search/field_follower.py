@@ -15,7 +15,7 @@ if not cython.compiled:
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, macros_for
     from ..rules.path import CellPath, cell_path
-    from ..rules.transitions import ACTIONS, AT_REST, FIRST_LINK, stance
+    from ..rules.transitions import ACTIONS, AT_REST, FIRST_LINK, UNLOCK, stance
     from .distance_field import CostToGo, DistanceField, fleeing_field
 
 
@@ -117,6 +117,8 @@ class FieldFollower:
             pos = named_pair(self.pos_class, field.rules.board.x_of(move.cell), field.rules.board.y_of(move.cell))
             if pos not in occupied:
                 action = "travel" if move.way >= FIRST_LINK else ACTIONS[move.action]
+                # A mover in one door of a group has opened them all.
+                action = self.action(cell, move.cell) if move.action == UNLOCK else action
                 return named_triple(self.step_class, action, pos, number_of(move.cost, self.whole))
             if best.choice > 30:
                 break

@@ -97,7 +97,7 @@ class Router:
         if on_foot and suits_layers(rules, budget, 1):
             expansion_limit = 16 + DIAL_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
             # Links leave the heuristic with even less to say.
-            expansion_limit /= 8 if rules.features & LINKS else 1
+            expansion_limit /= 64 if rules.features & LINKS else 1
         has_tried: cython.bint = on_foot and rules.rulebook is None and suits_bucket_astar(rules, budget)
         if has_tried and self.by_bucket_astar(rules, start, goals, max_cost, expansion_limit):
             return self.path.size > 0
