@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.core import OutOfTime
+from gridbreach.core import OutOfTime, check_deadline
 from gridbreach.model.arrays import code_array
 from gridbreach.model.encoding import CODES_OF_KIND, CRUMBLE, FALLEN, ICE, SOLID
 from gridbreach.model.errors import CostOverflow, SearchLimit
@@ -136,6 +136,7 @@ def _way_through(
 
     There is none if it would have to cross the gap between two maps.
     """
+    check_deadline()
     codes = code_array(grid._board)
     costs = np.where(reached, _COSTS_WHERE_REACHED[codes], _COSTS[codes])
     if mover.size > 1:
@@ -158,11 +159,13 @@ def _way_through(
 
 def _with_wiring(grid: Grid, costs: NDArray[np.integer], mover: Mover, reached: NDArray[np.bool_]) -> Grid:
     """Return a grid of these costs on which, at a price, a fence can be crossed and a link taken either way."""
+    check_deadline()
     ground = Grid.from_costs(costs)
     if mover.size > 1:
         return ground
 
     def add_link(a: Pos, b: Pos, toll: int) -> None:
+        check_deadline()
         ground.link(a, b, cost=toll + int(costs[b.y, b.x]), both=False)
 
     for a, b, _, _, needs in grid.links:

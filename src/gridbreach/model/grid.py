@@ -21,6 +21,7 @@ from .encoding import (
     START,
     VALUED,
     WITH_ID,
+    plain_encoding,
 )
 from .glyphs import DEFAULT_GLYPHS, NO_GLYPH
 from .maps import DEFAULT_NAME, Atlas, EditorObject, MapArea
@@ -38,6 +39,8 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
     from .route import Step
+
+_HAS_ID = frozenset(WITH_ID)
 
 
 class Grid:
@@ -101,14 +104,15 @@ class Grid:
 
     def __setitem__(self, pos: PosLike, tile: Tile) -> None:
         """Change a tile. A grid has one start, so placing another turns the old one into floor."""
-        board, cell, tile = self._board, cell_of(self._board, pos), checked_tile(tile, "the new tile")
+        board = self._board
+        cell, plain = board.locate(pos) or cell_of(board, pos), plain_encoding(checked_tile(tile, "the new tile"))
         with self._lock:
-            code, value = self._definitions.encode(tile)
+            code, value = plain or self._definitions.encode(tile)
             old_code, old_value = board.get(cell)
             if code == START and self._start:
                 board.put(self._start, FLOOR, 0)
             board.put(cell, code, value)
-            if old_code in WITH_ID:
+            if old_code in _HAS_ID:
                 self._definitions.release(board, int(old_value))
                 self._definitions.compact(board)
             if code == START or cell == self._start:

@@ -50,7 +50,7 @@ class Wall(Tile):
 class Door(Tile):
     """Entering it needs `count` keys named `key`, spent if it `consumes`. It is floor from then on.
 
-    DoorAnalysis with the same `group` open together, for one payment. A door cannot be broken.
+    Doors with the same `group` open together, for one payment. A door cannot be broken.
     """
 
     key: str
