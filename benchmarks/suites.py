@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from functools import partial
 
 from . import grid_races, mechanics_races, planner_races
+from .limits import limits
 from .measure import Fact, Row
 from .overheads import overheads
 from .turn import turns
@@ -33,4 +34,5 @@ SUITES: dict[str, Suite] = COMPARABLE | {
     "far": mechanics_races.far_mechanics,
     "levers": mechanics_races.checks,
     "roam": mechanics_races.roaming,
+    "limits": limits,
 }

@@ -1,22 +1,20 @@
 """The general engine agrees with the oracle, each fast engine agrees with it, and none takes what it does not know."""
 
-import math
 import random
 from dataclasses import replace
 from itertools import product
 
 import pytest
 from comparisons import assert_checked, assert_explored, assert_field, assert_reach, assert_routes, assert_tour
+from grounds import GROUNDS, GROUNDS_WITH_MECHANICS
+from grounds.shared import CORNERS, scattered
 from levels import (
-    LEGEND,
     MECHANICS,
-    MECHANICS_LEGEND,
     MIXES,
     Case,
     level,
     random_case,
     random_ends,
-    roomy_case,
     seeds,
     shown_on_failure,
 )
@@ -45,110 +43,6 @@ def test_the_general_engine_agrees_with_the_oracle(mix, diagonal):
     assert used == {"general"}
 
 
-def outline(route):
-    return route and (round(route.cost, 9), len(route.broken))
-
-
-def routes(grid, mover):
-    found = [gb.route(grid, grid.start, grid.goals[0], mover=mover), gb.route(grid, mover=mover, prefer="intact")]
-    return [outline(route) for route in (*found, *gb.tradeoffs(grid, mover=mover))]
-
-
-def fields(grid, mover):
-    reach = gb.reach(grid, 5, mover=mover)
-    return gb.field(grid, mover=mover).array.round(9).tolist(), {pos: round(reach[pos], 9) for pos in reach}
-
-
-def tours(grid, mover):
-    return outline(gb.tour(grid, grid.find(gb.Key) + grid.find(gb.Loot) + grid.goals, mover=mover))
-
-
-def verdicts(grid, mover):
-    report, found = gb.check(grid, mover=mover, require=["a"]), gb.explore(grid, mover=mover)
-    costs = [route and round(route.cost, 9) for route in (report.solution, report.softlock)]
-    kinds = [finding.kind for finding in report.findings]
-    return kinds, costs, report.stages, found.array.tolist(), found.loot, found.keys, found.locked, found.stages
-
-
-def waves(grid, _):
-    return gb.waves(grid).array.tolist()
-
-
-def scattered(glyphs, extras="", size=(9, 7), legend=LEGEND, **abilities):
-    """Return a maker of levels with these glyphs at random, and one of each extra."""
-
-    def make(seed):
-        rng, (width, height) = random.Random(seed), size
-        cells = rng.choices(glyphs, k=width * height)
-        for index, glyph in zip(rng.sample(range(len(cells)), len(extras) + 2), "@!" + extras, strict=True):
-            cells[index] = glyph
-        grid = level("/".join("".join(cells[first : first + width]) for first in range(0, len(cells), width)), legend)
-        return Case(seed, grid, gb.Mover(**{name: rng.choice(options) for name, options in abilities.items()}))
-
-    return make
-
-
-def in_a_large_map(seed):
-    _, small, mover = scattered("...#", "aA-+*%%", (5, 4), breaks=[0, 1])(seed)
-    large = gb.Grid.from_costs([[0] * 200] * 200)
-    for x, y in product(range(5), range(4)):
-        large[x + 90, y + 90] = small[x, y]
-    return Case(seed, large, mover)
-
-
-def with_mechanics(*mixes, **abilities):
-    """Return a maker of roomy levels of these mixes in turn, whose movers all have these abilities."""
-
-    def make(seed):
-        _, grid, mover = roomy_case(seed // len(mixes), mixes[seed % len(mixes)], most_things=5)
-        return Case(seed, grid, replace(mover, **abilities))
-
-    return make
-
-
-CORNERS = ["avoid", "cut", "squeeze"]
-dungeons = scattered("....##", "aAbB--++*%%>$", breaks=[0, 1], diagonal=[False, False, True], corners=CORNERS)
-diggings = scattered("....%%%#", "aA", (7, 6), breaks=[1, 2], break_cost=[0, 2])
-games = with_mechanics(*MECHANICS)
-WIRING_AND_GROUND = ["links", "fences", "levers", "ice", "conveyors", "crumbles"]
-
-# For each engine, levels on its own ground, and the questions that reach it.
-GROUNDS = {
-    "label_astar": (
-        scattered("......#~:,>", "%%&`A5", breaks=[0, 2], keys=[["a"]], diagonal=[False, True], corners=CORNERS),
-        [routes, fields],
-    ),
-    "direct_route": (scattered("...#", "%%a$", breaks=[0, 1]), [routes]),
-    "two_stack_astar": (scattered("....##A", keys=[["a"], []]), [routes]),
-    "two_stack_breaks": (scattered("...##", "%%%%&A", breaks=[1, 2, math.inf], keys=[["a"]]), [routes]),
-    "jump_point_search": (scattered("...#", diagonal=[True], corners=CORNERS, diagonal_cost=[1, 1.5, 2]), [routes]),
-    "bucket_astar": (scattered("...#~:_", diagonal=[False, True], corners=CORNERS), [routes, fields]),
-    "dial": (scattered("....#~", "%%%A", breaks=[0, 1, 2], break_cost=[0, 3], keys=[["a"]]), [routes, fields]),
-    "dial_waves": (scattered("..%%#>A~&a"), [waves]),
-    "grid_bounds": (dungeons, [routes]),
-    "far_items": (scattered("...#%", "aAA*", (7, 5), breaks=[0, 1]), [routes]),
-    "nearby_window": (in_a_large_map, [routes]),
-    "planner": (dungeons, [routes, tours, verdicts]),
-    "pattern_database": (dungeons, [routes, tours]),
-    "held_karp_bound": (dungeons, [tours]),
-    "shortest_path_trees": (scattered("..#", "abcABC$$"), [tours]),
-    "subset_dominance": (diggings, [routes]),
-    "forgetting_holes": (diggings, [routes]),
-    "item_symmetry": (scattered(".....#", "---+++>"), [verdicts]),
-    "relaxed_replay": (games, [routes]),
-    "contracted": (games, [routes, tours, verdicts]),
-    "taking_free_gains": (games, [verdicts]),
-    "sure_returns": (games, [verdicts]),
-    "loose_item_symmetry": (scattered("......#", "---+++>=_", legend=MECHANICS_LEGEND), [verdicts]),
-    "landmark_bound": (games, [routes, tours]),
-}
-# The grid searches have a second ground, where their moves are slides, links and the like.
-GROUNDS_WITH_MECHANICS = {
-    "label_astar": (with_mechanics(*MECHANICS, picks_up=False), [routes, fields]),
-    "direct_route": (with_mechanics(*WIRING_AND_GROUND, picks_up=False), [routes]),
-    "bucket_astar": (with_mechanics(*WIRING_AND_GROUND, picks_up=False, breaks=0), [routes, fields]),
-    "dial": (with_mechanics(*WIRING_AND_GROUND, picks_up=False, diagonal=False), [routes, fields]),
-}
 every_ground = pytest.mark.parametrize(
     ("name", "make", "questions"),
     [pytest.param(name, *ground, id=name) for name, ground in GROUNDS.items()]

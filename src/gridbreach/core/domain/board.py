@@ -109,6 +109,10 @@ class Board:
     block_costs: cython.pointer[CostRange]
     tallies: cython.pointer[Tally]
     tile_ids: cython.int
+    # How many times a cell or its marks have changed. What is worked out from a board is stale once this moves on.
+    edits: cython.longlong
+    # The router's labels of what is connected, or None.
+    components: object
     __weakref__: object
 
     def __init__(self, width: cython.int, height: cython.int) -> None:
@@ -217,6 +221,7 @@ class Board:
     def put(self, cell: cython.int, code: cython.int, value: cython.double) -> cython.int:
         """Change one cell, in constant time."""
         old: cython.int = self.codes[cell]
+        self.edits += 1
         if has_value(old):
             self.forget_value(cell, old)
         self.counts[old] -= 1
@@ -251,6 +256,7 @@ class Board:
         old: cython.int = self.marks[cell]
         new: cython.int = old & ~mask | marks
         self.marks[cell] = new
+        self.edits += 1
         self.fenced += (new & FENCE_BITS != 0) - (old & FENCE_BITS != 0)
         self.linked += (new & LINK_OUT != 0) - (old & LINK_OUT != 0)
         self.forced += (new & FORCED_OUT != 0) - (old & FORCED_OUT != 0)

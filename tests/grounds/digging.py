@@ -1,0 +1,9 @@
+"""The grounds of the shortcuts for movers that dig and fetch."""
+
+from .shared import dungeons, in_a_large_map, routes, scattered
+
+GROUNDS = {
+    "grid_bounds": (dungeons, [routes]),
+    "far_items": (scattered("...#%", "aAA*", (7, 5), breaks=[0, 1]), [routes]),
+    "nearby_window": (in_a_large_map, [routes]),
+}

@@ -1,0 +1,20 @@
+"""The grounds of the planner and the contracted engine."""
+
+from levels import MECHANICS_LEGEND
+
+from .shared import diggings, dungeons, games, routes, scattered, tours, verdicts
+
+GROUNDS = {
+    "planner": (dungeons, [routes, tours, verdicts]),
+    "pattern_database": (dungeons, [routes, tours]),
+    "held_karp_bound": (dungeons, [tours]),
+    "shortest_path_trees": (scattered("..#", "abcABC$$"), [tours]),
+    "subset_dominance": (diggings, [routes]),
+    "forgetting_holes": (diggings, [routes]),
+    "item_symmetry": (scattered(".....#", "---+++>"), [verdicts]),
+    "contracted": (games, [routes, tours, verdicts]),
+    "taking_free_gains": (games, [verdicts]),
+    "sure_returns": (games, [verdicts]),
+    "loose_item_symmetry": (scattered("......#", "---+++>=_", legend=MECHANICS_LEGEND), [verdicts]),
+    "landmark_bound": (games, [routes, tours]),
+}
