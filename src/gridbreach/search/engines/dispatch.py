@@ -1,7 +1,7 @@
 """Picks the engines for a question about routes: the grid searches settle what they can, and a solver the rest."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from math import inf, isclose
 
 from gridbreach.core import (
@@ -30,7 +30,7 @@ from ..limits import undecided
 from .door_analysis import DoorAnalysis
 from .quest import Quest
 from .relevance import inventory_feature
-from .translate import solver_for
+from .translate import Solver, solver_for
 
 Search = Callable[[], list[RawPath]]
 
@@ -225,27 +225,36 @@ class RouteQuery:
         )
         solver = solver_for(self.doors, quest, self.max_states, board=board)
         is_route = not self.quest.stops
-        if not solver.relaxed_solvable():
-            return []
-        with suppress(OutOfStates):
-            if is_route and not solver.can_win(_GLANCE):
+        with self._keeping_best(solver):
+            if not solver.relaxed_solvable():
                 return []
-        try:
-            path = solver.cheapest_win(max_cost)
-        except GaveUp as cause:
-            self._noted([solver.best] if solver.best else [])
-            if is_route and isinstance(cause, OutOfStates) and not solver.can_win():
-                return []
-            raise
+            with suppress(OutOfStates):
+                if is_route and not solver.can_win(_GLANCE):
+                    return []
+            try:
+                path = solver.cheapest_win(max_cost)
+            except OutOfStates:
+                if is_route and not solver.can_win():
+                    return []
+                raise
         if not path and board.dearest > _OVERFLOWING_COST:
             raise CostOverflow
         return self._noted([path] if path else [])
 
     def _is_hopeless(self) -> bool:
         solver = solver_for(self.doors, self.quest, self.max_states)
-        with suppress(OutOfStates):
+        with suppress(OutOfStates), self._keeping_best(solver):
             return not solver.can_win()
         return False
+
+    @contextmanager
+    def _keeping_best(self, solver: Solver) -> Iterator[None]:
+        """If a solver gives up within this block, keep the best win that it had found."""
+        try:
+            yield
+        except GaveUp:
+            self._noted([solver.best] if solver.best else [])
+            raise
 
 
 def _is_tie(one: float, other: float) -> bool:
