@@ -3,21 +3,7 @@
 from levels import MECHANICS
 
 from . import digging, grid_fields, grid_routes, planning
-from .shared import (
-    CORNERS,
-    WIRING_AND_GROUND,
-    diggings,
-    dungeons,
-    fields,
-    games,
-    in_a_large_map,
-    routes,
-    scattered,
-    tours,
-    verdicts,
-    waves,
-    with_mechanics,
-)
+from .shared import WIRING_AND_GROUND, fields, routes, with_mechanics
 
 GROUNDS = grid_routes.GROUNDS | grid_fields.GROUNDS | digging.GROUNDS | planning.GROUNDS
 # The grid searches have a second ground, where their moves are slides, links and the like.
