@@ -27,6 +27,7 @@ from .model.tiles import (
     Solid,
     Start,
     Switch,
+    Tile,
     Wall,
 )
 
@@ -49,8 +50,8 @@ if _TYPE_CHECKING:
 __all__ = [
     "OUTSIDE", "Bomb", "Conveyor", "Crumble", "Door", "Exploration", "Field", "Fix", "Floor", "Gate", "Goal",
     "Grid", "GridbreachError", "Ice", "Key", "Ledge", "LevelError", "Loot", "Mover", "Pos", "Reach", "Report",
-    "Route", "SearchLimit", "Solid", "Start", "Step", "Switch", "Wall", "Waves", "approach", "check", "check_many",
-    "draw", "explore", "field", "join", "load", "parse", "reach", "route", "tour", "tradeoffs", "waves",
+    "Route", "SearchLimit", "Solid", "Start", "Step", "Switch", "Tile", "Wall", "Waves", "approach", "check",
+    "check_many", "draw", "explore", "field", "join", "load", "parse", "reach", "route", "tour", "tradeoffs", "waves",
 ]  # fmt: skip
 
 # Each of these is imported on first use, so that a program never waits for the parts that it does not need.

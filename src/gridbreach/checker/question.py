@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.names import checked_name
 from gridbreach.model.position import Places, Pos, PosLike, cells_of, pos_of
@@ -12,11 +12,12 @@ from gridbreach.model.validation import as_bool
 from gridbreach.search.arguments import goal_cells, start_cell
 from gridbreach.search.engines.quest import Quest
 from gridbreach.search.limits import seconds_of, state_limit
+from gridbreach.search.views import copy_as_seen_by
 
 
 @dataclass(frozen=True)
 class Question:
-    """The grid is the question's own copy; `start`, `goals` and `accept` are cells."""
+    """The grid is the question's own copy, as the mover sees it; `start`, `goals` and `accept` are cells."""
 
     grid: Grid
     start: int
@@ -73,12 +74,8 @@ def question_of(
 ) -> Question:
     if isinstance(require, str):
         raise TypeError(f"require must be a list of key names, not a str; write require=[{require!r}]")
-    grid, mover, collect, roam = (
-        checked_grid(grid).copy(),
-        checked_mover(mover),
-        as_bool(collect, "collect"),
-        as_bool(roam, "roam"),
-    )
+    mover, collect, roam = checked_mover(mover), as_bool(collect, "collect"), as_bool(roam, "roam")
+    grid = copy_as_seen_by(grid, mover)
     if roam and goal is not None:
         raise ValueError("with roam, the start is the goal; leave out one or the other")
     first, names = start_cell(grid, start, mover), tuple(dict.fromkeys(map(checked_name, require)))

@@ -6,16 +6,18 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridbreach.core import Board, fill_board, fill_costs, floor_code
+from gridbreach.core import Board, cells_in_mask, fill_board, fill_costs, floor_code
 
 from .encoding import SOLID
-from .position import new_board
+from .position import Pos, new_board, off_grid
 from .tiles import Solid, Tile, checked_tile
-from .validation import LARGEST_EXACT
+from .validation import LARGEST_EXACT, bad_amount
 
 _BYTE_COSTS = [(SOLID, 0.0), *((floor_code(cost), float(cost)) for cost in range(1, 256))]
 # Up to this many entries, comparing the array with each is faster than sorting it.
 _SHORT_LEGEND = 16
+# With this many cells to a position, sorting the positions is faster than a pass over the map.
+_SPARSE = 100
 
 
 def _table(array: ArrayLike, *, mixed: bool) -> NDArray[Any]:
@@ -112,6 +114,56 @@ def board_of_costs(array: ArrayLike) -> Board:
         costs[(table > LARGEST_EXACT) & (costs == LARGEST_EXACT)] = LARGEST_EXACT + 2
     fill_costs(board, costs)
     return board
+
+
+def per_cell(board: Board, array: ArrayLike, role: str, dtype: type) -> NDArray[Any]:
+    """Return an array that has an entry for each cell, in C's order and of this type."""
+    if np.ma.is_masked(array):
+        raise ValueError(f"the {role} has masked cells; give them a value with array.filled(...)")
+    try:
+        table, shape = np.asarray(array), (board.height, board.width)
+    except ValueError:
+        raise ValueError(f"the rows of the {role} differ in length") from None
+    if table.dtype.kind not in "biuf" or not table.ndim:
+        given = f"an array of {table.dtype}" if table.ndim else repr(array)
+        raise TypeError(f"the {role} must be a dict from positions to numbers, or an array of numbers, not {given}")
+    if table.shape != shape:
+        hint = "; it looks indexed [x, y], so pass its .T" if table.T.shape == shape else ""
+        raise ValueError(f"the {role} has shape {table.shape}, but the grid's is {shape}, indexed [y, x]{hint}")
+    return np.require(table, dtype, ["C_CONTIGUOUS", "ALIGNED"])
+
+
+def amounts_per_cell(board: Board, array: ArrayLike, role: str, least: float) -> NDArray[np.float64]:
+    """Return an array of floats with an entry for each cell, none of them NaN or below `least`."""
+    amounts = per_cell(board, array, f"array of {role}s", np.float64)
+    if not amounts.min() >= least:
+        x, y = _first(~(amounts >= least))
+        raise bad_amount(role, (x, y), amounts[y, x])
+    return amounts
+
+
+def cells_of_pairs(board: Board, pairs: NDArray[np.integer], role: str) -> list[int]:
+    """Return the cells of an n × 2 array of (x, y), each once, in reading order."""
+    if pairs.shape[1] != 2:
+        is_map = pairs.shape == (board.height, board.width)
+        hint = "; for a mask, pass an array of bool" if is_map else "; pass its .T" if len(pairs) == 2 else ""
+        raise TypeError(f"an array of positions must have shape (n, 2), but the {role}'s is {pairs.shape}{hint}")
+    xs, ys = np.asarray(pairs).T
+    if len(pairs) and (pairs.min() < 0 or xs.max() >= board.width or ys.max() >= board.height):
+        first = np.argmax((xs < 0) | (ys < 0) | (xs >= board.width) | (ys >= board.height))
+        raise off_grid(Pos(int(xs[first]), int(ys[first])), board.width, board.height, role)
+    if _SPARSE * len(pairs) < board.width * board.height:
+        return sorted(set(map(board.cell_at, xs.tolist(), ys.tolist())))
+    mask = np.zeros((board.height, board.width), np.uint8)
+    mask[ys, xs] = 1
+    return cells_in_mask(board, mask)
+
+
+def mask_of(board: Board, cells: list[int]) -> NDArray[np.bool_]:
+    """Return which cells of the map are among these, indexed [y, x]."""
+    framed = np.zeros((board.height + 2, board.width + 2), np.bool_)
+    framed.ravel()[cells] = True
+    return framed[1:-1, 1:-1]
 
 
 def code_array(board: Board) -> NDArray[np.uint8]:

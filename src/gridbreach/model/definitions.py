@@ -45,10 +45,12 @@ class TileSet:
             if isinstance(tile, Key):
                 table.set_key(tile_id, names[tile.name])
             elif isinstance(tile, Door):
-                count, group = min(tile.count, MOST_KEYS), self.groups.get(tile.group, 0)
-                table.set_door(tile_id, names[tile.key], count, tile.consumes, group)
+                name, count = (0, 0) if tile.key is None else (names[tile.key], min(tile.count, MOST_KEYS))
+                table.set_door(tile_id, name, count, tile.consumes, self.groups.get(tile.group, 0))
+                table.set_cost(tile_id, tile.cost)
             elif isinstance(tile, Gate):
-                table.set_gate(tile_id, numbered(tile.unless, names), tile.cost)
+                table.set_gate(tile_id, numbered(tile.unless, names))
+                table.set_cost(tile_id, tile.cost)
             elif isinstance(tile, Switch):
                 table.set_switch(tile_id, *(numbered(flags, names) for flags in (tile.on, tile.off, tile.toggle)))
         return table
@@ -140,6 +142,12 @@ class Definitions:
         self._by_id = {tile_id: self._by_id[tile_id] for tile_id in range(count)}
         self._ids = {tile: tile_id for tile_id, tile in self._by_id.items()}
         self._free, self.current = [], None
+        self.mark_costly_doors(board)
+
+    def mark_costly_doors(self, board: Board) -> None:
+        for tile_id, tile in self._by_id.items():
+            if isinstance(tile, Door) and tile.cost != 1:
+                board.set_costly(tile_id, True)
 
     def release_unused(self, board: Board) -> None:
         for tile_id in list(self._by_id):

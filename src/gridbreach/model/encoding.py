@@ -1,7 +1,11 @@
 """Tiles as the core's (code, value) pairs."""
 
+from dataclasses import replace
+from functools import lru_cache
+
 from gridbreach.core import CODES, floor_code
 
+from .terrain import terrain_name
 from .tiles import (
     DIRECTIONS,
     Bomb,
@@ -53,7 +57,7 @@ PLAIN_TILES: dict[int, Tile] = {
     **{CONVEYOR + heading: Conveyor(direction) for heading, direction in enumerate(DIRECTIONS)},
     **{floor_code(cost): Floor(cost) for cost in range(256 - SMALL_COST)},
 }
-_PLAIN_CODES = {tile: (code, 0.0) for code, tile in PLAIN_TILES.items()}
+PLAIN_CODES = {tile: (code, 0.0) for code, tile in PLAIN_TILES.items()}
 
 CODES_OF_KIND: dict[type[Tile], list[int]] = {Floor: [ANY_COST], Wall: [HARD_WALL], Key: [KEY], Door: [DOOR]}
 for _code, _tile in PLAIN_TILES.items():
@@ -64,12 +68,14 @@ CODES_OF_KIND |= {Switch: [SWITCH], Gate: [GATE]}
 
 
 def plain_encoding(tile: Tile) -> tuple[int, float] | None:
-    """Return the code and value of a tile, or None if it needs an id."""
-    if plain := _PLAIN_CODES.get(tile):
+    """Return the code and value of a tile, whatever its terrain, or None if it needs an id."""
+    if plain := PLAIN_CODES.get(tile):
         return plain
     if isinstance(tile, Floor):
-        return ANY_COST, tile.cost
-    return (HARD_WALL, tile.hardness) if isinstance(tile, Wall) else None
+        return floor_code(tile.cost), tile.cost
+    if isinstance(tile, Wall):
+        return WALL if tile.hardness == 1 else HARD_WALL, tile.hardness
+    return (SOLID, 0) if isinstance(tile, Solid) else None
 
 
 def code_with_id(tile: Tile) -> int:
@@ -87,6 +93,12 @@ def decoded(code: int, value: float, by_id: dict[int, Tile]) -> Tile:
         return Floor(value)
     # An id can be missing only while another thread edits the grid.
     return Wall(value) if code == HARD_WALL else by_id.get(int(value), PLAIN_TILES[SOLID])
+
+
+@lru_cache(maxsize=1024)
+def with_terrain(tile: Tile, number: int) -> Tile:
+    # It can be another kind of tile only while another thread edits the grid.
+    return replace(tile, terrain=terrain_name(number)) if isinstance(tile, Floor | Wall | Solid) else tile
 
 
 class Codec:

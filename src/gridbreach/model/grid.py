@@ -3,10 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from threading import Lock
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import Board, copy_of, fill_board, floor_code
+from gridbreach.core import (
+    Board,
+    cells_by_terrain,
+    copy_of,
+    copy_with_terrain,
+    fill_board,
+    fill_terrain,
+    floor_code,
+    hold_the_same,
+    put_all,
+)
 
 from .definitions import Definitions, TileSet
 from .encoding import (
@@ -16,12 +27,13 @@ from .encoding import (
     GOAL,
     GOAL_IF,
     HARD_WALL,
+    PLAIN_CODES,
     PLAIN_TILES,
     SOLID,
     START,
     VALUED,
     WITH_ID,
-    plain_encoding,
+    with_terrain,
 )
 from .glyphs import DEFAULT_GLYPHS, NO_GLYPH
 from .maps import DEFAULT_NAME, Atlas, EditorObject, MapArea
@@ -29,9 +41,10 @@ from .mover import Mover, checked_mover
 from .names import Condition, Names, condition, name_set
 from .pickles import pickled
 from .position import MAX_CELLS as MAX_CELLS
-from .position import Pos, PosLike, cell_of, new_board, pos_of
+from .position import Mask, Pos, PosLike, cell_of, cells_of, is_mask, new_board, pos_of
 from .step_rules import Played, played
-from .tiles import Tile, checked_tile
+from .terrain import terrain_name, terrain_number
+from .tiles import Door, Start, Tile, checked_tile, terrain_of
 from .validation import as_bool, non_negative
 from .wiring import Fence, Link, heading_from
 
@@ -100,18 +113,33 @@ class Grid:
         return self._positions(self._goals)
 
     def __getitem__(self, pos: PosLike) -> Tile:
-        return self._definitions.decode(*self._board.get(cell_of(self._board, pos)))
+        return self._tile_at(cell_of(self._board, pos))
 
-    def __setitem__(self, pos: PosLike, tile: Tile) -> None:
-        """Change a tile. A grid has one start, so placing another turns the old one into floor."""
+    def _tile_at(self, cell: int) -> Tile:
+        tile, terrain = self._definitions.decode(*self._board.get(cell)), self._board.terrain_at(cell)
+        return with_terrain(tile, terrain) if terrain else tile
+
+    def __setitem__(self, pos: PosLike | Mask, tile: Tile) -> None:
+        """Change the tile at a position, or at every cell of a bool array indexed [y, x].
+
+        A grid has one start, so placing another turns the old one into floor.
+        """
         board = self._board
-        cell, plain = board.locate(pos) or cell_of(board, pos), plain_encoding(checked_tile(tile, "the new tile"))
+        if not (cell := board.locate(pos)):
+            if is_mask(pos):
+                return self._fill(cells_of(board, pos, "mask"), checked_tile(tile, "the new tile"))
+            cell = cell_of(board, pos)
+        plain = PLAIN_CODES.get(checked_tile(tile, "the new tile"))
         with self._lock:
             code, value = plain or self._definitions.encode(tile)
             old_code, old_value = board.get(cell)
             if code == START and self._start:
                 board.put(self._start, FLOOR, 0)
             board.put(cell, code, value)
+            if board.with_terrain or not plain:
+                board.set_terrain(cell, terrain_number(terrain_of(tile)))
+            if not plain and isinstance(tile, Door):
+                board.set_costly(int(value), tile.cost != 1)
             if old_code in _HAS_ID:
                 self._definitions.release(board, int(old_value))
                 self._definitions.compact(board)
@@ -121,6 +149,30 @@ class Grid:
                 self._goals.add(cell)
             else:
                 self._goals.discard(cell)
+        return None
+
+    def _fill(self, cells: list[int], tile: Tile) -> None:
+        board = self._board
+        if isinstance(tile, Start) and cells:
+            if len(cells) > 1:
+                raise ValueError(f"the mask has {len(cells):,} cells, and a grid has one start; place it by position")
+            return self.__setitem__(pos_of(board, cells[0]), tile)
+        with self._lock:
+            put_all(board, cells, *self._definitions.encode(tile), terrain_number(terrain_of(tile)))
+            self._take_stock()
+            self._definitions.compact(board)
+        return None
+
+    def _take_stock(self) -> None:
+        """Work out what the grid keeps beside its board, after that has changed in bulk."""
+        board = self._board
+        starts = board.cells_with(START)
+        if len(starts) > 1:
+            first, second = (board.xy_of(cell) for cell in starts[:2])
+            raise ValueError(f"there is a start at {first} and a second start at {second}; keep one")
+        self._definitions.release_unused(board)
+        self._definitions.mark_costly_doors(board)
+        self._start, self._goals = starts[0] if starts else 0, {*board.cells_with(GOAL), *board.cells_with(GOAL_IF)}
 
     # Without this, Python would iterate by calling `grid[0]`, and fail with a message about positions.
     __iter__ = None
@@ -133,8 +185,11 @@ class Grid:
         """
         if isinstance(tile, type) and tile in CODES_OF_KIND:
             return self._positions(cell for code in CODES_OF_KIND[tile] for cell in self._board.cells_with(code))
-        encoding = self._definitions.known_encoding(checked_tile(tile, "what to find"))
-        return self._positions(self._board.cells_with(*encoding) if encoding else ())
+        tile = checked_tile(tile, "what to find")
+        encoding = self._definitions.known_encoding(tile)
+        cells = self._board.cells_with(*encoding) if encoding else []
+        terrain = terrain_of(tile)
+        return self._positions(cell for cell in cells if terrain_name(self._board.terrain_at(cell)) == terrain)
 
     @property
     def flags(self) -> frozenset[str]:
@@ -237,7 +292,8 @@ class Grid:
 
     def copy(self) -> Grid:
         """Return a grid that can be edited without changing this one."""
-        board, tiles = self._snapshot()
+        with self._lock:
+            board, tiles = copy_with_terrain(self._board), self._definitions.now()
         return grid_on(board, Definitions(tiles), self._glyphs, self._own_atlas)
 
     __copy__ = copy
@@ -249,6 +305,7 @@ class Grid:
             return self._definitions.now()
 
     def _snapshot(self) -> tuple[Board, TileSet]:
+        """Return a copy for a search to keep, which has no use for terrain."""
         with self._lock:
             return copy_of(self._board), self._definitions.now()
 
@@ -276,6 +333,8 @@ class Grid:
                 others={tile: indices(cells) for tile, cells in others.items()},
                 costs=amounts(ANY_COST),
                 hardness=amounts(HARD_WALL),
+                terrain={terrain_name(number): indices(cells) for number, cells in cells_by_terrain(board).items()},
+                extra=dict(zip(indices(list(extras := board.extras_by_cell())), extras.values(), strict=True)),
                 glyphs=None if self._glyphs is DEFAULT_GLYPHS else self._glyphs,
                 corner=(board.left, board.top),
                 links=(wiring := self._definitions.now().wiring).links,
@@ -308,11 +367,12 @@ class Grid:
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Grid):
             return NotImplemented
-        return (
-            self.width == other.width
-            and self._board.code_bytes() == other._board.code_bytes()
-            and self._valued_tiles() == other._valued_tiles()
-            and (self.flags, self.links, self.fences) == (other.flags, other.links, other.fences)
+        ids = {tile: tile_id for tile_id, tile in other._tiles().by_id.items()}
+        same_ids = {tile_id: ids[tile] for tile_id, tile in self._tiles().by_id.items() if tile in ids}
+        return hold_the_same(self._board, other._board, same_ids) and (self.flags, self.links, self.fences) == (
+            other.flags,
+            other.links,
+            other.fences,
         )
 
     __hash__ = None  # type: ignore[assignment]
@@ -322,9 +382,9 @@ class Grid:
         plain = {code: self._glyphs.get(tile, NO_GLYPH) for code, tile in PLAIN_TILES.items()}
         glyphs = list(self._board.code_bytes().decode("latin-1").translate(plain))
         width = self.width
-        for cell, tile in self._valued_tiles().items():
+        for cell in chain(*map(self._board.cells_with, VALUED), *cells_by_terrain(self._board).values()):
             x, y = self._board.xy_of(cell)
-            glyphs[y * width + x] = self._glyphs.get(tile, NO_GLYPH)
+            glyphs[y * width + x] = self._glyphs.get(self._tile_at(cell), NO_GLYPH)
         return "\n".join("".join(glyphs[first : first + width]) for first in range(0, len(glyphs), width))
 
     def __repr__(self) -> str:
@@ -338,12 +398,6 @@ class Grid:
 
     def _positions(self, cells: Iterable[int]) -> tuple[Pos, ...]:
         return tuple(pos_of(self._board, cell) for cell in sorted(cells))
-
-    def _valued_cells(self) -> list[int]:
-        return [cell for code in VALUED for cell in self._board.cells_with(code)]
-
-    def _valued_tiles(self) -> dict[int, Tile]:
-        return {cell: self._definitions.decode(*self._board.get(cell)) for cell in self._valued_cells()}
 
 
 def restored_grid(
@@ -360,23 +414,34 @@ def restored_grid(
     fences: Iterable[Fence] = (),
     flags: frozenset[str] = frozenset(),
     maps: tuple[Any, ...] | None = None,
+    terrain: Mapping[str, list[int]] = {},
+    extra: Mapping[int, float] = {},
 ) -> Grid:
-    """Each byte of `cells`, in reading order, picks from `palette`. The rest name cells by their index in it."""
+    """Each byte of `cells`, in reading order, picks from `palette`. The rest name cells by their index in it.
+
+    Only the grid inside a pickled `Field` or `Reach` can have `extra` costs.
+    """
     board, definitions = new_board(width, height), Definitions()
     fill_board(
         board, cells, [definitions.encode(palette[byte]) if byte in palette else (SOLID, 0) for byte in range(256)]
     )
 
-    def put(index: int, code: int, value: float) -> None:
-        board.put(board.cell_at(index % width, index // width), code, value)
+    def cell(index: int) -> int:
+        return board.cell_at(index % width, index // width)
 
     for tile, indices in others.items():
         for index in indices:
-            put(index, *definitions.encode(tile))
+            board.put(cell(index), *definitions.encode(tile))
     for index, cost in costs.items():
-        put(index, floor_code(cost), cost)
+        board.put(cell(index), floor_code(cost), cost)
     for index, amount in hardness.items():
-        put(index, HARD_WALL, amount)
+        board.put(cell(index), HARD_WALL, amount)
+    for name, indices in terrain.items():
+        for index in indices:
+            board.set_terrain(cell(index), terrain_number(name))
+    for index, amount in extra.items():
+        board.set_extra(cell(index), amount)
+    board.summarise()
     board.left, board.top = corner
     for link in links:
         definitions.link(board, link)
@@ -397,15 +462,10 @@ def grid_on(
     board: Board, definitions: Definitions, glyphs: dict[Tile, str] = DEFAULT_GLYPHS, atlas: Atlas | None = None
 ) -> Grid:
     """Return the grid that owns a filled board."""
-    starts = board.cells_with(START)
-    if len(starts) > 1:
-        first, second = (board.xy_of(cell) for cell in starts[:2])
-        raise ValueError(f"there is a start at {first} and a second start at {second}; keep one")
     grid = Grid.__new__(Grid)
     grid._board, grid._definitions, grid._lock = board, definitions, Lock()
     grid._glyphs, grid._own_atlas = glyphs, atlas
-    definitions.release_unused(board)
-    grid._start, grid._goals = starts[0] if starts else 0, {*board.cells_with(GOAL), *board.cells_with(GOAL_IF)}
+    grid._take_stock()
     return grid
 
 
@@ -415,6 +475,8 @@ def grid_from_palette(
     """Return a grid from a flat uint8 or uint32 buffer of `width * height` valid indices into `palette`."""
     board, definitions = new_board(width, height), Definitions()
     fill_board(board, indices, [definitions.encode(tile) for tile in palette])
+    if any(map(terrain_of, palette)):
+        fill_terrain(board, indices, [terrain_number(terrain_of(tile)) for tile in palette])
     return grid_on(board, definitions, glyphs)
 
 

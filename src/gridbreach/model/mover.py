@@ -3,16 +3,18 @@
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import TYPE_CHECKING, Any, Literal, SupportsIndex, TypeAlias
 
 from gridbreach.core import MoverSpec
 
 from .names import NameCounts, counted_names
 from .pickles import pickled
+from .terrain import NO_RULES, by_terrain, terrain_rules
 from .validation import as_bool, break_count, integer, non_negative
 
 # In the order of how many barred cells may lie beside a diagonal.
-CORNERS = ("avoid", "cut", "squeeze")
+Corners: TypeAlias = Literal["avoid", "cut", "squeeze"]
+CORNERS: tuple[Corners, ...] = ("avoid", "cut", "squeeze")
 
 
 # Pickles of format 1 name this class.
@@ -33,6 +35,9 @@ class Mover:
     corners: how many of the two cells beside a diagonal may be barred: "avoid" none, "cut" one, "squeeze" both.
     picks_up: if false, keys, bombs, loot and switches are plain floor to it.
     size: the side of its square body, which is anchored top left.
+    costs: `{terrain: cost}`. To this mover each cell of that terrain is `Floor(cost)`, or solid for `math.inf`.
+    hardness: `{terrain: hardness}`, for walls whose terrain is not in `costs`. It cannot break those of `math.inf`.
+    opens: if false, every closed door is solid to it.
     """
 
     breaks: float
@@ -40,9 +45,13 @@ class Mover:
     keys: Mapping[str, int]
     diagonal: bool
     diagonal_cost: float
-    corners: str
+    corners: Corners
     picks_up: bool
     size: int
+    # Pickles of format 1 lack these.
+    costs: Mapping[str, float] = NO_RULES
+    hardness: Mapping[str, float] = NO_RULES
+    opens: bool = True
     if TYPE_CHECKING:
         _spec: MoverSpec = field(init=False)
 
@@ -53,9 +62,12 @@ class Mover:
         keys: Iterable[str] | Mapping[str, int] = (),
         diagonal: bool = False,
         diagonal_cost: float = math.sqrt(2),
-        corners: str = "avoid",
+        corners: Corners = "avoid",
         picks_up: bool = True,
         size: int = 1,
+        costs: Mapping[str, float] | None = None,
+        hardness: Mapping[str, float] | None = None,
+        opens: bool = True,
     ) -> None:
         if isinstance(keys, str):
             raise TypeError(f"keys must be a list of names, not a str; write keys=[{keys!r}]")
@@ -68,6 +80,9 @@ class Mover:
             corners=corners,
             picks_up=as_bool(picks_up, "picks_up"),
             size=integer(size, "size", least=1),
+            costs=by_terrain(costs, "costs"),
+            hardness=by_terrain(hardness, "hardness"),
+            opens=as_bool(opens, "opens"),
         )
         if not 1 <= self.diagonal_cost <= 2:
             raise ValueError(f"diagonal_cost must be from 1 to 2, not {diagonal_cost}")
@@ -87,6 +102,8 @@ class Mover:
             size=min(self.size, 2**15),
             collects=collects(self),
             has_keys=bool(self.keys),
+            opens=self.opens,
+            terrain_rules=terrain_rules(self.costs, self.hardness) if self.costs or self.hardness else b"",
         )
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:

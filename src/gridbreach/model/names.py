@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, TypeAlias
+from typing import Any, TypeAlias, TypeVar
 
 from .pickles import pickled
 from .validation import integer
 
 Names: TypeAlias = str | Iterable[str]
 Condition: TypeAlias = Names | Mapping[str, int]
+Number = TypeVar("Number", int, float)
 
 
 def checked_name(name: object, role: str = "a key's name") -> str:
@@ -19,13 +20,13 @@ def checked_name(name: object, role: str = "a key's name") -> str:
     return str(name)
 
 
-class NameCounts(Mapping[str, int]):
-    """A count for each of some names. Immutable, so that a mover or a tile can be hashed."""
+class NameMap(Mapping[str, Number]):
+    """A number for each of some names. Immutable, so that a mover or a tile can be hashed."""
 
-    def __init__(self, counts: Mapping[str, int]) -> None:
-        self._counts = {name: count for name, count in sorted(counts.items()) if count}
+    def __init__(self, counts: Mapping[str, Number]) -> None:
+        self._counts: dict[str, Number] = dict(sorted(counts.items()))
 
-    def __getitem__(self, name: str) -> int:
+    def __getitem__(self, name: str) -> Number:
         return self._counts[name]
 
     def get(self, name: str, default: Any = None) -> Any:
@@ -45,7 +46,14 @@ class NameCounts(Mapping[str, int]):
         return repr(self._counts)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return pickled("NameCounts", counts=self._counts)
+        return pickled(type(self).__name__, counts=self._counts)
+
+
+class NameCounts(NameMap[int]):
+    """The same for counts, where a count of 0 is as good as none."""
+
+    def __init__(self, counts: Mapping[str, int]) -> None:
+        super().__init__({name: count for name, count in counts.items() if count})
 
 
 NOTHING = NameCounts({})

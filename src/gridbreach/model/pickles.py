@@ -14,6 +14,7 @@ VERSION = 2
 _RESTORERS = {
     "Mover": ("model.mover", "Mover"),
     "NameCounts": ("model.names", "NameCounts"),
+    "NameMap": ("model.names", "NameMap"),
     "Link": ("model.wiring", "Link"),
     "Fence": ("model.wiring", "Fence"),
     "MapArea": ("model.maps", "MapArea"),

@@ -9,7 +9,7 @@ from .tiles import Bomb, Door, Floor, Goal, Key, Ledge, Loot, Solid, Start, Tile
 
 _PLAIN: dict[int, Tile] = {
     **dict(enumerate([Solid(), Floor(), Wall(), Start(), Goal(), Bomb(), Loot()])),
-    **dict(enumerate(map(Ledge, ["right", "down", "left", "up"]), start=8)),
+    **dict(enumerate([Ledge("right"), Ledge("down"), Ledge("left"), Ledge("up")], start=8)),
     **{16 + cost: Floor(cost) for cost in range(240)},
 }
 _COSTLY_FLOOR, _HARD_WALL = 12, 13

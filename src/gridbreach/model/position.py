@@ -1,10 +1,15 @@
 """Positions and sizes, and the checks that turn them into the core's cells and boards."""
 
+import sys
 from collections.abc import Iterable, Sequence
 from operator import index
-from typing import Any, NamedTuple, SupportsIndex, TypeAlias
+from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
 
-from gridbreach.core import Board, check_deadline
+from gridbreach.core import Board, cells_in_mask, check_deadline
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
 
 MAX_CELLS = 100_000_000
 
@@ -18,6 +23,7 @@ class Pos(NamedTuple):
 
 PosLike: TypeAlias = Sequence[SupportsIndex] | Iterable[SupportsIndex]
 Places: TypeAlias = PosLike | Iterable[PosLike]
+Mask: TypeAlias = "NDArray[np.bool_]"
 
 
 def as_pos(pair: Any, role: str = "position") -> Pos:
@@ -45,10 +51,29 @@ def off_grid(pos: Pos, width: int, height: int, role: str) -> ValueError:
     return ValueError(f"the {role} ({x}, {y}) is off the {width} × {height} grid{hint}")
 
 
+def is_array(thing: object) -> bool:
+    # Nothing can be an array until somebody has imported NumPy, which is slow.
+    return isinstance(thing, getattr(sys.modules.get("numpy"), "ndarray", ()))
+
+
+def is_mask(thing: Any) -> bool:
+    return is_array(thing) and thing.dtype.kind == "b"
+
+
 def cells_of(board: Board, places: Any, role: str) -> list[int]:
-    """Return the cells of one position or of many, each once, in reading order."""
+    """Return the cells of one position, of many or of a mask, each once, in reading order."""
     if cell := board.locate(places):
         return [cell]
+    if is_mask(places):
+        from .arrays import per_cell
+
+        return cells_in_mask(
+            board, per_cell(board, places, "mask" if role == "mask" else f"{role} mask", bool).view("B")
+        )
+    if is_array(places) and places.dtype.kind in "iu" and places.ndim == 2:
+        from .arrays import cells_of_pairs
+
+        return cells_of_pairs(board, places, role)
     if isinstance(places, str | bytes) or not isinstance(places, Iterable):
         raise TypeError(f"the {role} must be a position (x, y) or several, not {places!r}")
     items = list(places)

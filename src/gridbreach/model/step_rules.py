@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from gridbreach.core import Board, StepOutcome
+from gridbreach.core import Board, StepOutcome, shared_view
 
 from .definitions import TileSet
 from .encoding import CRUMBLE, DOOR
@@ -27,14 +27,14 @@ def played(board: Board, tiles: TileSet, step: Step, mover: Mover) -> Played:
     """Enter `step.pos`. If somebody else has opened or emptied the cell since, the step is a plain move."""
     if not isinstance(step, Step):
         raise TypeError(f"expected a Step, such as one of route.steps, not {step!r}")
-    pos = as_pos(step.pos)
+    pos, board = as_pos(step.pos), shared_view(board, mover._spec)
     cell = cell_of(board, pos)
     if mover.size > 1:
         if reason := misfit(board, tiles, pos, mover):
             raise ValueError(f"cannot move to {tuple(pos)}: {reason}")
         return Played("move", mover, {})
-    # Only a start on a door costs nothing, and that needs no key.
-    outcome = StepOutcome(tiles.rulebook(board, mover), cell, step.cost == 0, step.action == "travel")
+    is_start = step.cost == 0 and _is_start_on(tiles.decode(*board.get(cell)), mover)
+    outcome = StepOutcome(tiles.rulebook(board, mover), cell, is_start, step.action == "travel")
     if outcome.action is None or (outcome.action in ("break", "unlock") and outcome.action != step.action):
         raise ValueError(_refusal(tiles.decode(*board.get(cell)), pos, step.action, mover))
     cells = outcome.used + [cell for group in outcome.groups for cell in _doors_of(board, tiles, group)]
@@ -49,6 +49,11 @@ def played(board: Board, tiles: TileSet, step: Step, mover: Mover) -> Played:
     return Played(action, mover, edits, frozenset(names[name] for name in outcome.flags))
 
 
+def _is_start_on(tile: Tile, mover: Mover) -> bool:
+    """Tell whether a step of cost 0 is a start on a door, which needs no key. If the door is free, that is a guess."""
+    return isinstance(tile, Door) and (tile.cost != 0 or mover.keys.get(tile.key or "", 0) < tile.count)
+
+
 def _doors_of(board: Board, tiles: TileSet, group: int) -> list[int]:
     doors = ((tile_id, tile) for tile_id, tile in tiles.by_id.items() if isinstance(tile, Door))
     members = [tile_id for tile_id, door in doors if tiles.groups.get(door.group) == group]
@@ -58,12 +63,19 @@ def _doors_of(board: Board, tiles: TileSet, group: int) -> list[int]:
 def _refusal(tile: Tile, pos: Pos, action: str, mover: Mover) -> str:
     if isinstance(tile, Wall) and action == "break":
         return f"cannot break the wall at {tuple(pos)}: the mover has no breaks left"
-    if isinstance(tile, Door) and action == "unlock":
+    if isinstance(tile, Door) and not mover.opens:
+        return f"cannot {action} at {tuple(pos)}: the door there is closed, and the mover opens none"
+    if isinstance(tile, Door) and tile.key is not None and action == "unlock":
         need = f"it needs {tile.count} of key {tile.key!r}, and the mover holds {mover.keys.get(tile.key, 0)}"
         return f"cannot unlock the door at {tuple(pos)}: {need}"
     if isinstance(tile, Gate):
         return f"cannot {action} at {tuple(pos)}: the gate there is shut"
-    return f"cannot {action} at {tuple(pos)}: the tile there is {tile}"
+    return f"cannot {action} at {tuple(pos)}: the tile there is {tile}{to_this_mover(mover)}"
+
+
+def to_this_mover(mover: Mover) -> str:
+    """Return words to follow a tile's name, if the grid may show another tile than the mover sees."""
+    return " to this mover" if mover.costs or mover.hardness else ""
 
 
 def misfit(board: Board, tiles: TileSet, anchor: Pos, mover: Mover) -> str | None:

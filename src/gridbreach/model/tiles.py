@@ -1,71 +1,107 @@
 """The tiles that a grid is made of."""
 
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from itertools import combinations
-from typing import Any, SupportsIndex
+from typing import Any, Literal, SupportsIndex, TypeAlias
 
 from .names import NOTHING, Condition, Names, checked_name, condition, name_set
 from .pickles import pickled
+from .terrain import checked_terrain
 from .validation import as_bool, integer, non_negative
 
 # In the order of the core's headings.
-DIRECTIONS = ("right", "down", "left", "up")
+Direction: TypeAlias = Literal["right", "down", "left", "up"]
+DIRECTIONS: tuple[Direction, ...] = ("right", "down", "left", "up")
 
 
 class Tile:
-    """The base of all tiles. Tiles are immutable, and equal when their fields are."""
+    """The type of any tile. Tiles are immutable, and equal when their fields are."""
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> Any:
         is_ours = type(self).__module__ == __name__
         return pickled(type(self).__name__, **vars(self)) if is_ours else super().__reduce_ex__(protocol)
 
 
-@dataclass(frozen=True)
-class Floor(Tile):
-    """Open ground. Entering it costs `cost`: any finite number from 0 up."""
+def _repr_without(tile: Any, name: str) -> str:
+    """Return a tile's repr, leaving out a field that is seldom set if it has its default."""
+    shown = (field.name for field in fields(tile) if field.name != name or getattr(tile, name) != field.default)
+    return f"{type(tile).__qualname__}({', '.join(f'{field}={getattr(tile, field)!r}' for field in shown)})"
 
-    cost: float = 1
+
+class _Ground(Tile):
+    """A tile that may have a `terrain`: a name by which a mover gives it a cost or a hardness of its own."""
+
+    terrain: str | None
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "terrain", checked_terrain(self.terrain))
+
+    def __repr__(self) -> str:
+        return _repr_without(self, "terrain")
+
+
+@dataclass(frozen=True, repr=False)
+class Floor(_Ground):
+    """Open ground. Entering it costs `cost`: any finite number from 0 up. A mover's `costs` may name its `terrain`."""
+
+    cost: float = 1
+    terrain: str | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
         object.__setattr__(self, "cost", non_negative(self.cost, "a floor's cost"))
 
 
-@dataclass(frozen=True)
-class Solid(Tile):
-    """Never entered and never broken, like everything beyond the edge."""
+@dataclass(frozen=True, repr=False)
+class Solid(_Ground):
+    """Never broken, and entered only by a mover whose `costs` name its `terrain`."""
+
+    terrain: str | None = None
 
 
-@dataclass(frozen=True)
-class Wall(Tile):
-    """Entering it spends a break and costs `1 + hardness * break_cost`. It is floor from then on."""
+@dataclass(frozen=True, repr=False)
+class Wall(_Ground):
+    """Entering it spends a break and costs `1 + hardness * break_cost`. It is floor from then on.
+
+    A mover's `costs` or `hardness` may name its `terrain`.
+    """
 
     hardness: float = 1
+    terrain: str | None = None
 
     def __post_init__(self) -> None:
+        super().__post_init__()
         object.__setattr__(self, "hardness", non_negative(self.hardness, "a wall's hardness"))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Door(Tile):
-    """Entering it needs `count` keys named `key`, spent if it `consumes`. It is floor from then on.
+    """Opening it costs `cost`, and needs `count` keys named `key`, spent if it `consumes`. It is floor from then on.
 
-    Doors with the same `group` open together, for one payment. A door cannot be broken.
+    With no `key`, it needs none. Doors with the same `group` open together, for one payment. A door cannot be broken.
     """
 
-    key: str
+    key: str | None = None
     consumes: bool = False
     count: int = 1
     group: Hashable = None
+    cost: float = 1
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "key", checked_name(self.key))
-        object.__setattr__(self, "consumes", as_bool(self.consumes, "a door's consumes"))
-        object.__setattr__(self, "count", integer(self.count, "a door's count", least=1))
+        consumes, count = as_bool(self.consumes, "a door's consumes"), integer(self.count, "a door's count", least=1)
+        if self.key is None:
+            vars(self).update(consumes=False, count=1)
+        else:
+            vars(self).update(key=checked_name(self.key), consumes=consumes, count=count)
+        vars(self)["cost"] = non_negative(self.cost, "a door's cost")
         try:
             hash(self.group)
         except TypeError:
             raise TypeError(f"a door's group must be a name or a number, not {self.group!r}") from None
+
+    def __repr__(self) -> str:
+        return _repr_without(self, "cost")
 
 
 class _MayNeed(Tile):
@@ -110,7 +146,7 @@ class Loot(_MayNeed):
 class Ledge(Tile):
     """Entered and left only along its arrow: "left", "right", "up" or "down"."""
 
-    direction: str
+    direction: Direction
 
     def __post_init__(self) -> None:
         _check_direction(self.direction, "ledge")
@@ -171,7 +207,7 @@ class Ice(Tile):
 class Conveyor(Tile):
     """Entered by any straight step, and left only along its arrow: "left", "right", "up" or "down"."""
 
-    direction: str
+    direction: Direction
 
     def __post_init__(self) -> None:
         _check_direction(self.direction, "conveyor")
@@ -196,13 +232,17 @@ def needs_of(tile: Tile) -> Mapping[str, int]:
     return getattr(tile, "needs", NOTHING)
 
 
+def terrain_of(tile: Tile) -> str | None:
+    return getattr(tile, "terrain", None)
+
+
 def names_in(tile: Tile) -> tuple[str, ...]:
     """Return every name of a key or a flag that a tile mentions."""
     match tile:
         case Key():
             return (tile.name, *tile.needs)
-        case Door():
-            return (tile.key,)
+        case Door(key=str(key)):
+            return (key,)
         case Switch():
             return (*tile.on, *tile.off, *tile.toggle, *tile.needs)
         case Gate():

@@ -23,6 +23,12 @@ def non_negative(value: object, name: str, *, endless: bool = False) -> float:
     return int(number) if number.is_integer() and number <= 2 * LARGEST_EXACT else number
 
 
+def bad_amount(role: str, pos: tuple[int, int], amount: float) -> ValueError:
+    """Return the error for a cell's number that is NaN or too low."""
+    cause = "NaN" if math.isnan(amount) else "-inf" if amount == -math.inf else f"negative ({amount:g})"
+    return ValueError(f"the {role} at {tuple(pos)} is {cause}")
+
+
 def integer(value: object, name: str, *, least: int) -> int:
     """Return a whole number of at least `least`."""
     if isinstance(value, float):

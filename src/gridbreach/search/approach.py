@@ -1,12 +1,15 @@
 """The route to a goal, or else to as near it as can be."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import NDArray
 
 from gridbreach.core import check_deadline
-from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.arrays import mask_of
+from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, checked_mover
-from gridbreach.model.position import Places, PosLike
+from gridbreach.model.position import Mask, Places, PosLike, cells_of
 from gridbreach.model.route import Route
 
 from .arguments import goal_cells, start_cell
@@ -14,8 +17,11 @@ from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
 from .engines.quest import Quest
 from .explore import explore
-from .limits import NO_LIMIT, time_limit
-from .route import route
+from .limits import NO_LIMIT, state_limit, time_limit
+from .views import PerCell, seen_by
+
+# So much array work fits between two looks at the clock.
+_CELLS_AT_ONCE = 1 << 20
 
 
 def approach(
@@ -26,6 +32,7 @@ def approach(
     mover: Mover | None = None,
     max_states: int | None = None,
     timeout: float | None = None,
+    extra: PerCell | None = None,
 ) -> Route:
     """Return the route to the goal, or else to the reachable cell nearest it in a straight line.
 
@@ -33,38 +40,58 @@ def approach(
     Pos(x=1, y=0)
 
     Of equally near cells, the cheapest to reach wins. If the goal is out of reach, this takes as long as `explore`.
+    `extra` is as for `route`.
     """
-    with time_limit(timeout):
-        goals = [grid._board.xy_of(cell) for cell in goal_cells(checked_grid(grid), goal)]
-        if found := route(grid, start, goals, mover=mover, max_states=max_states):
-            return found
+    mover = checked_mover(mover)
+    with time_limit(timeout), seen_by(grid, mover, extra) as grid:
+        first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
+        if found := _cheapest(grid, mover, Quest(first, goals), limit):
+            return found[0]
         # The next two questions must agree, even if another thread edits the grid between them.
         grid = grid.copy()
-        reached = explore(grid, start, mover=mover, max_states=max_states).array.copy()
+        board = grid._board
+        reached = explore(grid, board.xy_of(first), mover=mover, max_states=limit).array.copy()
+        is_goal = mask_of(board, goals)
         while reached.any():
-            nearest = _nearest(reached, goals)
-            if found := route(grid, start, nearest, mover=mover, max_states=max_states):
-                return found
+            nearest = _nearest(reached, is_goal)
+            if found := _cheapest(grid, mover, Quest(first, cells_of(board, nearest, "goal")), limit):
+                return found[0]
             # Each of these is a goal whose `needs` never hold, so no route may end there.
-            for x, y in nearest:
-                reached[y, x] = False
-        mover = checked_mover(mover)
-        first = start_cell(grid, start, mover)
-        return RouteQuery(
-            DoorAnalysis(grid, mover, first), Quest(first, [first], heeds_needs=False), NO_LIMIT
-        ).cheapest()[0]
+            reached &= ~nearest
+        return _cheapest(grid, mover, Quest(first, [first], heeds_needs=False), NO_LIMIT)[0]
 
 
-def _nearest(reached: NDArray[np.bool_], goals: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    if within_reach := [(x, y) for x, y in goals if reached[y, x]]:
-        return within_reach
-    # From a cell with reached cells on all four sides, one of those is nearer to any goal outside.
-    framed = np.pad(reached, 1, constant_values=True)
-    inner = framed[:-2, 1:-1] & framed[2:, 1:-1] & framed[1:-1, :-2] & framed[1:-1, 2:]
-    ys, xs = np.nonzero(reached & ~inner)
-    squares = np.full(len(xs), np.iinfo(np.int64).max)
-    for x, y in goals:
+def _cheapest(grid: Grid, mover: Mover, quest: Quest, max_states: float) -> list[Route]:
+    return RouteQuery(DoorAnalysis(grid, mover, quest.start), quest, max_states).cheapest()
+
+
+def _nearest(reached: Mask, is_goal: Mask) -> Mask:
+    """Return the reached cells that lie nearest to any goal, in O(cells) time.
+
+    A reached cell and a goal meet at the cell that is in the row of one and the column of the other. So it is enough
+    to know, for each cell, the nearest reached cell in its row and the nearest goal in its column.
+    """
+    rows, columns = np.flatnonzero(reached.any(axis=1)), np.flatnonzero(is_goal.any(axis=0))
+    across, down = _gaps(reached[rows], columns), _gaps(is_goal.T[columns], rows).T
+    squares = across * across + down * down
+    at_rows, at_columns = np.nonzero(squares == squares.min())
+    nearest = np.zeros_like(reached)
+    for direction in (-1, 1):
+        xs = columns[at_columns] + direction * across[at_rows, at_columns]
+        is_inside = (xs >= 0) & (xs < reached.shape[1])
+        nearest[rows[at_rows][is_inside], xs[is_inside]] = True
+    return nearest & reached
+
+
+def _gaps(lines: Mask, places: NDArray[np.intp]) -> NDArray[np.int64]:
+    """Return how far each of some places along each line is from a True in that line. Every line has one."""
+    length = lines.shape[1]
+    along, gaps = np.arange(length, dtype=np.int32), np.empty((len(lines), len(places)), np.int64)
+    at_once = _CELLS_AT_ONCE // length + 1
+    for first in range(0, len(lines), at_once):
         check_deadline()
-        np.minimum(squares, (xs - x) ** 2 + (ys - y) ** 2, out=squares)
-    best = squares == squares.min()
-    return list(zip(xs[best].tolist(), ys[best].tolist(), strict=True))
+        some = lines[first : first + at_once]
+        before = np.maximum.accumulate(np.where(some, along, -length), axis=1)
+        after = np.minimum.accumulate(np.where(some, along, 2 * length)[:, ::-1], axis=1)[:, ::-1]
+        gaps[first : first + at_once] = np.minimum(places - before[:, places], after[:, places] - places)
+    return gaps

@@ -10,7 +10,7 @@ from gridbreach.core import Board, OutOfStates, check_deadline, straight_steps, 
 from gridbreach.model.arrays import code_array
 from gridbreach.model.caching import cached_property
 from gridbreach.model.encoding import CONVEYOR, DOOR, FLOOR, KEY, KEY_IF, LEDGE, LOOT, LOOT_IF
-from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, checked_mover, collects
 from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Pos, PosLike, as_pos, pos_of
@@ -21,6 +21,7 @@ from .engines.quest import Quest
 from .engines.translate import solver_for
 from .limits import state_limit, time_limit, undecided
 from .stages import key_name_at, key_stages
+from .views import copy_as_seen_by
 
 
 class _Outside(Enum):
@@ -133,7 +134,8 @@ def explore(
     jump. Then a search that outgrows `max_states` raises SearchLimit, as does any that outlasts `timeout`.
     """
     with time_limit(timeout):
-        grid, mover, limit = checked_grid(grid).copy(), checked_mover(mover), state_limit(max_states)
+        mover, limit = checked_mover(mover), state_limit(max_states)
+        grid = copy_as_seen_by(grid, mover)
         try:
             return _explored(grid, start, mover, limit)
         except OutOfStates as cause:

@@ -1,20 +1,23 @@
 """The cheapest route, the most intact one, and the trade-offs between them."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
 from typing import Literal
 
-from gridbreach.core import direct_path
+from gridbreach.core import direct_path_as_seen
 from gridbreach.model.definitions import NO_TILES
-from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.grid import Grid
 from gridbreach.model.mover import WALKER, Mover, checked_mover
 from gridbreach.model.position import Places, PosLike
 from gridbreach.model.route import Route
 
-from .arguments import goal_cells, prefers_intact, start_cell
+from .arguments import goal_cells, goal_values, prefers_intact, start_cell
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
 from .engines.quest import Quest
+from .engines.valued_goals import best_valued_route
 from .limits import state_limit, time_limit
+from .views import PerCell, seen_by
 
 _NO_TILES = NO_TILES.table
 
@@ -28,6 +31,9 @@ def route(
     prefer: Literal["cheap", "intact"] = "cheap",
     max_states: int | None = None,
     timeout: float | None = None,
+    extra: PerCell | None = None,
+    within: int | None = None,
+    values: PerCell | None = None,
 ) -> Route | None:
     """Return the cheapest route from start to the nearest goal, or None if there is none.
 
@@ -37,16 +43,27 @@ def route(
     Among equally cheap routes, one with the fewest breaks wins. With `prefer="intact"` the order is reversed:
     fewest breaks first, then cheapest.
 
+    extra: `{pos: cost}` or an array indexed [y, x], added to the cost of entering those cells. `inf` keeps it out.
+    within: arrive within so many cells of a goal, counting a diagonal as one if the mover takes them.
+    values: in place of `goal`, `{pos: value}` or an array with `inf` for no goal. The least cost plus value wins.
+
     Takes O(cells * (breaks + 1)) time when there is nothing to pick up. Otherwise the problem is NP-hard,
     and a search that outgrows `max_states` raises SearchLimit. So does any that takes over `timeout` seconds.
     """
     walker = WALKER if mover is None else mover
     is_usual = type(grid) is Grid and type(walker) is Mover and prefer == "cheap" and max_states is timeout is None
-    if is_usual and (direct := direct_path(grid._board, start, goal, walker._spec, _NO_TILES, grid)):
-        path, whole = direct
-        return None if path is None else Route(path, walker, whole)
-    question = RouteQuery.intact if prefers_intact(prefer) else RouteQuery.cheapest
-    routes = _answer(question, grid, start, goal, mover, max_states, timeout)
+    if is_usual and values is None and within is None:
+        direct = direct_path_as_seen(grid._board, start, goal, walker._spec, extra, _NO_TILES, grid)
+        if direct:
+            path, whole = direct
+            return None if path is None else Route(path, walker, whole)
+    is_intact, mover = prefers_intact(prefer), checked_mover(mover)
+    with time_limit(timeout), seen_by(grid, mover, extra) as grid:
+        first, (goals, amounts) = start_cell(grid, start, mover), goal_values(grid, goal, values, within, mover)
+        query = RouteQuery(DoorAnalysis(grid, mover, first), Quest(first, goals), state_limit(max_states))
+        if amounts is not None:
+            return best_valued_route(query, amounts, is_intact)
+        routes = query.intact() if is_intact else query.cheapest()
     return routes[0] if routes else None
 
 
@@ -58,6 +75,7 @@ def tradeoffs(
     mover: Mover | None = None,
     max_states: int | None = None,
     timeout: float | None = None,
+    extra: PerCell | None = None,
 ) -> list[Route]:
     """Return the routes that are worth their breaks: fewest breaks first, each cheaper than the one before.
 
@@ -65,21 +83,9 @@ def tradeoffs(
     >>> [(len(way.broken), way.cost) for way in tradeoffs(level, mover=Mover(breaks=2))]
     [(1, 7), (2, 3)]
 
-    The list is empty if there is no route. The cost in time is as for `route`.
+    The list is empty if there is no route. `extra` and the cost in time are as for `route`.
     """
-    return _answer(RouteQuery.tradeoffs, grid, start, goal, mover, max_states, timeout)
-
-
-def _answer(
-    question: Callable[[RouteQuery], list[Route]],
-    grid: Grid,
-    start: PosLike | None,
-    goal: Places | None,
-    mover: Mover | None,
-    max_states: int | None,
-    timeout: float | None,
-) -> list[Route]:
-    with time_limit(timeout):
-        grid, mover = checked_grid(grid), checked_mover(mover)
-        first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
-        return question(RouteQuery(DoorAnalysis(grid, mover, first), Quest(first, goals), limit))
+    mover = checked_mover(mover)
+    with time_limit(timeout), seen_by(grid, mover, extra) as grid:
+        first, goals = start_cell(grid, start, mover), goal_cells(grid, goal)
+        return RouteQuery(DoorAnalysis(grid, mover, first), Quest(first, goals), state_limit(max_states)).tradeoffs()

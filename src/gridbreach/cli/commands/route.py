@@ -11,6 +11,7 @@ from gridbreach.search.engines.dispatch import RouteQuery
 from gridbreach.search.engines.door_analysis import DoorAnalysis
 from gridbreach.search.engines.quest import Quest
 from gridbreach.search.limits import state_limit, time_limit
+from gridbreach.search.views import copy_as_seen_by
 
 from .. import options
 from ..exit import Status, complain, limit_words, warn
@@ -94,6 +95,7 @@ def _collecting(
         tour = gb.tour(grid, loot, start, goals or None, mover=mover, max_states=max_states)
         return [tour] if tour else []
     # To stand on such loot is not to take it, so a tour of its cells will not do.
+    grid = copy_as_seen_by(grid, mover)
     first = start_cell(grid, start, mover)
     quest = Quest(first, goal_cells(grid, goals) if goals else None, collect=True)
     return RouteQuery(DoorAnalysis(grid, mover, first), quest, state_limit(max_states)).cheapest()

@@ -13,6 +13,7 @@ if not cython.compiled:
     from .cell_codes import (
         ANY_COST,
         CONVEYOR,
+        DOOR,
         FEATURES_OF,
         FLOOR,
         HARD_WALL,
@@ -20,18 +21,26 @@ if not cython.compiled:
         SOLID,
         SWITCH,
         WALL,
+        floor_code,
         has_id,
         has_value,
         is_ground,
         is_mechanic,
     )
-    from .features import ANY_COSTS, FENCES, FORCED_LINKS, FREE_FLOOR, LINKS, UNEVEN_COSTS
+    from .features import ANY_COSTS, DOOR_COSTS, EXTRA_COSTS, FENCES, FORCED_LINKS, FREE_FLOOR, LINKS, UNEVEN_COSTS
     from .geometry import DX, DY, NO_HEADING, octile
     from .jump_bitmaps import JumpBitmaps
 
 # How many cells hold the tile with one id, and a box that contains them. After a removal the box may be too large.
+# `is_costly` marks a door that costs other than 1 to open.
 Tally = cython.struct(
-    count=cython.int, left=cython.int, top=cython.int, right=cython.int, bottom=cython.int, is_loose=cython.bint
+    count=cython.int,
+    left=cython.int,
+    top=cython.int,
+    right=cython.int,
+    bottom=cython.int,
+    is_loose=cython.bint,
+    is_costly=cython.bint,
 )
 
 # A cell's marks. The four lowest bits are the straight headings in which a fence stands.
@@ -39,13 +48,16 @@ FENCE_BITS = cython.declare(cython.int, 15)
 LINK_OUT = cython.declare(cython.int, 16)
 LINK_IN = cython.declare(cython.int, 32)
 FORCED_OUT = cython.declare(cython.int, 64)
-# The cell, or one of the eight round it, holds a mechanic, a fence or a forced link.
+# The cell, or one of the eight round it, holds a mechanic, a costly door, an extra cost, a fence or a forced link.
 NEAR_MECHANIC = cython.declare(cython.int, 128)
 MARKS = {"fence": FENCE_BITS, "link_out": LINK_OUT, "link_in": LINK_IN, "forced_out": FORCED_OUT}
 
 # The ANY_COST floor among some cells. Each block of cells keeps its own, so an edit never looks at the whole map.
 CostRange = cython.struct(cheapest=cython.double, dearest=cython.double, is_present=cython.bint)
 COST_BLOCK = cython.declare(cython.int, 1024)
+
+# How many of its latest edits a board with views remembers.
+JOURNAL_SIZE = cython.declare(cython.int, 1024)
 
 
 @cython.cfunc
@@ -72,7 +84,7 @@ class Board:
     """Cells are numbered row by row, border included, so 0 is never on the map and can mean "none".
 
     Searches read a board without the GIL while another thread may edit it. That is safe because the border
-    never changes, and `codes`, `values`, `marks` and the bitmaps never move once they exist.
+    never changes, and the arrays per cell and the bitmaps never move once they exist.
     """
 
     width = cython.declare(cython.int, visibility="readonly")
@@ -90,6 +102,10 @@ class Board:
     values: cython.p_double
     # NULL until some cell has a mark.
     marks: cython.p_uchar
+    # The number of each cell's terrain, or 0. NULL until some cell has one. Only views read it.
+    terrains: cython.p_uint
+    # On a view, what a question adds to the cost of entering a cell, unless its code says so. NULL until then.
+    extras: cython.p_double
     # For movers that avoid corners, and for those that cut them. Each is built when it is first needed.
     bitmaps: JumpBitmaps
     cutting_bitmaps: JumpBitmaps
@@ -105,12 +121,20 @@ class Board:
     fenced: cython.int
     linked: cython.int
     forced: cython.int
+    # How many cells have a terrain, a costly door, and an entry in `extras`; and the greatest finite one of those.
+    with_terrain = cython.declare(cython.int, visibility="readonly")
+    costly_doors: cython.int
+    with_extra: cython.int
+    dearest_extra: cython.double
     any_costs: CostRange
     block_costs: cython.pointer[CostRange]
     tallies: cython.pointer[Tally]
     tile_ids: cython.int
     # How many times a cell or its marks have changed. What is worked out from a board is stale once this moves on.
     edits: cython.longlong
+    # The cells of the latest edits, in a ring; and the views that catch up by it. Both exist from the first view on.
+    journal: cython.p_int
+    views: object
     # The router's labels of what is connected, or None.
     components: object
     __weakref__: object
@@ -132,6 +156,9 @@ class Board:
         free(self.codes)
         free(self.values)
         free(self.marks)
+        free(self.terrains)
+        free(self.extras)
+        free(self.journal)
         free(self.block_costs)
         free(self.tallies)
 
@@ -221,7 +248,8 @@ class Board:
     def put(self, cell: cython.int, code: cython.int, value: cython.double) -> cython.int:
         """Change one cell, in constant time."""
         old: cython.int = self.codes[cell]
-        self.edits += 1
+        was_mechanic = self.has_mechanic(cell)
+        self.note_edit(cell)
         if has_value(old):
             self.forget_value(cell, old)
         self.counts[old] -= 1
@@ -229,15 +257,89 @@ class Board:
             self.store_value(cell, code, value)
         self.counts[code] += 1
         self.codes[cell] = code
-        if is_mechanic(old) != is_mechanic(code):
+        if was_mechanic != self.has_mechanic(cell):
             self.mark_around(cell)
         if is_ground(old) != is_ground(code):
             if self.bitmaps is not None:
                 self.bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
             if self.cutting_bitmaps is not None:
                 self.cutting_bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
-        if self.counts[old] == 0 or self.counts[code] == 1 or code == ANY_COST or old == ANY_COST:
+        if self.counts[old] == 0 or self.counts[code] == 1 or code == ANY_COST or old == ANY_COST or old == DOOR:
             self.summarise()
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def note_edit(self, cell: cython.int) -> cython.void:
+        if self.journal != cython.NULL:
+            self.journal[self.edits % JOURNAL_SIZE] = cell
+        self.edits += 1
+
+    @cython.ccall
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def terrain_at(self, cell: cython.int) -> cython.uint:
+        return self.terrains[cell] if self.terrains != cython.NULL else 0
+
+    @cython.ccall
+    @cython.exceptval(-1)
+    def set_terrain(self, cell: cython.int, terrain: cython.uint) -> cython.int:
+        if terrain != self.terrain_at(cell):
+            if self.terrains == cython.NULL:
+                self.terrains = cython.cast(cython.p_uint, zeroed(self.size, 4))
+            self.with_terrain += (terrain != 0) - (self.terrains[cell] != 0)
+            self.terrains[cell] = terrain
+            self.note_edit(cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def extra_at(self, cell: cython.int) -> cython.double:
+        return self.extras[cell] if self.extras != cython.NULL else 0
+
+    @cython.ccall
+    @cython.exceptval(-1)
+    def set_extra(self, cell: cython.int, extra: cython.double) -> cython.int:
+        """Give a cell an entry in `extras`, or with 0 take it away. Call `summarise` after the last."""
+        if self.extras == cython.NULL:
+            self.extras = cython.cast(cython.p_double, zeroed(self.size, 8))
+        old = self.extras[cell]
+        self.extras[cell] = extra
+        self.with_extra += (extra != 0) - (old != 0)
+        self.fractions += (extra != floor(extra)) - (old != floor(old))
+        self.dearest_extra = max(self.dearest_extra, extra if extra < INFINITY else 0) if self.with_extra else 0
+        self.note_edit(cell)
+        self.mark_around(cell)
+
+    def extras_by_cell(self) -> dict[int, float]:
+        return {cell: self.extras[cell] for cell in range(self.size if self.with_extra else 0) if self.extras[cell]}
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def has_mechanic(self, cell: cython.int) -> cython.bint:
+        if self.codes[cell] == DOOR:
+            return self.tallies[cython.cast(cython.int, self.values[cell])].is_costly
+        return is_mechanic(self.codes[cell])
+
+    @cython.ccall
+    @cython.exceptval(-1)
+    def set_costly(self, tile_id: cython.int, is_costly: cython.bint) -> cython.int:
+        """Say whether a door that is on the board costs other than 1. That is forgotten when the last one goes."""
+        if not self.tally(tile_id) or self.tallies[tile_id].is_costly == is_costly:
+            return 0
+        tally = self.tallies + tile_id
+        tally.is_costly = is_costly
+        for y in range(tally.top, tally.bottom + 1):
+            for cell in range(self.cell_at(tally.left, y), self.cell_at(tally.right, y) + 1):
+                if self.codes[cell] == DOOR and self.values[cell] == tile_id:
+                    self.costly_doors += 1 if is_costly else -1
+                    self.note_edit(cell)
+                    self.mark_around(cell)
+        self.summarise()
 
     @cython.cfunc
     @cython.nogil
@@ -250,13 +352,15 @@ class Board:
         """Return a bit for each heading in which a fence stands."""
         return self.marks_at(cell) & FENCE_BITS
 
-    def set_marks(self, cell: cython.int, mask: cython.int, marks: cython.int) -> None:
+    @cython.ccall
+    @cython.exceptval(-1)
+    def set_marks(self, cell: cython.int, mask: cython.int, marks: cython.int) -> cython.int:
         """Replace those of a cell's marks that are in a mask, in constant time."""
         self.make_marks()
         old: cython.int = self.marks[cell]
         new: cython.int = old & ~mask | marks
         self.marks[cell] = new
-        self.edits += 1
+        self.note_edit(cell)
         self.fenced += (new & FENCE_BITS != 0) - (old & FENCE_BITS != 0)
         self.linked += (new & LINK_OUT != 0) - (old & LINK_OUT != 0)
         self.forced += (new & FORCED_OUT != 0) - (old & FORCED_OUT != 0)
@@ -275,7 +379,9 @@ class Board:
     @cython.inline
     @cython.exceptval(check=False)
     def is_irregular(self, cell: cython.int) -> cython.bint:
-        return 0 <= cell < self.size and (is_mechanic(self.codes[cell]) or self.marks[cell] & (FENCE_BITS | FORCED_OUT))
+        if not 0 <= cell < self.size:
+            return False
+        return self.has_mechanic(cell) or self.marks[cell] & (FENCE_BITS | FORCED_OUT) or self.extra_at(cell) != 0
 
     @cython.cfunc
     @cython.nogil
@@ -316,7 +422,9 @@ class Board:
             self.values = cython.cast(cython.p_double, zeroed(self.size, 8))
         self.values[cell] = value
         if has_id(code):
-            return self.count_tile(cython.cast(cython.int, value), self.x_of(cell), self.y_of(cell))
+            self.count_tile(cython.cast(cython.int, value), self.x_of(cell), self.y_of(cell))
+            self.costly_doors += code == DOOR and self.tallies[cython.cast(cython.int, value)].is_costly
+            return 0
         self.fractions += value != floor(value)
         if code == ANY_COST:
             widen(self.block_costs + cell // COST_BLOCK, value)
@@ -328,8 +436,9 @@ class Board:
     def forget_value(self, cell: cython.int, code: cython.int) -> cython.void:
         value = self.values[cell]
         if has_id(code):
-            self.tallies[cython.cast(cython.int, value)].count -= 1
-            self.tallies[cython.cast(cython.int, value)].is_loose = True
+            tally = self.tallies + cython.cast(cython.int, value)
+            tally.count, tally.is_loose = tally.count - 1, True
+            self.costly_doors -= code == DOOR and tally.is_costly
             return
         self.fractions -= value != floor(value)
         if code == ANY_COST:
@@ -368,12 +477,12 @@ class Board:
             self.tile_ids = room
         tally = self.tallies + tile_id
         if tally.count == 0:
-            tally[0] = Tally(0, x, y, x, y, False)
+            tally[0] = Tally(0, x, y, x, y, False, False)
         tally.left, tally.right = min(tally.left, x), max(tally.right, x)
         tally.top, tally.bottom = min(tally.top, y), max(tally.bottom, y)
         tally.count += 1
 
-    @cython.cfunc
+    @cython.ccall
     @cython.nogil
     @cython.exceptval(check=False)
     def summarise(self) -> cython.int:
@@ -385,7 +494,10 @@ class Board:
                 cost: cython.double = code - SMALL_COST if code >= SMALL_COST else 1
                 cheapest, dearest = min(cheapest, cost), max(dearest, cost)
                 features |= FEATURES_OF[code]
-        self.cheapest, self.dearest = min(cheapest, dearest), dearest
+        self.cheapest, self.dearest = min(cheapest, dearest), dearest + self.dearest_extra
+        if self.with_extra:
+            features |= EXTRA_COSTS | (ANY_COSTS if floor_code(self.dearest) == ANY_COST else 0)
+        features |= DOOR_COSTS if self.costly_doors else 0
         features |= (
             (FENCES if self.fenced else 0) | (LINKS if self.linked else 0) | (FORCED_LINKS if self.forced else 0)
         )
@@ -417,7 +529,8 @@ class Board:
     def walls(self) -> cython.int:
         return self.counts[WALL] + self.counts[HARD_WALL]
 
-    def tally(self, tile_id: cython.int) -> int:
+    @cython.ccall
+    def tally(self, tile_id: cython.int) -> cython.int:
         return self.tallies[tile_id].count if tile_id < self.tile_ids else 0
 
     def is_rectangle(self, tile_id: cython.int) -> bool:
@@ -433,6 +546,7 @@ class Board:
                     code = self.codes[self.cell_at(x, y)]
                     if has_id(code) and self.values[self.cell_at(x, y)] == tile_id:
                         self.count_tile(tile_id, x, y)
+            tally.is_costly = box.is_costly
         return tally.count == (tally.right - tally.left + 1) * (tally.bottom - tally.top + 1)
 
     @cython.cfunc

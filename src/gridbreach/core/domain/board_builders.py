@@ -1,12 +1,13 @@
-"""Making boards: from buffers, and from other boards."""
+"""Whole boards: making them from buffers and from other boards, and comparing them."""
 
 from typing import Any
 
 import cython
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.libc.string import memcmp, memcpy, memset
 
 if not cython.compiled:
+    from ..containers.memory import IntVector, vector_of, zeroed
     from ..interrupts import check_deadline
     from .board import Board
     from .cell_codes import ANY_COST, GOAL_IF, SOLID, floor_code, has_id, has_value
@@ -74,6 +75,24 @@ def count_of(board: Board, code: cython.uchar) -> cython.int:
     return total
 
 
+def fill_terrain(board: Board, indices: Any, palette: list[int]) -> None:
+    """Give a filled board its terrain, from the same indices into a palette of terrain numbers."""
+    numbers: IntVector = vector_of(palette)
+    narrow: cython.const[cython.uchar][::1] = memoryview(indices).cast("B")
+    wide = cython.cast(cython.p_uint, cython.address(narrow[0]))
+    is_wide: cython.bint = memoryview(indices).itemsize > 1
+    for y in range(board.height):
+        for x in range(board.width):
+            index = y * board.width + x
+            board.set_terrain(board.cell_at(x, y), numbers.items[wide[index] if is_wide else narrow[index]])
+
+
+def put_all(board: Board, cells: list[int], code: cython.int, value: cython.double, terrain: cython.uint) -> None:
+    for cell in cells:
+        board.put(cell, code, value)
+        board.set_terrain(cell, terrain)
+
+
 def fill_costs(board: Board, costs: cython.const[cython.double][:, ::1]) -> None:
     """Fill a new board with floor of these costs, none negative or NaN; 0 and infinity stay solid."""
     for y in range(board.height):
@@ -92,7 +111,7 @@ def fill_costs(board: Board, costs: cython.const[cython.double][:, ::1]) -> None
 def window_of(
     board: Board, left: cython.int, top: cython.int, width: cython.int, height: cython.int, beyond: cython.int
 ) -> Board:
-    """Return a copy of a rectangle, with the code `beyond` where it overhangs the map."""
+    """Return a copy of a rectangle without its terrain, and with the code `beyond` where it overhangs the map."""
     copy: Board = Board(width, height)
     copy.left, copy.top = board.left + left, board.top + top
     first, last = max(left, 0), min(left + width, board.width)
@@ -123,12 +142,35 @@ def window_of(
     else:
         copy.take_census()
         copy.mark_mechanics()
+    if board.costly_doors or board.with_extra:
+        copy_prices(board, copy, left, top)
     return copy
+
+
+@cython.cfunc
+def copy_prices(board: Board, copy: Board, left: cython.int, top: cython.int) -> cython.int:
+    """Give a window the costly doors and the extra costs of the board that it was cut from."""
+    for tile_id in range(board.tile_ids if board.costly_doors else 0):
+        copy.set_costly(tile_id, board.tallies[tile_id].is_costly)
+    for y in range(max(top, 0), min(top + copy.height, board.height) if board.with_extra else 0):
+        for x in range(max(left, 0), min(left + copy.width, board.width)):
+            if board.extras[board.cell_at(x, y)]:
+                copy.set_extra(copy.cell_at(x - left, y - top), board.extras[board.cell_at(x, y)])
+    copy.summarise()
 
 
 @cython.ccall
 def copy_of(board: Board) -> Board:
     return window_of(board, 0, 0, board.width, board.height, SOLID)
+
+
+@cython.ccall
+def copy_with_terrain(board: Board) -> Board:
+    copy = copy_of(board)
+    if board.with_terrain:
+        copy.terrains, copy.with_terrain = cython.cast(cython.p_uint, zeroed(board.size, 4)), board.with_terrain
+        memcpy(copy.terrains, board.terrains, 4 * cython.cast(cython.size_t, board.size))
+    return copy
 
 
 def paste(board: Board, part: Board, left: cython.int, top: cython.int, new_ids: dict[int, int]) -> None:
@@ -139,3 +181,25 @@ def paste(board: Board, part: Board, left: cython.int, top: cython.int, new_ids:
             code, value = part.codes[cell], part.value_of(cell)
             if code != SOLID:
                 board.put(board.cell_at(left + x, top + y), code, new_ids[int(value)] if has_id(code) else value)
+            board.set_terrain(board.cell_at(left + x, top + y), part.terrain_at(cell))
+
+
+def hold_the_same(one: Board, other: Board, other_ids: dict[int, int]) -> bool:
+    """Tell whether two boards have the same tiles. `other_ids` maps the first's tile ids to those of equal tiles."""
+    if one.width != other.width or one.height != other.height or memcmp(one.codes, other.codes, one.size):
+        return False
+    for cell in range(one.size if one.values != cython.NULL or one.with_terrain or other.with_terrain else 0):
+        value = one.value_of(cell)
+        if has_id(one.codes[cell]):
+            value = other_ids.get(int(value), -1)
+        if value != other.value_of(cell) or one.terrain_at(cell) != other.terrain_at(cell):
+            return False
+    return True
+
+
+def cells_by_terrain(board: Board) -> dict[int, list[int]]:
+    found: dict[int, list[int]] = {}
+    for cell in range(board.size if board.with_terrain else 0):
+        if board.terrains[cell]:
+            found.setdefault(board.terrains[cell], []).append(cell)
+    return found

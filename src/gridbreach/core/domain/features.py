@@ -42,10 +42,11 @@ CONDITIONAL_TILES = cython.declare(cython.ulonglong, new_feature("conditional_ti
 ICE_FLOOR = cython.declare(cython.ulonglong, new_feature("ice"))
 CONVEYORS = cython.declare(cython.ulonglong, new_feature("conveyors"))
 CRUMBLING_FLOOR = cython.declare(cython.ulonglong, new_feature("crumbling_floor"))
-MECHANICS = cython.declare(
-    cython.ulonglong,
-    LINKS | FORCED_LINKS | FENCES | SWITCHES | GATES | CONDITIONAL_TILES | ICE_FLOOR | CONVEYORS | CRUMBLING_FLOOR,
-)
+# Doors that cost other than 1 to open; and a question's extra costs, where a cell's code has no room for them.
+DOOR_COSTS = cython.declare(cython.ulonglong, new_feature("door_costs"))
+EXTRA_COSTS = cython.declare(cython.ulonglong, new_feature("extra_costs"))
+MECHANICS = cython.declare(cython.ulonglong, LINKS | FORCED_LINKS | FENCES | SWITCHES | GATES | CONDITIONAL_TILES)
+MECHANICS |= ICE_FLOOR | CONVEYORS | CRUMBLING_FLOOR | DOOR_COSTS | EXTRA_COSTS
 MECHANIC_FEATURES = MECHANICS
 # A cell code that has not been given a feature.
 UNKNOWN_TILES = cython.declare(cython.ulonglong, new_feature("unknown_tiles"))

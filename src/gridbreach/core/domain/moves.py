@@ -68,6 +68,9 @@ class MoverSpec:
     size: cython.int
     collects: cython.bint
     has_keys: cython.bint
+    opens: cython.bint
+    # An array of TerrainRule, which is empty if the mover takes all terrain as it is.
+    terrain_rules: bytes
 
     def __init__(
         self,
@@ -79,9 +82,12 @@ class MoverSpec:
         size: cython.int,
         collects: cython.bint,
         has_keys: cython.bint,
+        opens: cython.bint,
+        terrain_rules: bytes,
     ) -> None:
         self.breaks, self.break_cost, self.diagonal_cost = breaks, break_cost, diagonal_cost
         self.corners, self.size, self.collects, self.has_keys = corners, size, collects, has_keys
+        self.opens, self.terrain_rules = opens, terrain_rules
 
 
 @cython.final

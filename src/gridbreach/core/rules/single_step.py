@@ -29,7 +29,7 @@ class StepOutcome:
         if by_link:
             # Whatever lies at a link's end is taken in a step of its own.
             move.action = MOVE if is_free_entry(move) else NO_ACTION
-        if is_start and not by_link and rulebook.board.codes[cell] == DOOR:
+        if is_start and not by_link and rulebook.board.codes[cell] == DOOR and rulebook.mover.opens:
             move.action = rulebook.begin(cell)
         else:
             rulebook.perform(move)

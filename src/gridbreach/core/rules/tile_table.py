@@ -9,7 +9,8 @@ if not cython.compiled:
 
 # A list of names, each with a count, is an array: its length, and then the pairs. NULL is the empty list.
 
-# A key gives one of `name`. A door needs `count` of it. Names count from 0 and groups from 1; group 0 is none.
+# A key gives one of `name`. A door needs `count` of it, which may be 0.
+# Names count from 0 and groups from 1; group 0 is none.
 TileRule = cython.struct(
     name=cython.int,
     group=cython.int,
@@ -157,7 +158,7 @@ class TileTable:
     wiring: WiringTable
     # Per name, whether that flag is set.
     flags: cython.p_uchar
-    # Over the gates and 1: the least cost and the greatest. And whether the costs of gates and links are all whole.
+    # Over the gates, the doors and 1: the least cost and the greatest. And whether they and links are whole.
     cheapest = cython.declare(cython.double, visibility="readonly")
     dearest: cython.double
     is_whole = cython.declare(cython.bint, visibility="readonly")
@@ -183,8 +184,11 @@ class TileTable:
     def set_needs(self, tile_id: cython.int, needs: list[tuple[int, int]]) -> None:
         self.rules[tile_id].needs = stored_names(self.arena, needs)
 
-    def set_gate(self, tile_id: cython.int, unless: list[tuple[int, int]], cost: cython.double) -> None:
-        self.rules[tile_id].unless, self.rules[tile_id].cost = stored_names(self.arena, unless), cost
+    def set_gate(self, tile_id: cython.int, unless: list[tuple[int, int]]) -> None:
+        self.rules[tile_id].unless = stored_names(self.arena, unless)
+
+    def set_cost(self, tile_id: cython.int, cost: cython.double) -> None:
+        self.rules[tile_id].cost = cost
         self.cheapest, self.dearest = min(self.cheapest, cost), max(self.dearest, cost)
         self.is_whole &= cost % 1 == 0
 

@@ -8,6 +8,7 @@ in every world, and the contracted engine finds those without knowing any rule.
 """
 
 import cython
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
@@ -240,6 +241,18 @@ class Rulebook:
         if not is_free_entry(move) or not self.holds(link.needs):
             move.action = NO_ACTION
         move.way, move.cost = way, link.cost
+        return self.with_extra(move)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def with_extra(self, move: Move) -> Move:
+        """Add the question's extra cost of the cell entered. An endless one keeps the mover out, and bars nothing."""
+        if self.board.with_extra:
+            # A big body's price has it already.
+            move.cost += self.board.extras[move.cell] if self.mover.size == 1 else 0
+            move.action = NO_ACTION if move.cost == INFINITY else move.action
         return move
 
     @cython.cfunc
@@ -256,7 +269,7 @@ class Rulebook:
             self.read_origin |= self.world.was_read or is_diagonal(heading)
             self.world.was_read |= had_read
             if is_clear:
-                move = self.entry(there)
+                move = self.with_extra(self.entry(there))
                 move.way = heading
                 move.cost *= self.mover.diagonal_cost if is_diagonal(heading) else 1
         if self.mover.size == 1:
@@ -341,6 +354,9 @@ class Rulebook:
         elif code == DOOR:
             if not self.is_open_door(cell):
                 move.action = UNLOCK if self.can_unlock(cell) else NO_ACTION
+                move.cost = self.tiles.rule_at(self.board, cell).cost
+            if self.is_relaxed:
+                move.cost = min(self.tiles.rule_at(self.board, cell).cost, 1)
         elif code == KEY or code == BOMB or code == LOOT or KEY_IF <= code <= LOOT_IF:
             if self.mover.collects and not self.is_taken(cell) and self.is_triggered(cell):
                 move.action = PICKUP
@@ -527,7 +543,9 @@ class Rulebook:
     @cython.exceptval(check=False)
     def can_unlock(self, cell: cython.int) -> cython.bint:
         door = self.tiles.rule_at(self.board, cell)
-        return not (door.consumes and self.is_fixed) and self.keys_named(door.name) >= door.count
+        if not self.mover.opens or (door.consumes and self.is_fixed):
+            return False
+        return not door.count or self.keys_named(door.name) >= door.count
 
     @cython.cfunc
     @cython.nogil
@@ -541,9 +559,8 @@ class Rulebook:
             for column in range(self.mover.size):
                 cell: cython.int = anchor + row * self.board.stride + column
                 is_gate: cython.bint = self.board.codes[cell] == GATE
-                dearest = max(
-                    dearest, self.tiles.rule_at(self.board, cell).cost if is_gate else self.board.cost_of(cell)
-                )
+                cost = self.tiles.rule_at(self.board, cell).cost if is_gate else self.board.cost_of(cell)
+                dearest = max(dearest, cost + self.board.extra_at(cell))
         return Move(MOVE, anchor, AT_REST, 0, dearest)
 
     @cython.ccall
@@ -601,7 +618,7 @@ class Rulebook:
     def begin(self, start: cython.int) -> cython.int:
         """Make the world that of a mover who stands at the start, and return what happened there."""
         self.world.size = 0
-        if self.mover.size == 1 and self.board.codes[start] == DOOR:
+        if self.mover.size == 1 and self.board.codes[start] == DOOR and self.mover.opens:
             if not (self.is_fixed and self.tiles.rule_at(self.board, start).consumes):
                 self.open_door(start)
             return UNLOCK

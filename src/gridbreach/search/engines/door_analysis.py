@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from gridbreach.core import DOOR_KINDS, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline
+from gridbreach.core import DOOR_KINDS, FEATURES, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline
 from gridbreach.model.encoding import BOMB, BOMB_IF, DOOR, KEY, KEY_IF
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
@@ -13,7 +13,7 @@ BLOCKED, OPEN, SHUT, SAME_GROUP = (DOOR_KINDS[name] for name in ("blocked", "ope
 
 
 def holds_key(mover: Mover, door: Door) -> bool:
-    return mover.keys.get(door.key, 0) >= door.count
+    return door.key is None or mover.keys.get(door.key, 0) >= door.count
 
 
 class DoorAnalysis:
@@ -53,7 +53,7 @@ class DoorAnalysis:
             if isinstance(tile, Key):
                 if count and collects(self.mover) and not self.fixed:
                     self.supply[tile.name] += count
-            elif isinstance(tile, Door) and count and not (self.fixed and tile.consumes):
+            elif isinstance(tile, Door) and count and self.mover.opens and not (self.fixed and tile.consumes):
                 self.doors[number] = tile
                 if tile.group is not None and self.mover.size == 1:
                     self.groups[tile.group].append(number)
@@ -76,7 +76,7 @@ class DoorAnalysis:
         )
 
     def within_means(self, door: Door) -> bool:
-        return self.mover.keys.get(door.key, 0) + self.supply[door.key] >= door.count
+        return door.key is None or self.mover.keys.get(door.key, 0) + self.supply[door.key] >= door.count
 
     def need_memory(self) -> bool:
         """Tell whether a best route may depend on which keys were taken or which doors were opened on the way."""
@@ -93,7 +93,7 @@ class DoorAnalysis:
         # The kinds leave a door at the start shut, which is right only for a way that never comes back.
         if can_spend or self.starts_on_door or self._has_remote_groups():
             return None
-        names = {self.doors[number].key for number in self.possible - self.held}
+        names = {key for number in self.possible - self.held if (key := self.doors[number].key)}
         if self.bombs + sum(self.supply[name] for name in names) > most:
             return None
         keys = [number for number, tile in self.tiles.by_id.items() if isinstance(tile, Key) and tile.name in names]
@@ -107,15 +107,24 @@ class DoorAnalysis:
                 continue
             if not self.held.issuperset(members) or (self.mover.diagonal and not self._is_gateway(members)):
                 return True
+            if not self._cost_alike(members):
+                return True
         return False
 
+    def _cost_alike(self, members: list[int]) -> bool:
+        """Tell whether each door of a group costs the same whether or not another has been opened."""
+        is_alone = len(members) == 1 and self.board.tally(members[0]) == 1
+        return is_alone or all(self.doors[number].cost == 1 for number in members)
+
     def _is_gateway(self, members: list[int]) -> bool:
-        # No way round a rectangle of doors is cheaper than the way across it, unless some floor costs under 1.
+        # No way round a rectangle of doors is cheaper than the way across it, unless some floor costs under 1
+        # or some door costs extra.
         # So it matters that the group is open only while the mover stands in it, which needs no memory.
         if len(members) > 1:
             return False
         number = members[0]
-        return self.board.tally(number) == 1 or (self.board.is_rectangle(number) and self.board.cheapest >= 1)
+        is_even = self.board.cheapest >= 1 and not self.board.features & FEATURES["extra_costs"]
+        return self.board.tally(number) == 1 or (is_even and self.board.is_rectangle(number))
 
     def plain_kinds(self) -> bytes:
         """Return the doors' kinds for a mover that only ever has what it has now."""

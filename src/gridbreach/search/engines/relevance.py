@@ -35,7 +35,7 @@ class RelevanceAnalysis:
         self.switches = [tile for tile in self.tiles.by_id.values() if isinstance(tile, Switch) and self.acts]
         self.gates = {tile_id: tile for tile_id, tile in self.tiles.by_id.items() if isinstance(tile, Gate)}
         usable = (doors.doors[tile_id] for tile_id in doors.possible)
-        self.consumed = {door.key for door in usable if door.consumes and doors.within_means(door)}
+        self.consumed = {door.key for door in usable if door.key and door.consumes and doors.within_means(door)}
 
     def needs_memory(self) -> bool:
         """Tell whether the mechanics make a best route depend on more than where the mover is and its breaks."""
@@ -81,7 +81,9 @@ class RelevanceAnalysis:
     def _is_forgettable(self, tile_id: int, door: Door, members: list[int]) -> bool:
         if tile_id not in self.doors.possible or self.mover.size > 1:
             return True
-        return not (door.consumes or door.key in self.consumed or len(members) > 1 or self.mover.diagonal)
+        return door.cost == 1 and not (
+            door.consumes or door.key in self.consumed or len(members) > 1 or self.mover.diagonal
+        )
 
     @cached_property
     def _steering_cells(self) -> list[tuple[int, int]]:
@@ -103,7 +105,7 @@ class RelevanceAnalysis:
             check_deadline()
             wanted: Mapping[str, int] = needs_of(tile)
             if isinstance(tile, Door):
-                wanted = {tile.key: tile.count} if tile_id in self.doors.possible else {}
+                wanted = {tile.key: tile.count} if tile.key and tile_id in self.doors.possible else {}
             elif isinstance(tile, Gate):
                 wanted = {**dict.fromkeys(tile.unless, 1), **wanted}
             for name, count in wanted.items():
@@ -117,7 +119,7 @@ class RelevanceAnalysis:
         switched = {name for switch in self.switches for name in (*switch.on, *switch.off, *switch.toggle)}
         if not (switched or self.consumed or doors.supply):
             return set()
-        read = {*self.tiles.wiring.names, *(doors.doors[tile_id].key for tile_id in doors.possible)}
+        read = {*self.tiles.wiring.names, *(key for tile_id in doors.possible if (key := doors.doors[tile_id].key))}
         read.update(name for gate in self.gates.values() for name in (*gate.needs, *gate.unless))
         watched = (Goal, Bomb, Key, Loot) if self.watches_items else (Goal, Bomb) if doors.bombs else (Goal,)
         read.update(name for tile in self.tiles.by_id.values() if isinstance(tile, watched) for name in needs_of(tile))

@@ -118,7 +118,7 @@ def _locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int
         # A group that could be opened again at any time, from any side, need not be remembered.
         alike = len(members) == 1 and (doors.board.tally(number) == 1 or not doors.mover.diagonal)
         group = 0 if alike and door.key not in consumed else group_numbers.get(door.group, 0)
-        resource = resources.get(door.key, 0)
+        resource = resources.get(door.key or "", 0)
         if number not in usable:
             locks[number] = (0, _NEVER, False, group, False)
         else:
@@ -132,6 +132,8 @@ def _demand(doors: DoorAnalysis, usable: dict[int, Door]) -> dict[str, int]:
     spent: defaultdict[str, int] = defaultdict(int)
     shown: defaultdict[str, int] = defaultdict(int)
     for number, door in usable.items():
+        if door.key is None:
+            continue
         if door.consumes:
             spent[door.key] += door.count * (doors.board.tally(number) if door.group is None else 1)
         else:

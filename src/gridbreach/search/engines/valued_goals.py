@@ -1,0 +1,119 @@
+"""The route to the best of some goals that have values: branch and bound, on top of any engine for plain goals.
+
+The cheapest route to a set of goals ends at one of them. No goal of the set is any nearer, so only those of a lower
+value can be better, and that route's cost bounds them all.
+"""
+
+from itertools import product
+from math import inf
+from typing import NamedTuple
+
+from gridbreach.core import ENGINES, FEATURES, costs_within
+from gridbreach.model.errors import SearchLimit
+from gridbreach.model.route import Route
+
+from .dispatch import RouteQuery
+
+# With more distinct values than this, one search of the whole range is the quicker way to rule goals out.
+_FEW_VALUES = 4
+# Totals within this share of their parts count as tied.
+_TOLERANCE = 2**-42
+
+
+class _Goal(NamedTuple):
+    value: float
+    cell: int
+    # No route there is better than one of this cost and so many breaks.
+    least_cost: float = 0
+    least_breaks: int = 0
+
+
+def best_valued_route(query: RouteQuery, values: list[float], is_intact: bool) -> Route | None:
+    """Return the route of the least cost plus value, and then of the fewest breaks; or the other way round."""
+    search = _ValuedSearch(query, values, is_intact)
+    try:
+        search.run()
+    except SearchLimit as limit:
+        if limit.best is not None:
+            search.offer(limit.best, search.values)
+        limit.best = search.best
+        raise
+    return search.best
+
+
+class _ValuedSearch:
+    def __init__(self, query: RouteQuery, values: list[float], is_intact: bool) -> None:
+        self.query, self.is_intact = query, is_intact
+        self.values = dict(zip(query.goals, values, strict=True))
+        self.best: Route | None = None
+        self.total = inf
+
+    def run(self) -> None:
+        goals = self._narrowed([_Goal(value, cell) for cell, value in self.values.items()])
+        if len({goal.value for goal in goals}) > _FEW_VALUES and not self.is_intact:
+            goals = self._with_least_costs(goals)
+        pending = [sorted(goals)]
+        if goals:
+            pending.append([min(goals, key=lambda goal: goal.least_cost + goal.value)])
+        while pending:
+            left = self._narrowed(list(filter(self._may_win, pending.pop())))
+            pending += filter(None, [left[len(left) // 2 :], left[: len(left) // 2]])
+
+    def _narrowed(self, goals: list[_Goal]) -> list[_Goal]:
+        """Find the route to the nearest of some goals, and return those that might still be better."""
+        if not goals:
+            return []
+        values = {goal.cell: goal.value for goal in goals}
+        query = RouteQuery(self.query.doors, self.query.quest._replace(goals=sorted(values)), self.query.max_states)
+        query.max_cost = inf if self.is_intact else self._most_cost(min(values.values()))
+        routes = query.intact() if self.is_intact else query.cheapest()
+        if not routes:
+            return []
+        cost, value = routes[0].cost, self.offer(routes[0], values)
+        lower = [goal for goal in goals if goal.value < value]
+        if self.is_intact:
+            return [_Goal(goal.value, goal.cell, cost, len(routes[0].broken)) for goal in lower]
+        return [_Goal(goal.value, goal.cell, max(cost, goal.least_cost)) for goal in lower]
+
+    def offer(self, route: Route, values: dict[int, float]) -> float:
+        """Keep a route if it is the best so far, and return the value at its end."""
+        board, size, (x, y) = self.query.board, self.query.mover.size, route.cells[-1]
+        covered = [board.cell_at(x + across, y + down) for across, down in product(range(size), repeat=2)]
+        if size > 1:
+            covered = list(filter(self.query.doors.rulebook().may_end_at, covered))
+        value = min(values.get(cell, inf) for cell in covered)
+        if self._may_win(_Goal(value, 0, route.cost, len(route.broken))):
+            self.best, self.total = route, route.cost + value
+        return value
+
+    def _may_win(self, goal: _Goal) -> bool:
+        if self.best is None:
+            return True
+        spare_breaks = len(self.best.broken) - goal.least_breaks
+        gain = self.total - (goal.least_cost + goal.value)
+        if abs(gain) <= self._slack(goal.value) or (self.is_intact and spare_breaks):
+            return spare_breaks > 0
+        return gain > 0
+
+    def _most_cost(self, value: float) -> float:
+        return self.total - value + self._slack(value)
+
+    def _slack(self, value: float) -> float:
+        if self.best is None or (self.query.whole and value.is_integer() and self.total.is_integer()):
+            return 0
+        return _TOLERANCE * (self.best.cost + abs(self.total) + abs(value))
+
+    def _with_least_costs(self, goals: list[_Goal]) -> list[_Goal]:
+        """Bound each goal's cost by a search over cells, where one can. Leave out those that it shows to be too far."""
+        query, doors = self.query, self.query.doors
+        if query.features & (FEATURES["ice"] | FEATURES["forced_links"]):
+            return goals
+        if ENGINES["label_astar"].accepts(query.features):
+            rules = query.plain
+        elif ENGINES["grid_bounds"].accepts(query.features):
+            rules = doors.rules(doors.relaxed_kinds(), extra_breaks=doors.bombs)
+        else:
+            return goals
+        costs = costs_within(rules, query.start, self._most_cost(min(goal.value for goal in goals)))
+        bounded = ((goal, costs.cost_at(*query.board.xy_of(goal.cell))) for goal in goals)
+        return [_Goal(goal.value, goal.cell, max(cost, goal.least_cost)) for goal, cost in bounded if cost is not None]

@@ -1,0 +1,60 @@
+"""A grid as one mover and one question see it: with the mover's own costs, and the question's extra ones."""
+
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, TypeAlias
+
+from gridbreach.core import Board, View, borrow_view, resolve_terrain, return_view, shared_view, with_extra_array
+from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.mover import Mover
+
+from .arguments import amounts_by_cell
+
+if TYPE_CHECKING:
+    from numpy.typing import ArrayLike
+
+PerCell: TypeAlias = "Mapping[Any, float] | ArrayLike"
+
+
+class seen_by:
+    """`with seen_by(grid, mover, extra) as seen`. What is seen must not be edited, nor kept past the block."""
+
+    __slots__ = ("_grid", "_seen", "_view")
+
+    def __init__(self, grid: Grid, mover: Mover, extra: "PerCell | None") -> None:
+        self._grid, self._view = checked_grid(grid), None
+        board = grid._board
+        if extra is None:
+            self._seen = shared_view(board, mover._spec)
+        elif type(extra) is dict or isinstance(extra, Mapping):
+            self._view = _view_with(board, mover, extra)
+            self._seen = self._view.board
+        else:
+            from gridbreach.model.arrays import amounts_per_cell
+
+            self._seen = with_extra_array(board, mover._spec, amounts_per_cell(board, extra, "extra cost", 0))
+
+    def __enter__(self) -> Grid:
+        if self._seen is self._grid._board:
+            return self._grid
+        seen = Grid.__new__(Grid)
+        seen.__dict__ = {**self._grid.__dict__, "_board": self._seen}
+        return seen
+
+    def __exit__(self, *_: object) -> None:
+        if self._view is not None:
+            return_view(self._grid._board, self._view)
+
+
+def _view_with(board: Board, mover: Mover, extra: Mapping[Any, Any]) -> View:
+    view = borrow_view(board, mover._spec)
+    if not (type(extra) is dict and view.add_extras(extra, mover._spec)):
+        amounts = amounts_by_cell(board, extra, "extra cost", 0)
+        view.add_extras({board.xy_of(cell): amount for cell, amount in amounts.items()}, mover._spec)
+    return view
+
+
+def copy_as_seen_by(grid: Grid, mover: Mover) -> Grid:
+    """Return a copy in which each tile that has a terrain is what it is to this mover."""
+    copy = checked_grid(grid).copy()
+    resolve_terrain(copy._board, mover._spec)
+    return copy
