@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from . import grid_races, mechanics_races, planner_races
+from . import creature_races, grid_races, mechanics_races, planner_races
 from .limits import limits
 from .measure import Fact, Row
 from .overheads import overheads
@@ -34,5 +34,7 @@ SUITES: dict[str, Suite] = COMPARABLE | {
     "far": mechanics_races.far_mechanics,
     "levers": mechanics_races.checks,
     "roam": mechanics_races.roaming,
+    "crowd": creature_races.crowds,
+    "costs": creature_races.own_costs,
     "limits": limits,
 }

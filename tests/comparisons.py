@@ -4,7 +4,7 @@ import math
 from dataclasses import replace
 from itertools import product
 
-from oracle import ITEMS, Oracle, is_close, level_of, tiles_of
+from oracle import ITEMS, Oracle, can_open, is_close, level_of, tiles_of
 
 import gridbreach as gb
 
@@ -21,7 +21,7 @@ def replayed(grid, oracle, route):
         mover = played.apply(step, mover)
     last = states[-1]
     assert (mover.breaks, mover.keys, played.flags) == (last.breaks, gb.Mover(keys=last.keys).keys, last.flags)
-    assert tiles_of(played) == {pos: oracle.tile(last, pos) for pos in oracle.tiles}
+    assert tiles_of(played) == oracle.level.tiles | {pos: oracle.tile(last, pos) for pos in last.used}
     return states
 
 
@@ -31,11 +31,11 @@ def assert_wins(grid, oracle, route, goals):
     return states
 
 
-def assert_routes(grid, mover, start, goals):
-    oracle = Oracle(grid, mover)
+def assert_routes(grid, mover, start, goals, **extra):
+    oracle = Oracle(level_of(grid, **extra), mover)
     front = oracle.tradeoffs(start, goals)
-    cheap, intact = (gb.route(grid, start, goals, mover=mover, prefer=way) for way in ("cheap", "intact"))
-    offers = gb.tradeoffs(grid, start, goals, mover=mover)
+    cheap, intact = (gb.route(grid, start, goals, mover=mover, prefer=way, **extra) for way in ("cheap", "intact"))
+    offers = gb.tradeoffs(grid, start, goals, mover=mover, **extra)
     assert_front([cheap] if cheap else [], front[-1:])
     assert_front([intact] if intact else [], front[:1])
     assert_front(offers, front)
@@ -43,22 +43,25 @@ def assert_routes(grid, mover, start, goals):
         assert_wins(grid, oracle, route, goals)
 
 
-def assert_tour(grid, mover, start, stops, goals):
-    oracle, route = Oracle(grid, mover, stops), gb.tour(grid, stops, start, goals, mover=mover)
+def assert_tour(grid, mover, start, stops, goals, **extra):
+    oracle, route = (
+        Oracle(level_of(grid, **extra), mover, stops),
+        gb.tour(grid, stops, start, goals, mover=mover, **extra),
+    )
     assert_front([route] if route else [], oracle.tour(start, goals)[-1:])
     if route:
         last = replayed(grid, oracle, route)[-1]
         assert last.visited == set(stops) and (goals is None or oracle.is_at(last, goals))
 
 
-def assert_approach(grid, mover, start, goals):
-    oracle = Oracle(grid, mover)
+def assert_approach(grid, mover, start, goals, **extra):
+    oracle = Oracle(level_of(grid, **extra), mover)
 
     def rank(state, cost):
         is_shut_goal = not oracle.is_at(state, [state.pos])
         return is_shut_goal, min(math.dist(state.pos, goal) for goal in goals), round(cost, 9)
 
-    route = gb.approach(grid, start, goals, mover=mover)
+    route = gb.approach(grid, start, goals, mover=mover, **extra)
     best = min(rank(state, cost) for state, cost in oracle.search(start, goals)[0].items())
     assert route.cells[0] == start and rank(replayed(grid, oracle, route)[-1], route.cost) == best
 
@@ -89,7 +92,7 @@ def assert_waves(grid, origin):
         assert (waves[pos], waves.array[pos[::-1]]) == (first.get(pos), first.get(pos, 0))
 
 
-def fixed_world(grid, mover, as_floor=()):
+def fixed_world(grid, mover, as_floor=(), extra=None):
     """Return the oracle that fields and ranges answer to."""
 
     def fixed(tile):
@@ -98,7 +101,7 @@ def fixed_world(grid, mover, as_floor=()):
         return gb.Solid() if getattr(tile, "consumes", False) else tile
 
     tiles = {pos: fixed(tile) for pos, tile in tiles_of(grid).items()}
-    return Oracle(level_of(grid)._replace(tiles=tiles), replace(mover, picks_up=False))
+    return Oracle(level_of(grid, extra)._replace(tiles=tiles), replace(mover, picks_up=False))
 
 
 def replayed_in_fixed_world(oracle, mover, route):
@@ -116,10 +119,10 @@ def replayed_in_fixed_world(oracle, mover, route):
     return oracle.replay(route, steps)
 
 
-def assert_field(grid, mover, goals):
-    field, oracle = gb.field(grid, goals, mover=mover), fixed_world(grid, mover)
+def assert_field(grid, mover, goals, **extra):
+    field, oracle = gb.field(grid, goals, mover=mover, **extra), fixed_world(grid, mover, **extra)
     for pos, tile in oracle.tiles.items():
-        locked = isinstance(tile, gb.Door) and mover.keys.get(tile.key, 0) < tile.count
+        locked = isinstance(tile, gb.Door) and not can_open(tile, mover, dict(mover.keys))
         if isinstance(tile, gb.Solid | gb.Wall) or locked or (mover.size > 1 and not oracle.fits(pos)):
             is_goal_wall = isinstance(tile, gb.Wall) and pos in goals and mover.size == 1
             assert field[pos] == field.array[pos[::-1]] == (0 if is_goal_wall else math.inf)
@@ -137,8 +140,8 @@ def assert_field(grid, mover, goals):
                 assert step == next((one for one in route.steps if one.pos != pos or one.action == "travel"), None)
 
 
-def assert_reach(grid, mover, start, max_cost):
-    found, oracle = gb.reach(grid, max_cost, start, mover=mover), fixed_world(grid, mover, as_floor=gb.Goal)
+def assert_reach(grid, mover, start, max_cost, **extra):
+    found, oracle = gb.reach(grid, max_cost, start, mover=mover, **extra), fixed_world(grid, mover, gb.Goal, **extra)
     costs = {pos: cost for pos, cost in oracle.costs(start).items() if cost <= max_cost + 1e-9}
     assert set(found) == costs.keys()
     for pos in oracle.tiles:

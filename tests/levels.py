@@ -6,10 +6,12 @@ import os
 import pickle
 import random
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import product
 from typing import NamedTuple
 
 import numpy as np
+from oracle import to_mover
 
 import gridbreach as gb
 
@@ -122,7 +124,11 @@ class Case(NamedTuple):
     def __str__(self):
         grid = self.grid
         flags = [f"flags {sorted(grid.flags)}"] if grid.flags else []
-        return "\n".join(map(str, [f"seed {self.seed}, {self.mover}", grid, *flags, *grid.links, *grid.fences]))
+        rows = enumerate(str(grid).splitlines())
+        unnamed = [f"{x, y}: {grid[x, y]}" for y, row in rows for x, glyph in enumerate(row) if glyph == "?"]
+        return "\n".join(
+            map(str, [f"seed {self.seed}, {self.mover}", grid, *unnamed, *flags, *grid.links, *grid.fences])
+        )
 
 
 def seeds(count):
@@ -195,6 +201,52 @@ def roomy_case(seed, mix, *, most_things=7):
     return Case(seed, grid, mover)
 
 
+TERRAINS = ["water", "rock", "dirt"]
+GROUND_TILES = [
+    *(gb.Floor(cost, terrain="water") for cost in (1, 5, 0.5)),
+    *(gb.Wall(hardness, terrain="dirt") for hardness in (1, 3)),
+    gb.Wall(terrain="rock"),
+    gb.Solid(terrain="rock"),
+    gb.Solid(terrain="water"),
+]
+DOOR_TILES = [
+    *[gb.Door()] * 2,
+    *(gb.Door(cost=cost) for cost in (3, 3, 2, 0.5)),
+    gb.Door("a", cost=4),
+    gb.Door("small", consumes=True, cost=2),
+    gb.Door(group="five"),
+    *[gb.Door(group="nine", cost=3)] * 2,
+    gb.Door("a", group="nine", cost=0.25),
+]
+
+
+def with_creatures(case):
+    """Return a case with terrain and ordinary doors put on its plain floor, and a mover that has its own ways."""
+    rng, (seed, grid, mover) = random.Random(f"{case.seed} creatures"), case
+    plain = [*grid.find(gb.Floor()), *grid.find(gb.Solid())]
+    tiles = rng.choices(DOOR_TILES, k=rng.choice([0, 1, 2, 3])) + rng.choices(GROUND_TILES, k=rng.choice([0, 2, 4]))
+    for pos, tile in zip(rng.sample(plain, len(plain)), tiles, strict=False):
+        grid[pos] = tile
+    costs = {name: rng.choice([0, 0.5, 1, 2, 7, 300, math.inf]) for name in rng.sample(TERRAINS, rng.randint(0, 2))}
+    hardness = {name: rng.choice([0, 1, 2.5, 9, math.inf]) for name in rng.sample(TERRAINS, rng.randint(0, 2))}
+    return Case(seed, grid, replace(mover, costs=costs, hardness=hardness, opens=rng.random() < 0.85))
+
+
+def random_amounts(case, choices):
+    """Return a number for each of a few cells, or of many."""
+    rng, grid = random.Random(f"{case.seed} {choices}"), case.grid
+    cells = list(product(range(grid.width), range(grid.height)))
+    count = rng.choice([1, 2, 3, len(cells) // 3, len(cells)])
+    return {pos: rng.choice(choices) for pos in rng.sample(cells, min(max(count, 1), len(cells)))}
+
+
+def as_array(grid, amounts, elsewhere):
+    array = np.full((grid.height, grid.width), float(elsewhere))
+    for (x, y), amount in amounts.items():
+        array[y, x] = amount
+    return array
+
+
 def divide_into_rooms(cells, rng, width, height):
     """Draw walls of solid with gaps in them, and return the gaps in a random order."""
     columns, row = range(3, width - 1, 4), height // 2
@@ -223,7 +275,8 @@ def random_ends(case):
     """Return a start and goals: mostly the marks, but at times any cells, doors and walls included."""
     rng, grid = random.Random(case.seed), case.grid
     cells = [(x, y) for y in range(grid.height) for x in range(grid.width)]
-    standable = [pos for pos in cells if not isinstance(grid[pos], gb.Solid | gb.Wall)]
+    closed = (gb.Solid, gb.Wall) if case.mover.opens else (gb.Solid, gb.Wall, gb.Door)
+    standable = [pos for pos in cells if not isinstance(to_mover(grid[pos], case.mover), closed)]
     start = rng.choice(standable) if rng.random() < 0.25 else grid.start
     return start, rng.sample(cells, rng.randint(1, 2)) if rng.random() < 0.25 else list(grid.goals)
 

@@ -25,6 +25,7 @@ class Level(NamedTuple):
     links: tuple = ()
     fences: tuple = ()
     flags: frozenset = frozenset()
+    extra: dict | None = None
 
 
 class State(NamedTuple):
@@ -54,11 +55,25 @@ def tiles_of(grid):
     return {(x, y): grid[x, y] for y in range(grid.height) for x in range(grid.width)}
 
 
-def level_of(source):
+def level_of(source, extra=None):
     """Take a grid, a dict of tiles or a Level."""
     if isinstance(source, gb.Grid):
-        return Level(tiles_of(source), source.links, source.fences, source.flags)
+        return Level(tiles_of(source), source.links, source.fences, source.flags, extra)
     return source if isinstance(source, Level) else Level(source)
+
+
+def to_mover(tile, mover):
+    """Return what a tile is to one mover."""
+    terrain = getattr(tile, "terrain", None)
+    if terrain in mover.costs:
+        return SOLID if mover.costs[terrain] == math.inf else gb.Floor(mover.costs[terrain])
+    if terrain in mover.hardness and isinstance(tile, gb.Wall):
+        return SOLID if mover.hardness[terrain] == math.inf else gb.Wall(mover.hardness[terrain])
+    return tile
+
+
+def can_open(door, mover, keys):
+    return mover.opens and (door.key is None or Counter(keys)[door.key] >= door.count)
 
 
 def holds(state, needs):
@@ -74,7 +89,8 @@ class Oracle:
 
     def __init__(self, level, mover, stops=(), wanted=()):
         self.level = level_of(level)
-        self.tiles, self.mover = self.level.tiles, mover
+        self.tiles, self.mover = {pos: to_mover(tile, mover) for pos, tile in self.level.tiles.items()}, mover
+        self.extra = self.level.extra or {}
         self.stops, self.wanted = frozenset(stops), frozenset(wanted)
         self.fences = {(fence.a, fence.b): fence.needs for fence in self.level.fences}
         self.links = self.level.links if mover.size == 1 else ()
@@ -110,7 +126,7 @@ class Oracle:
         for cell in self.body(pos):
             tile = self.ground(state, cell)
             if isinstance(tile, gb.Door):
-                if tile.consumes or self.mover.keys.get(tile.key, 0) < tile.count:
+                if tile.consumes or not can_open(tile, self.mover, state.keys):
                     return False
             elif isinstance(tile, (*BARRED, gb.Crumble)):
                 return False
@@ -142,7 +158,11 @@ class Oracle:
         heading = heading if isinstance(tile, gb.Ice) or pos in self.pads else None
         state = State(pos, *state[1:5], state.visited | (self.stops & self.body(pos)), state.flags, heading)
         if self.mover.size > 1:
-            costs = [getattr(self.tiles.get(cell), "cost", 1) for cell in self.body(pos)]
+            under = {cell: self.ground(state, cell) for cell in self.body(pos)}
+            costs = [
+                (tile.cost if isinstance(tile, gb.Floor) else 1) + self.extra.get(cell, 0)
+                for cell, tile in under.items()
+            ]
             return Move(state, "move", max(costs)) if self.fits(pos) else None
         if isinstance(tile, gb.Floor):
             return Move(state, "move", tile.cost)
@@ -152,13 +172,13 @@ class Oracle:
             return Move(state, "break", 1 + tile.hardness * self.mover.break_cost)
         if isinstance(tile, gb.Door):
             keys = list(state.keys)
-            if not free and keys.count(tile.key) < tile.count:
+            if not free and not can_open(tile, self.mover, keys):
                 return None
             for _ in range(tile.count if tile.consumes and not free else 0):
                 keys.remove(tile.key)
             if tile.group is not None:
                 used |= {p for p, t in self.tiles.items() if isinstance(t, gb.Door) and t.group == tile.group}
-            return Move(state._replace(used=used, keys=tuple(keys)), "unlock", 1)
+            return Move(state._replace(used=used, keys=tuple(keys)), "unlock", tile.cost)
         if isinstance(tile, gb.Crumble):
             return Move(state._replace(used=used), "move", 1)
         if isinstance(tile, gb.Switch) and self.mover.picks_up and holds(state, tile.needs):
@@ -194,16 +214,22 @@ class Oracle:
             if isinstance(tile, one_way) and ARROWS[tile.direction] != (dx, dy):
                 return None
         if not (dx and dy):
-            return None if self.is_fenced(state, state.pos, dx, dy) else self.enter(state, there, (dx, dy))
-        move = self.enter(state, there, (dx, dy)) if self.allows_diagonal(state, dx, dy) else None
-        return move and move._replace(cost=move.cost * self.mover.diagonal_cost)
+            is_clear, factor = not self.is_fenced(state, state.pos, dx, dy), 1
+        else:
+            is_clear, factor = self.allows_diagonal(state, dx, dy), self.mover.diagonal_cost
+        move = self.enter(state, there, (dx, dy)) if is_clear else None
+        if move is None or (move.cost == 1 == factor and not self.extra):
+            return move
+        cost = move.cost + (self.extra.get(there, 0) if self.mover.size == 1 else 0)
+        return move._replace(cost=cost * factor) if cost < math.inf else None
 
     def travels(self, state, forced):
         return [
-            self.enter(state, tuple(link.b))._replace(cost=link.cost, by_link=True)
+            self.enter(state, tuple(link.b))._replace(cost=link.cost + self.extra.get(link.b, 0), by_link=True)
             for link in self.links
             if link.a == state.pos and link.forced == forced and holds(state, link.needs)
             if not isinstance(self.ground(state, link.b), gb.Solid | gb.Wall | gb.Door)
+            if self.extra.get(link.b, 0) < math.inf
         ]
 
     def carries(self, state):

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from array import array
 from functools import cache
-from itertools import chain
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias
 
 from gridbreach.core import ACTIONS, TRAVEL_BIT, RawPath
@@ -67,8 +66,7 @@ class Route:
     @cached_property
     def cells(self) -> tuple[Pos, ...]:
         """Every position in order, both ends included."""
-        numbers = memoryview(self._path.xy).cast("i")
-        return tuple(map(Pos, numbers[::2], numbers[1::2]))
+        return self._path.positions(Pos)
 
     @cached_property
     def steps(self) -> tuple[Step, ...]:
@@ -76,18 +74,7 @@ class Route:
 
         One of cost 0 is added at a start on an item or a door, and after a link to an item or a switch.
         """
-        number, path = int if self._whole else float, self._path
-        costs = map(number, memoryview(path.costs).cast("d")[1:]) if path.costs else [number(1)] * len(path.actions)
-        steps: list[Step] = []
-        for index, (pos, code, cost) in enumerate(zip(self.cells, path.actions, chain([0], costs), strict=False)):
-            action: Any = ACTIONS[code & ~TRAVEL_BIT]
-            if code & TRAVEL_BIT:
-                steps.append(Step("travel", pos, cost))
-            if index and not code & TRAVEL_BIT:
-                steps.append(Step(action, pos, cost))
-            elif action != "move":
-                steps.append(Step(action, pos, number(0)))
-        return tuple(steps)
+        return self._path.steps(self.cells, Step, self._whole)
 
     @cached_property
     def broken(self) -> tuple[Pos, ...]:

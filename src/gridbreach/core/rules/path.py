@@ -1,18 +1,30 @@
 """Paths as the searches find them, and as the rulebook tells them."""
 
+from typing import Any
+
 import cython
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
+from cython.cimports.cpython.long import PyLong_FromDouble
 from cython.cimports.libc.string import memset
 
 if not cython.compiled:
     from ..containers.memory import IntVector
+    from ..containers.named_tuples import named_pair, named_triple
     from ..domain.cell_codes import CRUMBLE, DOOR, FLOOR, LOOT
     from ..domain.features import FORCED_LINKS, ICE_FLOOR, MECHANICS
     from ..interrupts import InterruptCheck, count_work
-    from .transitions import AT_REST, BREAK, FIRST_LINK, MOVE, NO_ACTION, Move, Rulebook, restarted, stance
+    from .transitions import ACTIONS, AT_REST, BREAK, FIRST_LINK, MOVE, NO_ACTION, Move, Rulebook, restarted, stance
 
 BY_LINK = cython.declare(cython.int, 8)
 TRAVEL_BIT = BY_LINK
+
+
+@cython.cfunc
+@cython.inline
+def as_number(cost: cython.double, whole: cython.bint) -> object:
+    if whole:
+        return PyLong_FromDouble(cost)
+    return cost
 
 
 @cython.final
@@ -36,6 +48,25 @@ class RawPath:
     def __init__(self, *, cost: cython.double, xy: bytes, actions: bytes, costs: bytes) -> None:
         self.cost, self.xy, self.actions, self.costs = cost, xy, actions, costs
         self.breaks = actions.count(BREAK)
+
+    def positions(self, pos_class: type) -> tuple[Any, ...]:
+        xy = cython.cast(cython.p_int, PyBytes_AS_STRING(self.xy))
+        return tuple([named_pair(pos_class, xy[2 * index], xy[2 * index + 1]) for index in range(len(self.actions))])
+
+    def steps(self, positions: tuple[Any, ...], step_class: type, whole: cython.bint) -> tuple[Any, ...]:
+        """Return each (action, position, cost). What happens at the start or after a link is a step of cost 0."""
+        steps: list[Any] = []
+        costs = cython.cast(cython.p_double, PyBytes_AS_STRING(self.costs))
+        for index in range(len(self.actions)):
+            code: cython.int = self.actions[index]
+            action: cython.int = code & ~BY_LINK
+            cost: cython.double = 0 if not index else costs[index] if self.costs else 1
+            if code & BY_LINK:
+                steps.append(named_triple(step_class, "travel", positions[index], as_number(cost, whole)))
+                cost = 0
+            if action != MOVE or (index and not code & BY_LINK):
+                steps.append(named_triple(step_class, ACTIONS[action], positions[index], as_number(cost, whole)))
+        return tuple(steps)
 
 
 @cython.final
