@@ -1,7 +1,6 @@
 """The cost from every cell to the nearest goal: one search that steers any number of monsters."""
 
 from collections.abc import Iterable
-from math import inf
 from typing import TYPE_CHECKING, Any
 
 from gridbreach.core import ENGINES, MECHANIC_FEATURES, Board, FastStep, FieldFollower, check_deadline
@@ -14,7 +13,7 @@ from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Places, Pos, PosLike, as_pos, cell_of, pos_of
 from gridbreach.model.route import Route, Step
-from gridbreach.model.validation import LARGEST_EXACT, break_count
+from gridbreach.model.validation import break_count
 
 from .arguments import goal_cells
 from .engines.door_analysis import DoorAnalysis
@@ -162,9 +161,8 @@ def _field(grid: Grid, goal: Places | None, mover: Mover | None, timeout: float 
         doors = DoorAnalysis(grid_on(board, Definitions(tiles)), mover, fixed=True)
     rules = tiles.move_rules(board, mover, doors.plain_kinds() if doors else b"")
     open_goals = list(filter(doors.rulebook().may_end_at, goals)) if doors and board.count(GOAL_IF) else goals
-    plain = FieldFollower(rules, open_goals, Pos, Step)
-    farthest = plain.farthest()
-    if farthest == inf or (rules.whole and farthest >= LARGEST_EXACT):
+    plain = FieldFollower(rules, open_goals, None, mover.size, rules.whole, Pos, Step)
+    if plain.overflows():
         raise CostOverflow
     if not _LABEL_ASTAR.accepts(rules.features | (inventory_feature(doors) if doors else 0)):
         follower = PerCellFollower(grid_on(board, Definitions(tiles)), mover, goals, plain)

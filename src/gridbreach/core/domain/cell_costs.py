@@ -8,7 +8,8 @@ if not cython.compiled:
     from ..containers.memory import grown
     from ..containers.state_registry import MemoryBudget, StateRegistry, pair
     from ..interrupts import count_work
-    from .board import Board
+    from .board import FORCED_OUT, NEAR_MECHANIC, Board
+    from .cell_codes import DOOR, ICE
 
 
 @cython.final
@@ -62,6 +63,39 @@ class CellCosts:
         """Return the x, y and cost of one position, counting from 0."""
         position = self.positions.packed(index + 1)[0]
         return cython.cast(cython.int, position >> 32), cython.cast(cython.int, position), self.costs[index]
+
+    def write_costs(self, array: object) -> None:
+        """Write the costs into an array of the whole map, and leave its other cells alone."""
+        out: cython.double[:, ::1] = array
+        for index in range(self.positions.count):
+            position = self.positions.packed(index + 1)[0]
+            out[cython.cast(cython.int, position), cython.cast(cython.int, position >> 32)] = self.costs[index]
+
+    @cython.cfunc
+    @cython.inline
+    def cell_on(self, board: Board, index: cython.int) -> cython.int:
+        position = self.positions.packed(index + 1)[0]
+        x, y = cython.cast(cython.int, position >> 32), cython.cast(cython.int, position)
+        return board.cell_at(x - board.left, y - board.top)
+
+    def has_door(self, board: Board) -> bool:
+        """Tell whether one of these positions is a door, on the board that they were found on."""
+        for index in range(self.positions.count):
+            count_work(cython.address(self.positions.memory.interrupts), 1)
+            if board.codes[self.cell_on(board, index)] == DOOR:
+                return True
+        return False
+
+    def is_beside_carrier(self, board: Board) -> bool:
+        """Tell whether one step from these positions may lead onto ice or a forced link."""
+        for index in range(self.positions.count):
+            count_work(cython.address(self.positions.memory.interrupts), 1)
+            cell = self.cell_on(board, index)
+            for heading in range(8 if board.marks_at(cell) & NEAR_MECHANIC else 0):
+                beside = cell + board.offsets[heading]
+                if board.codes[beside] == ICE or board.marks_at(beside) & FORCED_OUT:
+                    return True
+        return False
 
     def __len__(self) -> int:
         return self.positions.count

@@ -13,13 +13,19 @@ if not cython.compiled:
     from ..containers.binary_heap import key_of
     from ..containers.bucket_queue import BucketQueue
     from ..containers.memory import IntVector, renewed
-    from ..domain.features import BUCKET_ASTAR
+    from ..domain.cell_codes import DOOR, EXCLUDED, is_ledge
+    from ..domain.features import BUCKET_ASTAR, DOOR_CORNERS, EXCLUDED_CELLS, LEDGES, Engine
     from ..domain.geometry import DX, DY
     from ..domain.goals import Goals
     from ..domain.moves import COST_TOLERANCE, MoveRules, walkable
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, prices_lie_within
     from .two_stack_astar import heading_pushed
+
+# The same kernel, where a move may be allowed and the move back not.
+BUCKET_ONE_WAY = cython.declare(
+    Engine, Engine("bucket_one_way", BUCKET_ASTAR.supports | LEDGES | EXCLUDED_CELLS | DOOR_CORNERS, "bucket_astar")
+)
 
 # Past this ratio of the dearest floor to the cheapest, most buckets would be empty.
 WIDEST_RATIO = cython.declare(cython.double, 128)
@@ -33,7 +39,42 @@ def suits_bucket_astar(rules: MoveRules, budget: cython.int) -> cython.bint:
     ratio = rules.board.dearest / rules.board.cheapest
     fits: cython.bint = ratio <= WIDEST_RATIO and 32 * ratio * rules.board.size < 2.0**31
     fits = fits and prices_lie_within(rules, rules.board.cheapest, rules.board.dearest * 4)
-    return fits and BUCKET_ASTAR.accepts(rules.features_with(budget))
+    engine: Engine = BUCKET_ONE_WAY if has_lopsided_cells(rules) else BUCKET_ASTAR
+    return fits and engine.accepts(rules.features_with(budget))
+
+
+@cython.cfunc
+@cython.inline
+def has_lopsided_cells(rules: MoveRules) -> cython.bint:
+    return rules.features & (LEDGES | EXCLUDED_CELLS | DOOR_CORNERS) != 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+def is_lopsided(code: cython.int) -> cython.bint:
+    """Tell whether a cell is like floor to some moves and like solid to others."""
+    return is_ledge(code) | (code == EXCLUDED) | (code == DOOR)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def can_walk_on(rules: MoveRules, cell: cython.int) -> cython.bint:
+    return walkable(rules, rules.board.codes, cell) or is_ledge(rules.board.codes[cell])
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def moves_into(rules: MoveRules, cell: cython.int) -> cython.int:
+    """Return a bit for the heading of each neighbour from which a move with no break leads to this cell."""
+    moves: cython.int = 0
+    for heading in range(rules.headings):
+        before = cell + rules.board.offsets[heading]
+        moves |= (can_walk_on(rules, before) and rules.allows(before, heading ^ 2)) << heading
+    return moves
 
 
 @cython.final
@@ -45,6 +86,7 @@ class BucketAStar:
     target: Goals
     # Set only for a search of the whole map, on a board with mechanics.
     macros: MacroMoves
+    is_one_way: cython.bint
     queue: BucketQueue
     bucket_width: cython.double
     # A cost counts as lower only if it still is after multiplying by this.
@@ -69,6 +111,7 @@ class BucketAStar:
             )
         self.rules, self.target, self.margin = rules, target, 1 if rules.whole else 1 + COST_TOLERANCE
         self.bucket_width = rules.board.cheapest * (0.25 if target.cells.size and not rules.whole else 0.99)
+        self.is_one_way = has_lopsided_cells(rules)
         self.queue.begin(0, self.bucket_width)
 
     @cython.cfunc
@@ -83,7 +126,7 @@ class BucketAStar:
     @cython.inline
     @cython.exceptval(-1)
     def seed(self, cell: cython.int, cost: cython.double) -> cython.int:
-        if walkable(self.rules, self.rules.board.codes, cell):
+        if can_walk_on(self.rules, cell) and self.marks[cell] < mark_of(cost):
             self.queue.put(cell, cost + self.target.heuristic(cell))
             self.marks[cell] = mark_of(cost) + 1
 
@@ -120,8 +163,21 @@ class BucketAStar:
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
+    def is_near_lopsided(self, cell: cython.int) -> cython.bint:
+        if not self.is_one_way:
+            return False
+        codes = self.rules.board.codes + cell
+        is_near: cython.bint = is_lopsided(codes[0])
+        for heading in range(self.rules.headings):
+            is_near |= is_lopsided(codes[self.rules.board.offsets[heading]])
+        return is_near
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
     def moves_at(self, cell: cython.int) -> cython.int:
-        """Return a bit for each heading in which a move, and so the move back, is allowed."""
+        """Return a bit for each heading in which a move, and so the move back, is allowed. No cell may be lopsided."""
         codes, offsets = self.rules.board.codes, self.rules.board.offsets + 0
         straight: cython.int = 0
         diagonal: cython.int = 0
@@ -150,7 +206,8 @@ class BucketAStar:
         if self.macros is not None and self.macros.is_irregular(cell):
             return self.expand_irregular(cell)
         costs = cython.declare(cython.double[2], [so_far + price, so_far + price * self.rules.diagonal_cost])
-        marks, offsets, moves = self.marks + cell, self.rules.board.offsets + 0, self.moves_at(cell)
+        marks, offsets = self.marks + cell, self.rules.board.offsets + 0
+        moves = moves_into(self.rules, cell) if self.is_near_lopsided(cell) else self.moves_at(cell)
         # Gather the improvements without a branch. The last one queued comes off first, so straight moves go last.
         headings = cython.declare(cython.int[9])
         count: cython.int = 0
@@ -187,14 +244,19 @@ class BucketAStar:
         """Write a way from a cell that was reached, and return its cost. On a tie it goes straight, and then on."""
         total: cython.double = 0
         ahead: cython.int = 0
+        heading: cython.int
         path.size = 0
         path.push(cell)
         while self.cost_at(cell) > 0:
             moves = self.moves_at(cell)
+            if self.is_near_lopsided(cell):
+                moves = 0
+                for heading in range(self.rules.headings):
+                    moves |= self.rules.allows(cell, heading) << heading
             best: cython.int = -1
             least: cython.double = INFINITY
             for turn in range(self.rules.headings):
-                heading: cython.int = (turn & 4) | ((ahead + turn) & 3)
+                heading = (turn & 4) | ((ahead + turn) & 3)
                 there = cell + self.rules.board.offsets[heading]
                 cost = self.cost_at(there) + self.rules.step_cost(there, heading)
                 if moves >> heading & 1 and cost * self.margin < least and self.cost_at(there) < self.cost_at(cell):

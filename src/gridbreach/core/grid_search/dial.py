@@ -13,8 +13,8 @@ if not cython.compiled:
     from ..containers.binary_heap import BinaryHeap
     from ..containers.memory import Arena, IntVector, grown, take, take_bytes
     from ..domain.board import Board
-    from ..domain.cell_codes import HARD_WALL, SMALL_COST, WALL, is_ground, is_wall
-    from ..domain.features import DIAL
+    from ..domain.cell_codes import HARD_WALL, LEDGE, SMALL_COST, WALL, is_ground, is_ledge, is_wall
+    from ..domain.features import DIAL, LEDGES, Engine
     from ..domain.geometry import offset_of
     from ..domain.moves import MoveRules
     from ..interrupts import InterruptCheck, count_work
@@ -25,6 +25,9 @@ Bucket = cython.struct(cells=cython.p_int, size=cython.int, capacity=cython.int)
 # The edge into a cell with a given code. `enters` is 1 if there is such an edge, and 0 if the cell is barred.
 # `layer_offset` is added to the cell's number: for a wall it moves the search to the next layer, and else it is 0.
 EdgeKind = cython.struct(enters=cython.short, edge_cost=cython.short, layer_offset=cython.int)
+
+# The same kernel, for fields and routes. It steps onto and off ledges apart from its main loop.
+DIAL_LEDGES = cython.declare(Engine, Engine("dial_ledges", DIAL.supports | LEDGES, "dial"))
 
 DEAREST_EDGE = cython.declare(cython.int, 2047)
 
@@ -57,6 +60,10 @@ class Dial:
     ring_size: cython.int
     # If there are any, the search may stop once these cells have their distances.
     awaited: IntVector
+    # Per cell of each layer, whether the main loop's moves are not all there is to it; or NULL if they always are.
+    irregular: cython.p_uchar
+    codes: cython.p_uchar
+    has_ledges: cython.bint
     # On a board with mechanics: its macro moves, the scale of their costs, and the cells that they will lead to.
     macros: MacroMoves
     scale: cython.int
@@ -100,6 +107,46 @@ class Dial:
         if layers > 1:
             self.edge_kinds[WALL].layer_offset = self.edge_kinds[HARD_WALL].layer_offset = self.size
         self.refill(board)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def mark_irregular(self, rules: MoveRules) -> cython.int:
+        """Make a search that is laid out go backward by the `macros`, and over ledges."""
+        self.codes, self.has_ledges = rules.board.codes, rules.features & LEDGES != 0
+        self.irregular = rules.board.marks if self.macros is not None else cython.NULL
+        if not self.has_ledges:
+            return 0
+        self.irregular = take_bytes(self.arena, self.layers * self.size)
+        if self.macros is not None:
+            memcpy(self.irregular, rules.board.marks, self.size)
+        for heading in range(4):
+            self.edge_kinds[LEDGE + heading].edge_cost = self.scale
+            ledge = rules.board.next_with(LEDGE + heading, 0) if rules.board.counts[LEDGE + heading] else 0
+            while ledge:
+                count_work(cython.address(self.interrupts), 2)
+                self.irregular[ledge] = self.irregular[ledge + rules.board.offsets[heading]] = True
+                ledge = rules.board.next_with(LEDGE + heading, ledge)
+        for layer in range(1, self.layers):
+            memcpy(self.irregular + layer * self.size, self.irregular, self.size)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_ledge_at(self, cell: cython.int) -> cython.bint:
+        return self.has_ledges and is_ledge(self.codes[cell if cell < self.size else cell % self.size])
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def admit(self, cell: cython.int, distance: cython.int) -> cython.int:
+        """Queue a cell that lies beyond this distance. To the main loop a ledge is solid, so it may come twice."""
+        if self.is_ledge_at(cell):
+            put_in(self.ring + ((distance + self.scale) & (self.ring_size - 1)), cell)
+        else:
+            find_cell(self.unvisited, self.edge_kinds, self.ring, self.ring_size - 1, distance, cell)
 
     @cython.cfunc
     @cython.nogil
@@ -155,7 +202,7 @@ class Dial:
         """Search from pairs of (distance, cell) in rising order, from 1 up. Return a distance past the largest."""
         if self.is_uniform and seeds.size and seeds.items[seeds.size - 2] == 1:
             return self.run_breadth_first(seeds)
-        unvisited, edge_kinds, ring, mask = self.unvisited, self.edge_kinds + 0, self.ring, self.ring_size - 1
+        ring, mask = self.ring, self.ring_size - 1
         seed: cython.int = 0
         distance: cython.int = 0
         idle: cython.int = mask + 1
@@ -167,20 +214,20 @@ class Dial:
             distance = seeds.items[seed] if idle > mask and not self.due.size else distance + 1
             idle += 1
             while seed < seeds.size and seeds.items[seed] == distance:
-                find_cell(unvisited, edge_kinds, ring, mask, distance, seeds.items[seed + 1])
+                self.admit(seeds.items[seed + 1], distance)
                 seed, idle = seed + 2, 0
-            if self.due.size and self.admit_due(distance, mask):
+            if self.due.size and self.admit_due(distance):
                 idle = 0
             bucket = ring + (distance & mask)
             # Free cells come back to this very bucket.
             while bucket.size:
                 count: cython.int = min(bucket.size, 1024)
                 bucket.size, idle = bucket.size - count, 0
-                if self.macros is not None:
+                if self.irregular != cython.NULL:
                     count = self.divert_irregular(bucket.cells + bucket.size, count, distance)
                 self.expand(bucket.cells + bucket.size, count, distance)
                 if self.due.size:
-                    self.admit_due(distance, mask)
+                    self.admit_due(distance)
         for slot in range(self.ring_size):
             ring[slot].size = 0
         return distance
@@ -223,8 +270,8 @@ class Dial:
     @cython.nogil
     @cython.exceptval(-1)
     def divert_irregular(self, cells: cython.p_int, count: cython.int, distance: cython.int) -> cython.int:
-        """Expand the irregular ones among some cells by their macro moves. Leave the rest, and return their number."""
-        marks = self.macros.board.marks
+        """Expand the irregular ones among some cells. Leave those that the main loop must, and return their number."""
+        marks = self.irregular
         kept: cython.int = 0
         while kept + 4 <= count and not (
             marks[cells[kept]] | marks[cells[kept + 1]] | marks[cells[kept + 2]] | marks[cells[kept + 3]]
@@ -233,26 +280,48 @@ class Dial:
         for index in range(kept, count):
             cell: cython.int = cells[index]
             cells[kept] = cell
-            kept += not marks[cell]
-            if marks[cell]:
-                self.distances[cell] = distance
-                self.store_high_halves(cython.address(cell), 1, distance)
-                # The distance so far includes this cell's own cost, and so does each move into it.
-                before: cython.int = distance - self.edge_kinds[self.macros.board.codes[cell]].edge_cost
-                for found in range(self.macros.into(cell)):
-                    macro = self.macros.found + found
-                    if self.unvisited[macro.cell] and not macro.breaks:
-                        self.due.push(before + cython.cast(cython.int, macro.cost) * self.scale, 0, macro.cell)
+            kept += not marks[cell] or not self.expand_irregular(cell, distance)
         return kept
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def admit_due(self, distance: cython.int, mask: cython.int) -> cython.bint:
+    def expand_irregular(self, cell: cython.int, distance: cython.int) -> cython.bint:
+        """Make the moves into a cell that the main loop would not, and tell whether those were all."""
+        on_board: cython.int = cell if cell < self.size else cell % self.size
+        code: cython.int = self.codes[on_board]
+        has_macros: cython.bint = self.macros is not None and self.macros.is_irregular(on_board)
+        if has_macros or is_ledge(code):
+            if is_ledge(code) and self.distance_of(cell):
+                return True
+            self.distances[cell] = distance
+            self.store_high_halves(cython.address(cell), 1, distance)
+        if has_macros:
+            # The distance so far includes this cell's own cost, and so does each move into it.
+            before: cython.int = distance - self.edge_kinds[code].edge_cost
+            for found in range(self.macros.into(cell)):
+                macro = self.macros.found + found
+                if (self.unvisited[macro.cell] or self.is_ledge_at(macro.cell)) and not macro.breaks:
+                    self.due.push(before + cython.cast(cython.int, macro.cost) * self.scale, 0, macro.cell)
+            return True
+        if is_ledge(code):
+            offset = offset_of(code - LEDGE, self.stride)
+            if self.codes[on_board - offset] == code or not is_ledge(self.codes[on_board - offset]):
+                self.admit(cell - offset, distance)
+            return True
+        for heading in range(4):
+            if self.codes[on_board - offset_of(heading, self.stride)] == LEDGE + heading:
+                self.admit(cell - offset_of(heading, self.stride), distance)
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def admit_due(self, distance: cython.int) -> cython.bint:
         """Find the cells that macro moves reach at this distance, and tell whether there were any."""
         waiting = self.due.size
         while self.due.size and self.due.entries[0].key <= cython.cast(cython.ulonglong, distance):
-            find_cell(self.unvisited, self.edge_kinds, self.ring, mask, distance, self.due.pop())
+            self.admit(self.due.pop(), distance)
         return self.due.size < waiting
 
     @cython.cfunc
@@ -262,17 +331,17 @@ class Dial:
         """Breadth-first search: with every cost 1, all pushes go to one bucket, whose end stays in a register."""
         unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
         for seed in range(0, seeds.size, 2):
-            find_cell(unvisited, edge_kinds, self.ring, 1, 1, seeds.items[seed + 1])
+            self.admit(seeds.items[seed + 1], 1)
         distance: cython.int = 2
         now, later = self.ring, self.ring + 1
         missing: cython.int = self.awaited.size
         while now.size or self.due.size:
-            if self.macros is not None:
+            if self.irregular != cython.NULL:
                 now.size = self.divert_irregular(now.cells, now.size, distance)
             is_last: cython.bint = missing and not self.still_missing(cython.address(missing))
-            while later.capacity <= 4 * now.size:
+            while later.capacity <= later.size + 4 * now.size:
                 grow_bucket(later)
-            cells, end = now.cells, later.cells
+            cells, end = now.cells, later.cells + later.size
             for index in range(now.size):
                 cell: cython.Py_ssize_t = cells[index]
                 distances[cell] = distance
@@ -284,7 +353,7 @@ class Dial:
             now.size, later.size = 0, 0 if is_last else end - later.cells
             self.due.size *= not is_last
             if self.due.size:
-                self.admit_due(distance, 1)
+                self.admit_due(distance)
             now, later, distance = later, now, distance + 1
         return distance
 
@@ -337,12 +406,17 @@ def grow_bucket(bucket: cython.pointer[Bucket]) -> cython.int:
 
 @cython.cfunc
 def suits_dial(rules: MoveRules, budget: cython.int, scale: cython.int) -> cython.bint:
-    """Tell whether the kernel takes this search, whose scaled total must fit an int."""
+    """Tell whether the kernel takes this search with no help from `mark_irregular` for ledges."""
+    return fits_dial(rules, budget, scale, 0) and DIAL.accepts(rules.features_with(budget))
+
+
+@cython.cfunc
+def fits_dial(rules: MoveRules, budget: cython.int, scale: cython.int, head_start: cython.double) -> cython.bint:
+    """Tell whether every scaled total fits an int, if seeds cost up to `head_start`."""
     dearest = max(rules.board.dearest, 1 + rules.break_cost) if budget else rules.board.dearest
     if rules.rulebook is not None:
         # A move must cost at least what the cell that it enters does, or it would arrive in the past.
         if budget or not rules.whole or not prices_lie_within(rules, dearest, MOST_LINK_COST):
             return False
         dearest = max(dearest, MOST_LINK_COST)
-    fits: cython.bint = dearest * scale <= DEAREST_EDGE and dearest * scale * rules.board.size < 2.0**31 - 2**16
-    return fits and DIAL.accepts(rules.features_with(budget))
+    return dearest * scale <= DEAREST_EDGE and (dearest * rules.board.size + head_start) * scale < 2.0**31 - 2**16

@@ -4,15 +4,18 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from ..containers.memory import Arena, IntVector, take_ints
+    from ..containers.memory import IntVector
+    from ..containers.radix_sort import sort_pairs
     from ..domain.cell_codes import DOOR, HARD_WALL, SMALL_COST, SOLID, WALL, is_wall
+    from ..domain.features import DIAL, LEDGES, Engine
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import Goals, goals_at
     from ..domain.moves import BLOCKED, ENDLESS, MoveRules, rules_on
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, macros_for
     from .bucket_astar import BucketAStar, suits_bucket_astar
-    from .dial import Dial, suits_dial
+    from .canonical_dijkstra import CanonicalDijkstra, suits_canonical_dijkstra
+    from .dial import DIAL_LEDGES, Dial, fits_dial
     from .label_astar import LabelAStar
 
 
@@ -25,18 +28,31 @@ MOST_LAYERS = cython.declare(cython.int, 17)
 
 @cython.cfunc
 def suits_layers(rules: MoveRules, budget: cython.int, scale: cython.int) -> cython.bint:
-    """Tell whether Dial's algorithm can make the field."""
+    """Tell whether Dial's algorithm can make the field, if every goal is as good as another."""
+    return suits_seeded_layers(rules, budget, scale, 0)
+
+
+@cython.cfunc
+def suits_seeded_layers(
+    rules: MoveRules, budget: cython.int, scale: cython.int, head_start: cython.double
+) -> cython.bint:
     layers: cython.longlong = 1 + min(budget, rules.board.walls())
     if layers > MOST_LAYERS or layers * rules.board.size >= ENDLESS:
         return False
     # Over free floor, following costs alone could go round in circles.
-    return rules.board.cheapest > 0 and suits_dial(rules, budget, 1 if scale == 1 else 3 * scale)
+    if rules.board.cheapest == 0 or not fits_dial(rules, budget, 1 if scale == 1 else 3 * scale, head_start):
+        return False
+    engine: Engine = DIAL_LEDGES if rules.features & LEDGES else DIAL
+    return engine.accepts(rules.features_with(budget))
 
 
 @cython.final
 @cython.cclass
 class DistanceField:
-    """Holds a `dial`, a `bucket_astar` or a `search`, over a board that nobody else edits."""
+    """Holds a `dial`, a `canonical`, a `bucket_astar` or a `search`, over a board that nobody else edits.
+
+    Its costs include the price of the goal that a way ends at.
+    """
 
     rules: MoveRules
     goals: Goals
@@ -46,6 +62,9 @@ class DistanceField:
     # A distance in `dial` is worth 1 / scale.
     scale: cython.int
     unit: cython.double
+    # For `dial`: pairs of (distance, cell), in order once the search begins.
+    seeds: IntVector
+    canonical: CanonicalDijkstra
     bucket_astar: BucketAStar
     search: LabelAStar
     # The breaks that the field was built for. If ENDLESS, it knows only the cheapest way on from each cell.
@@ -54,17 +73,21 @@ class DistanceField:
 
     @cython.cfunc
     def choose_kernel(
-        self, rules: MoveRules, budget: cython.int, scale: cython.int, buckets: cython.bint
+        self, rules: MoveRules, budget: cython.int, scale: cython.int, head_start: cython.double, buckets: cython.bint
     ) -> cython.int:
+        """No seed costs more than `head_start`. `buckets` tells whether each is a whole multiple of 1 / scale."""
         self.rules, self.budget, self.scale = rules, budget, scale
         self.unit, self.macros = 1.0 / scale, macros_for(rules, self.goals)
-        if buckets and suits_layers(rules, budget, scale):
-            self.dial = Dial()
+        if buckets and suits_seeded_layers(rules, budget, scale, head_start):
+            self.dial, self.seeds = Dial(), IntVector()
             self.dial.macros, self.dial.scale = self.macros, scale
             self.budget = min(budget, rules.board.walls())
             with cython.nogil:
                 self.lay_out_dial()
-        elif suits_bucket_astar(rules, budget):
+        elif suits_canonical_dijkstra(rules, budget, head_start):
+            self.canonical = CanonicalDijkstra(rules)
+        # Seeds that lie much farther apart than cells can would need too many buckets.
+        elif head_start <= rules.board.dearest * (4.0 * rules.board.size + 4096) and suits_bucket_astar(rules, budget):
             self.bucket_astar = BucketAStar()
             self.bucket_astar.begin(rules, goals_at(rules, []))
             self.bucket_astar.macros = self.macros
@@ -83,6 +106,7 @@ class DistanceField:
             self.dial.allow(WALL, 1 + cython.cast(cython.int, self.rules.break_cost))
             self.dial.allow(HARD_WALL, 1)
         self.dial.lay_out(self.rules.board, self.budget + 1)
+        self.dial.mark_irregular(self.rules)
         door = self.rules.board.next_with(DOOR, 0) if self.rules.board.counts[DOOR] else 0
         while door:
             for layer in range(self.budget + 1 if self.rules.door_kind(door) == BLOCKED else 0):
@@ -93,8 +117,17 @@ class DistanceField:
     @cython.nogil
     @cython.exceptval(-1)
     def seed(self, cell: cython.int, cost: cython.double) -> cython.int:
-        """Let ways end at a cell, for a price. `dial` takes its seeds all at once instead."""
-        if self.bucket_astar is not None:
+        """Let ways end at a cell, for a price."""
+        count_work(cython.address(self.rules.interrupts), 2)
+        if self.dial is not None:
+            distance: cython.int = 1 + cython.cast(cython.int, cost)
+            self.last_distance = max(self.last_distance, distance)
+            for layer in range(self.budget + 1):
+                self.seeds.push(distance)
+                self.seeds.push(layer * self.dial.size + cell)
+        elif self.canonical is not None:
+            self.canonical.seed(cell, cost)
+        elif self.bucket_astar is not None:
             self.bucket_astar.seed(cell, cost)
         elif self.rules.can_stand(cell) if self.macros is None else self.macros.can_stand(cell):
             self.search.offer(0, cell, cost, 0, NO_HEADING)
@@ -102,7 +135,15 @@ class DistanceField:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def finish_search(self) -> cython.int:
+    def finish_search(self, spare: IntVector) -> cython.int:
+        if self.dial is not None:
+            sort_pairs(
+                self.seeds, self.last_distance * (self.last_distance > 1), spare, cython.address(self.rules.interrupts)
+            )
+            self.last_distance = self.dial.run(self.seeds)
+            return 0
+        if self.canonical is not None:
+            return self.canonical.run()
         if self.bucket_astar is not None:
             return self.bucket_astar.run(INFINITY, INFINITY)
         index = self.search.settle()
@@ -114,23 +155,20 @@ class DistanceField:
     def build(self, rules: MoveRules, goals: Goals, budget: cython.int, only_for: cython.int) -> cython.int:
         """Unless `only_for` is 0, the field may lack all that is farther than that cell."""
         self.goals = goals
-        self.choose_kernel(rules, budget, 1, True)
+        self.choose_kernel(rules, budget, 1, goals.dearest, not goals.has_fractions)
         if only_for and self.dial is not None:
             self.dial.awaited.push(self.budget * self.dial.size + only_for)
-        seeds: IntVector = IntVector()
+        spare: IntVector = IntVector()
         with cython.nogil:
             for index in range(goals.cells.size):
-                goal = goals.cells.items[index]
-                if self.dial is not None:
-                    for layer in range(self.budget + 1):
-                        seeds.push(1)
-                        seeds.push(layer * self.dial.size + goal)
-                else:
-                    self.seed(goal, 0)
-            if self.dial is not None:
-                self.last_distance = self.dial.run(seeds)
-            else:
-                self.finish_search()
+                goal, price = goals.cells.items[index], goals.price_of(index)
+                self.seed(goal, price)
+                if self.macros is not None and goals.has_values():
+                    for found in range(self.macros.cut_short_at(goal, price)):
+                        if not self.macros.found[found].breaks:
+                            self.seed(self.macros.found[found].cell, self.macros.found[found].cost)
+            self.finish_search(spare)
+        self.seeds = None
 
     @cython.cfunc
     @cython.nogil
@@ -139,6 +177,8 @@ class DistanceField:
         """Return a bound on the costs in the field, which is tight wherever they might overflow."""
         if self.dial is not None:
             return self.last_distance
+        if self.canonical is not None:
+            return self.canonical.level * self.rules.board.cheapest
         if self.bucket_astar is not None:
             return (self.bucket_astar.queue.tops.size + 1) * self.bucket_astar.bucket_width
         farthest: cython.double = 0
@@ -174,6 +214,9 @@ class DistanceField:
     @cython.nogil
     @cython.exceptval(check=False)
     def searched_cost_to_go(self, cell: cython.int, breaks: cython.int) -> CostToGo:
+        if self.canonical is not None:
+            rank = cython.cast(cython.int, min(self.canonical.steps[cell], ENDLESS))
+            return CostToGo(self.canonical.cost_at(cell), 0, rank)
         if self.bucket_astar is not None:
             cost = self.bucket_astar.cost_at(cell)
             return CostToGo(cost, 0, cython.cast(cython.int, min(cost / self.bucket_astar.bucket_width, ENDLESS)))
@@ -190,27 +233,30 @@ class DistanceField:
     @cython.exceptval(check=False)
     def cost_at(self, cell: cython.int) -> cython.double:
         if is_wall(self.rules.board.codes[cell]):
-            return 0 if self.rules.size == 1 and self.goals.holds(cell) else INFINITY
+            return self.goals.price_at(cell) if self.rules.size == 1 else INFINITY
         return self.cost_to_go(cell, self.budget).cost
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def write_costs(self, out: cython.p_double, scratch: IntVector) -> cython.int:
-        """Write the cost of every cell on the map, row by row."""
-        width = self.rules.board.width
+        """Write the cost of every cell on the map, row by row, with the goals' `base` added. Walls may be left inf."""
+        width, base = self.rules.board.width, self.goals.base
         scratch.reserve(width)
         for y in range(self.rules.board.height):
             count_work(cython.address(self.rules.interrupts), width // 4)
             first, row = self.rules.board.cell_at(0, y), out + y * width
             if self.dial is not None and self.scale == 1:
                 self.write_dial_row(first, width, row, scratch.items)
+            elif self.canonical is not None:
+                steps, price = self.canonical.steps + first, self.rules.board.cheapest
+                for x in range(width):
+                    row[x] = steps[x] * price
             else:
                 for x in range(width):
                     row[x] = self.cost_at(first + x)
-        for index in range(self.goals.cells.size):
-            goal = self.goals.cells.items[index]
-            out[self.rules.board.y_of(goal) * width + self.rules.board.x_of(goal)] = self.cost_at(goal)
+            for x in range(width if base else 0):
+                row[x] += base
 
     @cython.cfunc
     @cython.nogil
@@ -246,36 +292,48 @@ def fleeing_field(threat: DistanceField) -> DistanceField:
     rules.whole = False
     field: DistanceField = DistanceField()
     field.goals = goals_at(rules, [])
-    # The seeds' distances must fit an int too.
-    buckets: cython.bint = threat.dial is not None and rules.rulebook is None and threat.last_distance < 1 << 26
-    field.choose_kernel(rules, 0, STEP_WORTH, buckets)
-    seeds: IntVector = IntVector()
-    found: IntVector = IntVector()
-    arena: Arena = Arena()
     with cython.nogil:
         farthest = threat.farthest()
+    buckets: cython.bint = threat.dial is not None and rules.rulebook is None
+    field.choose_kernel(rules, 0, STEP_WORTH, farthest * REFUGE_WORTH / STEP_WORTH, buckets)
+    spare: IntVector = IntVector()
+    with cython.nogil:
         if field.dial is not None:
-            list_refuges(threat, take_ints(arena, threat.last_distance + 2), found, seeds)
-            field.last_distance = field.dial.run(seeds)
+            list_refuges(threat, field.seeds, spare)
+            field.last_distance = field.dial.run(field.seeds)
         else:
             for cell in range(rules.board.size):
-                count_work(cython.address(rules.interrupts), 2)
+                count_work(cython.address(rules.interrupts), 1)
                 distance = threat.cost_at(cell)
                 if distance < INFINITY:
-                    field.seed(cell, (farthest - distance) * REFUGE_WORTH / STEP_WORTH)
-            field.finish_search()
+                    field.seed(cell, refuge_price(field, farthest, distance))
+            field.finish_search(spare)
+    field.seeds = None
     return field
 
 
 @cython.cfunc
 @cython.nogil
-def list_refuges(threat: DistanceField, ends: cython.p_int, found: IntVector, seeds: IntVector) -> cython.int:
-    """Write the cells that `dial` reached as seeds, farthest first: a counting sort."""
+@cython.inline
+@cython.exceptval(check=False)
+def refuge_price(flight: DistanceField, farthest: cython.double, distance: cython.double) -> cython.double:
+    """Return the price of ending a flight so far from a threat, whose field has this bound."""
+    if flight.dial is not None:
+        # Distances in either dial count from 1.
+        return ((farthest - distance - 1) * REFUGE_WORTH - 1) * flight.unit
+    return (farthest - distance) * REFUGE_WORTH / STEP_WORTH
+
+
+@cython.cfunc
+@cython.nogil
+def list_refuges(threat: DistanceField, seeds: IntVector, spare: IntVector) -> cython.int:
+    """Write the cells that `dial` reached as seeds, farthest first."""
     size, farthest, codes = threat.dial.size, threat.last_distance, threat.rules.board.codes
     interrupts = cython.address(threat.rules.interrupts)
+    is_even: cython.bint = threat.dial.is_uniform and not threat.dial.has_ledges
     # The pairs of (nearness, cell).
-    found.reserve(2 * size + 2)
-    end: cython.p_int = found.items
+    seeds.reserve(2 * size + 2)
+    end: cython.p_int = seeds.items
     distances = cython.declare(cython.int[1026])
     edge_kinds = threat.dial.edge_kinds + 0
     for first in range(1, size - 1, 1024):
@@ -287,19 +345,10 @@ def list_refuges(threat: DistanceField, ends: cython.p_int, found: IntVector, se
         for index in range(count):
             distance = distances[index + 1]
             # On even ground a cell next to a farther one is no refuge: one more step pays for itself.
-            if distance and (max(distances[index], distances[index + 2]) <= distance or not threat.dial.is_uniform):
+            if distance and (max(distances[index], distances[index + 2]) <= distance or not is_even):
                 end[0], end[1] = farthest - distance + edge_kinds[codes[first + index]].edge_cost, first + index
                 end += 2
-    seeds.reserve(end - found.items)
-    seeds.size = end - found.items
+    seeds.size = end - seeds.items
+    sort_pairs(seeds, farthest, spare, interrupts)
     for index in range(0, seeds.size, 2):
-        ends[found.items[index]] += 2
-    for nearness in range(farthest):
-        ends[nearness + 1] += ends[nearness]
-    for index in range(0, seeds.size, 2):
-        if index % 4096 == 0:
-            count_work(interrupts, 4096)
-        nearness = found.items[index]
-        ends[nearness] -= 2
-        seed = seeds.items + ends[nearness]
-        seed[0], seed[1] = nearness * REFUGE_WORTH, found.items[index + 1]
+        seeds.items[index] *= REFUGE_WORTH

@@ -9,14 +9,15 @@ if not cython.compiled:
     from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair, named_triple
     from ..domain.board import Board, plain_int
-    from ..domain.cell_codes import BOMB, DOOR, KEY, LOOT, is_wall
-    from ..domain.goals import anchors_over, goals_at
-    from ..domain.moves import BLOCKED, COST_TOLERANCE, ENDLESS, OPEN, MoveRules
+    from ..domain.cell_codes import BOMB, DOOR, EXCLUDED, KEY, LOOT, is_wall
+    from ..domain.features import EXCLUDED_CELLS
+    from ..domain.goals import goals_at, under_body, valued_goals
+    from ..domain.moves import BLOCKED, COST_TOLERANCE, ENDLESS, OPEN, MoveRules, rules_on
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, macros_for
     from ..rules.path import CellPath, cell_path
     from ..rules.transitions import ACTIONS, AT_REST, FIRST_LINK, UNLOCK, stance
-    from .distance_field import CostToGo, DistanceField, fleeing_field
+    from .distance_field import CostToGo, DistanceField, fleeing_field, refuge_price
 
 
 # A step to `cell` for `price`, with the cost and breaks of the whole way on that begins with it.
@@ -45,33 +46,81 @@ class FieldFollower:
     # For `step`, which holds the GIL while it uses them.
     macros: MacroMoves
     whole: cython.bint
+    # The side of the mover's body. The field's own rules may be those of size 1, on an eroded board.
+    size: cython.int
     pos_class: type
     step_class: type
 
-    def __init__(self, rules: MoveRules, goals: list[int], pos_class: type, step_class: type) -> None:
+    def __init__(
+        self,
+        rules: MoveRules,
+        goals: list[int],
+        values: list[float] | None,
+        size: cython.int,
+        whole: cython.bint,
+        pos_class: type,
+        step_class: type,
+    ) -> None:
+        """`values` has one for each goal. `whole` tells whether the cost of a step is to be an int."""
         self.pos_class, self.step_class = pos_class, step_class
-        self.whole, self.field = rules.whole, DistanceField()
-        self.field.build(rules, goals_at(rules, anchors_over(rules, goals)), rules.breaks, 0)
-        self.macros = macros_for(rules, self.field.goals)
+        self.size, self.whole, self.field = size, whole, DistanceField()
+        targets = goals_at(rules, goals) if values is None else valued_goals(rules, goals, values)
+        targets = under_body(rules, targets, size)
+        if targets.has_fractions:
+            rules = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)
+            rules.whole = False
+        self.field.build(rules, targets, rules.breaks, 0)
+        self.macros = macros_for(rules, targets)
 
     def fleeing(self) -> Any:
         follower: FieldFollower = FieldFollower.__new__(FieldFollower)
         follower.pos_class, follower.step_class = self.pos_class, self.step_class
-        follower.whole, follower.field = self.whole, fleeing_field(self.field)
+        follower.size, follower.whole, follower.field = self.size, self.whole, fleeing_field(self.field)
         follower.macros = macros_for(follower.field.rules, follower.field.goals)
+        if self.field.rules.features & EXCLUDED_CELLS:
+            self.price_excluded_refuges(follower.field)
         return follower
 
-    def farthest(self) -> float:
-        return self.field.farthest()
+    @cython.cfunc
+    def price_excluded_refuges(self, flight: DistanceField) -> cython.int:
+        """No flight ends on a cell that cannot be entered, but a mover that starts on one may do best to stay."""
+        macros = macros_for(self.field.rules, self.field.goals)
+        with cython.nogil:
+            farthest, cell = self.field.farthest(), next_excluded(self.field.rules, 0)
+            while cell:
+                distance = cost_from(self.field, macros, cell)
+                if distance < INFINITY:
+                    flight.goals.add(cell, refuge_price(flight, farthest, distance))
+                cell = next_excluded(self.field.rules, cell)
+
+    def overflows(self) -> bool:
+        """Tell whether some value is too large for a float, or if all are whole, for it to be exact."""
+        farthest, base = self.field.farthest(), self.field.goals.base
+        largest = max(farthest, abs(base), farthest + base)
+        return largest == INFINITY or (self.field.rules.whole and largest >= 2.0**53)
 
     def cost_at(self, cell: cython.int) -> float:
-        return self.field.cost_at(cell)
+        goal = self.field.goals.index_of(cell) if self.field.goals.has_values() else -1
+        return value_of_cost(self.field, cost_from(self.field, self.macros, cell), goal)
 
     def write_costs(self, array: object) -> None:
-        out: cython.double[:, ::1] = array
+        view: cython.double[:, ::1] = array
+        out: cython.p_double = cython.address(view[0, 0])
+        field, board, goals = self.field, self.field.rules.board, self.field.goals
         scratch: IntVector = IntVector()
+        macros = macros_for(field.rules, goals)
         with cython.nogil:
-            self.field.write_costs(cython.address(out[0, 0]), scratch)
+            field.write_costs(out, scratch)
+            cell = next_excluded(field.rules, 0)
+            while cell:
+                out[board.y_of(cell) * board.width + board.x_of(cell)] = cost_from(field, macros, cell) + goals.base
+                cell = next_excluded(field.rules, cell)
+            for goal in range(goals.cells.size):
+                count_work(cython.address(field.rules.interrupts), 2)
+                cell = goals.cells.items[goal]
+                if goals.has_values() or is_wall(board.codes[cell]):
+                    value = value_of_cost(field, cost_from(field, macros, cell), goal)
+                    out[board.y_of(cell) * board.width + board.x_of(cell)] = value
 
     @cython.cfunc
     def field_for(self, breaks: cython.int) -> DistanceField:
@@ -97,7 +146,7 @@ class FieldFollower:
         rules, total, breaks = field.rules, move.total, move.breaks
         while move.cell:
             pos = named_pair(self.pos_class, rules.board.x_of(move.cell), rules.board.y_of(move.cell))
-            if pos not in occupied:
+            if pos not in occupied if self.size == 1 else self.has_room(cell, move.cell, occupied):
                 price = number_of(move.price, self.whole)
                 return named_triple(self.step_class, self.action(cell, move.cell), pos, price)
             taken |= 1 << move.choice
@@ -115,7 +164,7 @@ class FieldFollower:
         while best.cell:
             move = self.macros.rulebook.move(stance(cell, AT_REST), self.macros.found[best.choice].way)
             pos = named_pair(self.pos_class, field.rules.board.x_of(move.cell), field.rules.board.y_of(move.cell))
-            if pos not in occupied:
+            if pos not in occupied if self.size == 1 else self.has_room(cell, move.cell, occupied):
                 action = "travel" if move.way >= FIRST_LINK else ACTIONS[move.action]
                 # A mover in one door of a group has opened them all.
                 action = self.action(cell, move.cell) if move.action == UNLOCK else action
@@ -127,6 +176,23 @@ class FieldFollower:
             self.macros.out_of(cell)
             best = best_move(field, self.macros, cell, breaks, taken, total)
         return None
+
+    @cython.ccall
+    def has_room(self, here: cython.int, there: cython.int, occupied: Any) -> cython.bint:
+        """Tell whether no position in `occupied` is among those that a move makes the mover newly cover."""
+        board = self.field.rules.board
+        left, top = board.x_of(there), board.y_of(there)
+        if self.size == 1:
+            return named_pair(self.pos_class, left, top) not in occupied
+        across: cython.int = left - board.x_of(here)
+        down: cython.int = top - board.y_of(here)
+        for row in range(self.size if occupied else 0):
+            is_new_row: cython.bint = not 0 <= row + down < self.size
+            first: cython.int = 0 if is_new_row or across < 0 else self.size - 1
+            for column in range(first, first + (self.size if is_new_row else abs(across))):
+                if named_pair(self.pos_class, left + column, top + row) in occupied:
+                    return False
+        return True
 
     @cython.cfunc
     def action(self, here: cython.int, there: cython.int) -> str:
@@ -155,22 +221,105 @@ def follow_field(field: DistanceField, cell: cython.int, breaks: cython.int, pat
     """Write the cells that the best moves lead through, or none if there is no way, and return their cost."""
     cost: cython.double = 0
     macros = macros_for(field.rules, field.goals)
-    rests: IntVector = path if macros is None else IntVector()
     path.size = 0
-    if field.cost_to_go(cell, breaks).cost == INFINITY and field.cost_at(cell) != 0:
+    if field.cost_to_go(cell, breaks).cost == INFINITY and not starts_outside(field, macros, cell, breaks):
         return cost
     with cython.nogil:
-        while cell:
+        path.push(cell)
+        while True:
             count_work(cython.address(field.rules.interrupts), 8)
-            rests.push(cell)
-            if macros is not None and macros.is_irregular(cell):
+            is_irregular: cython.bint = macros is not None and macros.is_irregular(cell)
+            if is_irregular:
                 macros.out_of(cell)
             move = best_move(field, macros, cell, breaks, 0, INFINITY)
-            cell, cost = move.cell, cost + move.price * (move.cell != 0)
+            if not move.cell:
+                break
+            if is_irregular:
+                macros.spell(cell, macros.found[move.choice], path)
+            else:
+                path.push(move.cell)
+            cell, cost = move.cell, cost + move.price
             breaks -= is_wall(field.rules.board.codes[cell])
-        if macros is not None:
-            macros.spell_out(rests, path)
+            if is_irregular and macros.found[move.choice].is_cut_short:
+                break
     return cost
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1)
+def starts_outside(
+    field: DistanceField, macros: MacroMoves | None, cell: cython.int, breaks: cython.int
+) -> cython.bint:
+    """Tell whether a way starts from a cell that the search did not enter: an excluded one, or a goal in a wall."""
+    if is_excluded(field.rules, cell):
+        return cost_off_excluded(field, macros, cell, breaks) < INFINITY
+    return is_wall(field.rules.board.codes[cell]) and field.cost_at(cell) < INFINITY
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def is_excluded(rules: MoveRules, cell: cython.int) -> cython.bint:
+    """Tell whether a mover may start on a cell that it cannot enter."""
+    return rules.board.codes[cell] == EXCLUDED
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(-1)
+def next_excluded(rules: MoveRules, after: cython.int) -> cython.int:
+    count_work(cython.address(rules.interrupts), 16)
+    return rules.board.next_with(EXCLUDED, after) if rules.board.counts[EXCLUDED] else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(-1, check=True)
+def cost_off_excluded(
+    field: DistanceField, macros: MacroMoves | None, cell: cython.int, breaks: cython.int
+) -> cython.double:
+    """No way passes through such a cell, so the searches leave it out. Its cost follows from those round it."""
+    if macros is not None and macros.is_irregular(cell):
+        macros.out_of(cell)
+    return min(field.goals.price_at(cell), best_move(field, macros, cell, breaks, 0, INFINITY).total)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(-1, check=True)
+def cost_from(field: DistanceField, macros: MacroMoves | None, cell: cython.int) -> cython.double:
+    if is_excluded(field.rules, cell):
+        return cost_off_excluded(field, macros, cell, field.budget)
+    return field.cost_at(cell)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def value_of_cost(field: DistanceField, cost: cython.double, goal: cython.int) -> cython.double:
+    """Return a cell's value in the caller's terms. `goal` is its place among the goals with values, or -1."""
+    if (
+        goal >= 0
+        and field.goals.has_values()
+        and cost < INFINITY
+        and is_no_dearer(field, field.goals.price_of(goal), cost)
+    ):
+        # Taking the base off and adding it again might round it.
+        return field.goals.values[goal]
+    return cost + field.goals.base
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def is_no_dearer(field: DistanceField, one: cython.double, other: cython.double) -> cython.bint:
+    return one <= (other if field.rules.whole else other * (1 + COST_TOLERANCE))
 
 
 @cython.cfunc
@@ -200,7 +349,7 @@ def best_move(
     have just found the moves out of it.
     """
     best: BestStep = BestStep(0, 0, INFINITY, 0, 0)
-    if field.goals.holds(here) or field.rules.kind(here) == BLOCKED:
+    if field.goals.ends_way_at(here) or field.rules.kind(here) == BLOCKED:
         return best
     own: CostToGo = field.cost_to_go(here, breaks)
     tolerance: cython.double = 0 if field.rules.whole else COST_TOLERANCE
@@ -211,6 +360,8 @@ def best_move(
         if skipped >> min(choice, 31) & 1 or breaking > breaks or (breaking and skipped):
             continue
         cost_to_go = field.cost_to_go(there, breaks - breaking)
+        if not is_regular and macros.found[choice].is_cut_short:
+            cost_to_go = CostToGo(field.goals.price_at(there), 0, -1)
         if cost_to_go.rank >= own.rank or (is_regular and not field.rules.allows(here, choice)):
             continue
         if is_regular:
@@ -225,6 +376,8 @@ def best_move(
             best = BestStep(there, price, total, needed, choice)
     if not skipped and best.total > own.cost * (1 + 16 * tolerance):
         # Staying is better: this is a fleeing monster's refuge.
+        best.cell = 0
+    elif not skipped and field.goals.has_values() and is_no_dearer(field, field.goals.price_at(here), best.total):
         best.cell = 0
     return best
 

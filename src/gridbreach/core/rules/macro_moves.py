@@ -10,7 +10,7 @@ from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
     from ..containers.memory import IntVector, grown
-    from ..domain.board import LINK_IN, Board
+    from ..domain.board import FORCED_OUT, LINK_IN, Board
     from ..domain.cell_codes import ICE
     from ..domain.goals import Goals
     from ..domain.moves import MoveRules
@@ -31,9 +31,21 @@ if not cython.compiled:
     )
 
 # `cell` is the other end. The move takes so many `steps` by `way`, and then the link `last_way` unless that is 0.
+# If it `is_cut_short`, it ends the way at a goal with a value, from which the mover would else be carried on.
 MacroMove = cython.struct(
-    cell=cython.int, cost=cython.double, breaks=cython.int, way=cython.int, steps=cython.int, last_way=cython.int
+    cell=cython.int,
+    cost=cython.double,
+    breaks=cython.int,
+    way=cython.int,
+    steps=cython.int,
+    last_way=cython.int,
+    is_cut_short=cython.bint,
 )
+
+# What follows a step: the mover rests; it goes on by a forced link; it would be carried on, but ends its way.
+THEN_REST = cython.declare(cython.int, 0)
+THEN_TRAVEL = cython.declare(cython.int, 1)
+THEN_END = cython.declare(cython.int, 2)
 
 
 @cython.final
@@ -44,7 +56,7 @@ class MacroMoves:
     rulebook: Rulebook
     rules: MoveRules
     board: Board
-    # A goal ends a move early.
+    # A goal ends a move early; one with a value only may.
     goals: Goals
     found: cython.pointer[MacroMove]
     count: cython.int
@@ -90,7 +102,7 @@ class MacroMoves:
     @cython.exceptval(check=False)
     def slides_on(self, move: Move) -> cython.bint:
         """Tell whether the step after this one is a slide."""
-        if move.arrival < SLIDING or self.goals.holds(move.cell) or self.rulebook.has_forced_link(move.cell):
+        if move.arrival < SLIDING or self.goals.ends_way_at(move.cell) or self.rulebook.has_forced_link(move.cell):
             return False
         return is_free_entry(self.rulebook.step(move.cell, move.arrival - SLIDING))
 
@@ -99,7 +111,11 @@ class MacroMoves:
     @cython.inline
     @cython.exceptval(check=False)
     def travels_on(self, move: Move) -> cython.bint:
-        return move.arrival != AT_REST and not self.goals.holds(move.cell) and self.rulebook.has_forced_link(move.cell)
+        return (
+            move.arrival != AT_REST
+            and not self.goals.ends_way_at(move.cell)
+            and self.rulebook.has_forced_link(move.cell)
+        )
 
     @cython.cfunc
     @cython.nogil
@@ -108,19 +124,41 @@ class MacroMoves:
         self.count = 0
         for index in range(self.rulebook.successors(stance(here, AT_REST))):
             move = self.rulebook.moves[index]
-            macro: MacroMove = MacroMove(move.cell, move.cost, move.action == BREAK, move.way, 1, 0)
+            macro: MacroMove = MacroMove(move.cell, move.cost, move.action == BREAK, move.way, 1, 0, False)
             while self.slides_on(move):
+                self.add_if_at_goal(macro)
                 move = self.rulebook.step(move.cell, macro.way)
                 macro.cell, macro.cost, macro.steps = move.cell, macro.cost + move.cost, macro.steps + 1
             if not self.travels_on(move):
                 self.add(macro)
                 continue
+            self.add_if_at_goal(macro)
             way = self.rulebook.next_way(move.cell, FIRST_LINK - 1)
             while way >= 0:
                 link = self.rulebook.move(stance(move.cell, move.arrival), way)
                 if link.action != NO_ACTION:
-                    self.add(MacroMove(link.cell, macro.cost + link.cost, macro.breaks, macro.way, macro.steps, way))
+                    cost = macro.cost + link.cost
+                    self.add(MacroMove(link.cell, cost, macro.breaks, macro.way, macro.steps, way, False))
                 way = self.rulebook.next_way(move.cell, way)
+        return self.count
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def add_if_at_goal(self, macro: MacroMove) -> cython.int:
+        if self.goals.has_values() and self.goals.holds(macro.cell):
+            macro.is_cut_short = True
+            self.add(macro)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def cut_short_at(self, goal: cython.int, price: cython.double) -> cython.int:
+        """Find the moves that `into` leaves out because they go on past a goal. Their costs include its price."""
+        self.count = 0
+        if self.rules.size == 1 and (self.board.codes[goal] == ICE or self.board.marks_at(goal) & FORCED_OUT):
+            self.add_steps_into(goal, price, THEN_END)
         return self.count
 
     @cython.cfunc
@@ -129,7 +167,7 @@ class MacroMoves:
     def into(self, there: cython.int) -> cython.int:
         """Only the cells and costs of these moves are filled in."""
         self.count = 0
-        self.add_steps_into(there, 0, False)
+        self.add_steps_into(there, 0, THEN_REST)
         if not self.board.marks_at(there) & LINK_IN or self.rules.size > 1:
             return self.count
         links, place = self.rulebook.tiles.wiring.links, place_of(self.board, there)
@@ -141,26 +179,34 @@ class MacroMoves:
             if move.action == NO_ACTION or not self.can_stand(origin):
                 continue
             if links[number].is_forced:
-                self.add_steps_into(origin, move.cost, True)
+                self.add_steps_into(origin, move.cost, THEN_TRAVEL)
             else:
-                self.add(MacroMove(origin, move.cost, 0, 0, 0, 0))
+                self.add(MacroMove(origin, move.cost, 0, 0, 0, 0, False))
         return self.count
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def add_steps_into(self, there: cython.int, onward: cython.double, by_link: cython.bint) -> cython.int:
-        """Add the steps and slides onto a cell after which the mover rests there, or else goes on by a link."""
+    def add_steps_into(self, there: cython.int, onward: cython.double, sequel: cython.int) -> cython.int:
+        """Add the steps and slides onto a cell that have this sequel, which costs `onward`."""
         for heading in range(self.rules.headings):
             before = there - self.board.offsets[heading]
             if not self.can_stand(before):
                 continue
             move = self.rulebook.step(before, heading)
-            if move.action == NO_ACTION or self.travels_on(move) != by_link or self.slides_on(move):
+            if move.action == NO_ACTION:
                 continue
-            macro: MacroMove = MacroMove(before, onward + move.cost, move.action == BREAK, 0, 0, 0)
+            natural: cython.int = (
+                THEN_TRAVEL if self.travels_on(move) else THEN_END if self.slides_on(move) else THEN_REST
+            )
+            if natural != sequel and (sequel != THEN_END or natural == THEN_REST):
+                continue
+            macro: MacroMove = MacroMove(before, onward + move.cost, move.action == BREAK, 0, 0, 0, False)
             self.add(macro)
             while self.board.codes[macro.cell] == ICE and self.can_stand(macro.cell - self.board.offsets[heading]):
+                # A longer slide would pass a goal that is as good, so it is that goal's to add.
+                if sequel == THEN_END and self.goals.price_at(macro.cell) <= macro.cost:
+                    break
                 before = macro.cell - self.board.offsets[heading]
                 move = self.rulebook.step(before, heading)
                 if move.action == NO_ACTION or not self.slides_on(move):
@@ -177,14 +223,21 @@ class MacroMoves:
         cells.extend(rests.items, min(rests.size, 1))
         for rest in range(1, rests.size):
             here, there = rests.items[rest - 1], rests.items[rest]
-            best: MacroMove = MacroMove(there, INFINITY, 0, 0, 0, 0)
+            best: MacroMove = MacroMove(there, INFINITY, 0, 0, 0, 0, False)
             for index in range(self.out_of(here) if self.is_irregular(here) else 0):
                 if self.found[index].cell == there and self.found[index].cost < best.cost:
                     best = self.found[index]
-            passed: cython.int = best.steps - (best.last_way == 0) if best.way < FIRST_LINK else 0
-            for step in range(passed):
-                cells.push(here + (step + 1) * self.board.offsets[best.way])
-            extend_path(cells, max(best.way, best.last_way), there)
+            self.spell(here, best, cells)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def spell(self, here: cython.int, macro: MacroMove, cells: IntVector) -> cython.int:
+        """Add the cells that one move enters to a path."""
+        passed: cython.int = macro.steps - (macro.last_way == 0) if macro.way < FIRST_LINK else 0
+        for step in range(passed):
+            cells.push(here + (step + 1) * self.board.offsets[macro.way])
+        extend_path(cells, max(macro.way, macro.last_way), macro.cell)
 
 
 @cython.cfunc
