@@ -1,6 +1,54 @@
 """The grounds of the grid searches for fields."""
 
+import math
+import random
+from dataclasses import replace
+
+from levels import MECHANICS_LEGEND, wire
+
+import gridbreach as gb
+
 from .shared import CORNERS, fields, routes, scattered
+
+_LEGEND = MECHANICS_LEGEND | {"9": gb.Door("a", group="five", cost=3), "0": gb.Door(group="six", cost=0.5)}
+_STEPS = {"diagonal": [False, True], "corners": CORNERS, "keys": [["a"]]}
+
+
+def _wired(make, most_links):
+    def make_wired(seed):
+        case = make(seed)
+        if seed % 2:
+            wire(case.grid, random.Random(seed), most_links, 2)
+        return case
+
+    return make_wired
+
+
+def grouped_doors(seed):
+    things = ["557A$", "5789B", "57_0_>", "5577~,"][seed // 2 % 4]
+    return _wired(scattered("...#", things, (6, 4), _LEGEND, **_STEPS), 3)(seed)
+
+
+def rinks(seed):
+    things = ["__%%%", "_%&%~", "__%%A", "_%%57"][seed // 2 % 4]
+    return _wired(scattered("....#", things, (6, 4), _LEGEND, breaks=[1, 2], break_cost=[0, 2], **_STEPS), 2)(seed)
+
+
+def whole_fields(grid, mover, **question):
+    return gb.field(grid, mover=mover, **question).array.round(9).tolist()
+
+
+def fields_with_cells_shut(grid, mover):
+    return whole_fields(grid, mover, extra=dict.fromkeys(grid.find(gb.Floor)[::7], math.inf))
+
+
+def big_fields(grid, mover):
+    return whole_fields(grid, replace(mover, size=2))
+
+
+def short_ranges(grid, mover):
+    return gb.reach(grid, 2, mover=mover).array.round(9).tolist()
+
 
 GROUNDS = {
     "bucket_astar": (scattered("...#~:_", diagonal=[False, True], corners=CORNERS), [routes, fields]),
@@ -14,4 +62,9 @@ GROUNDS = {
     ),
     "dial": (scattered("....#~", "%%%A", breaks=[0, 1, 2], break_cost=[0, 3], keys=[["a"]]), [routes, fields]),
     "dial_ledges": (scattered("......#~<>^v", "%%%A", breaks=[0, 1, 2], keys=[["a"]]), [routes, fields]),
+    "door_seeds": (grouped_doors, [whole_fields]),
+    "erosion": (scattered("." * 30 + "#~:A_G", legend=_LEGEND, **_STEPS), [big_fields]),
+    "exclusions": (scattered("....#~", "%%A", breaks=[0, 1], **_STEPS), [fields_with_cells_shut]),
+    "field_bounds": (rinks, [whole_fields]),
+    "plain_range": (rinks, [short_ranges]),
 }

@@ -87,7 +87,6 @@ def test_a_key_is_skipped_by_leaving_its_switch_alone(text):
     assert finding.kind == "skip"
 
 
-@pytest.mark.xfail(reason="a flight forgets the doors that it opens")
 def test_a_flight_heeds_a_forced_link_to_a_door_that_it_has_opened():
     grid, mover = level("!A..."), gb.Mover(keys=["a"])
     grid.link((2, 0), (1, 0), both=False, forced=True)
@@ -100,7 +99,6 @@ def test_a_step_off_a_shut_gate_can_be_fatal(text):
     assert report.softlock and report.softlock.cells == ((1, 0), (0, 0))
 
 
-@pytest.mark.xfail(reason="beside a fence or a link, a field's step unlocks the group again")
 def test_a_step_between_the_doors_of_a_group_is_a_move():
     grid = level("55!/...")
     grid.fence((0, 0), (0, 1))

@@ -2,6 +2,7 @@
 
 import math
 import random
+from itertools import product
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ from levels import Case, level, random_case, seeds, shown_on_failure
 from oracle import Oracle, is_close, tiles_of
 
 import gridbreach as gb
+from gridbreach.search.engines.forcing import engines
 
 
 def follow(field, pos, most=100):
@@ -111,3 +113,20 @@ def test_the_question_after_an_edit_is_right(diagonal):
             route, expected = gb.route(grid, mover=mover), Oracle(grid, mover).cheapest((0, 0), grid.goals)
             with shown_on_failure(Case(seed, grid, mover)):
                 assert is_close(route.cost if route else math.inf, expected[0] if expected else math.inf)
+
+
+@pytest.mark.parametrize("without", [[], ["erosion"], ["label_astar"]])
+@pytest.mark.parametrize("fenced", [False, True])
+def test_a_big_body_heeds_the_cells_that_it_would_newly_cover(without, fenced):
+    grid, cells = level("...../...../...../....."), list(product(range(5), range(4)))
+    if fenced:
+        grid.fence((4, 0), (4, 1))
+    for goal, diagonal in product([(0, 0), (0, 3), (2, 0), (0, 2), (4, 1), (4, 3), (2, 3)], [False, True]):
+        mover = gb.Mover(size=2, diagonal=diagonal)
+        with engines(without=without):
+            field, body = gb.field(grid, goal, mover=mover), Oracle(grid, mover).body
+        best = field.step((1, 1))
+        for ally in cells:
+            step = field.step((1, 1), occupied={ally, *body((1, 1))})
+            assert (step == best) == (ally not in body(best.pos) - body((1, 1)))
+            assert step is None or ally not in body(step.pos) - body((1, 1))

@@ -3,34 +3,31 @@
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import ENGINES, MECHANIC_FEATURES, Board, FastStep, FieldFollower, check_deadline
+from gridbreach.core import Board, FastStep, FieldFollower, check_deadline
 from gridbreach.model.caching import cached_property
 from gridbreach.model.definitions import Definitions, TileSet
-from gridbreach.model.encoding import DOOR, GOAL_IF
-from gridbreach.model.errors import CostOverflow
-from gridbreach.model.grid import Grid, checked_grid, grid_on
+from gridbreach.model.grid import Grid, grid_on
 from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Places, Pos, PosLike, as_pos, cell_of, pos_of
 from gridbreach.model.route import Route, Step
 from gridbreach.model.validation import break_count
 
-from .arguments import goal_cells
-from .engines.door_analysis import DoorAnalysis
+from .arguments import goal_values
+from .engines.field_dispatch import follower_for
 from .engines.per_cell_field import PerCellFollower
-from .engines.relevance import inventory_feature
 from .limits import seconds_of, time_limit
+from .views import PerCell, seen_by
 
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
-_LABEL_ASTAR = ENGINES["label_astar"]
-
 
 class Field(FastStep):
     """`field[pos]` is the cost of the route from there to the nearest goal, or inf.
 
+    With `values`, it is the least of a route's cost plus the value at its end.
     It is inf too on Solid, on walls that are not goals, and on doors that the mover cannot open.
     """
 
@@ -42,12 +39,13 @@ class Field(FastStep):
         mover: Mover,
         whole: bool,
         goals: list[int],
+        values: list[float] | None,
         timeout: float | None,
         flights: int = 0,
     ) -> None:
         """`flights` is how many times `fleeing` has been applied."""
         self._follower, self._board, self._tiles, self._mover, self._whole = follower, board, tiles, mover, whole
-        self._goal_cells, self._timeout, self._flights = goals, timeout, flights
+        self._goal_cells, self._values, self._timeout, self._flights = goals, values, timeout, flights
         if type(follower) is FieldFollower:
             self._step_with(follower, mover._spec.breaks)
 
@@ -104,12 +102,19 @@ class Field(FastStep):
         """
         with time_limit(self._timeout):
             follower = self._follower.fleeing()
-        parts = self._board, self._tiles, self._mover, self._whole, self._goal_cells, self._timeout
+        parts = self._board, self._tiles, self._mover, self._whole, self._goal_cells, self._values, self._timeout
         return Field(follower, *parts, self._flights + 1)
 
     def __reduce__(self) -> tuple[Any, ...]:
         grid = grid_on(self._board, Definitions(self._tiles))
-        question = {"goal": self._goals, "mover": self._mover, "timeout": self._timeout}
+        question: dict[str, Any] = {"mover": self._mover, "timeout": self._timeout}
+        if self._values is None:
+            question["goal"] = self._goals
+        else:
+            question["values"] = dict(zip(map(self._board.xy_of, self._goal_cells), self._values, strict=True))
+        # A grid's pickle has no place for those extra costs that are not part of a cell's own.
+        if extras := self._board.extras_by_cell():
+            question["extra"] = {self._board.xy_of(cell): extra for cell, extra in extras.items()}
         return pickled("Field", grid=grid, flights=self._flights, **question)
 
     def __copy__(self) -> "Field":
@@ -136,35 +141,51 @@ def restored_field(grid: Grid, flights: int, timeout: float | None, **question: 
     return restored
 
 
-def field(grid: Grid, goal: Places | None = None, *, mover: Mover | None = None, timeout: float | None = None) -> Field:
+def field(
+    grid: Grid,
+    goal: Places | None = None,
+    *,
+    mover: Mover | None = None,
+    timeout: float | None = None,
+    extra: "PerCell | None" = None,
+    within: int | None = None,
+    values: "PerCell | None" = None,
+) -> Field:
     """Return the cost from every cell to the nearest goal.
 
     >>> field(parse("..#\\n.!.")).array
     array([[ 2.,  1., inf],
            [ 1.,  0.,  1.]])
+    >>> field(parse("....."), values={(0, 0): 1, (4, 0): -2}).array
+    array([[ 1.,  1.,  0., -1., -2.]])
+
+    extra: `{pos: cost}` or an array indexed [y, x], added to the cost of entering those cells. `inf` keeps it out.
+    within: arrive within so many cells of a goal, counting a diagonal as one if the mover takes them.
+    values: in place of `goal`, `{pos: value}` or an array with `inf` for no goal. The least cost plus value wins,
+    so a way may cross one goal to reach a better. A sum of fields' arrays is such an array.
 
     A field plans with what the mover holds now: it fetches nothing and spends no key, but it does spend breaks.
     Takes O(cells * (breaks + 1)) time. Past `timeout` seconds it raises SearchLimit.
     """
     if timeout is None:
-        return _field(grid, goal, mover, None)
+        return _field(grid, goal, mover, None, extra, within, values)
     with time_limit(timeout):
-        return _field(grid, goal, mover, seconds_of(timeout))
+        return _field(grid, goal, mover, seconds_of(timeout), extra, within, values)
 
 
-def _field(grid: Grid, goal: Places | None, mover: Mover | None, timeout: float | None) -> Field:
-    goals, mover = goal_cells(checked_grid(grid), goal), checked_mover(mover)
-    check_deadline()
-    board, tiles = grid._snapshot()
-    doors = None
-    if board.count(DOOR) or board.features & MECHANIC_FEATURES:
-        doors = DoorAnalysis(grid_on(board, Definitions(tiles)), mover, fixed=True)
-    rules = tiles.move_rules(board, mover, doors.plain_kinds() if doors else b"")
-    open_goals = list(filter(doors.rulebook().may_end_at, goals)) if doors and board.count(GOAL_IF) else goals
-    plain = FieldFollower(rules, open_goals, None, mover.size, rules.whole, Pos, Step)
-    if plain.overflows():
-        raise CostOverflow
-    if not _LABEL_ASTAR.accepts(rules.features | (inventory_feature(doors) if doors else 0)):
-        follower = PerCellFollower(grid_on(board, Definitions(tiles)), mover, goals, plain)
-        return Field(follower, board, tiles, mover, rules.whole, goals, timeout)
-    return Field(plain, board, tiles, mover, rules.whole, goals, timeout)
+def _field(
+    grid: Grid,
+    goal: Places | None,
+    mover: Mover | None,
+    timeout: float | None,
+    extra: "PerCell | None",
+    within: int | None,
+    values: "PerCell | None",
+) -> Field:
+    mover = checked_mover(mover)
+    with seen_by(grid, mover, extra) as seen:
+        goals, amounts = goal_values(seen, goal, values, within, mover)
+        check_deadline()
+        board, tiles = seen._snapshot()
+    follower, whole = follower_for(board, tiles, mover, goals, amounts)
+    return Field(follower, board, tiles, mover, whole, goals, amounts, timeout)

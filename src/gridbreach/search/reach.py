@@ -1,14 +1,26 @@
 """The movement range: every cell that can be entered within a cost."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from math import inf
-from typing import Any, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
-from gridbreach.core import ENGINES, FEATURES, Board, CellCosts, OutOfStates, copy_of, costs_within, window_of
+from gridbreach.core import (
+    ENGINES,
+    FEATURES,
+    Board,
+    CellCosts,
+    MoveRules,
+    OutOfStates,
+    copy_of,
+    costs_within,
+    window_of,
+)
+from gridbreach.model.caching import cached_property
 from gridbreach.model.definitions import Definitions
 from gridbreach.model.encoding import SOLID
 from gridbreach.model.errors import CostOverflow
-from gridbreach.model.grid import Grid, checked_grid, grid_on
+from gridbreach.model.grid import Grid, grid_on
 from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Pos, PosLike, as_pos, off_grid, pos_of
@@ -22,6 +34,13 @@ from .engines.quest import Quest
 from .engines.relevance import RelevanceAnalysis, inventory_feature
 from .engines.translate import general_solver
 from .limits import DEFAULT_MAX_STATES, seconds_of, time_limit, undecided
+from .views import PerCell, seen_by
+
+if TYPE_CHECKING:
+    import numpy as np
+    from numpy.typing import NDArray
+
+_CARRIERS = FEATURES["ice"] | FEATURES["forced_links"]
 
 
 class Reach:
@@ -59,6 +78,16 @@ class Reach:
         cost = self._costs.cost_at(*self._checked(pos))
         return inf if cost is None else int(cost) if self._whole else cost
 
+    @cached_property
+    def array(self) -> "NDArray[np.float64]":
+        """Every cell's cost, or inf out of range; read-only and indexed [y, x]."""
+        import numpy as np
+
+        array = np.full(self._size[::-1], inf)
+        self._costs.write_costs(array)
+        array.setflags(write=False)
+        return array
+
     def _entries(self) -> Iterator[tuple[int, int, float]]:
         return map(self._costs.entry, range(len(self._costs)))
 
@@ -84,6 +113,7 @@ class Reach:
         return routes[0] if routes else None
 
     def __reduce__(self) -> tuple[Any, ...]:
+        extras = self._window._board.extras_by_cell()
         return pickled(
             "Reach",
             size=self._size,
@@ -94,6 +124,9 @@ class Reach:
             whole=self._whole,
             timeout=self._timeout,
             costs=list(self._entries()),
+            **(
+                {"extras": {self._window._board.xy_of(cell): extra for cell, extra in extras.items()}} if extras else {}
+            ),
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -115,8 +148,16 @@ class Reach:
         return f"<Reach of {len(self)} cells within {self._max_cost} of {tuple(self._start)}>"
 
 
-def restored_reach(costs: list[tuple[int, int, float]], **fields: Any) -> Reach:
-    return Reach(costs=_table_of(costs), **fields)
+def restored_reach(
+    costs: list[tuple[int, int, float]], window: Grid, extras: dict[tuple[int, int], float] | None = None, **fields: Any
+) -> Reach:
+    """`extras` are those extra costs in the window that are not part of a cell's own."""
+    if extras:
+        window = grid_on(copy_of(window._board), Definitions(window._tiles()))
+        for (x, y), extra in extras.items():
+            window._board.set_extra(window._board.cell_at(x, y), extra)
+        window._board.summarise()
+    return Reach(costs=_table_of(costs), window=window, **fields)
 
 
 def _table_of(entries: list[tuple[int, int, float]]) -> CellCosts:
@@ -133,26 +174,33 @@ def reach(
     *,
     mover: Mover | None = None,
     timeout: float | None = None,
+    extra: "PerCell | None" = None,
 ) -> Reach:
     """Return every cell that can be entered for at most `max_cost`.
 
     >>> list(reach(parse("@...."), 2))
     [Pos(x=0, y=0), Pos(x=1, y=0), Pos(x=2, y=0)]
 
-    Like `field`, it plans with what the mover holds now. Its time depends on the range, not on the map.
+    Like `field`, it takes `extra`, and plans with what the mover holds now. Its time depends on the range,
+    not on the map.
     """
     with time_limit(timeout):
         mover = checked_mover(mover)
-        first = start_cell(checked_grid(grid), start, mover)
-        return _reach(grid, first, non_negative(max_cost, "max_cost", endless=True), mover, seconds_of(timeout))
+        with seen_by(grid, mover, extra) as seen:
+            first = start_cell(seen, start, mover)
+            return _reach(seen, first, non_negative(max_cost, "max_cost", endless=True), mover, seconds_of(timeout))
 
 
 def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float | None) -> Reach:
     doors = DoorAnalysis(grid, mover, start, fixed=True)
     rules = doors.rules(doors.plain_kinds())
     features, are_lower_bounds = rules.features | inventory_feature(doors), False
-    if not features & (FEATURES["ice"] | FEATURES["forced_links"]) and ENGINES["label_astar"].accepts(features):
+    # A big body is never carried.
+    carriers = features & _CARRIERS if mover.size == 1 else 0
+    if not carriers and ENGINES["label_astar"].accepts(features):
         costs = costs_within(rules, start, max_cost)
+    elif ENGINES["plain_range"].accepts(features) and (plain := _plain_costs(grid, rules, start, max_cost, mover)):
+        costs, carriers = plain, 0
     elif are_lower_bounds := ENGINES["grid_bounds"].accepts(features):
         costs = costs_within(doors.rules(doors.relaxed_kinds()), start, max_cost)
     else:
@@ -166,7 +214,7 @@ def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float
     dearest = costs.entry(len(costs) - 1)[2]
     if dearest == inf or (rules.whole and dearest >= LARGEST_EXACT):
         raise CostOverflow
-    window = grid_on(_window_round(costs, grid._board, rules.features), Definitions(doors.tiles))
+    window = grid_on(_window_round(costs, grid._board, carriers), Definitions(doors.tiles))
     found = Reach(
         (grid.width, grid.height), window, pos_of(grid._board, start), max_cost, mover, rules.whole, timeout, costs
     )
@@ -174,6 +222,19 @@ def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float
         exact = sorted((way.cost, pos) for pos in found if (way := found._route_to(pos)))
         found._costs = _table_of([(x, y, cost) for cost, (x, y) in exact])
     return found
+
+
+def _plain_costs(grid: Grid, rules: MoveRules, start: int, max_cost: float, mover: Mover) -> CellCosts | None:
+    """Return the costs by one search over cells, if whatever would need more than that lies out of range."""
+    costs = costs_within(rules, start, max_cost)
+    if costs.is_beside_carrier(grid._board):
+        return None
+    # Holes matter later only to a mover that is carried, so without breaks the doors alone are judged.
+    if costs.has_door(grid._board) and inventory_feature(
+        DoorAnalysis(grid, replace(mover, breaks=0), start, fixed=True)
+    ):
+        return None
+    return costs
 
 
 def _window_round(costs: CellCosts, board: Board, features: int) -> Board:

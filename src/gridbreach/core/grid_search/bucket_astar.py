@@ -36,7 +36,7 @@ def suits_bucket_astar(rules: MoveRules, budget: cython.int) -> cython.bint:
     """Tell whether the kernel takes this search, whose buckets must be few enough to number with an int."""
     if not 1e-100 < rules.board.cheapest < 1e6:
         return False
-    ratio = rules.board.dearest / rules.board.cheapest
+    ratio = (rules.board.dearest + rules.board.dearest_extra) / rules.board.cheapest
     fits: cython.bint = ratio <= WIDEST_RATIO and 32 * ratio * rules.board.size < 2.0**31
     fits = fits and prices_lie_within(rules, rules.board.cheapest, rules.board.dearest * 4)
     engine: Engine = BUCKET_ONE_WAY if has_lopsided_cells(rules) else BUCKET_ASTAR

@@ -418,5 +418,5 @@ def fits_dial(rules: MoveRules, budget: cython.int, scale: cython.int, head_star
         # A move must cost at least what the cell that it enters does, or it would arrive in the past.
         if budget or not rules.whole or not prices_lie_within(rules, dearest, MOST_LINK_COST):
             return False
-        dearest = max(dearest, MOST_LINK_COST)
+        dearest = max(dearest, MOST_LINK_COST) + rules.board.dearest_extra
     return dearest * scale <= DEAREST_EDGE and (dearest * rules.board.size + head_start) * scale < 2.0**31 - 2**16

@@ -103,6 +103,13 @@ class FieldFollower:
         goal = self.field.goals.index_of(cell) if self.field.goals.has_values() else -1
         return value_of_cost(self.field, cost_from(self.field, self.macros, cell), goal)
 
+    def way_on(self, cell: cython.int, breaks_left: cython.double) -> tuple[float, int]:
+        """Return the cost of the best way from a cell, with its goal's price, and the breaks that it needs."""
+        breaks: cython.int = cython.cast(cython.int, min(breaks_left, ENDLESS))
+        field = self.field_for(breaks)
+        cost_to_go = field.cost_to_go(cell, min(breaks, field.budget))
+        return cost_to_go.cost, cost_to_go.breaks
+
     def write_costs(self, array: object) -> None:
         view: cython.double[:, ::1] = array
         out: cython.p_double = cython.address(view[0, 0])
@@ -146,7 +153,7 @@ class FieldFollower:
         rules, total, breaks = field.rules, move.total, move.breaks
         while move.cell:
             pos = named_pair(self.pos_class, rules.board.x_of(move.cell), rules.board.y_of(move.cell))
-            if pos not in occupied if self.size == 1 else self.has_room(cell, move.cell, occupied):
+            if (self.size == 1 and pos not in occupied) or (self.size > 1 and self.has_room(cell, move.cell, occupied)):
                 price = number_of(move.price, self.whole)
                 return named_triple(self.step_class, self.action(cell, move.cell), pos, price)
             taken |= 1 << move.choice
@@ -164,7 +171,7 @@ class FieldFollower:
         while best.cell:
             move = self.macros.rulebook.move(stance(cell, AT_REST), self.macros.found[best.choice].way)
             pos = named_pair(self.pos_class, field.rules.board.x_of(move.cell), field.rules.board.y_of(move.cell))
-            if pos not in occupied if self.size == 1 else self.has_room(cell, move.cell, occupied):
+            if self.has_room(cell, move.cell, occupied):
                 action = "travel" if move.way >= FIRST_LINK else ACTIONS[move.action]
                 # A mover in one door of a group has opened them all.
                 action = self.action(cell, move.cell) if move.action == UNLOCK else action
@@ -396,11 +403,12 @@ class FastStep:
         self.follower, self.most_breaks = follower, most_breaks
 
     def step(self, pos: Any, *, breaks: Any = None, occupied: Any = ()) -> Any:
-        """Return a monster's next step, or None if it should wait or is at a goal. Takes constant time.
+        """Return a monster's next step, or None if it should wait or stay. Takes constant time.
 
         breaks: what this monster has left; the field's mover's by default, and never more.
         occupied: positions to keep off; a set is fastest. If the best step is taken, the monster takes
-        another that brings it closer, or waits. It never spends a break to get round an ally.
+        another that brings it closer, or waits. It never spends a break to get round an ally. A big body heeds
+        every cell that a step would newly cover, so its own may be among them.
         """
         if self.follower is not None and (type(occupied) is set or (type(occupied) is tuple and not occupied)):
             board: Board = self.follower.field.rules.board

@@ -5,6 +5,7 @@ this board, and every kernel serves. Each running window doubles its width in a 
 """
 
 import cython
+from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
     from ..containers.memory import Arena, take_bytes, take_doubles
@@ -76,6 +77,9 @@ class Erosion:
             for cell in range(first, first + stride if needs_rules else first):
                 if levels[cell] == ANY_LEVEL:
                     self.ask_rulebook(cell)
+        for cell in range(self.board.size if self.board.with_extra else 0):
+            if self.board.extras[cell]:
+                self.ask_rulebook(cell)
         if self.costs != cython.NULL:
             for cell in range(self.board.size):
                 self.costs[cell] = levels[cell] if levels[cell] < ANY_LEVEL else self.costs[cell]
@@ -88,14 +92,14 @@ class Erosion:
     def ask_rulebook(self, cell: cython.int) -> cython.int:
         count_work(cython.address(self.interrupts), 2)
         entry = self.rulebook.body_entry(cell)
-        if entry.action == NO_ACTION:
-            self.levels[cell] = EXCLUDED_LEVEL if self.board.codes[cell] == EXCLUDED else SOLID_LEVEL
+        if entry.action == NO_ACTION or entry.cost == INFINITY:
+            self.levels[cell] = SOLID_LEVEL if entry.action == NO_ACTION else EXCLUDED_LEVEL
         elif floor_code(entry.cost) != ANY_COST:
             self.levels[cell] = cython.cast(cython.int, entry.cost)
         else:
             if self.costs == cython.NULL:
                 self.costs = take_doubles(self.arena, self.board.size)
-            self.costs[cell] = entry.cost
+            self.levels[cell], self.costs[cell] = ANY_LEVEL, entry.cost
 
     @cython.cfunc
     @cython.nogil

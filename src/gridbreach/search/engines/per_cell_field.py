@@ -1,4 +1,4 @@
-"""A field on a map where opening one door is of use at another, so that the cost from a cell needs the planner."""
+"""A field on a map where the way on depends on what the mover did before, so that a cell's cost needs the planner."""
 
 from collections.abc import Container
 from dataclasses import replace
@@ -6,8 +6,8 @@ from itertools import product
 from math import inf
 from typing import Any
 
-from gridbreach.core import FieldFollower, check_deadline
-from gridbreach.model.encoding import DOOR, HARD_WALL, SOLID, WALL
+from gridbreach.core import FEATURES, FieldFollower, check_deadline
+from gridbreach.model.encoding import DOOR, HARD_WALL, ICE, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos, pos_of
@@ -19,43 +19,68 @@ from ..limits import DEFAULT_MAX_STATES
 from .dispatch import RouteQuery
 from .door_analysis import DoorAnalysis
 from .quest import Quest
+from .relevance import RelevanceAnalysis
+from .valued_goals import best_valued_route
+
+_CARRIERS = FEATURES["ice"] | FEATURES["forced_links"]
+# As in the core, a refuge is worth 6/5 of its distance from the threat.
+_REFUGE_WORTH = 1.2
 
 
 class PerCellFollower:
     """Stands in for the core's FieldFollower: exact, but with one planned route for each cell that is asked about."""
 
-    def __init__(self, grid: Grid, mover: Mover, goals: list[int], plain: FieldFollower) -> None:
-        """The grid must be a copy. `plain` is the follower that takes no account of groups."""
-        self._grid, self._mover, self._goals, self._plain = grid, mover, goals, plain
-        self._held = DoorAnalysis(grid, mover, fixed=True).held
+    def __init__(
+        self, grid: Grid, mover: Mover, goals: list[int], values: list[float] | None, plain: FieldFollower
+    ) -> None:
+        """The grid must be a copy, and every goal open. `plain` is the follower that remembers nothing."""
+        self._grid, self._board, self._mover, self._plain = grid, grid._board, mover, plain
+        self._goals, self._values = goals, values
+        self._value_at = dict(zip(goals, values or [0.0] * len(goals), strict=True))
+        self._doors = DoorAnalysis(grid, mover, fixed=True)
+        self._whole = self._doors.rules(b"").whole
         self._routes: dict[tuple[int, float], Route | None] = {}
 
+    def _steering_doors(self) -> set[int]:
+        """Return the tile ids of the doors whose opening may change where a mover is carried, or what links it has."""
+        steering = RelevanceAnalysis(self._doors)._steering(DOOR) & self._doors.possible
+        return steering.union(*(group for group in self._doors.groups.values() if not steering.isdisjoint(group)))
+
+    def _cells_of(self, doors: Container[int]) -> list[int]:
+        return [cell for cell in self._board.cells_with(DOOR) if self._board.get(cell)[1] in doors]
+
     def fleeing(self) -> Any:
+        if self._board.features & _CARRIERS and self._steering_doors():
+            return _CheckedFlight(self._grid, replace(self._mover, breaks=0), self._plain)
         return self._plain.fleeing()
 
     def cost_at(self, cell: int) -> float:
-        if self._grid._board.get(cell)[0] in (WALL, HARD_WALL):
-            return 0.0 if cell in self._goals else inf
-        way = self.route(cell, self._mover.breaks)
-        return float(way.cost) if way else inf
+        if self._board.get(cell)[0] in (WALL, HARD_WALL):
+            return self._value_at.get(cell, inf) if self._mover.size == 1 else inf
+        return self._total(self.route(cell, self._mover.breaks))
+
+    def _total(self, way: Route | None) -> float:
+        if not way:
+            return inf
+        (x, y), body = way.cells[-1], product(range(self._mover.size), repeat=2)
+        return way.cost + min(self._value_at.get(self._board.cell_at(x + dx, y + dy), inf) for dx, dy in body)
 
     def write_costs(self, out: Any) -> None:
-        board = self._grid._board
-        for y, x in product(range(board.height), range(board.width)):
+        for y, x in product(range(self._board.height), range(self._board.width)):
             check_deadline()
-            out[y, x] = self.cost_at(board.cell_at(x, y))
+            out[y, x] = self.cost_at(self._board.cell_at(x, y))
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
         way = self.route(cell, breaks)
         if not way or len(way.cells) == 1:
             return None
         step = next(step for step in way.steps if step.action == "travel" or step.pos != way.cells[0])
-        if step.pos not in occupied:
+        if self._plain.has_room(cell, self._board.cell_at(*step.pos), occupied):
             return step
         detour: Any = self._plain.step(cell, len(way.broken), occupied)
         if detour and detour.action != "break":
-            onward = self.route(self._grid._board.cell_at(*detour.pos), len(way.broken))
-            return detour if onward and onward.cost < way.cost else None
+            onward = self.route(self._board.cell_at(*detour.pos), len(way.broken))
+            return detour if self._total(onward) < self._total(way) else None
         return None
 
     def route(self, cell: int, breaks: float) -> Route | None:
@@ -63,15 +88,60 @@ class PerCellFollower:
             self._routes[cell, breaks] = self._plan(cell, breaks)
         return self._routes[cell, breaks]
 
+    def _route_by(self, follower: FieldFollower, cell: int, breaks: float) -> Route | None:
+        """Return the way that another follower takes, as the rules of this field's own board tell it."""
+        path = follower.path(cell, breaks)
+        return path and Route(path.told_by(self._doors.rulebook()), self._mover, self._whole)
+
     def _plan(self, cell: int, breaks: float) -> Route | None:
         grid = self._grid
-        code, value = grid._board.get(cell)
-        if code == SOLID or (code == DOOR and value not in self._held):
+        code, value = self._board.get(cell)
+        if code == SOLID or (code == DOOR and value not in self._doors.held):
             return None
-        if self._mover.size > 1 and misfit(grid._board, grid._tiles(), pos_of(grid._board, cell), self._mover):
+        if self._mover.size > 1 and misfit(self._board, grid._tiles(), pos_of(self._board, cell), self._mover):
             return None
         if code in (WALL, HARD_WALL):
             grid = grid.copy()
-            grid[pos_of(grid._board, cell)] = Floor()
+            grid[pos_of(self._board, cell)] = Floor()
         doors = DoorAnalysis(grid, replace(self._mover, breaks=breaks), cell, fixed=True)
-        return next(iter(RouteQuery(doors, Quest(cell, self._goals), DEFAULT_MAX_STATES).cheapest()), None)
+        query = RouteQuery(doors, Quest(cell, self._goals), DEFAULT_MAX_STATES)
+        if self._values:
+            return best_valued_route(query, self._values, False)
+        return next(iter(query.cheapest()), None)
+
+
+class _CheckedFlight(PerCellFollower):
+    """A flight past doors that steer. It takes the way that forgets them if that can be played, and else plans one."""
+
+    def __init__(self, grid: Grid, mover: Mover, threat: FieldFollower) -> None:
+        super().__init__(grid, mover, [], None, threat.fleeing())
+        self._threat = threat
+
+    def cost_at(self, cell: int) -> float:
+        return self._plain.cost_at(cell)
+
+    def write_costs(self, out: Any) -> None:
+        self._plain.write_costs(out)
+
+    def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
+        step = super().step(cell, 0, ())
+        if step is None or step.pos not in occupied:
+            return step
+        detour: Step | None = self._plain.step(cell, 0, occupied)
+        return detour
+
+    def _plan(self, cell: int, breaks: float) -> Route | None:
+        way = self._route_by(self._plain, cell, 0)
+        if not way or way._path.is_legal:
+            return way
+        # A flight ends at rest: where it starts, or on a cell that carries nobody on.
+        board, pads = self._board, {link.a for link in self._grid.links if link.forced}
+        refuges = {}
+        for y, x in product(range(board.height), range(board.width)):
+            check_deadline()
+            refuge = board.cell_at(x, y)
+            is_still = refuge == cell or (board.get(refuge)[0] != ICE and (x, y) not in pads)
+            if is_still and (distance := self._threat.cost_at(refuge)) < inf:
+                refuges[refuge] = -_REFUGE_WORTH * distance
+        planner = PerCellFollower(self._grid, self._mover, list(refuges), list(refuges.values()), self._plain)
+        return planner.route(cell, 0)

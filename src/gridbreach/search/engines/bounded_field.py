@@ -1,0 +1,95 @@
+"""A field on a map where a hole or an open door can matter later, though to most cells it does not.
+
+Two searches over cells bound each cost. The *wary* mover never breaks or opens what could steer it, so its ways can be
+played. The *relaxed* mover is never carried off, and finds every group of doors open, so none does better. Only the
+cells at which the two differ are left to the planner.
+"""
+
+from collections.abc import Container
+from functools import cached_property
+from math import isclose
+from typing import Any
+
+from gridbreach.core import FieldFollower, check_deadline, floor_code, straight_steps
+from gridbreach.model.encoding import DOOR, FLOOR, HARD_WALL, ICE, SOLID, WALL
+from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
+from gridbreach.model.route import Route, Step
+
+from .door_analysis import DoorAnalysis
+from .per_cell_field import PerCellFollower
+
+_TOLERANCE = 2**-42
+
+
+class BoundedFollower(PerCellFollower):
+    @cached_property
+    def _wary(self) -> FieldFollower:
+        grid, doors = self._grid.copy(), self._doors
+        # A door of a group that costs under 1 to open is dearer once it is open.
+        cheap = {tile_id for group in doors.groups.values() for tile_id in group if doors.doors[tile_id].cost < 1}
+        for cell in self._cells_of(self._steering_doors() | cheap) + self._steering_walls():
+            grid._board.put(cell, SOLID, 0)
+        return self._follower_on(grid)
+
+    def _steering_walls(self) -> list[int]:
+        board = self._board
+        cells = {board.cell_at(*end) for link in self._grid.links if link.forced for end in (link.a, link.b)}
+        offsets = [board.cell_at(dx, dy) - board.cell_at(0, 0) for dx, dy in straight_steps()]
+        for ice in board.cells_with(ICE):
+            check_deadline()
+            cells.update(ice + offset for offset in offsets)
+        return [cell for cell in cells if board.get(cell)[0] in (WALL, HARD_WALL)]
+
+    @cached_property
+    def _relaxed(self) -> FieldFollower:
+        grid, doors = self._grid.copy(), self._doors
+        grouped = {tile_id for group in doors.groups.values() for tile_id in group}
+        for cell in self._cells_of(self._steering_doors() | (grouped & doors.possible)):
+            cost = min(doors.doors[int(self._board.get(cell)[1])].cost, 1)
+            grid._board.put(cell, floor_code(cost), cost)
+        for cell in self._board.cells_with(ICE):
+            check_deadline()
+            grid._board.put(cell, FLOOR, 0)
+        forced = {(link.a, link.b) for link in grid.links if link.forced}
+        alongside = [link for link in grid.links if (link.a, link.b) in forced]
+        for a, b in forced:
+            grid._definitions.unlink(grid._board, a, b)
+        for link in alongside:
+            grid._definitions.link(grid._board, link._replace(forced=False))
+        return self._follower_on(grid)
+
+    def _follower_on(self, grid: Grid) -> FieldFollower:
+        doors = DoorAnalysis(grid, self._mover, fixed=True)
+        return FieldFollower(doors.rules(doors.plain_kinds()), self._goals, self._values, 1, self._whole, Pos, Step)
+
+    def _is_settled(self, cell: int, breaks: float) -> bool:
+        """Tell whether the wary mover's way from a cell is the best, in cost and then in breaks."""
+        if self._board.get(cell)[0] in (WALL, HARD_WALL, DOOR):
+            return False
+        (most, needed), (least, fewest) = self._wary.way_on(cell, breaks), self._relaxed.way_on(cell, breaks)
+        return needed == fewest and isclose(most, least, rel_tol=0 if self._is_exact else _TOLERANCE)
+
+    @cached_property
+    def _is_exact(self) -> bool:
+        return self._whole and all(value.is_integer() for value in self._values or ())
+
+    def cost_at(self, cell: int) -> float:
+        return self._wary.cost_at(cell) if self._is_settled(cell, self._mover.breaks) else super().cost_at(cell)
+
+    def write_costs(self, out: Any) -> None:
+        least = out.copy()
+        self._wary.write_costs(out)
+        self._relaxed.write_costs(least)
+        for y, x in zip(*(out != least).nonzero(), strict=True):
+            check_deadline()
+            out[y, x] = self.cost_at(self._board.cell_at(x, y))
+
+    def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
+        step: Step | None = (self._wary if self._is_settled(cell, breaks) else super()).step(cell, breaks, occupied)
+        return step
+
+    def _plan(self, cell: int, breaks: float) -> Route | None:
+        return (
+            self._route_by(self._wary, cell, breaks) if self._is_settled(cell, breaks) else super()._plan(cell, breaks)
+        )

@@ -1,0 +1,78 @@
+"""A field on a map where opening one door is of use at another, for a mover that breaks nothing.
+
+Until a mover opens such a door, it has nothing to remember. From then on it is as if it had started on that door.
+So the planner is asked only about the doors, and one backward search, which may end a way on any of them for what
+the planner said, does the rest. That is exact however many groups there are, and needs no layer for each set of them.
+"""
+
+from collections.abc import Container
+from functools import cached_property
+from math import inf
+from typing import Any
+
+from gridbreach.core import FieldFollower, spliced
+from gridbreach.model.position import Pos
+from gridbreach.model.route import Route, Step
+
+from .per_cell_field import PerCellFollower
+from .relevance import RelevanceAnalysis
+
+# With more cells of doors than this, planning for them all pays only when every cell is asked about.
+_FEW_DOORS = 64
+
+
+class DoorSeededFollower(PerCellFollower):
+    @cached_property
+    def _seeds(self) -> set[int]:
+        """The cells of the doors that the mover can open, and may need to remember."""
+        doors, steering, is_forgettable = (
+            self._doors,
+            self._steering_doors(),
+            RelevanceAnalysis(self._doors)._is_forgettable,
+        )
+        remembered = set()
+        for tile_id in doors.held:
+            door = doors.doors[tile_id]
+            if tile_id in steering or not is_forgettable(tile_id, door, doors.groups.get(door.group, [tile_id])):
+                remembered.add(tile_id)
+        return set(self._cells_of(remembered))
+
+    @cached_property
+    def _seeded(self) -> FieldFollower | None:
+        """The field from the goals and the doors, or None if that would not be exact."""
+        # A step onto a forced link is not the same as a start there.
+        if any(link.forced and self._board.cell_at(*link.a) in self._seeds for link in self._grid.links):
+            return None
+        planned = {door: self._total(self.route(door, self._mover.breaks)) for door in self._seeds}
+        values = {cell: value for cell, value in sorted((self._value_at | planned).items()) if value < inf}
+        rules = self._doors.rules(self._doors.plain_kinds())
+        seeded = FieldFollower(rules, list(values), list(values.values()), 1, self._whole, Pos, Step)
+        # The search can also go on through a door and forget it. That gains only where an open door does harm.
+        return seeded if all(seeded.cost_at(door) == value for door, value in planned.items()) else None
+
+    def _follower_from(self, cell: int) -> FieldFollower | None:
+        return None if cell in self._seeds or len(self._seeds) > _FEW_DOORS else self._seeded
+
+    def cost_at(self, cell: int) -> float:
+        follower = self._follower_from(cell)
+        return follower.cost_at(cell) if follower else super().cost_at(cell)
+
+    def write_costs(self, out: Any) -> None:
+        (self._seeded or super()).write_costs(out)
+
+    def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
+        step: Step | None = (self._follower_from(cell) or super()).step(cell, breaks, occupied)
+        return step
+
+    def _plan(self, cell: int, breaks: float) -> Route | None:
+        follower = self._follower_from(cell)
+        if not follower:
+            return super()._plan(cell, breaks)
+        path = follower.path(cell, 0)
+        if not path:
+            return None
+        rulebook = self._doors.rulebook()
+        way = Route(path.told_by(rulebook), self._mover, self._whole)
+        end = self._board.cell_at(*way.cells[-1])
+        rest = self.route(end, self._mover.breaks) if end in self._seeds else None
+        return Route(spliced(rulebook, path, rest._path), self._mover, self._whole) if rest else way
