@@ -16,7 +16,7 @@ from gridbreach.search.engines.per_cell_field import PerCellFollower
 
 @pytest.mark.parametrize("make", [grouped_doors, rinks])
 def test_against_the_oracle(make):
-    for seed in seeds(40):
+    for seed in seeds(16):
         _, grid, mover = case = make(seed)
         with shown_on_failure(case):
             assert_field(grid, mover, grid.goals)

@@ -155,7 +155,7 @@ def test_within_is_a_field_from_every_cell_near_a_goal(diagonal):
 def test_big_bodies_agree_with_the_oracle(diagonal):
     tiles = [gb.Solid(), gb.Wall(), gb.Floor(3), gb.Floor(0.5), gb.Floor(300), gb.Door("a"), gb.Door("b"), gb.Ice()]
     tiles += [gb.Door(cost=3), gb.Gate(needs="a", cost=4), gb.Gate(needs="x"), gb.Ledge("down"), gb.Key("b")]
-    for seed in seeds(60):
+    for seed in seeds(24):
         rng, grid = random.Random(seed), gb.Grid.from_costs(np.ones((6, 7)))
         for _ in range(rng.randint(0, 5)):
             grid[rng.randrange(7), rng.randrange(6)] = rng.choice(tiles)

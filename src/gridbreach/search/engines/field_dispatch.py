@@ -35,7 +35,7 @@ def follower_for(
 ) -> tuple[FieldFollower | PerCellFollower, bool]:
     """Return what answers for a field, on a board that nobody else edits; and whether its routes' costs are whole."""
     doors = None
-    if board.count(DOOR) or board.features & MECHANIC_FEATURES:
+    if board.count(DOOR) or board.features & MECHANIC_FEATURES & ~_EXTRA_COSTS:
         doors = DoorAnalysis(grid_on(board, Definitions(tiles)), mover, fixed=True)
         if board.count(GOAL_IF):
             goals, values = _open_goals(doors, goals, values)
