@@ -1,5 +1,7 @@
 """One grid for every creature: extra costs in a crowd, and a mover's own costs for terrain."""
 
+from __future__ import annotations
+
 import random
 from collections.abc import Iterator
 from functools import partial
@@ -17,7 +19,6 @@ from .measure import Fact, Row, best_time, race
 
 CROWD, IN_THE_WAY = 40, 10
 AS_IN_TCOD = gb.Mover(diagonal=True, diagonal_cost=1.5, corners="squeeze")
-WATER = gb.Floor(5, terrain="water")
 
 
 def our_turn(grid: gb.Grid, hero: maps.Point, monsters: list[maps.Point]) -> list[Any]:
@@ -70,9 +71,10 @@ def crowds(seed: int) -> Iterator[Row]:
 
 def _slowdowns(mask: maps.Mask, seed: int, water_cost: float) -> dict[str, float]:
     """Return, per question, the time with a mover's `costs` over that on a grid built for the mover."""
+    water = gb.Floor(5, terrain="water")
     kinds = mask * (1 + (np.random.default_rng(seed + 1).random(mask.shape) < 0.1))
     own_water = gb.Floor(water_cost) if water_cost < inf else gb.Solid()
-    shared, own = (gb.Grid.from_array(kinds, {0: gb.Solid(), 1: gb.Floor(), 2: tile}) for tile in (WATER, own_water))
+    shared, own = (gb.Grid.from_array(kinds, {0: gb.Solid(), 1: gb.Floor(), 2: tile}) for tile in (water, own_water))
     pairs = maps.random_pairs(kinds == 1, 6, seed)
 
     def routes(grid: gb.Grid, mover: gb.Mover, tiles: Iterator[gb.Tile] | None = None) -> list[float]:
@@ -83,15 +85,15 @@ def _slowdowns(mask: maps.Mask, seed: int, water_cost: float) -> dict[str, float
             costs.append(gb.route(grid, start, goal, mover=mover).cost)
         return costs
 
-    def questions(grid: gb.Grid, mover: gb.Mover, water: gb.Tile) -> dict[str, Any]:
+    def questions(grid: gb.Grid, mover: gb.Mover, wet: gb.Tile) -> dict[str, Any]:
         return {
             "route": lambda: routes(grid, mover),
-            "edit and route": lambda: routes(grid, mover, cycle([water, gb.Floor()])),
+            "edit and route": lambda: routes(grid, mover, cycle([wet, gb.Floor()])),
             "field": lambda: gb.field(grid, pairs[0][0], mover=mover)[pairs[0][1]],
         }
 
     ours, theirs = (
-        questions(shared, gb.Mover(costs={"water": water_cost}), WATER),
+        questions(shared, gb.Mover(costs={"water": water_cost}), water),
         questions(own, gb.Mover(), own_water),
     )
     slowdowns = {}

@@ -124,21 +124,25 @@ class Grid:
 
         A grid has one start, so placing another turns the old one into floor.
         """
+        if isinstance(tile, Tile) and (plain := PLAIN_CODES.get(tile)):
+            with self._lock:
+                if self._board.put_simply(pos, plain[0]):
+                    return
+        if is_mask(pos):
+            self._fill(cells_of(self._board, pos, "mask"), checked_tile(tile, "the new tile"))
+        else:
+            self._put(cell_of(self._board, pos), checked_tile(tile, "the new tile"))
+
+    def _put(self, cell: int, tile: Tile) -> None:
         board = self._board
-        if not (cell := board.locate(pos)):
-            if is_mask(pos):
-                return self._fill(cells_of(board, pos, "mask"), checked_tile(tile, "the new tile"))
-            cell = cell_of(board, pos)
-        plain = PLAIN_CODES.get(checked_tile(tile, "the new tile"))
         with self._lock:
-            code, value = plain or self._definitions.encode(tile)
+            code, value = self._definitions.encode(tile)
             old_code, old_value = board.get(cell)
             if code == START and self._start:
                 board.put(self._start, FLOOR, 0)
             board.put(cell, code, value)
-            if board.with_terrain or not plain:
-                board.set_terrain(cell, terrain_number(terrain_of(tile)))
-            if not plain and isinstance(tile, Door):
+            board.set_terrain(cell, terrain_number(terrain_of(tile)))
+            if isinstance(tile, Door):
                 board.set_costly(int(value), tile.cost != 1)
             if old_code in _HAS_ID:
                 self._definitions.release(board, int(old_value))
@@ -149,19 +153,17 @@ class Grid:
                 self._goals.add(cell)
             else:
                 self._goals.discard(cell)
-        return None
 
     def _fill(self, cells: list[int], tile: Tile) -> None:
-        board = self._board
-        if isinstance(tile, Start) and cells:
-            if len(cells) > 1:
-                raise ValueError(f"the mask has {len(cells):,} cells, and a grid has one start; place it by position")
-            return self.__setitem__(pos_of(board, cells[0]), tile)
-        with self._lock:
-            put_all(board, cells, *self._definitions.encode(tile), terrain_number(terrain_of(tile)))
-            self._take_stock()
-            self._definitions.compact(board)
-        return None
+        if len(cells) == 1:
+            self._put(cells[0], tile)
+        elif isinstance(tile, Start) and cells:
+            raise ValueError(f"the mask has {len(cells):,} cells, and a grid has one start; place it by position")
+        else:
+            with self._lock:
+                put_all(self._board, cells, *self._definitions.encode(tile), terrain_number(terrain_of(tile)))
+                self._take_stock()
+                self._definitions.compact(self._board)
 
     def _take_stock(self) -> None:
         """Work out what the grid keeps beside its board, after that has changed in bulk."""

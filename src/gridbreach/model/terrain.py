@@ -26,10 +26,6 @@ def terrain_name(number: int) -> str | None:
     return _NAMES[number]
 
 
-def checked_terrain(name: object) -> str | None:
-    return None if name is None else checked_name(name, "a terrain's name")
-
-
 def by_terrain(amounts: object, argument: str) -> NameMap[float]:
     """Return a mover's `costs` or `hardness`, checked."""
     if amounts is None or isinstance(amounts, NameMap):

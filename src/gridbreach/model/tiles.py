@@ -7,7 +7,6 @@ from typing import Any, Literal, SupportsIndex, TypeAlias
 
 from .names import NOTHING, Condition, Names, checked_name, condition, name_set
 from .pickles import pickled
-from .terrain import checked_terrain
 from .validation import as_bool, integer, non_negative
 
 # In the order of the core's headings.
@@ -35,7 +34,8 @@ class _Ground(Tile):
     terrain: str | None
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "terrain", checked_terrain(self.terrain))
+        if self.terrain is not None:
+            vars(self)["terrain"] = checked_name(self.terrain, "a terrain's name")
 
     def __repr__(self) -> str:
         return _repr_without(self, "terrain")
@@ -49,7 +49,7 @@ class Floor(_Ground):
     terrain: str | None = None
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        _Ground.__post_init__(self)
         object.__setattr__(self, "cost", non_negative(self.cost, "a floor's cost"))
 
 
@@ -71,7 +71,7 @@ class Wall(_Ground):
     terrain: str | None = None
 
     def __post_init__(self) -> None:
-        super().__post_init__()
+        _Ground.__post_init__(self)
         object.__setattr__(self, "hardness", non_negative(self.hardness, "a wall's hardness"))
 
 

@@ -16,9 +16,11 @@ if not cython.compiled:
         DOOR,
         FEATURES_OF,
         FLOOR,
+        GOAL,
         HARD_WALL,
         SMALL_COST,
         SOLID,
+        START,
         SWITCH,
         WALL,
         floor_code,
@@ -266,6 +268,16 @@ class Board:
                 self.cutting_bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
         if self.counts[old] == 0 or self.counts[code] == 1 or code == ANY_COST or old == ANY_COST or old == DOOR:
             self.summarise()
+
+    def put_simply(self, pair: object, code: cython.int) -> bool:
+        """Put a code that has no value at a position, if no start, goal or tile id is involved. Tell whether it did."""
+        cell = self.locate(pair)
+        old: cython.int = self.codes[cell]
+        if not cell or has_id(old) or old == START or old == GOAL or code == START or code == GOAL:
+            return False
+        self.put(cell, code, 0)
+        self.set_terrain(cell, 0)
+        return True
 
     @cython.cfunc
     @cython.nogil
