@@ -28,6 +28,7 @@ from levels import (
     random_case,
     random_ends,
     roomy_case,
+    rubble,
     seeds,
     shown_on_failure,
     through_a_pickle,
@@ -144,6 +145,15 @@ def test_goals_with_values_and_within_a_distance(mix):
             for goal, distance in ((goals, within), (as_array(grid, area, 1) == 0, None), (np.array(list(area)), 0)):
                 route = gb.route(grid, start, goal, mover=mover, within=distance)
                 assert is_close(route.cost, best[0]) if best else route is None
+
+
+@pytest.mark.parametrize("breaks", [0, 2])
+def test_a_few_valued_goals_on_a_large_map_agree_with_a_field(breaks):
+    for seed in seeds(20):
+        rng, grid, mover = np.random.default_rng(seed), rubble(40, 0.3), gb.Mover(breaks=breaks, diagonal=seed % 2)
+        values = {(x, y): value for x, y, value in rng.integers((0, 0, -30), 40, (20, 3)).tolist()}
+        route, field = gb.route(grid, mover=mover, values=values), gb.field(grid, mover=mover, values=values)
+        assert math.isclose(route.cost + values[route.cells[-1]] if route else math.inf, field[0, 0], abs_tol=1e-9)
 
 
 @pytest.mark.parametrize("mix", ["walls", "keys", "fences", "levers", "conditions"])

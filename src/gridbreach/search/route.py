@@ -15,7 +15,6 @@ from .arguments import goal_cells, goal_values, prefers_intact, start_cell
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
 from .engines.quest import Quest
-from .engines.valued_goals import best_valued_route
 from .limits import state_limit, time_limit
 from .views import PerCell, seen_by
 
@@ -62,7 +61,12 @@ def route(
         first, (goals, amounts) = start_cell(grid, start, mover), goal_values(grid, goal, values, within, mover)
         query = RouteQuery(DoorAnalysis(grid, mover, first), Quest(first, goals), state_limit(max_states))
         if amounts is not None:
-            return best_valued_route(query, amounts, is_intact)
+            from .engines.dense_goals import forecast_by_field
+            from .engines.valued_goals import best_valued_route
+
+            return best_valued_route(
+                query, amounts, is_intact, None if is_intact else forecast_by_field(query, amounts)
+            )
         routes = query.intact() if is_intact else query.cheapest()
     return routes[0] if routes else None
 

@@ -4,12 +4,14 @@ The cheapest route to a set of goals ends at one of them. No goal of the set is 
 value can be better, and that route's cost bounds them all.
 """
 
+from bisect import bisect_left
 from itertools import product
 from math import inf
 from typing import NamedTuple
 
 from gridbreach.core import ENGINES, FEATURES, costs_within
 from gridbreach.model.errors import SearchLimit
+from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
 
 from .dispatch import RouteQuery
@@ -20,6 +22,14 @@ _FEW_VALUES = 4
 _TOLERANCE = 2**-42
 
 
+class Forecast(NamedTuple):
+    """No route is better than one of this total and so many breaks, and one to `end` should be as good."""
+
+    end: Pos
+    total: float
+    breaks: int
+
+
 class _Goal(NamedTuple):
     value: float
     cell: int
@@ -28,14 +38,16 @@ class _Goal(NamedTuple):
     least_breaks: int = 0
 
 
-def best_valued_route(query: RouteQuery, values: list[float], is_intact: bool) -> Route | None:
+def best_valued_route(
+    query: RouteQuery, values: list[float], is_intact: bool, forecast: Forecast | None = None
+) -> Route | None:
     """Return the route of the least cost plus value, and then of the fewest breaks; or the other way round."""
     search = _ValuedSearch(query, values, is_intact)
     try:
-        search.run()
+        search.run(forecast)
     except SearchLimit as limit:
         if limit.best is not None:
-            search.offer(limit.best, search.values)
+            search.offer(limit.best)
         limit.best = search.best
         raise
     return search.best
@@ -44,12 +56,16 @@ def best_valued_route(query: RouteQuery, values: list[float], is_intact: bool) -
 class _ValuedSearch:
     def __init__(self, query: RouteQuery, values: list[float], is_intact: bool) -> None:
         self.query, self.is_intact = query, is_intact
-        self.values = dict(zip(query.goals, values, strict=True))
+        self.values = values
         self.best: Route | None = None
         self.total = inf
 
-    def run(self) -> None:
-        goals = self._narrowed([_Goal(value, cell) for cell, value in self.values.items()])
+    def run(self, forecast: Forecast | None) -> None:
+        if forecast is not None:
+            self._narrowed(self._goals_under(forecast.end))
+            if not self._may_win(_Goal(forecast.total, 0, 0, forecast.breaks)):
+                return
+        goals = self._narrowed(list(map(_Goal, self.values, self.query.goals)))
         if len({goal.value for goal in goals}) > _FEW_VALUES and not self.is_intact:
             goals = self._with_least_costs(goals)
         pending = [sorted(goals)]
@@ -59,29 +75,33 @@ class _ValuedSearch:
             left = self._narrowed(list(filter(self._may_win, pending.pop())))
             pending += filter(None, [left[len(left) // 2 :], left[: len(left) // 2]])
 
+    def _goals_under(self, anchor: Pos) -> list[_Goal]:
+        query, size = self.query, self.query.mover.size
+        covered = [query.board.cell_at(anchor.x + x, anchor.y + y) for y, x in product(range(size), repeat=2)]
+        if size > 1:
+            covered = list(filter(query.doors.rulebook().may_end_at, covered))
+        places = ((bisect_left(query.goals, cell), cell) for cell in covered)
+        return [_Goal(self.values[at], cell) for at, cell in places if query.goals[at : at + 1] == [cell]]
+
     def _narrowed(self, goals: list[_Goal]) -> list[_Goal]:
         """Find the route to the nearest of some goals, and return those that might still be better."""
         if not goals:
             return []
-        values = {goal.cell: goal.value for goal in goals}
-        query = RouteQuery(self.query.doors, self.query.quest._replace(goals=sorted(values)), self.query.max_states)
-        query.max_cost = inf if self.is_intact else self._most_cost(min(values.values()))
+        quest = self.query.quest._replace(goals=sorted(goal.cell for goal in goals))
+        query = RouteQuery(self.query.doors, quest, self.query.max_states)
+        query.max_cost = inf if self.is_intact else self._most_cost(min(goals).value)
         routes = query.intact() if self.is_intact else query.cheapest()
         if not routes:
             return []
-        cost, value = routes[0].cost, self.offer(routes[0], values)
+        cost, value = routes[0].cost, self.offer(routes[0])
         lower = [goal for goal in goals if goal.value < value]
         if self.is_intact:
             return [_Goal(goal.value, goal.cell, cost, len(routes[0].broken)) for goal in lower]
         return [_Goal(goal.value, goal.cell, max(cost, goal.least_cost)) for goal in lower]
 
-    def offer(self, route: Route, values: dict[int, float]) -> float:
+    def offer(self, route: Route) -> float:
         """Keep a route if it is the best so far, and return the value at its end."""
-        board, size, (x, y) = self.query.board, self.query.mover.size, route.cells[-1]
-        covered = [board.cell_at(x + across, y + down) for across, down in product(range(size), repeat=2)]
-        if size > 1:
-            covered = list(filter(self.query.doors.rulebook().may_end_at, covered))
-        value = min(values.get(cell, inf) for cell in covered)
+        value = min(self._goals_under(route.cells[-1])).value
         if self._may_win(_Goal(value, 0, route.cost, len(route.broken))):
             self.best, self.total = route, route.cost + value
         return value

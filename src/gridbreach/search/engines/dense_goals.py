@@ -1,0 +1,22 @@
+"""With valued goals all over the map and nothing to pick up, one field tells which of them is best."""
+
+from gridbreach.core import ENGINES, FieldFollower, copy_of
+
+from .dispatch import RouteQuery
+from .field_dispatch import follower_for
+from .valued_goals import Forecast
+
+# With a goal in every so many cells, a field is quicker than sifting the goals.
+_DENSE = 64
+
+
+def forecast_by_field(query: RouteQuery, values: list[float]) -> Forecast | None:
+    doors, is_dense = query.doors, len(query.goals) * _DENSE > query.board.width * query.board.height
+    if not is_dense or doors.starts_on_door or not ENGINES["label_astar"].accepts(query.features):
+        return None
+    follower, _ = follower_for(copy_of(query.board), doors.tiles, query.mover, query.goals, values)
+    way = follower.path(query.start, query.mover.breaks) if isinstance(follower, FieldFollower) else None
+    if way is None:
+        return None
+    end = query.route_of(way.told_by(doors.rulebook())).cells[-1]
+    return Forecast(end, follower.cost_at(query.start), way.breaks)
