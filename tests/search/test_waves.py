@@ -37,6 +37,18 @@ def test_random_levels():
             assert_waves(grid, origin)
 
 
+def test_random_levels_of_many_blocks():
+    for seed in seeds(20):
+        rng = random.Random(seed)
+        width, height = rng.randint(7, 35), rng.randint(7, 35)
+        glyphs = rng.choice([".%", "..%%%%", "....%#", "...%%%%&#A"])
+        grid = level("/".join("".join(rng.choices(glyphs, k=width)) for _ in range(height)))
+        origin = rng.randrange(width), rng.randrange(height)
+        grid[origin] = gb.Floor()
+        with shown_on_failure(grid, origin):
+            assert_waves(grid, origin)
+
+
 def test_more_waves_than_16_bits_count():
     walls = np.ones((1, 70_000), np.uint8)
     walls[0, 0] = 0

@@ -1,13 +1,25 @@
-"""Shock waves: Dial's algorithm with free floor, and walls that cost one wave."""
+"""Shock waves, flooded on bitboards: each block of 8 × 8 cells is one word, and spreads a wave by shifting it.
+
+Bit 8 * x + y of a word is the cell in column x and row y of its block. So a row of a block is the same bit of each
+byte, and eight cells of the board go in or out in one step.
+"""
 
 import cython
+from cython.cimports.libc.string import memset
 
 if not cython.compiled:
-    from ..containers.memory import IntVector
+    from ..containers.memory import Arena, IntVector, take, take_bytes
     from ..domain.board import Board
-    from ..domain.cell_codes import DOOR, FLOOR, SOLID, is_wall
-    from ..interrupts import count_work
-    from .dial import Dial
+    from ..domain.cell_codes import DOOR, HARD_WALL, SOLID, WALL
+    from ..interrupts import InterruptCheck, count_work
+
+TOP_ROW = cython.declare(cython.ulonglong, 0x0101010101010101)
+
+# The cells that no wave has reached but one could, and the walls. Then the cells that this wave has come up to and
+# must still enter, and those that it has entered.
+WaveBlock = cython.struct(
+    unreached=cython.ulonglong, walls=cython.ulonglong, touched=cython.ulonglong, entered=cython.ulonglong
+)
 
 
 @cython.final
@@ -16,41 +28,208 @@ class WaveTable:
     """The wave that first reaches each cell of a board that nobody else edits."""
 
     board: Board
-    dial: Dial
+    arena: Arena
+    # The blocks lie in rows, inside a border of empty ones.
+    blocks: cython.pointer[WaveBlock]
+    columns: cython.int
+    rows: cython.int
+    # Each byte of the waves' numbers, lowest first, in an array of its own once some wave needs it.
+    digits: cython.p_uchar[4]
+    # The blocks that have touched cells, and those that have entered ones.
+    waiting: IntVector
+    changed: IntVector
+    interrupts: InterruptCheck
 
     def __init__(self, board: Board, origin: cython.int) -> None:
-        self.board, self.dial = board, Dial()
-        seeds: IntVector = IntVector()
+        self.board, self.arena, self.waiting, self.changed = board, Arena(), IntVector(), IntVector()
+        self.columns, self.rows = (board.width + 7) // 8 + 2, (board.height + 7) // 8 + 2
+        x, y = board.x_of(origin), board.y_of(origin)
+        first: cython.int = (y // 8 + 1) * self.columns + x // 8 + 1
+        bit: cython.ulonglong = cython.cast(cython.ulonglong, 1) << (8 * (x & 7) + (y & 7))
+        wave: cython.int = 1
         with cython.nogil:
-            for code in range(256):
-                if code != SOLID and code != DOOR:
-                    self.dial.allow(code, is_wall(code))
-            self.dial.lay_out(board, 1)
-            self.dial.unvisited[origin] = FLOOR
-            seeds.push(1)
-            seeds.push(origin)
-            self.dial.run(seeds)
+            self.read_board()
+            self.blocks[first].unreached |= bit
+            self.blocks[first].touched = bit
+            self.waiting.push(first)
+            while self.waiting.size:
+                self.spread()
+                self.record(wave)
+                self.fell_walls()
+                wave += 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def read_board(self) -> cython.int:
+        width, count = self.board.width, self.columns * self.rows
+        self.blocks = cython.cast(cython.pointer[WaveBlock], take(self.arena, count, cython.sizeof(WaveBlock)))
+        # No block is twice on either list, and a push writes one past the end.
+        self.waiting.reserve(count + 1)
+        self.changed.reserve(count + 1)
+        passable, walls = take_bytes(self.arena, width + 8), take_bytes(self.arena, width + 8)
+        for row in range(self.rows - 2):
+            count_work(cython.address(self.interrupts), width)
+            memset(passable, 0, width)
+            memset(walls, 0, width)
+            for y in range(8 * row, min(8 * row + 8, self.board.height)):
+                codes = self.board.codes + self.board.cell_at(0, y)
+                mark_row(codes, width, 1 << (y & 7), passable, walls)
+            for column in range(self.columns - 2):
+                block = self.blocks + (row + 1) * self.columns + column + 1
+                block.unreached, block.walls = word_at(passable + 8 * column), word_at(walls + 8 * column)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def spread(self) -> cython.int:
+        """Let the wave enter all that it touches, and run on over floor."""
+        while self.waiting.size:
+            count_work(cython.address(self.interrupts), 8)
+            index = self.waiting.pop()
+            block = self.blocks + index
+            floor: cython.ulonglong = block.unreached & ~block.walls
+            flooded: cython.ulonglong = 0
+            wider: cython.ulonglong = block.touched & floor
+            while wider != flooded:
+                flooded = dilated(wider) & floor
+                wider = dilated(flooded) & floor
+            entered: cython.ulonglong = (block.touched | dilated(flooded)) & block.unreached
+            self.changed.items[self.changed.size] = index
+            self.changed.size += not block.entered
+            block.unreached, block.entered, block.touched = block.unreached ^ entered, block.entered | entered, 0
+            self.touch_neighbours(index, flooded)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def fell_walls(self) -> cython.void:
+        """Start the next wave beside the walls that this one has entered."""
+        for place in range(self.changed.size):
+            index = self.changed.items[place]
+            felled: cython.ulonglong = self.blocks[index].entered & self.blocks[index].walls
+            self.blocks[index].entered = 0
+            self.touch(index, dilated(felled))
+            self.touch_neighbours(index, felled)
+        self.changed.size = 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def touch_neighbours(self, index: cython.int, cells: cython.ulonglong) -> cython.void:
+        self.touch(index - 1, cells << 56)
+        self.touch(index + 1, cells >> 56)
+        self.touch(index - self.columns, (cells & TOP_ROW) << 7)
+        self.touch(index + self.columns, cells >> 7 & TOP_ROW)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def touch(self, index: cython.int, cells: cython.ulonglong) -> cython.void:
+        block = self.blocks + index
+        cells &= block.unreached
+        self.waiting.items[self.waiting.size] = index
+        self.waiting.size += (cells != 0) & (block.touched == 0)
+        block.touched |= cells
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def record(self, wave: cython.int) -> cython.int:
+        """Write a wave's number into the cells that it has entered."""
+        count_work(cython.address(self.interrupts), 4 * self.changed.size)
+        for place in range(4):
+            digit: cython.ulonglong = wave >> 8 * place & 255
+            if digit and self.digits[place] == cython.NULL:
+                self.digits[place] = take_bytes(self.arena, 64 * cython.cast(cython.size_t, self.columns * self.rows))
+            digits = cython.cast(cython.p_ulonglong, self.digits[place])
+            for entry in range(self.changed.size if digit else 0):
+                index: cython.Py_ssize_t = self.changed.items[entry]
+                entered = self.blocks[index].entered
+                for y in range(8):
+                    digits[8 * index + y] |= (entered >> y & TOP_ROW) * digit
 
     def wave_at(self, cell: cython.int) -> int:
-        return wave_of(self.dial.distance_of(cell), self.board.codes[cell])
+        x, y = self.board.x_of(cell), self.board.y_of(cell)
+        wave: cython.int = 0
+        for place in range(4):
+            if self.digits[place] != cython.NULL:
+                wave |= (self.row_of(place, y)[x // 8 * 8] >> 8 * (x & 7) & 255) << 8 * place
+        return wave
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def row_of(self, place: cython.int, y: cython.int) -> cython.p_ulonglong:
+        """Return the first word of a row's digits. The rest follow at every eighth word."""
+        first: cython.Py_ssize_t = (y // 8 + 1) * self.columns + 1
+        return cython.cast(cython.p_ulonglong, self.digits[place]) + 8 * first + (y & 7)
 
     def write_waves(self, array: object) -> None:
         out: cython.int[:, ::1] = array
         width = self.board.width
+        arena: Arena = Arena()
+        digits = take_bytes(arena, width + 8)
         with cython.nogil:
             for y in range(self.board.height):
-                count_work(cython.address(self.dial.interrupts), width // 4)
-                first = self.board.cell_at(0, y)
-                codes, row = self.board.codes + first, cython.address(out[y, 0])
-                self.dial.write_distances(first, width, row)
-                for x in range(width):
-                    row[x] = wave_of(row[x], codes[x])
+                count_work(cython.address(self.interrupts), width // 4)
+                row = cython.address(out[y, 0])
+                for place in range(4):
+                    if self.digits[place] == cython.NULL:
+                        break
+                    words = self.row_of(place, y)
+                    for column in range(self.columns - 2):
+                        store_word(digits + 8 * column, words[8 * column])
+                    for x in range(width):
+                        row[x] = row[x] | digits[x] << 8 * place if place else digits[x]
 
 
 @cython.cfunc
 @cython.nogil
 @cython.inline
 @cython.exceptval(check=False)
-def wave_of(distance: cython.int, code: cython.int) -> cython.int:
-    """A wall is reached one wave before it is paid for."""
-    return distance - (is_wall(code) & (distance > 0))
+def mark_row(
+    codes: cython.p_uchar, width: cython.int, bit: cython.uchar, passable: cython.p_uchar, walls: cython.p_uchar
+) -> cython.void:
+    # As bytes in local variables, these let the compiler use vector instructions.
+    solid: cython.uchar = SOLID
+    door: cython.uchar = DOOR
+    wall: cython.uchar = WALL
+    hard_wall: cython.uchar = HARD_WALL
+    for x in range(width):
+        code: cython.uchar = codes[x]
+        passable[x] |= bit if (code != solid) & (code != door) else 0
+        walls[x] |= bit if (code == wall) | (code == hard_wall) else 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def dilated(cells: cython.ulonglong) -> cython.ulonglong:
+    """Return some cells together with their neighbours in the same block."""
+    return cells | cells << 8 | cells >> 8 | (cells & ~TOP_ROW) >> 1 | (cells << 1 & ~TOP_ROW)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def word_at(eight: cython.p_uchar) -> cython.ulonglong:
+    """Return eight bytes as a word, the first as its lowest, whatever the machine's byte order."""
+    word: cython.ulonglong = 0
+    for place in range(8):
+        word |= cython.cast(cython.ulonglong, eight[place]) << 8 * place
+    return word
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def store_word(eight: cython.p_uchar, word: cython.ulonglong) -> cython.void:
+    for place in range(8):
+        eight[place] = word >> 8 * place
