@@ -1,6 +1,12 @@
 """The grounds of the grid searches for routes and waves."""
 
 import math
+from dataclasses import replace
+from itertools import product
+
+from levels import MECHANICS, MIXES, Case, random_case
+
+import gridbreach as gb
 
 from .shared import (
     CORNERS,
@@ -11,6 +17,46 @@ from .shared import (
     waves,
 )
 
+# The yard is long enough that a search across it always stops to check, on a map large enough to be checked.
+YARD, MAP_SIZE = (130, 9), (145, 60)
+
+
+def across_a_yard(seed, mix, **options):
+    """Return two small levels at the ends of a yard, with the start in the left one and the goals in the right."""
+    (length, depth), (width, height) = YARD, MAP_SIZE
+    left, right = (random_case(2 * seed + side, mix, **options) for side in range(2))
+    first = left.grid.width
+    grid = gb.Grid.from_costs(
+        [[first <= x < first + length and y < depth for x in range(width)] for y in range(height)]
+    )
+    for part, shift, left_out in ((left.grid, 0, gb.Goal), (right.grid, first + length, gb.Start)):
+        for x, y in product(range(part.width), range(part.height)):
+            grid[x + shift, y] = gb.Floor() if isinstance(part[x, y], left_out) else part[x, y]
+        for (x, y), (u, v), cost, forced, needs in part.links:
+            grid.link((x + shift, y), (u + shift, v), cost=cost, both=False, forced=forced, needs=needs)
+        for (x, y), (u, v), needs in part.fences:
+            grid.fence((x + shift, y), (u + shift, v), both=False, needs=needs)
+    grid.flags = right.grid.flags
+    return Case(seed, grid, left.mover)
+
+
+def yards(seed):
+    mixes = [*MIXES, *MECHANICS]
+    return across_a_yard(seed, mixes[seed % len(mixes)], diagonal=seed % 3 == 0, most_things=3)
+
+
+def cut_yards(seed):
+    _, grid, mover = yards(seed)
+    for y in range(YARD[1]):
+        grid[100, y] = gb.Solid()
+    grid[100, 4] = [gb.Solid(), gb.Wall(), gb.Door("a"), gb.Ledge("left"), gb.Ledge("right")][seed % 5]
+    return Case(seed, grid, replace(mover, picks_up=False))
+
+
+def routes_twice(grid, mover):
+    return routes(grid, mover), routes(grid, mover)
+
+
 GROUNDS = {
     "label_astar": (
         scattered("......#~:,>", "%%&`A5", breaks=[0, 2], keys=[["a"]], diagonal=[False, True], corners=CORNERS),
@@ -20,6 +66,8 @@ GROUNDS = {
     "two_stack_astar": (scattered("....##A", keys=[["a"], []]), [routes]),
     "two_stack_breaks": (scattered("...##", "%%%%&A", breaks=[1, 2, math.inf], keys=[["a"]]), [routes]),
     "jump_point_search": (scattered("...#", diagonal=[True], corners=CORNERS, diagonal_cost=[1, 1.5, 2]), [routes]),
+    "enclosure_search": (yards, [routes]),
+    "component_labels": (cut_yards, [routes_twice]),
     "dial_waves": (scattered("..%%#>A~&a"), [waves]),
     "relaxed_replay": (games, [routes]),
 }

@@ -1,1 +1,5 @@
 # More files of the core, for routes.
+include "grid_search/passability.py"
+include "grid_search/enclosure.py"
+include "grid_search/component_labels.py"
+include "grid_search/unreachable.py"

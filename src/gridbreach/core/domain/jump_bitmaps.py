@@ -3,9 +3,10 @@
 import cython
 
 if not cython.compiled:
-    from ..containers.memory import Arena, take_words
+    from ..containers.memory import Arena, take_bytes, take_words
     from ..interrupts import InterruptCheck, count_work
     from .cell_codes import is_ground
+    from .geometry import DX, DY
 
 # Multiplying this de Bruijn number by a single bit leaves a pattern in the top six bits that names the bit.
 DE_BRUIJN = cython.declare(cython.ulonglong, 0x03F79D71B4CB0A89)
@@ -37,6 +38,8 @@ class JumpBitmaps:
     rows: cython.int
     cuts: cython.int
     words: cython.p_ulonglong[4]
+    # Per cell, a bit for each heading in which its neighbour is floor.
+    neighbours: cython.p_uchar
 
     @cython.cfunc
     def fill(self, codes: cython.p_uchar, columns: cython.int, rows: cython.int, cuts: cython.bint) -> cython.int:
@@ -44,14 +47,25 @@ class JumpBitmaps:
         count: cython.int = columns * rows // 64 + 1
         for heading in range(4):
             self.words[heading] = take_words(self.arena, 2 * count + 8) + 4
+        self.neighbours = take_bytes(self.arena, columns * rows)
+        scratch: Arena = Arena()
+        floors = take_bytes(scratch, columns * rows)
         interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
         for y in range(1, rows - 1):
             count_work(cython.address(interrupts), columns)
             for x in range(1, columns - 1):
                 floor: cython.ulonglong = is_ground(codes[y * columns + x])
+                floors[y * columns + x] = floor
                 for heading in range(4):
                     bit = self.bit_of(x, y, heading)
                     self.words[heading][2 * (bit >> 6) + 1] |= floor << (bit & 63)
+        for y in range(1, rows - 1):
+            count_work(cython.address(interrupts), columns // 4)
+            row = self.neighbours + y * columns
+            for heading in range(8):
+                beside = floors + (y + DY[heading]) * columns + DX[heading]
+                for x in range(1, columns - 1):
+                    row[x] |= beside[x] << heading
         for heading in range(4):
             for word in range(count):
                 self.mark_stops(heading, word)
@@ -90,6 +104,8 @@ class JumpBitmaps:
     @cython.exceptval(check=False)
     def flip(self, x: cython.int, y: cython.int) -> cython.void:
         """Turn floor into an obstacle, or back, in constant time."""
+        for heading in range(8):
+            self.neighbours[(y - DY[heading]) * self.columns + x - DX[heading]] ^= 1 << heading
         for heading in range(4):
             bit = self.bit_of(x, y, heading)
             self.words[heading][2 * (bit >> 6) + 1] ^= cython.cast(cython.ulonglong, 1) << (bit & 63)

@@ -2,43 +2,91 @@
 
 Of the many equally cheap orders of the same moves, only "diagonals first" is followed, so a run needs a node
 only where an obstacle beside it ends. Straight runs are scanned 64 cells at a time on the board's `JumpBitmaps`
-(Harabor and Grastien, "Improving Jump Point Search", 2014).
+(Harabor and Grastien, "Improving Jump Point Search", 2014). Where a run ends at a bend with one way on,
+the next run follows at once, so a winding corridor costs the queue nothing.
 """
 
 import cython
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
+from cython.cimports.libc.string import memset
 
 if not cython.compiled:
-    from ..containers.bucket_queue import BucketQueue
     from ..containers.memory import IntVector, grown, renewed
     from ..domain.board import Board
-    from ..domain.geometry import DX, DY, NO_HEADING, octile
+    from ..domain.geometry import DX, DY, NO_HEADING, octile, side_of
     from ..domain.jump_bitmaps import JumpBitmaps, lowest_bit, run_length
-    from ..domain.moves import COST_TOLERANCE, KIND_OF, OPEN, MoveRules
+    from ..domain.moves import COST_TOLERANCE, MoveRules
     from ..interrupts import InterruptCheck, count_work
+    from .unreachable import UnreachableCheck
 
 
+# `onward` has a bit for each heading in which to go on. `below` is the next node in the same bucket.
 JumpNode = cython.struct(
-    cost=cython.double, total=cython.double, cell=cython.int, parent=cython.int, heading=cython.int
+    cost=cython.double, total=cython.double, cell=cython.int, parent=cython.int, onward=cython.int, below=cython.int
 )
+# How far a diagonal's estimated total may rise before the rest of it is put off.
+DEFERRAL_MARGIN = cython.declare(cython.double, 4)
+# A corridor is followed round this many bends before it waits its turn.
+MOST_BENDS = cython.declare(cython.int, 16)
+# Room for the nodes of a node's four straight runs, and of the first eight steps along each of its diagonals.
+SPARE_NODES = cython.declare(cython.int, (8 + 4 * 2 * 8) * (1 + MOST_BENDS))
+# The work of expanding a node, and of eight steps along a diagonal, in cells of the fastest kernel.
+NODE_WORK = cython.declare(cython.int, 12)
+DIAGONAL_WORK = cython.declare(cython.int, 96)
+
+
+@cython.cfunc
+def onward_headings(corners: cython.int, arrival: cython.int, floor: cython.int) -> cython.int:
+    """Return, as bits, the moves from a cell to which no way round it is as cheap. `floor` has its open neighbours."""
+    allowed: cython.int = floor & 15
+    for heading in range(4, 8):
+        open_sides: cython.int = (floor >> side_of(heading, 0) & 1) + (floor >> side_of(heading, 1) & 1)
+        allowed |= floor & (open_sides >= 2 - corners) << heading
+    if arrival == NO_HEADING:
+        return allowed
+    ahead: cython.int = arrival & 3
+    right: cython.int = (arrival + 1) & 3
+    back: cython.int = ahead ^ 2
+    left: cython.int = right ^ 2
+    closed: cython.int = ~floor
+    if arrival >= 4:
+        forced: cython.int = (closed >> back & 1) << (4 + right) | (closed >> left & 1) << (4 + left)
+        return allowed & (1 << arrival | 1 << ahead | 1 << right | forced)
+    if corners:
+        return allowed & (1 << ahead | (closed >> right & 1) << (4 + ahead) | (closed >> left & 1) << (4 + left))
+    opens_right: cython.int = (closed >> (4 + right) & 1) * (1 << right | 16 << ahead)
+    opens_left: cython.int = (closed >> (4 + back) & 1) * (1 << left | 16 << left)
+    return allowed & (1 << ahead | opens_right | opens_left)
+
+
+# The same as a table, by corners, arrival and neighbours.
+ONWARD_HEADINGS = cython.declare(cython.uchar[6912])
+for _entry in range(6912):
+    ONWARD_HEADINGS[_entry] = onward_headings(_entry // (9 * 256), _entry // 256 % 9, _entry & 255)
 
 
 @cython.final
 @cython.cclass
 class JumpNodes:
-    """The open and closed nodes. Each is one straight or diagonal run from its parent."""
+    """The open and closed nodes. Each is one straight or diagonal run from its parent.
+
+    The open ones wait in a ring of buckets, each half a step of the estimated total wide. Unlike a `BucketQueue` it
+    never grows, so adding a node cannot fail, and the search's inner loops stay small.
+    """
 
     nodes: cython.pointer[JumpNode]
     count: cython.int
     capacity: cython.int
-    # Per cell, the cheapest arrival so far. Node 0 means none.
+    # Per cell, the cheapest arrival so far. Node 0 means none, and is dearer than any.
     best: cython.p_int
     cells: cython.int
-    queue: BucketQueue
-
-    def __cinit__(self) -> None:
-        self.queue = BucketQueue()
+    # The top node of each bucket. The buckets are numbered from that of `least_total`.
+    tops: cython.int[64]
+    bucket: cython.longlong
+    least_total: cython.double
+    # A bit for each bucket that has a node, from the current one on.
+    occupied: cython.ulonglong
 
     def __dealloc__(self) -> None:
         free(self.nodes)
@@ -47,11 +95,23 @@ class JumpNodes:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def begin(self, cells: cython.int, least_total: cython.double, bucket_width: cython.double) -> cython.int:
+    def begin(self, cells: cython.int, least_total: cython.double) -> cython.int:
         self.clear()
         if self.cells < cells:
             self.best = cython.cast(cython.p_int, renewed(self.best, cython.address(self.cells), cells, 4))
-        self.queue.begin(least_total, bucket_width)
+        self.make_room()
+        memset(self.tops, 0, cython.sizeof(self.tops))
+        self.nodes[0].cost, self.least_total, self.bucket, self.occupied = INFINITY, least_total, 0, 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def make_room(self) -> cython.int:
+        while self.capacity - self.count < SPARE_NODES:
+            self.nodes = cython.cast(
+                cython.pointer[JumpNode], grown(self.nodes, cython.address(self.capacity), cython.sizeof(JumpNode))
+            )
 
     @cython.cfunc
     @cython.nogil
@@ -66,35 +126,60 @@ class JumpNodes:
     @cython.inline
     @cython.exceptval(check=False)
     def improves(self, cell: cython.int, cost: cython.double) -> cython.bint:
-        return not self.best[cell] or cost < self.nodes[self.best[cell]].cost * (1 - COST_TOLERANCE)
+        return cost < self.nodes[self.best[cell]].cost * (1 - COST_TOLERANCE)
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
-    @cython.exceptval(-1)
-    def put(
-        self, parent: cython.int, cell: cython.int, cost: cython.double, total: cython.double, heading: cython.int
+    @cython.exceptval(check=False)
+    def add(
+        self, parent: cython.int, cell: cython.int, cost: cython.double, total: cython.double, onward: cython.int
     ) -> cython.int:
-        if self.count >= self.capacity:
-            self.nodes = cython.cast(
-                cython.pointer[JumpNode], grown(self.nodes, cython.address(self.capacity), cython.sizeof(JumpNode))
-            )
-        arrival = self.nodes + self.count
-        arrival.cost, arrival.total, arrival.cell, arrival.parent, arrival.heading = cost, total, cell, parent, heading
-        self.best[cell] = self.count
-        self.count += 1
-        self.queue.put(self.best[cell], total)
+        """Make a cell's best node, and return it."""
+        index = self.count
+        node = self.nodes + index
+        node.cost, node.total, node.cell, node.parent, node.onward = cost, total, cell, parent, onward
+        self.best[cell], self.count = index, index + 1
+        return index
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def buckets_ahead(self, total: cython.double) -> cython.longlong:
+        return cython.cast(cython.longlong, 2 * (total - self.least_total)) - self.bucket
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def put(self, index: cython.int, total: cython.double) -> cython.void:
+        """Queue a node. One that lies beyond the ring goes into its last bucket, and is put again from there."""
+        ahead: cython.int = min(max(self.buckets_ahead(total), 0), 63)
+        slot: cython.int = (self.bucket + ahead) & 63
+        self.nodes[index].below, self.tops[slot] = self.tops[slot], index
+        self.occupied |= cython.cast(cython.ulonglong, 1) << ahead
 
     @cython.cfunc
     @cython.nogil
     @cython.inline
     @cython.exceptval(check=False)
     def take(self, ceiling: cython.double) -> cython.int:
-        """Return an arrival that is its cell's best and whose total is under the ceiling, or 0 if none is left."""
-        index = self.queue.take(ceiling)
-        while index and (self.nodes[index].total >= ceiling or self.best[self.nodes[index].cell] != index):
-            index = self.queue.take(ceiling)
-        return index
+        """Return a node that is its cell's best and whose total is under the ceiling, or 0 if none is left."""
+        while self.occupied:
+            empty = lowest_bit(self.occupied)
+            self.bucket += empty
+            if self.bucket > 2 * (ceiling - self.least_total):
+                break
+            index = self.tops[self.bucket & 63]
+            node = self.nodes + index
+            self.tops[self.bucket & 63] = node.below
+            self.occupied = self.occupied >> empty ^ cython.cast(cython.ulonglong, node.below == 0)
+            if node.total < ceiling and self.best[node.cell] == index:
+                if self.buckets_ahead(node.total) <= 0:
+                    return index
+                self.put(index, node.total)
+        return 0
 
     @cython.cfunc
     @cython.nogil
@@ -102,7 +187,7 @@ class JumpNodes:
     def trace(self, board: Board, index: cython.int, path: IntVector) -> cython.int:
         """Write the cells that lead to an arrival, and return how many of its moves are diagonal.
 
-        PoiDistances an arrival and its parent, the diagonal moves come first.
+        Between an arrival and its parent, the diagonal moves come first.
         """
         diagonals: cython.int = 0
         path.size = 0
@@ -122,10 +207,6 @@ class JumpNodes:
         return diagonals
 
 
-# How far a diagonal's estimated total may rise before the rest of it is put off.
-DEFERRAL_MARGIN = cython.declare(cython.double, 4)
-
-
 @cython.final
 @cython.cclass
 class JumpPointSearch:
@@ -133,9 +214,11 @@ class JumpPointSearch:
 
     found: JumpNodes
     bitmaps: JumpBitmaps
-    codes: cython.p_uchar
-    offsets: cython.p_int
-    corners: cython.int
+    neighbours: cython.p_uchar
+    onward: cython.p_uchar
+    offsets: cython.int[8]
+    reciprocal: cython.ulonglong
+    shift: cython.int
     diagonal_cost: cython.double
     goal: cython.int
     goal_x: cython.int
@@ -143,11 +226,11 @@ class JumpPointSearch:
     goal_bits: cython.int[4]
     # Only routes cheaper than this are still of interest.
     ceiling: cython.double
-    defer_past: cython.double
     interrupts: InterruptCheck
+    unreachable: UnreachableCheck
 
-    def __cinit__(self) -> None:
-        self.found = JumpNodes()
+    def __init__(self, unreachable: UnreachableCheck) -> None:
+        self.found, self.unreachable = JumpNodes(), unreachable
 
     @cython.cfunc
     @cython.nogil
@@ -156,7 +239,8 @@ class JumpPointSearch:
         self, rules: MoveRules, start: cython.int, goal: cython.int, max_steps: cython.double, path: IntVector
     ) -> cython.double:
         """Write a cheapest path and return its cost, or infinity if there is none. `bitmaps` must be set."""
-        self.codes, self.offsets, self.corners = rules.board.codes, rules.board.offsets, rules.corners
+        self.neighbours, self.onward = self.bitmaps.neighbours, ONWARD_HEADINGS + 9 * 256 * rules.corners
+        self.offsets, self.reciprocal, self.shift = rules.board.offsets, rules.board.reciprocal, rules.board.shift
         self.goal, self.goal_x, self.goal_y = goal, rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
         for heading in range(4):
             self.goal_bits[heading] = self.bitmaps.bit_of(self.goal_x, self.goal_y, heading)
@@ -164,17 +248,28 @@ class JumpPointSearch:
         self.diagonal_cost = rules.diagonal_cost if rules.diagonal_cost > 1 else 1 + 0.5 / rules.board.size
         self.ceiling = max_steps + 0.5
         x, y = rules.board.x_of(start) + 1, rules.board.y_of(start) + 1
-        self.found.begin(rules.board.size, self.bound(x, y), 0.5)
+        self.found.begin(rules.board.size, self.bound(x, y))
         self.offer(0, start, x, y, 0, NO_HEADING)
         index = self.found.take(self.ceiling)
         while index:
-            count_work(cython.address(self.interrupts), 8)
             self.expand(index)
+            if self.is_stopped_after(NODE_WORK):
+                return INFINITY
             index = self.found.take(self.ceiling)
         if not self.found.best[goal]:
             return INFINITY
         diagonals = self.found.trace(rules.board, self.found.best[goal], path)
         return path.size - 1 - diagonals + diagonals * rules.diagonal_cost
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def is_stopped_after(self, work: cython.int) -> cython.bint:
+        """Count work and make room for more, and tell whether the goal has proved out of reach."""
+        self.found.make_room()
+        count_work(cython.address(self.interrupts), work)
+        return self.unreachable.stops_after(work) or self.unreachable.is_cut_off
 
     @cython.cfunc
     @cython.nogil
@@ -186,7 +281,93 @@ class JumpPointSearch:
     @cython.cfunc
     @cython.nogil
     @cython.inline
+    @cython.exceptval(check=False)
+    def onward_from(self, cell: cython.int, arrival: cython.int) -> cython.int:
+        return self.onward[256 * arrival + self.neighbours[cell]]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def jump(self, x: cython.int, y: cython.int, heading: cython.int) -> cython.int:
+        """Return the steps to the goal or the jump point that lies straight ahead. If none does, it is not positive."""
+        bit = self.bitmaps.bit_of(x, y, heading)
+        length = run_length(self.bitmaps.words[heading], bit)
+        if cython.cast(cython.uint, self.goal_bits[heading] - bit) <= cython.cast(cython.uint, abs(length)):
+            return self.goal_bits[heading] - bit
+        return length
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def land(
+        self,
+        parent: cython.int,
+        cell: cython.int,
+        x: cython.int,
+        y: cython.int,
+        cost: cython.double,
+        heading: cython.int,
+        length: cython.int,
+    ) -> cython.void:
+        """Offer the end of a jump, unless it is a dead end."""
+        if length > 0:
+            cell, x, y = cell + length * self.offsets[heading], x + length * DX[heading], y + length * DY[heading]
+            self.offer(parent, cell, x, y, cost + length, heading)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
     @cython.exceptval(-1)
+    def expand(self, index: cython.int) -> cython.int:
+        node = self.found.nodes[index]
+        y: cython.int = cython.cast(cython.uint, node.cell) * self.reciprocal >> self.shift
+        x: cython.int = node.cell - y * self.bitmaps.columns
+        straight: cython.int = node.onward & 15
+        while straight:
+            heading = lowest_bit(straight)
+            self.land(index, node.cell, x, y, node.cost, heading, self.jump(x, y, heading))
+            straight &= straight - 1
+        diagonals: cython.int = node.onward >> 4
+        while diagonals:
+            self.run_diagonally(index, x, y, lowest_bit(diagonals))
+            diagonals &= diagonals - 1
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def run_diagonally(self, parent: cython.int, x: cython.int, y: cython.int, first: cython.int) -> cython.int:
+        """Follow the diagonal between `first` and the next heading, with a straight run from each of its cells."""
+        second: cython.int = (first + 1) & 3
+        heading: cython.int = 4 + first
+        cell, cost = self.found.nodes[parent].cell, self.found.nodes[parent].cost
+        natural: cython.int = 1 << heading | 1 << first | 1 << second
+        onward: cython.int = natural
+        steps: cython.int = 0
+        while onward >> heading & 1:
+            cell, x, y, steps = cell + self.offsets[heading], x + DX[heading], y + DY[heading], steps + 1
+            reached, onward = cost + steps * self.diagonal_cost, self.onward_from(cell, heading)
+            if cell == self.goal or onward & ~natural or (steps & 7 == 0 and self.defers(parent, x, y, reached)):
+                self.offer(parent, cell, x, y, reached, heading)
+                break
+            # Both scans come first, so that neither waits on a mispredicted branch of the other.
+            length, other_length = self.jump(x, y, first), self.jump(x, y, second)
+            self.land(parent, cell, x, y, reached, first, length)
+            self.land(parent, cell, x, y, reached, second, other_length)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def defers(self, parent: cython.int, x: cython.int, y: cython.int, cost: cython.double) -> cython.bint:
+        """Tell whether a long diagonal leads so far from the goal that it must wait its turn, which may never come."""
+        is_stopped = self.is_stopped_after(DIAGONAL_WORK)
+        return is_stopped or cost + self.bound(x, y) > self.found.nodes[parent].total + DEFERRAL_MARGIN
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
     def offer(
         self,
         parent: cython.int,
@@ -195,116 +376,31 @@ class JumpPointSearch:
         y: cython.int,
         cost: cython.double,
         heading: cython.int,
-    ) -> cython.int:
-        total = cost + self.bound(x, y)
-        if total < self.ceiling and self.found.improves(cell, cost):
-            self.found.put(parent, cell, cost, total, heading)
+    ) -> cython.void:
+        """Queue an arrival that is its cell's best so far, or else the end of the corridor that it lies in."""
+        bends: cython.int = 0
+        while self.found.improves(cell, cost):
+            total, onward = cost + self.bound(x, y), self.onward_from(cell, heading)
+            if total >= self.ceiling:
+                break
+            parent = self.found.add(parent, cell, cost, total, onward)
             if cell == self.goal:
                 self.ceiling = cost * (1 - COST_TOLERANCE)
+                break
+            if not is_one_straight(onward) or bends == MOST_BENDS:
+                self.found.put(parent, total)
+                break
+            heading, bends = lowest_bit(onward), bends + 1
+            length = self.jump(x, y, heading)
+            if length <= 0:
+                break
+            cell, x, y = cell + length * self.offsets[heading], x + length * DX[heading], y + length * DY[heading]
+            cost += length
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_open(self, cell: cython.int, heading: cython.int) -> cython.int:
-        return KIND_OF[self.codes[cell + self.offsets[heading]]] == OPEN
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def run(
-        self,
-        parent: cython.int,
-        cell: cython.int,
-        x: cython.int,
-        y: cython.int,
-        cost: cython.double,
-        heading: cython.int,
-        bit: cython.int,
-    ) -> cython.int:
-        """Offer the goal or the jump point that lies straight ahead, if one does."""
-        length = run_length(self.bitmaps.words[heading], bit)
-        if cython.cast(cython.uint, self.goal_bits[heading] - bit) <= cython.cast(cython.uint, abs(length)):
-            length = self.goal_bits[heading] - bit
-        if length > 0:
-            cell, x, y = (cell + length * self.offsets[heading], x + length * DX[heading], y + length * DY[heading])
-            self.offer(parent, cell, x, y, cost + length, heading)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def run_diagonally(
-        self, parent: cython.int, cell: cython.int, x: cython.int, y: cython.int, cost: cython.double, first: cython.int
-    ) -> cython.int:
-        """Follow the diagonal between `first` and the next heading, with a straight run from each of its cells."""
-        second: cython.int = (first + 1) & 3
-        heading: cython.int = 4 + first
-        dx, dy = DX[heading], DY[heading]
-        bit, other_bit = self.bitmaps.bit_of(x, y, first), self.bitmaps.bit_of(x, y, second)
-        stride = self.bitmaps.bit_of(x + dx, y + dy, first) - bit
-        other_stride = self.bitmaps.bit_of(x + dx, y + dy, second) - other_bit
-        steps: cython.int = 0
-        while self.is_open(cell, heading) & (
-            self.is_open(cell, first) + self.is_open(cell, second) >= 2 - self.corners
-        ):
-            cell, x, y, steps = cell + self.offsets[heading], x + dx, y + dy, steps + 1
-            bit, other_bit = bit + stride, other_bit + other_stride
-            reached = cost + steps * self.diagonal_cost
-            passed_corner: cython.bint = self.corners and not self.is_open(cell, first ^ 2) & self.is_open(
-                cell, second ^ 2
-            )
-            # A long diagonal that leads away from the goal waits its turn, which may never come.
-            if cell == self.goal or passed_corner or (steps & 7 == 0 and reached + self.bound(x, y) > self.defer_past):
-                return self.offer(parent, cell, x, y, reached, heading)
-            self.run(parent, cell, x, y, reached, first, bit)
-            self.run(parent, cell, x, y, reached, second, other_bit)
-            if steps & 63 == 0:
-                count_work(cython.address(self.interrupts), 256)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def headings_from(self, cell: cython.int, arrival: cython.int) -> cython.int:
-        """Return, as bits, the headings in which no way round this cell is as cheap."""
-        if arrival == NO_HEADING:
-            return 255
-        ahead: cython.int = arrival & 3
-        right: cython.int = (arrival + 1) & 3
-        left: cython.int = right ^ 2
-        if arrival >= 4:
-            behind_right: cython.int = not self.is_open(cell, ahead ^ 2)
-            behind_left: cython.int = not self.is_open(cell, left)
-            return 1 << arrival | 1 << ahead | 1 << right | behind_right << (4 + right) | behind_left << (4 + left)
-        if self.corners:
-            return (
-                1 << ahead
-                | (1 - self.is_open(cell, right)) << (4 + ahead)
-                | (1 - self.is_open(cell, left)) << (4 + left)
-            )
-        behind = cell - self.offsets[ahead]
-        opens_right: cython.int = self.is_open(cell, right) > self.is_open(behind, right)
-        opens_left: cython.int = self.is_open(cell, left) > self.is_open(behind, left)
-        return 1 << ahead | opens_right * (1 << right | 16 << ahead) | opens_left * (1 << left | 16 << left)
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def expand(self, index: cython.int) -> cython.int:
-        arrival = self.found.nodes[index]
-        x: cython.int = cython.cast(cython.uint, arrival.cell) % cython.cast(cython.uint, self.bitmaps.columns)
-        y: cython.int = cython.cast(cython.uint, arrival.cell) // cython.cast(cython.uint, self.bitmaps.columns)
-        self.defer_past = arrival.total + DEFERRAL_MARGIN
-        headings: cython.int = self.headings_from(arrival.cell, arrival.heading)
-        straight: cython.int = headings & 15
-        while straight:
-            heading = lowest_bit(straight)
-            straight &= straight - 1
-            self.run(index, arrival.cell, x, y, arrival.cost, heading, self.bitmaps.bit_of(x, y, heading))
-        headings >>= 4
-        while headings:
-            self.run_diagonally(index, arrival.cell, x, y, arrival.cost, lowest_bit(headings))
-            headings &= headings - 1
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def is_one_straight(headings: cython.int) -> cython.bint:
+    return (headings & (headings - 1) == 0) & (headings & 15 != 0)

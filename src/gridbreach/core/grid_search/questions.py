@@ -19,13 +19,14 @@ if not cython.compiled:
     from ..rules.transitions import Rulebook, restarted
     from .relaxed_replay import replayed_path
     from .router import borrow_router, return_router
+    from .unreachable import EARLY_LOOK
 
 
 @cython.ccall
 def cheapest_path(rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[CellPath]:
     """Return the cheapest path to any goal, with the fewest breaks among those; or none."""
     router = borrow_router()
-    paths = [router.found_path()] if router.cheapest(rules, start, goals, max_cost) else []
+    paths = [router.found_path()] if router.checked_cheapest(rules, start, goals, max_cost, EARLY_LOOK) else []
     return_router(router, rules)
     return paths
 
@@ -77,7 +78,7 @@ def intact_path(rules: MoveRules, start: cython.int, goals: list[int], max_cost:
     router = borrow_router()
     router.begin(rules, rules.breaks, start, goals, max_cost)
     router.search.intact, router.search.layered = True, False
-    paths = [router.found_path()] if router.next_arrival(INFINITY) else []
+    paths = [router.found_path()] if router.next_checked_arrival(start, goals) else []
     return_router(router, rules)
     return paths
 
@@ -93,7 +94,7 @@ def tradeoff_paths(
     if paths and paths[0].breaks:
         router = borrow_router()
         router.begin(rules, paths[0].breaks - 1, start, goals, max_cost)
-        while router.search.budget >= 0 and router.next_arrival(INFINITY):
+        while router.search.budget >= 0 and router.next_checked_arrival(start, goals):
             if router.cost <= paths[len(paths) - 1].cost * (1 + router.search.tolerance):
                 paths.pop()
             paths.append(router.found_path())

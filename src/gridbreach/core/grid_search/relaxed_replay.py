@@ -15,6 +15,7 @@ if not cython.compiled:
     from ..rules.tile_table import WiringTable, first_not_below, place_of
     from ..rules.transitions import Rulebook, restarted
     from .router import borrow_router, return_router
+    from .unreachable import FIRST_LOOK
 
 
 @cython.cfunc
@@ -63,11 +64,16 @@ def replayed_path(
     near: cython.double = 16 + 2 * rules.board.manhattan(start, goals[0])
     router = borrow_router()
     ceiling = least_by_link(rules, wiring, start, goals, near)
-    is_found = router.cheapest(relaxed, start, goals, min(max_cost, ceiling))
-    if not is_found and ceiling < max_cost and ceiling >= near * rules.board.cheapest:
+    # The check heeds links and fences, so if it stops the relaxed search there is no route at all.
+    router.unreachable.watch(rules, rules.breaks, start, goals, FIRST_LOOK)
+    is_found = router.search_cheapest(relaxed, start, goals, min(max_cost, ceiling))
+    may_look_farther: cython.bint = not router.unreachable.is_cut_off and near * rules.board.cheapest <= ceiling
+    if not is_found and may_look_farther and ceiling < max_cost:
         ceiling = least_by_link(rules, wiring, start, goals, INFINITY)
-        is_found = router.cheapest(relaxed, start, goals, min(max_cost, ceiling))
+        is_found = router.search_cheapest(relaxed, start, goals, min(max_cost, ceiling))
     is_out_of_reach: cython.bint = not is_found and (ceiling == INFINITY or ceiling > max_cost * (1 + 1e-9))
+    is_out_of_reach |= router.unreachable.is_cut_off
+    router.unreachable.finish(is_out_of_reach and max_cost == INFINITY)
     paths: list[RawPath] | None = [] if is_out_of_reach else None
     # At the same cost, a route by a link might break fewer walls.
     if is_found and (router.cost < ceiling or not router.breaks):

@@ -22,6 +22,7 @@ if not cython.compiled:
     from .label_astar import LabelAStar
     from .two_stack_astar import TwoStackAStar
     from .two_stack_breaks import MOST_MARKED, TwoStackBreaks
+    from .unreachable import EARLY_LOOK, FIRST_LOOK, UnreachableCheck
 
 # Past this budget it pays to try first with no budget at all, which needs only one label per cell.
 AMPLE = cython.declare(cython.int, 16)
@@ -31,6 +32,9 @@ DIAL_SHARE = cython.declare(cython.double, 1.0 / 64)
 MOST_KEPT_BYTES = cython.declare(cython.double, 96e6)
 # One that has served a board of more cells than this is kept only as long as that board is.
 SMALL_BOARD = cython.declare(cython.int, 1 << 14)
+# The work of making a label, and of queueing a cell in a bucket, in cells of the fastest kernel.
+LABEL_WORK = cython.declare(cython.int, 16)
+BUCKET_WORK = cython.declare(cython.int, 8)
 
 
 @cython.final
@@ -43,6 +47,7 @@ class Router:
     search: LabelAStar
     jumps: JumpPointSearch
     bucket_astar: BucketAStar
+    unreachable: UnreachableCheck
     path: IntVector
     rests: IntVector
     cost: cython.double
@@ -53,16 +58,30 @@ class Router:
     largest_board: Any
 
     def __cinit__(self) -> None:
-        self.two_stacks, self.two_stack_breaks, self.search = TwoStackAStar(), TwoStackBreaks(), LabelAStar()
-        self.jumps, self.bucket_astar, self.path, self.rests = (
-            JumpPointSearch(),
-            BucketAStar(),
-            IntVector(),
-            IntVector(),
-        )
+        self.unreachable = UnreachableCheck()
+        self.two_stacks, self.two_stack_breaks = TwoStackAStar(self.unreachable), TwoStackBreaks(self.unreachable)
+        self.search, self.jumps, self.bucket_astar = LabelAStar(), JumpPointSearch(self.unreachable), BucketAStar()
+        self.path, self.rests = IntVector(), IntVector()
 
     @cython.cfunc
     def cheapest(self, rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.bint:
+        return self.checked_cheapest(rules, start, goals, max_cost, FIRST_LOOK)
+
+    @cython.cfunc
+    @cython.inline
+    def checked_cheapest(
+        self, rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double, first_look: cython.int
+    ) -> cython.bint:
+        self.unreachable.watch(rules, rules.breaks, start, goals, first_look)
+        is_found = self.search_cheapest(rules, start, goals, max_cost)
+        self.unreachable.finish(not is_found and max_cost == INFINITY)
+        return is_found
+
+    @cython.cfunc
+    def search_cheapest(
+        self, rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double
+    ) -> cython.bint:
+        """The same, for a caller that has set `unreachable` to watch."""
         if AMPLE < rules.breaks < ENDLESS:
             if not self.within(rules, ENDLESS, start, goals, max_cost):
                 return False
@@ -105,8 +124,9 @@ class Router:
             self.begin(rules, budget, start, goals, max_cost)
             if self.next_arrival(expansion_limit):
                 return True
-            if self.search.count <= expansion_limit:
+            if self.search.count <= expansion_limit or self.unreachable.is_cut_off:
                 return False
+        self.unreachable.work += rules.board.size
         return self.by_distance_field(rules, budget, start, goals) and self.cost <= max_cost
 
     @cython.cfunc
@@ -134,12 +154,17 @@ class Router:
         for goal in goals:
             self.bucket_astar.seed(goal, 0)
         with cython.nogil:
-            is_finished = self.bucket_astar.run(max_cost, expansion_limit)
+            is_finished = self.bucket_astar.run(max_cost, min(FIRST_LOOK // BUCKET_WORK, expansion_limit))
+            if not (is_finished or self.unreachable.start_is_enclosed() or self.unreachable.stops_after(FIRST_LOOK)):
+                is_finished = self.bucket_astar.run(max_cost, expansion_limit)
+                self.unreachable.work += BUCKET_WORK * cython.cast(
+                    cython.longlong, self.bucket_astar.queue.entries.size // 2
+                )
             self.path.size = self.breaks = 0
             if is_finished and self.bucket_astar.cost_at(start) < self.bucket_astar.ceiling:
                 self.cost = self.bucket_astar.trace(start, self.path)
             self.bucket_astar.clear()
-        return is_finished
+        return is_finished or self.unreachable.is_cut_off
 
     @cython.cfunc
     def by_stacks(
@@ -181,11 +206,13 @@ class Router:
         with cython.nogil:
             index = self.search.settle()
             while index and not self.search.goals.holds(self.search.labels[index].cell):
+                labels = self.search.count
                 self.search.expand(index)
+                is_cut_off = self.unreachable.stops_after(LABEL_WORK * (self.search.count - labels))
                 if self.search.count > self.search.next_compaction and expansion_limit == INFINITY:
                     with cython.gil:
                         self.search.drop_dead_labels()
-                index = self.search.settle() if self.search.count <= expansion_limit else 0
+                index = self.search.settle() if self.search.count <= expansion_limit and not is_cut_off else 0
             if index:
                 self.search.trace(index, self.path)
                 if self.search.macros is not None:
@@ -193,6 +220,14 @@ class Router:
                     self.search.macros.spell_out(self.rests, self.path)
                 self.cost, self.breaks = self.search.labels[index].cost, self.search.labels[index].breaks
         return index != 0
+
+    @cython.cfunc
+    def next_checked_arrival(self, start: cython.int, goals: list[int]) -> cython.bint:
+        """Run the label search on to its next label at a goal, unless its budget leaves none within reach."""
+        self.unreachable.watch(self.search.rules, self.search.budget, start, goals, EARLY_LOOK)
+        is_found = self.next_arrival(INFINITY)
+        self.unreachable.finish(not is_found and self.search.max_cost == INFINITY)
+        return is_found
 
     @cython.cfunc
     def found_path(self) -> CellPath:
@@ -207,7 +242,7 @@ class Router:
         ints += self.two_stacks.now.capacity + self.two_stacks.later.capacity
         ints += self.two_stack_breaks.waiting.capacity + self.two_stack_breaks.later.capacity
         ints += self.path.capacity + self.bucket_astar.queue.entries.capacity
-        nodes: cython.double = 48.0 * self.search.capacity + 40.0 * self.jumps.found.capacity
+        nodes: cython.double = 48.0 * self.search.capacity + 32.0 * self.jumps.found.capacity
         return min(per_cell, 64 * (self.work + self.jumps.interrupts.earlier_work)) + 4 * ints + nodes
 
 

@@ -13,6 +13,7 @@ if not cython.compiled:
     from ..domain.geometry import is_closer, offset_of
     from ..domain.moves import MoveRules, walkable
     from ..interrupts import count_work
+    from .unreachable import UnreachableCheck
 
 # Cells expanded between looks at the stacks' room.
 BATCH = cython.declare(cython.int, 1024)
@@ -52,9 +53,10 @@ class TwoStackAStar:
     generation: cython.int
     now: IntVector
     later: IntVector
+    unreachable: UnreachableCheck
 
-    def __cinit__(self) -> None:
-        self.now, self.later = IntVector(), IntVector()
+    def __init__(self, unreachable: UnreachableCheck) -> None:
+        self.now, self.later, self.unreachable = IntVector(), IntVector(), unreachable
 
     def __dealloc__(self) -> None:
         free(self.marks)
@@ -80,9 +82,12 @@ class TwoStackAStar:
         self.now.push(start << 2)
         steps = rules.board.manhattan(start, goal)
         while steps <= max_steps and self.now.size:
-            count_work(cython.address(rules.interrupts), BATCH - self.advance(rules, goal))
+            work = self.advance(rules, goal, self.unreachable.until_next_look(BATCH))
+            count_work(cython.address(rules.interrupts), work)
             if self.marks[goal] >= self.generation:
                 return self.trace(rules, start, goal, steps, path)
+            if self.unreachable.stops_after(work):
+                break
             if not self.now.size:
                 swap(self.now, self.later)
                 steps += 2
@@ -92,8 +97,8 @@ class TwoStackAStar:
     @cython.nogil
     @cython.inline
     @cython.exceptval(-1)
-    def advance(self, rules: MoveRules, goal: cython.int) -> cython.int:
-        """Expand up to a batch of cells from `now`, and return how much of the batch is left."""
+    def advance(self, rules: MoveRules, goal: cython.int, batch: cython.int) -> cython.int:
+        """Expand up to a batch of cells from `now`, and return how many that was."""
         self.now.reserve(self.now.size + 4 * BATCH)
         self.later.reserve(self.later.size + 4 * BATCH)
         codes, marks, generation = rules.board.codes, self.marks, self.generation
@@ -102,7 +107,7 @@ class TwoStackAStar:
         goal_x, goal_y = rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
         bottom = self.now.items
         now, later = bottom + self.now.size, self.later.items + self.later.size
-        left: cython.int = BATCH
+        left = batch
         while now != bottom and left:
             now -= 1
             cell: cython.uint = now[0] >> 2
@@ -130,7 +135,7 @@ class TwoStackAStar:
             if now == first + 2 and goes_upright(was_upright, exits == 4, across, down):
                 first[0], first[1] = first[1], first[0]
         self.now.size, self.later.size = now - bottom, later - self.later.items
-        return left
+        return batch - left
 
     @cython.cfunc
     @cython.nogil

@@ -16,6 +16,7 @@ if not cython.compiled:
     from ..domain.moves import BLOCKED, BREAKABLE, ENDLESS, KIND_OF, OPEN, MoveRules
     from ..interrupts import InterruptCheck, count_work
     from .two_stack_astar import BATCH, goes_upright, heading_pushed
+    from .unreachable import UnreachableCheck
 
 # The largest finite budget that fits in a mark.
 MOST_MARKED = cython.declare(cython.int, 60000)
@@ -42,8 +43,10 @@ class TwoStackBreaks:
     waiting_rounds: IntVector
     breaks: cython.int
     next_compaction: cython.int
+    unreachable: UnreachableCheck
 
-    def __cinit__(self) -> None:
+    def __init__(self, unreachable: UnreachableCheck) -> None:
+        self.unreachable = unreachable
         self.labels, self.rounds, self.waiting, self.waiting_rounds = IntVector(), IntVector(), IntVector(), IntVector()
         self.now, self.now_broken, self.later, self.later_broken = IntVector(), IntVector(), IntVector(), IntVector()
 
@@ -83,7 +86,7 @@ class TwoStackBreaks:
         self.later.push(0)
         self.close_round(0)
         steps = rules.board.manhattan(start, goal)
-        while steps <= max_steps and self.rounds.size:
+        while steps <= max_steps and self.rounds.size and not self.unreachable.is_cut_off:
             if self.labels.size // 2 > self.next_compaction:
                 self.drop_dead_labels(cython.address(rules.interrupts))
             swap(self.waiting, self.later)
@@ -139,9 +142,12 @@ class TwoStackBreaks:
                 taken = rounds[1]
                 rounds += 2
             while self.now.size:
-                count_work(cython.address(rules.interrupts), BATCH - self.advance(rules, budget, goal))
+                work = self.advance(rules, budget, goal, self.unreachable.until_next_look(BATCH))
+                count_work(cython.address(rules.interrupts), work)
                 if self.marks[goal] > self.generation:
                     return True
+                if self.unreachable.stops_after(work):
+                    return False
             self.close_round(self.breaks)
         return False
 
@@ -149,8 +155,8 @@ class TwoStackBreaks:
     @cython.nogil
     @cython.inline
     @cython.exceptval(-1)
-    def advance(self, rules: MoveRules, budget: cython.int, goal: cython.int) -> cython.int:
-        """Expand up to a batch of entries from `now`, and return how much of the batch is left."""
+    def advance(self, rules: MoveRules, budget: cython.int, goal: cython.int, batch: cython.int) -> cython.int:
+        """Expand up to a batch of entries from `now`, and return how many that was."""
         tops = cython.declare(cython.p_int[4])
         tops[0], tops[1] = room_on(self.now), room_on(self.now_broken)
         tops[2], tops[3] = room_on(self.later), room_on(self.later_broken)
@@ -164,7 +170,7 @@ class TwoStackBreaks:
         brings = cython.declare(cython.uint[8], [0, 0, 0, 0, 0, 0, 0, 0])
         brings[OPEN] = mark
         brings[BREAKABLE] = mark if budget == ENDLESS else mark - 1 if self.breaks < budget else 0
-        left: cython.int = BATCH
+        left = batch
         while tops[0] != bottom and left:
             tops[0] -= 2
             cell: cython.uint = tops[0][0]
@@ -202,7 +208,7 @@ class TwoStackBreaks:
         self.now.size, self.now_broken.size = tops[0] - bottom, tops[1] - self.now_broken.items
         self.later.size, self.later_broken.size = (tops[2] - self.later.items, tops[3] - self.later_broken.items)
         self.labels.size = label - labels
-        return left
+        return batch - left
 
     @cython.cfunc
     @cython.nogil

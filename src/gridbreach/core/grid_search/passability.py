@@ -1,0 +1,121 @@
+"""Which steps a mover might ever take. It errs only towards yes, so what it parts no route joins.
+
+Mechanics count as floor, and a fence that has `needs` as open. Most movers need no diagonals here: one that does not
+squeeze has a clear side to each, and so could go round in two straight steps.
+"""
+
+import cython
+from cython.cimports.libc.math import INFINITY
+
+if not cython.compiled:
+    from ..domain.board import Board
+    from ..domain.cell_codes import DOOR, LEDGE, is_ledge, is_void, is_wall
+    from ..domain.features import EXCLUDED_CELLS, EXTRA_COSTS
+    from ..domain.geometry import is_diagonal, side_of
+    from ..domain.moves import BLOCKED, MoveRules
+    from ..rules.tile_table import WiringTable, place_of
+    from ..rules.transitions import Rulebook
+
+# How a cell can be passed: not at all, from any side, only some ways (a ledge or a fence), or only with a key.
+IMPASSABLE = cython.declare(cython.int, 0)
+PASSABLE = cython.declare(cython.int, 1)
+DIRECTED = cython.declare(cython.int, 2)
+LOCKABLE = cython.declare(cython.int, 3)
+
+# The bits of a `Passability.variant`.
+THROUGH_WALLS = cython.declare(cython.int, 1)
+BY_DIAGONALS = cython.declare(cython.int, 2)
+WITH_WIRING = cython.declare(cython.int, 4)
+
+# The passage of each code for a mover without breaks, and then for one with them.
+PASSAGE_OF = cython.declare(cython.uchar[512])
+for _code in range(256):
+    PASSAGE_OF[256 + _code] = DIRECTED if is_ledge(_code) else LOCKABLE if _code == DOOR else not is_void(_code)
+    PASSAGE_OF[_code] = IMPASSABLE if is_wall(_code) else PASSAGE_OF[256 + _code]
+
+
+@cython.final
+@cython.cclass
+class Passability:
+    """One mover on one board, for one question."""
+
+    rules: MoveRules
+    board: Board
+    budget: cython.int
+    start: cython.int
+    # None if the question ignores links and fences.
+    wiring: WiringTable
+    # Movers of the same variant differ only in their doors and in how many walls they can break.
+    variant: cython.int
+    headings: cython.int
+    passages: cython.p_uchar
+
+    @cython.cfunc
+    @cython.inline
+    def configure(self, rules: MoveRules, budget: cython.int, start: cython.int) -> cython.int:
+        self.rules, self.board, self.budget, self.start = rules, rules.board, budget, start
+        # A diagonal's clear side may be a cell that the question keeps the mover out of.
+        self.headings = rules.headings if rules.corners == 2 or rules.features & (EXCLUDED_CELLS | EXTRA_COSTS) else 4
+        self.wiring = None if rules.rulebook is None else cython.cast(Rulebook, rules.rulebook).tiles.wiring
+        self.passages = PASSAGE_OF + (256 if budget else 0)
+        self.variant = (THROUGH_WALLS if budget else 0) | (BY_DIAGONALS if self.headings == 8 else 0)
+        self.variant |= 0 if self.wiring is None else WITH_WIRING
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def marks_at(self, cell: cython.int) -> cython.int:
+        return self.board.marks_at(cell) if self.variant & WITH_WIRING else 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_locked(self, cell: cython.int) -> cython.bint:
+        return self.board.codes[cell] == DOOR and self.rules.door_kind(cell) == BLOCKED
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def may_stand(self, cell: cython.int) -> cython.bint:
+        if self.passages[self.board.codes[cell]] == IMPASSABLE:
+            return False
+        is_kept_out: cython.bint = self.variant & WITH_WIRING and self.board.extra_at(cell) == INFINITY
+        return cell == self.start or not (is_kept_out or self.is_locked(cell))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def has_lasting_fence(self, cell: cython.int, heading: cython.int) -> cython.bint:
+        if not self.marks_at(cell) >> heading & 1:
+            return False
+        return self.wiring.needs_of_fence(place_of(self.board, cell), heading) == cython.NULL
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def may_step(self, here: cython.int, heading: cython.int) -> cython.bint:
+        """Tell whether ledges and fences allow a step."""
+        leaving, entering = self.board.codes[here], self.board.codes[here + self.board.offsets[heading]]
+        if (is_ledge(leaving) and leaving - LEDGE != heading) or (is_ledge(entering) and entering - LEDGE != heading):
+            return False
+        if not is_diagonal(heading):
+            return not self.has_lasting_fence(here, heading)
+        for side in range(2):
+            first, second = side_of(heading, side), side_of(heading, 1 - side)
+            beside = here + self.board.offsets[first]
+            if not self.has_lasting_fence(here, first) and not self.has_lasting_fence(beside, second):
+                return True
+        return False
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def heading_back(heading: cython.int) -> cython.int:
+    return heading ^ 2
