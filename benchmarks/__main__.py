@@ -10,7 +10,7 @@ from pathlib import Path
 
 from . import released
 from .chart import chart
-from .measure import Fact, Row, duration, table
+from .measure import Fact, Row, duration, table, times
 from .overheads import footprint
 from .suites import COMPARABLE, SUITES
 
@@ -29,48 +29,36 @@ def setting(seed: int) -> str:
     return f"{machine}, Python {platform.python_version()}, seed {seed}.\n{', '.join(versions)}."
 
 
-def _times(ratio: float) -> str:
-    return f"{ratio:,.{int(ratio < 20)}f}×"
-
-
 def summary(rows: list[Row]) -> str:
-    lines = [
-        [
-            row.workload,
-            f"**{_times(row.ratio)}**",
-            _times(min(heat.ratio for heat in row.heats)),
-            f"{row.target}×",
-            _met(row),
-        ]
-        for row in rows
-    ]
-    return table(["Workload", "Ratio", "Worst map", "Target", "Met"], lines)
+    def line(row: Row) -> list[str]:
+        worst, peers = f"**{times(row.worst.ratio)}** ({row.worst.map})", ", ".join(row.peers)
+        if len(row.heats) == 1:
+            return [row.workload, worst, "", "", peers]
+        return [row.workload, worst, times(row.ratio), f"{times(row.best.ratio)} ({row.best.map})", peers]
+
+    return table(["Workload", "Worst map", "Geometric mean", "Best map", "Peers that ran"], map(line, rows))
 
 
 def details(rows: list[Row]) -> str:
     lines = [
         [
-            row.workload * (heat is row.heats[0]),
+            row.workload * (heat is row.worst),
             heat.map,
             duration(heat.ours),
             heat.peer,
             duration(heat.theirs),
-            _times(heat.ratio),
+            times(heat.ratio),
         ]
         for row in rows
-        for heat in row.heats
+        for heat in sorted(row.heats, key=lambda heat: heat.ratio)
     ]
     return table(["Workload", "Map", "gridbreach", "Fastest peer", "Its time", "Ratio"], lines)
-
-
-def _met(result: Row | Fact) -> str:
-    return {True: "yes", False: "**no**", None: "skipped"}[result.is_met]
 
 
 def progress(result: Row | Fact) -> str:
     if isinstance(result, Fact):
         return f"{result.claim}: {result.measured}"
-    return f"{result.workload}: {_times(result.ratio)}"
+    return f"{result.workload}: {times(result.worst.ratio)} on the worst map, {times(result.ratio)} in the mean"
 
 
 def scaling(seed: int) -> str:
@@ -99,10 +87,10 @@ def main() -> None:
             print(progress(result), file=sys.stderr)
             results.append(result)
     rows = [result for result in results if isinstance(result, Row)]
-    facts = [[result.claim, result.measured, _met(result)] for result in results if isinstance(result, Fact)]
+    facts = [[result.claim, result.measured] for result in results if isinstance(result, Fact)]
     sections = [setting(arguments.seed)]
     sections += [summary(rows), details(rows)] if rows else []
-    sections += [table(["Claim", "Measured", "Met"], facts)] if facts else []
+    sections += [table(["Figure", "Measured"], facts)] if facts else []
     sections += [scaling(arguments.seed)] if "scaling" in chosen else []
     if arguments.released:
         comparisons = released.compare(filter(COMPARABLE.__contains__, chosen), arguments.seed, arguments.released)

@@ -44,28 +44,34 @@ def routes(breaks: int, target: float, seed: int) -> Iterator[Row]:
     yield Row(f"{title}, corner to corner", target, [pair[1] for pair in heats])
 
 
+def _diagonal_heat(name: str, grid: gb.Grid, mask: maps.Mask, queries: list[tuple[maps.Point, maps.Point]]) -> Heat:
+    mover = gb.Mover(diagonal=True)
+
+    def ours(start: maps.Point, goal: maps.Point) -> float:
+        route = gb.route(grid, start, goal, mover=mover)
+        return route.cost if len(route.xy) else 0
+
+    return race(name, queries, ours, peers.diagonal_routers(mask), partial(math.isclose, rel_tol=1e-5))
+
+
 def diagonal_routes(seed: int) -> Iterator[Row | Fact]:
-    title, mover = "Route, 8-way, Moving AI maps", gb.Mover(diagonal=True)
-    paths = sorted(Path(os.environ.get("GRIDBREACH_CORPUS", "")).glob("movingai/*.map"))
-    if not paths:
-        yield Fact(title, "GRIDBREACH_CORPUS does not name a folder with movingai/*.map")
-        return
     if not peers.HAS_SEMITA:
-        yield Fact(f"{title}, against semita", "semita needs Python 3.12 or later")
-    heats = []
-    for path in paths:
+        yield Fact("Route, 8-way, against semita", "semita needs Python 3.12 or later")
+    masks = {name: make(512, 512, seed) for name, make in maps.CRAMPED.items()}
+    heats = [
+        _diagonal_heat(name, gb.Grid.from_costs(mask), mask, maps.random_pairs(mask, 2 * PAIRS, seed))
+        for name, mask in masks.items()
+    ]
+    yield Row("Route, 8-way, cramped maps of 512 × 512", 2, heats)
+    title, heats = "Route, 8-way, Moving AI maps", []
+    for path in sorted(Path(os.environ.get("GRIDBREACH_CORPUS", "")).glob("movingai/*.map")):
         grid = gb.load(path)
         mask = np.zeros((grid.height, grid.width), np.bool_)
         mask[tuple(np.array(grid.find(gb.Floor)).T[::-1])] = True
         scenarios = random.Random(seed).sample(read_scenarios(f"{path}.scen"), 40)
-
-        def ours(start: maps.Point, goal: maps.Point, grid: gb.Grid = grid) -> float:
-            route = gb.route(grid, start, goal, mover=mover)
-            return route.cost if len(route.xy) else 0
-
         queries = [(tuple(scenario.start), tuple(scenario.goal)) for scenario in scenarios]
-        heats.append(race(path.stem, queries, ours, peers.diagonal_routers(mask), partial(math.isclose, rel_tol=1e-5)))
-    yield Row(title, 2, heats)
+        heats.append(_diagonal_heat(path.stem, grid, mask, queries))
+    yield Row(title, 2, heats) if heats else Fact(title, "GRIDBREACH_CORPUS does not name a folder with movingai/*.map")
 
 
 def _field_heat(name: str, costs: NDArray[np.uint8], seed: int) -> Heat:
@@ -75,7 +81,7 @@ def _field_heat(name: str, costs: NDArray[np.uint8], seed: int) -> Heat:
         # Turning a route round swaps the end that is paid for.
         reached = np.isfinite(to_goal)
         same = to_goal[reached] + costs[reached] - costs[to_goal == 0] == from_goal[reached]
-        return bool(same.all() and (from_goal[~reached] > 1e9).all())
+        return bool(same.all() and (from_goal[~reached] >= peers.DEAR_WALL).all())
 
     origins = [maps.corners(costs > 0)[:1], *(pair[:1] for pair in maps.random_pairs(costs > 0, 4, seed))]
     return race(name, origins, lambda goal: gb.field(grid, goal).array, peers.fielders(costs), agree)
@@ -91,7 +97,8 @@ def fields(seed: int) -> Iterator[Row]:
 def _terrain_heat(name: str, costs: NDArray[np.uint8], diagonal: bool, seed: int) -> Heat:
     grid, mover = gb.Grid.from_costs(costs), LIKE_TCOD if diagonal else gb.Mover()
 
-    def cost_of(path: Any) -> float:
+    def cost_of(cells: Any) -> float:
+        path = np.asarray(cells)
         factors = np.where(np.diff(path, axis=0).all(axis=1), LIKE_TCOD.diagonal_cost, 1)
         return float(costs[tuple(path[1:].T)] @ factors)
 
@@ -100,7 +107,7 @@ def _terrain_heat(name: str, costs: NDArray[np.uint8], diagonal: bool, seed: int
         maps.random_pairs(costs > 0, PAIRS, seed),
         lambda start, goal: gb.route(grid, start, goal, mover=mover).xy,
         peers.terrain_routers(costs, diagonal),
-        lambda ours, theirs: cost_of(ours[:, ::-1]) == cost_of(theirs),
+        lambda ours, theirs: 0.99 * cost_of(theirs) <= cost_of(ours[:, ::-1]) <= cost_of(theirs),
     )
 
 

@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -39,6 +40,13 @@ def maze(width: int, height: int, seed: int) -> Mask:
     return mask
 
 
+def wide_maze(width: int, height: int, seed: int, corridor: int) -> Mask:
+    """The same with corridors so many cells wide, between walls of one cell."""
+    columns, rows = width // (corridor + 1), height // (corridor + 1)
+    narrow = maze(2 * columns, 2 * rows, seed)
+    return narrow.repeat(np.tile([corridor, 1], rows), 0).repeat(np.tile([corridor, 1], columns), 1)
+
+
 def rooms(width: int, height: int, seed: int, pitch: int = 25) -> Mask:
     """A room in each square of a lattice. Corridors join them as a maze does, with a few loops."""
     rng, mask = random.Random(seed), np.zeros((height, width), np.bool_)
@@ -69,6 +77,14 @@ LARGE: dict[str, Callable[[int, int, int], Mask]] = {
     "25% walls": scattered,
     "maze": maze,
     "rooms": rooms,
+}
+
+
+# Those on which jumping gains the least, since every few cells an obstacle ends a run.
+CRAMPED: dict[str, Callable[[int, int, int], Mask]] = {
+    "1-wide maze": maze,
+    "2-wide maze": partial(wide_maze, corridor=2),
+    "40% walls": partial(scattered, walls=0.4),
 }
 
 

@@ -1,9 +1,11 @@
 """Each peer at its best settings. A function here does the set-up, and returns the call that is timed.
 
-Routes come back as one row per cell, and fields as arrays indexed [y, x].
+Routes come back as one row per cell, and fields as arrays indexed [y, x]. Where the best settings depend on
+the map, a peer runs once with each, and a comma parts them from its name.
 """
 
 from collections.abc import Callable
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -16,7 +18,7 @@ from numpy.typing import NDArray
 from scipy.sparse import block_diag, csr_matrix
 from scipy.sparse.csgraph import breadth_first_order, dijkstra
 
-from .maps import Mask, Point
+from .maps import Mask, Point, corners
 
 # A floor, x and y.
 Spot = tuple[int, int, int]
@@ -24,6 +26,8 @@ Router = Callable[[Point, Point], Any]
 Fielder = Callable[[Point], Any]
 
 HAS_SEMITA = find_spec("semita") is not None
+# dijkstra3d-rs has no walls in its integer volumes, so there a wall is a cell that costs this much.
+DEAR_WALL = np.iinfo(np.uint16).max
 STEPS = ((0, 1), (1, 0), (0, -1), (-1, 0))
 
 
@@ -121,6 +125,26 @@ def floor_routers(floors: Mask, stairs: list[tuple[int, Point]]) -> dict[str, Ca
     return {"scipy": by_scipy, "tcod": by_tcod}
 
 
+def dijkstra3d_volumes(costs: NDArray[np.uint8]) -> dict[str, NDArray[Any]]:
+    """Return the volumes worth trying. Each is in C order, and unsigned if it can be: either is 3 times as fast."""
+    if costs.all():
+        return {"dijkstra3d-rs, uint8": costs[None]}
+    floats = np.where(costs, costs, np.inf).astype(np.float32)[None]
+    x, y = corners(costs > 0)[0]
+    distances = dijkstra3d_rs.distance_field(floats, (0, y, x), connectivity=6)
+    if 2 * distances[np.isfinite(distances)].max() >= DEAR_WALL:
+        return {"dijkstra3d-rs, float32": floats}
+    return {"dijkstra3d-rs, float32": floats, "dijkstra3d-rs, uint16": np.minimum(floats, DEAR_WALL).astype(np.uint16)}
+
+
+def dijkstra3d_routers(costs: NDArray[np.uint8]) -> dict[str, Router]:
+    def solve(volume: NDArray[Any], start: Point, goal: Point) -> Any:
+        ends = (0, *start[::-1]), (0, *goal[::-1])
+        return dijkstra3d_rs.dijkstra(volume, *ends, connectivity=6, bidirectional=True)[:, 1:].astype(np.int32)
+
+    return {name: partial(solve, volume) for name, volume in dijkstra3d_volumes(costs).items()}
+
+
 def routers(mask: Mask, breaks: int = 0) -> dict[str, Router]:
     peers = {"scipy": scipy_router(mask, breaks), "tcod": tcod_router(mask, breaks)}
     if not breaks:
@@ -129,6 +153,7 @@ def routers(mask: Mask, breaks: int = 0) -> dict[str, Router]:
             blocked, start[::-1], goal[::-1], "manhattan", False
         )[0]
         peers["pyastar2d"] = lambda start, goal: pyastar2d.astar_path(weights, start[::-1], goal[::-1])
+        peers |= dijkstra3d_routers(mask.astype(np.uint8))
     return peers
 
 
@@ -158,9 +183,16 @@ def terrain_routers(costs: NDArray[np.uint8], diagonal: bool) -> dict[str, Route
         finder.add_root(start[::-1])
         return finder.path_to(goal[::-1])
 
-    if diagonal:
-        return {"tcod": by_tcod}
-    return {"tcod": by_tcod, "pyastar2d": lambda start, goal: pyastar2d.astar_path(weights, start[::-1], goal[::-1])}
+    # tcod's older class is the faster on uneven ground, though now and then its route is a little too dear.
+    older = tcod.path.AStar(costs, 1.5 * diagonal)
+    peers: dict[str, Router] = {
+        "tcod, Pathfinder": by_tcod,
+        "tcod, AStar": lambda start, goal: [start[::-1], *older.get_path(*start[::-1], *goal[::-1])],
+    }
+    if not diagonal:
+        peers["pyastar2d"] = lambda start, goal: pyastar2d.astar_path(weights, start[::-1], goal[::-1])
+        peers |= dijkstra3d_routers(costs)
+    return peers
 
 
 def tcod_fielder(costs: NDArray[np.uint8], cardinal: int, diagonal: int) -> Fielder:
@@ -173,8 +205,8 @@ def tcod_fielder(costs: NDArray[np.uint8], cardinal: int, diagonal: int) -> Fiel
 
 
 def dijkstra3d_fielder(weights: NDArray[Any]) -> Fielder:
-    volume = np.asfortranarray(weights.T[:, :, None])
-    return lambda origin: dijkstra3d_rs.distance_field(volume, (*origin, 0), connectivity=6)[:, :, 0].T
+    volume = np.ascontiguousarray(weights).reshape(1, *weights.shape[-2:])
+    return lambda origin: dijkstra3d_rs.distance_field(volume, (0, *origin[::-1]), connectivity=6)[0]
 
 
 def fielders(costs: NDArray[np.uint8]) -> dict[str, Fielder]:
@@ -197,6 +229,6 @@ def fielders(costs: NDArray[np.uint8]) -> dict[str, Fielder]:
         distance[order] = np.repeat(np.arange(len(ends) - 1), np.diff(ends))
         return distance.reshape(costs.shape)
 
-    weights = costs if costs.all() else np.where(costs, costs, np.inf).astype(np.float32)
     by_scipy = by_scipy_order if costs.max() == 1 else by_scipy_search
-    return {"tcod": tcod_fielder(costs, 1, 0), "scipy": by_scipy, "dijkstra3d-rs": dijkstra3d_fielder(weights)}
+    by_dijkstra3d = {name: dijkstra3d_fielder(volume) for name, volume in dijkstra3d_volumes(costs).items()}
+    return {"tcod": tcod_fielder(costs, 1, 0), "scipy": by_scipy, **by_dijkstra3d}

@@ -7,7 +7,6 @@ milliseconds at a time, so that a slow spell of the machine hits both alike. Tim
 import gc
 import json
 import os
-import resource
 import subprocess
 import sys
 from argparse import ArgumentParser
@@ -15,12 +14,11 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from pathlib import Path
 from statistics import geometric_mean
-from time import process_time
 from typing import Any, NamedTuple
 from unittest.mock import MagicMock
 
 from . import measure
-from .measure import Heat, Row, duration, table
+from .measure import Heat, Row, cpu_seconds, duration, table
 
 MOST_SLOWDOWN = 1.1
 TURNS = 5
@@ -45,11 +43,6 @@ class Comparison(NamedTuple):
         return self.ours / self.released
 
 
-def _cpu_seconds() -> float:
-    children = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return process_time() + children.ru_utime + children.ru_stime
-
-
 class _TurnTimer:
     """Stands in for `measure`'s timers in a build's process, and hands the core over before each turn."""
 
@@ -71,11 +64,11 @@ class _TurnTimer:
         for _ in range(TURNS):
             print(flush=True)
             input()
-            began = _cpu_seconds()
+            began = cpu_seconds()
             for _ in range(repeats):
                 answer = call()
             # Reading the clock costs as much as a short call, so it is read once for many.
-            best = min(best, max(_cpu_seconds() - began, 1e-6) / repeats)
+            best = min(best, max(cpu_seconds() - began, 1e-6) / repeats)
             repeats = 1 + int(TURN_SECONDS / best)
         gc.enable()
         return best, answer
