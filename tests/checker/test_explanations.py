@@ -3,6 +3,7 @@
 import random
 import re
 from dataclasses import replace
+from math import inf
 
 import pytest
 from levels import MECHANICS, MECHANICS_LEGEND, level, random_case, seeds, shown_on_failure
@@ -11,6 +12,8 @@ from oracle import Oracle, holds, is_shut
 import gridbreach as gb
 from gridbreach.checker.conditions import hopeless_conditions
 from gridbreach.model.maps import Atlas, EditorObject, MapArea
+from gridbreach.pictures.page.data import packed_scene
+from gridbreach.pictures.scene import scene_of
 
 
 def wired(text, *edges):
@@ -197,3 +200,72 @@ def test_big_bodies_and_fixes_never_raise(mix):
             giant = gb.Mover(size=2)
             for start in filter(Oracle(grid, giant).fits, [(0, 0), (1, 0), (0, 1), (1, 1)]):
                 assert gb.check(grid, start, mover=giant, collect=seed % 3 == 0).solvable is not None
+
+
+CREATURES_LEGEND = MECHANICS_LEGEND | {
+    "w": gb.Floor(5, "water"),
+    "g": gb.Floor(terrain="grass"),
+    "r": gb.Solid("rock"),
+    "d": gb.Wall(terrain="dirt"),
+    "D": gb.Door(),
+    "E": gb.Door(cost=3, group="five"),
+    "F": gb.Door("a", cost=0),
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "abilities", "words"),
+    [
+        ("@w!", {"costs": {"water": inf}}, "The 'water' tile at (1, 0) blocks the way: it is solid to this mover."),
+        ("@r!", {}, "The 'rock' tile at (1, 0) blocks the way: it is solid to a mover with no cost for 'rock'."),
+        ("@d!", {}, "The 'dirt' wall at (1, 0) blocks the way: it takes a break, and the mover has none."),
+        ("@d!", {"breaks": 1, "hardness": {"dirt": inf}}, "(1, 0) blocks the way: this mover cannot break it."),
+        ("@D!", {"opens": False}, "The door at (1, 0) blocks the way, and this mover opens no doors."),
+        ("@aA!", {"opens": False}, "The 'a' door at (2, 0) blocks the way, and this mover opens no doors."),
+        ("@rDA!", {"costs": {"rock": 1}}, "The 'a' door at (3, 0) blocks the way, and the level has no 'a' key."),
+    ],
+)
+def test_an_obstacle_is_told_as_the_mover_sees_it(text, abilities, words):
+    assert words in message(level(text, CREATURES_LEGEND), mover=gb.Mover(**abilities))
+
+
+@pytest.mark.parametrize(
+    ("text", "abilities", "fixes"),
+    [
+        ("@.w!", {"costs": {"water": inf}}, ["Lay floor over the 'water' tile at (2, 0)."]),
+        ("@.D!", {"opens": False}, ["Open the door at (2, 0)."]),
+        ("@.A!", {"opens": False}, ["Open the 'a' door at (2, 0)."]),
+        ("@gDA!", {}, ["Open the 'a' door at (3, 0).", "Add one 'a' key at (1, 0)."]),
+    ],
+)
+def test_fixes_suit_the_mover(text, abilities, fixes):
+    report = gb.check(level(text, CREATURES_LEGEND), mover=gb.Mover(**abilities))
+    assert [fix.message for fix in report.fixes()] == fixes
+
+
+@pytest.mark.parametrize("mix", ["links", "fences", "levers", "ice", "all"])
+def test_any_creature_gets_sound_fixes_and_pictures(mix):
+    for seed in seeds(20):
+        case, dice = random_case(seed, mix, most_things=5, longest=5), random.Random(seed)
+        grid = case.grid
+        for pos in grid.find(gb.Floor) + grid.find(gb.Solid) + grid.find(gb.Wall):
+            if dice.random() < 0.5:
+                grid[pos] = CREATURES_LEGEND[dice.choice("wwgrrdDEF")]
+        costs, hardness = (
+            {name: dice.choice([0, 1, 2.5, inf]) for name in ("water", "rock", "dirt") if dice.random() < 0.5}
+            for _ in range(2)
+        )
+        mover = replace(
+            case.mover, breaks=min(case.mover.breaks, 1), costs=costs, hardness=hardness, opens=seed % 3 > 0
+        )
+        with shown_on_failure(case._replace(mover=mover)):
+            report = gb.check(grid, mover=mover)
+            assert "past ." not in str(report) and "None" not in str(report)
+            for fix in report.fixes():
+                edited = grid.copy()
+                for pos, tile in fix.edits.items():
+                    edited[pos] = tile
+                assert gb.check(edited, mover=mover) == fix.report
+            for answer in (report, gb.explore(grid, mover=mover), *report.fixes()[:1]):
+                assert "None" not in str(gb.draw(grid, answer))
+                assert packed_scene(scene_of(grid, answer))

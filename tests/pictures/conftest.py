@@ -90,11 +90,13 @@ def painted(tmp_path):
 
 
 def _asked(text, question):
-    legend = {"~": gb.Floor(3), ",": gb.Floor(0.5), "H": gb.Wall(4)}
+    legend = {"~": gb.Floor(3), ",": gb.Floor(0.5), "H": gb.Wall(4), "D": gb.Door(cost=3)}
+    legend |= {"w": gb.Floor(5, "water"), "r": gb.Solid("rock"), "d": gb.Wall(2, "dirt")}
     grid = gb.parse(text.replace("/", "\n"), legend) if text else _works()
     return grid, question(grid)
 
 
+_GHOST = gb.Mover(costs={"rock": 2, "dirt": 1})
 _QUESTIONS = {
     "bare": ("@a.A%/$*>~!/,H-+#", lambda grid: None),
     "one cell": ("@", lambda grid: gb.route(grid, goal=(0, 0))),
@@ -117,6 +119,10 @@ _QUESTIONS = {
     "mechanics": (None, lambda grid: gb.route(grid)),
     "mechanics explored": (None, lambda grid: gb.explore(grid)),
     "mechanics checked": (None, lambda grid: gb.check(grid)),
+    "terrain": ("@wrdD!", lambda grid: gb.route(grid, mover=_GHOST)),
+    "terrain explored": ("@wrdDA", lambda grid: gb.explore(grid, mover=_GHOST)),
+    "terrain in waves": ("@wd.rD", lambda grid: gb.waves(grid)),
+    "terrain checked": ("@wD!", lambda grid: gb.check(grid, mover=gb.Mover(opens=False))),
     "undecided": ("@!", lambda grid: gb.Report(solvable=None)),
 }
 

@@ -100,6 +100,8 @@ class Supply:
         grid = self._grid
         if name in self._mover.keys:
             spenders = (tile for tile in named_tile_counts(grid) if isinstance(tile, Door) and tile.consumes)
+            if not self._mover.opens:
+                return Reason("a key that the mover holds and opens no door with")
             if all(door.key != name for door in spenders):
                 return Reason("a key that the mover holds and no door uses up")
         if name not in grid.flags:

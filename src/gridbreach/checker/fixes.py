@@ -9,6 +9,7 @@ from gridbreach.core import OutOfTime, check_deadline
 from gridbreach.model.census import named_tile_counts
 from gridbreach.model.errors import SearchLimit
 from gridbreach.model.grid import Grid
+from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos, pos_of
 from gridbreach.model.tiles import (
     Conveyor,
@@ -25,6 +26,7 @@ from gridbreach.model.tiles import (
     Tile,
     Wall,
     needs_of,
+    terrain_of,
 )
 from gridbreach.model.wording import noun_of, places, sentence, thing_at
 from gridbreach.search.reach import reach
@@ -77,11 +79,12 @@ def _candidates(question: Question, report: Report) -> Iterator[Edit]:
         return sorted(cells, key=lambda pos: min(abs(pos.x - x) + abs(pos.y - y) for x, y in trouble))[:most]
 
     sealing = tuple(pos for pos in trouble if isinstance(grid[pos], Solid))
+    closed_terrain = tuple(pos for pos in sealing if terrain_of(grid[pos]))
     for cells, verb in (
         (grid.find(Door) + grid.find(Gate), "open"),
-        (grid.find(Wall) + sealing, "open"),
+        (grid.find(Wall) + tuple(pos for pos in sealing if pos not in closed_terrain), "open"),
         (grid.find(Ledge) + grid.find(Conveyor) + grid.find(Switch), "remove"),
-        (grid.find(Ice) + grid.find(Crumble), "lay floor over"),
+        (grid.find(Ice) + grid.find(Crumble) + closed_terrain, "lay floor over"),
     ):
         for pos in nearest(cells):
             tile = grid[pos]
@@ -93,7 +96,7 @@ def _candidates(question: Question, report: Report) -> Iterator[Edit]:
         if needs_of(tile := grid[pos]) and not isinstance(tile, Gate):
             yield {pos: type(tile)(**vars(tile) | {"needs": ()})}, f"let {thing_at(grid, pos)} need nothing"
 
-    helpers = list(islice(dict.fromkeys(_helpers(grid, nearest)), _MOST_HELPERS))
+    helpers = list(islice(dict.fromkeys(_helpers(grid, question.mover, nearest)), _MOST_HELPERS))
     for spot in _free_spots(question, report, start) if helpers else ():
         for helper in helpers:
             what = f"a switch that sets {helper.on[0]!r}" if isinstance(helper, Switch) else f"one {noun_of(helper)}"
@@ -109,27 +112,37 @@ def _traps(grid: Grid, report: Report) -> Iterator[Pos]:
         yield report.softlock.cells[-1]
 
 
-def _helpers(grid: Grid, nearest: Callable[[tuple[Pos, ...]], list[Pos]]) -> Iterator[Tile]:
+def _helpers(grid: Grid, mover: Mover, nearest: Callable[[tuple[Pos, ...]], list[Pos]]) -> Iterator[Tile]:
     """Yield a key or a switch for what each door, tile, link or fence near the findings waits for."""
     tiles = named_tile_counts(grid)
     key_names = {tile.name for tile in tiles if isinstance(tile, Key)}
     edges = {edge.a: edge.needs for edge in conditional_edges(grid)}
-    kinds = {type(tile) for tile in tiles if isinstance(tile, Door) or needs_of(tile)}
-    waiting = (pos for kind in kinds for pos in grid.find(kind) if kind is Door or needs_of(grid[pos]))
+
+    def key_for(tile: Tile) -> str | None:
+        return tile.key if isinstance(tile, Door) and mover.opens else None
+
+    kinds = {type(tile) for tile in tiles if key_for(tile) or needs_of(tile)}
+    waiting = (pos for kind in kinds for pos in grid.find(kind) if key_for(grid[pos]) or needs_of(grid[pos]))
     for pos in nearest(tuple(sorted({*edges, *waiting}))):
-        if isinstance(tile := grid[pos], Door):
-            yield Key(tile.key)
+        if key := key_for(tile := grid[pos]):
+            yield Key(key)
         for name in (*needs_of(tile), *edges.get(pos, ())):
             yield Key(name) if name in key_names else Switch(on=name)
 
 
 def _free_spots(question: Question, report: Report, start: Pos) -> list[Pos]:
     """Return free floor next to the start, and just before and after where each play in the evidence ends."""
-    grid = question.grid
-    groups = [list(reach(grid, 8, start))]
+    grid, walker = question.grid, Mover(opens=question.mover.opens)
+
+    def is_free(pos: Pos) -> bool:
+        # An item takes the place of the terrain, so it would open to all a cell that may be this mover's alone.
+        tile = grid[pos]
+        return isinstance(tile, Floor) and tile.cost == 1 and tile.terrain not in question.mover.costs and pos != start
+
+    groups = [list(reach(grid, 8, start, mover=walker))]
     for play in (finding.route for finding in report.findings if finding.route):
         groups.append(list(reversed(play.cells)))
         if not isinstance(grid[play.cells[-1]], Wall):
-            groups.append([pos for pos in reach(grid, 8, play.cells[-1]) if pos not in play.cells])
-    free = ([pos for pos in group if grid[pos] == Floor() and pos != start] for group in groups)
+            groups.append([pos for pos in reach(grid, 8, play.cells[-1], mover=walker) if pos not in play.cells])
+    free = (list(filter(is_free, group)) for group in groups)
     return list(dict.fromkeys(group[0] for group in free if group))

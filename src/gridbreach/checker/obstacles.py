@@ -5,6 +5,7 @@ must be what stops it each time, and of several it can only be said that they ne
 """
 
 from collections.abc import Iterator
+from math import inf
 from typing import NamedTuple
 
 from gridbreach.model.grid import Grid
@@ -31,6 +32,8 @@ class Suspect(NamedTuple):
 
 
 class Obstacles:
+    """The grid must be as the mover sees it."""
+
     def __init__(self, grid: Grid, mover: Mover, start: Pos, reached: Exploration) -> None:
         self._grid, self._mover, self._start, self._reached = grid, mover, start, reached
         self.supply = Supply(grid, mover, reached.__contains__)
@@ -68,7 +71,8 @@ class Obstacles:
         if isinstance(end := grid[link.b], Door | Wall):
             words = f"ends on {thing_at(grid, link.b)}, and a link opens and breaks nothing"
             # No play enters it, so only another door of its group could open it.
-            yield Suspect(link.b, name, Reason(words), isinstance(end, Wall) or end.group is None)
+            is_proven = isinstance(end, Wall) or end.group is None or not self._mover.opens
+            yield Suspect(link.b, name, Reason(words), is_proven)
         else:
             yield from self._on_entry(link.b, play)
         if link.needs:
@@ -90,18 +94,29 @@ class Obstacles:
 
     def _on_entry(self, pos: Pos, play: Route | None) -> Iterator[Suspect]:
         match tile := self._grid[pos]:
-            case Solid():
-                yield self._blocking(pos, ", and solid tiles cannot be broken")
+            case Solid(terrain=terrain):
+                yield self._blocking(pos, self._why_solid(terrain))
             case Crumble(fallen=True):
                 yield self._blocking(pos, "")
             case Wall():
                 yield self._costly(pos, ": it takes a break", "bomb", 1, self._mover.breaks, self._grid.find(Bomb))
+            case Door() if not self._mover.opens:
+                yield self._blocking(pos, ", and this mover opens no doors")
             case Door(key=str(key), count=count):
                 need, held = f": it needs {count} of its keys" if count > 1 else "", self._mover.keys.get(key, 0)
                 yield self._costly(pos, need, f"{key!r} key", count, held, self.supply.keys_of(key))
             case Gate():
                 never = self.supply.shut(tile)
                 yield Suspect(pos, thing_at(self._grid, pos), never or self._shut_in_time(tile, play), bool(never))
+
+    def _why_solid(self, terrain: str | None) -> str:
+        if terrain is None:
+            return ", and solid tiles cannot be broken"
+        if terrain in self._mover.costs:
+            return ": it is solid to this mover"
+        if self._mover.hardness.get(terrain) == inf:
+            return ": this mover cannot break it"
+        return f": it is solid to a mover with no cost for {terrain!r}"
 
     def _blocking(self, pos: Pos, words: str, cells: tuple[Pos, ...] = (), *, is_proven: bool = True) -> Suspect:
         return Suspect(pos, thing_at(self._grid, pos), Reason(f"blocks the way{words}", cells), is_proven)

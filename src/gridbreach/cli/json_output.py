@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from gridbreach.model.wording import object_at
 
-from .output import tile_counts
+from .output import terrain_counts, tile_counts
 
 if TYPE_CHECKING:
     from gridbreach.checker.report import Finding, Fix, Report
@@ -25,7 +25,8 @@ def level_record(name: str, grid: Grid | None) -> Record:
     if grid is None:
         return {"file": name, "width": None, "height": None, "tiles": {}}
     maps = {"maps": [area._asdict() for area in grid._atlas.areas]} if grid._atlas.names_maps else {}
-    return {"file": name, "width": grid.width, "height": grid.height, "tiles": tile_counts(grid), **maps}
+    terrain = {"terrain": counts} if (counts := terrain_counts(grid)) else {}
+    return {"file": name, "width": grid.width, "height": grid.height, "tiles": tile_counts(grid), **terrain, **maps}
 
 
 def wiring_record(grid: Grid) -> Record:

@@ -13,13 +13,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.checker.conditions import hopeless_conditions
+from gridbreach.core import cells_by_terrain
 from gridbreach.formats.detect import HEAD_BYTES, format_of
 from gridbreach.formats.loading import Sources, is_game_file, levels_among, load_file, load_text
 from gridbreach.model.census import named_tile_counts
+from gridbreach.model.encoding import CODES_OF_KIND
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import WALKER, Mover
 from gridbreach.model.position import Pos
-from gridbreach.model.tiles import Door, Key, names_in
+from gridbreach.model.terrain import terrain_name
+from gridbreach.model.tiles import Door, Key, Wall, names_in
 
 from .output import check_not_input, check_out
 from .positions import Position
@@ -105,6 +108,8 @@ def open_level(
     check_out(files.out, path, files.legend)
     name, sources = name_of(path), Sources()
     grid = read_level(path, files.legend, files.level, mover, start_given=start_given, sources=sources)
+    for doubt in idle_terrain_options(grid, mover):
+        warnings.warn(f"{name}: {doubt}", stacklevel=1)
     art = art_of(name, grid, sources) if files.art else None
     check_not_input(files.out, sources.files)
     return name, grid, art
@@ -114,7 +119,7 @@ def unpaired_fittings(grid: Grid, mover: Mover) -> str | None:
     """Name the doors with no key and the keys with no door: most often letters that meant something else."""
     fittings = named_tile_counts(grid)
     keys = {tile.name for tile in fittings if isinstance(tile, Key)}
-    locks = {tile.key for tile in fittings if isinstance(tile, Door)}
+    locks = {tile.key for tile in fittings if isinstance(tile, Door) and tile.key is not None}
     # A key that a gate, a link or a fence asks for has a use too.
     asked = {name for tile in fittings for name in names_in(tile)[isinstance(tile, Key) :]}
     doubts = [
@@ -128,6 +133,21 @@ def absent_keys(grid: Grid, names: Iterable[str]) -> list[str]:
     """Return the names that no key on the level has."""
     present = {tile.name for tile in named_tile_counts(grid) if isinstance(tile, Key)}
     return [name for name in dict.fromkeys(names) if name not in present]
+
+
+def idle_terrain_options(grid: Grid, mover: Mover) -> list[str]:
+    """Describe each --cost and --hardness that changes nothing on a level: most often a misspelt name."""
+    if not mover.costs and not mover.hardness:
+        return []
+    board, walls = grid._board, CODES_OF_KIND[Wall]
+    cells = {terrain_name(number): cells for number, cells in cells_by_terrain(board).items()}
+    doubts = [f"--cost names {name!r}, and no tile has that terrain" for name in mover.costs if name not in cells]
+    for name in mover.hardness:
+        if name in mover.costs:
+            doubts.append(f"--hardness names {name!r}, and its --cost comes first")
+        elif not any(board.get(cell)[0] in walls for cell in cells.get(name, ())):
+            doubts.append(f"--hardness names {name!r}, and no wall has that terrain")
+    return doubts
 
 
 def _glyph(letter: str, small: str) -> str:

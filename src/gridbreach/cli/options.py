@@ -1,6 +1,7 @@
 """The options that commands share, as decorators."""
 
 import math
+import re
 from collections.abc import Callable
 from functools import wraps
 from pathlib import Path
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple, TypedDict
 
 import click
 
-from gridbreach.model.mover import CORNERS, Mover
+from gridbreach.model.mover import CORNERS, Corners, Mover
 
 from .exit import warn
 from .positions import Position
@@ -63,6 +64,17 @@ def _cost(text: str) -> float:
     if not 0 <= cost < math.inf:
         raise ValueError(f"{text!r} is not a cost; write a finite number from 0")
     return int(text) if text.isdecimal() else cost
+
+
+def _terrain_amount(text: str) -> tuple[str, float]:
+    name, _, amount = (part.strip() for part in text.rpartition("="))
+    # Terrain is given one to an option, and a list would otherwise pass for one odd name.
+    if not name or re.search(r"=\s*(inf|[\d.]+)\s*[,;]", name):
+        raise ValueError(f"{text!r} is not one terrain and its number; write it as in water=2, and repeat the option")
+    try:
+        return name, math.inf if amount.lower() == "inf" else _cost(amount)
+    except ValueError:
+        raise ValueError(f"{amount!r} will not do for {name!r}; write a number from 0, or inf") from None
 
 
 level_argument = click.argument("path", metavar="LEVEL", type=click.Path(allow_dash=True))
@@ -132,13 +144,46 @@ def mover_options(callback: Callback) -> Callback:
         type=click.Choice(CORNERS),
         help="Whether a diagonal may pass no barred cell, one or two.  [default: avoid]",
     )
+    @click.option(
+        "--cost",
+        "costs",
+        metavar="TERRAIN=N",
+        type=_terrain_amount,
+        multiple=True,
+        help="The cost of entering a terrain, or inf for solid; repeatable.",
+    )
+    @click.option(
+        "--hardness",
+        metavar="TERRAIN=N",
+        type=_terrain_amount,
+        multiple=True,
+        help="The hardness of a terrain's walls, or inf for unbreakable; repeatable.",
+    )
+    @click.option("--no-open", is_flag=True, help="Open no doors.")
     @wraps(callback)
     def with_mover(
-        breaks: float, break_cost: float, keys: list[str], diagonal: bool, corners: str | None, **others: Any
+        breaks: float,
+        break_cost: float,
+        keys: list[str],
+        diagonal: bool,
+        corners: Corners | None,
+        costs: list[tuple[str, float]],
+        hardness: list[tuple[str, float]],
+        no_open: bool,
+        **others: Any,
     ) -> Any:
         if corners and not diagonal:
             raise click.UsageError("--corners is a rule for diagonal steps; add --diagonal")
-        mover = Mover(breaks, break_cost, keys, diagonal, corners=corners or "avoid")
+        mover = Mover(
+            breaks,
+            break_cost,
+            keys,
+            diagonal,
+            corners=corners or "avoid",
+            costs=dict(costs),
+            hardness=dict(hardness),
+            opens=not no_open,
+        )
         return callback(mover=mover, **others)
 
     return with_mover

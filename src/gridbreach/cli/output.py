@@ -8,9 +8,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gridbreach.core import cells_by_terrain
 from gridbreach.model.census import kind_counts
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
+from gridbreach.model.terrain import terrain_name
 from gridbreach.model.wording import counted, listing
 
 if TYPE_CHECKING:
@@ -91,6 +93,12 @@ def tile_counts(grid: Grid) -> dict[str, int]:
     return {kind.__name__.lower(): count for kind, count in kind_counts(grid).items()}
 
 
+def terrain_counts(grid: Grid) -> dict[str, int]:
+    """Return how many cells have each terrain, in order of name."""
+    found = cells_by_terrain(grid._board)
+    return dict(sorted((str(terrain_name(number)), len(cells)) for number, cells in found.items()))
+
+
 def tiles_read(grid: Grid) -> str:
     """Return a line such as "5 × 1: 1 wall, 1 door, 1 key, 1 start, 1 goal"."""
     areas, counts = grid._atlas.areas, tile_counts(grid)
@@ -103,7 +111,8 @@ def tiles_read(grid: Grid) -> str:
     for noun, edges in (("link", grid.links), ("fence", grid.fences)):
         counts |= {noun: len({frozenset(edge[:2]) for edge in edges})} if edges else {}
     flags = f"; set: {listing(sorted(map(repr, grid.flags)))}" if grid.flags else ""
-    return f"{size}: {listed_counts(counts)}{flags}"
+    terrain = listing([f"{count:,} {name!r}" for name, count in terrain_counts(grid).items()])
+    return f"{size}: {listed_counts(counts)}{terrain and f'; terrain: {terrain}'}{flags}"
 
 
 def listed_counts(counts: dict[str, int]) -> str:

@@ -151,8 +151,9 @@ class _Wiring:
             raise place.error(f"this makes over the limit of {MAX_LINKS:,} links; narrow its ends")
         starts, ends = ([position_of(grid, spot) for spot in spots] for spots in (froms, tos))
         for spot, end in (*zip(tos, ends, strict=True), *(zip(froms, starts, strict=True) if terms.both else ())):
-            if isinstance(grid[end], Solid):
-                self._warn(f"{link} cannot be taken: {spot} is solid; move that end, or clear the cell")
+            if isinstance(tile := grid[end], Solid):
+                unless = "" if tile.terrain is None else f" without a cost for {tile.terrain!r}"
+                self._warn(f"{link} cannot be taken{unless}: {spot} is solid; move that end, or clear the cell")
         for a in starts:
             for b in ends:
                 if a != b:

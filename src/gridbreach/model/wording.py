@@ -8,7 +8,7 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from .position import Pos
-from .tiles import Crumble, Door, Floor, Key, Solid, Tile
+from .tiles import Crumble, Door, Floor, Key, Solid, Tile, Wall
 
 if TYPE_CHECKING:
     from .grid import Grid
@@ -84,6 +84,11 @@ def noun_of(tile: Tile) -> str:
     match tile:
         case Key(name=name) | Door(key=name) if name is not None:
             return f"{name!r} {type(tile).__name__.lower()}"
+        case Wall(terrain=str(terrain)):
+            return f"{terrain!r} wall"
+        case Floor(terrain=str(terrain)) | Solid(terrain=str(terrain)):
+            # It may be floor to one mover and solid to another.
+            return f"{terrain!r} tile"
         case Solid():
             return "solid tile"
         case Crumble():

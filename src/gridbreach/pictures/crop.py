@@ -7,10 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridbreach.model.maps import MapArea
-from gridbreach.model.tiles import Solid
 
 from .panel import Panel
-from .tile_layer import cells_holding
+from .tile_layer import solid_to_all
 
 
 class Crop(NamedTuple):
@@ -43,7 +42,7 @@ def crop_for(panels: Sequence[Panel]) -> Crop:
     grid = panels[0].grid
     columns, rows = np.zeros(grid.width, bool), np.zeros(grid.height, bool)
     for each in {id(panel.grid): panel.grid for panel in panels}.values():
-        open_cells = ~cells_holding(each, Solid)
+        open_cells = ~solid_to_all(each)
         columns |= open_cells.any(axis=0)
         rows |= open_cells.any(axis=1)
     for panel in panels:

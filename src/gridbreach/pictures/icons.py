@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable
 from typing import NamedTuple, TypeAlias
 
-from gridbreach.model.tiles import DIRECTIONS, Conveyor, Crumble, Ledge, Tile
+from gridbreach.model.tiles import DIRECTIONS, Conveyor, Crumble, Door, Ledge, Tile
 
 from .palette import (
     BLAST,
@@ -22,6 +22,7 @@ from .palette import (
     PIT,
     ROUTE,
     WHITE,
+    WOOD,
     Colour,
 )
 
@@ -67,6 +68,8 @@ def icon_name(tile: Tile) -> str:
             return f"conveyor {direction}"
         case Crumble(fallen=True):
             return "pit"
+        case Door(key=None):
+            return "plain door"
     return type(tile).__name__.lower()
 
 
@@ -157,6 +160,21 @@ def _fences() -> dict[str, Icon]:
     }
 
 
+def _texture(strokes: list[Points], centres: Points, scale: float = 1) -> Icon:
+    placed = ([(left + scale * x, top + scale * y) for x, y in stroke] for left, top in centres for stroke in strokes)
+    return Icon([_line(points, KEY_COLOUR, 0.045 * scale) for points in placed], spans=True)
+
+
+# The marks that tell terrains apart, as strokes round (0, 0).
+TEXTURES: dict[str, list[Points]] = {
+    "waves": [[(step / 50 - 0.16, 0.035 * math.sin(step * math.pi / 4)) for step in range(17)]],
+    "tufts": [[(-0.09, -0.05), (0, 0.08), (0.09, -0.05)], [(0, 0.08), (0, -0.09)]],
+    "specks": [_arc(x, y, 0.012) for x, y in ((-0.08, 0.05), (0.01, -0.06), (0.09, 0.05))],
+    "peaks": [[(-0.1, 0.07), (0, -0.08), (0.1, 0.07), (-0.1, 0.07)]],
+    "rings": [_arc(0, 0, 0.075)],
+    "crosses": [[(-0.07, -0.07), (0.07, 0.07)], [(-0.07, 0.07), (0.07, -0.07)]],
+    "dashes": [[(-0.12, -0.04), (0.05, -0.04)], [(-0.05, 0.05), (0.12, 0.05)]],
+}
 _CRACKS = [
     [(0.12, 0.2), (0.36, 0.34), (0.46, 0.54), (0.7, 0.6), (0.88, 0.84)],
     [(0.36, 0.34), (0.58, 0.26), (0.72, 0.1)],
@@ -181,6 +199,9 @@ ICONS: dict[str, Icon] = {
     "pit": Icon([Shape(_turned(_star(0.5, 0.5, 0.5, 0.39, 7), 10), PIT)], spans=True),
     "lake": Icon([_line(_RIPPLE, KEY_COLOUR, 0.05)], spans=True),
     **_facing("conveyor", [_line([(x, 0.22), (x + 0.24, 0.5), (x, 0.78)], LEDGE, 0.09) for x in (0.2, 0.54)]),
+    # On the map they keep to two corners, clear of a route or a number. A legend has room for just one.
+    **{name: _texture(strokes, [(0.25, 0.19), (0.76, 0.83)]) for name, strokes in TEXTURES.items()},
+    **{f"large {name}": _texture(strokes, [(0.5, 0.5)], 2.4) for name, strokes in TEXTURES.items()},
     **_fences(),
     "switch": _lever(-0.3),
     "switch on": _lever(0.3),
@@ -197,6 +218,13 @@ ICONS: dict[str, Icon] = {
     "rubble": Icon(_rubble()),
     "key": Icon([Shape(_KEY, KEY_COLOUR, INK)], label=(0.38, 0.38, 0.52)),
     "door": Icon([Shape(_ARCH, KEY_COLOUR, INK, 0.1)], label=(0.5, 0.55, 0.62)),
+    "plain door": Icon(
+        [
+            Shape(_ARCH, WOOD, INK, 0.1),
+            *(_line([(x, 0.1), (x, 0.93)], MORTAR, 0.035) for x in (0.36, 0.64)),
+            Shape(_arc(0.77, 0.58, 0.065), WHITE, INK, 0.04),
+        ]
+    ),
     "doorway": Icon([Shape(_turned(_POST, 90 * turn), KEY_COLOUR, INK, 0.05) for turn in range(4)]),
     "bomb": Icon(
         [

@@ -5,7 +5,7 @@ from itertools import count
 from string import ascii_lowercase
 from typing import NamedTuple
 
-from gridbreach.model.tiles import Door, Key
+from gridbreach.model.tiles import Door, Key, Tile
 
 from .palette import KEYS, NAMED_KEYS, Colour
 
@@ -18,8 +18,9 @@ class KeyStyle(NamedTuple):
     colour: Colour
 
 
-def name_in(tile: Key | Door) -> str:
-    return tile.name if isinstance(tile, Key) else tile.key
+def key_name_in(tile: Tile) -> str | None:
+    """Return the name of a key, or of the key that a door needs."""
+    return tile.name if isinstance(tile, Key) else tile.key if isinstance(tile, Door) else None
 
 
 def key_styles(keys: Iterable[str], flags: Iterable[str] = (), water: str | None = None) -> dict[str, KeyStyle]:
@@ -27,8 +28,8 @@ def key_styles(keys: Iterable[str], flags: Iterable[str] = (), water: str | None
 
     water: a name to make blue, unless it asks for another colour.
     """
-    labels = _labels(sorted(set(keys)), set())
-    labels |= _labels(sorted(set(flags) - labels.keys()), set(labels.values()))
+    labels = labels_for(sorted(set(keys)), set())
+    labels |= labels_for(sorted(set(flags) - labels.keys()), set(labels.values()))
     names = list(labels)
 
     # Colours that a name asks for go to the back of the queue.
@@ -41,7 +42,7 @@ def key_styles(keys: Iterable[str], flags: Iterable[str] = (), water: str | None
     return {name: KeyStyle(labels[name], colours[name]) for name in names}
 
 
-def _labels(names: list[str], taken: set[str]) -> dict[str, str]:
+def labels_for(names: list[str], taken: set[str]) -> dict[str, str]:
     labels: dict[str, str] = {}
     # Initials are handed out first, and a name of one letter has the first claim to it.
     for choices in (slice(1), slice(None)):

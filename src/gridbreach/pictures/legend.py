@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from gridbreach.model.tiles import Conveyor, Crumble, Door, Gate, Ice, Key, Ledge, Solid, Switch, Wall, names_in
+from gridbreach.model.tiles import Conveyor, Crumble, Door, Gate, Ice, Key, Ledge, Solid, Switch, Wall
 
 from . import palette
 from .icons import Symbol, icon_name
+from .key_styles import key_name_in
 from .marks import Marks
 from .route_line import line_of
 from .tile_layer import TileLayer
@@ -15,6 +16,7 @@ from .wording import name_of, tile_words
 _MOST_NAMES = 16
 _GROUND_WORDS = {Ice: "ice", Conveyor: "conveyor", Crumble: "crumbling floor"}
 _MOST_LAKES = 6
+_MOST_TERRAINS = 16
 _FLAG_WORDS = {"fatal": "fatal step", "blocked": "in the way", "wanted": "missed", "target": "target or edit"}
 
 
@@ -34,6 +36,7 @@ def legend_of(layer: TileLayer, marks: Marks) -> list[Entry]:
         *_area_entries(layer),
         *_tile_entries(layer),
         *_ground_entries(layer),
+        *_terrain_entries(layer),
         *_mark_entries(marks),
         *_name_entries(layer),
         *(Entry(words, Symbol(flag)) for flag, words in _FLAG_WORDS.items() if flag in flags),
@@ -57,8 +60,8 @@ def _area_entries(layer: TileLayer) -> Iterator[Entry]:
             yield Entry("reached", fill=palette.REACHED)
         if not (panel.reached | layer.where(Solid, Wall)).all():
             yield Entry("not reached", fill=palette.UNREACHED)
-    elif layer.terrain is not None and layer.amounts is not None:
-        costs = layer.amounts[layer.terrain]
+    elif layer.rough is not None and layer.amounts is not None:
+        costs = layer.amounts[layer.rough]
         if costs.min() < 1:
             yield Entry("cheap floor", fill=palette.CHEAP_FLOOR)
         if costs.max() > 1:
@@ -66,11 +69,14 @@ def _area_entries(layer: TileLayer) -> Iterator[Entry]:
 
 
 def _tile_entries(layer: TileLayer) -> Iterator[Entry]:
-    examples = {type(tile): tile for look, tile in reversed(layer.tiles.items()) if look not in layer.lakes}
-    present = set(map(icon_name, examples.values()))
+    tiles = [tile for look, tile in layer.tiles.items() if look not in layer.lakes]
+    examples = {type(tile): tile for tile in reversed(tiles) if icon_name(tile) != "plain door"}
+    present = set(map(icon_name, tiles))
     yield from (Entry(name, Symbol(name)) for name in ("start", "goal", "bomb", "loot") if name in present)
     if Wall in examples:
         yield Entry("breakable wall", Symbol("wall"), palette.BRICK)
+    if "plain door" in present:
+        yield Entry("door with no lock", layer.symbol_of(Door()))
     for kind, words in ((Ledge, "one-way ledge"), (Door, "door"), (Switch, "switch"), (Gate, "gate")):
         if kind in examples:
             yield Entry(words, layer.symbol_of(examples[kind]), palette.FLOOR if kind is Switch else None)
@@ -91,6 +97,16 @@ def _ground_entries(layer: TileLayer) -> Iterator[Entry]:
         )
 
 
+def _terrain_entries(layer: TileLayer) -> Iterator[Entry]:
+    entries: dict[str, Entry] = {}
+    for look, texture in layer.textures.items():
+        words = tile_words(layer.tiles[look])
+        entries.setdefault(words, Entry(words, texture._replace(icon=f"large {texture.icon}"), layer.fill_of(look)))
+    yield from list(entries.values())[:_MOST_TERRAINS]
+    if len(entries) > _MOST_TERRAINS:
+        yield Entry(f"and {len(entries) - _MOST_TERRAINS:,} more kinds of terrain")
+
+
 def _mark_entries(marks: Marks) -> Iterator[Entry]:
     entries: dict[str, Entry] = {}
     for kind, symbol, *_ in marks.cells:
@@ -109,7 +125,7 @@ def _name_entries(layer: TileLayer) -> Iterator[Entry]:
     """Name the keys and flags whose letter is not their name or, if no key is such, show one key."""
     grid, effects = layer.panel.grid, layer.panel.effects
     tiles = [*grid._tiles().by_id.values(), *(effects.holdings if effects else ())]
-    keys = {names_in(tile)[0] for tile in tiles if isinstance(tile, Key | Door)}
+    keys = set(filter(None, map(key_name_in, tiles)))
     names = [name for name, style in layer.key_styles.items() if style.label != name]
     if keys and keys.isdisjoint(names):
         yield Entry("key", layer.symbol_of(Key(min(keys))))

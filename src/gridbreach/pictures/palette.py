@@ -12,6 +12,7 @@ INK, WHITE = "#1b1f2a", "#ffffff"
 
 SOLID, SOLID_EDGE = "#2a3042", "#46506b"
 FLOOR, FLOOR_LINE, CHEAP_FLOOR, DEAR_FLOOR = "#f2ebdb", "#b9ad92", "#ffffff", "#93a56f"
+WOOD = "#b07a45"
 BRICK, HARD_BRICK, MORTAR = "#c0845a", "#93654e", "#5e3b28"
 REACHED, UNREACHED = "#bfe0f7", "#66686f"
 LEDGE, GOLD, GOAL = "#6f6753", "#f5c542", "#0b8a63"
@@ -30,6 +31,9 @@ NAMED_KEYS = {
     **dict.fromkeys(("small", "silver"), "#c3cad6"),
     "gold": GOLD,
 }
+
+# Blue, green, yellow, red, brown, grey, violet and teal.
+TERRAIN = ("#3d9be0", "#58a83c", "#e3b62e", "#e8502e", "#9a6a3a", "#8d8478", "#a070d6", "#2fa596")
 
 # Darker at every stop, so that the order survives in grey.
 HEAT = ("#fff7b8", "#c4e69a", "#72c9a6", "#38a3bd", "#2f72b7", "#4747a3")
@@ -72,7 +76,7 @@ def ramp(*stops: Colour) -> NDArray[np.uint8]:
     return np.stack([np.interp(range(256), places, channel) for channel in channels], axis=1).astype(np.uint8)
 
 
-def terrain_colours(costs: NDArray[np.float64]) -> NDArray[np.uint8]:
+def cost_colours(costs: NDArray[np.float64]) -> NDArray[np.uint8]:
     # Each half of the ramp starts some way from plain floor, so that even a cost of 1.1 shows.
     depth = 0.25 + 0.75 * np.log(np.maximum(costs, 1)) / np.log(max(costs.max(), _DEAR))
     shades = np.where(costs < 1, np.minimum(costs, 1) * 100, 128 + depth * 127).astype(np.uint8)

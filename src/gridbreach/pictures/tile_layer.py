@@ -2,10 +2,12 @@
 
 from collections.abc import Collection, Iterable
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gridbreach.core import cells_by_terrain
 from gridbreach.model.arrays import code_array, value_array
 from gridbreach.model.encoding import (
     ANY_COST,
@@ -17,6 +19,7 @@ from gridbreach.model.encoding import (
     SMALL_COST,
     START,
     WITH_ID,
+    with_terrain,
 )
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
@@ -38,14 +41,16 @@ from gridbreach.model.tiles import (
     Tile,
     Wall,
     names_in,
+    terrain_of,
 )
 
 from . import palette
 from .icons import Symbol, icon_name
-from .key_styles import KeyStyle, key_styles, name_in
+from .key_styles import KeyStyle, key_name_in, key_styles
 from .panel import Panel
+from .terrain_styles import TerrainStyle, terrain_styles
 
-# A look is a cell's code or, for a tile that has an id, this plus the id.
+# A look is a cell's code or, for a tile that has an id, this plus the id. Those of terrain come after.
 _FITTINGS = 256
 # More would hide the map.
 _MOST_PINS = 120
@@ -74,6 +79,24 @@ def cells_holding(grid: Grid, *kinds: type[Tile]) -> NDArray[np.bool_]:
     return chosen.take(code_array(grid._board))
 
 
+def _terrain_cells(grid: Grid) -> dict[int, NDArray[np.intp]]:
+    """Return the cells of each terrain's number, as indices in reading order."""
+    first, below = grid._board.cell_at(0, 0), grid._board.cell_at(0, 1)
+    found = {}
+    for number, cells in cells_by_terrain(grid._board).items():
+        ys, xs = np.divmod(np.array(cells, np.intp) - first, below - first)
+        found[number] = ys * grid.width + xs
+    return found
+
+
+def solid_to_all(grid: Grid) -> NDArray[np.bool_]:
+    """Return the solid cells that have no terrain, and that no mover can therefore enter, indexed [y, x]."""
+    solid = cells_holding(grid, Solid)
+    for cells in _terrain_cells(grid).values():
+        solid.put(cells, False)
+    return solid
+
+
 def map_numbers(grid: Grid) -> NDArray[np.int32]:
     """Return which of the grid's maps each cell lies on, or -1 between them, indexed [y, x]."""
     numbers = np.full((grid.height, grid.width), -1, np.int32)
@@ -82,29 +105,55 @@ def map_numbers(grid: Grid) -> NDArray[np.int32]:
     return numbers
 
 
+class _Patch(NamedTuple):
+    """All the cells of one terrain and one code, as indices in reading order."""
+
+    tile: Tile
+    code: int
+    cells: NDArray[np.intp]
+
+
 class TileLayer:
     """The looks and colours of a panel's cells, indexed [y, x]. `tiles[look]` is the tile of a look.
 
-    All rough floor has one look, as have all hard walls; `amounts` tells them apart.
+    All rough floor of one terrain has one look, as have its hard walls; `amounts` tells them apart.
     """
 
     def __init__(self, panel: Panel) -> None:
         self.panel = panel
         grid = panel.grid
         self._codes = code_array(grid._board)
-        narrowest = np.min_scalar_type(_FITTINGS + grid._tiles().size)
-        self.looks = self._codes.astype(narrowest)
+        known: dict[int, Tile] = {**PLAIN_TILES, ANY_COST: Floor(), HARD_WALL: Wall()}
+        known.update({_FITTINGS + tile_id: tile for tile_id, tile in grid._tiles().by_id.items()})
+        first = _FITTINGS + grid._tiles().size
+        self._patches = dict(enumerate(self._terrain_patches(known), start=first))
+        known.update({look: patch.tile for look, patch in self._patches.items()})
+        self.looks = self._codes.astype(np.min_scalar_type(first + len(self._patches)))
         if grid._tiles().by_id:
             fitted = np.isin(self._codes, WITH_ID, kind="table")
             self.looks[fitted] = _FITTINGS + value_array(grid._board)[fitted]
-        self._move_marks()
-        known: dict[int, Tile] = {**PLAIN_TILES, ANY_COST: Floor(), HARD_WALL: Wall()}
-        known.update({_FITTINGS + tile_id: tile for tile_id, tile in grid._tiles().by_id.items()})
+        for look, patch in self._patches.items():
+            self.looks.put(patch.cells, look)
+        self._move_marks(known)
         present = np.zeros(max(known) + 1, bool)
         present[self.looks] = True
         self.tiles: dict[int, Tile] = {look: known[look] for look in np.flatnonzero(present).tolist()}
         self.lakes = self._lakes()
         self.key_styles = self._styles()
+        styles = terrain_styles(str(terrain_of(patch.tile)) for patch in self._patches.values())
+        self.terrain: dict[int, TerrainStyle] = {
+            look: styles[str(terrain_of(patch.tile))] for look, patch in self._patches.items()
+        }
+
+    def _terrain_patches(self, known: dict[int, Tile]) -> list[_Patch]:
+        """Return the cells of each terrain and kind of tile, the most common first."""
+        patches = []
+        for number, cells in _terrain_cells(self.panel.grid).items():
+            codes = self._codes.take(cells)
+            codes[codes >= SMALL_COST] = ANY_COST
+            for code in np.unique(codes).tolist():
+                patches.append(_Patch(with_terrain(known[code], number), code, cells[codes == code]))
+        return sorted(patches, key=lambda patch: (-len(patch.cells), patch.cells[0]))
 
     def _lakes(self) -> list[int]:
         """Return the looks of the gates that are drawn as ground, the largest first."""
@@ -118,12 +167,12 @@ class TileLayer:
     def _styles(self) -> dict[str, KeyStyle]:
         grid, effects = self.panel.grid, self.panel.effects
         tiles = [*grid._tiles().by_id.values(), *(effects.holdings if effects else ())]
-        keys = [name_in(tile) for tile in tiles if isinstance(tile, Key | Door)]
+        keys = filter(None, map(key_name_in, tiles))
         others = [*(name for tile in tiles for name in names_in(tile)), *grid._tiles().wiring.names]
         water = next((name for look in self.lakes for name in names_in(self.tiles[look])), None)
         return key_styles(keys, others, water)
 
-    def _move_marks(self) -> None:
+    def _move_marks(self, known: dict[int, Tile]) -> None:
         """Move the start and goal marks to where the question put them, unless that would hide something."""
         panel, looks = self.panel, self.looks
         looks[looks == START] = FLOOR
@@ -133,7 +182,8 @@ class TileLayer:
                 looks[y, x] = FLOOR
         marks = [(pos, GOAL) for pos in panel.goals or ()] + ([(panel.start, START)] if panel.start else [])
         for (x, y), mark in marks:
-            if looks[y, x] in (FLOOR, ANY_COST) or SMALL_COST <= looks[y, x] < _FITTINGS:
+            tile = known[int(looks[y, x])]
+            if isinstance(tile, Floor) or (terrain_of(tile) and (mark == START or isinstance(tile, Solid))):
                 looks[y, x] = mark
 
     @property
@@ -163,6 +213,18 @@ class TileLayer:
         ground = (Wall, Ice, Conveyor, Crumble)
         patterns = {look: self.symbol_of(tile) for look, tile in self.tiles.items() if isinstance(tile, ground)}
         return patterns | {look: Symbol("lake", self.symbol_of(self.tiles[look]).colour) for look in self.lakes}
+
+    @cached_property
+    def textures(self) -> dict[int, Symbol]:
+        """The marks of each look that has a terrain. They lie over any pattern, and stay in sight under heat."""
+        looks = (look for look in self.terrain if look in self.tiles)
+        return {look: self.terrain[look].texture_on(self.tiles[look]) for look in looks}
+
+    @cached_property
+    def numbered_cells(self) -> NDArray[np.bool_]:
+        """The cells to write heat on. Any terrain may be floor to the mover that reached it."""
+        cells = self.where(self.numbered)
+        return (cells if self.numbered is Wall else cells | self._cells_of(self.textures)) & self.reached
 
     def has_icon(self, pos: Pos) -> bool:
         return bool(self.iconic[pos.y, pos.x])
@@ -194,19 +256,27 @@ class TileLayer:
 
     def amount_name(self, look: int) -> str | None:
         """Return what `amounts` holds for the cells of a look, if they differ in it."""
-        return {ANY_COST: "cost", HARD_WALL: "hardness"}.get(look)
+        return {ANY_COST: "cost", HARD_WALL: "hardness"}.get(self._code_of(look))
+
+    def _code_of(self, look: int) -> int:
+        return self._patches[look].code if look in self._patches else look
 
     @cached_property
-    def terrain(self) -> NDArray[np.bool_] | None:
-        """The floor whose cost is not 1, if there is any."""
-        terrain = (self._codes >= SMALL_COST) | (self._codes == ANY_COST)
-        return terrain if terrain.any() else None
+    def rough(self) -> NDArray[np.bool_] | None:
+        """The floor that has no terrain and whose cost is not 1, if there is any."""
+        rough = (self._codes >= SMALL_COST) | (self._codes == ANY_COST)
+        for patch in self._patches.values():
+            rough.put(patch.cells, False)
+        return rough if rough.any() else None
 
     @cached_property
     def between_maps(self) -> NDArray[np.bool_]:
         return (map_numbers(self.panel.grid) < 0) & self.where(Solid)
 
     def fill_of(self, look: int, *, is_open: bool = False) -> palette.Colour:
+        if look in self._patches:
+            tile, code, _ = self._patches[look]
+            return self.terrain[look].fill_of(tile, is_hard=code == HARD_WALL)
         if look in self.lakes:
             return palette.lake_colour(self.patterns[look].colour, is_open=is_open)
         if self.tiles[look] == Crumble(fallen=True):
@@ -229,8 +299,11 @@ class TileLayer:
         for look in self.tiles:
             table[look] = palette.rgb(self.fill_of(look))
         colours = table.take(self.looks, axis=0)
-        if self.terrain is not None and self.amounts is not None:
-            colours[self.terrain] = palette.terrain_colours(self.amounts[self.terrain])
+        # The looks have lost the terrain that lies under a start or a goal.
+        for look, patch in self._patches.items():
+            colours.reshape(-1, 3)[patch.cells] = palette.rgb(self.fill_of(look))
+        if self.rough is not None and self.amounts is not None:
+            colours[self.rough] = palette.cost_colours(self.amounts[self.rough])
         if len(self.panel.grid.maps) > 1:
             colours[self.between_maps] = palette.rgb(palette.PAPER)
         return colours
@@ -261,6 +334,8 @@ class TileLayer:
 
     def symbol_of(self, tile: Tile) -> Symbol:
         """What gives a name bears its letter in lower case, and what asks for it in upper case."""
+        if isinstance(tile, Door) and tile.key is None:
+            return Symbol(icon_name(tile), palette.WOOD)
         if isinstance(tile, Door | Gate):
             return self.named_symbol(icon_name(tile), names_in(tile))
         if isinstance(tile, Key | Switch):

@@ -15,6 +15,7 @@ from gridbreach.model.tiles import (
     Key,
     Ledge,
     Loot,
+    Solid,
     Switch,
     Tile,
     Wall,
@@ -78,6 +79,11 @@ def _noun(tile: Tile) -> str:
             return f"key {name_of(name)}"
         case Door():
             return _door_words(tile)
+        # What terrain costs, and how hard it is, depends on the mover.
+        case Floor(terrain=str(terrain)):
+            return name_of(terrain)
+        case Wall(terrain=str(terrain)) | Solid(terrain=str(terrain)):
+            return f"{type(tile).__name__.lower()} {name_of(terrain)}"
         case Wall(hardness):
             return "a wall" if hardness == 1 else f"a wall of hardness {number(hardness)}"
         case Floor(cost):
@@ -94,11 +100,14 @@ def _noun(tile: Tile) -> str:
 
 
 def _door_words(door: Door) -> str:
-    if door.key == "small":
+    if door.key is None:
+        words = "a door"
+    elif door.key == "small":
         words = "a small-key door"
     else:
         name = name_of(door.key)
         words = f"door {name.upper() if len(name) == 1 and name.isascii() and name.islower() else name}"
+    words += "" if door.cost == 1 else f" of cost {number(door.cost)}"
     return words if door.count == 1 else f"{words} (needs {door.count:,} keys)"
 
 

@@ -5,6 +5,7 @@ import pytest
 
 import gridbreach as gb
 from gridbreach.pictures import palette
+from gridbreach.pictures.terrain_styles import terrain_styles
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -67,3 +68,15 @@ def test_the_page_holds_the_art_and_draws_over_it(screen, painted):
     screen.show(grid, gb.route(grid, (0, 0), (3, 0)), art=art).keyboard.press("End")
     assert min(map(screen.area, ["#ff0000", "#00ff00", "#0000ff", palette.ROUTE])) > 500
     assert screen.area(palette.FLOOR) == 0
+
+
+def test_terrain_and_a_plain_door_are_drawn_and_named(desktop):
+    grid = gb.parse("@.D.w\n####!", {"D": gb.Door(), "w": gb.Floor(5, "water")})
+    page = desktop.show(grid, gb.route(grid))
+    expect(page.locator("#legend")).to_contain_text('door with no lock"water"')
+    assert desktop.area(terrain_styles(["water"])["water"].fill_of(gb.Floor())) > 100
+    x, y = desktop.on_map()
+    desktop.press_at(x + 16, y - 10)
+    expect(page.locator("#pointer")).to_have_text("(2, 0): a door")
+    page.keyboard.press("End")
+    expect(page.locator("#pointer")).to_have_text("(2, 0): a door, open")

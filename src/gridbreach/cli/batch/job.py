@@ -24,6 +24,7 @@ from ..levels import (
     absent_keys,
     art_of,
     goals_of,
+    idle_terrain_options,
     is_editor_map,
     name_of,
     read_level,
@@ -44,6 +45,7 @@ class Reading(NamedTuple):
     """A file as it was read: its grid, or else the report that says why there is none. `files` went into it.
 
     unmatched: a warning for each of the legend's rules that matched nothing; None if they were not tried on it.
+    idle_options: the same for the mover's terrain, in a batch.
     """
 
     source: Source
@@ -53,6 +55,7 @@ class Reading(NamedTuple):
     demands: Demands
     art: "Art | None"
     unmatched: list[str] | None = None
+    idle_options: list[str] | None = None
 
 
 class Verdict(NamedTuple):
@@ -121,11 +124,19 @@ class Reader:
                 brief = self.in_batch and isinstance(error, NeedsLegend)
                 content = unreadable(name_of(path), ValueError(_ASK_FOR_LEGEND) if brief else error)
         files = tuple(read_from.files) if self.batch is None else ()
-        if not (self.in_batch and self.legend and isinstance(content, gb.Grid) and is_editor_map(source)):
-            return Reading(source, content, list(map(str, doubts)), files, demands, art)
+        reading = Reading(source, content, list(map(str, doubts)), files, demands, art)
+        if not isinstance(content, gb.Grid):
+            return reading
+        idle = idle_terrain_options(content, self.mover)
+        if not self.in_batch:
+            return reading._replace(warnings=[*reading.warnings, *(f"{source.name}: {doubt}" for doubt in idle)])
+        # One legend and one mover serve all the levels, and no level need use the whole of either.
+        reading = reading._replace(idle_options=idle)
+        if not (self.legend and is_editor_map(source)):
+            return reading
         unmatched = [doubt.message_for("any level") for doubt in doubts if isinstance(doubt, UnmatchedRule)]
         others = [str(doubt) for doubt in doubts if not isinstance(doubt, UnmatchedRule)]
-        return Reading(source, content, others, files, demands, art, unmatched)
+        return reading._replace(warnings=others, unmatched=unmatched)
 
 
 @lru_cache(maxsize=1)

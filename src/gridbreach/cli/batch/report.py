@@ -25,13 +25,14 @@ Style: TypeAlias = Literal["text", "json", "github"]
 class Outcome(NamedTuple):
     """What is kept of a level once it is printed: the rows of the table that it counts in, and the files read.
 
-    `unmatched`, `accepts` and `to_paste` are the reading's or the verdict's. `part` goes into the page.
+    `unmatched`, `idle_options`, `accepts` and `to_paste` are the reading's or the verdict's. `part` goes into the page.
     """
 
     kinds: list[str]
     status: Status
     files: tuple[str, ...]
     unmatched: list[str] | None = None
+    idle_options: list[str] | None = None
     accepts: tuple[tuple[str, bool], ...] = ()
     to_paste: tuple[str, ...] = ()
     part: "LevelPart | None" = None
@@ -62,7 +63,14 @@ def entry_of(verdict: Verdict, style: Style, inspection: Inspection, *, for_page
     kinds: list[str] = [*dict.fromkeys(finding.kind for finding in findings), *["accepted"] * bool(verdict.accepted)]
     part = _page_part(verdict) if for_page else None
     outcome = Outcome(
-        kinds or ["ok"], verdict.status, reading.files, reading.unmatched, verdict.accepts, verdict.to_paste, part
+        kinds or ["ok"],
+        verdict.status,
+        reading.files,
+        reading.unmatched,
+        reading.idle_options,
+        verdict.accepts,
+        verdict.to_paste,
+        part,
     )
     if inspection.strict and verdict.warnings:
         outcome = outcome.failed_by_warning()

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
@@ -84,12 +84,11 @@ class Run:
 
     def conclude(self, sources: list[Source], outcomes: list[Outcome]) -> list[Outcome]:
         """Say what concerns all the levels together, and save their page. Return the outcomes as they then stand."""
-        tried = [outcome.unmatched for outcome in outcomes if outcome.unmatched is not None]
-        unmatched = [rule for rule in tried[0] if all(rule in others for others in tried)] if tried else []
         matched = {entry for outcome in outcomes for entry, matches in outcome.accepts if matches}
         idle = dict.fromkeys(entry for outcome in outcomes for entry, _ in outcome.accepts if entry not in matched)
         warnings = [
-            *((self.files.legend, rule) for rule in unmatched),
+            *((self.files.legend, rule) for rule in _common_to(outcome.unmatched for outcome in outcomes)),
+            *((None, doubt) for doubt in _common_to(outcome.idle_options for outcome in outcomes)),
             *((self.accepted, doubt) for doubt in read_accepted(self.accepted).missing_levels(sources)),
             *((None, f"{entry} matches no finding; remove it") for entry in idle),
         ]
@@ -140,3 +139,9 @@ class Run:
         for line in [*metric_lines(verdict, inspection), *fix_lines(verdict)] if drawn else entry.lines:
             print(line)
         return entry.outcome
+
+
+def _common_to(doubts: Iterable[list[str] | None]) -> list[str]:
+    """Return the doubts that every level raises, passing over a level that has None."""
+    tried = [each for each in doubts if each is not None]
+    return [doubt for doubt in tried[0] if all(doubt in others for others in tried)] if tried else []

@@ -69,7 +69,7 @@ def command(
             if not routes:
                 from gridbreach.checker.diagnosis import diagnose
 
-                finding = diagnose(grid, origin, ends, mover, max_states, collect=collect)
+                finding = diagnose(copy_as_seen_by(grid, mover), origin, ends, mover, max_states, collect=collect)
     except gb.SearchLimit as limit:
         # A script that sets no --timeout may take any object for an answer.
         if limits["timeout"] is None if files.as_json else limit.best is None:

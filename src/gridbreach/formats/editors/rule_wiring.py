@@ -21,7 +21,8 @@ from .palette import Palette, misfit
 from .shapes import Outline, edges_across
 
 _Cell = tuple[int, int]
-_STEPS = dict(zip(DIRECTIONS, straight_steps(), strict=True))
+_SOLID = Solid()
+_STEPS: dict[str, _Cell] = dict(zip(DIRECTIONS, straight_steps(), strict=True))
 
 
 def with_names(needs: Mapping[str, int], renamed: Mapping[str, str]) -> NameCounts:
@@ -127,7 +128,8 @@ class RuleWiring:
     def _is_open(self, cell: _Cell) -> bool:
         (x, y), canvas = cell, self._canvas
         on_grid = 0 <= x < self._width and 0 <= y < self._height
-        return on_grid and not isinstance(canvas.tiles[canvas.indices.item(y, x)], Solid)
+        # Some mover may enter a solid tile that has a terrain.
+        return on_grid and canvas.tiles[canvas.indices.item(y, x)] != _SOLID
 
     def _add_fence(self, a: _Cell, b: _Cell, needs: NameCounts) -> None:
         """Two fences on one edge both have to open."""

@@ -25,6 +25,7 @@ _ADVICE = [
     "Give a tile to each rule that matters, and delete the others, because later rules win.",
     'Tiles: "floor", "solid", "wall", "start", "goal", "loot", "bomb",',
     '  { kind = "key", name = "gold" }, { kind = "door", key = "{a property}" },',
+    '  { kind = "door", key = false }, { kind = "floor", cost = 3, terrain = "water" },',
     '  { kind = "switch", on = "lever" }, { kind = "gate", needs = "lever" }, "ice", "crumble"',
 ]
 

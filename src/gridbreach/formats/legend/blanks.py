@@ -75,7 +75,7 @@ class Blanks:
             return self.each(value)
         if not isinstance(value, str):
             return value
-        text = self.text(value, key in _WORDS)
+        text = self.text(value, key in (*_WORDS, "terrain"))
         if key in _NUMBERS:
             try:
                 return float(text)
@@ -114,5 +114,5 @@ class Blanks:
             )
         if isinstance(value, list):
             raise BadEntry(f"its property {name!r} is a list; a tile needs a single value")
-        # An enum may be saved as a number, which is no kind or direction.
+        # An enum may be saved as a number, which is no kind, direction or terrain.
         return ",".join(value.names) if by_name and isinstance(value, EnumValue) else spelling(value)

@@ -23,11 +23,19 @@ def tile_of(written: object) -> Tile:
         raise BadEntry(f"unknown kind of tile {excerpt(name)}; {suggestion(name, _KINDS)}")
     known = {field.name: field.default is MISSING for field in fields(_KINDS[name])}
     for key, value in arguments.items():
+        if (name, key) == ("door", "key") and value is False:
+            continue
         if key not in known:
             remedy = suggestion(key, known) if known else "it takes nothing but its kind"
+            if key == "terrain":
+                remedy = 'only "floor", "wall" and "solid" take one'
+            elif (name, key) == ("solid", "cost"):
+                remedy = 'write "floor", or name a terrain, to which a mover can give a cost'
             raise BadEntry(f"a {name} tile has no {excerpt(key)}; {remedy}")
         if key not in (*NAME_LISTS, "consumes", "fallen") and isinstance(value, dict | list | bool):
             raise BadEntry(f"a {name}'s {key} cannot be {excerpt(value)}; correct it")
+    if name == "door":
+        arguments["key"] = _door_key(arguments)
     for key, required in known.items():
         if required and key not in arguments:
             raise BadEntry(f'a {name} needs its {key}; write {{ kind = "{name}", {key} = "..." }}')
@@ -36,6 +44,17 @@ def tile_of(written: object) -> Tile:
     except (TypeError, ValueError) as error:
         raise BadEntry(f"{error}; correct it") from None
     return tile
+
+
+def _door_key(arguments: dict[str, Any]) -> object:
+    """A door with no lock has to be asked for, so that a forgotten key never passes for one."""
+    if arguments.get("key", "") == "":
+        raise BadEntry('a door needs its key; write { kind = "door", key = "..." }, or key = false if it has no lock')
+    if arguments["key"] is not False:
+        return arguments["key"]
+    if arguments.get("consumes", False) is not False or arguments.get("count", 1) != 1:
+        raise BadEntry("a door with key = false takes no keys; name its key, or remove consumes and count")
+    return None
 
 
 def _as_table(written: object) -> dict[str, Any]:

@@ -21,8 +21,8 @@ from .toml_writing import toml_value
 
 _TERMS = ("cost", "forced", "needs", "both")
 _LINK = 'link = { map = "cellar", x = 4, y = 2 }'
-_SIDES = {
-    **dict(zip(DIRECTIONS, DIRECTIONS, strict=True)),
+_SIDES: dict[str, str] = {
+    **{direction: direction for direction in DIRECTIONS},
     **dict(zip(("east", "south", "west", "north"), DIRECTIONS, strict=True)),
     "top": "up",
     "bottom": "down",

@@ -167,6 +167,7 @@ def _look(look: int, layer: TileLayer, marks: Marks) -> Json:
         **_tile(tile, layer),
         **(_symbol(pattern) if pattern else {}),
         "solid": isinstance(tile, Solid),
+        "texture": _symbol(layer.textures[look]) if look in layer.textures else None,
         "dot": None if pattern else layer.dot_colour(tile),
         "amount": layer.amount_name(look),
         "turns": _turns(condition_of(tile), marks),

@@ -7,10 +7,11 @@ from numpy.typing import NDArray
 
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
-from gridbreach.model.tiles import Key, Solid, Wall
+from gridbreach.model.tiles import Key, Tile, Wall
 from gridbreach.model.wording import counted, joined, number
+from gridbreach.pictures.key_styles import key_name_in
 from gridbreach.pictures.panel import Event, Heat, Panel
-from gridbreach.pictures.tile_layer import cells_holding
+from gridbreach.pictures.tile_layer import cells_holding, solid_to_all
 from gridbreach.pictures.validation import check_shape, mismatch
 from gridbreach.pictures.wording import place_on, tile_words
 from gridbreach.search.explore import Exploration
@@ -31,7 +32,10 @@ def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
     events = (
         *(Event(pos, f"find {tile_words(key)}") for pos, key in keys),
         *(Event(pos, f"find {tile_words(grid[pos])}") for pos in exploration.loot),
-        *(Event(pos, f"{tile_words(grid[pos])} stays locked", flag="blocked") for pos in exploration.locked),
+        *(
+            Event(pos, f"{tile_words(grid[pos])} stays {_closed(grid[pos])}", flag="blocked")
+            for pos in exploration.locked
+        ),
     )
     start = exploration._start
     found = [
@@ -41,9 +45,14 @@ def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
     ]
     summary = f"From {place_on(grid, start) if start else 'outside'}, a player can reach {joined(found)}"
     if locked := len(exploration.locked):
-        summary += f"; {counted(locked, 'door')} {'stays' if locked == 1 else 'stay'} locked"
+        closed = _closed(*(grid[pos] for pos in exploration.locked))
+        summary += f"; {counted(locked, 'door')} {'stays' if locked == 1 else 'stay'} {closed}"
     notes = stage_notes(exploration.stages)
     return Panel(grid, f"{summary}.", start, reached=reached, events=events, notes=notes, animate=in_rounds)
+
+
+def _closed(*doors: Tile) -> str:
+    return "locked" if all(map(key_name_in, doors)) else "shut"
 
 
 def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
@@ -97,7 +106,7 @@ def _heat(caption: str, values: NDArray[Any], reached: NDArray[np.bool_]) -> Hea
 
 def _fitted(grid: Grid, reached: NDArray[np.bool_]) -> NDArray[np.bool_]:
     check_shape(grid, reached.shape)
-    inside_solid = reached & cells_holding(grid, Solid)
+    inside_solid = reached & solid_to_all(grid)
     if inside_solid.any():
         y, x = divmod(int(inside_solid.argmax()), grid.width)
         raise mismatch(f"it covers {place_on(grid, Pos(x, y))}, which is solid")

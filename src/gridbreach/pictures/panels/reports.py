@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from math import inf
 
 from gridbreach.checker.report import Finding, Fix, Report
 from gridbreach.model.grid import Grid
+from gridbreach.model.mover import WALKER, Mover
 from gridbreach.model.position import Pos
-from gridbreach.model.tiles import Bomb, Floor, Goal, Key, Loot, Start, Switch, needs_of
+from gridbreach.model.tiles import Bomb, Floor, Goal, Key, Loot, Start, Switch, Tile, needs_of, terrain_of
 from gridbreach.model.wording import sentence
 from gridbreach.pictures.panel import Event, Panel
 from gridbreach.pictures.validation import check_cells
@@ -37,20 +39,26 @@ def _ending_fatally(panel: Panel, pos: Pos) -> tuple[Event, ...]:
 def _evidence(panel: Panel, finding: Finding, pos: Pos) -> Event:
     """Return an event at the end of the play, which is when the finding holds."""
     tile, end = panel.grid[pos], panel.duration
-    thing = "this place" if isinstance(tile, Floor | Start) else tile_words(tile)
+    is_floor = _is_floor_to(finding.route._mover if finding.route else WALKER, tile)
+    thing = "this place" if is_floor else tile_words(tile)
     is_wanted = isinstance(tile, Key | Bomb | Loot | Switch | Goal)
     if finding.kind == "skip":
         return Event(pos, f"{thing} is skipped", end, "wanted")
     if finding.kind == "unsolvable" and pos == finding.cells[0] and panel.play:
         if is_wanted and needs_of(tile) and pos == panel.play.end:
             return Event(pos, f"{thing} stays locked", end, "blocked")
-        if is_wanted or isinstance(tile, Floor | Start):
+        if is_wanted or is_floor:
             return Event(pos, f"{_edge_at(panel.grid, pos, panel.play.end)} is in the way", end, "blocked")
-    if finding.kind == "unreachable" and isinstance(tile, Floor):
+    if finding.kind == "unreachable" and (isinstance(tile, Floor) or terrain_of(tile)):
         return Event(pos, "no play enters this map", end, "wanted")
-    if finding.kind == "unreachable" or is_wanted or isinstance(tile, Floor | Start):
+    if finding.kind == "unreachable" or is_wanted or is_floor:
         return Event(pos, f"{thing} is out of reach", end, "wanted")
     return Event(pos, f"{thing} is in the way", end, "blocked")
+
+
+def _is_floor_to(mover: Mover, tile: Tile) -> bool:
+    cost = mover.costs.get(terrain_of(tile) or "")
+    return isinstance(tile, Floor | Start) if cost is None else cost < inf
 
 
 def _edge_at(grid: Grid, pos: Pos, before: Pos) -> str:

@@ -72,7 +72,8 @@ def _rounds(layer: TileLayer, things: dict[Pos, Tile]) -> tuple[NDArray[np.int32
         elif flood.locked:
             # These doors are known to open, if not with the keys found so far.
             for door in {door for pos in flood.locked if isinstance(door := grid[pos], Door)}:
-                brought[Key(door.key)] = brought.get(Key(door.key), 0) + door.count
+                if door.key is not None:
+                    brought[Key(door.key)] = brought.get(Key(door.key), 0) + door.count
         else:
             break
         if len(taken) == len(things) and not (layer.reached & (rounds == 0)).any():
@@ -87,7 +88,7 @@ def _brought(layer: TileLayer, things: dict[Pos, Tile]) -> dict[Tile, float]:
         layer.panel.grid.flags
     ).keys()
     passed = [layer.tiles[look] for look in np.unique(layer.looks[layer.reached]).tolist()]
-    wanted = {tile.key: tile.count for tile in passed if isinstance(tile, Door)}
+    wanted = {tile.key: tile.count for tile in passed if isinstance(tile, Door) and tile.key is not None}
     wanted |= {
         name: count
         for tile in passed

@@ -10,7 +10,7 @@ from gridbreach.model.route import Route, Step
 from gridbreach.model.step_rules import Played
 from gridbreach.model.tiles import Bomb, Crumble, Door, Gate, Key, Loot, Solid, Switch, Tile, Wall
 from gridbreach.model.wording import counted, joined, number
-from gridbreach.pictures.key_styles import name_in
+from gridbreach.pictures.key_styles import key_name_in
 from gridbreach.pictures.panel import Change, Event, Holdings, Panel, Play, flag_item, flags_held, timed_steps
 from gridbreach.pictures.tile_layer import cells_holding
 from gridbreach.pictures.validation import mismatch
@@ -81,8 +81,8 @@ def _played(world: Grid, step: Step, mover: Mover) -> Played:
 
 def _holdings_after(tile: Tile, mover: Mover, loot: int) -> Holdings:
     if isinstance(tile, Key | Door):
-        name = name_in(tile)
-        return {Key(name): mover.keys.get(name, 0)}
+        name = key_name_in(tile)
+        return {} if name is None else {Key(name): mover.keys.get(name, 0)}
     return {Loot(): loot} if isinstance(tile, Loot) else {Bomb(): mover.breaks}
 
 

@@ -41,7 +41,7 @@ def backdrop(
         if not scale.detailed:
             opacity[layer.iconic] = OPAQUE
         cells = Image.composite(cells, _art(layer, scale), _to_scale(opacity, scale))
-    for look, symbol in layer.patterns.items() if scale.detailed else ():
+    for look, symbol in (*layer.patterns.items(), *layer.textures.items()) if scale.detailed else ():
         pattern, chosen = sprite_of(symbol, scale.cell), layer.looks == look
         for y, x in np.argwhere(scale.crop.of(chosen if fallen is None else chosen & ~fallen)).tolist():
             stamp(cells, pattern, (x + 0.5) * scale.cell, (y + 0.5) * scale.cell)
@@ -92,7 +92,7 @@ def _in_relief(layer: TileLayer, scale: Scale, colours: NDArray[np.uint8]) -> Im
 
 def write_heat(image: Image.Image, layer: TileLayer, scale: Scale, heat: Heat) -> None:
     """Write each cell's number on it, if there is room."""
-    chosen = layer.where(layer.numbered) & layer.reached
+    chosen = layer.numbered_cells
     if scale.cell < _SMALLEST_NUMBERED_CELL or chosen.sum() > _MOST_NUMBERED_CELLS or max(heat.high, -heat.low) >= 1000:
         return
     for y, x in np.argwhere(chosen).tolist():

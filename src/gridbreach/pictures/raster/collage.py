@@ -7,10 +7,9 @@ from numpy.typing import NDArray
 
 from gridbreach.model.joining import _packed
 from gridbreach.model.maps import MapArea
-from gridbreach.model.tiles import Solid
 from gridbreach.pictures.crop import Crop
 from gridbreach.pictures.panel import Panel
-from gridbreach.pictures.tile_layer import cells_holding, map_numbers
+from gridbreach.pictures.tile_layer import map_numbers, solid_to_all
 
 # Where the maps that are left out lie, in cells.
 _OUT_OF_SIGHT = -100_000
@@ -59,7 +58,7 @@ def collage_for(panel: Panel) -> Collage | None:
             return None
         used.update(visited.tolist())
     # The gap between two maps is the best filling, and any solid cell the next best.
-    fillings = cells_holding(grid, Solid) * (1 + (numbers < 0))
+    fillings = solid_to_all(grid) * (1 + (numbers < 0))
     if not 0 < len(used) < len(areas) or -1 in used or not fillings.any():
         return None
     spare = divmod(int(fillings.argmax()), grid.width)

@@ -30,9 +30,10 @@ from gridbreach.model.tiles import (
 from gridbreach.model.wording import number
 from gridbreach.pictures import palette
 from gridbreach.pictures.conditions import condition_of
-from gridbreach.pictures.key_styles import name_in
+from gridbreach.pictures.key_styles import key_name_in
 from gridbreach.pictures.marks import Marks
 from gridbreach.pictures.panel import Heat, Panel, Play
+from gridbreach.pictures.terrain_styles import TerrainStyle
 from gridbreach.pictures.tile_layer import TileLayer
 from gridbreach.pictures.wording import name_of, tile_words
 
@@ -53,6 +54,8 @@ _PLAIN = " =|=====|=|====="
 # A fence between columns, and between rows.
 _FENCES, _PLAIN_FENCES = "┃━", "|-"
 
+_MOST_MEANINGS = 3
+
 LINE_CHARACTERS = _ONCE + _AGAIN + _FENCES
 
 
@@ -65,7 +68,7 @@ class TextMap:
         self._fences, self._marks = _FENCES if lines else _PLAIN_FENCES, Marks(self._layer)
         self._colours = self._layer.with_open(self._marks.open_lakes(-1), self._layer.colours)
         self._walked: dict[tuple[int, int], Counter[tuple[int, int]]] = {}
-        self._explained: dict[str, str] = {}
+        self._explained: dict[str, list[str]] = {}
         self._digits = _digits_of(panel.heat, self._layer.reached) if panel.heat else None
         self.rows = self._bare_rows()
         if panel.play:
@@ -76,7 +79,7 @@ class TextMap:
     @property
     def legend(self) -> list[str]:
         """The meaning of those characters that are not in the default legend."""
-        return [f"{characters} {meaning}" for characters, meaning in self._explained.items()]
+        return [f"{characters} {_either(meanings)}" for characters, meanings in self._explained.items()]
 
     def edge(self, a: Pos, b: Pos, onward: Mapping[str, int] | None, back: Mapping[str, int] | None) -> Span:
         """Return what lies between a cell and the next, given the `needs` of any fence that stops each way."""
@@ -133,9 +136,11 @@ class TextMap:
         tile = layer.tile_at((x, y))
         paper = self._paper(x, y)
         reached = panel.reached is not None and panel.reached[y, x]
-        if reached and panel.heat and self._digits is not None and isinstance(tile, layer.numbered):
+        if panel.heat and self._digits is not None and layer.numbered_cells[y, x]:
             self._explain("0-9", _meaning_of_digits(panel.heat, on_walls=layer.numbered is Wall))
             return self._cell(str(self._digits[y, x]), palette.ink_on(paper), paper)
+        if style := layer.terrain.get(int(layer.looks[y, x])):
+            return self._terrain(tile, style, paper, is_reached=bool(reached and not panel.heat))
         if isinstance(tile, Solid | Wall):
             ink = palette.SOLID_EDGE if isinstance(tile, Solid) else palette.MORTAR
             return Span(DEFAULT_GLYPHS[tile] * self.columns, ink, paper)
@@ -155,8 +160,20 @@ class TextMap:
         return Span(text[: self.columns].ljust(self.columns), ink, paper, bold)
 
     def _explain(self, characters: str, meaning: str) -> str:
-        self._explained.setdefault(characters, meaning)
+        if meaning not in (meanings := self._explained.setdefault(characters, [])):
+            meanings.append(meaning)
         return characters
+
+    def _terrain(self, tile: Tile, style: TerrainStyle, paper: palette.Colour, *, is_reached: bool) -> Span:
+        """Return the glyph of the tile's kind, and the letter of its terrain if there is room."""
+        letter = style.label if len(style.label) < self.columns else ""
+        glyph = "~" if isinstance(tile, Floor) else DEFAULT_GLYPHS[type(tile)()]
+        if is_reached and not isinstance(tile, Wall):
+            glyph = self._explain(":", "reached")
+        # Alone, the other glyphs are those of tiles that have no terrain.
+        if letter or glyph == "~":
+            self._explain(glyph + letter, tile_words(tile))
+        return self._cell(glyph + letter, palette.mixed(palette.ink_on(paper), paper, 0.45), paper)
 
     def _floor(self, x: int, y: int) -> str:
         cost = 1 if self._layer.amounts is None else self._layer.amounts[y, x]
@@ -193,7 +210,8 @@ class TextMap:
             return (self._explain("'", "open gate") if is_open else self._explain("]", "gate")) + letter.upper()
         if not isinstance(tile, Key | Door):
             return DEFAULT_GLYPHS[type(tile)() if needs_of(tile) else tile]
-        name = name_in(tile)
+        if (name := key_name_in(tile)) is None:
+            return self._explain("[", "door with no lock")
         if name == "small":
             return "-" if isinstance(tile, Key) else "+"
         label = self._layer.key_styles[name].label
@@ -220,14 +238,21 @@ class TextMap:
             if moment not in arrivals:
                 walked[x, y][next_x - x, next_y - y] += 1
                 walked[next_x, next_y][x - next_x, y - next_y] += 1
+        broken = set(play.route.broken)
         for (x, y), exits in walked.items():
             cell, tile = self.rows[y][x], self._layer.tile_at((x, y))
-            if isinstance(tile, Wall):
+            if (x, y) in broken:
                 cell = cell._replace(text=cell.text[0])
-            elif isinstance(tile, Floor | Ice) or self._layer.looks[y, x] in self._layer.lakes:
+            elif isinstance(tile, Floor | Ice | Solid | Wall) or self._layer.looks[y, x] in self._layer.lakes:
                 again = max(exits.values(), default=0) > 1
                 stroke = self._explain("&", "end") if (x, y) == cells[-1] else self._stroke(exits)
-                cell = Span(stroke, palette.RETURN if again else palette.ROUTE, cell.paper, bold=True)
+                # The line would be lost on the dark ground of terrain that only this mover passes.
+                paper = (
+                    palette.mixed(self._paper(x, y), palette.WHITE, 0.6)
+                    if isinstance(tile, Solid | Wall)
+                    else cell.paper
+                )
+                cell = Span(stroke, palette.RETURN if again else palette.ROUTE, paper, bold=True)
             across = " " if not exits[_RIGHT] else (self._again if exits[_RIGHT] > 1 else self._once)[1]
             self.rows[y][x] = cell._replace(text=(cell.text.rstrip() + across)[: self.columns])
 
@@ -258,6 +283,10 @@ class TextMap:
             elif isinstance(self._panel.grid[pos], Wall):
                 cell = cell._replace(ink=palette.INK, paper=palette.BLAST)
             self.rows[pos.y][pos.x] = cell
+
+
+def _either(meanings: list[str]) -> str:
+    return " or ".join(meanings[:_MOST_MEANINGS]) + " or others" * (len(meanings) > _MOST_MEANINGS)
 
 
 def _digits_of(heat: Heat, reached: NDArray[np.bool_]) -> NDArray[np.uint8]:

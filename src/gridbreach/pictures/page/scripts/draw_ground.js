@@ -88,7 +88,8 @@ function colourPicker({ replay, isDetailed }) {
 
 function drawDetail({ pen, camera: { zoom }, replay }, cell, x, y) {
   const tile = replay.tile(cell);
-  if (tile.solid) return;
+  if (tile.texture && tile.icon !== "wall") drawIcon(pen, tile.texture.icon, x, y, zoom, tile.texture);
+  if (tile.solid && !replay.reached?.[cell]) return;
   const shadowed = cell >= replay.width && replay.tile(cell - replay.width).solid;
   pen.fillStyle = palette.ink + (shadowed ? "2c" : "14");
   pen.fillRect(x - zoom / 2, y - zoom / 2, zoom, shadowed ? Math.round(zoom / 7) : 1);
@@ -96,8 +97,10 @@ function drawDetail({ pen, camera: { zoom }, replay }, cell, x, y) {
   pen.fillRect(x - zoom / 2, y - zoom / 2, 1, zoom);
   const { heat } = replay;
   if (tile.icon === "wall") {
-    if (replay.play || !replay.isGone(cell)) drawIcon(pen, "wall", x, y, zoom);
-    else if (replay.values[cell] === replay.moment) drawIcon(pen, "rubble", x, y, 0.7 * zoom);
+    if (replay.play || !replay.isGone(cell)) {
+      drawIcon(pen, "wall", x, y, zoom);
+      if (tile.texture) drawIcon(pen, tile.texture.icon, x, y, zoom, tile.texture);
+    } else if (replay.values[cell] === replay.moment) drawIcon(pen, "rubble", x, y, 0.7 * zoom);
   } else if (icons[tile.icon]?.spans) {
     drawIcon(pen, replay.isGone(cell) ? "pit" : tile.icon, x, y, zoom, tile);
   } else if (heat && !heat.spreads && replay.reached[cell] && !tile.icon && zoom >= SMALLEST_NUMBERED_CELL) {

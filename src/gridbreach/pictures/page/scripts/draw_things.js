@@ -27,7 +27,7 @@ export function drawThings(view, area) {
     if (!tile.icon || icons[tile.icon].spans) return;
     const side = tile.icon === "start" ? Math.max(iconSide, SMALLEST_LANDMARK) : iconSide;
     if (!replay.isGone(cell)) drawIcon(pen, replay.isMet(tile) ? tile.whenMet : tile.icon, x, y, side, tile);
-    else if (tile.icon === "door") drawIcon(pen, "doorway", x, y, iconSide, tile);
+    else if (tile.icon.endsWith("door")) drawIcon(pen, "doorway", x, y, iconSide, tile);
   };
   if (view.isDetailed) view.eachCell(area.grown(iconSide), drawThing);
   else for (const [x, y] of replay.pins) drawThing(replay.cellAt(x, y), ...camera.pixel(x + 0.5, y + 0.5));

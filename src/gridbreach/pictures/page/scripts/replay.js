@@ -3,6 +3,8 @@
 import { Box } from "./box.js";
 import { figure } from "./dom.js";
 
+const ONCE_GONE = { wall: "broken", door: "open", "plain door": "open", crumble: "fallen" };
+
 export class Replay {
   // `current` is the index of the event that was last chosen or passed, or -1.
   constructor(panel, arrays, art) {
@@ -115,10 +117,10 @@ export class Replay {
     const cell = this.cellAt(x, y);
     const tile = this.tile(cell);
     const facts = [tile.amount ? `${tile.words} of ${tile.amount} ${figure(this.amounts[cell])}` : tile.words];
-    if (this.isGone(cell)) facts.push({ wall: "broken", door: "open", crumble: "fallen" }[tile.icon] ?? "taken");
+    if (this.isGone(cell)) facts.push(ONCE_GONE[tile.icon] ?? "taken");
     if (tile.whenMet === "open gate") facts.push(this.isMet(tile) ? "open" : "shut");
     facts.push(...this.marksAt(x, y).map(({ words }) => words).filter(Boolean));
-    if (this.reached && !tile.solid) {
+    if (this.reached && (!tile.solid || tile.texture)) {
       if (!this.reached[cell]) facts.push("not reached");
       else facts.push(this.heat ? `${this.heat.caption} ${figure(this.values[cell])}` : "reached");
     }
