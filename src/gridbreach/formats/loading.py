@@ -1,5 +1,7 @@
 """The front door for level files and game files."""
 
+from __future__ import annotations
+
 import os
 import warnings
 from collections.abc import Callable

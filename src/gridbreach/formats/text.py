@@ -1,5 +1,7 @@
 """Text levels: one glyph per cell."""
 
+from __future__ import annotations
+
 import re
 import warnings
 from collections.abc import Callable

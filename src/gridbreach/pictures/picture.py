@@ -1,5 +1,7 @@
 """`draw`, and the picture that it returns."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
 

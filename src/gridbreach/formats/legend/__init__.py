@@ -11,7 +11,7 @@ from .legend import Legend
 
 __all__ = ["Legend", "LegendLike", "NeedsLegend", "UnmatchedRule", "as_legend"]
 
-LegendLike: TypeAlias = "Mapping[str, Tile] | str | os.PathLike[str] | Legend | None"
+LegendLike: TypeAlias = Mapping[str, Tile] | str | os.PathLike[str] | Legend | None
 
 NO_LEGEND = Legend({})
 
