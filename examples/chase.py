@@ -1,10 +1,11 @@
-"""Reach the stairs (!) alive: a small roguelike in which gridbreach does all the thinking.
+"""Reach the exit (!) alive: a small roguelike in which one grid is the only map, and gridbreach does the thinking.
 
-    python examples/chase.py           arrows, wasd or hjkl move and strike, space waits, q quits
+    python examples/chase.py           arrows, wasd or hjkl move and strike, > takes the stairs, space waits, q quits
     python examples/chase.py --auto    the game plays itself
 
-Ogres (O) smash through cracked walls (%), goblins (G) fetch keys and open doors, the dragon (D) fits only
-where its 2 × 2 body does, and any monster down to its last hit point (lower case) runs away.
+The lever (/) in the cellar opens the gate (=). Ogres (O) smash cracked walls (%), goblins (G) fetch keys and open
+doors, the newt (N) swims (~), the wraith (W) drifts through rock, and the dragon (D) fits only where its 2 × 2 body
+does. Any monster down to its last hit point (lower case) runs away.
 """
 
 import re
@@ -17,24 +18,53 @@ import click
 
 import gridbreach as gb
 
-DUNGEON = """
+HALL = """
 ##############################
 #@.......#....%....#.........#
 #........%....%....#.........#
-#........#....%....#...###...#
-#...##...######%####...#!....#
-#...##.................###...#
-#............................#
-#####A#######..####%%###.....#
-#........####..###......######
-#.......a####...........######
+#...##...######%####...###...#
+#...##.................=!#...#
+#######A#####..####%%#####...#
+#.........a##.........>#######
 ##############################
 """
+CELLAR = """
+##############################
+#....#.....~~~~~.............#
+#./..+......~~~~~....##......#
+#....#..##...........##......#
+######..##..~~~~~~...........#
+#..........~~~~~~~~...>......#
+##############################
+"""
+LEGEND: dict[str, gb.Tile] = {
+    "#": gb.Solid(terrain="rock"),
+    "_": gb.Solid(),  # what join() lays between the floors
+    "~": gb.Solid(terrain="water"),
+    "+": gb.Door(),
+    "/": gb.Switch(on="lever"),
+    "=": gb.Gate(needs="lever"),
+    ">": gb.Floor(terrain="stairs"),
+}
 
-HERO = gb.Mover(picks_up=False)
-OGRE = gb.Mover(breaks=2, break_cost=1, picks_up=False)
-GOBLIN = gb.Mover()
-DRAGON = gb.Mover(size=2)
+# What the one grid is to each kind of creature.
+MOVERS = {
+    "hero": gb.Mover(),
+    "ogre": gb.Mover(breaks=2, break_cost=1, picks_up=False),
+    "goblin": gb.Mover(),
+    "newt": gb.Mover(costs={"water": 0.5}, opens=False, picks_up=False),
+    "wraith": gb.Mover(costs={"rock": 1, "water": 1}, opens=False, picks_up=False),
+    "dragon": gb.Mover(size=2),
+}
+# Each monster's kind, map, x, y and health.
+MONSTERS = [
+    ("ogre", "hall", 12, 2, 3),
+    ("ogre", "hall", 17, 1, 3),
+    ("goblin", "hall", 2, 6, 2),
+    ("dragon", "hall", 26, 1, 4),
+    ("newt", "cellar", 12, 1, 2),
+    ("wraith", "cellar", 3, 4, 2),
+]
 
 MOVES = {
     **dict.fromkeys(["w", "k", "\x1b[A", "\xe0H"], (0, -1)),
@@ -43,8 +73,14 @@ MOVES = {
     **dict.fromkeys(["d", "l", "\x1b[C", "\xe0M"], (1, 0)),
     " ": (0, 0),
 }
-COLOURS = {"hero": "bright_yellow", "ogre": "green", "goblin": "cyan", "dragon": "red"}
-DEEDS = {"break": "smashes a wall", "pickup": "finds a key", "unlock": "unlocks a door"}
+COLOURS = {"hero": "yellow", "ogre": "green", "goblin": "cyan", "newt": "blue", "wraith": "magenta", "dragon": "red"}
+DEEDS = {
+    "break": "smashes a wall",
+    "pickup": "finds a key",
+    "unlock": "opens a door",
+    "switch": "pulls the lever",
+    "travel": "takes the stairs",
+}
 
 
 @dataclass
@@ -61,14 +97,12 @@ class Creature:
 
 class Game:
     def __init__(self) -> None:
-        self.grid = gb.parse(DUNGEON)
-        self.hero = Creature("hero", self.grid.find(gb.Start)[0], HERO, health=12)
+        self.grid = gb.join({"hall": gb.parse(HALL, LEGEND), "cellar": gb.parse(CELLAR, LEGEND)})
+        self.grid.link(*self.grid.find(LEGEND[">"]))
+        self.hero = Creature("hero", self.grid.find(gb.Start)[0], MOVERS["hero"], health=12)
         self.grid[self.hero.pos] = gb.Floor()
         self.monsters = [
-            Creature("ogre", gb.Pos(12, 2), OGRE, health=3),
-            Creature("ogre", gb.Pos(17, 1), OGRE, health=3),
-            Creature("goblin", gb.Pos(4, 9), GOBLIN, health=2),
-            Creature("dragon", gb.Pos(26, 1), DRAGON, health=5),
+            Creature(name, self.grid.at(floor, x, y), MOVERS[name], health) for name, floor, x, y, health in MONSTERS
         ]
         self.news: list[str] = []
 
@@ -79,39 +113,36 @@ class Game:
             if foe.health == 1:
                 self.news.append(f"The {foe.name} flees.")
             self.monsters = [monster for monster in self.monsters if monster.health]
-        elif target in gb.reach(self.grid, 1, self.hero.pos, mover=HERO):
-            self.hero.pos = target
+        elif (way := gb.route(self.grid, self.hero.pos, target, mover=self.hero.mover)) and len(way.steps) == 1:
+            self.move(self.hero, way.steps[0])
 
     def monster_turns(self) -> None:
-        # A field is one search that serves any number of monsters, so make each once a turn.
-        hunt = gb.field(self.grid, self.hero.pos, mover=OGRE)
-        flights = {n: gb.field(self.grid, self.hero.pos, mover=gb.Mover(size=n)).fleeing() for n in (1, 2)}
         for monster in self.monsters:
             allies = {cell for other in self.monsters if other is not monster for cell in other.body()}
             if monster.health == 1:
-                step = flights[monster.mover.size].step(monster.pos, occupied=allies | {self.hero.pos})
-            elif monster.name == "ogre":
-                step = hunt.step(monster.pos, breaks=monster.mover.breaks, occupied=allies)
+                flight = gb.field(self.grid, self.hero.pos, mover=monster.mover).fleeing()
+                step = flight.step(monster.pos, occupied=allies | {self.hero.pos})
             else:
-                # A route plans ahead, so it goes for the key before the door. If the hero is out of reach,
-                # approach() still leads as near as it can.
-                steps = gb.approach(self.grid, monster.pos, self.hero.pos, mover=monster.mover).steps
-                step = steps[0] if steps else None
-            if step and not monster.body(step.pos) & allies:
-                self.take(monster, step)
+                # A route fetches the key before the door, and the extra cost leads it round the allies. If the hero is
+                # out of reach, approach() still gets as near as it can.
+                crowd = dict.fromkeys(allies, 5)
+                way = gb.approach(self.grid, monster.pos, self.hero.pos, mover=monster.mover, extra=crowd)
+                step = way.steps[0] if way.steps else None
+            if step and self.hero.pos in monster.body(step.pos):
+                self.hero.health -= 1
+                self.news.append(f"The {monster.name} hits you.")
+            elif step and not monster.body(step.pos) & allies:
+                self.move(monster, step)
 
-    def take(self, monster: Creature, step: gb.Step) -> None:
-        if self.hero.pos in monster.body(step.pos):
-            self.hero.health -= 1
-            self.news.append(f"The {monster.name} hits you.")
-            return
-        # apply() makes the hole, takes the key or opens the door, and returns the mover as it now is.
-        monster.pos, monster.mover = step.pos, self.grid.apply(step, monster.mover)
+    def move(self, creature: Creature, step: gb.Step) -> None:
+        # apply() makes the hole, takes the key, opens the door or pulls the lever, and returns the mover as it now is.
+        creature.pos, creature.mover = step.pos, self.grid.apply(step, creature.mover)
         if step.action in DEEDS:
-            self.news.append(f"The {monster.name} {DEEDS[step.action]}.")
+            self.news.append(f"The {creature.name} {DEEDS[step.action]}.")
 
     def show(self) -> None:
-        rows = [list(row) for row in str(self.grid).splitlines()]
+        text = str(self.grid).replace("=", "'" if "lever" in self.grid.flags else "=")
+        rows = [list(row) for row in text.splitlines()]
         for creature in [*self.monsters, self.hero]:
             letter = creature.name[0].upper() if creature.health > 1 else creature.name[0]
             for x, y in creature.body():
@@ -123,26 +154,27 @@ class Game:
 
 
 def typed_targets(game: Game) -> Iterator[gb.Pos]:
-    click.echo("Arrows move and strike, space waits, q quits.")
+    click.echo("Arrows move and strike, > takes the stairs, space waits, q quits.")
+    stairs = {link.a: link.b for link in game.grid.links}
     while typed := click.getchar():
         # Fast typing arrives several keys at a time.
-        for key in re.findall("|".join(map(re.escape, [*MOVES, "q"])), typed):
+        for key in re.findall("|".join(map(re.escape, [*MOVES, ">", "q"])), typed):
             if key == "q":
                 return
-            dx, dy = MOVES[key]
-            yield gb.Pos(game.hero.pos.x + dx, game.hero.pos.y + dy)
+            here, (dx, dy) = game.hero.pos, MOVES.get(key, (0, 0))
+            yield stairs.get(here, here) if key == ">" else gb.Pos(here.x + dx, here.y + dy)
 
 
 def planned_targets(game: Game) -> Iterator[gb.Pos]:
-    """Strike a neighbour that still fights, or else head for the stairs."""
+    """Strike a neighbour that still fights, or else head for the exit, by way of the lever."""
     while True:
         time.sleep(0.15 if sys.stdout.isatty() else 0)
-        near = gb.reach(game.grid, 1, game.hero.pos, mover=HERO)
+        near = gb.reach(game.grid, 1, game.hero.pos, mover=game.hero.mover)
         foes = [cell for foe in game.monsters if foe.health > 1 for cell in foe.body() if cell in near]
-        yield min(foes) if foes else gb.approach(game.grid, game.hero.pos, mover=HERO).cells[1]
+        yield min(foes) if foes else gb.approach(game.grid, game.hero.pos, mover=game.hero.mover).cells[1]
 
 
-@click.command(help="Reach the stairs (!) alive.")
+@click.command(help="Reach the exit (!) alive.")
 @click.option("--auto", is_flag=True, help="Let the game play itself.")
 def main(auto: bool) -> None:
     game = Game()
