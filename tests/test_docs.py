@@ -25,6 +25,11 @@ def blocks_of(page):
     return re.findall(r"^```(\w+)\n(.*?)^```$", page.read_text(encoding="utf-8"), re.MULTILINE | re.DOTALL)
 
 
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+
 def failures_in(text, namespace, name):
     test = doctest.DocTestParser().get_doctest(text, {}, name, name, 0)
     test.globs = namespace
@@ -59,8 +64,17 @@ def test_examples(page, tmp_path, monkeypatch):
 @each_page
 def test_links_lead_somewhere(page):
     prose = re.sub(r"```.*?```|`[^`]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
-    targets = re.findall(r"\]\((?!https?:)([^)#]*)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+    for file, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+        target = page.parent / file if file else page
+        assert target.exists()
+        assert not anchor or anchor in anchors_of(target)
+
+
+def test_every_recipe_asserts_something_and_stands_alone():
+    imports, *recipes = (text for _, text in blocks_of(ROOT / "docs/recipes.md"))
+    for recipe in recipes:
+        assert "assert " in recipe
+        exec(imports + recipe, {})
 
 
 def test_docstrings():

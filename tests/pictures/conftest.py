@@ -121,6 +121,8 @@ _QUESTIONS = {
     "mechanics checked": (None, lambda grid: gb.check(grid)),
     "terrain": ("@wrdD!", lambda grid: gb.route(grid, mover=_GHOST)),
     "terrain explored": ("@wrdDA", lambda grid: gb.explore(grid, mover=_GHOST)),
+    "terrain in a field": ("@wrdD!", lambda grid: gb.field(grid, mover=_GHOST, values={(0, 0): 2, (5, 0): -9})),
+    "terrain in range": ("@wrdD!", lambda grid: gb.reach(grid, 9, mover=_GHOST, extra={(1, 0): 0.5})),
     "terrain in waves": ("@wd.rD", lambda grid: gb.waves(grid)),
     "terrain checked": ("@wD!", lambda grid: gb.check(grid, mover=gb.Mover(opens=False))),
     "undecided": ("@!", lambda grid: gb.Report(solvable=None)),
