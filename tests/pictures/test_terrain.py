@@ -99,3 +99,13 @@ def test_evidence_is_as_the_mover_sees_it(text, mover, words):
     if mover is GHOST:
         grid.fence((0, 0), (1, 0))
     assert words in str(gb.draw(grid, gb.check(grid, mover=mover)))
+
+
+def test_a_field_marks_only_the_goals_that_no_other_beats():
+    grid = parse(".....")
+    assert scene_of(grid, gb.field(grid, values=[[0, 5, 5, 5, 2]])).panels[0].goals == ((0, 0), (4, 0))
+
+
+def test_rock_within_range_of_a_goal_stays_rock():
+    grid = parse("..!r")
+    assert layer_of(grid, gb.field(grid, within=1)).tile_at((3, 0)) == gb.Solid("rock")

@@ -183,7 +183,9 @@ class TileLayer:
         marks = [(pos, GOAL) for pos in panel.goals or ()] + ([(panel.start, START)] if panel.start else [])
         for (x, y), mark in marks:
             tile = known[int(looks[y, x])]
-            if isinstance(tile, Floor) or (terrain_of(tile) and (mark == START or isinstance(tile, Solid))):
+            # Terrain that a mover starts on, or that is solid and yet reached, is floor to that mover.
+            is_stood_on = mark == START or (isinstance(tile, Solid) and (panel.reached is None or panel.reached[y, x]))
+            if isinstance(tile, Floor) or (terrain_of(tile) and is_stood_on):
                 looks[y, x] = mark
 
     @property
