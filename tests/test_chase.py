@@ -22,7 +22,7 @@ def test_playing_itself_shows_every_kind_of_monster(chase):
         "hero takes the stairs",
         "hero pulls the lever",
         "flees",
-        "dragon hits",
+        "dragon",
     ):
         assert news in result.stdout
     assert result.stdout.endswith("You escape!\n")

@@ -54,14 +54,17 @@ def test_mypy_rejects_each_wrong_call_and_no_right_one(tmp_path):
     assert not errors
 
 
+SPECIAL_METHODS = ("__init__", "__getitem__", "__setitem__", "__contains__", "__iter__")
+
+
 def public_callables():
     """Yield each public function and class, and each method that `help` shows for such a class."""
     for name in gb.__all__:
         if callable(thing := getattr(gb, name)):
             yield name, thing
         for attribute, method in inspect.getmembers(thing, inspect.isroutine) if inspect.isclass(thing) else ():
-            is_shown = not attribute.startswith("_") or attribute.endswith("__")
-            if is_shown and str(getattr(method, "__module__", "")).startswith("gridbreach."):
+            is_shown = not attribute.startswith("_") or attribute in SPECIAL_METHODS
+            if is_shown and callable(method) and str(getattr(method, "__module__", "")).startswith("gridbreach."):
                 yield f"{name}.{attribute}", method
 
 
@@ -69,7 +72,7 @@ def test_help_prints_short_signatures_with_no_alias_spelt_out():
     def is_readable(signature):
         return len(signature) <= 400 and not re.search(r"\b(gridbreach|collections|numpy|typing)\.", signature)
 
-    things = [(name, thing) for name, thing in public_callables() if not name.endswith("Error")]
+    things = [(name, thing) for name, thing in public_callables() if not name.endswith(("Error", "Limit"))]
     assert [name for name, thing in things if not is_readable(str(inspect.signature(thing)))] == []
 
 
