@@ -1,5 +1,7 @@
 """The checker's front door."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import Any
 

@@ -20,7 +20,10 @@ class SearchLimit(GridbreachError):
     best: the cheapest playable Route that was found before then, or None.
     """
 
-    best: "Route | None" = None
+    if TYPE_CHECKING:
+        best: "Route | None"
+    else:
+        best = None
 
 
 class TimeLimit(SearchLimit):

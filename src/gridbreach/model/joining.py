@@ -1,5 +1,7 @@
 """Several maps as one grid."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Mapping
 from dataclasses import replace
 from math import isqrt

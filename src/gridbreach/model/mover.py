@@ -1,5 +1,7 @@
 """Who is moving, and what they can do."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field

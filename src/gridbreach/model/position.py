@@ -11,6 +11,11 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    Mask: TypeAlias = NDArray[np.bool_]
+else:
+    # NumPy is slow to load, and `typing.get_type_hints` must still find the name.
+    Mask = Any
+
 MAX_CELLS = 100_000_000
 
 
@@ -23,7 +28,6 @@ class Pos(NamedTuple):
 
 PosLike: TypeAlias = Sequence[SupportsIndex] | Iterable[SupportsIndex]
 Places: TypeAlias = PosLike | Iterable[PosLike]
-Mask: TypeAlias = "NDArray[np.bool_]"
 
 
 def as_pos(pair: Any, role: str = "position") -> Pos:

@@ -11,7 +11,7 @@ from .encoding import CRUMBLE, DOOR
 from .mover import Mover
 from .position import Pos, as_pos, cell_of, pos_of
 from .route import Step
-from .tiles import Crumble, Door, Floor, Gate, Tile, Wall
+from .tiles import Crumble, Door, Floor, Gate, Solid, Tile, Wall
 
 
 class Played(NamedTuple):
@@ -85,6 +85,10 @@ def misfit(board: Board, tiles: TileSet, anchor: Pos, mover: Mover) -> str | Non
         return f"{body} there hangs off the grid"
     rulebook, first = tiles.rulebook(board, mover), board.cell_at(*anchor)
     if cell := rulebook.obstacle_under(first):
-        kind = type(tiles.decode(*board.get(cell))).__name__
-        return f"{body} there does not fit, because of the {kind} at {board.xy_of(cell)}"
+        tile = tiles.decode(*board.get(cell))
+        reason = f"{body} there does not fit, because of the {type(tile).__name__} at {board.xy_of(cell)}"
+        if isinstance(tile, Door) and not mover.opens:
+            return f"{reason}; the mover opens none"
+        is_in_doubt = isinstance(tile, Solid) and (mover.costs or mover.hardness)
+        return f"{reason}, or terrain there that is solid to this mover" if is_in_doubt else reason
     return f"{body} there straddles a fence" if rulebook.straddles_fence(first) else None

@@ -1,5 +1,7 @@
 """The tiles that a grid is made of."""
 
+from __future__ import annotations
+
 from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, fields
 from itertools import combinations

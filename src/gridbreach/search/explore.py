@@ -1,5 +1,7 @@
 """All that some play reaches."""
 
+from __future__ import annotations
+
 from enum import Enum
 from typing import Any
 

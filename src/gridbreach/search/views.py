@@ -11,8 +11,11 @@ from .arguments import amounts_by_cell
 
 if TYPE_CHECKING:
     from numpy.typing import ArrayLike
+else:
+    # NumPy is slow to load, and `typing.get_type_hints` must still find the name.
+    ArrayLike = Any
 
-PerCell: TypeAlias = "Mapping[Any, float] | ArrayLike"
+PerCell: TypeAlias = Mapping[Any, float] | ArrayLike
 
 
 class seen_by:
