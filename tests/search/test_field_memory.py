@@ -1,13 +1,16 @@
 """Fields and ranges on maps where an open door or a hole can matter later."""
 
+import math
 import random
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pytest
 from comparisons import assert_field, assert_reach, fixed_world, replayed_in_fixed_world
 from grounds.grid_fields import grouped_doors, rinks
-from levels import MECHANICS_LEGEND, level, seeds, shown_on_failure
+from grounds.shared import CORNERS, scattered
+from levels import MECHANICS_LEGEND, level, seeds, shown_on_failure, wire
 
 import gridbreach as gb
 from gridbreach.search.engines.forcing import engines
@@ -45,6 +48,33 @@ def test_a_step_round_an_ally_brings_a_monster_closer(make):
                 with shown_on_failure(case, pos):
                     assert step.pos != best.pos and step.action != "break"
                     assert field[step.pos] <= field[pos] or grid[step.pos] == gb.Ice() or grid.links
+
+
+def test_gateways_clear_of_the_mechanics_need_no_planner():
+    plain = 0
+    for seed in seeds(60):
+        rng = random.Random(seed)
+        _, grid, mover = case = scattered("......#~", "_W", (8, 6), MECHANICS_LEGEND, corners=CORNERS)(seed)
+        mover, left, top = replace(mover, keys=["a"], diagonal=True), rng.randrange(6), rng.randrange(5)
+        for x, y in product(range(rng.randint(1, 3)), range(rng.randint(1, 2))):
+            grid[left + x, top + y] = gb.Door("a", group="g")
+        wire(grid, rng, seed % 3, 1)
+        extra = dict.fromkeys(grid.find(gb.Floor)[::5], math.inf) if seed % 4 == 0 else None
+        for pos in grid.find(gb.Ice) + grid.find(gb.Gate) if extra else ():
+            grid[pos] = gb.Floor()
+        goal = grid.find(gb.Floor)[seed % 11]
+
+        def ask(grid=grid, mover=mover, goal=goal, extra=extra):
+            options = {"mover": mover, "extra": extra}
+            return gb.field(grid, goal, **options).array, gb.reach(grid, 6, goal, **options).array
+
+        with shown_on_failure(case, goal, extra):
+            with engines() as used:
+                answers = ask()
+            plain += "door_seeds" not in used
+            with engines(only=[]):
+                assert np.allclose(answers, ask())
+    assert plain >= 10
 
 
 @pytest.fixture

@@ -30,8 +30,9 @@ from gridbreach.model.validation import LARGEST_EXACT, non_negative
 from .arguments import prefers_intact, start_cell
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
+from .engines.gateways import inventory_beyond_gateways
 from .engines.quest import Quest
-from .engines.relevance import RelevanceAnalysis, inventory_feature
+from .engines.relevance import RelevanceAnalysis
 from .engines.translate import general_solver
 from .limits import DEFAULT_MAX_STATES, seconds_of, time_limit, undecided
 from .views import PerCell, seen_by
@@ -194,7 +195,7 @@ def reach(
 def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float | None) -> Reach:
     doors = DoorAnalysis(grid, mover, start, fixed=True)
     rules = doors.rules(doors.plain_kinds())
-    features, are_lower_bounds = rules.features | inventory_feature(doors), False
+    features, are_lower_bounds = rules.features | inventory_beyond_gateways(doors), False
     # A big body is never carried.
     carriers = features & _CARRIERS if mover.size == 1 else 0
     if not carriers and ENGINES["label_astar"].accepts(features):
@@ -230,7 +231,7 @@ def _plain_costs(grid: Grid, rules: MoveRules, start: int, max_cost: float, move
     if costs.is_beside_carrier(grid._board):
         return None
     # Holes matter later only to a mover that is carried, so without breaks the doors alone are judged.
-    if costs.has_door(grid._board) and inventory_feature(
+    if costs.has_door(grid._board) and inventory_beyond_gateways(
         DoorAnalysis(grid, replace(mover, breaks=0), start, fixed=True)
     ):
         return None

@@ -246,6 +246,16 @@ def macros_for(rules: MoveRules, goals: Goals) -> MacroMoves | None:
     return None if rules.rulebook is None else MacroMoves(rules, goals)
 
 
+def is_regular_round(board: Board, cells: list[int]) -> bool:
+    """Tell whether these cells and all their neighbours are regular."""
+    cell: cython.int
+    for cell in cells:
+        for around in range(9):
+            if board.marks_at(cell + (board.offsets[around] if around < 8 else 0)):
+                return False
+    return True
+
+
 @cython.cfunc
 def prices_lie_within(rules: MoveRules, least: cython.double, most: cython.double) -> cython.bint:
     """Tell whether every link and gate costs so much."""

@@ -11,10 +11,11 @@ from math import isclose
 from typing import Any
 
 from gridbreach.core import FieldFollower, check_deadline, floor_code, straight_steps
-from gridbreach.model.encoding import DOOR, FLOOR, HARD_WALL, ICE, SOLID, WALL
+from gridbreach.model.encoding import DOOR, HARD_WALL, ICE, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route, Step
+from gridbreach.model.tiles import Door, Floor, Ice
 
 from .door_analysis import DoorAnalysis
 from .per_cell_field import PerCellFollower
@@ -48,9 +49,11 @@ class BoundedFollower(PerCellFollower):
         for cell in self._cells_of(self._steering_doors() | (grouped & doors.possible)):
             cost = min(doors.doors[int(self._board.get(cell)[1])].cost, 1)
             grid._board.put(cell, floor_code(cost), cost)
-        for cell in self._board.cells_with(ICE):
+        # A closed door is ice with no slide: it bars diagonals. But no link could end on it.
+        link_ends, door, floor = {link.b for link in grid.links}, Door(), Floor()
+        for pos in grid.find(Ice()):
             check_deadline()
-            grid._board.put(cell, FLOOR, 0)
+            grid[pos] = door if self._mover.opens and pos not in link_ends else floor
         forced = {(link.a, link.b) for link in grid.links if link.forced}
         alongside = [link for link in grid.links if (link.a, link.b) in forced]
         for a, b in forced:
@@ -86,8 +89,8 @@ class BoundedFollower(PerCellFollower):
             out[y, x] = self.cost_at(self._board.cell_at(x, y))
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
-        step: Step | None = (self._wary if self._is_settled(cell, breaks) else super()).step(cell, breaks, occupied)
-        return step
+        is_settled = self._is_settled(cell, breaks)
+        return self._wary.step(cell, breaks, occupied) if is_settled else super().step(cell, breaks, occupied)
 
     def _plan(self, cell: int, breaks: float) -> Route | None:
         return (

@@ -58,11 +58,12 @@ class DoorSeededFollower(PerCellFollower):
         return follower.cost_at(cell) if follower else super().cost_at(cell)
 
     def write_costs(self, out: Any) -> None:
-        (self._seeded or super()).write_costs(out)
+        write_costs = self._seeded.write_costs if self._seeded else super().write_costs
+        write_costs(out)
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
-        step: Step | None = (self._follower_from(cell) or super()).step(cell, breaks, occupied)
-        return step
+        follower = self._follower_from(cell)
+        return follower.step(cell, breaks, occupied) if follower else super().step(cell, breaks, occupied)
 
     def _plan(self, cell: int, breaks: float) -> Route | None:
         follower = self._follower_from(cell)

@@ -8,7 +8,6 @@ from gridbreach.core import (
     MECHANIC_FEATURES,
     Board,
     FieldFollower,
-    MoveRules,
     eroded,
     with_exclusions,
 )
@@ -23,37 +22,44 @@ from gridbreach.model.route import Step
 from .bounded_field import BoundedFollower
 from .door_analysis import DoorAnalysis
 from .door_seeded_field import DoorSeededFollower
+from .gateways import inventory_beyond_gateways
 from .per_cell_field import PerCellFollower
-from .relevance import inventory_feature
 
 _LABEL_ASTAR = ENGINES["label_astar"]
 _BIG_BODY, _EXTRA_COSTS = FEATURES["big_body"], FEATURES["extra_costs"]
+# No board is as wide and as high as this, so no larger body need be told from it.
+_LARGEST_SIZE = 2**15
 
 
 def follower_for(
     board: Board, tiles: TileSet, mover: Mover, goals: list[int], values: list[float] | None
 ) -> tuple[FieldFollower | PerCellFollower, bool]:
     """Return what answers for a field, on a board that nobody else edits; and whether its routes' costs are whole."""
-    doors = None
-    if board.count(DOOR) or board.features & MECHANIC_FEATURES & ~_EXTRA_COSTS:
-        doors = DoorAnalysis(grid_on(board, Definitions(tiles)), mover, fixed=True)
-        if board.count(GOAL_IF):
-            goals, values = _open_goals(doors, goals, values)
-    kinds = doors.plain_kinds() if doors else b""
-    rules = tiles.move_rules(board, mover, kinds)
-    features = rules.features | (inventory_feature(doors) if doors else 0)
-    searched = _simplified(rules, tiles, mover, kinds) if features & (_BIG_BODY | _EXTRA_COSTS) else rules
-    plain = FieldFollower(searched, goals, values, min(mover.size, 2**15), rules.whole, Pos, Step)
+    doors = _doors_on(board, tiles, mover)
+    if doors and board.count(GOAL_IF):
+        goals, values = _open_goals(doors, goals, values)
+    rules = tiles.move_rules(board, mover, doors.plain_kinds() if doors else b"")
+    size = min(mover.size, _LARGEST_SIZE)
+    whole, features = rules.whole, rules.features
+    if features & _BIG_BODY and ENGINES["erosion"].accepts(features):
+        point = replace(mover, size=1)
+        anchors = eroded(tiles.rulebook(board, point, fixed=True), size)
+        rules = NO_TILES.move_rules(anchors, point)
+    elif features & _EXTRA_COSTS and ENGINES["exclusions"].accepts(features) and (simpler := with_exclusions(board)):
+        doors = _doors_on(simpler, tiles, mover)
+        rules = tiles.move_rules(simpler, mover, doors.plain_kinds() if doors else b"")
+    features |= inventory_beyond_gateways(doors) if doors else 0
+    plain = FieldFollower(rules, goals, values, size, whole, Pos, Step)
     if plain.overflows():
         raise CostOverflow
     if _LABEL_ASTAR.accepts(features):
-        return plain, rules.whole
+        return plain, whole
     kind = PerCellFollower
     if ENGINES["door_seeds"].accepts(features):
         kind = DoorSeededFollower
     elif ENGINES["field_bounds"].accepts(features):
         kind = BoundedFollower
-    return kind(grid_on(board, Definitions(tiles)), mover, goals, values, plain), rules.whole
+    return kind(grid_on(board, Definitions(tiles)), mover, goals, values, plain), whole
 
 
 def _open_goals(
@@ -65,11 +71,7 @@ def _open_goals(
     return list(filter(may_end_at, goals)), values
 
 
-def _simplified(rules: MoveRules, tiles: TileSet, mover: Mover, door_kinds: bytes) -> MoveRules:
-    if mover.size > 1 and ENGINES["erosion"].accepts(rules.features):
-        point = replace(mover, size=1)
-        anchors = eroded(tiles.rulebook(rules.board, point, fixed=True), min(mover.size, 2**15))
-        return NO_TILES.move_rules(anchors, point)
-    if mover.size == 1 and ENGINES["exclusions"].accepts(rules.features) and (board := with_exclusions(rules.board)):
-        return tiles.move_rules(board, mover, door_kinds)
-    return rules
+def _doors_on(board: Board, tiles: TileSet, mover: Mover) -> DoorAnalysis | None:
+    if board.count(DOOR) or board.features & MECHANIC_FEATURES & ~_EXTRA_COSTS:
+        return DoorAnalysis(grid_on(board, Definitions(tiles)), mover, fixed=True)
+    return None

@@ -91,7 +91,7 @@ class PerCellFollower:
     def _route_by(self, follower: FieldFollower, cell: int, breaks: float) -> Route | None:
         """Return the way that another follower takes, as the rules of this field's own board tell it."""
         path = follower.path(cell, breaks)
-        return path and Route(path.told_by(self._doors.rulebook()), self._mover, self._whole)
+        return Route(path.told_by(self._doors.rulebook()), self._mover, self._whole) if path else None
 
     def _plan(self, cell: int, breaks: float) -> Route | None:
         grid = self._grid
