@@ -117,6 +117,19 @@ def test_far_ice_by_a_wall_costs_little(planned):
     assert gb.field(grid, (0, 0), mover=mover).array[29, 29] == 58 and len(planned) < 10
 
 
+def test_a_flight_takes_no_link_that_lies_in_a_wall():
+    grid = level("!.%#....")
+    grid.link((2, 0), (7, 0), forced=True)
+    assert gb.field(grid, mover=gb.Mover(breaks=1)).fleeing().step((1, 0)) is None
+
+
+def test_a_hole_that_would_lengthen_a_slide_is_remembered():
+    """To a mover that forgot the hole, the way back over the ice would stop beside the goal."""
+    grid = level("##!#/.%_.", MECHANICS_LEGEND)
+    assert gb.field(grid, mover=gb.Mover(breaks=1))[0, 1] == math.inf
+    assert gb.field(grid, mover=gb.Mover(breaks=1))[3, 1] == 2
+
+
 def test_a_way_back_over_loot_and_a_door_tells_them_once():
     grid = level("!7.$A5", MECHANICS_LEGEND)
     route = gb.field(grid, mover=gb.Mover(keys=["a"])).route((2, 0))

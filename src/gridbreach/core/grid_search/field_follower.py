@@ -104,11 +104,11 @@ class FieldFollower:
         return value_of_cost(self.field, cost_from(self.field, self.macros, cell), goal)
 
     def way_on(self, cell: cython.int, breaks_left: cython.double) -> tuple[float, int]:
-        """Return the cost of the best way from a cell, with its goal's price, and the breaks that it needs."""
+        """Return the cost of the best way from a cell, with its goal's value, and the breaks that it needs."""
         breaks: cython.int = cython.cast(cython.int, min(breaks_left, ENDLESS))
         field = self.field_for(breaks)
         cost_to_go = field.cost_to_go(cell, min(breaks, field.budget))
-        return cost_to_go.cost, cost_to_go.breaks
+        return cost_to_go.cost + field.goals.base, cost_to_go.breaks
 
     def write_costs(self, array: object) -> None:
         view: cython.double[:, ::1] = array
@@ -241,14 +241,17 @@ def follow_field(field: DistanceField, cell: cython.int, breaks: cython.int, pat
             move = best_move(field, macros, cell, breaks, 0, INFINITY)
             if not move.cell:
                 break
+            cost += move.price
             if is_irregular:
-                macros.spell(cell, macros.found[move.choice], path)
+                macro = macros.found[move.choice]
+                macros.spell(cell, macro, path)
+                breaks -= macro.breaks
+                if macro.is_cut_short:
+                    break
             else:
                 path.push(move.cell)
-            cell, cost = move.cell, cost + move.price
-            breaks -= is_wall(field.rules.board.codes[cell])
-            if is_irregular and macros.found[move.choice].is_cut_short:
-                break
+                breaks -= is_wall(field.rules.board.codes[move.cell])
+            cell = move.cell
     return cost
 
 
@@ -364,6 +367,8 @@ def best_move(
     for choice in range(field.rules.headings if is_regular else macros.count):
         there = here + field.rules.board.offsets[choice] if is_regular else macros.found[choice].cell
         breaking: cython.int = is_wall(field.rules.board.codes[there])
+        if not is_regular:
+            breaking = macros.found[choice].breaks
         if skipped >> min(choice, 31) & 1 or breaking > breaks or (breaking and skipped):
             continue
         cost_to_go = field.cost_to_go(there, breaks - breaking)

@@ -1,8 +1,8 @@
 """A field on a map where a hole or an open door can matter later, though to most cells it does not.
 
 Two searches over cells bound each cost. The *wary* mover never breaks or opens what could steer it, so its ways can be
-played. The *relaxed* mover is never carried off, and finds every group of doors open, so none does better. Only the
-cells at which the two differ are left to the planner.
+played. No way is better than the *relaxed* mover's. Where the two differ, the way that forgets its holes and doors is
+tried against the rules, and only if that fails is the planner asked.
 """
 
 from collections.abc import Container
@@ -44,6 +44,9 @@ class BoundedFollower(PerCellFollower):
 
     @cached_property
     def _relaxed(self) -> FieldFollower:
+        """A mover that forgets, if that is enough; or else one that is never carried, and finds every group open."""
+        if self._gains_nothing_by_memory():
+            return self._plain
         grid, doors = self._grid.copy(), self._doors
         grouped = {tile_id for group in doors.groups.values() for tile_id in group}
         for cell in self._cells_of(self._steering_doors() | (grouped & doors.possible)):
@@ -62,16 +65,30 @@ class BoundedFollower(PerCellFollower):
             grid._definitions.link(grid._board, link._replace(forced=False))
         return self._follower_on(grid)
 
+    def _gains_nothing_by_memory(self) -> bool:
+        """A way that uses its own hole or door again could have gone straight on from there the first time.
+
+        That fails where one door opens another, or where a first step onto the cell sets off a forced link.
+        """
+        board, doors = self._board, self._doors
+        pads = (board.cell_at(*link.a) for link in self._grid.links if link.forced)
+        groups = (group for group in doors.groups.values() if not doors.held.isdisjoint(group))
+        return not any(map(self._can_change, pads)) and all(sum(map(board.tally, group)) == 1 for group in groups)
+
+    def _can_change(self, cell: int) -> bool:
+        return self._board.get(cell)[0] in (WALL, HARD_WALL, DOOR)
+
     def _follower_on(self, grid: Grid) -> FieldFollower:
         doors = DoorAnalysis(grid, self._mover, fixed=True)
         return FieldFollower(doors.rules(doors.plain_kinds()), self._goals, self._values, 1, self._whole, Pos, Step)
 
     def _is_settled(self, cell: int, breaks: float) -> bool:
-        """Tell whether the wary mover's way from a cell is the best, in cost and then in breaks."""
-        if self._board.get(cell)[0] in (WALL, HARD_WALL, DOOR):
-            return False
-        (most, needed), (least, fewest) = self._wary.way_on(cell, breaks), self._relaxed.way_on(cell, breaks)
-        return needed == fewest and isclose(most, least, rel_tol=0 if self._is_exact else _TOLERANCE)
+        return not self._can_change(cell) and self._is_best(*self._wary.way_on(cell, breaks), cell, breaks)
+
+    def _is_best(self, total: float, needed: int, cell: int, breaks: float) -> bool:
+        """Tell whether a way from a cell ties with the relaxed mover's, in cost and in the breaks that it needs."""
+        least, fewest = self._relaxed.way_on(cell, breaks)
+        return needed == fewest and isclose(total, least, rel_tol=0 if self._is_exact else _TOLERANCE)
 
     @cached_property
     def _is_exact(self) -> bool:
@@ -93,6 +110,9 @@ class BoundedFollower(PerCellFollower):
         return self._wary.step(cell, breaks, occupied) if is_settled else super().step(cell, breaks, occupied)
 
     def _plan(self, cell: int, breaks: float) -> Route | None:
-        return (
-            self._route_by(self._wary, cell, breaks) if self._is_settled(cell, breaks) else super()._plan(cell, breaks)
-        )
+        if self._is_settled(cell, breaks):
+            return self._route_by(self._wary, cell, breaks)
+        way = None if self._board.get(cell)[0] in (WALL, HARD_WALL) else self._route_by(self._plain, cell, breaks)
+        if way and way._path.is_legal and self._is_best(self._total(way), len(way.broken), cell, breaks):
+            return way
+        return super()._plan(cell, breaks)
