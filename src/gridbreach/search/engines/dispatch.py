@@ -27,6 +27,7 @@ from gridbreach.model.errors import CostOverflow
 from gridbreach.model.route import Route
 
 from ..limits import undecided
+from .digging import Excavation, settle, suits_digging
 from .door_analysis import DoorAnalysis
 from .quest import Quest
 from .relevance import inventory_feature
@@ -223,6 +224,16 @@ class RouteQuery:
         quest = self.quest._replace(
             start=start, goals=None if self.quest.goals is None else goals, most_breaks=most_breaks
         )
+        if not suits_digging(self.doors, board, quest, self.features | FEATURES["inventory"]):
+            return self._searched(board, quest, max_cost)
+        dig = Excavation(self.doors, board, quest, max_cost)
+        try:
+            is_settled = settle(dig, self.max_states)
+        finally:
+            dug = self._noted([dig.best] if dig.best else [])
+        return dug if is_settled else self._searched(dig.narrowed, quest, dig.bound[0]) or dug
+
+    def _searched(self, board: Board, quest: Quest, max_cost: float) -> list[RawPath]:
         solver = solver_for(self.doors, quest, self.max_states, board=board)
         is_route = not self.quest.stops
         with self._keeping_best(solver):

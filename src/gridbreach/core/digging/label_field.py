@@ -1,0 +1,183 @@
+"""A distance field that can begin where other fields end, and that knows which ways its values stand for."""
+
+from collections.abc import Iterable
+
+import cython
+from cython.cimports.libc.math import INFINITY
+
+if not cython.compiled:
+    from ..containers.binary_heap import BinaryHeap, key_of
+    from ..containers.bucket_queue import BucketQueue
+    from ..containers.memory import take_bytes
+    from ..domain.geometry import is_diagonal
+    from ..interrupts import count_work
+    from .cell_labels import SUPERSEDED, CellLabels, WayLabel
+    from .wall_prices import UNBREAKABLE, WHOLE_SHARE, WallPrices
+
+# A cell that a field's ways keep off; and one at which they end.
+KEPT_OFF = cython.declare(cython.int, 1)
+WAYS_END = cython.declare(cython.int, 2)
+
+
+@cython.final
+@cython.cclass
+class LabelField(CellLabels):
+    """Seed it, and `spread` it by Dijkstra's algorithm.
+
+    A forward field holds the costs of getting to each cell, its wall included. A backward one holds the costs of going
+    on from there. So the two add up to the cost of a way through the cell. In a `doubled` field, each step is walked
+    both ways and each wall is paid for once.
+    """
+
+    is_backward: cython.bint
+    is_doubled: cython.bint
+    access: cython.p_uchar
+    # Lower bounds on what is still to pay: up to two fields with one label a cell, and a cost.
+    estimate: CellLabels
+    second_estimate: CellLabels
+    rest: cython.double
+
+    def __init__(
+        self,
+        prices: WallPrices,
+        shut: Iterable[int] = (),
+        ends: Iterable[int] = (),
+        *,
+        backward: cython.bint = False,
+        doubled: cython.bint = False,
+    ) -> None:
+        """No way enters a cell that is `shut`, and none goes on from one of the `ends`."""
+        CellLabels.__init__(self, prices)
+        self.is_backward, self.is_doubled = backward, doubled
+        self.access = take_bytes(self.arena, prices.steps.board.size)
+        for cell in shut:
+            self.access[cython.cast(cython.int, cell)] = KEPT_OFF
+        for cell in ends:
+            self.access[cython.cast(cython.int, cell)] = WAYS_END
+
+    def aim(
+        self, estimate: CellLabels | None = None, second_estimate: CellLabels | None = None, rest: cython.double = 0
+    ) -> None:
+        """Keep only the labels that beat the bound with these added. A cell that an estimate lacks gets none."""
+        self.estimate, self.second_estimate, self.rest = estimate, second_estimate, rest
+
+    # Seeding.
+
+    def seed(self, cells: Iterable[int]) -> None:
+        for cell in cells:
+            self.offer(WayLabel(0, 0, cell, 0, 0, 0, 0))
+
+    def take_over(self, other: CellLabels, cells: Iterable[int]) -> None:
+        """Seed these cells with their labels in another field."""
+        self.sources.append((other, None))
+        for cell in cells:
+            number = other.first[cython.cast(cython.int, cell)]
+            while number:
+                label = other.labels[number]
+                self.offer(WayLabel(label.cost, label.breaks, label.cell, 0, len(self.sources) - 1, number, 0))
+                number = label.next
+
+    def join(self, one: CellLabels, other: CellLabels, entered_in_place_of: cython.int = 0) -> None:
+        """Seed every cell with the sums of its labels in two fields.
+
+        If the partner is a backward field to one cell, name that to have its ways walked from there instead.
+        """
+        self.sources.append((one, other))
+        source: cython.int = len(self.sources) - 1
+        with cython.nogil:
+            for number in range(1, one.count + 1):
+                label = one.labels[number]
+                partner = other.first[label.cell] if label.next != SUPERSEDED else 0
+                count_work(cython.address(self.prices.work.interrupts), 1)
+                while partner:
+                    cost = label.cost + other.labels[partner].cost
+                    if entered_in_place_of:
+                        cost += self.prices.steps.costs[label.cell] - self.prices.steps.costs[entered_in_place_of]
+                    breaks = label.breaks + other.labels[partner].breaks
+                    self.offer(WayLabel(cost, breaks, label.cell, 0, source, number, partner))
+                    partner = other.labels[partner].next
+
+    def drop_beaten_by(self, other: CellLabels, score: tuple[float, float]) -> None:
+        """Drop each label that is no better than one of its cell in another field, with this (cost, breaks) added."""
+        cost: cython.double = score[0]
+        breaks: cython.int = round(score[1] * WHOLE_SHARE)
+        with cython.nogil:
+            for number in range(1, self.count + 1):
+                cell = self.labels[number].cell
+                count_work(cython.address(self.prices.work.interrupts), 1)
+                rival = other.first[cell] if self.labels[number].next != SUPERSEDED else 0
+                while rival:
+                    self.drop_dominated(cell, other.labels[rival].cost + cost, other.labels[rival].breaks + breaks)
+                    rival = other.labels[rival].next
+
+    # The search.
+
+    def spread(self) -> None:
+        heap: BinaryHeap = BinaryHeap()
+        buckets: BucketQueue = BucketQueue()
+        has_buckets: cython.bint = self.prices.steps.suits_buckets()
+        queued: cython.int = 0
+        with cython.nogil:
+            if has_buckets:
+                buckets.begin(0, self.prices.steps.board.cheapest)
+            while True:
+                while queued < self.count:
+                    queued += 1
+                    if has_buckets:
+                        buckets.put(queued, self.labels[queued].cost)
+                    else:
+                        heap.push(key_of(self.labels[queued].cost, False), self.labels[queued].breaks, queued)
+                number = buckets.take(INFINITY) if has_buckets else heap.pop() if heap.size else 0
+                if not number:
+                    break
+                self.expand(number)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def expand(self, number: cython.int) -> cython.int:
+        label = self.labels[number]
+        here = label.cell
+        if label.next == SUPERSEDED or self.access[here] == WAYS_END:
+            return 0
+        count_work(cython.address(self.prices.work.interrupts), 8)
+        goes_out: cython.bint = self.is_doubled or not self.is_backward
+        comes_in: cython.bint = self.is_doubled or self.is_backward
+        ways: cython.int = self.prices.steps.leaving[here] if goes_out else 255
+        ways &= self.prices.steps.arriving[here] if comes_in else 255
+        costs, shares = self.prices.steps.costs, self.prices.shares
+        for heading in range(self.prices.steps.rules.headings):
+            there = here + self.prices.steps.board.offsets[heading]
+            if ways >> heading & 1 and self.access[there] != KEPT_OFF and shares[there] != UNBREAKABLE:
+                step: cython.double = (costs[there] if goes_out else 0) + (costs[here] if comes_in else 0)
+                step *= self.prices.steps.rules.diagonal_cost if is_diagonal(heading) else 1
+                paid_for = here if self.is_backward else there
+                cost = label.cost + (step + self.prices.price_of(paid_for))
+                self.offer(WayLabel(cost, label.breaks + shares[paid_for], there, 0, 0, number, 0))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def offer(self, label: WayLabel) -> cython.int:
+        if not self.has_as_good(label.cell, label.cost, label.breaks) and self.may_beat_bound(label):
+            self.add(label)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def may_beat_bound(self, label: WayLabel) -> cython.bint:
+        if label.breaks > self.prices.most_breaks:
+            return False
+        if self.estimate is not None:
+            if not self.estimate.add_to(cython.address(label)):
+                return False
+            if self.second_estimate is not None and not self.second_estimate.add_to(cython.address(label)):
+                return False
+            if not self.is_backward:
+                # Another leg's estimate may count this cell's wall again.
+                label.cost -= self.prices.price_of(label.cell)
+                label.breaks -= self.prices.shares[label.cell]
+        return self.prices.is_promising(label.cost + self.rest, label.breaks)

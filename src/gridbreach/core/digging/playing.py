@@ -1,0 +1,32 @@
+"""The rulebook's word on a walk that was put together from fields."""
+
+import cython
+
+if not cython.compiled:
+    from ..containers.memory import IntVector
+    from ..domain.features import BIG_BODY, INVENTORY, PLAIN_STEPS, Engine
+    from ..interrupts import InterruptCheck, count_work
+    from ..rules.path import RawPath, tell
+    from ..rules.transitions import NO_ACTION, Rulebook, restarted
+
+DIGGING = cython.declare(Engine, Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY))
+
+
+def played_walk(rulebook: Rulebook, cells: list[int], goals: set[int]) -> RawPath | None:
+    """Play a walk up to its first goal. Return None if the rules forbid a step, or it meets no goal."""
+    game: Rulebook = restarted(rulebook)
+    path: IntVector = IntVector()
+    interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
+    game.begin(cells[0])
+    for cell in cells:
+        if path.size:
+            here = path.items[path.size - 1]
+            move = game.step(here, game.board.heading_to(here, cell))
+            if move.action == NO_ACTION:
+                return None
+            count_work(cython.address(interrupts), 1 + game.world.size // 16)
+            game.perform(move)
+        path.push(cell)
+        if cell in goals:
+            return tell(restarted(rulebook), path, True)
+    return None

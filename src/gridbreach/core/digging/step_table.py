@@ -1,0 +1,62 @@
+"""A digger's steps on one board, worked out once for the many fields that read them."""
+
+import cython
+
+if not cython.compiled:
+    from ..containers.memory import Arena, take_bytes, take_doubles
+    from ..domain.board import Board
+    from ..domain.cell_codes import is_wall
+    from ..domain.moves import MoveRules
+    from ..interrupts import count_work
+
+# Buckets as wide as the cheapest step beat a heap, unless the dearest step spans more than this many.
+MOST_BUCKETS_A_STEP = cython.declare(cython.double, 256)
+
+
+@cython.final
+@cython.cclass
+class StepTable:
+    """The board must not change while this is in use."""
+
+    arena: Arena
+    rules: MoveRules
+    board: Board
+    # Per cell, a bit for each heading in which the mover can step off it; and for each neighbour that can step onto it.
+    leaving: cython.p_uchar
+    arriving: cython.p_uchar
+    # Per cell, the cost of a straight step onto it, and the price of breaking it.
+    costs: cython.p_double
+    prices: cython.p_double
+    dearest_step = cython.declare(cython.double, visibility="readonly")
+
+    def __init__(self, rules: MoveRules) -> None:
+        """`rules` must allow any number of breaks."""
+        self.arena, self.rules, self.board = Arena(), rules, rules.board
+        size = self.board.size
+        self.leaving, self.arriving = take_bytes(self.arena, size), take_bytes(self.arena, size)
+        self.costs, self.prices = take_doubles(self.arena, size), take_doubles(self.arena, size)
+        with cython.nogil:
+            for cell in range(size):
+                count_work(cython.address(rules.interrupts), 2)
+                if rules.can_stand(cell):
+                    self.add_cell(cell)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def add_cell(self, cell: cython.int) -> cython.void:
+        self.costs[cell] = self.board.cost_of(cell)
+        self.prices[cell] = self.rules.break_price(cell) if is_wall(self.board.codes[cell]) else 0
+        self.dearest_step = max(self.dearest_step, self.costs[cell] + self.prices[cell])
+        for heading in range(self.rules.headings):
+            if self.rules.allows(cell, heading):
+                self.leaving[cell] |= 1 << heading
+                self.arriving[cell + self.board.offsets[heading]] |= 1 << (heading ^ 2)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def suits_buckets(self) -> cython.bint:
+        return 0 < self.dearest_step <= MOST_BUCKETS_A_STEP * self.board.cheapest

@@ -1,0 +1,72 @@
+"""Routes for a mover that digs freely and fetches keys.
+
+The planner remembers every hole, so where any wall may be broken it meets more tunnels than it can list. These
+searches add up a few distance fields instead, and let the rulebook play the result.
+
+    Phases        what a route has picked up and opened so far
+    Excavation    the question, and the best route found for it
+    PhaseSearch   one field for each phase
+    one_key       the best route with one key, and why it is the best
+    rerouting     good routes with more keys, or with diagonals
+    split_prices  a lower bound that often proves one of those the best
+"""
+
+from contextlib import suppress
+
+from gridbreach.core import ENGINES, Board, MemoryBudget, OutOfStates
+
+from ..door_analysis import DoorAnalysis
+from ..quest import Quest
+from .excavation import WHOLE, Excavation
+from .one_key import settle_one_key
+from .rerouting import find_good_route
+from .split_prices import narrowed_board
+
+__all__ = ["Excavation", "settle", "suits_digging"]
+
+# With fewer breaks or walls than these, or a smaller share of walls, the planner has few tunnels to try.
+_FEWEST_BREAKS, _FEWEST_WALLS, _LEAST_WALL_SHARE = 4, 12, 0.01
+# Past this, a sum of whole costs could be taken to tie with another.
+_DEAREST_ROUTE = 2.0**40
+# A label takes about a third of the memory of one of `max_states`.
+_LABELS_A_STATE = 3
+
+
+def suits_digging(doors: DoorAnalysis, board: Board, quest: Quest, features: int) -> bool:
+    walls = board.walls()
+    return (
+        min(doors.mover.breaks, quest.most_breaks) >= _FEWEST_BREAKS
+        and walls >= max(_FEWEST_WALLS, _LEAST_WALL_SHARE * board.width * board.height)
+        and ENGINES["digging"].accepts(features)
+    )
+
+
+def settle(dig: Excavation, max_states: float) -> bool:
+    """Look for routes, and tell whether `dig.best` is the answer: the best of all, or None if there is none."""
+    if dig.steps.dearest_step * dig.board.width * dig.board.height > _DEAREST_ROUTE:
+        return False
+    dig.work = MemoryBudget(_LABELS_A_STATE * max_states)
+    with suppress(OutOfStates):
+        # Counting breaks takes many labels, so first see whether they suffice anyway.
+        if _settle(dig):
+            return True
+        if dig.must_count_breaks():
+            dig.count_breaks()
+            return _settle(dig)
+    return False
+
+
+def _settle(dig: Excavation) -> bool:
+    if dig.phases.most_gains <= 1 and settle_one_key(dig):
+        return True
+    if not dig.must_count_breaks():
+        find_good_route(dig)
+    if dig.must_count_breaks():
+        return False
+    if not dig.doors.mover.diagonal:
+        if (board := narrowed_board(dig)) is None:
+            return True
+        # The bound knows of no detour for a bomb.
+        dig.narrowed = dig.board if dig.doors.bombs else board
+    find_good_route(dig, WHOLE // 2)
+    return False
