@@ -1,5 +1,7 @@
 """The `gridbreach` command: one module per subcommand, each imported only when it is run."""
 
+import atexit
+import gc
 from collections.abc import Sequence
 from importlib import import_module
 from typing import Any, NoReturn
@@ -9,6 +11,9 @@ import click
 from .exit import quiet_when_cut_short, run_to_exit
 
 COMMANDS = ("route", "explore", "waves", "check", "show", "judge", "stress")
+
+# Python collects garbage several times as it exits, which takes a tenth of a short command's time.
+atexit.register(gc.freeze)
 
 
 class Program(click.Group):

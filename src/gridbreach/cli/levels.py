@@ -26,6 +26,7 @@ from gridbreach.model.tiles import Door, Key, Wall, names_in
 
 from .output import check_not_input, check_out
 from .positions import Position
+from .streams import STANDARD_INPUT, name_of
 
 if TYPE_CHECKING:
     from gridbreach.formats.art import Art
@@ -34,14 +35,8 @@ if TYPE_CHECKING:
     from .options import Files
 
 
-STANDARD_INPUT = "-"
 NO_LOOT = "there is no loot to collect; mark it with $, or in a --legend"
 _MOST_CONDITIONS = 20
-
-
-def name_of(path: str) -> str:
-    """Return what messages call a level."""
-    return "<stdin>" if path == STANDARD_INPUT else path
 
 
 class Source(NamedTuple):

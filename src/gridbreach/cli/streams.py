@@ -7,6 +7,13 @@ import sys
 from contextlib import suppress
 from typing import NoReturn, TextIO
 
+STANDARD_INPUT = "-"
+
+
+def name_of(path: str) -> str:
+    """Return what messages call a level."""
+    return "<stdin>" if path == STANDARD_INPUT else path
+
 
 class _ClosedInput(io.RawIOBase):
     def readable(self) -> bool:

@@ -19,8 +19,9 @@ from gridbreach.formats.errors import SourceLocation, excerpt
 from gridbreach.formats.files import decoded, read_file
 from gridbreach.model.grid import Grid
 
-from ..levels import STANDARD_INPUT, Source, name_of
+from ..levels import Source
 from ..positions import Position, position_of
+from ..streams import STANDARD_INPUT, name_of
 
 _EXAMPLE = '"pantry.txt"."4,2" = "why it is intended"'
 

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from gridbreach.model.wording import printable
 
-from ..levels import STANDARD_INPUT, Source
+from ..levels import Source
+from ..streams import STANDARD_INPUT
 
 _IN_MESSAGE = {"%": "%25", "\r": "%0D", "\n": "%0A"}
 _IN_PROPERTY = {**_IN_MESSAGE, ":": "%3A", ",": "%2C"}

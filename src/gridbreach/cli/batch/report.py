@@ -11,8 +11,8 @@ from gridbreach.model.wording import counted, joined, printable
 
 from ..exit import Status, complain, gravest
 from ..json_output import finding_record, fix_record, level_record, report_record
-from ..levels import name_of
 from ..output import json_line, tiles_read
+from ..streams import name_of
 from .annotations import annotation
 from .job import Inspection, Reading, Verdict
 

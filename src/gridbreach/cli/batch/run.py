@@ -12,10 +12,11 @@ from gridbreach.formats.loading import is_game_file, separate_levels
 from gridbreach.model.wording import counted, listing
 
 from ..exit import Status, complain, recorded_warnings, warn
-from ..levels import STANDARD_INPUT, Source, level_paths
+from ..levels import Source, level_paths
 from ..options import Files
 from ..output import check_not_input, show_answer
 from ..progress import searching
+from ..streams import STANDARD_INPUT
 from .accepted import read_accepted
 from .annotations import annotation
 from .job import Inspection, Reader, Verdict

@@ -9,7 +9,8 @@ from typing import TypeVar
 from gridbreach.checker.parallel import core_count, map_in_order
 from gridbreach.model.grid import Grid
 
-from ..levels import STANDARD_INPUT, Source
+from ..levels import Source
+from ..streams import STANDARD_INPUT
 from .job import Reader, Reading
 
 Answer = TypeVar("Answer")

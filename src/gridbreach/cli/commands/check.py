@@ -10,9 +10,9 @@ from ..batch.job import Inspection
 from ..batch.report import Style, print_table
 from ..batch.run import Run
 from ..exit import LIMIT_ADVICE, Status, complain, gravest
-from ..levels import STANDARD_INPUT
 from ..output import check_out
 from ..positions import Position
+from ..streams import STANDARD_INPUT
 
 
 @click.command("check")

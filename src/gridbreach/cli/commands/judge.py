@@ -12,9 +12,9 @@ from gridbreach.search.limits import time_limit
 
 from .. import options
 from ..json_output import Record, exploration_record, route_record, waves_record
-from ..levels import STANDARD_INPUT, name_of
 from ..output import check_out, print_json, tiles_read
 from ..progress import searching
+from ..streams import STANDARD_INPUT, name_of
 
 problem_argument = click.argument("name", metavar="PROBLEM", type=plain_name)
 

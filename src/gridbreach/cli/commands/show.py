@@ -8,8 +8,9 @@ from gridbreach.formats.loading import is_game_file
 from .. import options
 from ..exit import complain
 from ..json_output import level_record, wiring_record
-from ..levels import name_of, open_level
+from ..levels import open_level
 from ..output import print_json, show_answer
+from ..streams import name_of
 
 
 @click.command("show")
