@@ -28,6 +28,8 @@ from gridbreach.core import ENGINES
 from gridbreach.search.engines.forcing import engines
 
 PARTS = [name for name, engine in ENGINES.items() if engine.part_of == "contracted"]
+# Without the head start, the searches that take turns with the one over regions go first.
+LINE_UPS = [[name for name in PARTS if name != "symbolic_search"], PARTS]
 # The few levels that take the general engine more than this are passed over.
 MOST_STATES = 100_000
 
@@ -122,8 +124,11 @@ def test_the_contracted_engine_agrees_with_the_general_one(mix, question):
             with suppress(gb.SearchLimit), engines(only=[]):
                 expected = question(case)
             if expected != "undecided":
-                with engines(only=PARTS) as used:
+                with engines(without=["head_start", "planner", "symbolic_search"]):
                     assert question(case) == expected
+                for parts in LINE_UPS:
+                    with engines(only=parts) as used:
+                        assert question(case) == expected
                 reached += "contracted" in used
                 assert question(case) == expected
     assert reached >= 10

@@ -1,1 +1,12 @@
 # More files of the core, for planning.
+include "anytime/turns.py"
+include "anytime/key_graph.py"
+include "anytime/relaxed_plan.py"
+include "anytime/beam_search.py"
+include "anytime/legs.py"
+include "anytime/shortener.py"
+include "anytime/incumbent.py"
+include "contracted/diagrams.py"
+include "contracted/symbolic.py"
+include "contracted/exit_choices.py"
+include "reachability/region_choices.py"

@@ -13,6 +13,8 @@ The parts, in the order in which a question passes through them:
     PatternDatabase    a lower bound on the cost that is left; HeldKarpBound is another, for tours
     Planner            A* over (point of interest, world)
 
+A search that takes long takes turns with those of `anytime`, which find some win and shorten it.
+
 A *barrier* is a wall or a door. A *resource* is a name of key; resource 0 is bombs.
 """
 
@@ -20,20 +22,25 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
+    from .anytime.beam_search import BEAM_SEARCH, BEAM_SHARE, BeamSearch
+    from .anytime.incumbent import EARLY_WIN, MANY_EVENTS, Incumbent
+    from .anytime.turns import PAUSED, TURN, WORK_PER_STATE, first_turn, work_done
     from .containers.memory import IntVector
     from .containers.state_registry import OutOfStates
     from .domain.features import FORGETTING_HOLES, HELD_KARP_BOUND, PATTERN_DATABASE
     from .domain.goals import anchors_over
     from .interrupts import check_deadline
-    from .planner.astar import ANY_WIN, CHEAPEST_LOSS, CHEAPEST_WIN, FORGET_ALL, TOO_SLOW, Planner
+    from .planner.astar import ANY_WIN, CHEAPEST_LOSS, CHEAPEST_WIN, FORGET_ALL, Planner
     from .planner.held_karp_bound import MOST_STOPS, HeldKarpBound
     from .planner.pattern_database import PatternDatabase, break_levels_for, choose_pattern
     from .planner.poi_graph import PoiGraph
     from .reachability.dead_ends import DeadEndSearch
     from .reachability.flood import DELETE_RELAXED, RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS
     from .reachability.reachable_set import ReachableSet
+    from .reachability.region_choices import RegionChoices
     from .reachability.region_graph import RegionGraph
-    from .reachability.solvability import Solvability, new_flood
+    from .reachability.solvability import LOST, UNDECIDED, WON, Solvability, new_flood
+    from .rules.objective import Objective
     from .rules.path import RawPath
     from .rules.transitions import Rulebook
     from .task.task import Task
@@ -41,6 +48,10 @@ if not cython.compiled:
 # What one of `max_states` is worth, in bytes, to the planner and to the search over choices.
 NODE_BYTES = cython.declare(cython.double, 100)
 CHOICE_BYTES = cython.declare(cython.double, 32)
+
+# The work that finding some win gets, and shortening it, for each of A*'s units. Those take several times as long.
+FINDING_SHARE = cython.declare(cython.double, 4)
+SHORTENING_SHARE = cython.declare(cython.double, 0.25)
 
 LARGEST_PATTERN = cython.declare(cython.int, 18)
 # With more walls than this, it pays to find out first which holes are worth remembering.
@@ -54,8 +65,7 @@ class PlannerSolver:
 
     task: Task
     rulebook: Rulebook
-    # The cheapest win found so far, for a caller whose search is cut short.
-    best = cython.declare(RawPath, visibility="readonly")
+    incumbent: Incumbent
     regions: RegionGraph
     max_states: cython.double
     with_ledges: cython.bint
@@ -64,11 +74,23 @@ class PlannerSolver:
     held_karp: HeldKarpBound
     database: PatternDatabase
     pattern: IntVector
+    # Whether some play wins, once that is known.
+    verdict: cython.int
+    # The largest limit that has proven too small to tell.
+    failed_within: cython.double
+    beam: BeamSearch
+    has_tried_beam: cython.bint
 
     def __init__(self, task: Task, rulebook: Rulebook, max_states: cython.double, for_checking: cython.bint) -> None:
-        """`any_win` and `cheapest_loss` need `for_checking`, which makes every ledge a POI."""
+        """`cheapest_loss` needs `for_checking`, which makes a POI of every ledge that may be fatal."""
         self.task, self.rulebook, self.regions = task, rulebook, RegionGraph(task)
         self.max_states, self.with_ledges = max_states, for_checking
+        self.incumbent, self.verdict = Incumbent(), UNDECIDED
+
+    @property
+    def best(self) -> RawPath | None:
+        """The cheapest win found so far, for a caller whose search is cut short."""
+        return self.incumbent.path
 
     def relaxed_solvable(self) -> bool:
         """Tell whether the relaxed floods reach a goal, if there are any, and every stop."""
@@ -85,25 +107,78 @@ class PlannerSolver:
         return True
 
     @cython.cfunc
-    def borrow_solvability(self, max_states: cython.double) -> Solvability:
+    def borrow_solvability(self) -> Solvability:
         """A search that is cut short leaves its verdicts half made, so only one that finishes gives them back."""
         solvability, self.solvability = self.solvability, None
-        return solvability or Solvability(
-            new_flood(self.regions, min(max_states, self.max_states) * CHOICE_BYTES), False
-        )
+        return solvability or Solvability(new_flood(self.regions, self.max_states * CHOICE_BYTES), False)
 
     def can_win(self, max_states: cython.double = INFINITY) -> bool:
         """Tell whether some play reaches a goal, within the smaller of this limit and the solver's."""
-        self.solvability = None
-        solvability: Solvability = self.borrow_solvability(max_states)
+        return bool(self.decide(min(max_states, self.max_states), INFINITY))
+
+    @cython.cfunc
+    def decide(self, max_states: cython.double, most_work: cython.double) -> cython.bint:
+        if self.verdict == UNDECIDED:
+            if max_states <= self.failed_within:
+                raise OutOfStates
+            most_help = min(max_states * WORK_PER_STATE, BEAM_SHARE * most_work)
+            try:
+                self.verdict = WON if self.take_turns_to_win(max_states, most_work, most_help) else LOST
+            except OutOfStates:
+                if not self.beam_wins(most_help):
+                    self.failed_within = max_states if most_work == INFINITY else self.failed_within
+                    raise
+                self.verdict = WON
+        return self.verdict == WON
+
+    @cython.cfunc
+    def take_turns_to_win(
+        self, max_states: cython.double, most_work: cython.double, most_help: cython.double
+    ) -> cython.bint:
+        solvability: Solvability = Solvability(new_flood(self.regions, max_states * CHOICE_BYTES), False)
+        solvability.states.most_work, turns = most_work, first_turn(self.task.features)
+        won: cython.int
         with cython.nogil:
-            won = solvability.wins(self.regions.node_at[self.task.start])
+            won = solvability.begin(self.regions.node_at[self.task.start])
+            won = won or solvability.resume(turns)
+        while won == PAUSED:
+            turns += TURN
+            if self.beam_wins(min(BEAM_SHARE * turns, most_help)):
+                return True
+            with cython.nogil:
+                won = solvability.resume(turns)
+        solvability.states.memory.left, solvability.states.most_work = self.max_states * CHOICE_BYTES, INFINITY
         self.solvability = solvability
         return won
 
+    @cython.cfunc
+    def set_up_beam(self) -> cython.int:
+        if not self.has_tried_beam:
+            self.has_tried_beam = True
+            choices: RegionChoices = RegionChoices(new_flood(self.regions, self.max_states * CHOICE_BYTES))
+            if choices.has_scarce_resource() and BEAM_SEARCH.accepts(self.task.features):
+                self.beam = BeamSearch(choices, self.max_states * CHOICE_BYTES)
+
+    @cython.cfunc
+    def beam_wins(self, work: cython.double) -> cython.bint:
+        """Give the beam search a turn, up to so much work in all. If it wins, `solvability` learns how."""
+        self.set_up_beam()
+        if self.beam is None or not self.beam.wins_within(work):
+            return False
+        self.solvability = None
+        solvability = self.borrow_solvability()
+        with cython.nogil:
+            solvability.note_win(self.regions.node_at[self.task.start], self.beam.line)
+        self.solvability = solvability
+        return True
+
     def can_lose(self) -> bool:
         """Tell whether some play makes winning impossible, in a level that can be won."""
-        solvability: Solvability = self.borrow_solvability(INFINITY)
+        if self.task.event_cells.size > MANY_EVENTS:
+            self.set_up_beam()
+        if self.beam is not None and self.beam.can_get_stuck():
+            return True
+        solvability: Solvability = self.borrow_solvability()
         search: DeadEndSearch = DeadEndSearch(solvability)
         with cython.nogil:
             lost = search.can_lose()
@@ -112,22 +187,34 @@ class PlannerSolver:
 
     def any_win(self) -> RawPath | None:
         """Return some win. Call it after `can_win` has said yes."""
-        return self.guided(ANY_WIN, self.task.endless)
+        if self.best is None:
+            self.dive(INFINITY)
+        return self.best
+
+    @cython.cfunc
+    def dive(self, work: cython.double) -> cython.int:
+        """Follow the states that are known to win, with at most so much work. That leaves every verdict whole."""
+        self.solvability = solvability = self.borrow_solvability()
+        solvability.states.most_work = work_done(cython.address(solvability.states.memory.interrupts)) + work
+        try:
+            self.incumbent.offer(self.guided(ANY_WIN, self.task.endless, work))
+        finally:
+            self.solvability, solvability.states.most_work = solvability, INFINITY
 
     def cheapest_loss(self) -> RawPath | None:
         """Return the cheapest play that makes winning impossible. Call it after `can_lose` has said yes."""
         rules = self.task.all_open
-        return self.guided(CHEAPEST_LOSS, self.task.endless and rules.headings == 4 and rules.break_cost == 0)
+        return self.guided(CHEAPEST_LOSS, self.task.endless and rules.headings == 4 and rules.break_cost == 0, INFINITY)
 
     @cython.cfunc
-    def guided(self, objective: cython.int, forgets_holes: cython.bint) -> RawPath | None:
+    def guided(self, objective: cython.int, forgets_holes: cython.bint, work: cython.double) -> RawPath | None:
         planner: Planner = Planner(self.contracted(), objective, self.max_states * NODE_BYTES)
-        planner.solvability = self.borrow_solvability(INFINITY)
+        planner.solvability = self.borrow_solvability()
         planner.horizon = FORGET_ALL if forgets_holes else INFINITY
         with cython.nogil:
-            found = planner.run(INFINITY)
+            found = planner.run(work)
         self.solvability = planner.solvability
-        return planner.path_to(found, self.rulebook) if found else None
+        return planner.path_to(found, self.rulebook) if found > 0 else None
 
     def reachable(self, cells: list[int] | None) -> ReachableSet:
         """Return the reachable set, decided for these cells or for all."""
@@ -158,11 +245,41 @@ class PlannerSolver:
         stops: cython.int = cython.cast(cython.int, min(self.task.stop_bits.size, MOST_STOPS, 2e7 / graph.count))
         if stops and self.held_karp is None and HELD_KARP_BOUND.accepts(self.task.features):
             self.held_karp = HeldKarpBound(graph, stops)
-        if self.task.board.walls() > FEW_WALLS and FORGETTING_HOLES.accepts(self.task.features):
-            # Forgetting every hole is quick, and any route that it finds is real.
-            self.best = self.search(max_cost, FORGET_ALL)
-            max_cost = max_cost if self.best is None else self.best.cost
-        return self.search(max_cost, max_cost)
+        try:
+            if self.task.board.walls() > FEW_WALLS and FORGETTING_HOLES.accepts(self.task.features):
+                # Forgetting every hole is quick, and any route that it finds is real.
+                self.incumbent.offer(self.search(max_cost, FORGET_ALL))
+            max_cost = min(max_cost, self.incumbent.cost())
+            return self.search(max_cost, max_cost)
+        except OutOfStates:
+            self.improve_best(INFINITY, self.max_states * WORK_PER_STATE)
+            if self.verdict != LOST:
+                raise
+        return None
+
+    @cython.cfunc
+    def improve_best(self, finding: cython.double, shortening: cython.double) -> cython.int:
+        """Spend so much work on finding some win, if there is none yet, and so much on shortening it."""
+        if not self.task.goals_end_play or not EARLY_WIN.accepts(self.task.features):
+            return 0
+        try:
+            if self.best is None and self.decide(self.max_states, finding):
+                self.dive(finding)
+        except OutOfStates:
+            return 0
+        objective: Objective = Objective(
+            self.task.all_open,
+            self.task.goals.cells.listed(),
+            stops=[],
+            loot=0,
+            roams=False,
+            heeds_needs=False,
+            accepted=[],
+            shunned=-1,
+            most_breaks=self.task.most_breaks,
+        )
+        rulebook = objective.rulebook_from(self.rulebook, None)
+        self.incumbent.shorten(rulebook, objective, shortening, self.max_states * CHOICE_BYTES)
 
     @cython.cfunc
     def search(self, max_cost: cython.double, horizon: cython.double) -> RawPath | None:
@@ -170,24 +287,34 @@ class PlannerSolver:
 
         The search pauses once it has done as much work as building the next larger database would take. That one
         is then built, and the search goes on with it. If memory runs out first, it starts afresh with it.
+        It also pauses each time that its work has doubled, for `improve_best`.
         """
         if self.pattern is None:
             self.pattern = IntVector()
             choose_pattern(self.task, self.pattern, IntVector(), LARGEST_PATTERN)
         planner: Planner = None
-        while True:
+        turn: cython.double = 0
+        while self.verdict != LOST:
             if planner is None:
                 planner = Planner(self.graph, CHEAPEST_WIN, self.max_states * NODE_BYTES)
                 planner.held_karp, planner.max_cost, planner.horizon = self.held_karp, max_cost, horizon
+                turn = first_turn(self.task.features) if self.beam is None else 0
             larger = self.next_pattern_size()
             table: cython.double = 0 if self.database is None else self.table_bytes(self.database.pattern.size)
             try:
                 if self.database is not None:
                     planner.memory.spend(table)
                     planner.adopt(self.database)
-                with cython.nogil:
-                    found = planner.run(INFINITY if larger < 0 else self.work_before(larger))
-                if found != TOO_SLOW:
+                patience = INFINITY if larger < 0 else self.work_before(larger)
+                while True:
+                    planner.max_cost = min(max_cost, self.incumbent.cost())
+                    with cython.nogil:
+                        found = planner.run(min(turn, patience))
+                    if found != PAUSED or patience < turn or self.verdict == LOST:
+                        break
+                    turn = max(2 * turn, TURN)
+                    self.improve_best(FINDING_SHARE * turn, SHORTENING_SHARE * turn)
+                if found != PAUSED:
                     return planner.path_to(found, self.rulebook) if found else None
                 planner.memory.spend(-table)
                 planner.database = None
@@ -195,7 +322,9 @@ class PlannerSolver:
                 if larger < 0:
                     raise
                 planner = None
-            self.grow_pattern(larger)
+            if self.verdict != LOST:
+                self.grow_pattern(larger)
+        return None
 
     @cython.cfunc
     @cython.nogil

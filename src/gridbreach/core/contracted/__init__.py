@@ -8,6 +8,8 @@ It knows no rule of its own. A move that reads nothing of the world is *static*,
     Winnability        the search over (region, world): can it be won?
     LossSearch         the same states again: can it be lost?
     ReachSearch        and again: what can be reached?
+    SymbolicSearch     all three at once, on sets of worlds, where there are too many to try one by one
+    ExitChoices        the same choices for the beam search of `anytime`, which looks for some win
     Walks              the cheapest static walk from a stance to each dynamic move
     LandmarkBound      a lower bound on the cost that is left
     EventSearch        A* from one change of the world to the next

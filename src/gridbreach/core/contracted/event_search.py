@@ -5,6 +5,7 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
+    from ..anytime.turns import PAUSED
     from ..containers.binary_heap import BinaryHeap, key_of, swap_heaps
     from ..containers.memory import IntVector, grown, vector_of
     from ..containers.search_tree import search_tree, trace_back
@@ -26,9 +27,6 @@ SEEK_CHEAPEST = cython.declare(cython.int, 0)
 SEEK_IN_BEAM = cython.declare(cython.int, 1)
 SEEK_ANY = cython.declare(cython.int, 2)
 SEEK_LOSS = cython.declare(cython.int, 3)
-
-# What `run` returns once it has made as many expansions as it was allowed.
-PAUSED = cython.declare(cython.int, -2)
 
 EventNode = cython.struct(
     cost=cython.double, parent=cython.int, waypoint=cython.int, breaks=cython.int, is_closed=cython.bint
@@ -189,7 +187,7 @@ class EventSearch:
     @cython.nogil
     @cython.exceptval(-1)
     def run(self, expansions: cython.double) -> cython.int:
-        """Return the state that was sought, or 0 if there is none. For a loss, that is the last winnable one."""
+        """Return the state that was sought, 0 if there is none, or PAUSED. For a loss, it is the last winnable one."""
         while self.frontier.size or self.next_layer.size:
             if self.next_layer.size and (not self.frontier.size or self.expanded >= self.width):
                 swap_heaps(self.frontier, self.next_layer)
@@ -205,8 +203,22 @@ class EventSearch:
             node.is_closed, expansions, self.expanded = True, expansions - 1, self.expanded + 1
             if self.seeks != SEEK_LOSS and self.space.is_win(state):
                 return state
-            self.expand(state)
+            if self.is_worth_expanding(state):
+                self.expand(state)
         return self.fatal_state
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def is_worth_expanding(self, state: cython.int) -> cython.bint:
+        if self.seeks == SEEK_ANY:
+            self.space.load(state)
+            return self.winnability.is_known_to_win(self.share_world(self.space.stance_of(state)))
+        if self.seeks != SEEK_LOSS or self.winnability.symbolic is None:
+            return True
+        self.space.load(state)
+        node = self.winnability.flood.graph.node_at(self.space.stance_of(state))
+        return self.winnability.symbolic.may_lead_to_a_loss(self.space.rulebook.world, node)
 
     @cython.cfunc
     @cython.nogil
@@ -267,8 +279,8 @@ class EventSearch:
         ):
             return 0
         at = self.space.stance_of(state)
-        if self.winnability is not None and not is_known and not self.winnability.wins(self.share_world(at)):
-            is_reported: cython.bint = self.seeks == SEEK_LOSS and not self.space.objective.accepted.holds(at >> 3)
+        if self.seeks == SEEK_LOSS and not is_known and not self.winnability.wins(self.share_world(at)):
+            is_reported: cython.bint = not self.space.objective.accepted.holds(at >> 3)
             if is_reported and (not self.fatal_state or node.cost < self.max_cost):
                 self.max_cost, self.fatal_state, self.fatal_event = node.cost, node.parent, node.waypoint
             return 0

@@ -4,6 +4,7 @@ import cython
 from cython.cimports.libc.string import memset
 
 if not cython.compiled:
+    from ..anytime.turns import PAUSED, work_done
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints, vector_of
     from ..containers.state_registry import MemoryBudget
     from ..domain.cell_codes import BOMB, KEY, LOOT, is_wall
@@ -134,14 +135,22 @@ class LossSearch:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def can_lose(self, start: cython.int) -> cython.bint:
+    def begin(self, start: cython.int) -> cython.int:
         """The level must be one that can be won."""
         node = self.graph.node_at(stance(start, AT_REST))
         self.flood.objective.begin(self.flood.rulebook, start)
         self.find_landings(node)
         self.flood.objective.begin(self.flood.rulebook, start)
         self.admit(self.state_at(node, TAKE_NOTHING))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def resume(self, work: cython.double) -> cython.int:
+        """Go on until the graph has counted so much work. Return whether some play loses, or PAUSED."""
         while self.pending.size:
+            if work_done(cython.address(self.graph.interrupts)) >= work:
+                return PAUSED
             state = self.pending.pop()
             backoff = cython.address(self.looks)
             if self.looks_ahead and is_due(backoff) and paid_off(backoff, self.is_settled(state)):

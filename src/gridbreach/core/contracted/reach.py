@@ -3,6 +3,7 @@
 import cython
 
 if not cython.compiled:
+    from ..anytime.turns import PAUSED, work_done
     from ..containers.binary_heap import BinaryHeap
     from ..containers.memory import Arena, IntVector, take_bytes
     from ..containers.state_registry import MemoryBudget
@@ -49,12 +50,20 @@ class ReachSearch:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def run(self, start: cython.int) -> cython.int:
+    def begin(self, start: cython.int) -> cython.int:
         self.flood.rulebook.world.size = 0
         self.result.cells[start] = TAKEN * (self.flood.rulebook.entry(start).action == PICKUP)
         self.flood.objective.begin(self.flood.rulebook, start)
         self.queue(self.graph.node_at(stance(start, AT_REST)))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def resume(self, work: cython.double) -> cython.int:
+        """Go on until the graph has counted so much work. Return 0 once `result` is complete, or PAUSED."""
         while self.pending.size:
+            if work_done(cython.address(self.graph.interrupts)) >= work:
+                return PAUSED
             state = self.pending.pop()
             self.flood.region(self.states.load(state), TAKE_NOTHING)
             self.flood.spread_surely(cython.cast(cython.int, self.flood.rulebook.breaks_left()), cython.NULL)
@@ -62,10 +71,7 @@ class ReachSearch:
             if self.is_promising(state):
                 for index in range(self.states.list_choices(state)):
                     self.queue(self.states.choose(state, self.states.choices.items[index]))
-        for cell in range(self.graph.board.size):
-            if self.graph.roles[cell] and self.is_seen(cell):
-                count_work(cython.address(self.graph.interrupts), 1)
-                self.result.cover(cell, self.flood.rulebook.mover.size)
+        cover_nodes(self.graph, self.seen, self.result)
 
     @cython.cfunc
     @cython.nogil
@@ -85,19 +91,6 @@ class ReachSearch:
     def note_reached(self) -> cython.void:
         for index in range(self.flood.reached.size):
             self.seen[self.flood.reached.items[index]] = True
-
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_seen(self, cell: cython.int) -> cython.bint:
-        if self.graph.roles[cell] < SPECIAL:
-            return self.seen[self.graph.node_at(stance(cell, AT_REST))]
-        arrivals = self.graph.arrivals_at(cell)
-        for arrival in range(8):
-            if arrivals >> arrival & 1 and self.seen[self.graph.node_at(stance(cell, arrival))]:
-                return True
-        return False
 
     @cython.cfunc
     @cython.nogil
@@ -125,3 +118,17 @@ class ReachSearch:
             if self.states.levers.settings[self.promised.items[index]]:
                 return True
         return False
+
+
+@cython.cfunc
+@cython.nogil
+def cover_nodes(graph: ContractedGraph, seen: cython.p_uchar, result: ReachedCells) -> cython.int:
+    """Mark the cells that the mover covers at the nodes that are `seen`."""
+    for cell in range(graph.board.size):
+        arrivals: cython.int = graph.arrivals_at(cell) if graph.roles[cell] >= SPECIAL else min(graph.roles[cell], 1)
+        arrival: cython.int = 0
+        while arrivals >> arrival:
+            if arrivals >> arrival & 1 and seen[graph.node_at(stance(cell, arrival))]:
+                count_work(cython.address(graph.interrupts), 1)
+                result.cover(cell, graph.rulebook.mover.size)
+            arrival += 1

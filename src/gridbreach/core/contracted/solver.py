@@ -4,6 +4,9 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
+    from ..anytime.beam_search import BEAM_SEARCH, BEAM_SHARE, BeamSearch
+    from ..anytime.incumbent import EARLY_WIN, Incumbent
+    from ..anytime.turns import PAUSED, TURN, WORK_PER_STATE, first_turn, work_done
     from ..containers.memory import take_ints
     from ..containers.state_registry import MemoryBudget, OutOfStates
     from ..domain.board import Board
@@ -13,25 +16,30 @@ if not cython.compiled:
     from ..domain.moves import ENDLESS, MoveRules
     from ..explicit.general_solver import STATE_BYTES
     from ..explicit.state_space import StateSpace
+    from ..interrupts import OutOfTime
     from ..rules.objective import Objective
     from ..rules.path import RawPath
     from ..rules.reached import ReachedCells
     from ..rules.relevance import Relevance
     from ..rules.tile_table import WiringTable, cell_in
     from ..rules.transitions import AT_REST, PICKUP, Rulebook, stance
-    from .event_search import PAUSED, SEEK_ANY, SEEK_CHEAPEST, SEEK_IN_BEAM, SEEK_LOSS, EventSearch
+    from .event_search import SEEK_ANY, SEEK_CHEAPEST, SEEK_IN_BEAM, SEEK_LOSS, EventSearch
+    from .exit_choices import ExitChoices
     from .flood import AreaFlood
     from .graph import ContractedGraph
     from .landmarks import LandmarkBound
     from .losses import LossSearch
     from .reach import ReachSearch
+    from .symbolic import REACHED_SET, RISKY_SET, SYMBOLIC_SEARCH, WINNING_SET, SymbolicSearch
     from .walks import Walks
-    from .winnability import Winnability
+    from .winnability import HOPELESS, UNKNOWN, WINNABLE, Winnability
 
-# A* gets this many expansions before the first beam, and four times as many before each wider one.
-FIRST_EXPANSIONS = cython.declare(cython.double, 4000)
+# A* gets this many expansions before it first pauses, and four times as many before each later pause.
+FIRST_EXPANSIONS = cython.declare(cython.double, 1000)
 FIRST_BEAM = cython.declare(cython.int, 32)
 WIDEST_BEAM = cython.declare(cython.int, 1 << 15)
+# The symbolic search gets this much work for each unit that a search over regions does.
+SYMBOLIC_SHARE = cython.declare(cython.double, 2)
 # The landmark bound takes a search from every waypoint. Past so many cells in all, A* goes without it.
 MOST_BOUND_WORK = cython.declare(cython.double, 2e9)
 
@@ -54,8 +62,16 @@ class ContractedSolver:
     winnability: Winnability
     walks: Walks
     bound: LandmarkBound
-    # The cheapest win found so far, for a caller whose search is cut short.
-    best = cython.declare(RawPath, visibility="readonly")
+    incumbent: Incumbent
+    # Whether some play wins, once that is known.
+    verdict: cython.int
+    # The largest limit that has proven too small to tell.
+    failed_within: cython.double
+    # The searches that take turns with the others. Each is set up when it is first needed, and dropped if it fails.
+    beam: BeamSearch
+    symbolic: SymbolicSearch
+    has_tried_beam: cython.bint
+    has_tried_symbolic: cython.bint
 
     def __init__(
         self,
@@ -71,6 +87,12 @@ class ContractedSolver:
         self.rules, self.model, self.relevance, self.objective = rules, rulebook, relevance, objective
         self.start, self.features, self.max_states = start, features, max_states
         self.graph = ContractedGraph(self.new_rulebook(self.may_forget_holes()), objective)
+        self.incumbent, self.verdict = Incumbent(), UNKNOWN
+
+    @property
+    def best(self) -> RawPath | None:
+        """The cheapest win found so far, for a caller whose search is cut short."""
+        return self.incumbent.path
 
     @cython.cfunc
     def may_forget_holes(self) -> cython.bint:
@@ -130,39 +152,158 @@ class ContractedSolver:
         return stages
 
     @cython.cfunc
-    def borrow_winnability(self, max_states: cython.double) -> Winnability:
+    def work(self) -> cython.double:
+        """Return all the work that the searches over regions have done."""
+        return work_done(cython.address(self.graph.interrupts))
+
+    @cython.cfunc
+    def first_turn(self) -> cython.double:
+        """A turn is longer on a large graph, where each state is."""
+        return first_turn(self.features) * (1 + self.graph.arc_count / 2000.0)
+
+    @cython.cfunc
+    def borrow_winnability(self) -> Winnability:
         """A search that is cut short may leave its flood half done, so only one that finishes gives it back."""
         winnability, self.winnability = self.winnability, None
-        if winnability is None:
-            share = min(max_states / self.max_states, 1) if max_states < INFINITY else 1
-            winnability = Winnability(self.new_flood(self.graph), self.new_memory(share / 2))
-        return winnability
+        return winnability or Winnability(self.new_flood(self.graph), self.new_memory(0.5))
+
+    @cython.cfunc
+    def symbolic_finds(self, which: cython.int, work: cython.double) -> cython.bint:
+        """Give the symbolic search a turn, up to so much work in all, and tell whether it has one of its sets."""
+        # One that is cut short is not fit to go on.
+        symbolic, self.symbolic = self.symbolic, None
+        try:
+            if work and not self.has_tried_symbolic:
+                self.has_tried_symbolic = True
+                if not self.graph.rulebook.forgets_holes and SYMBOLIC_SEARCH.accepts(self.features):
+                    symbolic = SymbolicSearch(self.new_flood(self.graph), self.start, self.new_memory(0.25).left)
+            if symbolic is None:
+                return False
+            with cython.nogil:
+                is_complete = symbolic.finds_within(which, work)
+        except OutOfStates:
+            return False
+        except OutOfTime:
+            self.has_tried_symbolic = False
+            raise
+        self.symbolic = symbolic
+        return is_complete
+
+    @cython.cfunc
+    def set_up_beam(self) -> cython.int:
+        if not self.has_tried_beam:
+            self.has_tried_beam = True
+            choices: ExitChoices = ExitChoices(self.new_flood(self.graph), self.start)
+            if choices.has_scarce_resource() and BEAM_SEARCH.accepts(self.features):
+                self.beam = BeamSearch(choices, self.new_memory(0.25).left)
+
+    @cython.cfunc
+    def can_get_stuck(self) -> cython.bint:
+        """Tell whether a random play shows a loss. It cannot tell which move was fatal, so none may be accepted."""
+        self.set_up_beam()
+        return self.beam is not None and not self.objective.accepted.cells.size and self.beam.can_get_stuck()
+
+    @cython.cfunc
+    def beam_wins(self, work: cython.double) -> cython.bint:
+        """Give the beam search a turn, up to so much work in all. If it wins, `winnability` learns how."""
+        self.set_up_beam()
+        if self.beam is None or not self.beam.wins_within(work):
+            return False
+        self.winnability = None
+        winnability, node = self.borrow_winnability(), self.first_node()
+        with cython.nogil:
+            winnability.note_win(node, self.beam.line)
+        self.winnability = winnability
+        return True
 
     def can_win(self, max_states: cython.double = INFINITY) -> bool:
         """Tell whether some play wins, within the smaller of this limit and the solver's."""
-        self.winnability = None
-        winnability, node = self.borrow_winnability(max_states), self.first_node()
+        return bool(self.decide(min(max_states, self.max_states), INFINITY))
+
+    @cython.cfunc
+    def decide(self, max_states: cython.double, most_work: cython.double) -> cython.bint:
+        if self.verdict == UNKNOWN:
+            if max_states <= self.failed_within:
+                raise OutOfStates
+            most_help = min(max_states * WORK_PER_STATE, BEAM_SHARE * most_work)
+            try:
+                won = self.take_turns_to_win(max_states, most_work, most_help)
+            except OutOfStates:
+                won = self.beam_wins(most_help)
+                if not won and not self.symbolic_finds(WINNING_SET, most_help):
+                    self.failed_within = max_states if most_work == INFINITY else self.failed_within
+                    raise
+                won = won or self.symbolic.can_be_won()
+            self.verdict = WINNABLE if won else HOPELESS
+        return self.verdict == WINNABLE
+
+    @cython.cfunc
+    def take_turns_to_win(
+        self, max_states: cython.double, most_work: cython.double, most_help: cython.double
+    ) -> cython.bint:
+        memory: MemoryBudget = MemoryBudget(max_states * STATE_BYTES / 2)
+        winnability: Winnability = Winnability(self.new_flood(self.graph), memory)
+        node, before, turns = self.first_node(), self.work(), self.first_turn()
+        winnability.states.most_work = before + most_work
+        if not self.objective.begin(winnability.flood.rulebook, self.start):
+            return False
         with cython.nogil:
-            won = self.objective.begin(winnability.flood.rulebook, self.start) and winnability.wins(node)
-        self.winnability = winnability if max_states == INFINITY else None
-        return won
+            winnability.begin(node)
+        while True:
+            with cython.nogil:
+                won = winnability.resume(before + turns)
+            if won != PAUSED:
+                memory.left, winnability.states.most_work = self.new_memory(0.5).left, INFINITY
+                self.winnability = winnability
+                return won
+            turns += TURN
+            if self.beam_wins(min(BEAM_SHARE * turns, most_help)):
+                return True
+            if self.symbolic_finds(WINNING_SET, turns):
+                return self.symbolic.can_be_won()
 
     def can_lose(self) -> bool:
         """Tell whether some play makes winning impossible, in a level that can be won."""
-        winnability = self.borrow_winnability(INFINITY)
-        search: LossSearch = LossSearch(winnability, self.new_memory(0.5), self.features)
-        with cython.nogil:
-            lost = search.can_lose(self.start)
-        self.winnability = winnability
-        return lost
+        if self.beam is not None and self.can_get_stuck():
+            return True
+        before, turns = self.work(), self.first_turn()
+        lost: cython.int = PAUSED
+        try:
+            winnability = self.borrow_winnability()
+            search: LossSearch = LossSearch(winnability, self.new_memory(0.5), self.features)
+            with cython.nogil:
+                search.begin(self.start)
+                lost = search.resume(before + turns)
+            if lost == PAUSED and self.can_get_stuck():
+                lost = True
+            while lost == PAUSED and not self.symbolic_finds(WINNING_SET, SYMBOLIC_SHARE * (turns + TURN)):
+                turns += TURN
+                with cython.nogil:
+                    lost = search.resume(before + turns)
+            self.winnability = winnability
+        except OutOfStates:
+            if not self.symbolic_finds(WINNING_SET, self.max_states * WORK_PER_STATE):
+                raise
+        return bool(self.symbolic.can_be_lost if lost == PAUSED else lost)
 
     def reachable(self, cells: list[int] | None) -> ReachedCells:
         """Return what some play reaches, decided for these cells or for all."""
         anchors = None if cells is None else anchors_over(self.rules, cells)
-        search: ReachSearch = ReachSearch(self.new_flood(self.graph), self.new_memory(1), anchors)
-        with cython.nogil:
-            search.run(self.start)
-        return search.result
+        before, turns = self.work(), self.first_turn()
+        outcome: cython.int = PAUSED
+        try:
+            search: ReachSearch = ReachSearch(self.new_flood(self.graph), self.new_memory(1), anchors)
+            with cython.nogil:
+                search.begin(self.start)
+                outcome = search.resume(before + turns)
+            while outcome == PAUSED and not self.symbolic_finds(REACHED_SET, SYMBOLIC_SHARE * (turns + TURN)):
+                turns += TURN
+                with cython.nogil:
+                    outcome = search.resume(before + turns)
+        except OutOfStates:
+            if not self.symbolic_finds(REACHED_SET, self.max_states * WORK_PER_STATE):
+                raise
+        return self.symbolic.reached_cells() if outcome == PAUSED else search.result
 
     # How much.
 
@@ -178,35 +319,72 @@ class ContractedSolver:
         return EventSearch(seeks, StateSpace(self.new_rulebook(False), self.objective, self.new_memory(share)), walks)
 
     @cython.cfunc
-    def search_for_wins(self, seeks: cython.int, max_cost: cython.double, share: cython.double) -> EventSearch:
+    def shared_walks(self) -> Walks:
         if self.walks is None:
             walks = self.new_walks(False)
             walks.waypoint_at(stance(self.start, AT_REST))
-            is_quick: cython.bint = 1.0 * walks.graph.arc_count * walks.graph.board.size <= MOST_BOUND_WORK
-            if is_quick and LANDMARK_BOUND.accepts(self.features):
-                self.bound = LandmarkBound(walks, self.new_flood(walks.graph), self.start)
             self.walks = walks
-        search = self.new_search(seeks, self.walks, share)
+        return self.walks
+
+    @cython.cfunc
+    def search_for_wins(self, seeks: cython.int, max_cost: cython.double, share: cython.double) -> EventSearch:
+        walks = self.shared_walks()
+        is_quick: cython.bint = 1.0 * walks.graph.arc_count * walks.graph.board.size <= MOST_BOUND_WORK
+        if self.bound is None and is_quick and LANDMARK_BOUND.accepts(self.features):
+            self.bound = LandmarkBound(walks, self.new_flood(walks.graph), self.start)
+        search = self.new_search(seeks, walks, share)
         search.bound, search.max_cost = self.bound, max_cost
         return search
 
     def cheapest_win(self, max_cost: cython.double) -> RawPath | None:
-        """Return the cheapest win of at most `max_cost`, with the fewest breaks among those.
+        """Return the cheapest win of at most `max_cost`, with the fewest breaks among those."""
+        try:
+            return self.search(max_cost)
+        except OutOfStates:
+            self.improve_best(INFINITY, self.max_states * WORK_PER_STATE)
+            if self.verdict != HOPELESS:
+                raise
+        return None
 
-        A search that takes long pauses now and then for an ever wider beam, whose win bounds it and is kept as `best`.
-        """
+    @cython.cfunc
+    def search(self, max_cost: cython.double) -> RawPath | None:
+        """Run A*. It pauses now and then for some win, and for ever wider beams. Their best win bounds it."""
+        if self.beam is not None or not first_turn(self.features):
+            # The level is hard even to win, so the bound may take long to set up.
+            self.improve_best(TURN, TURN)
         search = self.search_for_wins(SEEK_CHEAPEST, max_cost, 0.75)
         search.begin(self.start)
         expansions, width = FIRST_EXPANSIONS, FIRST_BEAM
-        while True:
+        while self.verdict != HOPELESS:
+            search.max_cost = min(max_cost, self.incumbent.cost())
             with cython.nogil:
                 found = search.run(expansions)
             if found != PAUSED:
                 return search.path_to(found) if found else None
-            if self.bound is not None and self.bound.count > 1 and width <= WIDEST_BEAM:
+            work = work_done(cython.address(self.priced_graph.interrupts))
+            if (
+                self.bound is not None
+                and self.bound.count > 1
+                and width <= WIDEST_BEAM
+                and expansions > FIRST_EXPANSIONS
+            ):
                 self.try_beam(width, search.max_cost, 2 * width * self.bound.count)
-                search.max_cost = search.max_cost if self.best is None else min(search.max_cost, self.best.cost)
-            expansions, width = 4 * expansions, min(4 * width, 2 * WIDEST_BEAM)
+                width *= 4
+            self.improve_best(work, work / 4)
+            expansions *= 4
+        return None
+
+    @cython.cfunc
+    def improve_best(self, finding: cython.double, shortening: cython.double) -> cython.int:
+        """Spend so much work on finding some win, if there is none yet, and so much on shortening it."""
+        if not EARLY_WIN.accepts(self.features):
+            return 0
+        try:
+            if self.best is None and self.decide(self.max_states, finding):
+                self.any_win()
+        except OutOfStates:
+            return 0
+        self.incumbent.shorten(self.new_rulebook(False), self.objective, shortening, self.new_memory(0.25).left)
 
     @cython.cfunc
     def try_beam(self, width: cython.int, max_cost: cython.double, expansions: cython.double) -> cython.int:
@@ -219,25 +397,38 @@ class ContractedSolver:
         except OutOfStates:
             return 0
         if found > 0:
-            self.best = beam.path_to(found)
-
-    @cython.cfunc
-    def guided(self, search: EventSearch) -> RawPath | None:
-        search.winnability = self.borrow_winnability(INFINITY)
-        search.begin(self.start)
-        with cython.nogil:
-            found = search.run(INFINITY)
-        path = search.path_to(found) if found else None
-        self.winnability = search.winnability
-        return path
+            self.incumbent.offer(beam.path_to(found))
 
     def any_win(self) -> RawPath | None:
-        """Return some win. Call it after `can_win` has said yes."""
-        return self.best or self.guided(self.search_for_wins(SEEK_ANY, INFINITY, 0.5))
+        """Return some win. Call it after `can_win` has said yes, and before `can_lose`."""
+        if self.best is None:
+            search = self.new_search(SEEK_ANY, self.shared_walks(), 0.5)
+            search.winnability = self.borrow_winnability()
+            search.winnability.symbolic = self.symbolic if self.symbolic_finds(WINNING_SET, 0) else None
+            search.begin(self.start)
+            with cython.nogil:
+                found = search.run(INFINITY)
+            self.incumbent.offer(search.path_to(found) if found else None)
+            self.winnability, search.winnability.symbolic = search.winnability, None
+        return self.best
 
     def cheapest_loss(self) -> RawPath | None:
-        """Return the cheapest play that makes winning impossible. Call it after `can_lose` has said yes."""
-        return self.guided(self.new_search(SEEK_LOSS, self.new_walks(True), 0.5))
+        """Return the cheapest play that makes winning impossible. Call it after `can_lose` has said yes.
+
+        The symbolic search takes turns with this one. It comes to know which states win, and then which lead to a loss.
+        """
+        search = self.new_search(SEEK_LOSS, self.new_walks(True), 0.5)
+        search.winnability = winnability = self.borrow_winnability()
+        search.begin(self.start)
+        before, found = self.work() + self.first_turn(), PAUSED
+        while found == PAUSED:
+            is_complete = self.symbolic_finds(RISKY_SET, max(self.work() - before, 0))
+            winnability.symbolic = self.symbolic if self.symbolic_finds(WINNING_SET, 0) else None
+            with cython.nogil:
+                found = search.run(INFINITY if is_complete else 4)
+        path = search.path_to(found) if found else None
+        self.winnability, winnability.symbolic = winnability, None
+        return path
 
 
 @cython.cfunc

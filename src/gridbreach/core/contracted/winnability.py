@@ -1,8 +1,10 @@
 """Whether a level can be won from a state. A state is a region and a world, and its successors are the choices."""
 
 import cython
+from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
+    from ..anytime.turns import PAUSED, stop_past, work_done
     from ..containers.binary_heap import BinaryHeap
     from ..containers.memory import IntVector
     from ..containers.state_registry import MemoryBudget
@@ -12,6 +14,7 @@ if not cython.compiled:
     from .flood import TAKE_HARMLESS, TAKE_NOTHING, AreaFlood
     from .graph import ContractedGraph
     from .levers import LeverFlood
+    from .symbolic import WINNING_SET, SymbolicSearch
 
 UNKNOWN = cython.declare(cython.int, 0)
 WINNABLE = cython.declare(cython.int, -1)
@@ -53,10 +56,12 @@ class AreaSpace:
     levers: LeverFlood
     # What `list_choices` last found: an exit each.
     choices: IntVector
+    # The search gives up once the graph has counted this much work.
+    most_work: cython.double
 
     def __init__(self, flood: AreaFlood, memory: MemoryBudget) -> None:
         self.space, self.flood, self.graph = StateSpace(flood.rulebook, flood.objective, memory), flood, flood.graph
-        self.levers, self.choices = LeverFlood(flood), IntVector()
+        self.levers, self.choices, self.most_work = LeverFlood(flood), IntVector(), INFINITY
 
     @cython.cfunc
     @cython.nogil
@@ -66,6 +71,7 @@ class AreaSpace:
         """Return the state of the area that was last flooded."""
         # A state of a large map takes long to look at, so it counts for more.
         self.space.memory.spend(self.flood.reached.size / 16.0)
+        stop_past(self.most_work, cython.address(self.graph.interrupts))
         # Several searches share the rulebook, so no number of a world can be taken on trust.
         self.space.loaded = 0
         return self.space.state_at(self.graph.stances[area])
@@ -84,10 +90,16 @@ class AreaSpace:
     @cython.nogil
     @cython.exceptval(-1)
     def list_choices(self, state: cython.int) -> cython.int:
-        """List a move that can be made for each arc out of a region; one that is not accepted, if there is any."""
         node = self.load(state)
-        self.choices.size = 0
         self.flood.region(node, TAKE_NOTHING)
+        return self.list_exits(node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def list_exits(self, node: cython.int) -> cython.int:
+        """List a move that can be made for each arc out of the last region; if it can, one that is not accepted."""
+        self.choices.size = 0
         if self.graph.is_goal(node) and self.flood.objective.ends_play(self.flood.rulebook, self.graph.cell_of(node)):
             return 0
         for index in range(self.flood.frontier.size):
@@ -131,6 +143,10 @@ class Winnability:
     frontier: BinaryHeap
     relaxations: Backoff
     lever_relaxations: Backoff
+    # A state that the search under way knows to win, or 0.
+    won: cython.int
+    # If this is set, it has every verdict.
+    symbolic: SymbolicSearch
 
     def __init__(self, flood: AreaFlood, memory: MemoryBudget) -> None:
         self.states, self.flood, self.frontier = AreaSpace(flood, memory), flood, BinaryHeap()
@@ -141,15 +157,52 @@ class Winnability:
     @cython.exceptval(-1)
     def wins(self, node: cython.int) -> cython.bint:
         """Tell whether some play wins from a node in the rulebook's current world, which this changes."""
+        if self.symbolic is not None:
+            return self.symbolic.holds(WINNING_SET, self.flood.rulebook.world, node)
+        self.begin(node)
+        return self.resume(INFINITY)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def is_known_to_win(self, node: cython.int) -> cython.bint:
+        """Like `wins`, but False wherever the answer would take a search."""
+        if self.symbolic is not None:
+            return self.wins(node)
+        self.begin(node)
+        return self.won or (self.met.size and self.surely_wins(self.met.items[0]))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def note_win(self, node: cython.int, line: IntVector) -> cython.int:
+        """Record that these exits, in turn, win from a node in the rulebook's current world."""
+        for index in range(line.size + 1):
+            state = self.state_at(node)
+            self.verdicts.items[state] = WINNABLE
+            node = self.states.choose(state, line.items[index]) if index < line.size else 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def begin(self, node: cython.int) -> cython.int:
         self.searches += 1
         self.met.size = self.frontier.size = 0
-        won: cython.int = self.meet(0, node)
+        self.won = self.meet(0, node)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def resume(self, work: cython.double) -> cython.int:
+        """Go on until the graph has counted so much work. Return whether the first state wins, or PAUSED."""
+        won = self.won
         while self.frontier.size and not won:
+            if work_done(cython.address(self.flood.graph.interrupts)) >= work:
+                return PAUSED
             state = self.frontier.pop()
             if self.is_ruled_out(state):
                 continue
-            self.flood.region(self.states.load(state), TAKE_NOTHING)
-            if self.flood.spread_surely(cython.cast(cython.int, self.flood.rulebook.breaks_left()), cython.NULL):
+            if self.surely_wins(state):
                 won = state
             for index in range(0 if won else self.states.list_choices(state)):
                 won = self.meet(state, self.states.choose(state, self.states.choices.items[index]))
@@ -166,6 +219,13 @@ class Winnability:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
+    def surely_wins(self, state: cython.int) -> cython.bint:
+        self.flood.region(self.states.load(state), TAKE_NOTHING)
+        return self.flood.spread_surely(cython.cast(cython.int, self.flood.rulebook.breaks_left()), cython.NULL)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
     def is_ruled_out(self, state: cython.int) -> cython.bint:
         backoff = cython.address(self.relaxations)
         if is_due(backoff) and paid_off(backoff, not self.flood.spread_relaxed(self.states.load(state), True)):
@@ -178,13 +238,20 @@ class Winnability:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
-    def meet(self, parent: cython.int, node: cython.int) -> cython.int:
-        """Queue the state of a node in the current world, if it is new. Return it if it is known to win, or else 0."""
+    def state_at(self, node: cython.int) -> cython.int:
         state = self.states.save(self.flood.region(self.flood.graph.first_choice(node), TAKE_HARMLESS))
         while self.verdicts.size <= state:
             self.states.space.memory.spend(24)
             self.verdicts.push(UNKNOWN)
             self.parents.push(0)
+        return state
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def meet(self, parent: cython.int, node: cython.int) -> cython.int:
+        """Queue the state of a node in the current world, if it is new. Return it if it is known to win, or else 0."""
+        state = self.state_at(node)
         verdict = self.verdicts.items[state]
         if verdict == HOPELESS or verdict == self.searches:
             return 0

@@ -4,20 +4,21 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
+    from ..anytime.turns import PAUSED
     from ..containers.binary_heap import BinaryHeap, key_of
-    from ..containers.memory import IntVector
+    from ..containers.memory import IntVector, take_words
     from ..containers.search_tree import search_tree, trace_back
     from ..containers.state_registry import MemoryBudget
-    from ..domain.cell_codes import is_ledge, is_wall
+    from ..domain.cell_codes import is_wall
     from ..domain.features import SUBSET_DOMINANCE
-    from ..domain.moves import COST_TOLERANCE
+    from ..domain.moves import COST_TOLERANCE, ENDLESS
     from ..interrupts import count_work
     from ..reachability.region_graph import BARRIER
     from ..reachability.solvability import Solvability
     from ..rules.path import RawPath, tell
     from ..rules.transitions import Rulebook, restarted
     from ..task.packed_world import PackedWorld
-    from ..task.task import Task
+    from ..task.task import Task, has_bit
     from .held_karp_bound import HeldKarpBound
     from .pattern_database import PatternDatabase
     from .poi_graph import Edge, PoiGraph
@@ -31,15 +32,13 @@ ANY_WIN = cython.declare(cython.int, 1)
 # Dijkstra's to the cheapest node that `solvability` finds lost.
 CHEAPEST_LOSS = cython.declare(cython.int, 2)
 
-# What `run` returns when it has done as much work as it was allowed.
-TOO_SLOW = cython.declare(cython.int, -2)
 FORGET_ALL = cython.declare(cython.double, -1)
 
 
 @cython.final
 @cython.cclass
 class Planner:
-    """One run of the search. Set any of the optional parts, then call `run`, and again if it was too slow."""
+    """One run of the search. Set any of the optional parts, then call `run`, and again if it has paused."""
 
     task: Task
     graph: PoiGraph
@@ -58,6 +57,10 @@ class Planner:
     horizon: cython.double
     # Per world, as a double in two ints, the part of the Held-Karp bound that does not depend on the POI.
     rests: IntVector
+    # In a dive, per node, how often the world changed on the way to it.
+    depths: IntVector
+    # And the doors that some known win opens.
+    likely_doors: cython.p_ulonglong
 
     def __init__(self, graph: PoiGraph, objective: cython.int, size: cython.double) -> None:
         self.task, self.graph, self.objective, self.memory = graph.task, graph, objective, MemoryBudget(size)
@@ -65,14 +68,19 @@ class Planner:
         self.successors = SuccessorGenerator(graph, self.world, objective != CHEAPEST_WIN)
         self.nodes, self.heap, self.rests = SearchNodes(self.world, self.memory), BinaryHeap(), IntVector()
         self.max_cost = self.horizon = INFINITY
+        self.depths = IntVector()
+        self.depths.push(0)
+        self.likely_doors = take_words(self.world.arena, self.task.words)
 
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def run(self, expansion_limit: cython.double) -> cython.int:
-        """Return the node that meets the objective, or 0 if there is none."""
+        """Return the node that meets the objective, 0 if there is none, or PAUSED after so much work in all."""
         node = cython.declare(Node)
         if not self.nodes.worlds.count:
+            if self.objective == ANY_WIN:
+                self.solvability.mark_used_in_wins(self.likely_doors)
             self.world.begin()
             node.cost, node.poi, node.parent = 0, self.graph.poi_of(self.task.start), 0
             node.recent_breaks = node.eventful = node.risky = 0
@@ -83,7 +91,7 @@ class Planner:
         )
         while self.heap.size:
             if self.successors.work > expansion_limit:
-                return TOO_SLOW
+                return PAUSED
             count_work(cython.address(self.memory.interrupts), 16)
             index = self.heap.pop()
             node = self.nodes.nodes[index]
@@ -159,8 +167,8 @@ class Planner:
         changes_bits, breaking = self.world.changes_bits(cell), self.world.is_intact(cell)
         node = cython.declare(Node)
         node.cost, node.poi, node.parent = parent.cost + edge.cost, edge.other, index
-        node.eventful = changes_bits or breaking or is_ledge(code)
-        node.risky = self.world.spends(cell) or is_ledge(code)
+        node.eventful = changes_bits or breaking or self.graph.regions.is_one_way(cell)
+        node.risky = self.world.spends(cell) or self.graph.regions.is_one_way(cell)
         node.recent_breaks = 0
         if (
             self.database is not None
@@ -193,11 +201,23 @@ class Planner:
             return 0
         index = self.nodes.add(node)
         if self.objective == ANY_WIN:
-            # The newest world first, and within it the cheapest node.
-            newness: cython.ulonglong = node.packed + node.holes
-            self.heap.push(~newness, key_of(node.cost, True) >> 32, index)
+            # The node with the most events behind it first, and then the cheapest.
+            # A door that no known win opens waits until all else in the world before it has been tried.
+            self.depths.push(self.depths.items[node.parent] + self.is_in_new_world(node))
+            operator = self.task.operators + self.task.operator_at[self.graph.cell_of(node.poi)]
+            is_unlikely: cython.bint = node.risky and operator.is_door and not has_bit(self.likely_doors, operator.bit)
+            rank: cython.int = ENDLESS - 2 * self.depths.items[index] + 3 * is_unlikely
+            self.heap.push(rank, key_of(node.cost, True) >> 32, index)
         else:
             self.heap.push(key_of(total, self.task.all_open.whole), node.broken, index)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_in_new_world(self, node: cython.pointer[Node]) -> cython.bint:
+        parent = self.nodes.nodes + node.parent
+        return node.parent != 0 and (node.packed != parent.packed or node.holes != parent.holes)
 
     @cython.cfunc
     @cython.nogil

@@ -39,7 +39,7 @@ class PoiDistances:
         for index in range(1, cells.size):
             board.put(cells.items[index], SOLID if is_ledge(board.codes[cells.items[index]]) else EXCLUDED, 0)
         self.rules, self.seeds = rules_on(board, rules, 0, 1, b""), IntVector()
-        if suits_dial(self.rules, 0, 1):
+        if not board.features & LEDGES and suits_dial(self.rules, 0, 1):
             self.dial, self.two_way = Dial(), not rules.features & LEDGES
             self.dial.allow_floor(board, 1)
             self.dial.allow(FLOOR, 1)

@@ -23,6 +23,8 @@ Edge = cython.struct(cost=cython.double, other=cython.int, via=cython.int, headi
 # The heading of an edge that was found from its other end. Its `via` is then the first cell that it enters.
 BACKWARD = cython.declare(cython.int, -1)
 
+# With more ledges than this for each event and the start, a search from each costs more than one for each world.
+LEDGES_PER_EVENT = cython.declare(cython.int, 4)
 MOST_POIS = cython.declare(cython.int, 4096)
 
 
@@ -32,11 +34,12 @@ class PoiGraph:
     """An edge crosses nothing but plain floor, so what it costs never changes.
 
     Where most cells touch a barrier, contraction gains nothing. Then `every_cell` is a POI, numbered as the cell
-    is, and its edges are worked out when they are original for.
+    is, and its edges are worked out when they are asked for.
     """
 
     arena: Arena
     task: Task
+    regions: RegionGraph
     every_cell: cython.bint
     count: cython.int
     cells: IntVector
@@ -56,10 +59,10 @@ class PoiGraph:
     found: cython.pointer[Edge]
 
     def __init__(self, regions: RegionGraph, with_ledges: cython.bint) -> None:
-        self.arena, self.task, self.cells = Arena(), regions.task, IntVector()
+        self.arena, self.task, self.regions, self.cells = Arena(), regions.task, regions, IntVector()
         self.poi_at = take_ints(self.arena, self.task.board.size)
         self.cells.push(0)
-        self.every_cell = not self.is_sparse(regions) or not self.choose_pois(with_ledges)
+        self.every_cell = not self.is_sparse(regions, with_ledges) or not self.choose_pois(with_ledges)
         self.count = self.task.board.size if self.every_cell else self.cells.size
         if self.every_cell:
             self.edge_count = self.task.all_open.headings * min(self.count, 1 << 27)
@@ -87,8 +90,10 @@ class PoiGraph:
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(check=False)
-    def is_sparse(self, regions: RegionGraph) -> cython.bint:
+    def is_sparse(self, regions: RegionGraph, with_ledges: cython.bint) -> cython.bint:
         """Guess whether contracting pays. It takes one search per POI, and joins all that share a region."""
+        if with_ledges and regions.one_way_cells > LEDGES_PER_EVENT * (self.task.event_cells.size + 1):
+            return False
         edges: cython.double = 0
         for node in range(regions.count):
             edges += cython.cast(cython.double, regions.starts[node + 1] - regions.starts[node]) ** 2
@@ -120,7 +125,8 @@ class PoiGraph:
             cell: cython.int = 0
             for _ in range(self.task.board.counts[code] if is_wall(code) or (with_ledges and is_ledge(code)) else 0):
                 cell = self.task.board.next_with(code, cell)
-                self.add_poi(cell)
+                if is_wall(code) or self.regions.is_one_way(cell):
+                    self.add_poi(cell)
         poi: cython.int = 1
         while poi < self.cells.size <= MOST_POIS:
             self.add_waypoints(self.cells.items[poi])

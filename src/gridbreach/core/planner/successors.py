@@ -5,7 +5,6 @@ import cython
 if not cython.compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, take, take_ints
-    from ..domain.cell_codes import is_ledge
     from ..domain.features import SHORTEST_PATH_TREES
     from ..interrupts import count_work
     from ..task.packed_world import PackedWorld
@@ -147,7 +146,7 @@ class SuccessorGenerator:
     def is_end(self, cell: cython.int) -> cython.bint:
         if self.world.changes_bits(cell) or self.world.is_intact(cell):
             return True
-        if self.stops_at_ledges and is_ledge(self.graph.task.board.codes[cell]):
+        if self.stops_at_ledges and self.graph.regions.is_one_way(cell):
             return True
         return self.finishing and self.graph.task.is_goal[cell]
 

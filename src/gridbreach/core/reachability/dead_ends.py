@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_ints
-    from ..domain.features import ITEM_SYMMETRY, LEDGES
+    from ..domain.features import ITEM_SYMMETRY
     from ..task.task import Operator, clear_bit, has_bit, set_bit
     from .flood import FROZEN, RELAXED_COUNT_BREAKS, TAKE_FREE, Flood
     from .region_graph import GROUND, ITEM, LEDGE_NODE
@@ -120,7 +120,7 @@ class DeadEndSearch:
         )
         self.states, self.pending, self.options = States(solvability.flood), IntVector(), IntVector()
         self.symmetry, task = ItemSymmetry(solvability.flood), solvability.task
-        self.mode = FROZEN if task.any_mixed or task.board.features & LEDGES else TAKE_FREE
+        self.mode = FROZEN if task.any_mixed or solvability.regions.one_way_cells else TAKE_FREE
 
     @cython.cfunc
     @cython.nogil

@@ -1,15 +1,18 @@
 """The map contracted for questions of "whether": floor that hangs together is one node."""
 
 import cython
+from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from ..containers.components import unite
+    from ..containers.components import strong_components, unite
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
+    from ..containers.state_registry import MemoryBudget, StateRegistry, pair
     from ..domain.cell_codes import DOOR, FLOOR, is_ledge, is_void, is_wall
+    from ..domain.features import LEDGES
     from ..interrupts import count_work
     from ..task.task import Task
 
-# The roles of nodes. Every item, barrier, ledge and goal is a node of its own.
+# The roles of nodes. Every item, barrier and goal is a node of its own. A ledge is ground if a mover can walk back.
 GROUND = cython.declare(cython.int, 0)
 ITEM = cython.declare(cython.int, 1)
 BARRIER = cython.declare(cython.int, 2)
@@ -37,6 +40,8 @@ class RegionGraph:
     is_end: cython.p_uchar
     is_landing: cython.p_uchar
     edges: IntVector
+    # How many cells belong to nodes that are ledges.
+    one_way_cells: cython.int
 
     def __init__(self, task: Task) -> None:
         self.arena, self.task = Arena(), task
@@ -54,6 +59,9 @@ class RegionGraph:
             self.add_straight_edges(own_cells)
             if task.all_open.headings == 8:
                 self.add_diagonal_edges()
+        if task.board.features & LEDGES:
+            self.merge_ledges()
+        with cython.nogil:
             self.index_edges()
 
     @cython.cfunc
@@ -212,6 +220,91 @@ class RegionGraph:
         condition = self.add_node(barrier, DIAGONAL_CONDITION)
         self.add_edge(origin, condition)
         return condition
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_one_way(self, cell: cython.int) -> cython.bint:
+        """Tell whether a cell is a ledge from below which a mover may not get back."""
+        return is_ledge(self.task.board.codes[cell]) and self.roles.items[self.node_at[cell]] == LEDGE_NODE
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def is_passage(self, node: cython.int) -> cython.bint:
+        """Tell whether entering a node needs nothing and does nothing."""
+        role = self.roles.items[node]
+        return (role == GROUND or role == LEDGE_NODE) and not self.task.ends_play(self.cells.items[node])
+
+    @cython.cfunc
+    def merge_ledges(self) -> cython.int:
+        """Make one node of ground of each strongly connected component of ground and ledges."""
+        steps: IntVector = IntVector()
+        with cython.nogil:
+            for index in range(0, self.edges.size, 2):
+                count_work(cython.address(self.task.all_open.interrupts), 1)
+                if self.is_passage(self.edges.items[index]) and self.is_passage(self.edges.items[index + 1]):
+                    steps.extend(self.edges.items + index, 2)
+        merged, firsts = take_ints(self.arena, self.count), take_ints(self.arena, self.count)
+        strong_components(self.count, steps, merged, cython.address(self.task.all_open.interrupts))
+        memory: MemoryBudget = MemoryBudget(INFINITY)
+        ends: StateRegistry = StateRegistry(1, memory)
+        joined: StateRegistry = StateRegistry(1, memory)
+        with cython.nogil:
+            # Ledges never turn, so every cycle has some ground, and that is numbered first.
+            for node in range(1, self.count):
+                firsts[merged[node]] = firsts[merged[node]] or node
+                merged[node] = firsts[merged[node]]
+            steps.size = 0
+            self.merge_parallel_ledges(merged, ends, steps)
+            self.renumber(merged, joined)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def merge_parallel_ledges(self, merged: cython.p_int, ends: StateRegistry, firsts: IntVector) -> cython.int:
+        """Ledges that lead from the same node to the same node are one choice."""
+        before, after = take_ints(self.arena, self.count), take_ints(self.arena, self.count)
+        for index in range(0, self.edges.size, 2):
+            origin, end = self.edges.items[index], self.edges.items[index + 1]
+            before[end], after[origin] = merged[origin], merged[end]
+        for node in range(1, self.count):
+            if self.roles.items[node] == LEDGE_NODE and merged[node] == node:
+                count_work(cython.address(self.task.all_open.interrupts), 4)
+                self.one_way_cells += 1
+                if self.is_passage(node) and self.cells.items[node] != self.task.start:
+                    key = pair(before[node], after[node])
+                    number = ends.add(cython.address(key))
+                    if number > firsts.size:
+                        firsts.push(node)
+                    merged[node] = firsts.items[number - 1]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def renumber(self, merged: cython.p_int, joined: StateRegistry) -> cython.int:
+        """Put in each node's place the one, never a later one, into which it is merged."""
+        kept: cython.int = 1
+        for node in range(1, self.count):
+            if merged[node] == node:
+                self.cells.items[kept], self.roles.items[kept] = self.cells.items[node], self.roles.items[node]
+                merged[node], kept = kept, kept + 1
+            else:
+                merged[node] = merged[merged[node]]
+        self.count = self.cells.size = self.roles.size = kept
+        for row in range(1, self.task.board.height + 1):
+            count_work(cython.address(self.task.all_open.interrupts), self.task.board.stride)
+            for cell in range(row * self.task.board.stride, (row + 1) * self.task.board.stride):
+                self.node_at[cell] = merged[self.node_at[cell]]
+        size, self.edges.size = self.edges.size, 0
+        for index in range(0, size, 2):
+            count_work(cython.address(self.task.all_open.interrupts), 4)
+            origin, end = merged[self.edges.items[index]], merged[self.edges.items[index + 1]]
+            key, known = pair(origin, end), joined.count
+            if origin != end and joined.add(cython.address(key)) > known:
+                self.add_edge(origin, end)
 
     @cython.cfunc
     @cython.nogil

@@ -5,10 +5,13 @@ and a state is only (area, world). The choices are spending something and jumpin
 """
 
 import cython
+from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
+    from ..anytime.turns import PAUSED, stop_past, work_done
     from ..containers.memory import Arena, IntVector, take_ints
     from ..containers.state_registry import MemoryBudget, StateRegistry, pair
+    from ..interrupts import count_work
     from ..task.packed_world import PackedWorld
     from ..task.task import Task
     from .flood import RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS, TAKE_FREE, UNDER_APPROX, Flood
@@ -29,9 +32,11 @@ class States:
     flood: Flood
     registry: StateRegistry
     memory: MemoryBudget
+    # The search gives up once it has done this much work.
+    most_work: cython.double
 
     def __init__(self, flood: Flood) -> None:
-        self.world, self.flood, self.memory = flood.world, flood, flood.memory
+        self.world, self.flood, self.memory, self.most_work = flood.world, flood, flood.memory, INFINITY
         self.registry = StateRegistry(flood.task.words + 1, flood.memory)
 
     @cython.cfunc
@@ -41,6 +46,7 @@ class States:
         won = self.flood.run(node, mode)
         # A state of a large map takes long to look at, so it counts for more.
         self.memory.spend(self.flood.reached.size / 64.0)
+        stop_past(self.most_work, cython.address(self.memory.interrupts))
         return won
 
     @cython.cfunc
@@ -87,6 +93,7 @@ class Solvability:
     states: States
     spend_nothing: cython.bint
     verdicts: IntVector
+    root: cython.int
 
     # Tarjan's search: the states not yet decided, the successors not yet tried, and per level of the descent
     # the (state, where its successors begin, the earliest undecided state that it leads back to).
@@ -188,13 +195,50 @@ class Solvability:
     @cython.exceptval(-1)
     def wins(self, node: cython.int) -> cython.bint:
         """Tell whether some play wins from a node in the current world, which this changes."""
+        return self.begin(node) or self.resume(INFINITY)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def note_win(self, node: cython.int, line: IntVector) -> cython.int:
+        """Record that these choices, in turn, win from a node in the current world."""
+        self.states.flood_from(node, TAKE_FREE)
+        for index in range(line.size):
+            state = self.save()
+            self.verdicts.items[state] = WON
+            self.states.choose(state, line.items[index], TAKE_FREE)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def mark_used_in_wins(self, packed: cython.p_ulonglong) -> cython.int:
+        """Set each bit that is set in some state that is known to win."""
+        for state in range(1, self.verdicts.size):
+            count_work(cython.address(self.states.memory.interrupts), 1)
+            for word in range(self.task.words if self.verdicts.items[state] == WON else 0):
+                packed[word] |= self.states.registry.packed(state)[word]
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def begin(self, node: cython.int) -> cython.bint:
+        """Tell whether a state is plainly won. If not, `resume` decides it."""
         if self.states.flood_from(node, TAKE_FREE):
             return True
-        root = self.save()
-        won: cython.bint = self.verdicts.items[root] == WON or (
-            self.verdicts.items[root] != LOST and self.descend(root)
-        )
+        self.root = self.save()
+        return self.verdicts.items[self.root] == WON
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def resume(self, work: cython.double) -> cython.int:
+        """Go on until so much work has been done in all. Return whether the first state wins, or PAUSED."""
+        if work_done(cython.address(self.states.memory.interrupts)) >= work:
+            return PAUSED
+        won: cython.bint = self.verdicts.items[self.root] == UNDECIDED and self.descend(self.root)
         while self.descent.size and not won:
+            if work_done(cython.address(self.states.memory.interrupts)) >= work:
+                return PAUSED
             level = self.descent.items + self.descent.size - 3
             if self.untried.size == level[1]:
                 self.ascend()

@@ -1,0 +1,119 @@
+"""The cheapest way from one stance to a cell, in a world that stands still."""
+
+import cython
+from cython.cimports.libc.stdlib import free
+
+if not cython.compiled:
+    from ..containers.binary_heap import BinaryHeap, key_of
+    from ..containers.memory import IntVector, grown
+    from ..containers.state_registry import MemoryBudget, StateRegistry
+    from ..interrupts import count_work
+    from ..rules.transitions import PRESS, Move, Rulebook, is_free_entry, stance
+
+LegLabel = cython.struct(cost=cython.double, parent=cython.int, way=cython.int, generation=cython.int)
+
+
+@cython.final
+@cython.cclass
+class LegSearch:
+    """Dijkstra's by the rulebook. It spends only on the cells in `opened`, and presses no switch on the way.
+
+    What a leg picks up or spends is not counted meanwhile, so a leg must be played before it is trusted.
+    """
+
+    rulebook: Rulebook
+    memory: MemoryBudget
+    opened: StateRegistry
+    stances: StateRegistry
+    labels: cython.pointer[LegLabel]
+    capacity: cython.int
+    generation: cython.int
+    frontier: BinaryHeap
+
+    def __init__(self, rulebook: Rulebook, memory: MemoryBudget) -> None:
+        self.rulebook, self.memory, self.frontier = rulebook, memory, BinaryHeap()
+        self.opened, self.stances = StateRegistry(1, memory), StateRegistry(1, memory)
+
+    def __dealloc__(self) -> None:
+        free(self.labels)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def begin(self, source: cython.uint) -> cython.int:
+        self.generation += 1
+        self.frontier.size = 0
+        self.offer(source, LegLabel(0, 0, 0, self.generation))
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(-1)
+    def offer(self, at: cython.ulonglong, label: LegLabel) -> cython.int:
+        known = self.stances.count
+        number = self.stances.add(cython.address(at))
+        if number > known:
+            self.memory.spend(cython.sizeof(LegLabel))
+            if number >= self.capacity:
+                self.labels = cython.cast(
+                    cython.pointer[LegLabel], grown(self.labels, cython.address(self.capacity), cython.sizeof(LegLabel))
+                )
+        if number > known or self.labels[number].generation != self.generation or label.cost < self.labels[number].cost:
+            self.labels[number] = label
+            self.frontier.push(key_of(label.cost, True), 0, number)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def cell_of(self, label: cython.int) -> cython.int:
+        return self.stances.packed(label)[0] >> 3
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def settle(self, target: cython.int) -> cython.int:
+        """Return the next label in order of cost, or 0."""
+        while self.frontier.size:
+            key = self.frontier.entries[0].key
+            label = self.frontier.pop()
+            cost = self.labels[label].cost
+            if key == key_of(cost, True):
+                count_work(cython.address(self.memory.interrupts), 24)
+                for index in range(self.rulebook.successors(self.stances.packed(label)[0])):
+                    move = self.rulebook.moves[index]
+                    if move.cell == target or self.may_pass(move):
+                        after: LegLabel = LegLabel(cost + move.cost, label, move.way, self.generation)
+                        self.offer(stance(move.cell, move.arrival), after)
+                return label
+        return 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def may_pass(self, move: Move) -> cython.bint:
+        if move.action == PRESS:
+            return self.rulebook.is_relaxed or not self.rulebook.changes(move)
+        cell: cython.ulonglong = move.cell
+        return is_free_entry(move) or self.opened.find(cython.address(cell)) != 0
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def add_leg(self, source: cython.uint, target: cython.int, most: cython.double, ways: IntVector) -> cython.bint:
+        """Append the ways of a leg that costs less than `most`, and tell whether there is one."""
+        self.begin(source)
+        label = self.settle(target)
+        while label and self.labels[label].cost < most and self.cell_of(label) != target:
+            label = self.settle(target)
+        if not label or self.labels[label].cost >= most:
+            return False
+        first = ways.size
+        while self.labels[label].parent:
+            ways.push(self.labels[label].way)
+            label = self.labels[label].parent
+        for offset in range((ways.size - first) // 2):
+            low, high = ways.items + first + offset, ways.items + ways.size - 1 - offset
+            low[0], high[0] = high[0], low[0]
+        return True
