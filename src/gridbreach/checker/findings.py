@@ -1,8 +1,11 @@
 """Finds all that is wrong with a level, cheapest question first."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
+from time import monotonic
 
-from gridbreach.core import GaveUp, OutOfStates, OutOfTime
+from gridbreach.core import Deadline, GaveUp, OutOfStates, OutOfTime
 from gridbreach.model.caching import cached_property
 from gridbreach.model.encoding import BOMB_IF, CODES_OF_KIND, KEY_IF, LOOT_IF, SOLID
 from gridbreach.model.errors import CostOverflow, SearchLimit, TimeLimit
@@ -22,6 +25,8 @@ from .question import Question
 from .report import Finding, FollowUps, Report
 
 _MOST_NAMED = 4
+# With a timeout, each question is first tried with this share of the time that is left.
+_FIRST_SHARE = 1 / 8
 
 
 class LevelCheck:
@@ -31,6 +36,9 @@ class LevelCheck:
         """With `shunned`, only the plays that pick up no such key count."""
         self.question, self.grid, self.quest = question, question.grid, question.quest(shunned)
         self.findings: list[Finding] = []
+        self.solution: Route | None = None
+        self.softlock: Route | None = None
+        self._began, self._is_late, self._has_cheapest = monotonic(), False, False
 
     @cached_property
     def doors(self) -> DoorAnalysis:
@@ -54,16 +62,41 @@ class LevelCheck:
             return Report(None, tuple(self.findings), stages=stages, _follow_ups=follow_ups)
         if not solvable:
             return Report(False, (self._obstacle(),), stages=stages, _follow_ups=follow_ups)
-        solution, limit = self.best_win()
-        if limit:
-            self._leave_open(limit, "which win is the cheapest", "the level can be won, but ")
-        softlock = self.find_softlock()
-        for name in self.question.require:
-            self.find_skip(name, solution)
-        self._unreachable()
-        self._unentered_maps()
+        skips = [partial(self._find_skip_of_solution, name) for name in self.question.require]
+        self._ask_in_turns([self._find_solution, self.find_softlock, *skips, self._unreachable, self._unentered_maps])
         findings = sorted(self.findings, key=lambda finding: finding.kind == "undecided")
-        return Report(True, tuple(findings), solution, softlock, stages, follow_ups)
+        return Report(True, tuple(findings), self.solution, self.softlock, stages, follow_ups)
+
+    def _ask_in_turns(self, questions: list[Callable[[], object]]) -> None:
+        """Keep a hard question from starving the rest: those that outlast a first try share the time that is left."""
+        timeout = self.question.timeout
+        if timeout is None:
+            for ask in questions:
+                ask()
+            return
+        found: dict[Callable[[], object], list[Finding]] = {}
+
+        def runs_out(ask: Callable[[], object], share: float) -> bool:
+            self.findings = found[ask] = []
+            self._is_late = False
+            with Deadline(share * max(self._began + timeout - monotonic(), 0)):
+                ask()
+            return self._is_late
+
+        late = []
+        for ask in questions:
+            if runs_out(ask, _FIRST_SHARE):
+                late.append(ask)
+            if self.solution is None and ask == self._find_solution:
+                self._note_any_win()
+        # The first question goes last, since it makes use of any amount of time.
+        while late:
+            runs_out(late.pop(), 1 / (len(late) + 1))
+        self.findings = [finding for ask in questions for finding in found[ask]]
+
+    def _find_solution(self) -> None:
+        if limit := self._seek_cheapest():
+            self._leave_open(limit, "which win is the cheapest", "the level can be won, but ")
 
     def _can_win(self) -> bool:
         if self._starts_on_shunned_key():
@@ -81,27 +114,29 @@ class LevelCheck:
             return False
         return self.grid[pos_of(self.grid._board, question.start)] == Key(name)
 
-    def best_win(self) -> tuple[Route | None, Exception | None]:
-        """Return a win of a level that can be won; and, unless it is the cheapest, the limit that was hit."""
-        wins = []
-        if self.question.timeout is not None:
-            # There may be no time for this afterwards.
-            wins += self._any_win()
+    def _seek_cheapest(self) -> Exception | None:
+        """Improve `solution` of a level that can be won. Unless it is then the cheapest, return the limit hit."""
         try:
-            return self.query.cheapest()[0], None
+            self.solution, self._has_cheapest = self.query.cheapest()[0], True
         except (SearchLimit, GaveUp) as limit:
-            wins += [best] if (best := getattr(limit, "best", None)) else []
-            wins += self._any_win() if self.question.timeout is None else []
-            return min(wins, key=lambda win: win.cost, default=None), limit
+            self._note_win(getattr(limit, "best", None))
+            if self.solution is None:
+                self._note_any_win()
+            return limit
+        return None
 
-    def _any_win(self) -> list[Route]:
+    def _note_win(self, win: Route | None) -> None:
+        if win is not None and (self.solution is None or win.cost < self.solution.cost):
+            self.solution = win
+
+    def _note_any_win(self) -> None:
         with suppress(GaveUp):
             if path := self.solver.any_win():
-                return [self.query.route_of(path)]
-        return []
+                self._note_win(self.query.route_of(path))
 
     def _leave_open(self, cause: Exception, question: str, known: str = "") -> None:
         if isinstance(cause, OutOfTime | TimeLimit):
+            self._is_late = True
             seconds = "" if self.question.timeout is None else f": {self.question.timeout:g} s"
             limit = f"ran out of time (timeout, or --timeout{seconds})"
         else:
@@ -131,8 +166,12 @@ class LevelCheck:
             return None
         if play is None:
             raise CostOverflow
+        self.softlock = play
         self.findings.append(Finding("softlock", sentence(describe_loss(self.question, play)), play.cells[-1:], play))
         return play
+
+    def _find_skip_of_solution(self, name: str) -> None:
+        self.find_skip(name, self.solution)
 
     def find_skip(self, name: str, solution: Route | None) -> None:
         keys = self.question.positions(self.doors.cells_of_key(name))
@@ -149,7 +188,13 @@ class LevelCheck:
 
     def _win_without(self, name: str) -> tuple[bool, Route | None]:
         without = LevelCheck(self.question, name)
-        return (True, without.best_win()[0]) if without._can_win() else (False, None)
+        if not without._can_win():
+            return False, None
+        if self.question.timeout is not None:
+            # There may be no time for this afterwards.
+            without._note_any_win()
+        self._is_late |= isinstance(without._seek_cheapest(), OutOfTime | TimeLimit)
+        return True, without.solution
 
     def required_keys(self, solution: Route | None) -> frozenset[str] | None:
         """Return the names of the keys that every win picks up, or None if that is undecided."""
@@ -161,7 +206,12 @@ class LevelCheck:
             return None
 
     def _unreachable(self) -> None:
-        self.find_unreachable(sorted(self.items().difference(self.question.accept)))
+        items = self.items().difference(self.question.accept)
+        if self.solution is not None and not self._has_cheapest:
+            # The level is hard, and the search would have to find again what this win takes.
+            taken = (step.pos for step in self.solution.steps if step.action == "pickup")
+            items.difference_update(self.grid._board.cell_at(*pos) for pos in taken)
+        self.find_unreachable(sorted(items))
 
     def items(self) -> set[int]:
         board = self.grid._board
