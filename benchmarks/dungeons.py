@@ -2,9 +2,11 @@
 
 import random
 from collections import deque
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 
 import numpy as np
+
+import gridbreach as gb
 
 from . import maps
 
@@ -88,6 +90,21 @@ def keyed_dungeon(
             floor = cells[inside(room)]
             floor[floor == "."] = "_"
     return "\n".join(map("".join, cells))
+
+
+def with_mechanics(text: str) -> gb.Grid:
+    """Return the grid of a `keyed_dungeon` that has them."""
+    legend = {
+        **dict.fromkeys(digits, gb.Floor()),
+        **{name: gb.Switch(toggle=name) for name in "xy"},
+        **{glyph: gb.Gate(needs=name) for glyph, name in ("Xx", "Yy")},
+        **{glyph: gb.Gate(unless=name) for glyph, name in ("Px", "Qy")},
+        "_": gb.Ice(),
+    }
+    grid, cells = gb.parse(text, legend), np.array([list(row) for row in text.split()])
+    for digit in filter(text.__contains__, digits):
+        grid.link(*((x, y) for y, x in np.argwhere(cells == digit).tolist()))
+    return grid
 
 
 def _distances(cells: np.ndarray, start: maps.Point) -> dict[maps.Point, maps.Point | None]:

@@ -5,7 +5,6 @@ import random
 import warnings
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from string import digits
 from tempfile import TemporaryDirectory
 from typing import Any
 
@@ -14,7 +13,7 @@ import numpy as np
 import gridbreach as gb
 
 from . import maps, peers, plain
-from .dungeons import keyed_dungeon
+from .dungeons import keyed_dungeon, with_mechanics
 from .measure import Fact, Row, best_time, duration, race
 from .planner_races import decided_checks, verdict_costs, versus_python
 
@@ -98,23 +97,9 @@ def far_mechanics(seed: int) -> Iterator[Fact]:
         yield Fact(claim, _listed(ratios), max(ratios.values()) <= 3)
 
 
-def _with_mechanics(text: str) -> gb.Grid:
-    legend = {
-        **dict.fromkeys(digits, gb.Floor()),
-        **{name: gb.Switch(toggle=name) for name in "xy"},
-        **{glyph: gb.Gate(needs=name) for glyph, name in ("Xx", "Yy")},
-        **{glyph: gb.Gate(unless=name) for glyph, name in ("Px", "Qy")},
-        "_": gb.Ice(),
-    }
-    grid, cells = gb.parse(text, legend), np.array([list(row) for row in text.split()])
-    for digit in filter(text.__contains__, digits):
-        grid.link(*((x, y) for y, x in np.argwhere(cells == digit).tolist()))
-    return grid
-
-
 def checks(seed: int) -> Iterator[Row | Fact]:
     texts = [keyed_dungeon(1000 * seed + number, cracked=0, mechanics=True) for number in range(200)]
-    grids = list(map(_with_mechanics, texts))
+    grids = list(map(with_mechanics, texts))
     heat = versus_python(
         "200 dungeons",
         lambda: [verdict_costs(gb.check(grid)) for grid in grids],
@@ -122,7 +107,7 @@ def checks(seed: int) -> Iterator[Row | Fact]:
     )
     yield Row("`check`, 12 rooms with levers, stairs and ice", 50, [heat])
     texts = [keyed_dungeon(1000 * seed + number, 6, 5, 9, 0, mechanics=True) for number in range(200)]
-    yield decided_checks("30 rooms, 9 small keys, 2 levers, stairs and ice", list(map(_with_mechanics, texts)))
+    yield decided_checks("30 rooms, 9 small keys, 2 levers, stairs and ice", list(map(with_mechanics, texts)))
 
 
 def roaming(seed: int) -> Iterator[Fact]:

@@ -71,15 +71,23 @@ def easy_plans(seed: int) -> Iterator[Fact]:
         f"{duration(planned)}: {planned / whole_map:.1f} fields",
         planned <= 30 * whole_map,
     )
-    times = []
-    for number in range(20):
-        grid = gb.parse(locked_map(maps.dungeon(seed + number), 3, seed + number, wall="%"))
-        times.append(best_time(lambda grid=grid: gb.route(grid, mover=gb.Mover(breaks=2)).xy)[0])
+    grids = [gb.parse(locked_map(maps.dungeon(seed + number), 3, seed + number, wall="%")) for number in range(20)]
+    times, decided = zip(
+        *(best_time(lambda grid=grid: is_decided(grid, gb.Mover(breaks=2))) for grid in grids), strict=True
+    )
     yield Fact(
         "80 × 50, every wall breakable, 3 keys, 2 breaks: decided within the default limit",
-        f"20 of 20; median {duration(np.median(times))}, slowest {duration(max(times))}",
-        True,
+        f"{sum(decided)} of {len(grids)}; median {duration(np.median(times))}, slowest {duration(max(times))}",
+        all(decided),
     )
+
+
+def is_decided(grid: gb.Grid, mover: gb.Mover) -> bool:
+    try:
+        gb.route(grid, mover=mover)
+    except gb.SearchLimit:
+        return False
+    return True
 
 
 def verdict_costs(report: gb.Report) -> tuple[float | None, float | None]:
