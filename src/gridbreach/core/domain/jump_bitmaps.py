@@ -38,6 +38,10 @@ class JumpBitmaps:
     rows: cython.int
     cuts: cython.int
     words: cython.p_ulonglong[4]
+    # Per heading, the bit of the corner cell, and how far a step right and a step down move it.
+    first_bit: cython.int[4]
+    bits_across: cython.int[4]
+    bits_down: cython.int[4]
     # Per cell, a bit for each heading in which its neighbour is floor.
     neighbours: cython.p_uchar
 
@@ -47,6 +51,10 @@ class JumpBitmaps:
         count: cython.int = columns * rows // 64 + 1
         for heading in range(4):
             self.words[heading] = take_words(self.arena, 2 * count + 8) + 4
+            sign: cython.int = -1 if heading & 2 else 1
+            self.first_bit[heading] = columns * rows - 1 if heading & 2 else 0
+            self.bits_across[heading] = sign * (rows if heading & 1 else 1)
+            self.bits_down[heading] = sign * (1 if heading & 1 else columns)
         self.neighbours = take_bytes(self.arena, columns * rows)
         scratch: Arena = Arena()
         floors = take_bytes(scratch, columns * rows)
@@ -75,8 +83,7 @@ class JumpBitmaps:
     @cython.inline
     @cython.exceptval(check=False)
     def bit_of(self, x: cython.int, y: cython.int, heading: cython.int) -> cython.int:
-        bit = x * self.rows + y if heading & 1 else y * self.columns + x
-        return self.columns * self.rows - 1 - bit if heading & 2 else bit
+        return self.first_bit[heading] + x * self.bits_across[heading] + y * self.bits_down[heading]
 
     @cython.cfunc
     @cython.nogil

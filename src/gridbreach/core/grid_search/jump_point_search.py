@@ -199,9 +199,14 @@ class JumpNodes:
             upright: cython.int = ((down > 0) - (down < 0)) * board.stride
             across, down = abs(across), abs(down)
             diagonals += min(across, down)
-            for left in range(max(across, down), 0, -1):
-                path.push(cell)
-                cell -= (sideways if left <= across else 0) + (upright if left <= down else 0)
+            straight: cython.int = sideways if across > down else upright
+            steps, straights = max(across, down), abs(across - down)
+            path.reserve(path.size + steps)
+            cells = path.items + path.size
+            path.size += steps
+            for step in range(steps):
+                cells[step] = cell
+                cell -= straight if step < straights else sideways + upright
         path.push(self.nodes[index].cell)
         path.reverse()
         return diagonals
@@ -276,7 +281,7 @@ class JumpPointSearch:
     @cython.inline
     @cython.exceptval(check=False)
     def bound(self, x: cython.int, y: cython.int) -> cython.double:
-        return octile(abs(x - self.goal_x), abs(y - self.goal_y), 1, self.diagonal_cost)
+        return octile(magnitude(x - self.goal_x), magnitude(y - self.goal_y), 1, self.diagonal_cost)
 
     @cython.cfunc
     @cython.nogil
@@ -293,7 +298,7 @@ class JumpPointSearch:
         """Return the steps to the goal or the jump point that lies straight ahead. If none does, it is not positive."""
         bit = self.bitmaps.bit_of(x, y, heading)
         length = run_length(self.bitmaps.words[heading], bit)
-        if cython.cast(cython.uint, self.goal_bits[heading] - bit) <= cython.cast(cython.uint, abs(length)):
+        if cython.cast(cython.uint, self.goal_bits[heading] - bit) <= cython.cast(cython.uint, magnitude(length)):
             return self.goal_bits[heading] - bit
         return length
 
@@ -404,3 +409,12 @@ class JumpPointSearch:
 @cython.exceptval(check=False)
 def is_one_straight(headings: cython.int) -> cython.bint:
     return (headings & (headings - 1) == 0) & (headings & 15 != 0)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.inline
+@cython.exceptval(check=False)
+def magnitude(number: cython.int) -> cython.int:
+    """Cython's `abs` comes with a check for errors, which keeps its callers from being inlined."""
+    return -number if number < 0 else number
