@@ -1,4 +1,4 @@
-"""What it costs to learn that a goal cannot be reached, as a share of one field on the same map."""
+"""What it costs to learn that a goal cannot be reached, or only by a detour beside it."""
 
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -74,6 +74,20 @@ def _fact(claim: str, cases: list[Case], engine: str, seed: int) -> Fact:
     return Fact(claim, measured, most <= 0.01)
 
 
+def _obstacle_beside_the_goal(seed: int) -> Fact:
+    mask = maps.scattered(SIDE, SIDE, seed, 0.1)
+    mask[:8, :8] = mask[-12:, -12:] = True
+    mask[-7:-5, -7:] = mask[-7:, -7:-5] = False
+    mask[-7:-5, -1] = True
+    ask, gains = partial(gb.route, maps.breakable(mask), (0, 0), (SIDE - 4, SIDE - 4)), []
+    for breaks in (0, 1):
+        took, _ = best_time(partial(ask, mover=gb.Mover(breaks=breaks)))
+        with engines(without=["reversed_search"]):
+            gains.append(best_time(partial(ask, mover=gb.Mover(breaks=breaks)))[0] / took)
+    measured = f"{times(gains[0])} as fast as without `reversed_search`; with 1 break, {times(gains[1])}"
+    return Fact("Corner to corner, with a detour beside the goal", measured, min(gains) >= 1.5)
+
+
 def unreachable_goals(seed: int) -> Iterator[Fact]:
     walled_goals, walled_starts, halves = [], [], []
     for name, make in maps.LARGE.items():
@@ -89,3 +103,4 @@ def unreachable_goals(seed: int) -> Iterator[Fact]:
     yield _fact("No route to a walled-in goal, 1000 × 1000", walled_goals, "enclosure_search", seed)
     yield _fact("No route from a walled-in start", walled_starts, "", seed)
     yield _fact("No route to the other half of a cut map, asked again", halves, "component_labels", seed)
+    yield _obstacle_beside_the_goal(seed)

@@ -1,10 +1,11 @@
 """The grounds of the grid searches for routes and waves."""
 
 import math
+import random
 from dataclasses import replace
 from itertools import product
 
-from levels import MECHANICS, MIXES, Case, random_case
+from levels import MECHANICS, MIXES, Case, level, random_case
 
 import gridbreach as gb
 
@@ -53,6 +54,17 @@ def cut_yards(seed):
     return Case(seed, grid, replace(mover, picks_up=False))
 
 
+def far_ends(seed):
+    """Return a long strip with the start at one end, and at the other the goal among obstacles."""
+    rng, width = random.Random(seed), 132
+    rows = [
+        "".join(rng.choice("....##%A" if x > width - 6 else "." * 20 + "#") for x in range(width)) for _ in range(5)
+    ]
+    grid = level("/".join(rows))
+    grid[0, rng.randrange(5)], grid[width - 1, rng.randrange(5)] = gb.Start(), gb.Goal()
+    return Case(seed, grid, gb.Mover(breaks=rng.choice([0, 1, 2]), keys=rng.choice([[], ["a"]])))
+
+
 def routes_twice(grid, mover):
     return routes(grid, mover), routes(grid, mover)
 
@@ -68,6 +80,7 @@ GROUNDS = {
     "jump_point_search": (scattered("...#", diagonal=[True], corners=CORNERS, diagonal_cost=[1, 1.5, 2]), [routes]),
     "enclosure_search": (yards, [routes]),
     "component_labels": (cut_yards, [routes_twice]),
+    "reversed_search": (far_ends, [routes]),
     "dial_waves": (scattered("..%%#>A~&a"), [waves]),
     "relaxed_replay": (games, [routes]),
 }

@@ -20,6 +20,7 @@ if not cython.compiled:
     from .field_follower import follow_field, walls_on
     from .jump_point_search import JumpPointSearch
     from .label_astar import LabelAStar
+    from .search_direction import is_better_reversed
     from .two_stack_astar import TwoStackAStar
     from .two_stack_breaks import MOST_MARKED, TwoStackBreaks
     from .unreachable import EARLY_LOOK, FIRST_LOOK, UnreachableCheck
@@ -171,11 +172,19 @@ class Router:
         self, rules: MoveRules, budget: cython.int, start: cython.int, goal: cython.int, max_cost: cython.double
     ) -> cython.bint:
         max_steps = most_steps(rules, max_cost)
+        found: cython.bint
         with cython.nogil:
-            if budget:
+            is_reversed = is_better_reversed(rules, budget, start, goal)
+            if is_reversed:
+                start, goal = goal, start
+            if is_reversed and self.unreachable.start_is_enclosed():
+                found = False
+            elif budget:
                 found = self.two_stack_breaks.find(rules, budget, start, goal, max_steps, self.path)
             else:
                 found = self.two_stacks.find(rules, start, goal, max_steps, self.path)
+            if found and is_reversed:
+                self.path.reverse()
         self.cost, self.breaks = (
             (self.path.size - 1) * rules.board.cheapest,
             self.two_stack_breaks.breaks * (budget > 0),
