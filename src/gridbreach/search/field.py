@@ -13,7 +13,7 @@ from gridbreach.model.position import Places, Pos, PosLike, as_pos, cell_of, pos
 from gridbreach.model.route import Route, Step
 from gridbreach.model.validation import break_count
 
-from .arguments import goal_values
+from .arguments import goal_cells, goal_values
 from .engines.field_dispatch import follower_for
 from .engines.per_cell_field import PerCellFollower
 from .limits import seconds_of, time_limit
@@ -184,7 +184,8 @@ def _field(
 ) -> Field:
     mover = checked_mover(mover)
     with seen_by(grid, mover, extra) as seen:
-        goals, amounts = goal_values(seen, goal, values, within, mover)
+        is_plain = values is None and within is None
+        goals, amounts = (goal_cells(seen, goal), None) if is_plain else goal_values(seen, goal, values, within, mover)
         check_deadline()
         board, tiles = seen._snapshot()
     follower, whole = follower_for(board, tiles, mover, goals, amounts)

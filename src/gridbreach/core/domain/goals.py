@@ -5,7 +5,7 @@ from cython.cimports.libc.math import INFINITY, floor
 from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from ..containers.memory import IntVector, grown, vector_of
+    from ..containers.memory import IntVector, grown
     from ..interrupts import count_work
     from .geometry import octile
     from .moves import MoveRules
@@ -71,6 +71,7 @@ class Goals:
         self.left = self.top = rules.board.size
         self.right = self.bottom = 0
         for index in range(self.cells.size):
+            count_work(cython.address(rules.interrupts), 1)
             x, y = (rules.board.x_of(self.cells.items[index]) + 1, rules.board.y_of(self.cells.items[index]) + 1)
             self.left, self.right = min(self.left, x), max(self.right, x)
             self.top, self.bottom = min(self.top, y), max(self.bottom, y)
@@ -156,7 +157,10 @@ class Goals:
 def goals_at(rules: MoveRules, cells: list[int]) -> Goals:
     """The cells must be in order."""
     targets: Goals = Goals.__new__(Goals)
-    targets.cells = vector_of(cells)
+    targets.cells = IntVector.__new__(IntVector)
+    for cell in cells:
+        count_work(cython.address(rules.interrupts), 1)
+        targets.cells.push(cell)
     targets.aim(rules)
     return targets
 

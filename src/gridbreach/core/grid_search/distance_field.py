@@ -212,6 +212,22 @@ class DistanceField:
 
     @cython.cfunc
     @cython.nogil
+    @cython.inline
+    @cython.exceptval(check=False)
+    def plain_descent(self, cell: cython.int) -> cython.int:
+        """Return the first heading of a best way on, where one glance at the neighbours tells it; or else -1."""
+        if self.dial is None or self.budget or self.dial.has_ledges or self.goals.has_values():
+            return -1
+        # A cell's distance is its own cost more than that of the next cell on its way.
+        wanted = self.dial.distance_of(cell) - self.dial.edge_kinds[self.rules.board.codes[cell]].edge_cost
+        for heading in range(4 if wanted > 0 else 0):
+            there = cell + self.rules.board.offsets[heading]
+            if self.dial.distance_of(there) == wanted:
+                return heading if self.macros is None or not self.macros.is_irregular(there) else -1
+        return -1
+
+    @cython.cfunc
+    @cython.nogil
     @cython.exceptval(check=False)
     def searched_cost_to_go(self, cell: cython.int, breaks: cython.int) -> CostToGo:
         if self.canonical is not None:

@@ -361,9 +361,14 @@ def best_move(
     best: BestStep = BestStep(0, 0, INFINITY, 0, 0)
     if field.goals.ends_way_at(here) or field.rules.kind(here) == BLOCKED:
         return best
+    is_regular: cython.bint = macros is None or not macros.is_irregular(here)
+    heading: cython.int = field.plain_descent(here) if is_regular and not skipped else -1
+    if heading >= 0:
+        there = here + field.rules.board.offsets[heading]
+        total = (field.dial.distance_of(there) - 1.0) * field.unit
+        return BestStep(there, field.rules.board.cost_of(there), total, 0, heading)
     own: CostToGo = field.cost_to_go(here, breaks)
     tolerance: cython.double = 0 if field.rules.whole else COST_TOLERANCE
-    is_regular: cython.bint = macros is None or not macros.is_irregular(here)
     for choice in range(field.rules.headings if is_regular else macros.count):
         there = here + field.rules.board.offsets[choice] if is_regular else macros.found[choice].cell
         breaking: cython.int = is_wall(field.rules.board.codes[there])

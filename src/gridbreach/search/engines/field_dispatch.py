@@ -35,11 +35,11 @@ def follower_for(
     board: Board, tiles: TileSet, mover: Mover, goals: list[int], values: list[float] | None
 ) -> tuple[FieldFollower | PerCellFollower, bool]:
     """Return what answers for a field, on a board that nobody else edits; and whether its routes' costs are whole."""
-    doors = _doors_on(board, tiles, mover)
+    doors = _doors_on(board, tiles, mover) if board.features else None
     if doors and board.count(GOAL_IF):
         goals, values = _open_goals(doors, goals, values)
     rules = tiles.move_rules(board, mover, doors.plain_kinds() if doors else b"")
-    size = min(mover.size, _LARGEST_SIZE)
+    size = mover.size if mover.size < _LARGEST_SIZE else _LARGEST_SIZE
     whole, features = rules.whole, rules.features
     if features & _BIG_BODY and ENGINES["erosion"].accepts(features):
         point = replace(mover, size=1)
