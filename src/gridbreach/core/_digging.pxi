@@ -1,5 +1,7 @@
 # More files of the core, for digging.
 
+include "reachability/tunnels.py"
+include "reachability/bomb_bound.py"
 include "digging/step_table.py"
 include "digging/wall_prices.py"
 include "digging/cell_labels.py"

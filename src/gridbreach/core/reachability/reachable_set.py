@@ -1,15 +1,21 @@
 """All that some play reaches."""
 
 import cython
-from cython.cimports.libc.string import memset
+from cython.cimports.libc.string import memcpy, memset
 
 if not cython.compiled:
-    from ..containers.memory import Arena, IntVector, take_bytes
+    from ..containers.binary_heap import BinaryHeap
+    from ..containers.memory import Arena, IntVector, take_bytes, take_words
+    from ..containers.state_registry import StateRegistry
     from ..domain.goals import anchors_over
+    from ..domain.moves import ENDLESS
     from ..interrupts import count_work
+    from ..task.task import set_bit
+    from .bomb_bound import BOMB_BOUND, BombBound
     from .flood import RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS, TAKE_FREE, UNDER_APPROX, Flood
     from .region_graph import DIAGONAL_CONDITION, RegionGraph
     from .solvability import Solvability, new_flood
+    from .tunnels import DIRECT_TUNNELS, EVENT_NODE, Tunnels
 
 
 @cython.final
@@ -27,6 +33,14 @@ class ReachableSet:
     seen: cython.p_uchar
     wanted: cython.p_uchar
     candidates: IntVector
+    # Each is None where it does not apply.
+    tunnels: Tunnels
+    bomb_bound: BombBound
+    # Whether only one shortest tunnel to each event is tried. That shows most of the set at once, and proves nothing.
+    is_greedy: cython.bint
+    # What the states so far have in common with any that offer the same, and room to work that out.
+    outlooks: StateRegistry
+    outlook: cython.p_ulonglong
 
     def __init__(self, regions: RegionGraph, size: cython.double) -> None:
         self.arena, self.regions, self.flood, self.candidates = (
@@ -37,6 +51,7 @@ class ReachableSet:
         )
         self.solvability = Solvability(self.flood, False)
         self.seen, self.wanted = take_bytes(self.arena, regions.count), take_bytes(self.arena, regions.count)
+        self.outlook = take_words(self.arena, regions.task.words + 2 + regions.count // 64)
 
     def run(self, cells: list[int] | None) -> None:
         """Settle whether some play reaches each of these cells, or each cell of the map."""
@@ -52,8 +67,89 @@ class ReachableSet:
             if not self.regions.task.ends_play(self.regions.task.start) and self.is_promising(start):
                 self.flood.run(start, TAKE_FREE)
                 pending.push(self.solvability.save())
+        task = self.regions.task
+        if pending.size and task.board.walls() and not task.endless and DIRECT_TUNNELS.accepts(task.features):
+            self.tunnels = Tunnels(self.flood)
+            if task.counters[0].supply and BOMB_BOUND.accepts(task.features):
+                self.bomb_bound = BombBound(self.flood)
+            self.search_tunnels(pending.items[0], True)
+            self.search_tunnels(pending.pop(), False)
+        with cython.nogil:
             while pending.size:
                 self.try_choices(pending.pop(), pending)
+
+    @cython.cfunc
+    def search_tunnels(self, first: cython.int, is_greedy: cython.bint) -> cython.int:
+        words = self.regions.task.words + (1 if is_greedy else 2 + self.regions.count // 64)
+        self.is_greedy, self.outlooks = is_greedy, StateRegistry(words, self.flood.memory)
+        pending: BinaryHeap = BinaryHeap()
+        with cython.nogil:
+            pending.push(0, 0, first)
+            while pending.size:
+                self.try_tunnels(pending.pop(), pending)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def try_tunnels(self, state: cython.int, pending: BinaryHeap) -> cython.int:
+        area = self.solvability.states.load(state)
+        if not self.is_promising(area) or not self.bombs_may_suffice(area):
+            return 0
+        self.flood.run(area, TAKE_FREE)
+        self.note_frontier()
+        if self.is_greedy:
+            self.tunnels.find_shortest()
+        else:
+            self.tunnels.find_all()
+        self.solvability.list_options()
+        for index in range(self.solvability.options.size):
+            node = self.solvability.options.items[index]
+            if not self.regions.is_end[node] and self.tunnels.kind_of(node) == EVENT_NODE:
+                self.tunnels.found.push(node)
+                self.tunnels.found.push(0)
+        for index in range(self.tunnels.found.size):
+            node = self.tunnels.found.items[index]
+            if node:
+                self.flood.world.enter(self.regions.cells.items[node])
+                continue
+            self.solvability.states.flood_from(area, TAKE_FREE)
+            self.note_reached()
+            if self.has_new_outlook():
+                # The state with the most breaks left sees furthest, so it goes first.
+                pending.push(ENDLESS - self.flood.world.breaks_left(), 0, self.solvability.save())
+            self.solvability.states.load(state)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def bombs_may_suffice(self, area: cython.int) -> cython.bint:
+        """Tell whether the bound leaves any of the nodes that `is_promising` has just found missing."""
+        if self.bomb_bound is None:
+            return True
+        self.bomb_bound.run(area)
+        for index in range(self.candidates.size):
+            if self.bomb_bound.is_found[self.candidates.items[index]]:
+                return True
+        return False
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def has_new_outlook(self) -> cython.bint:
+        """Tell whether the last flood's state offers what no earlier one did. A greedy search goes by its world alone.
+
+        Two states that have met the same nodes differ only in which walls are holes, and those lead nowhere new.
+        """
+        words = self.regions.task.words
+        memset(self.outlook, 0, 8 * self.outlooks.width)
+        memcpy(self.outlook, self.flood.world.packed, 8 * words)
+        self.outlook[words] = self.flood.world.broken
+        count_work(cython.address(self.flood.memory.interrupts), self.outlooks.width)
+        for node in range(0 if self.is_greedy else self.regions.count):
+            if self.flood.marks[node] >= self.flood.generation:
+                set_bit(self.outlook + words + 1, node)
+        known = self.outlooks.count
+        return self.outlooks.add(self.outlook) > known
 
     @cython.cfunc
     @cython.nogil
@@ -64,9 +160,7 @@ class ReachableSet:
             return 0
         self.flood.run(area, TAKE_FREE)
         self.solvability.list_options()
-        for index in range(self.flood.frontier.size):
-            node = self.flood.frontier.items[index]
-            self.seen[node] |= self.flood.world.can_enter(self.regions.cells.items[node])
+        self.note_frontier()
         first = self.solvability.untried.size
         self.solvability.gains.size = 0
         for index in range(self.solvability.options.size):
@@ -120,6 +214,14 @@ class ReachableSet:
     def note_reached(self) -> cython.void:
         for index in range(self.flood.reached.size):
             self.seen[self.flood.reached.items[index]] = True
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(check=False)
+    def note_frontier(self) -> cython.void:
+        for index in range(self.flood.frontier.size):
+            node = self.flood.frontier.items[index]
+            self.seen[node] |= self.flood.world.can_enter(self.regions.cells.items[node])
 
     def has_seen(self, cell: cython.int) -> bool:
         for anchor in anchors_over(self.regions.task.original, [cell]):
