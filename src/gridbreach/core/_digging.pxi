@@ -2,6 +2,7 @@
 
 include "reachability/tunnels.py"
 include "reachability/bomb_bound.py"
+include "reachability/shortfall.py"
 include "digging/step_table.py"
 include "digging/wall_prices.py"
 include "digging/cell_labels.py"

@@ -14,6 +14,7 @@ if not cython.compiled:
     from .bomb_bound import BOMB_BOUND, BombBound
     from .flood import RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS, TAKE_FREE, UNDER_APPROX, Flood
     from .region_graph import DIAGONAL_CONDITION, RegionGraph
+    from .shortfall import Shortfall
     from .solvability import Solvability, new_flood
     from .tunnels import DIRECT_TUNNELS, EVENT_NODE, Tunnels
 
@@ -36,6 +37,7 @@ class ReachableSet:
     # Each is None where it does not apply.
     tunnels: Tunnels
     bomb_bound: BombBound
+    shortfall: Shortfall
     # Whether only one shortest tunnel to each event is tried. That shows most of the set at once, and proves nothing.
     is_greedy: cython.bint
     # What the states so far have in common with any that offer the same, and room to work that out.
@@ -69,7 +71,7 @@ class ReachableSet:
                 pending.push(self.solvability.save())
         task = self.regions.task
         if pending.size and task.board.walls() and not task.endless and DIRECT_TUNNELS.accepts(task.features):
-            self.tunnels = Tunnels(self.flood)
+            self.tunnels, self.shortfall = Tunnels(self.flood), Shortfall(self.flood, self.candidates)
             if task.counters[0].supply and BOMB_BOUND.accepts(task.features):
                 self.bomb_bound = BombBound(self.flood)
             self.search_tunnels(pending.items[0], True)
@@ -86,7 +88,22 @@ class ReachableSet:
         with cython.nogil:
             pending.push(0, 0, first)
             while pending.size:
-                self.try_tunnels(pending.pop(), pending)
+                rank = pending.entries[0].key
+                state = pending.pop()
+                self.flood.run(self.solvability.states.load(state), TAKE_FREE)
+                self.shortfall.forget(self.seen)
+                # What a state was near to may have been seen since.
+                if self.shortfall.rank() > rank:
+                    self.queue(state, pending)
+                else:
+                    self.try_tunnels(state, pending)
+
+    @cython.cfunc
+    @cython.nogil
+    @cython.exceptval(-1)
+    def queue(self, state: cython.int, pending: BinaryHeap) -> cython.int:
+        """Queue the state that the last flood left. Of those that lack equally much, the richest goes first."""
+        pending.push(self.shortfall.rank(), ENDLESS - self.flood.world.breaks_left(), state)
 
     @cython.cfunc
     @cython.nogil
@@ -115,8 +132,7 @@ class ReachableSet:
             self.solvability.states.flood_from(area, TAKE_FREE)
             self.note_reached()
             if self.has_new_outlook():
-                # The state with the most breaks left sees furthest, so it goes first.
-                pending.push(ENDLESS - self.flood.world.breaks_left(), 0, self.solvability.save())
+                self.queue(self.solvability.save(), pending)
             self.solvability.states.load(state)
 
     @cython.cfunc
