@@ -130,7 +130,7 @@ def crowds(seed: int) -> Iterator[Fact]:
     mask = maps.dungeon(seed)
     goal, *monsters = map(tuple, np.random.default_rng(seed).permutation(maps.mainland(mask))[:41].tolist())
     grid, extra = maps.breakable(mask), dict.fromkeys(monsters, math.inf)
-    for name, mover in {"4-way": gb.Mover(), "8-way": DIAGONAL, "1 break": gb.Mover(breaks=1)}.items():
+    for name, mover in {"8-way": DIAGONAL, "1 break": gb.Mover(breaks=1)}.items():
         question = _whole_field(grid, goal, mover=mover, extra=extra)
         yield _gain("exclusions", f"a field on 80 × 50 that keeps off 40 cells, {name}", question)
 

@@ -10,9 +10,10 @@ each other, and three buckets replace the heap.
 
 import cython
 from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.stdlib import free
 
 if not cython.compiled:
-    from ..containers.memory import Arena, IntVector, swap, take_bytes, take_doubles
+    from ..containers.memory import Arena, IntVector, resized, swap, take_bytes
     from ..containers.radix_sort import sort_pairs
     from ..domain.cell_codes import DOOR, EXCLUDED, SOLID, is_wall
     from ..domain.features import (
@@ -66,6 +67,8 @@ class CanonicalDijkstra:
     # Per cell, a bit for each neighbour that is floor. It is 0 where that is not enough to tell the moves.
     neighbours: cython.p_uchar
     steps: cython.p_double
+    # Per cell, 1 if it is floor and has not been met. Reading `steps` misses the cache, and this seldom does.
+    unseen: cython.p_uchar
     # Pairs of (whole part of the cost, cell).
     seeds: IntVector
     # The buckets for the whole part `level` and the two after it. An entry is 8 * cell + the heading of arrival.
@@ -81,13 +84,18 @@ class CanonicalDijkstra:
         with cython.nogil:
             self.lay_out()
 
+    def __dealloc__(self) -> None:
+        free(self.steps)
+
     @cython.cfunc
     @cython.nogil
     @cython.exceptval(-1)
     def lay_out(self) -> cython.int:
         codes, size, stride = self.rules.board.codes, self.rules.board.size, self.rules.board.stride
-        self.neighbours, self.steps = take_bytes(self.arena, size), take_doubles(self.arena, size)
+        self.neighbours = take_bytes(self.arena, size)
+        self.steps = cython.cast(cython.p_double, resized(cython.NULL, size, 8))
         is_open = take_bytes(self.arena, size)
+        self.unseen = is_open
         for cell in range(size):
             is_open[cell] = (codes[cell] != SOLID) & (not is_wall(codes[cell]))
         for y in range(self.rules.board.height + 2):
@@ -120,7 +128,7 @@ class CanonicalDijkstra:
     @cython.exceptval(-1)
     def seed(self, cell: cython.int, cost: cython.double) -> cython.int:
         if can_walk_on(self.rules, cell):
-            self.steps[cell] = cost / self.rules.board.cheapest
+            self.steps[cell], self.unseen[cell] = cost / self.rules.board.cheapest, False
             self.seeds.push(cython.cast(cython.int, self.steps[cell]))
             self.seeds.push(cell)
             self.level = max(self.level, self.seeds.items[self.seeds.size - 2])
@@ -158,7 +166,7 @@ class CanonicalDijkstra:
         count_work(cython.address(self.rules.interrupts), 2 * count)
         self.soon.reserve(self.soon.size + 8 * count + 1)
         self.later.reserve(self.later.size + 4 * count + 1)
-        steps, neighbours, successors = self.steps, self.neighbours, self.successors
+        steps, unseen, neighbours, successors = self.steps, self.unseen, self.neighbours, self.successors
         offsets, diagonal_cost = self.rules.board.offsets + 0, self.rules.diagonal_cost
         soon, later = self.soon.items + self.soon.size, self.later.items + self.later.size
         least_later: cython.double = self.level + 2
@@ -168,11 +176,11 @@ class CanonicalDijkstra:
             around: cython.int = neighbours[cell]
             moves: cython.int = successors[(entry & 7) << 8 | around] if around else moves_into(self.rules, cell)
             so_far = steps[cell]
-            soon = improve(steps, offsets, cell, moves & 15, 0, so_far + 1, soon)
+            soon = improve(steps, unseen, offsets, cell, moves & 15, 0, so_far + 1, soon)
             if moves >> 4:
                 cost = so_far + diagonal_cost
                 is_later: cython.bint = cost >= least_later
-                end = improve(steps, offsets, cell, moves >> 4, 4, cost, later if is_later else soon)
+                end = improve(steps, unseen, offsets, cell, moves >> 4, 4, cost, later if is_later else soon)
                 soon, later = soon if is_later else end, end if is_later else later
         self.soon.size, self.later.size = soon - self.soon.items, later - self.later.items
 
@@ -183,6 +191,7 @@ class CanonicalDijkstra:
 @cython.exceptval(check=False)
 def improve(
     steps: cython.p_double,
+    unseen: cython.p_uchar,
     offsets: cython.p_int,
     cell: cython.int,
     moves: cython.int,
@@ -194,8 +203,9 @@ def improve(
     while moves:
         heading: cython.int = first_heading + LOWEST_HEADING[moves]
         there: cython.uint = cell + offsets[heading]
-        known = steps[there]
-        steps[there], end[0] = min(known, cost), there << 3 | heading
+        # Cell 0 is in the border, so its cost is infinite too.
+        known = steps[there & (cython.cast(cython.uint, unseen[there]) - 1)]
+        steps[there], unseen[there], end[0] = min(known, cost), False, there << 3 | heading
         end += cython.cast(cython.int, cost < known)
         moves &= moves - 1
     return end
