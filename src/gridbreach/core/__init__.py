@@ -3,8 +3,17 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .containers.state_registry import MemoryBudget as MemoryBudget
     from .containers.state_registry import OutOfStates as OutOfStates
     from .contracted.solver import ContractedSolver as ContractedSolver
+    from .digging.areas import areas_beside as areas_beside
+    from .digging.label_field import LabelField as LabelField
+    from .digging.playing import played_walk as played_walk
+    from .digging.step_table import StepTable as StepTable
+    from .digging.visit_counts import VisitCounts as VisitCounts
+    from .digging.wall_prices import SHARES as SHARES
+    from .digging.wall_prices import WallPrices as WallPrices
+    from .digging.wall_prices import is_better_score as is_better_score
     from .domain.board import MARKS as MARKS
     from .domain.board import Board as Board
     from .domain.board_builders import cells_by_terrain as cells_by_terrain
@@ -20,10 +29,10 @@ if TYPE_CHECKING:
     from .domain.cell_codes import CODES as CODES
     from .domain.cell_codes import floor_code as floor_code
     from .domain.cell_costs import CellCosts as CellCosts
+    from .domain.exclusions import with_exclusions as with_exclusions
     from .domain.features import ENGINES as ENGINES
     from .domain.features import FEATURES as FEATURES
     from .domain.features import MECHANIC_FEATURES as MECHANIC_FEATURES
-    from .domain.features import Engine as Engine
     from .domain.geometry import straight_steps as straight_steps
     from .domain.goal_areas import cells_in_mask as cells_in_mask
     from .domain.goal_areas import spread_goals as spread_goals
@@ -53,16 +62,17 @@ if TYPE_CHECKING:
     from .interrupts import GaveUp as GaveUp
     from .interrupts import OutOfTime as OutOfTime
     from .interrupts import check_deadline as check_deadline
-    from .reachability.reachable_set import ReachableSet as ReachableSet
+    from .rules.erosion import eroded as eroded
+    from .rules.macro_moves import is_regular_round as is_regular_round
     from .rules.objective import Objective as Objective
     from .rules.path import TRAVEL_BIT as TRAVEL_BIT
     from .rules.path import CellPath as CellPath
     from .rules.path import RawPath as RawPath
-    from .rules.reached import ReachedCells as ReachedCells
     from .rules.relevance import ROLES as ROLES
     from .rules.relevance import Relevance as Relevance
     from .rules.relevance import cells_that_steer as cells_that_steer
     from .rules.single_step import StepOutcome as StepOutcome
+    from .rules.splicing import spliced as spliced
     from .rules.tile_table import TileTable as TileTable
     from .rules.tile_table import WiringTable as WiringTable
     from .rules.transitions import ACTIONS as ACTIONS

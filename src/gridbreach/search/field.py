@@ -1,5 +1,7 @@
 """The cost from every cell to the nearest goal: one search that steers any number of monsters."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
@@ -62,7 +64,7 @@ class Field(FastStep):
     __iter__ = None
 
     @cached_property
-    def array(self) -> "NDArray[np.float64]":
+    def array(self) -> NDArray[np.float64]:
         """Every cell's cost; read-only and indexed [y, x]."""
         import numpy as np
 
@@ -95,7 +97,7 @@ class Field(FastStep):
         rulebook = self._tiles.rulebook(self._board, self._mover, fixed=True)
         return Route(path.told_by(rulebook), self._mover, self._whole) if path else None
 
-    def fleeing(self) -> "Field":
+    def fleeing(self) -> Field:
         """Return a field whose steps run from this one's goals, and past them if that beats a dead end.
 
         Its steps break no walls, and its values have no stable meaning. Takes as long as `field`.
@@ -117,10 +119,10 @@ class Field(FastStep):
             question["extra"] = {self._board.xy_of(cell): extra for cell, extra in extras.items()}
         return pickled("Field", grid=grid, flights=self._flights, **question)
 
-    def __copy__(self) -> "Field":
+    def __copy__(self) -> Field:
         return self
 
-    def __deepcopy__(self, _: object) -> "Field":
+    def __deepcopy__(self, _: object) -> Field:
         return self
 
     def _breaks_left(self, breaks: object) -> float:
@@ -147,9 +149,9 @@ def field(
     *,
     mover: Mover | None = None,
     timeout: float | None = None,
-    extra: "PerCell | None" = None,
+    extra: PerCell | None = None,
     within: int | None = None,
-    values: "PerCell | None" = None,
+    values: PerCell | None = None,
 ) -> Field:
     """Return the cost from every cell to the nearest goal.
 
@@ -178,9 +180,9 @@ def _field(
     goal: Places | None,
     mover: Mover | None,
     timeout: float | None,
-    extra: "PerCell | None",
+    extra: PerCell | None,
     within: int | None,
-    values: "PerCell | None",
+    values: PerCell | None,
 ) -> Field:
     mover = checked_mover(mover)
     with seen_by(grid, mover, extra) as seen:

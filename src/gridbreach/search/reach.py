@@ -1,5 +1,7 @@
 """The movement range: every cell that can be entered within a cost."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from dataclasses import replace
 from math import inf
@@ -80,7 +82,7 @@ class Reach:
         return inf if cost is None else int(cost) if self._whole else cost
 
     @cached_property
-    def array(self) -> "NDArray[np.float64]":
+    def array(self) -> NDArray[np.float64]:
         """Every cell's cost, or inf out of range; read-only and indexed [y, x]."""
         import numpy as np
 
@@ -175,7 +177,7 @@ def reach(
     *,
     mover: Mover | None = None,
     timeout: float | None = None,
-    extra: "PerCell | None" = None,
+    extra: PerCell | None = None,
 ) -> Reach:
     """Return every cell that can be entered for at most `max_cost`.
 

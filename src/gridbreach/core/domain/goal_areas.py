@@ -12,14 +12,17 @@ if not cython.compiled:
 
 def cells_in_mask(board: Board, mask: cython.const[cython.uchar][:, ::1]) -> list[int]:
     """Return, in order, the cells at which an array of the board's shape is not 0."""
-    cells: IntVector = IntVector()
+    cells: list[int] = []
+    row: IntVector = IntVector()
+    row.reserve(board.width + 1)
     for y in range(board.height):
         check_deadline()
-        cells.reserve(cells.size + board.width + 1)
+        row.size = 0
         for x in range(board.width):
-            cells.items[cells.size] = board.cell_at(x, y)
-            cells.size += mask[y, x] != 0
-    return cells.listed()
+            row.items[row.size] = board.cell_at(x, y)
+            row.size += mask[y, x] != 0
+        cells += row.listed()
+    return cells
 
 
 def spread_goals(
