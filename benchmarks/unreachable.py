@@ -55,22 +55,22 @@ def _questions(case: Case, seed: int) -> dict[str, Callable[[], Any]]:
     }
 
 
-def _fact(claim: str, cases: list[Case], engine: str, seed: int) -> Fact:
+def _fact(claim: str, cases: list[Case], is_compared: bool, seed: int) -> Fact:
     shares, gains = {}, []
     for case in cases:
         for name, ask in _questions(case, seed).items():
-            took, answer = best_time(ask, 0.02, 3)
-            if answer:
+            if ask():
                 raise SystemExit(f"a route was found on {case.name}, {name}")
+            took, _ = best_time(ask, 0.02, 3)
             shares[f"{case.name}, {name}"] = took / case.field, took
-            if name == "4-way":
-                with engines(without=["enclosure_search", "component_labels"]):
+            if is_compared and name == "4-way":
+                with engines(without=["enclosure_search", "component_labels", "reversed_search"]):
                     gains.append(best_time(ask, 0.02)[0] / took)
     worst = max(shares, key=shares.__getitem__)
     (most, seconds), least = shares[worst], min(shares.values())[0]
     measured = f"1/{1 / most:,.0f} of a field ({duration(seconds)}: {worst}) to 1/{1 / least:,.0f}"
-    if engine:
-        measured += f"; 4-way, {times(min(gains))} to {times(max(gains))} as fast as without `{engine}`"
+    if is_compared:
+        measured += f"; 4-way, {times(min(gains))} to {times(max(gains))} as fast as a plain search"
     return Fact(claim, measured, most <= 0.01)
 
 
@@ -100,7 +100,7 @@ def unreachable_goals(seed: int) -> Iterator[Fact]:
         walled_goals.append(Case(name, walled, near, (700, 700), field))
         walled_starts.append(Case(name, walled, (700, 700), far, field))
         halves.append(Case(name, cut, near, far, field))
-    yield _fact("No route to a walled-in goal, 1000 × 1000", walled_goals, "enclosure_search", seed)
-    yield _fact("No route from a walled-in start", walled_starts, "", seed)
-    yield _fact("No route to the other half of a cut map, asked again", halves, "component_labels", seed)
+    yield _fact("No route to a walled-in goal, 1000 × 1000", walled_goals, True, seed)
+    yield _fact("No route from a walled-in start", walled_starts, False, seed)
+    yield _fact("No route to the other half of a cut map, asked again", halves, True, seed)
     yield _obstacle_beside_the_goal(seed)

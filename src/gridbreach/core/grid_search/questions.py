@@ -31,6 +31,19 @@ def cheapest_path(rules: MoveRules, start: cython.int, goals: list[int], max_cos
     return paths
 
 
+@cython.cfunc
+@cython.inline
+def plain_goals(board: Board, goal: Any) -> list[int]:
+    """Return, in order, the cells of a position or of a list or tuple of them; or none unless all are plainly right."""
+    cell = board.locate(goal)
+    if cell:
+        return [cell]
+    if type(goal) is not list and type(goal) is not tuple:
+        return []
+    cells = {board.locate(pos) for pos in goal}
+    return [] if 0 in cells else sorted(cells)
+
+
 def direct_path(
     board: Board, start: object, goal: object, mover: MoverSpec, no_tiles: TileTable, grid: Any
 ) -> tuple[RawPath | None, bool] | None:
@@ -38,8 +51,8 @@ def direct_path(
 
     This spares the commonest question its checks in Python, which would take longer than a short search.
     """
-    first, last = board.locate(start), board.locate(goal)
-    if not (first and last and is_floor(board.codes[first])):
+    first, goals = board.locate(start), plain_goals(board, goal)
+    if not (first and goals and is_floor(board.codes[first])):
         return None
     rules: MoveRules = MoveRules.__new__(MoveRules)
     rules.configure(board, mover, mover.breaks, mover.break_cost, mover.size, b"")
@@ -52,7 +65,7 @@ def direct_path(
             return None
         rules.whole &= rulebook.tiles.is_whole
         paths = (
-            replayed_path(rules, rulebook, first, [last], INFINITY) if RELAXED_REPLAY.accepts(rules.features) else None
+            replayed_path(rules, rulebook, first, goals, INFINITY) if RELAXED_REPLAY.accepts(rules.features) else None
         )
         if paths is not None:
             return paths[0] if paths else None, rules.whole
@@ -63,7 +76,7 @@ def direct_path(
         rules.rulebook = rulebook
     router = borrow_router()
     path: RawPath = None
-    if router.cheapest(rules, first, [last], INFINITY):
+    if router.cheapest(rules, first, goals, INFINITY):
         path = told_as_found(rulebook, router.path, router.cost)
     return_router(router, rules)
     return path, rules.whole
