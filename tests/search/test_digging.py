@@ -13,7 +13,7 @@ from oracle import Oracle
 
 import gridbreach as gb
 from gridbreach.search.arguments import goal_cells, start_cell
-from gridbreach.search.engines.digging import Excavation, settle
+from gridbreach.search.engines.digging import Excavation, settle, split_prices
 from gridbreach.search.engines.door_analysis import DoorAnalysis
 from gridbreach.search.engines.forcing import engines
 from gridbreach.search.engines.quest import Quest
@@ -75,10 +75,14 @@ def with_shortcuts(seed, keys):
     return Case(seed, level(text), replace(digger(rng), breaks=rng.choice([math.inf, math.inf, 8, 14]), keys=[]))
 
 
+def excavation(grid, mover, start=None, goals=None):
+    first = start_cell(grid, start, mover)
+    return Excavation(DoorAnalysis(grid, mover, first), grid._board, Quest(first, goal_cells(grid, goals)), math.inf)
+
+
 def dug(grid, mover, start=None, goals=None):
     """Return whether digging settles a question by itself, even a small one, and the score of its best route."""
-    first = start_cell(grid, start, mover)
-    dig = Excavation(DoorAnalysis(grid, mover, first), grid._board, Quest(first, goal_cells(grid, goals)), math.inf)
+    dig = excavation(grid, mover, start, goals)
     return settle(dig, math.inf), dig.best and (round(dig.best.cost, 9), dig.best.breaks)
 
 
@@ -124,6 +128,18 @@ def test_every_question_about_routes_against_the_planner(kind, diagonal):
             assert routes(grid, mover) == expected
             if route := gb.route(grid, mover=mover):
                 assert_wins(grid, Oracle(grid, mover), route, grid.goals)
+
+
+@pytest.mark.parametrize("kind", [*THINGS, "a", "ab", "abc", "--"])
+def test_split_prices_never_rule_out_the_best_route(kind, monkeypatch):
+    monkeypatch.setattr(split_prices, "improve", lambda *_: None)
+    for seed in seeds(60):
+        _, grid, mover = case = with_a_vault(seed, kind, 7, 5) if kind in THINGS else with_shortcuts(seed, kind)
+        with shown_on_failure(case), engines(without=["digging"]):
+            if best := outline(gb.route(grid, mover=mover)):
+                dig = excavation(grid, mover)
+                dig.bound = best[0] + 1e-9 * (best[0] % 1 > 0), best[1] + 1
+                assert split_prices.narrowed_board(dig) is not None
 
 
 def test_a_window_on_a_large_map():

@@ -27,7 +27,7 @@ from gridbreach.model.errors import CostOverflow
 from gridbreach.model.route import Route
 
 from ..limits import undecided
-from .digging import Excavation, settle, suits_digging
+from .digging import Excavation, settle, states_worth_trying, suits_digging
 from .door_analysis import DoorAnalysis
 from .quest import Quest
 from .relevance import inventory_feature
@@ -225,16 +225,21 @@ class RouteQuery:
             start=start, goals=None if self.quest.goals is None else goals, most_breaks=most_breaks
         )
         if not suits_digging(self.doors, board, quest, self.features | FEATURES["inventory"]):
-            return self._searched(board, quest, max_cost)
+            return self._searched(board, quest, max_cost, self.max_states)
         dig = Excavation(self.doors, board, quest, max_cost)
+        if states := min(states_worth_trying(dig), self.max_states):
+            with suppress(OutOfStates):
+                return self._searched(board, quest, max_cost, states)
         try:
             is_settled = settle(dig, self.max_states)
         finally:
             dug = self._noted([dig.best] if dig.best else [])
-        return dug if is_settled else self._searched(dig.narrowed, quest, dig.bound[0]) or dug
+        paths = [] if is_settled else self._searched(dig.narrowed, quest, dig.bound[0], self.max_states)
+        # The narrowed board may lack the dug route, and have one as cheap with more breaks.
+        return paths if paths and dig.could_gain_by((paths[0].cost, paths[0].breaks)) else dug
 
-    def _searched(self, board: Board, quest: Quest, max_cost: float) -> list[RawPath]:
-        solver = solver_for(self.doors, quest, self.max_states, board=board)
+    def _searched(self, board: Board, quest: Quest, max_cost: float, max_states: float) -> list[RawPath]:
+        solver = solver_for(self.doors, quest, max_states, board=board)
         is_route = not self.quest.stops
         with self._keeping_best(solver):
             if not solver.relaxed_solvable():

@@ -12,6 +12,7 @@ searches add up a few distance fields instead, and let the rulebook play the res
 """
 
 from contextlib import suppress
+from math import inf
 
 from gridbreach.core import ENGINES, Board, MemoryBudget, OutOfStates
 
@@ -22,7 +23,7 @@ from .one_key import settle_one_key
 from .rerouting import find_good_route
 from .split_prices import narrowed_board
 
-__all__ = ["Excavation", "settle", "suits_digging"]
+__all__ = ["Excavation", "settle", "states_worth_trying", "suits_digging"]
 
 # With fewer breaks or walls than these, or a smaller share of walls, the planner has few tunnels to try.
 _FEWEST_BREAKS, _FEWEST_WALLS, _LEAST_WALL_SHARE = 4, 12, 0.01
@@ -30,6 +31,7 @@ _FEWEST_BREAKS, _FEWEST_WALLS, _LEAST_WALL_SHARE = 4, 12, 0.01
 _DEAREST_ROUTE = 2.0**40
 # A label takes about a third of the memory of one of `max_states`.
 _LABELS_A_STATE = 3
+_STATES_A_GAIN, _FEW_GAINS = 500, 5
 
 
 def suits_digging(doors: DoorAnalysis, board: Board, quest: Quest, features: int) -> bool:
@@ -39,6 +41,15 @@ def suits_digging(doors: DoorAnalysis, board: Board, quest: Quest, features: int
         and walls >= max(_FEWEST_WALLS, _LEAST_WALL_SHARE * board.width * board.height)
         and ENGINES["digging"].accepts(features)
     )
+
+
+def states_worth_trying(dig: Excavation) -> int:
+    """Return how many states the planner should get first, or 0.
+
+    The phases double with each key, whether or not it is needed. The planner skips the keys that are not.
+    """
+    gains, needs_no_key = dig.phases.most_gains, dig.bound[0] < inf
+    return _STATES_A_GAIN * gains**2 if gains > (1 if needs_no_key else _FEW_GAINS) else 0
 
 
 def settle(dig: Excavation, max_states: float) -> bool:
@@ -68,5 +79,6 @@ def _settle(dig: Excavation) -> bool:
             return True
         # The bound knows of no detour for a bomb.
         dig.narrowed = dig.board if dig.doors.bombs else board
-    find_good_route(dig, WHOLE // 2)
+    if dig.phases.most_gains <= _FEW_GAINS:
+        find_good_route(dig, WHOLE // 2)
     return False

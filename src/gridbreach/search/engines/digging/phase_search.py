@@ -10,8 +10,9 @@ from gridbreach.core import LabelField, WallPrices, is_better_score
 from .excavation import UNBOUNDED, UNBREAKABLE, Excavation, Score, spread_from, spur_to
 from .phases import Phase
 
-# Of the phases with equally many events behind them, only so many are followed: those that begin soonest.
-_WIDEST = 12
+# The phases with equally many events behind them form a level. A search for some route follows about so many phases
+# in all, and in each level those that begin soonest. A search that must be complete gives up on a level this wide.
+_MOST_PHASES, _MOST_FOR_A_PROOF = 40, 40
 
 
 class Leg(NamedTuple):
@@ -43,7 +44,7 @@ class PhaseSearch:
         spurs: bool = False,
         most_gains: float = inf,
         estimates: dict[Phase, LabelField] | None = None,
-        widest: int = _WIDEST,
+        must_be_complete: bool = False,
     ) -> None:
         self.dig, self.prices, self._estimates = dig, prices, estimates
         self._spurs: dict[tuple[tuple[int, ...], frozenset[int]], LabelField] | None = {} if spurs else None
@@ -53,6 +54,7 @@ class PhaseSearch:
         first = dig.phases.first
         self.fields[first] = spread_from(self._field(first), [dig.start])
         level = [first]
+        widest = _MOST_FOR_A_PROOF if must_be_complete else max(2, _MOST_PHASES // max(dig.phases.most_gains, 1))
         while level:
             entries: dict[Phase, list[tuple[Phase, list[int]]]] = defaultdict(list)
             for phase in level:
@@ -61,6 +63,8 @@ class PhaseSearch:
                         entries[after].append((phase, cells))
             level = sorted(entries, key=lambda after: min(self._score_at(*entry) for entry in entries[after]))
             self.is_complete &= len(level) <= widest
+            if must_be_complete and not self.is_complete:
+                break
             del level[widest:]
             for phase in level:
                 self.fields[phase] = self._entered(phase, entries[phase])
@@ -97,6 +101,13 @@ class PhaseSearch:
             if (label := field.best(self.dig.goals)) and is_better_score(field.score(label), best.score):
                 best = Win(field.score(label), field, label)
         return best
+
+    def cells_of(self, win: Win) -> list[int]:
+        cells, trunk = [self.dig.start], set(self.fields.values())
+        for field, walk in reversed(win.field.walks(win.label)):
+            # A spur's field spreads from its key.
+            cells += walk[1:] if field in trunk else walk[-2::-1] + walk[1:]
+        return cells
 
 
 def legs_through(dig: Excavation, holes: Iterable[int], most_gains: float = inf) -> list[Leg]:

@@ -12,9 +12,11 @@ from .phase_search import Leg, PhaseSearch, cells_of, legs_through
 def find_good_route(dig: Excavation, share: int = WHOLE) -> None:
     """A lower share tempts the first route into tunnels that pay only once several legs are led through them."""
     # That route may pay twice for a wall, and so score worse than it plays.
-    _, field, label = PhaseSearch(dig, dig.prices(share, bound=(2 * dig.bound[0], inf)), spurs=True).best_win()
-    if label:
-        improve(dig, field.walls(label))
+    search = PhaseSearch(dig, dig.prices(share, bound=(2 * dig.bound[0], inf)), spurs=True)
+    if (win := search.best_win()).label:
+        # It is usually the best already, so have it in hand before time runs out.
+        dig.play(search.cells_of(win))
+        improve(dig, win.field.walls(win.label))
 
 
 def improve(dig: Excavation, holes: set[int]) -> None:

@@ -27,7 +27,6 @@ from .rerouting import improve
 
 _Loop: TypeAlias = tuple[LabelField, LabelField, float]
 
-_WIDEST = 40
 # The rounds go on while each leaves at most this share of the visits.
 _PROGRESS = 0.95
 
@@ -37,7 +36,7 @@ def narrowed_board(dig: Excavation) -> Board | None:
     prices = dig.prices(WHOLE // (1 + dig.phases.most_gains), steps=dig.two_way_steps, counts_breaks=False)
     board, onward, visits_before = dig.board, None, inf
     while True:
-        search = PhaseSearch(dig, prices, estimates=onward, widest=_WIDEST)
+        search = PhaseSearch(dig, prices, estimates=onward, must_be_complete=True)
         if not search.is_complete:
             return board
         if not search.best_win().label:
@@ -47,7 +46,8 @@ def narrowed_board(dig: Excavation) -> Board | None:
 
         prices = dig.prices(steps=dig.two_way_steps)
         counts.split(prices, only_crossings=True)
-        _, field, label = PhaseSearch(dig, prices, spurs=True, estimates=onward, widest=_WIDEST).best_win()
+        # It follows only the phases that have estimates, so it is complete too.
+        _, field, label = PhaseSearch(dig, prices, spurs=True, estimates=onward, must_be_complete=True).best_win()
         if label:
             improve(dig, field.walls(label))
         if not dig.could_gain_by(field.score(label)):
