@@ -113,7 +113,7 @@ def earnings(seed: int) -> Iterator[Fact]:
     """Each engine of the anytime search, and the symbolic search, on against off. Each level gets at most 5 s."""
     puzzles = [PUZZLES["rooms with up to three doors in a wall"](1000 * seed + number) for number in range(3)]
     mazes = [door_maze(1000 * seed + number, 12, 12) for number in range(3)]
-    small = [with_mechanics(keyed_dungeon(1000 * seed + number, cracked=0, mechanics=True)) for number in range(100)]
+    small = [gb.parse(keyed_dungeon(1000 * seed + number)) for number in range(300)]
     large = [with_mechanics(keyed_dungeon(number, 6, 5, 9, 0, mechanics=True)) for number in (1042, 1060, 1139)]
 
     def until_a_win(grids: list[gb.Grid]) -> None:
@@ -123,7 +123,7 @@ def earnings(seed: int) -> Iterator[Fact]:
     for name, work, ask in (
         ("beam_search", "some win on 3 key puzzles", partial(until_a_win, puzzles)),
         ("early_win", "some win on 3 mazes of doors", partial(until_a_win, mazes)),
-        ("head_start", "`check` on 100 small dungeons", lambda: [gb.check(grid) for grid in small]),
+        ("head_start", "`route` on 300 small dungeons", lambda: [gb.route(grid) for grid in small]),
         ("symbolic_search", "`check` on 3 hard dungeons", lambda: [gb.check(grid, timeout=5) for grid in large]),
     ):
         on, off = _seconds(ask), _seconds(ask, name)

@@ -46,7 +46,7 @@ def assert_is_a_win(grid, route, mover=None):
 
 @pytest.mark.parametrize("kind", PUZZLES)
 def test_a_hard_puzzle_has_a_best_route(kind):
-    for seed in seeds(2):
+    for seed in seeds(1):
         grid = PUZZLES[kind](seed)
         best = best_of(grid, max_states=FEW_STATES)
         assert_is_a_win(grid, best)

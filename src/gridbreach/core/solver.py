@@ -23,7 +23,7 @@ from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
     from .anytime.beam_search import BEAM_SEARCH, BEAM_SHARE, BeamSearch
-    from .anytime.incumbent import EARLY_WIN, MANY_EVENTS, Incumbent
+    from .anytime.incumbent import EARLY_WIN, LEAST_FINDING, MANY_EVENTS, Incumbent
     from .anytime.turns import PAUSED, TURN, WORK_PER_STATE, first_turn, work_done
     from .containers.memory import IntVector
     from .containers.state_registry import OutOfStates
@@ -259,14 +259,18 @@ class PlannerSolver:
 
     @cython.cfunc
     def improve_best(self, finding: cython.double, shortening: cython.double) -> cython.int:
-        """Spend so much work on finding some win, if there is none yet, and so much on shortening it."""
-        if not self.task.goals_end_play or not EARLY_WIN.accepts(self.task.features):
-            return 0
-        try:
-            if self.best is None and self.decide(self.max_states, finding):
-                self.dive(finding)
-        except OutOfStates:
-            return 0
+        """Spend so much work on finding some win, if there is none yet, and so much on finding a cheaper one."""
+        if self.task.goals_end_play and EARLY_WIN.accepts(self.task.features):
+            try:
+                finding = finding if self.beam is None else max(4 * finding, LEAST_FINDING)
+                if self.best is None and self.decide(self.max_states, finding):
+                    self.dive(finding)
+                self.shorten_wins(shortening)
+            except OutOfStates:
+                pass
+
+    @cython.cfunc
+    def shorten_wins(self, shortening: cython.double) -> cython.int:
         objective: Objective = Objective(
             self.task.all_open,
             self.task.goals.cells.listed(),
@@ -279,7 +283,17 @@ class PlannerSolver:
             most_breaks=self.task.most_breaks,
         )
         rulebook = objective.rulebook_from(self.rulebook, None)
-        self.incumbent.shorten(rulebook, objective, shortening, self.max_states * CHOICE_BYTES)
+        work = self.incumbent.share_of(shortening, self.max_states)
+        while True:
+            work = self.incumbent.shorten(rulebook, objective, work, self.max_states * CHOICE_BYTES)
+            if not self.incumbent.wants_a_rival():
+                return 0
+            self.set_up_beam()
+            until = 0 if self.beam is None else self.beam.work() + work
+            if not self.beam_wins(until):
+                return 0
+            work = until - self.beam.work()
+            self.dive(INFINITY)
 
     @cython.cfunc
     def search(self, max_cost: cython.double, horizon: cython.double) -> RawPath | None:

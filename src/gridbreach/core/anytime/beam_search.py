@@ -105,11 +105,15 @@ class BeamSearch:
         self.surplus, self.hand = take_doubles(self.arena, graph.resources), take_ints(self.arena, graph.resources)
 
     @cython.cfunc
+    def work(self) -> cython.double:
+        return work_done(cython.address(self.memory.interrupts))
+
+    @cython.cfunc
     def wins_within(self, work: cython.double) -> cython.bint:
         """Go on until so much work has been done in all, and tell whether `line` now holds a win."""
         won: cython.bint = False
         try:
-            while not self.is_over and work_done(cython.address(self.memory.interrupts)) < work:
+            while not self.is_over and self.work() < work:
                 is_dead: cython.bint = not self.parents.ranking.size and not self.children.ranking.size
                 if is_dead:
                     self.memory.left = self.size
@@ -117,6 +121,10 @@ class BeamSearch:
                 with cython.nogil:
                     won = (is_dead and self.restart()) or self.advance(work)
                 if won:
+                    # The next call looks for another win, with a beam as wide.
+                    self.parents.clear()
+                    self.children.clear()
+                    self.width /= WIDENING
                     return True
         except OutOfStates:
             self.is_over = True

@@ -8,24 +8,30 @@ if not cython.compiled:
     from ..domain.features import ANY_PLAY, EXCLUDED_CELLS, STOPS, Engine
     from ..rules.objective import Objective
     from ..rules.path import RawPath
-    from ..rules.transitions import Rulebook
+    from ..rules.transitions import MOVE, Rulebook
     from .shortener import Shortener
-    from .turns import work_done
+    from .turns import TURN, WORK_PER_STATE, work_done
 
 # A search for the cheapest win that takes long pauses to find some win, and to shorten it.
 EARLY_WIN = cython.declare(Engine, Engine("early_win", ANY_PLAY & ~(STOPS | EXCLUDED_CELLS), "planner"))
 
-# A win with so many items and doors is seldom proven the cheapest, so shortening it gets so many times the work.
-MANY_EVENTS = cython.declare(cython.int, 48)
-LONG_WIN_SHARE = cython.declare(cython.double, 32)
+# A level that has needed the beam search is hard even to win. Finding some win then gets at least this much work.
+LEAST_FINDING = cython.declare(cython.double, 64 * TURN)
+# A win with so many items and doors is *long*. It is seldom proven the cheapest, so improving it gets so many times
+# the work; and since shortening keeps its doors, so many other wins are shortened too.
+MANY_EVENTS = cython.declare(cython.int, 32)
+LONG_WIN_SHARE = cython.declare(cython.double, 48)
+MOST_RIVALS = cython.declare(cython.int, 12)
 
 
 @cython.final
 @cython.cclass
 class Incumbent:
     path: RawPath
+    # The win that is being shortened, or None; it need not be the cheapest yet.
+    rival: RawPath
+    rivals: cython.int
     shortener: Shortener
-    is_shortest: cython.bint
 
     @cython.cfunc
     def cost(self) -> cython.double:
@@ -33,27 +39,48 @@ class Incumbent:
 
     @cython.cfunc
     def offer(self, path: RawPath | None) -> cython.int:
-        if path is not None and path.is_legal and (self.path is None or path.cost < self.path.cost):
-            self.path, self.shortener, self.is_shortest = path, None, False
+        """Take a win, which is shortened next unless a better one is under way."""
+        if path is not None and path.is_legal:
+            if self.rival is None or path.cost < self.rival.cost:
+                self.rival, self.shortener = path, None
+            if self.path is None or path.cost < self.path.cost:
+                self.path = path
 
     @cython.cfunc
-    def shorten(self, rulebook: Rulebook, objective: Objective, work: cython.double, size: cython.double) -> cython.int:
-        """Spend so much more work on the win, with a fresh rulebook and `size` bytes."""
-        if self.path is None or self.is_shortest:
-            return 0
+    def is_long(self) -> cython.bint:
+        return self.path is not None and len(self.path.actions) - self.path.actions.count(MOVE) > MANY_EVENTS
+
+    @cython.cfunc
+    def share_of(self, work: cython.double, max_states: cython.double) -> cython.double:
+        return min(LONG_WIN_SHARE * work if self.is_long() else work, max_states * WORK_PER_STATE)
+
+    @cython.cfunc
+    def wants_a_rival(self) -> cython.bint:
+        return self.rival is None and self.rivals <= MOST_RIVALS and self.is_long()
+
+    @cython.cfunc
+    def shorten(
+        self, rulebook: Rulebook, objective: Objective, work: cython.double, size: cython.double
+    ) -> cython.double:
+        """Spend up to so much work on the rival, with a spare rulebook and `size` bytes. Return the work left."""
+        if self.rival is None:
+            return work
         # One that is cut short is not fit to go on.
         shortener: Shortener = self.shortener
         self.shortener = None
         try:
-            shortener = shortener or Shortener(rulebook, objective, self.path, size)
-            work *= LONG_WIN_SHARE if shortener.places.count + shortener.legs.opened.count > MANY_EVENTS else 1
-            work += work_done(cython.address(shortener.memory.interrupts))
+            shortener = shortener or Shortener(rulebook, objective, self.rival, size)
+            until = work + work_done(cython.address(shortener.memory.interrupts))
             while True:
                 with cython.nogil:
-                    has_improved = shortener.improves_within(work)
+                    has_improved = shortener.improves_within(until)
                 if not has_improved:
                     break
                 self.offer(shortener.path())
-            self.shortener, self.is_shortest = shortener, shortener.is_finished
+            work = until - work_done(cython.address(shortener.memory.interrupts))
+            self.shortener = None if shortener.is_finished else shortener
         except OutOfStates:
-            self.is_shortest = True
+            work = 0
+        if self.shortener is None:
+            self.rival, self.rivals = None, self.rivals + 1
+        return work

@@ -45,6 +45,8 @@ class Stroll:
     objective: Objective
     # If this is set, leaving the region that it last flooded is an event too.
     confines: AreaFlood
+    # Or, unless this is NULL, entering a node that it marks.
+    traps: cython.p_uchar
     # Two for each waypoint: passing through it, and ending there by an event.
     strides: cython.pointer[Stride]
     capacity: cython.int
@@ -114,6 +116,8 @@ class Stroll:
         )
         if self.confines is not None and not is_event:
             is_event = not self.confines.has_reached(self.confines.graph.node_at(self.walks.stance_of(walk.target)))
+        elif self.traps != cython.NULL and not is_event:
+            is_event = self.traps[self.walks.graph.node_at(self.walks.stance_of(walk.target))]
         stride = ending if is_event else passing
         is_new: cython.bint = stride.generation != self.generation
         if is_new or cost + move.cost < stride.cost:
@@ -177,8 +181,10 @@ class EventSearch:
 
     @cython.cfunc
     def begin(self, start: cython.int) -> cython.int:
-        if self.seeks == SEEK_LOSS:
+        if self.seeks == SEEK_LOSS and self.winnability.symbolic is None:
             self.stroll.confines = self.winnability.flood
+        elif self.seeks == SEEK_LOSS:
+            self.stroll.traps = self.winnability.symbolic.is_trap
         if self.space.objective.begin(self.space.rulebook, start):
             at = stance(start, AT_REST)
             self.offer(self.space.state_at(at), EventNode(0, 0, self.stroll.walks.waypoint_at(at), 0, False), 0)
@@ -229,7 +235,7 @@ class EventSearch:
         at = self.space.stance_of(state)
         if self.space.objective.ends_play(self.space.rulebook, at >> 3):
             return 0
-        if self.seeks == SEEK_LOSS:
+        if self.stroll.confines is not None:
             self.winnability.flood.region(self.share_world(at), TAKE_NOTHING)
         return self.stroll.run(self.nodes[state].waypoint)
 

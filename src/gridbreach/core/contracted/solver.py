@@ -5,7 +5,7 @@ from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
     from ..anytime.beam_search import BEAM_SEARCH, BEAM_SHARE, BeamSearch
-    from ..anytime.incumbent import EARLY_WIN, Incumbent
+    from ..anytime.incumbent import EARLY_WIN, LEAST_FINDING, Incumbent
     from ..anytime.turns import PAUSED, TURN, WORK_PER_STATE, first_turn, work_done
     from ..containers.memory import take_ints
     from ..containers.state_registry import MemoryBudget, OutOfStates
@@ -376,15 +376,30 @@ class ContractedSolver:
 
     @cython.cfunc
     def improve_best(self, finding: cython.double, shortening: cython.double) -> cython.int:
-        """Spend so much work on finding some win, if there is none yet, and so much on shortening it."""
-        if not EARLY_WIN.accepts(self.features):
-            return 0
-        try:
-            if self.best is None and self.decide(self.max_states, finding):
-                self.any_win()
-        except OutOfStates:
-            return 0
-        self.incumbent.shorten(self.new_rulebook(False), self.objective, shortening, self.new_memory(0.25).left)
+        """Spend so much work on finding some win, if there is none yet, and so much on finding a cheaper one."""
+        if EARLY_WIN.accepts(self.features):
+            try:
+                finding = finding if self.beam is None else max(4 * finding, LEAST_FINDING)
+                if self.best is None and self.decide(self.max_states, finding):
+                    self.dive()
+                self.shorten_wins(shortening)
+            except OutOfStates:
+                pass
+
+    @cython.cfunc
+    def shorten_wins(self, shortening: cython.double) -> cython.int:
+        rulebook = self.new_rulebook(False)
+        work = self.incumbent.share_of(shortening, self.max_states)
+        while True:
+            work = self.incumbent.shorten(rulebook, self.objective, work, self.new_memory(0.25).left)
+            if not self.incumbent.wants_a_rival():
+                return 0
+            self.set_up_beam()
+            until = 0 if self.beam is None else self.beam.work() + work
+            if not self.beam_wins(until):
+                return 0
+            work = until - self.beam.work()
+            self.dive()
 
     @cython.cfunc
     def try_beam(self, width: cython.int, max_cost: cython.double, expansions: cython.double) -> cython.int:
@@ -402,28 +417,37 @@ class ContractedSolver:
     def any_win(self) -> RawPath | None:
         """Return some win. Call it after `can_win` has said yes, and before `can_lose`."""
         if self.best is None:
-            search = self.new_search(SEEK_ANY, self.shared_walks(), 0.5)
-            search.winnability = self.borrow_winnability()
-            search.winnability.symbolic = self.symbolic if self.symbolic_finds(WINNING_SET, 0) else None
-            search.begin(self.start)
-            with cython.nogil:
-                found = search.run(INFINITY)
-            self.incumbent.offer(search.path_to(found) if found else None)
-            self.winnability, search.winnability.symbolic = search.winnability, None
+            self.dive()
         return self.best
+
+    @cython.cfunc
+    def dive(self) -> cython.int:
+        """Follow the states that are known to win."""
+        search = self.new_search(SEEK_ANY, self.shared_walks(), 0.5)
+        search.winnability = self.borrow_winnability()
+        search.winnability.symbolic = self.symbolic if self.symbolic_finds(WINNING_SET, 0) else None
+        search.begin(self.start)
+        with cython.nogil:
+            found = search.run(INFINITY)
+        self.incumbent.offer(search.path_to(found) if found else None)
+        self.winnability, search.winnability.symbolic = search.winnability, None
 
     def cheapest_loss(self) -> RawPath | None:
         """Return the cheapest play that makes winning impossible. Call it after `can_lose` has said yes.
 
-        The symbolic search takes turns with this one. It comes to know which states win, and then which lead to a loss.
+        The symbolic search takes turns with this one. Once it knows which states win, this starts afresh, and stops
+        only where a move can be fatal. Once it knows which lead to a loss, no other is expanded.
         """
-        search = self.new_search(SEEK_LOSS, self.new_walks(True), 0.5)
-        search.winnability = winnability = self.borrow_winnability()
-        search.begin(self.start)
+        walks, winnability = self.new_walks(True), self.borrow_winnability()
         before, found = self.work() + self.first_turn(), PAUSED
+        search: EventSearch = None
         while found == PAUSED:
             is_complete = self.symbolic_finds(RISKY_SET, max(self.work() - before, 0))
-            winnability.symbolic = self.symbolic if self.symbolic_finds(WINNING_SET, 0) else None
+            symbolic = self.symbolic if self.symbolic_finds(WINNING_SET, 0) else winnability.symbolic
+            if search is None or symbolic is not winnability.symbolic:
+                search = self.new_search(SEEK_LOSS, walks, 0.5)
+                search.winnability, winnability.symbolic = winnability, symbolic
+                search.begin(self.start)
             with cython.nogil:
                 found = search.run(INFINITY if is_complete else 4)
         path = search.path_to(found) if found else None

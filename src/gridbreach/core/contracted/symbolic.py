@@ -92,6 +92,8 @@ class SymbolicSearch:
     queue: BinaryHeap
     # Whether some play makes a fatal move that is not accepted. It is known once WINNING_SET is complete.
     can_be_lost: cython.bint
+    # And per node, whether any fatal move enters it.
+    is_trap: cython.p_uchar
     result: ReachedCells
     # The result's own cells.
     taken: cython.p_uchar
@@ -109,6 +111,7 @@ class SymbolicSearch:
         self.bits, self.result = take_bytes(self.arena, self.cells.size), ReachedCells(self.graph.board)
         self.add_transition(Transition(0, 0, NO_VECTORS, NO_VARIABLE, 0, False, 0, False))
         self.rulebook.world.size = 0
+        self.is_trap = take_bytes(self.arena, self.graph.count)
         self.taken = self.result.cells
         self.taken[start] = TAKEN * (self.rulebook.entry(start).action == PICKUP)
         if flood.objective.begin(self.rulebook, start):
@@ -376,11 +379,13 @@ class SymbolicSearch:
                 self.add(situation, self.situations[situation].sets[REACHED_SET])
         for number in range(1, self.transition_count if self.stage == RISKY_SET else 0):
             transition = self.transitions + number
-            if not self.flood.objective.accepted.holds(transition.cell):
-                sets = self.situations[transition.head].sets + 0
-                lost = self.diagrams.apply(DIFFERENCE, sets[REACHED_SET], sets[WINNING_SET])
-                self.add(transition.tail, self.preimage(transition, lost, WINNING_SET))
-                self.can_be_lost |= self.situations[transition.tail].sets[RISKY_SET] != NO_VECTORS
+            sets = self.situations[transition.head].sets + 0
+            lost = self.diagrams.apply(DIFFERENCE, sets[REACHED_SET], sets[WINNING_SET])
+            doomed = self.preimage(transition, lost, WINNING_SET)
+            self.is_trap[self.node_of(transition.head)] |= doomed != NO_VECTORS
+            if doomed != NO_VECTORS and not self.flood.objective.accepted.holds(transition.cell):
+                self.add(transition.tail, doomed)
+                self.can_be_lost = True
 
     # The answers.
 
