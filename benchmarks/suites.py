@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from . import creature_races, grid_races, mechanics_races, planner_races
+from . import cliff_races, creature_races, digging_races, field_races, grid_races, mechanics_races, planner_races
 from .limits import limits
 from .measure import Fact, Row
 from .overheads import overheads
 from .turn import turns
+from .unreachable import unreachable_goals
 
 Suite = Callable[[int], Iterable[Row | Fact]]
 
@@ -36,5 +37,12 @@ SUITES: dict[str, Suite] = COMPARABLE | {
     "roam": mechanics_races.roaming,
     "crowd": creature_races.crowds,
     "costs": creature_races.own_costs,
+    "fields": field_races.field_engines,
+    "unreachable": unreachable_goals,
+    "diggers": digging_races.diggers,
+    "bombs": digging_races.bombs,
+    "wins": cliff_races.some_win,
+    "ledges": cliff_races.ledges,
+    "earnings": cliff_races.earnings,
     "limits": limits,
 }

@@ -81,6 +81,6 @@ GROUNDS = {
     "enclosure_search": (yards, [routes]),
     "component_labels": (cut_yards, [routes_twice]),
     "reversed_search": (far_ends, [routes]),
-    "dial_waves": (scattered("..%%#>A~&a"), [waves]),
+    "bitboard_waves": (scattered("..%%#>A~&a"), [waves]),
     "relaxed_replay": (games, [routes]),
 }

@@ -1,5 +1,7 @@
 """Shock waves that fell one layer of walls at a time."""
 
+from __future__ import annotations
+
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any
@@ -30,7 +32,7 @@ class Waves:
     def __init__(self, board: Board, tiles: TileSet, origin: int) -> None:
         self._board, self._tiles, self._origin = board, tiles, pos_of(board, origin)
         self._table: WaveTable | GeneralWaves
-        if ENGINES["dial_waves"].accepts(board.features):
+        if ENGINES["bitboard_waves"].accepts(board.features):
             self._table = WaveTable(board, origin)
         else:
             ENGINES["general"].accepts(board.features)
@@ -40,7 +42,7 @@ class Waves:
         return self._table.wave_at(cell_of(self._board, pos)) or None
 
     @cached_property
-    def array(self) -> "NDArray[np.int32]":
+    def array(self) -> NDArray[np.int32]:
         """Each cell's wave, or 0 for never; read-only and indexed [y, x]."""
         import numpy as np
 
@@ -64,10 +66,10 @@ class Waves:
     def __reduce__(self) -> tuple[Any, ...]:
         return pickled("Waves", grid=grid_on(self._board, Definitions(self._tiles)), origin=self._origin)
 
-    def __copy__(self) -> "Waves":
+    def __copy__(self) -> Waves:
         return self
 
-    def __deepcopy__(self, _: object) -> "Waves":
+    def __deepcopy__(self, _: object) -> Waves:
         return self
 
     def __repr__(self) -> str:

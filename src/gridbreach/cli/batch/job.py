@@ -19,19 +19,18 @@ from gridbreach.formats.loading import Demands, Sources, demands_of
 from ..exit import Status, recorded_warnings
 from ..levels import (
     NO_LOOT,
-    STANDARD_INPUT,
     Source,
     absent_keys,
     art_of,
     goals_of,
     idle_terrain_options,
     is_editor_map,
-    name_of,
     read_level,
     start_of,
 )
 from ..options import Limits
 from ..positions import Position
+from ..streams import STANDARD_INPUT, name_of
 from .accepted import NOTHING_ACCEPTED, AcceptedFile
 
 if TYPE_CHECKING:

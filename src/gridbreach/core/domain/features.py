@@ -121,7 +121,7 @@ DIAL = cython.declare(
         "label_astar",
     ),
 )
-DIAL_WAVES = cython.declare(Engine, Engine("dial_waves", ALL_COSTS | LEDGES | INVENTORY))
+BITBOARD_WAVES = cython.declare(Engine, Engine("bitboard_waves", ALL_COSTS | LEDGES | INVENTORY))
 
 # Shortcuts on the way to an engine.
 DIRECT_ROUTE = cython.declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY | MECHANICS, "label_astar"))

@@ -140,7 +140,8 @@ def tell(rulebook: Rulebook, cells: IntVector, may_revisit: cython.bint) -> RawP
             move = rulebook.move(stance(before, arrival), link_way or board.heading_to(before, here) & 7)
             actions[index] = BY_LINK * (link_way != 0)
         elif not is_walker or board.codes[here] != FLOOR:
-            move = rulebook.entry(here)
+            if rulebook.mover.size > 1 or board.codes[here] != FLOOR:
+                move = rulebook.entry(here)
             if xy[2 * index] != xy[2 * index - 2] and xy[2 * index + 1] != xy[2 * index - 1]:
                 move.cost *= rulebook.mover.diagonal_cost
         arrival = move.arrival

@@ -41,7 +41,7 @@ def solver_for(
     board = board or doors.board
     rules = doors.rules(doors.planner_kinds(), board)
     limit = max_states if doors.offer_choices() or quest.stops or for_checking else NO_LIMIT
-    locks, counters = _locks_and_counters(doors)
+    locks, counters = locks_and_counters(doors)
     features = rules.features | FEATURES["inventory"] | quest.features()
     if not ENGINES["planner"].accepts(features):
         if not ENGINES["contracted"].accepts(features):
@@ -89,7 +89,7 @@ def objective_of(doors: DoorAnalysis, quest: Quest, rules: MoveRules, rulebook: 
     )
 
 
-def _locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int, int]]]:
+def locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int, int]]]:
     """A name of key becomes a resource only if the mover could run short of it."""
     usable = {number: door for number in sorted(doors.possible) if doors.within_means(door := doors.doors[number])}
     demand = _demand(doors, usable)

@@ -7,7 +7,7 @@ from gridbreach.core import Board, check_deadline
 from gridbreach.model.encoding import DOOR, KEY
 
 from ..door_analysis import DoorAnalysis
-from ..translate import _locks_and_counters
+from ..translate import locks_and_counters
 
 
 class Phase(NamedTuple):
@@ -44,7 +44,7 @@ class Phases:
     """
 
     def __init__(self, doors: DoorAnalysis, board: Board, start: int) -> None:
-        locks, counters = _locks_and_counters(doors)
+        locks, counters = locks_and_counters(doors)
         self.keys: dict[int, list[int]] = defaultdict(list)
         for cell in board.cells_with(KEY):
             if (number := int(board.get(cell)[1])) < len(locks) and locks[number][0]:
