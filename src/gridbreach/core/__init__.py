@@ -48,11 +48,11 @@ if TYPE_CHECKING:
     from .domain.views import with_extra_array as with_extra_array
     from .explicit.general_solver import GeneralSolver as GeneralSolver
     from .explicit.waves import GeneralWaves as GeneralWaves
-    from .grid_search.direct_views import direct_path_as_seen as direct_path_as_seen
     from .grid_search.field_follower import FastStep as FastStep
     from .grid_search.field_follower import FieldFollower as FieldFollower
     from .grid_search.questions import cheapest_path as cheapest_path
     from .grid_search.questions import costs_within as costs_within
+    from .grid_search.questions import direct_path_as_seen as direct_path_as_seen
     from .grid_search.questions import greedy_tour as greedy_tour
     from .grid_search.questions import intact_path as intact_path
     from .grid_search.questions import tradeoff_paths as tradeoff_paths

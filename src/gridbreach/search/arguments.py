@@ -52,18 +52,13 @@ def goal_cells(grid: Grid, goal: Any) -> list[int]:
     return sorted(grid._goals)
 
 
-def cells_within(grid: Grid, cells: list[int], within: object, mover: Mover) -> list[int]:
-    """Return, in order, the cells that lie `within` so many of these."""
-    return _spread(grid._board, cells, None, within, mover)[0]
-
-
 def goal_values(
     grid: Grid, goal: Any, values: Any, within: object, mover: Mover
 ) -> tuple[list[int], list[float] | None]:
     """Return, in order, the cells at which a way may end; and the value of each, or None if there are no `values`."""
     board = grid._board
     if values is None:
-        return cells_within(grid, goal_cells(grid, goal), within, mover), None
+        return _spread(board, goal_cells(grid, goal), None, within, mover)[0], None
     if goal is not None:
         raise ValueError("`values` takes the place of `goal`; leave out one or the other")
     if isinstance(values, Mapping):

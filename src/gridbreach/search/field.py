@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from gridbreach.core import Board, FastStep, FieldFollower, check_deadline
 from gridbreach.model.caching import cached_property
 from gridbreach.model.definitions import Definitions, TileSet
-from gridbreach.model.grid import Grid, grid_on
+from gridbreach.model.grid import Grid, checked_grid, grid_on
 from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Places, Pos, PosLike, as_pos, cell_of, pos_of
@@ -19,7 +19,7 @@ from .arguments import goal_cells, goal_values
 from .engines.field_dispatch import follower_for
 from .engines.per_cell_field import PerCellFollower
 from .limits import seconds_of, time_limit
-from .views import PerCell, seen_by
+from .views import PerCell, snapshot_as_seen_by
 
 if TYPE_CHECKING:
     import numpy as np
@@ -114,9 +114,6 @@ class Field(FastStep):
             question["goal"] = self._goals
         else:
             question["values"] = dict(zip(map(self._board.xy_of, self._goal_cells), self._values, strict=True))
-        # A grid's pickle has no place for those extra costs that are not part of a cell's own.
-        if extras := self._board.extras_by_cell():
-            question["extra"] = {self._board.xy_of(cell): extra for cell, extra in extras.items()}
         return pickled("Field", grid=grid, flights=self._flights, **question)
 
     def __copy__(self) -> Field:
@@ -185,10 +182,11 @@ def _field(
     values: PerCell | None,
 ) -> Field:
     mover = checked_mover(mover)
-    with seen_by(grid, mover, extra) as seen:
-        is_plain = values is None and within is None
-        goals, amounts = (goal_cells(seen, goal), None) if is_plain else goal_values(seen, goal, values, within, mover)
-        check_deadline()
-        board, tiles = seen._snapshot()
+    if values is None and within is None:
+        goals, amounts = goal_cells(checked_grid(grid), goal), None
+    else:
+        goals, amounts = goal_values(checked_grid(grid), goal, values, within, mover)
+    check_deadline()
+    board, tiles = snapshot_as_seen_by(grid, mover, extra)
     follower, whole = follower_for(board, tiles, mover, goals, amounts)
     return Field(follower, board, tiles, mover, whole, goals, amounts, timeout)

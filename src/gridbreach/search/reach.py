@@ -116,7 +116,6 @@ class Reach:
         return routes[0] if routes else None
 
     def __reduce__(self) -> tuple[Any, ...]:
-        extras = self._window._board.extras_by_cell()
         return pickled(
             "Reach",
             size=self._size,
@@ -127,9 +126,6 @@ class Reach:
             whole=self._whole,
             timeout=self._timeout,
             costs=list(self._entries()),
-            **(
-                {"extras": {self._window._board.xy_of(cell): extra for cell, extra in extras.items()}} if extras else {}
-            ),
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -151,16 +147,8 @@ class Reach:
         return f"<Reach of {len(self)} cells within {self._max_cost} of {tuple(self._start)}>"
 
 
-def restored_reach(
-    costs: list[tuple[int, int, float]], window: Grid, extras: dict[tuple[int, int], float] | None = None, **fields: Any
-) -> Reach:
-    """`extras` are those extra costs in the window that are not part of a cell's own."""
-    if extras:
-        window = grid_on(copy_of(window._board), Definitions(window._tiles()))
-        for (x, y), extra in extras.items():
-            window._board.set_extra(window._board.cell_at(x, y), extra)
-        window._board.summarise()
-    return Reach(costs=_table_of(costs), window=window, **fields)
+def restored_reach(costs: list[tuple[int, int, float]], **fields: Any) -> Reach:
+    return Reach(costs=_table_of(costs), **fields)
 
 
 def _table_of(entries: list[tuple[int, int, float]]) -> CellCosts:

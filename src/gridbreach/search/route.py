@@ -12,9 +12,6 @@ from gridbreach.model.position import Places, PosLike
 from gridbreach.model.route import Route
 
 from .arguments import goal_cells, goal_values, prefers_intact, start_cell
-from .engines.dispatch import RouteQuery
-from .engines.door_analysis import DoorAnalysis
-from .engines.quest import Quest
 from .limits import state_limit, time_limit
 from .views import PerCell, seen_by
 
@@ -56,10 +53,13 @@ def route(
         if direct:
             path, whole = direct
             return None if path is None else Route(path, walker, whole)
+    # The engines take longer to load than a plain question takes to answer.
+    from .engines.dispatch import route_query
+
     is_intact, mover = prefers_intact(prefer), checked_mover(mover)
     with time_limit(timeout), seen_by(grid, mover, extra) as grid:
         first, (goals, amounts) = start_cell(grid, start, mover), goal_values(grid, goal, values, within, mover)
-        query = RouteQuery(DoorAnalysis(grid, mover, first), Quest(first, goals), state_limit(max_states))
+        query = route_query(grid, mover, first, goals, state_limit(max_states))
         if amounts is not None:
             from .engines.dense_goals import forecast_by_field
             from .engines.valued_goals import best_valued_route
@@ -89,7 +89,9 @@ def tradeoffs(
 
     The list is empty if there is no route. `extra` and the cost in time are as for `route`.
     """
+    from .engines.dispatch import route_query
+
     mover = checked_mover(mover)
     with time_limit(timeout), seen_by(grid, mover, extra) as grid:
         first, goals = start_cell(grid, start, mover), goal_cells(grid, goal)
-        return RouteQuery(DoorAnalysis(grid, mover, first), Quest(first, goals), state_limit(max_states)).tradeoffs()
+        return route_query(grid, mover, first, goals, state_limit(max_states)).tradeoffs()

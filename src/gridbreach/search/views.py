@@ -3,7 +3,17 @@
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from gridbreach.core import Board, View, borrow_view, resolve_terrain, return_view, shared_view, with_extra_array
+from gridbreach.core import (
+    Board,
+    View,
+    borrow_view,
+    copy_of,
+    resolve_terrain,
+    return_view,
+    shared_view,
+    with_extra_array,
+)
+from gridbreach.model.definitions import TileSet
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover
 
@@ -54,6 +64,15 @@ def _view_with(board: Board, mover: Mover, extra: Mapping[Any, Any]) -> View:
         amounts = amounts_by_cell(board, extra, "extra cost", 0)
         view.add_extras({board.xy_of(cell): amount for cell, amount in amounts.items()}, mover._spec)
     return view
+
+
+def snapshot_as_seen_by(grid: Grid, mover: Mover, extra: PerCell | None) -> tuple[Board, TileSet]:
+    """Return what a search may keep."""
+    if extra is None:
+        with grid._lock:
+            return copy_of(shared_view(grid._board, mover._spec)), grid._definitions.now()
+    with seen_by(grid, mover, extra) as seen:
+        return seen._snapshot()
 
 
 def copy_as_seen_by(grid: Grid, mover: Mover) -> Grid:

@@ -58,7 +58,7 @@ MARKS = {"fence": FENCE_BITS, "link_out": LINK_OUT, "link_in": LINK_IN, "forced_
 CostRange = cython.struct(cheapest=cython.double, dearest=cython.double, is_present=cython.bint)
 COST_BLOCK = cython.declare(cython.int, 1024)
 
-# How many of its latest edits a board with views remembers.
+# How many of its latest edits a board's journal holds.
 JOURNAL_SIZE = cython.declare(cython.int, 1024)
 
 
@@ -134,8 +134,9 @@ class Board:
     tile_ids: cython.int
     # How many times a cell or its marks have changed. What is worked out from a board is stale once this moves on.
     edits: cython.longlong
-    # The cells of the latest edits, in a ring; and the views that catch up by it. Both exist from the first view on.
+    # The cells of the latest edits, in a ring. NULL until something is to catch up by it.
     journal: cython.p_int
+    # The shared views and those for extra costs, each by their terrain rules; or None.
     views: object
     # The router's labels of what is connected, or None.
     components: object
@@ -287,6 +288,11 @@ class Board:
         if self.journal != cython.NULL:
             self.journal[self.edits % JOURNAL_SIZE] = cell
         self.edits += 1
+
+    @cython.cfunc
+    def start_journal(self) -> cython.int:
+        if self.journal == cython.NULL:
+            self.journal = cython.cast(cython.p_int, zeroed(JOURNAL_SIZE, 4))
 
     @cython.ccall
     @cython.nogil

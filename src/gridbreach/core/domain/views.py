@@ -9,7 +9,7 @@ from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from ..containers.memory import IntVector, zeroed
+    from ..containers.memory import IntVector
     from ..interrupts import check_deadline
     from .board import JOURNAL_SIZE, LINK_IN, NEAR_MECHANIC, Board, plain_int
     from .board_builders import copy_of
@@ -138,7 +138,8 @@ def add_extra(board: Board, cell: cython.int, extra: cython.double, mover: Mover
 def taken_view(board: Board, mover: MoverSpec, is_for_extras: cython.bint) -> View:
     """Take a view that is up to date out of the board's keeping, or make one."""
     if board.views is None:
-        board.journal, board.views = cython.cast(cython.p_int, zeroed(JOURNAL_SIZE, 4)), ({}, {})
+        board.start_journal()
+        board.views = {}, {}
     terrain_rules: bytes = mover.terrain_rules if board.with_terrain else b""
     view: View = cython.cast(dict, board.views[is_for_extras]).pop(terrain_rules, None)
     if view is None or board.edits - view.edits > JOURNAL_SIZE:

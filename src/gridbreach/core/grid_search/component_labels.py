@@ -12,7 +12,7 @@ from cython.cimports.libc.string import memcmp, memcpy
 
 if not cython.compiled:
     from ..containers.components import root_of, unite
-    from ..containers.memory import Arena, IntVector, take_bytes, take_ints, take_words, vector_of, zeroed
+    from ..containers.memory import Arena, IntVector, take_bytes, take_ints, take_words, vector_of
     from ..domain.board import FENCE_BITS, JOURNAL_SIZE, LINK_IN, LINK_OUT, NEAR_MECHANIC, Board
     from ..interrupts import count_work
     from ..rules.tile_table import WiringTable, cell_in
@@ -59,8 +59,7 @@ class ComponentLabels:
 
     def __init__(self, steps: Passability) -> None:
         board = steps.board
-        if board.views is None:
-            board.journal, board.views = cython.cast(cython.p_int, zeroed(JOURNAL_SIZE, 4)), ({}, {})
+        board.start_journal()
         self.arena, self.starts, self.arcs, self.stack = Arena(), IntVector(), vector_of([0, 0]), IntVector()
         self.edits, self.wiring, self.opened, self.flood_edits = board.edits, steps.wiring, {}, -1
         self.codes = self.copied(board.codes, board.size)

@@ -14,6 +14,7 @@ if not cython.compiled:
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import goals_at
     from ..domain.moves import MoverSpec, MoveRules, rules_on
+    from ..domain.views import borrow_view, return_view, shared_view
     from ..rules.path import CellPath, RawPath, tell, told_as_found
     from ..rules.tile_table import TileTable
     from ..rules.transitions import Rulebook, restarted
@@ -44,6 +45,7 @@ def plain_goals(board: Board, goal: Any) -> list[int]:
     return [] if 0 in cells else sorted(cells)
 
 
+@cython.cfunc
 def direct_path(
     board: Board, start: object, goal: object, mover: MoverSpec, no_tiles: TileTable, grid: Any
 ) -> tuple[RawPath | None, bool] | None:
@@ -80,6 +82,21 @@ def direct_path(
         path = told_as_found(rulebook, router.path, router.cost)
     return_router(router, rules)
     return path, rules.whole
+
+
+def direct_path_as_seen(
+    board: Board, start: object, goal: object, mover: MoverSpec, extra: Any, no_tiles: TileTable, grid: Any
+) -> tuple[RawPath | None, bool] | None:
+    """The same as `direct_path`, with the mover's terrain and with any extra costs that are plainly right."""
+    if extra is None:
+        return direct_path(shared_view(board, mover), start, goal, mover, no_tiles, grid)
+    if type(extra) is not dict or not DIRECT_ROUTE.accepts(board.features):
+        return None
+    view = borrow_view(board, mover)
+    try:
+        return direct_path(view.board, start, goal, mover, no_tiles, grid) if view.add_extras(extra, mover) else None
+    finally:
+        return_view(board, view)
 
 
 def intact_path(rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[CellPath]:

@@ -24,6 +24,8 @@ from gridbreach.core import (
 )
 from gridbreach.model.encoding import SOLID
 from gridbreach.model.errors import CostOverflow
+from gridbreach.model.grid import Grid
+from gridbreach.model.mover import Mover
 from gridbreach.model.route import Route
 
 from ..limits import undecided
@@ -271,6 +273,10 @@ class RouteQuery:
         except GaveUp:
             self._noted([solver.best] if solver.best else [])
             raise
+
+
+def route_query(grid: Grid, mover: Mover, start: int, goals: list[int], max_states: float) -> RouteQuery:
+    return RouteQuery(DoorAnalysis(grid, mover, start), Quest(start, goals), max_states)
 
 
 def _is_tie(one: float, other: float) -> bool:
