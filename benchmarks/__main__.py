@@ -10,9 +10,10 @@ from pathlib import Path
 
 from . import released
 from .chart import chart
+from .comparable import COMPARABLE
 from .measure import Fact, Row, duration, table, times
 from .overheads import footprint
-from .suites import COMPARABLE, SUITES
+from .suites import SUITES
 
 PACKAGES = ("gridbreach", "numpy", "scipy", "tcod", "dijkstra3d-rs", "nano-astar", "pyastar2d", "semita")
 

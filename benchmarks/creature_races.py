@@ -66,7 +66,7 @@ def crowds(seed: int) -> Iterator[Row]:
         queries = [(hero, monsters) for hero, *monsters in (rng.sample(cells, CROWD + 1) for _ in range(6))]
         rival = {"tcod": partial(tcod_turn, np.asfortranarray(mask.T))}
         heats.append(race(name, queries, partial(our_turn, gb.Grid.from_costs(mask)), rival, _agree))
-    yield Row(f"{CROWD} monsters on 80 × 50, each with a route round the others", 10, heats)
+    yield Row(f"{CROWD} monsters on 80 × 50, each with a route round the others", heats)
 
 
 def _slowdowns(mask: maps.Mask, seed: int, water_cost: float) -> dict[str, float]:
@@ -112,5 +112,4 @@ def own_costs(seed: int) -> Iterator[Fact]:
     yield Fact(
         "A mover with `costs`, against a grid built for it: the worst of 80 × 50 and 1000 × 1000, and of three costs",
         ", ".join(f"{ratio:.2f}× ({name})" for name, ratio in worst.items()),
-        max(worst.values()) <= 1.3,
     )

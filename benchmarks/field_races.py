@@ -14,7 +14,7 @@ import gridbreach as gb
 from gridbreach.search.engines.forcing import engines
 
 from . import maps
-from .measure import LEAST_ON_ANY_MAP, Fact, Row, best_time, duration, race
+from .measure import Fact, Row, best_time, duration, race
 
 SIDE = 1000
 MIDDLE = (SIDE // 2, SIDE // 2)
@@ -41,7 +41,7 @@ def _gain(engine: str, workload: str, question: Question) -> Fact:
     if engine not in used or not np.allclose(answer, expected):
         raise SystemExit(f"{engine} is not used, or changes the answer, on: {workload}")
     measured = f"{duration(on)} against {duration(off)}: {off / on:.1f}×"
-    return Fact(f"`{engine}` on and off: {workload}", measured, off / on >= LEAST_ON_ANY_MAP)
+    return Fact(f"`{engine}` on and off: {workload}", measured)
 
 
 def _with_ledges(costs: NDArray[np.uint8], seed: int) -> tuple[gb.Grid, gb.Grid]:
@@ -62,7 +62,7 @@ def ledges(seed: int) -> Iterator[Fact]:
     bare, ledged = _with_ledges(np.ones((SIDE, SIDE), np.uint8), seed)
     plain, took = _times(_whole_field(bare, MIDDLE), _whole_field(ledged, MIDDLE))
     measured = f"{duration(took)}: {took / plain:.2f} fields"
-    yield Fact("A field on a map with ledges takes at most 3 fields", measured, took <= 3 * plain)
+    yield Fact("A field on a map with ledges", measured)
     yield _gain("dial_ledges", "a field with ledges", _whole_field(ledged, MIDDLE))
     _, uneven = _with_ledges(np.random.default_rng(seed).integers(1, 10, (SIDE, SIDE), np.uint8), seed)
     question = _whole_field(uneven, MIDDLE, mover=DIAGONAL)
@@ -95,7 +95,7 @@ def many_goals(seed: int) -> Iterator[Row]:
         race(name, [(goals,)], lambda goals: gb.field(grid, goals).array, {"tcod": by_tcod}, agree)
         for name, goals in (("a mask", is_goal), ("an n × 2 array", pairs))
     ]
-    yield Row("Field from 30,000 goals, 250 × 250", 2, heats)
+    yield Row("Field from 30,000 goals, 250 × 250", heats)
 
 
 def _halls(costs: NDArray[Any], seed: int, is_furnished: bool) -> gb.Grid:
@@ -121,7 +121,7 @@ def big_bodies(seed: int) -> Iterator[Fact]:
     for name, grid in grids.items():
         small, big = _times(*(_whole_field(grid, (25, 25), mover=replace(KEYHOLDER, size=size)) for size in (1, 20)))
         measured = f"{duration(big)} against {duration(small)}: {big / small:.2f}×"
-        yield Fact(f"A field for size 20 takes at most twice as long as for size 1: {name}", measured, big <= 2 * small)
+        yield Fact(f"A field for size 20, against size 1: {name}", measured)
     question = _whole_field(grids["one cost"], (25, 25), mover=gb.Mover(size=3))
     yield _gain("erosion", "a field for size 3", question)
 

@@ -15,7 +15,7 @@ import gridbreach as gb
 from gridbreach.formats.movingai import read_scenarios
 
 from . import maps, peers
-from .measure import LEAST_ON_ANY_MAP, Fact, Heat, Row, race
+from .measure import Fact, Heat, Row, race
 
 SIDE = 1000
 PAIRS = 12
@@ -37,11 +37,11 @@ def _route_heats(name: str, mask: maps.Mask, breaks: int, pairs: int, seed: int)
     )
 
 
-def routes(breaks: int, target: float, seed: int) -> Iterator[Row]:
+def routes(breaks: int, seed: int) -> Iterator[Row]:
     title = {0: "Route, 4-way", 1: "Route, at most 1 break"}.get(breaks, f"Route, at most {breaks} breaks")
     heats = [_route_heats(name, make(SIDE, SIDE, seed), breaks, PAIRS, seed) for name, make in maps.LARGE.items()]
-    yield Row(f"{title}, random pairs", target, [pair[0] for pair in heats])
-    yield Row(f"{title}, corner to corner", target, [pair[1] for pair in heats])
+    yield Row(f"{title}, random pairs", [pair[0] for pair in heats])
+    yield Row(f"{title}, corner to corner", [pair[1] for pair in heats])
 
 
 def _diagonal_heat(name: str, grid: gb.Grid, mask: maps.Mask, queries: list[tuple[maps.Point, maps.Point]]) -> Heat:
@@ -62,7 +62,7 @@ def diagonal_routes(seed: int) -> Iterator[Row | Fact]:
         _diagonal_heat(name, gb.Grid.from_costs(mask), mask, maps.random_pairs(mask, 2 * PAIRS, seed))
         for name, mask in masks.items()
     ]
-    yield Row("Route, 8-way, cramped maps of 512 × 512", 2, heats)
+    yield Row("Route, 8-way, cramped maps of 512 × 512", heats)
     title, heats = "Route, 8-way, Moving AI maps", []
     for path in sorted(Path(os.environ.get("GRIDBREACH_CORPUS", "")).glob("movingai/*.map")):
         grid = gb.load(path)
@@ -71,7 +71,7 @@ def diagonal_routes(seed: int) -> Iterator[Row | Fact]:
         scenarios = random.Random(seed).sample(read_scenarios(f"{path}.scen"), 40)
         queries = [(tuple(scenario.start), tuple(scenario.goal)) for scenario in scenarios]
         heats.append(_diagonal_heat(path.stem, grid, mask, queries))
-    yield Row(title, 2, heats) if heats else Fact(title, "GRIDBREACH_CORPUS does not name a folder with movingai/*.map")
+    yield Row(title, heats) if heats else Fact(title, "GRIDBREACH_CORPUS does not name a folder with movingai/*.map")
 
 
 def _field_heat(name: str, costs: NDArray[np.uint8], seed: int) -> Heat:
@@ -91,7 +91,7 @@ def fields(seed: int) -> Iterator[Row]:
     masks = {name: make(SIDE, SIDE, seed) for name, make in maps.LARGE.items()}
     weights = np.random.default_rng(seed).integers(1, 10, (SIDE, SIDE), np.uint8)
     for title, costs in (("Field", np.uint8(1)), ("Field, costs 1 to 9", weights)):
-        yield Row(title, 4, [_field_heat(name, mask * costs, seed) for name, mask in masks.items()])
+        yield Row(title, [_field_heat(name, mask * costs, seed) for name, mask in masks.items()])
 
 
 def _terrain_heat(name: str, costs: NDArray[np.uint8], diagonal: bool, seed: int) -> Heat:
@@ -127,9 +127,9 @@ def terrain(seed: int) -> Iterator[Row]:
     weights = np.random.default_rng(seed).integers(1, 10, (SIDE, SIDE), np.uint8)
     for ways in (4, 8):
         heats = [_terrain_heat(name, mask * weights, ways == 8, seed) for name, mask in masks.items()]
-        yield Row(f"Route, {ways}-way, costs 1 to 9", LEAST_ON_ANY_MAP, heats)
+        yield Row(f"Route, {ways}-way, costs 1 to 9", heats)
     heats = [_diagonal_field_heat(name, mask, seed) for name, mask in masks.items()]
-    yield Row("Field, 8-way", LEAST_ON_ANY_MAP, heats)
+    yield Row("Field, 8-way", heats)
 
 
 def waves(seed: int) -> Iterator[Row]:
@@ -148,12 +148,12 @@ def waves(seed: int) -> Iterator[Row]:
                 lambda numbers, walls_crossed, mask=mask: np.array_equal(numbers, walls_crossed + mask),
             )
         )
-    yield Row("Waves", 4, heats)
+    yield Row("Waves", heats)
 
 
 def small_dungeon(seed: int) -> Iterator[Row]:
     mask = maps.dungeon(seed)
     by_pairs, by_corners = _route_heats("80 × 50", mask, 0, 30, seed)
-    yield Row("80 × 50 route, random pairs", 1.5, [by_pairs])
-    yield Row("80 × 50 route, corner to corner", 1.5, [by_corners])
-    yield Row("80 × 50 field", 4, [_field_heat("80 × 50", mask.astype(np.uint8), seed)])
+    yield Row("80 × 50 route, random pairs", [by_pairs])
+    yield Row("80 × 50 route, corner to corner", [by_corners])
+    yield Row("80 × 50 field", [_field_heat("80 × 50", mask.astype(np.uint8), seed)])

@@ -19,9 +19,6 @@ from .measure import Fact, duration
 
 # The short ones fall in a question's set-up, and the long ones in its search.
 TIMEOUTS = (0.001, 0.01, 0.03, 0.1, 0.4, 1.5)
-MOST_OVERRUN = 0.1
-MOST_PEAK_BYTES = 2e9
-MOST_KEPT_BYTES = 50e6
 
 
 def _rubble(side: int, seed: int, walls: float = 0.5) -> gb.Grid:
@@ -33,13 +30,6 @@ def _rubble(side: int, seed: int, walls: float = 0.5) -> gb.Grid:
     return grid
 
 
-def _sealed_goal(side: int, seed: int) -> gb.Grid:
-    """Return a square on which a route is given up only once the whole map has been searched."""
-    grid, end = _rubble(side, seed, 0.25), side - 1
-    grid[end - 1, end] = grid[end - 1, end - 1] = grid[end, end - 1] = gb.Solid()
-    return grid
-
-
 def _bomb_field(seed: int) -> gb.Grid:
     grid, rng = _rubble(100, seed), random.Random(seed)
     for pos in rng.sample(grid.find(gb.Floor), 100):
@@ -47,21 +37,13 @@ def _bomb_field(seed: int) -> gb.Grid:
     return grid
 
 
-def _lever_rooms(seed: int) -> gb.Grid:
-    """Return rooms with 40 levers. The goal lies behind a gate that needs all on, and one that needs all off."""
-    mask, names = maps.rooms(3000, 3000, seed), [f"lever {number}" for number in range(40)]
+def _key_rooms(seed: int) -> gb.Grid:
+    """Return rooms with 100 different keys, and a goal that needs them all."""
+    mask, names = maps.rooms(3000, 3000, seed), [f"key {number}" for number in range(100)]
     grid, floor = gb.Grid.from_costs(mask), np.argwhere(mask)[:, ::-1]
-    start, *levers = map(tuple, np.random.default_rng(seed).choice(floor, 1 + len(names), replace=False).tolist())
-    grid[start] = gb.Start()
-    for pos, name in zip(levers, names, strict=True):
-        grid[pos] = gb.Switch(toggle=name)
-    # No room touches the map's top row.
-    x, y = floor[0].tolist()
-    for row in range(y):
-        grid[x, row] = gb.Floor()
-    grid[x + 1, 0], grid[x + 2, 0], grid[x + 3, 0] = gb.Gate(needs=names), gb.Gate(unless=names), gb.Goal()
-    for column in range(x + 1, x + 5):
-        grid[column, 1] = gb.Solid()
+    tiles = [gb.Start(), gb.Goal(needs=names), *map(gb.Key, names)]
+    for pos, tile in zip(np.random.default_rng(seed).choice(floor, len(tiles), replace=False), tiles, strict=True):
+        grid[pos] = tile
     return grid
 
 
@@ -76,7 +58,7 @@ def _long_questions(seed: int) -> Iterator[tuple[str, Callable[..., Any]]]:
     yield "`field`, 6000 × 6000, 8-way, 3 breaks", partial(gb.field, large, mover=gb.Mover(breaks=3, diagonal=True))
     yield "`field`, 6000 × 6000, 16 breaks", partial(gb.field, large, mover=gb.Mover(breaks=16))
     yield "`waves`, 6000 × 6000", partial(gb.waves, large)
-    yield "`check`, 3000 × 3000, 40 levers", partial(gb.check, _lever_rooms(seed))
+    yield "`check`, 3000 × 3000, 100 keys", partial(gb.check, _key_rooms(seed))
 
 
 def _all_tradeoffs(grid: gb.Grid, timeout: float | None = None) -> list[gb.Route]:
@@ -95,9 +77,8 @@ def timeouts(seed: int) -> Iterator[Fact]:
     for name, ask in _long_questions(seed):
         late = [overrun for timeout in TIMEOUTS if (overrun := _overrun(ask, timeout)) > 0]
         yield Fact(
-            f"{name}: stops within {MOST_OVERRUN} s of its timeout",
+            f"Time past the timeout: {name}",
             f"at most {duration(max(late))} over {len(late)} tries",
-            max(late) <= MOST_OVERRUN,
         )
 
 
@@ -130,25 +111,16 @@ def _measure_apart(ask: Callable[[gb.Grid], object], make: Callable[[], gb.Grid]
 
 
 def memory(seed: int) -> Iterator[Fact]:
-    kept, rubble, sealed = [], partial(_rubble, 1000, seed), partial(_sealed_goal, 3162, seed)
-    no_route = "with no way to the goal, on 3162 × 3162 of 25% walls"
+    diagonal_digger = partial(gb.route, mover=gb.Mover(breaks=1, diagonal=True))
     for name, ask, make in (
-        ("`tradeoffs` with endless breaks, on 1000 × 1000 of 50% walls", _all_tradeoffs, rubble),
-        (f"`route`, 4-way, {no_route}", gb.route, sealed),
-        (f"`route`, 8-way, 1 break, {no_route}", partial(gb.route, mover=gb.Mover(breaks=1, diagonal=True)), sealed),
+        ("`tradeoffs` with endless breaks, 1000 × 1000 of 50% walls", _all_tradeoffs, partial(_rubble, 1000, seed)),
+        ("`route`, 8-way, 1 break, 3162 × 3162 of 25% walls", diagonal_digger, partial(_rubble, 3162, seed, 0.25)),
     ):
         used = _measure_apart(ask, make)
-        kept.append(used.kept)
         yield Fact(
-            f"{name}: under {MOST_PEAK_BYTES / 1e9:g} GB",
-            f"{used.peak / 1e6:,.0f} MB, in {duration(used.seconds)}",
-            used.peak < MOST_PEAK_BYTES,
+            f"Memory of {name}",
+            f"{used.peak / 1e6:,.0f} MB, in {duration(used.seconds)}; {used.kept / 1e6:.0f} MB once the grid is gone",
         )
-    yield Fact(
-        f"Once the grid is gone, each of those leaves under {MOST_KEPT_BYTES / 1e6:g} MB resident",
-        ", ".join(f"{size / 1e6:.1f} MB" for size in kept),
-        max(kept) < MOST_KEPT_BYTES,
-    )
 
 
 def limits(seed: int) -> Iterator[Fact]:

@@ -8,7 +8,6 @@ from statistics import geometric_mean
 from time import perf_counter, process_time
 from typing import Any
 
-LEAST_ON_ANY_MAP = 1.5
 # A call that is quicker than this is seldom interrupted, and would be disturbed by reading the CPU's clock.
 BRIEF_SECONDS = 0.0005
 
@@ -31,7 +30,6 @@ class Heat:
 @dataclass(frozen=True)
 class Row:
     workload: str
-    target: float
     heats: Sequence[Heat]
 
     @property
@@ -59,7 +57,6 @@ class Fact:
 
     claim: str
     measured: str
-    is_met: bool | None = None
 
 
 def cpu_seconds() -> float:

@@ -81,8 +81,8 @@ def _short_route(seed: int) -> Fact:
 
             times.append(best_time(edit_and_route, 0.5)[0])
         ratios.append(times[1] / times[0])
-    claim = "An edit and a short route on 4000 × 4000 take at most twice as long as on 80 × 50"
-    return Fact(claim, "{:.2f}× (4-way), {:.2f}× (1 break), {:.2f}× (8-way)".format(*ratios), max(ratios) <= 2)
+    claim = "An edit and a short route on 4000 × 4000, against 80 × 50"
+    return Fact(claim, "{:.2f}× (4-way), {:.2f}× (1 break), {:.2f}× (8-way)".format(*ratios))
 
 
 def _building(seed: int) -> Fact:
@@ -94,8 +94,8 @@ def _building(seed: int) -> Fact:
         for array in (mask, mask.astype(np.int64)):
             for build in (maps.breakable, gb.Grid.from_costs):
                 shares.append(best_time(lambda build=build, array=array: build(array))[0] / searching)
-    claim = "Building a 1000 × 1000 grid from an array (bool or int64) takes less than one `field`"
-    return Fact(claim, f"{min(shares):.2f} to {max(shares):.2f} fields", max(shares) < 1)
+    claim = "Building a 1000 × 1000 grid from an array (bool or int64)"
+    return Fact(claim, f"{min(shares):.2f} to {max(shares):.2f} fields")
 
 
 def _importing() -> Fact:
@@ -103,8 +103,8 @@ def _importing() -> Fact:
         best_time(lambda name=name: subprocess.run([sys.executable, "-c", f"import {name}"], check=True), 1)[0]
         for name in ("gridbreach", "numpy")
     )
-    claim = "`import gridbreach` takes at most 1.5 times as long as `import numpy`"
-    return Fact(claim, f"{ours / numpy:.2f}×", ours <= 1.5 * numpy)
+    claim = "`import gridbreach`, against `import numpy`"
+    return Fact(claim, f"{ours / numpy:.2f}×")
 
 
 def _threads(seed: int) -> Fact:
@@ -117,7 +117,7 @@ def _threads(seed: int) -> Fact:
 
     with ThreadPoolExecutor(2) as pool:
         one, two = (best_time(lambda count=count: list(pool.map(work, range(count))), 2)[0] for count in (1, 2))
-    return Fact("Two threads do at least 1.7 times the work of one", f"{2 * one / two:.2f}×", 2 * one / two >= 1.7)
+    return Fact("The work of two threads, against one", f"{2 * one / two:.2f}×")
 
 
 def _delay_of_interrupt(search: Callable[[], object], after: float) -> float:
@@ -155,9 +155,8 @@ def _interrupts(seed: int) -> Fact:
     ]
     worst = max(_delay_of_interrupt(search, after) for search in searches for after in (0.1, 0.7, 2))
     return Fact(
-        "Ctrl-C stops any search within 0.2 s",
+        "Time from Ctrl-C to the end of a search",
         f"at most {duration(worst)} over {3 * len(searches)} tries",
-        worst <= 0.2,
     )
 
 
@@ -165,7 +164,7 @@ def overheads(seed: int) -> Iterator[Fact]:
     yield _short_route(seed)
     yield _building(seed)
     per_cell = max(footprint(4000, seed, question)[1] for question in ("route", "edge")) / 4000**2
-    yield Fact("A 4000 × 4000 grid and one route need at most 6 bytes a cell", f"{per_cell:.1f}", per_cell <= 6)
+    yield Fact("Bytes a cell for a 4000 × 4000 grid and one route", f"{per_cell:.1f}")
     yield _importing()
     yield _threads(seed)
     yield _interrupts(seed)

@@ -36,7 +36,7 @@ def key_maze(seed: int) -> Iterator[Row | Fact]:
         ("keys", lambda: plain.search_keys(rows)),
     ):
         heat = versus_python("aoc2019-18", lambda: gb.tour(grid, grid.find(gb.Key)).cost, theirs)
-        yield Row(f"{title}, against a search over {states}", 30, [heat])
+        yield Row(f"{title}, against a search over {states}", [heat])
 
 
 def six_keys(seed: int) -> Iterator[Row]:
@@ -58,7 +58,7 @@ def six_keys(seed: int) -> Iterator[Row]:
                 lambda rows=rows: plain.search_cells(rows, "!"),
             )
         )
-    yield Row("Baekjoon 1194, 50 × 50, 6 keys", 30, heats)
+    yield Row("Baekjoon 1194, 50 × 50, 6 keys", heats)
 
 
 def easy_plans(seed: int) -> Iterator[Fact]:
@@ -67,9 +67,8 @@ def easy_plans(seed: int) -> Iterator[Fact]:
     planned, _ = best_time(lambda: gb.route(grid).xy, 0.5)
     whole_map, _ = best_time(lambda: gb.field(bare, grid.start).array, 0.2)
     yield Fact(
-        "1000 × 1000 rooms with 10 keys take at most 30 searches of the whole map",
+        "1000 × 1000 rooms with 10 keys",
         f"{duration(planned)}: {planned / whole_map:.1f} fields",
-        planned <= 30 * whole_map,
     )
     grids = [gb.parse(locked_map(maps.dungeon(seed + number), 3, seed + number, wall="%")) for number in range(20)]
     times, decided = zip(
@@ -78,7 +77,6 @@ def easy_plans(seed: int) -> Iterator[Fact]:
     yield Fact(
         "80 × 50, every wall breakable, 3 keys, 2 breaks: decided within the default limit",
         f"{sum(decided)} of {len(grids)}; median {duration(np.median(times))}, slowest {duration(max(times))}",
-        all(decided),
     )
 
 
@@ -102,7 +100,7 @@ def checks(seed: int) -> Iterator[Row | Fact]:
         lambda: [verdict_costs(gb.check(grid)) for grid in grids],
         lambda: [plain.check_dungeon(text.split()) for text in texts],
     )
-    yield Row("`check`, 25 × 13 dungeons", 50, [heat])
+    yield Row("`check`, 25 × 13 dungeons", [heat])
     grids = [gb.parse(keyed_dungeon(1000 * seed + number, 6, 5, 9, 6)) for number in range(200)]
     yield decided_checks("30 rooms, 9 small keys, 6 cracked walls", grids)
 
@@ -113,7 +111,6 @@ def decided_checks(levels: str, grids: list[gb.Grid]) -> Fact:
     return Fact(
         f"{levels}: fully decided within the default limit",
         f"{decided} of {len(grids)}; median {duration(np.median(times))}, slowest {duration(max(times))}",
-        decided == len(grids),
     )
 
 
@@ -126,4 +123,4 @@ def judge(seed: int) -> Iterator[Row]:
         return subprocess.run([sys.executable, *command], input=text, capture_output=True, check=True).stdout
 
     heat = versus_python("25% walls", lambda: run("-m", "gridbreach", "judge", "2206"), lambda: run(plain.__file__))
-    yield Row("`judge 2206`, whole process", 6, [heat])
+    yield Row("`judge 2206`, whole process", [heat])

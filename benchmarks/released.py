@@ -76,7 +76,7 @@ class _TurnTimer:
 
 def _suites_without_peers() -> dict[str, Callable[[int], Iterable[Any]]]:
     sys.modules.update(dict.fromkeys([f"{__package__}.peers", "tcod", "tcod.path"], MagicMock()))
-    from .suites import COMPARABLE
+    from .comparable import COMPARABLE
 
     return COMPARABLE
 

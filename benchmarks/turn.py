@@ -87,6 +87,4 @@ def turns(seed: int) -> Iterator[Row]:
         return bool(np.array_equal(field.array[reached], layer[reached]))
 
     rival = {"tcod": lambda *turn: tcod_turn(floor, *turn)}
-    yield Row(
-        "A turn of 200 monsters", 10, [race("80 × 50", queries, lambda *turn: our_turn(grid, *turn), rival, agree)]
-    )
+    yield Row("A turn of 200 monsters", [race("80 × 50", queries, lambda *turn: our_turn(grid, *turn), rival, agree)])

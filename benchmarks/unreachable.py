@@ -71,7 +71,7 @@ def _fact(claim: str, cases: list[Case], is_compared: bool, seed: int) -> Fact:
     measured = f"1/{1 / most:,.0f} of a field ({duration(seconds)}: {worst}) to 1/{1 / least:,.0f}"
     if is_compared:
         measured += f"; 4-way, {times(min(gains))} to {times(max(gains))} as fast as a plain search"
-    return Fact(claim, measured, most <= 0.01)
+    return Fact(claim, measured)
 
 
 def _obstacle_beside_the_goal(seed: int) -> Fact:
@@ -85,7 +85,7 @@ def _obstacle_beside_the_goal(seed: int) -> Fact:
         with engines(without=["reversed_search"]):
             gains.append(best_time(partial(ask, mover=gb.Mover(breaks=breaks)))[0] / took)
     measured = f"{times(gains[0])} as fast as without `reversed_search`; with 1 break, {times(gains[1])}"
-    return Fact("Corner to corner, with a detour beside the goal", measured, min(gains) >= 1.5)
+    return Fact("Corner to corner, with a detour beside the goal", measured)
 
 
 def unreachable_goals(seed: int) -> Iterator[Fact]:

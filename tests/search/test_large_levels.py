@@ -173,3 +173,12 @@ def test_turning_keeps_the_cost_and_more_means_never_raise_it(diagonal):
                 replace(mover, keys={**mover.keys, "small": mover.keys.get("small", 0) + 1}),
             ):
                 assert cost_of(gb.route(grid, mover=stronger)) <= cost + 1e-9
+
+
+def test_a_route_that_gives_way_to_a_field_may_start_beside_a_ledge():
+    for seed in seeds(150):
+        rng = random.Random(seed)
+        grid = level("/".join("".join(rng.choices("......#<>^v", k=11)) for _ in range(4)))
+        start, goal = rng.sample(grid.find(gb.Floor), 2)
+        route, best = gb.route(grid, start, goal), Oracle(grid, gb.Mover()).cheapest(start, [goal])
+        assert (route and route.cost) == (best and best[0]), f"{grid}\n{start} to {goal}"

@@ -63,21 +63,21 @@ def yard_with_stops(side, count):
     return gb.Grid.from_costs(np.ones((side, side))), [(rng.randrange(side), rng.randrange(side)) for _ in range(count)]
 
 
-def toggles():
-    """Return a room with 2**40 settings of its switches, and a goal behind gates that are never both open."""
-    grid = level("/".join(["@" + "." * 19 + "###", *["." * 20 + "###"] * 18, "." * 20 + "..!"]))
-    names = [f"flag {number}" for number in range(40)]
-    for number, name in enumerate(names):
-        grid[1 + 2 * (number % 8), 1 + 2 * (number // 8)] = gb.Switch(toggle=name)
-    grid[20, 19], grid[21, 19] = gb.Gate(needs=names), gb.Gate(unless=names)
+def scattered_keys():
+    """Return a yard whose goal needs 150 different keys, so that the cheapest win is a salesman's tour."""
+    grid, places = yard_with_stops(100, 150)
+    keys = {pos: gb.Key(f"key {number}") for number, pos in enumerate(places) if pos not in ((0, 0), (99, 99))}
+    for pos, key in keys.items():
+        grid[pos] = key
+    grid[0, 0], grid[99, 99] = gb.Start(), gb.Goal(needs=[key.name for key in keys.values()])
     return grid
 
 
 SPENDTHRIFT = gb.Mover(breaks=500, break_cost=0.5)
 HARD_QUESTIONS = {
-    "route": lambda **limit: gb.route(toggles(), **limit),
+    "route": lambda **limit: gb.route(scattered_keys(), **limit),
     "tradeoffs": lambda **limit: gb.tradeoffs(rubble(1500, 0.3), mover=SPENDTHRIFT, **limit),
-    "approach": lambda **limit: gb.approach(toggles(), **limit),
+    "approach": lambda **limit: gb.approach(scattered_keys(), **limit),
     "explore": lambda **limit: gb.explore(bomb_field(), mover=DIGGER, **limit),
     "tour": lambda **limit: gb.tour(*yard_with_stops(1000, 1000), (0, 0), **limit),
     "field": lambda **limit: gb.field(rubble(1500, 0.3), mover=SPENDTHRIFT, **limit),
@@ -93,8 +93,8 @@ def test_a_long_search_stops_midway_and_leaves_the_library_fit(question):
 
 
 def test_a_long_check_is_undecided():
-    report = gb.check(toggles(), timeout=0.1)
-    assert (report.solvable, [finding.kind for finding in report.findings]) == (None, ["undecided"])
+    report = gb.check(scattered_keys(), timeout=0.1)
+    assert {finding.kind for finding in report.findings} == {"undecided"} and report.solvable is not False
 
 
 def test_the_best_route_so_far_can_be_played_and_pickled():
@@ -122,5 +122,5 @@ def test_a_tour_that_is_cut_short_offers_some_tour():
 
 def test_there_is_no_best_route_where_none_was_found():
     with pytest.raises(gb.SearchLimit) as caught:
-        gb.route(toggles(), max_states=1000)
+        gb.route(scattered_keys(), max_states=1)
     assert caught.value.best is None

@@ -29,8 +29,8 @@ if TYPE_CHECKING:
     from .domain.cell_codes import CODES as CODES
     from .domain.cell_codes import floor_code as floor_code
     from .domain.cell_costs import CellCosts as CellCosts
+    from .domain.engines import ENGINES as ENGINES
     from .domain.exclusions import with_exclusions as with_exclusions
-    from .domain.features import ENGINES as ENGINES
     from .domain.features import FEATURES as FEATURES
     from .domain.features import MECHANIC_FEATURES as MECHANIC_FEATURES
     from .domain.geometry import straight_steps as straight_steps

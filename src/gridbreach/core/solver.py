@@ -22,12 +22,12 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from .anytime.beam_search import BEAM_SEARCH, BEAM_SHARE, BeamSearch
-    from .anytime.incumbent import EARLY_WIN, LEAST_FINDING, MANY_EVENTS, Incumbent
+    from .anytime.beam_search import BEAM_SHARE, BeamSearch
+    from .anytime.incumbent import LEAST_FINDING, MANY_EVENTS, Incumbent
     from .anytime.turns import PAUSED, TURN, WORK_PER_STATE, first_turn, work_done
     from .containers.memory import IntVector
     from .containers.state_registry import OutOfStates
-    from .domain.features import FORGETTING_HOLES, HELD_KARP_BOUND, PATTERN_DATABASE
+    from .domain.engines import BEAM_SEARCH, EARLY_WIN, FORGETTING_HOLES, HELD_KARP_BOUND, PATTERN_DATABASE
     from .domain.goals import anchors_over
     from .interrupts import check_deadline
     from .planner.astar import ANY_WIN, CHEAPEST_LOSS, CHEAPEST_WIN, FORGET_ALL, Planner

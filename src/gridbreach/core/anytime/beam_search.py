@@ -13,13 +13,11 @@ if not cython.compiled:
     from ..containers.binary_heap import BinaryHeap, key_of, swap_heaps
     from ..containers.memory import Arena, IntVector, swap, take_doubles, take_ints, take_words
     from ..containers.state_registry import MemoryBudget, OutOfStates, StateRegistry, pair
-    from ..domain.features import ANY_PLAY, BIG_BODY, STOPS, Engine
     from ..interrupts import count_work
     from .key_graph import NO_RESOURCE, UNTOUCHED, KeyGraph, scrambled
     from .relaxed_plan import ROAMED, RelaxedPlan
     from .turns import work_done
 
-BEAM_SEARCH = cython.declare(Engine, Engine("beam_search", ANY_PLAY & ~(STOPS | BIG_BODY), "planner"))
 
 # The beam gets this much work for each unit that the exact search does.
 BEAM_SHARE = cython.declare(cython.double, 3)

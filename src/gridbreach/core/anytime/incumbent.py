@@ -5,15 +5,12 @@ from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
     from ..containers.state_registry import OutOfStates
-    from ..domain.features import ANY_PLAY, EXCLUDED_CELLS, STOPS, Engine
     from ..rules.objective import Objective
     from ..rules.path import RawPath
     from ..rules.transitions import MOVE, Rulebook
     from .shortener import Shortener
     from .turns import TURN, WORK_PER_STATE, work_done
 
-# A search for the cheapest win that takes long pauses to find some win, and to shorten it.
-EARLY_WIN = cython.declare(Engine, Engine("early_win", ANY_PLAY & ~(STOPS | EXCLUDED_CELLS), "planner"))
 
 # A level that has needed the beam search is hard even to win. Finding some win then gets at least this much work.
 LEAST_FINDING = cython.declare(cython.double, 64 * TURN)

@@ -4,11 +4,9 @@ import cython
 
 if not cython.compiled:
     from ..containers.state_registry import OutOfStates
-    from ..domain.features import ANY_PLAY, Engine
+    from ..domain.engines import HEAD_START
     from ..interrupts import InterruptCheck
 
-# The exact search has the first turn to itself, since that settles most levels before another search could be set up.
-HEAD_START = cython.declare(Engine, Engine("head_start", ANY_PLAY, "planner"))
 
 # What a search returns when its turn is over.
 PAUSED = cython.declare(cython.int, -2)

@@ -6,7 +6,7 @@ from cython.cimports.libc.string import memset
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
     from ..domain.cell_codes import CRUMBLE, KEY, KEY_IF, LOOT_IF, SWITCH, is_wall
-    from ..domain.features import TAKING_FREE_GAINS
+    from ..domain.engines import TAKING_FREE_GAINS
     from ..domain.moves import ENDLESS
     from ..interrupts import count_work
     from ..rules.objective import Objective

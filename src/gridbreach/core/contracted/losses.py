@@ -8,7 +8,7 @@ if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints, vector_of
     from ..containers.state_registry import MemoryBudget
     from ..domain.cell_codes import BOMB, KEY, LOOT, is_wall
-    from ..domain.features import LOOSE_ITEM_SYMMETRY, SURE_RETURNS
+    from ..domain.engines import LOOSE_ITEM_SYMMETRY, SURE_RETURNS
     from ..interrupts import count_work
     from ..rules.transitions import AT_REST, stance
     from ..rules.world import USED

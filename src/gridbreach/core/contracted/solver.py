@@ -4,14 +4,14 @@ import cython
 from cython.cimports.libc.math import INFINITY
 
 if not cython.compiled:
-    from ..anytime.beam_search import BEAM_SEARCH, BEAM_SHARE, BeamSearch
-    from ..anytime.incumbent import EARLY_WIN, LEAST_FINDING, Incumbent
+    from ..anytime.beam_search import BEAM_SHARE, BeamSearch
+    from ..anytime.incumbent import LEAST_FINDING, Incumbent
     from ..anytime.turns import PAUSED, TURN, WORK_PER_STATE, first_turn, work_done
     from ..containers.memory import take_ints
     from ..containers.state_registry import MemoryBudget, OutOfStates
     from ..domain.board import Board
     from ..domain.cell_codes import is_wall
-    from ..domain.features import LANDMARK_BOUND
+    from ..domain.engines import BEAM_SEARCH, EARLY_WIN, LANDMARK_BOUND, SYMBOLIC_SEARCH
     from ..domain.goals import anchors_over
     from ..domain.moves import ENDLESS, MoveRules
     from ..explicit.general_solver import STATE_BYTES
@@ -30,7 +30,7 @@ if not cython.compiled:
     from .landmarks import LandmarkBound
     from .losses import LossSearch
     from .reach import ReachSearch
-    from .symbolic import REACHED_SET, RISKY_SET, SYMBOLIC_SEARCH, WINNING_SET, SymbolicSearch
+    from .symbolic import REACHED_SET, RISKY_SET, WINNING_SET, SymbolicSearch
     from .walks import Walks
     from .winnability import HOPELESS, UNKNOWN, WINNABLE, Winnability
 

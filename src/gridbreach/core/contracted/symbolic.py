@@ -19,7 +19,6 @@ if not cython.compiled:
     from ..containers.memory import Arena, IntVector, grown, take_bytes, take_ints, vector_of
     from ..containers.state_registry import MemoryBudget, OutOfStates
     from ..domain.cell_codes import BOMB, CRUMBLE, DOOR, KEY, KEY_IF, LOOT, LOOT_IF, is_wall
-    from ..domain.features import ANY_PLAY, BIG_BODY, Engine
     from ..explicit.state_space import StateSpace
     from ..interrupts import count_work
     from ..rules.reached import TAKEN, ReachedCells
@@ -40,7 +39,6 @@ if not cython.compiled:
     from .graph import SPECIAL, ContractedGraph
     from .reach import cover_nodes
 
-SYMBOLIC_SEARCH = cython.declare(Engine, Engine("symbolic_search", ANY_PLAY & ~BIG_BODY, "contracted"))
 
 MOST_VARIABLES = cython.declare(cython.int, 120)
 MOST_BITS_OF_A_MOVE = cython.declare(cython.int, 10)

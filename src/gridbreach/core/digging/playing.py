@@ -4,12 +4,9 @@ import cython
 
 if not cython.compiled:
     from ..containers.memory import IntVector
-    from ..domain.features import BIG_BODY, INVENTORY, PLAIN_STEPS, Engine
     from ..interrupts import InterruptCheck, count_work
     from ..rules.path import RawPath, tell
     from ..rules.transitions import NO_ACTION, Rulebook, restarted
-
-DIGGING = cython.declare(Engine, Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY))
 
 
 def played_walk(rulebook: Rulebook, cells: list[int], goals: set[int]) -> RawPath | None:

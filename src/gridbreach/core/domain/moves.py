@@ -10,8 +10,8 @@ if not cython.compiled:
     from ..interrupts import InterruptCheck
     from .board import Board
     from .cell_codes import DOOR, EXCLUDED, HARD_WALL, LEDGE, is_ground, is_ledge, is_wall
+    from .engines import ALL_BREAKS
     from .features import (
-        ALL_BREAKS,
         ANY_BREAK_COSTS,
         BIG_BODY,
         BREAK_COSTS,

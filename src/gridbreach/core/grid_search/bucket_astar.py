@@ -14,7 +14,8 @@ if not cython.compiled:
     from ..containers.bucket_queue import BucketQueue
     from ..containers.memory import IntVector, renewed
     from ..domain.cell_codes import DOOR, EXCLUDED, is_ledge
-    from ..domain.features import BUCKET_ASTAR, DOOR_CORNERS, EXCLUDED_CELLS, LEDGES, Engine
+    from ..domain.engines import BUCKET_ASTAR, BUCKET_ONE_WAY, Engine
+    from ..domain.features import DOOR_CORNERS, EXCLUDED_CELLS, LEDGES
     from ..domain.geometry import DX, DY
     from ..domain.goals import Goals
     from ..domain.moves import COST_TOLERANCE, MoveRules, walkable
@@ -22,10 +23,6 @@ if not cython.compiled:
     from ..rules.macro_moves import MacroMoves, prices_lie_within
     from .two_stack_astar import heading_pushed
 
-# The same kernel, where a move may be allowed and the move back not.
-BUCKET_ONE_WAY = cython.declare(
-    Engine, Engine("bucket_one_way", BUCKET_ASTAR.supports | LEDGES | EXCLUDED_CELLS | DOOR_CORNERS, "bucket_astar")
-)
 
 # Past this ratio of the dearest floor to the cheapest, most buckets would be empty.
 WIDEST_RATIO = cython.declare(cython.double, 128)

@@ -16,29 +16,12 @@ if not cython.compiled:
     from ..containers.memory import Arena, IntVector, resized, swap, take_bytes
     from ..containers.radix_sort import sort_pairs
     from ..domain.cell_codes import DOOR, EXCLUDED, SOLID, is_wall
-    from ..domain.features import (
-        ANY_COSTS,
-        DIAGONALS,
-        DOOR_CORNERS,
-        DOORS,
-        EXCLUDED_CELLS,
-        LEDGES,
-        SEVERAL_GOALS,
-        Engine,
-    )
+    from ..domain.engines import CANONICAL_DIJKSTRA
     from ..domain.geometry import DX, DY, is_diagonal, offset_of, side_of
     from ..domain.moves import MoveRules
     from ..interrupts import count_work
     from .bucket_astar import can_walk_on, is_lopsided, moves_into
 
-CANONICAL_DIJKSTRA = cython.declare(
-    Engine,
-    Engine(
-        "canonical_dijkstra",
-        DIAGONALS | ANY_COSTS | SEVERAL_GOALS | DOORS | DOOR_CORNERS | LEDGES | EXCLUDED_CELLS,
-        "label_astar",
-    ),
-)
 
 # A bit for each heading worth taking, by the heading of arrival and the byte of open neighbours. There is a table for
 # each rule about corners, and for whether a diagonal is any cheaper than two steps. Each is made when first needed.

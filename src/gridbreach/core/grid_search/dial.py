@@ -14,7 +14,8 @@ if not cython.compiled:
     from ..containers.memory import Arena, IntVector, grown, take, take_bytes
     from ..domain.board import Board
     from ..domain.cell_codes import HARD_WALL, LEDGE, SMALL_COST, WALL, is_ground, is_ledge, is_wall
-    from ..domain.features import DIAL, LEDGES, Engine
+    from ..domain.engines import DIAL
+    from ..domain.features import LEDGES
     from ..domain.geometry import offset_of
     from ..domain.moves import MoveRules
     from ..interrupts import InterruptCheck, count_work
@@ -26,8 +27,6 @@ Bucket = cython.struct(cells=cython.p_int, size=cython.int, capacity=cython.int)
 # `layer_offset` is added to the cell's number: for a wall it moves the search to the next layer, and else it is 0.
 EdgeKind = cython.struct(enters=cython.short, edge_cost=cython.short, layer_offset=cython.int)
 
-# The same kernel, for fields and routes. It steps onto and off ledges apart from its main loop.
-DIAL_LEDGES = cython.declare(Engine, Engine("dial_ledges", DIAL.supports | LEDGES, "dial"))
 
 DEAREST_EDGE = cython.declare(cython.int, 2047)
 
@@ -336,9 +335,10 @@ class Dial:
         now, later = self.ring, self.ring + 1
         missing: cython.int = self.awaited.size
         while now.size or self.due.size:
+            # This comes first, since what a ledge leads to is found now but gets its distance in the next round.
+            is_last: cython.bint = missing and not self.still_missing(cython.address(missing))
             if self.irregular != cython.NULL:
                 now.size = self.divert_irregular(now.cells, now.size, distance)
-            is_last: cython.bint = missing and not self.still_missing(cython.address(missing))
             while later.capacity <= later.size + 4 * now.size:
                 grow_bucket(later)
             cells, end = now.cells, later.cells + later.size

@@ -7,7 +7,8 @@ if not cython.compiled:
     from ..containers.memory import IntVector
     from ..containers.radix_sort import sort_pairs
     from ..domain.cell_codes import DOOR, HARD_WALL, SMALL_COST, SOLID, WALL, is_wall
-    from ..domain.features import DIAL, LEDGES, Engine
+    from ..domain.engines import DIAL, DIAL_LEDGES, Engine
+    from ..domain.features import LEDGES
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import Goals, goals_at
     from ..domain.moves import BLOCKED, ENDLESS, MoveRules, rules_on
@@ -15,7 +16,7 @@ if not cython.compiled:
     from ..rules.macro_moves import MacroMoves, macros_for
     from .bucket_astar import BucketAStar, suits_bucket_astar
     from .canonical_dijkstra import CanonicalDijkstra, suits_canonical_dijkstra
-    from .dial import DIAL_LEDGES, Dial, fits_dial
+    from .dial import Dial, fits_dial
     from .label_astar import LabelAStar
 
 

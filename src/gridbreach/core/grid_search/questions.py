@@ -10,7 +10,8 @@ if not cython.compiled:
     from ..domain.board import Board
     from ..domain.cell_codes import is_floor
     from ..domain.cell_costs import CellCosts
-    from ..domain.features import CRUMBLING_FLOOR, DIRECT_ROUTE, FORCED_LINKS, ICE_FLOOR, MECHANICS, RELAXED_REPLAY
+    from ..domain.engines import DIRECT_ROUTE, RELAXED_REPLAY
+    from ..domain.features import CRUMBLING_FLOOR, FORCED_LINKS, ICE_FLOOR, MECHANICS
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import goals_at
     from ..domain.moves import MoverSpec, MoveRules, rules_on

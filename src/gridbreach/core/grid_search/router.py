@@ -9,7 +9,8 @@ from cython.cimports.libc.math import INFINITY
 if not cython.compiled:
     from ..containers.memory import IntVector, swap
     from ..domain.board_builders import copy_of
-    from ..domain.features import JUMP_POINT_SEARCH, LINKS, TWO_STACK_ASTAR, TWO_STACK_BREAKS
+    from ..domain.engines import JUMP_POINT_SEARCH, TWO_STACK_ASTAR, TWO_STACK_BREAKS
+    from ..domain.features import LINKS
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import anchors_over, goals_at
     from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules, rules_on, walkable

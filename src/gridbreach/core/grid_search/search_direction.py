@@ -8,10 +8,9 @@ import cython
 from cython.cimports.libc.string import memset
 
 if not cython.compiled:
-    from ..domain.features import BREAKS, ONE_COST, Engine
+    from ..domain.engines import REVERSED_SEARCH
     from ..domain.moves import MoveRules, walkable
 
-REVERSED_SEARCH = cython.declare(Engine, Engine("reversed_search", ONE_COST | BREAKS, "two_stack_astar"))
 
 # An end is clear if steps can be taken from it, each towards the other end, for this share of the way.
 CLEAR_SHARE = cython.declare(cython.double, 1.0 / 16)

@@ -13,15 +13,13 @@ from cython.cimports.libc.math import ldexp
 if not cython.compiled:
     from ..containers.memory import IntVector, vector_of
     from ..domain.board import JOURNAL_SIZE
-    from ..domain.features import MECHANICS, PLAIN_STEPS, Engine
+    from ..domain.engines import COMPONENT_LABELS, ENCLOSURE_SEARCH
     from ..domain.moves import MoveRules
     from ..interrupts import OutOfTime
     from .component_labels import ComponentLabels
     from .enclosure import EnclosureSearch
     from .passability import Passability
 
-ENCLOSURE_SEARCH = cython.declare(Engine, Engine("enclosure_search", PLAIN_STEPS | MECHANICS, "label_astar"))
-COMPONENT_LABELS = cython.declare(Engine, Engine("component_labels", PLAIN_STEPS | MECHANICS, "label_astar"))
 
 # A board of up to this many cells is flooded too quickly for the check to pay.
 SMALLEST_CHECKED = cython.declare(cython.int, 1 << 13)

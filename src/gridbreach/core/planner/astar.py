@@ -10,7 +10,7 @@ if not cython.compiled:
     from ..containers.search_tree import search_tree, trace_back
     from ..containers.state_registry import MemoryBudget
     from ..domain.cell_codes import is_wall
-    from ..domain.features import SUBSET_DOMINANCE
+    from ..domain.engines import SUBSET_DOMINANCE
     from ..domain.moves import COST_TOLERANCE, ENDLESS
     from ..interrupts import count_work
     from ..reachability.region_graph import BARRIER

@@ -5,7 +5,7 @@ import cython
 if not cython.compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, take, take_ints
-    from ..domain.features import SHORTEST_PATH_TREES
+    from ..domain.engines import SHORTEST_PATH_TREES
     from ..interrupts import count_work
     from ..task.packed_world import PackedWorld
     from .poi_graph import Edge, PoiGraph

@@ -13,13 +13,11 @@ import cython
 
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_bytes
-    from ..domain.features import DIAGONALS, KEYS_AND_DOORS, LEDGES, Engine
     from ..interrupts import count_work
     from ..task.task import has_bit
     from .flood import RELAXED_COUNT_BREAKS, Flood
     from .region_graph import BARRIER, ITEM, RegionGraph
 
-BOMB_BOUND = cython.declare(Engine, Engine("bomb_bound", KEYS_AND_DOORS & ~(LEDGES | DIAGONALS), "direct_tunnels"))
 
 ALL_SIDES = cython.declare(cython.int, 15)
 

@@ -4,7 +4,7 @@ import cython
 
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_ints
-    from ..domain.features import ITEM_SYMMETRY
+    from ..domain.engines import ITEM_SYMMETRY
     from ..task.task import Operator, clear_bit, has_bit, set_bit
     from .flood import FROZEN, RELAXED_COUNT_BREAKS, TAKE_FREE, Flood
     from .region_graph import GROUND, ITEM, LEDGE_NODE

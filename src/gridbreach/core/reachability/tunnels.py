@@ -10,13 +10,11 @@ import cython
 if not cython.compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
     from ..domain.cell_codes import DOOR
-    from ..domain.features import DIAGONALS, KEYS_AND_DOORS, LEDGES, Engine
     from ..interrupts import count_work
     from ..task.task import has_bit
     from .flood import Flood
     from .region_graph import GROUND, ITEM, RegionGraph
 
-DIRECT_TUNNELS = cython.declare(Engine, Engine("direct_tunnels", KEYS_AND_DOORS & ~(LEDGES | DIAGONALS), "planner"))
 
 # What a node outside the mover's area is to a tunnel.
 FREE_NODE = cython.declare(cython.int, 0)

@@ -1,0 +1,29 @@
+"""The suites that the first release can run too. Each takes a seed and yields its rows."""
+
+from collections.abc import Callable, Iterable
+from functools import partial
+
+from . import grid_races, planner_races
+from .measure import Fact, Row
+from .overheads import overheads
+from .turn import turns
+
+Suite = Callable[[int], Iterable[Row | Fact]]
+
+COMPARABLE: dict[str, Suite] = {
+    "break1": partial(grid_races.routes, 1),
+    "break10": partial(grid_races.routes, 10),
+    "route": partial(grid_races.routes, 0),
+    "diagonal": grid_races.diagonal_routes,
+    "field": grid_races.fields,
+    "terrain": grid_races.terrain,
+    "waves": grid_races.waves,
+    "small": grid_races.small_dungeon,
+    "turn": turns,
+    "keys26": planner_races.key_maze,
+    "keys6": planner_races.six_keys,
+    "plans": planner_races.easy_plans,
+    "check": planner_races.checks,
+    "judge": planner_races.judge,
+    "overheads": overheads,
+}
