@@ -28,7 +28,6 @@ PUZZLES: dict[str, Callable[[int], gb.Grid]] = {
 }
 LEVELS_OF_A_KIND = 10
 TIMEOUTS = (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10)
-LEAST_GAIN = 1.5
 
 
 def best_within(grid: gb.Grid, timeout: float) -> gb.Route | None:

@@ -269,3 +269,9 @@ def test_any_creature_gets_sound_fixes_and_pictures(mix):
             for answer in (report, gb.explore(grid, mover=mover), *report.fixes()[:1]):
                 assert "None" not in str(gb.draw(grid, answer))
                 assert packed_scene(scene_of(grid, answer))
+
+
+def test_terrain_that_only_this_mover_cannot_cross_is_blamed_before_solid():
+    grid = gb.parse("@#!\nw#w\nwww", {"w": gb.Floor(terrain="water")})
+    [finding] = gb.check(grid, mover=gb.Mover(costs={"water": float("inf")})).findings
+    assert finding.cells[0] == (0, 1) and "water" in finding.message

@@ -7,8 +7,8 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.core import OutOfTime, check_deadline
-from gridbreach.model.arrays import code_array
+from gridbreach.core import OutOfTime, cells_by_terrain, check_deadline
+from gridbreach.model.arrays import code_array, mask_of
 from gridbreach.model.encoding import CODES_OF_KIND, CRUMBLE, FALLEN, ICE, SOLID
 from gridbreach.model.errors import CostOverflow, SearchLimit
 from gridbreach.model.grid import Grid
@@ -16,6 +16,7 @@ from gridbreach.model.mover import Mover, collects
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
 from gridbreach.model.step_rules import misfit
+from gridbreach.model.terrain import terrain_name
 from gridbreach.model.tiles import Conveyor, Door, Gate, Goal, Ledge, Loot, Tile, Wall, needs_of
 from gridbreach.model.wording import needed, places, sentence, thing_at
 from gridbreach.search.explore import explore
@@ -141,6 +142,10 @@ def _way_through(
     costs = np.where(reached, _COSTS_WHERE_REACHED[codes], _COSTS[codes])
     if mover.size > 1:
         costs[(codes == ICE) | (codes == CRUMBLE)] = _OBSTACLE_COST
+    for terrain, cells in cells_by_terrain(grid._board).items():
+        # What is solid only to this mover is a likelier cause than what is solid to all.
+        if terrain_name(terrain) in (*mover.costs, *mover.hardness):
+            costs[mask_of(grid._board, cells) & (codes == SOLID)] = _OBSTACLE_COST
     walker, open_ground = Mover(size=mover.size), _with_wiring(grid, costs, mover, reached)
     way = route(open_ground, start, goals, mover=walker)
     if not way and mover.diagonal and mover.size == 1:

@@ -14,22 +14,18 @@ from gridbreach.core import (
     copy_with_terrain,
     fill_board,
     fill_terrain,
-    floor_code,
     hold_the_same,
     put_all,
 )
 
 from .definitions import Definitions, TileSet
 from .encoding import (
-    ANY_COST,
+    CODE_BY_FIELDS,
     CODES_OF_KIND,
     FLOOR,
     GOAL,
     GOAL_IF,
-    HARD_WALL,
-    PLAIN_CODES,
     PLAIN_TILES,
-    SOLID,
     START,
     VALUED,
     WITH_ID,
@@ -39,12 +35,11 @@ from .glyphs import DEFAULT_GLYPHS, NO_GLYPH
 from .maps import DEFAULT_NAME, Atlas, EditorObject, MapArea
 from .mover import Mover, checked_mover
 from .names import Condition, Names, condition, name_set
-from .pickles import pickled
 from .position import MAX_CELLS as MAX_CELLS
 from .position import Mask, Pos, PosLike, cell_of, cells_of, is_mask, new_board, pos_of
 from .step_rules import Played, played
 from .terrain import terrain_name, terrain_number
-from .tiles import Door, Start, Tile, checked_tile, terrain_of
+from .tiles import Door, Floor, Solid, Start, Tile, Wall, checked_tile, terrain_of
 from .validation import as_bool, non_negative
 from .wiring import Fence, Link, heading_from
 
@@ -54,6 +49,8 @@ if TYPE_CHECKING:
     from .route import Step
 
 _HAS_ID = frozenset(WITH_ID)
+
+_SIMPLE = frozenset((Floor, Solid, Wall))
 
 
 class Grid:
@@ -124,9 +121,9 @@ class Grid:
 
         A grid has one start, so placing another turns the old one into floor.
         """
-        if isinstance(tile, Tile) and (plain := PLAIN_CODES.get(tile)):
+        if type(tile) in _SIMPLE and (code := CODE_BY_FIELDS.get((type(tile), *tile.__dict__.values()))) is not None:
             with self._lock:
-                if self._board.put_simply(pos, plain[0]):
+                if self._board.put_simply(pos, code):
                     return
         if is_mask(pos):
             self._fill(cells_of(self._board, pos, "mask"), checked_tile(tile, "the new tile"))
@@ -312,38 +309,9 @@ class Grid:
             return copy_of(self._board), self._definitions.now()
 
     def __reduce__(self) -> tuple[Any, ...]:
-        board, width = self._board, self.width
+        from .grid_pickles import pickled_grid
 
-        def indices(cells: list[int]) -> list[int]:
-            return [y * width + x for x, y in map(board.xy_of, cells)]
-
-        def amounts(code: int) -> dict[int, float]:
-            cells = board.cells_with(code)
-            return dict(zip(indices(cells), (board.get(cell)[1] for cell in cells), strict=True))
-
-        with self._lock:
-            others: dict[Tile, list[int]] = {}
-            for cell in (cell for code in WITH_ID for cell in board.cells_with(code)):
-                others.setdefault(self._definitions.decode(*board.get(cell)), []).append(cell)
-            cells = board.code_bytes()
-            return pickled(
-                "Grid",
-                width=width,
-                height=self.height,
-                cells=cells,
-                palette={code: tile for code, tile in PLAIN_TILES.items() if board.count(code)},
-                others={tile: indices(cells) for tile, cells in others.items()},
-                costs=amounts(ANY_COST),
-                hardness=amounts(HARD_WALL),
-                terrain={terrain_name(number): indices(cells) for number, cells in cells_by_terrain(board).items()},
-                extra=dict(zip(indices(list(extras := board.extras_by_cell())), extras.values(), strict=True)),
-                glyphs=None if self._glyphs is DEFAULT_GLYPHS else self._glyphs,
-                corner=(board.left, board.top),
-                links=(wiring := self._definitions.now().wiring).links,
-                fences=tuple(wiring.all_fences(board)),
-                flags=self.flags,
-                maps=(atlas := self._own_atlas) and (atlas.areas, atlas.objects, atlas.own_groups),
-            )
+        return pickled_grid(self)
 
     def apply(self, step: Step, mover: Mover | None = None) -> Mover:
         """Play one step: edit the grid, and return the mover as it now is.
@@ -402,59 +370,9 @@ class Grid:
         return tuple(pos_of(self._board, cell) for cell in sorted(cells))
 
 
-def restored_grid(
-    width: int,
-    height: int,
-    cells: bytes,
-    palette: dict[int, Tile],
-    others: dict[Tile, list[int]],
-    glyphs: dict[Tile, str] | None,
-    costs: Mapping[int, float] = {},
-    hardness: Mapping[int, float] = {},
-    corner: tuple[int, int] = (0, 0),
-    links: Iterable[Link] = (),
-    fences: Iterable[Fence] = (),
-    flags: frozenset[str] = frozenset(),
-    maps: tuple[Any, ...] | None = None,
-    terrain: Mapping[str, list[int]] = {},
-    extra: Mapping[int, float] = {},
-) -> Grid:
-    """Each byte of `cells`, in reading order, picks from `palette`. The rest name cells by their index in it.
-
-    Only the grid inside a pickled `Field` or `Reach` can have `extra` costs.
-    """
-    board, definitions = new_board(width, height), Definitions()
-    fill_board(
-        board, cells, [definitions.encode(palette[byte]) if byte in palette else (SOLID, 0) for byte in range(256)]
-    )
-
-    def cell(index: int) -> int:
-        return board.cell_at(index % width, index // width)
-
-    for tile, indices in others.items():
-        for index in indices:
-            board.put(cell(index), *definitions.encode(tile))
-    for index, cost in costs.items():
-        board.put(cell(index), floor_code(cost), cost)
-    for index, amount in hardness.items():
-        board.put(cell(index), HARD_WALL, amount)
-    for name, indices in terrain.items():
-        for index in indices:
-            board.set_terrain(cell(index), terrain_number(name))
-    for index, amount in extra.items():
-        board.set_extra(cell(index), amount)
-    board.summarise()
-    board.left, board.top = corner
-    for link in links:
-        definitions.link(board, link)
-    for fence in fences:
-        definitions.fence(board, fence)
-    definitions.set_flags(flags)
-    return grid_on(board, definitions, DEFAULT_GLYPHS if glyphs is None else glyphs, Atlas(*maps) if maps else None)
-
-
 def _unpickled(*arguments: Any) -> Grid:
     """Pickles of format 1 name this function."""
+    from .grid_pickles import restored_grid
     from .pickles_v1 import grid_fields
 
     return restored_grid(**grid_fields(*arguments))

@@ -19,7 +19,7 @@ _RESTORERS = {
     "Fence": ("model.wiring", "Fence"),
     "MapArea": ("model.maps", "MapArea"),
     "EditorObject": ("model.maps", "EditorObject"),
-    "Grid": ("model.grid", "restored_grid"),
+    "Grid": ("model.grid_pickles", "restored_grid"),
     "Route": ("model.route", "restored_route"),
     "Field": ("search.field", "restored_field"),
     "Waves": ("search.waves", "waves"),

@@ -91,6 +91,7 @@ class MoverSpec:
 
 
 @cython.final
+@cython.freelist(8)
 @cython.cclass
 class MoveRules:
     """One mover on one board, for one question. Nothing is picked up and nothing is remembered."""

@@ -28,6 +28,7 @@ def as_number(cost: cython.double, whole: cython.bint) -> object:
 
 
 @cython.final
+@cython.freelist(8)
 @cython.cclass
 class RawPath:
     """All that a `Route` is made of. It has one entry per cell, and needs no board."""

@@ -94,6 +94,7 @@ def is_free_entry(move: Move) -> cython.bint:
 
 
 @cython.final
+@cython.freelist(8)
 @cython.cclass
 class Rulebook:
     """One mover on one board."""

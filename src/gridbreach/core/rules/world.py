@@ -32,6 +32,7 @@ MOST_GAINED = cython.declare(cython.int, (1 << 30) - 1)
 
 
 @cython.final
+@cython.freelist(8)
 @cython.cclass
 class World:
     """The variables that are not 0, in order. So the first world is empty, and costs nothing to make on any map."""
