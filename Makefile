@@ -33,7 +33,7 @@ test-checked: .venv/installed-test
 	GRIDBREACH_CHECKED=1 $(BIN)/pip install --quiet --no-deps --upgrade --target build/checked/site .
 	GRIDBREACH_CHECKED=1 PYTHONPATH=$(CURDIR)/build/checked/site ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1 \
 		LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
-		$(BIN)/python -m pytest --capture=sys $(ARGS)
+		$(BIN)/python -m pytest --capture=sys $(PARALLEL) $(ARGS)
 
 # The lower bounds in pyproject.toml, on the tests that lean on other libraries. The sources are copied, so that
 # nothing that a newer Cython wrote is reused. Two cases test what only the libraries can do: Pillow before 13 cannot

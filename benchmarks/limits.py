@@ -48,8 +48,8 @@ def _key_rooms(seed: int) -> gb.Grid:
 
 
 def _long_questions(seed: int) -> Iterator[tuple[str, Callable[..., Any]]]:
-    digger = gb.Mover(breaks=3)
-    yield "`explore`, 100 × 100, 100 bombs, 3 breaks", partial(gb.explore, _bomb_field(seed), mover=digger)
+    digger = gb.Mover(breaks=3, diagonal=True)
+    yield "`explore`, 100 × 100, 100 bombs, 3 breaks, 8-way", partial(gb.explore, _bomb_field(seed), mover=digger)
     stops = [divmod(cell, 300) for cell in random.Random(seed).sample(range(300 * 300), 1000)]
     yield "`tour`, 300 × 300, 1,000 stops", partial(gb.tour, gb.Grid.from_costs(np.ones((300, 300))), stops, (0, 0))
     yield "`tradeoffs`, 1000 × 1000, endless breaks", partial(_all_tradeoffs, _rubble(1000, seed))

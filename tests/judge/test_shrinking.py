@@ -65,6 +65,8 @@ def test_a_time_out_is_shrunk_too(monkeypatch):
     def stuck_on_large_maps(text):
         return None if min(map(int, text.split()[:2])) >= 5 else solutions.answers("2206", text)
 
+    # An example that hangs is not shrunk.
+    monkeypatch.setattr(running, "examples", lambda _: [])
     failure = found(monkeypatch, "2206", stuck_on_large_maps)
     assert (failure.verdict, failure.text) == ("timeout", "5 5\n" + "00000\n" * 5)
 

@@ -187,7 +187,7 @@ def test_a_file_that_appears_during_the_search_is_not_overwritten(gridbreach, fo
 
 def test_a_huge_input_is_saved_and_is_in_the_json_but_is_not_printed(gridbreach, folder, monkeypatch):
     monkeypatch.setattr(run, "inputs", lambda *_: [])
-    program = python("print({'6 4': 15, '4 4': -1}.get(input(), 7))")
+    program = python("print({'5 6': 10, '3 5': -1}.get(input(), 7))")
     result = gridbreach("stress", "2206", "--save", "huge.txt", "--", *program)
     assert result.stdout.startswith("Wrong answer")
     assert "Input: 125 × 125, too large to print." in result.stdout

@@ -78,7 +78,7 @@ HARD_QUESTIONS = {
     "route": lambda **limit: gb.route(scattered_keys(), **limit),
     "tradeoffs": lambda **limit: gb.tradeoffs(rubble(1500, 0.3), mover=SPENDTHRIFT, **limit),
     "approach": lambda **limit: gb.approach(scattered_keys(), **limit),
-    "explore": lambda **limit: gb.explore(bomb_field(), mover=DIGGER, **limit),
+    "explore": lambda **limit: gb.explore(bomb_field(), mover=gb.Mover(breaks=3, diagonal=True), **limit),
     "tour": lambda **limit: gb.tour(*yard_with_stops(1000, 1000), (0, 0), **limit),
     "field": lambda **limit: gb.field(rubble(1500, 0.3), mover=SPENDTHRIFT, **limit),
     "reach": lambda **limit: gb.reach(rubble(1500, 0.3), math.inf, mover=SPENDTHRIFT, **limit),
