@@ -61,6 +61,12 @@ def check_deadline() -> cython.int:
         expiry = cython.cast(cython.pointer[Expiry], expiry.outer)
 
 
+@cython.cfunc
+@cython.nogil
+def has_deadline() -> cython.bint:
+    return PyThread_tss_get(cython.address(CURRENT_EXPIRY)) != cython.NULL
+
+
 # The work counted since the last check and before it, and when signals were last looked for.
 InterruptCheck = cython.struct(work=cython.longlong, earlier_work=cython.longlong, looked=cython.double)
 

@@ -24,12 +24,12 @@ from cython.cimports.libc.math import INFINITY
 if not cython.compiled:
     from .anytime.beam_search import BEAM_SHARE, BeamSearch
     from .anytime.incumbent import LEAST_FINDING, MANY_EVENTS, Incumbent
-    from .anytime.turns import PAUSED, TURN, WORK_PER_STATE, first_turn, work_done
+    from .anytime.turns import PAUSED, TURN, UNHURRIED_TURNS, WORK_PER_STATE, first_turn, work_done
     from .containers.memory import IntVector
     from .containers.state_registry import OutOfStates
     from .domain.engines import BEAM_SEARCH, EARLY_WIN, FORGETTING_HOLES, HELD_KARP_BOUND, PATTERN_DATABASE
     from .domain.goals import anchors_over
-    from .interrupts import check_deadline
+    from .interrupts import check_deadline, has_deadline
     from .planner.astar import ANY_WIN, CHEAPEST_LOSS, CHEAPEST_WIN, FORGET_ALL, Planner
     from .planner.held_karp_bound import MOST_STOPS, HeldKarpBound
     from .planner.pattern_database import PatternDatabase, break_levels_for, choose_pattern
@@ -313,6 +313,8 @@ class PlannerSolver:
                 planner = Planner(self.graph, CHEAPEST_WIN, self.max_states * NODE_BYTES)
                 planner.held_karp, planner.max_cost, planner.horizon = self.held_karp, max_cost, horizon
                 turn = first_turn(self.task.features) if self.beam is None else 0
+                # Some win takes a few milliseconds to find. With no deadline, only a long search gains by it.
+                turn *= 1 if has_deadline() else UNHURRIED_TURNS
             larger = self.next_pattern_size()
             table: cython.double = 0 if self.database is None else self.table_bytes(self.database.pattern.size)
             try:

@@ -12,6 +12,8 @@ if not cython.compiled:
 PAUSED = cython.declare(cython.int, -2)
 # A few milliseconds, in the units of `count_work`.
 TURN = cython.declare(cython.double, 400_000)
+# How many turns A* takes at once before its first pause, if there is no deadline.
+UNHURRIED_TURNS = cython.declare(cython.double, 16)
 # How much work a search that keeps little in memory may do for each of `max_states`.
 WORK_PER_STATE = cython.declare(cython.double, 200)
 
