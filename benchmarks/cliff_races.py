@@ -94,7 +94,7 @@ def ledges(seed: int) -> Iterator[Fact]:
                 fields[name][side] = best_time(partial(ask, grid), 0.2)[0] / field
         for name, ratios in fields.items():
             yield Fact(
-                f"`{name}` with three ledges per 125 cells, {'some' if has_traps else 'none'} fatal",
+                f"`{name}` with three ledges per 125 cells, {'some' if has_traps else 'none'} fatal, in fields",
                 ", ".join(f"{ratio:.1f} at {side}²" for side, ratio in ratios.items()),
             )
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import partial
 from itertools import cycle, pairwise
 from math import inf, isclose
+from statistics import median
 from typing import Any
 
 import numpy as np
@@ -98,10 +99,10 @@ def _slowdowns(mask: maps.Mask, seed: int, water_cost: float) -> dict[str, float
     )
     slowdowns = {}
     for name in ours:
-        (took, answer), (least, expected) = best_time(ours[name], 0.2), best_time(theirs[name], 0.2)
-        if answer != expected:
+        if ours[name]() != theirs[name]():
             raise SystemExit(f"a mover's costs and a grid of its own disagree on {name}")
-        slowdowns[name] = took / least
+        # The two take turns, so that a slow spell of the machine hits both alike.
+        slowdowns[name] = median(best_time(ours[name], 0.01)[0] / best_time(theirs[name], 0.01)[0] for _ in range(15))
     return slowdowns
 
 

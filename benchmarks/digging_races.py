@@ -128,7 +128,7 @@ def explored(grid: gb.Grid) -> bytes:
 
 
 def bombs(seed: int) -> Iterator[Row | Fact]:
-    title = "`explore` on bombs30.txt with 3 breaks: under 0.2 s"
+    title = "`explore` on bombs30.txt with 3 breaks"
     path = Path(os.environ.get("GRIDBREACH_CORPUS", ""), "faults", "bombs30.txt")
     if path.exists():
         _, words = decided(explored, [gb.load(path)])

@@ -92,7 +92,7 @@ def far_mechanics(seed: int) -> Iterator[Fact]:
         changed = bare.copy()
         edit(changed)
         ratios = _slowdowns(bare, changed, questions)
-        claim = f"Corner to corner on 1000 × 1000 rooms with one {name} out of the way, against none: at most 3×"
+        claim = f"Corner to corner on 1000 × 1000 rooms with one {name} out of the way, against none"
         yield Fact(claim, _listed(ratios))
 
 
@@ -110,7 +110,7 @@ def checks(seed: int) -> Iterator[Row | Fact]:
 
 
 def roaming(seed: int) -> Iterator[Fact]:
-    claim = "`check --roam` on Tuxemon's 215 maps takes under 100 fields"
+    claim = "`check --roam` on Tuxemon's 215 maps"
     games = Path(os.environ.get("GRIDBREACH_CORPUS", ""), "games")
     if not (games / "tuxemon").is_dir():
         yield Fact(claim, "GRIDBREACH_CORPUS does not name a folder with games/tuxemon")
