@@ -77,8 +77,12 @@ def on_and_off(
         with engines():
             return ask(grid)
 
-    both = [(grid,) for grid in grids if decided(without, [grid])[0] and decided(ask, [grid])[0]]
-    yield Fact(f"{title}, without `{engine}`", f"{len(both)} of {len(grids)} decided within {duration(PATIENCE)}")
+    def is_quick(question: Callable[[gb.Grid], object], grid: gb.Grid) -> bool:
+        # With room to spare, so that it does not run out of time in the race.
+        return any(took < PATIENCE / 4 for took in decided(question, [grid])[0])
+
+    both = [(grid,) for grid in grids if is_quick(without, grid) and is_quick(ask, grid)]
+    yield Fact(f"{title}, without `{engine}`", f"{len(both)} of {len(grids)} decided within {duration(PATIENCE / 4)}")
     yield Row(f"{title}, with and without `{engine}`", [race(title, both, forced, {"without": without}, eq)])
 
 

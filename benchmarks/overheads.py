@@ -79,6 +79,8 @@ def _short_route(seed: int) -> Fact:
                 grid[79, 49] = tiles[0]
                 return gb.route(grid, *ends, mover=mover).xy
 
+            # The first 8-way route builds the grid's bitmaps.
+            edit_and_route()
             times.append(best_time(edit_and_route, 0.5)[0])
         ratios.append(times[1] / times[0])
     claim = "An edit and a short route on 4000 × 4000, against 80 × 50"

@@ -58,8 +58,12 @@ PLAIN_TILES: dict[int, Tile] = {
     **{floor_code(cost): Floor(cost) for cost in range(256 - SMALL_COST)},
 }
 _PLAIN_CODES = {tile: (code, 0.0) for code, tile in PLAIN_TILES.items()}
-# The same by class and fields, which takes half the time of hashing and comparing a tile.
-CODE_BY_FIELDS = {(type(tile), *vars(tile).values()): code for code, tile in PLAIN_TILES.items()}
+# Floor, walls and solid by their class, cost and hardness: twice as quick to look up as a tile is to hash and compare.
+GROUND_CODES = {
+    (type(tile), getattr(tile, "cost", None), getattr(tile, "hardness", None)): code
+    for code, tile in PLAIN_TILES.items()
+    if isinstance(tile, Floor | Solid | Wall)
+}
 
 CODES_OF_KIND: dict[type[Tile], list[int]] = {Floor: [ANY_COST], Wall: [HARD_WALL], Key: [KEY], Door: [DOOR]}
 for _code, _tile in PLAIN_TILES.items():

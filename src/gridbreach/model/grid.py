@@ -20,11 +20,11 @@ from gridbreach.core import (
 
 from .definitions import Definitions, TileSet
 from .encoding import (
-    CODE_BY_FIELDS,
     CODES_OF_KIND,
     FLOOR,
     GOAL,
     GOAL_IF,
+    GROUND_CODES,
     PLAIN_TILES,
     START,
     VALUED,
@@ -50,7 +50,7 @@ if TYPE_CHECKING:
 
 _HAS_ID = frozenset(WITH_ID)
 
-_SIMPLE = frozenset((Floor, Solid, Wall))
+_GROUND = frozenset((Floor, Solid, Wall))
 
 
 class Grid:
@@ -121,9 +121,11 @@ class Grid:
 
         A grid has one start, so placing another turns the old one into floor.
         """
-        if type(tile) in _SIMPLE and (code := CODE_BY_FIELDS.get((type(tile), *tile.__dict__.values()))) is not None:
+        if type(tile) in _GROUND:
+            field = tile.__dict__.get
+            code, terrain = GROUND_CODES.get((type(tile), field("cost"), field("hardness"))), field("terrain")
             with self._lock:
-                if self._board.put_simply(pos, code):
+                if code is not None and self._board.put_simply(pos, code, terrain_number(terrain) if terrain else 0):
                     return
         if is_mask(pos):
             self._fill(cells_of(self._board, pos, "mask"), checked_tile(tile, "the new tile"))

@@ -270,14 +270,14 @@ class Board:
         if self.counts[old] == 0 or self.counts[code] == 1 or code == ANY_COST or old == ANY_COST or old == DOOR:
             self.summarise()
 
-    def put_simply(self, pair: object, code: cython.int) -> bool:
-        """Put a code that has no value at a position, if no start, goal or tile id is involved. Tell whether it did."""
+    def put_simply(self, pair: object, code: cython.int, terrain: cython.uint) -> bool:
+        """Put floor, wall or solid at a position, unless a start, a goal or a tile id is there. Tell whether it did."""
         cell = self.locate(pair)
         old: cython.int = self.codes[cell]
-        if not cell or has_id(old) or old == START or old == GOAL or code == START or code == GOAL:
+        if not cell or has_id(old) or old == START or old == GOAL:
             return False
         self.put(cell, code, 0)
-        self.set_terrain(cell, 0)
+        self.set_terrain(cell, terrain)
         return True
 
     @cython.cfunc

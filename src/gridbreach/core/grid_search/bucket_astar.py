@@ -18,7 +18,7 @@ if not cython.compiled:
     from ..domain.features import DOOR_CORNERS, EXCLUDED_CELLS, LEDGES
     from ..domain.geometry import DX, DY
     from ..domain.goals import Goals
-    from ..domain.moves import COST_TOLERANCE, MoveRules, walkable
+    from ..domain.moves import COST_TOLERANCE, KIND_OF, OPEN, MoveRules, walkable
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, prices_lie_within
     from .two_stack_astar import heading_pushed
@@ -182,8 +182,9 @@ class BucketAStar:
             straight |= walkable(self.rules, codes, cell + offsets[heading]) << heading
         if self.rules.headings == 4:
             return straight
+        # A door beside a diagonal mover is lopsided, so here the code says all.
         for heading in range(4):
-            diagonal |= walkable(self.rules, codes, cell + offsets[4 + heading]) << heading
+            diagonal |= (KIND_OF[codes[cell + offsets[4 + heading]]] == OPEN) << heading
         turned: cython.int = straight >> 1 | straight << 3
         if self.rules.corners < 2:
             diagonal &= straight | turned if self.rules.corners else straight & turned
@@ -195,8 +196,9 @@ class BucketAStar:
     @cython.exceptval(-1)
     def expand(self, cell: cython.uint, ceiling: cython.double) -> cython.int:
         """Improve every cell from which a move leads to this one. Return how many had not been met before."""
-        x: cython.int = cell % self.target.stride
-        y: cython.int = cell // self.target.stride
+        # As `Goals` counts them, with the border.
+        x: cython.int = self.rules.board.x_of(cell) + 1
+        y: cython.int = self.rules.board.y_of(cell) + 1
         so_far, price = self.cost_at(cell), self.rules.board.cost_of(cell)
         if ceiling < INFINITY and so_far + self.target.heuristic_at(x, y) >= ceiling:
             return 0
