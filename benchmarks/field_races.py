@@ -160,7 +160,11 @@ def memory(seed: int) -> Iterator[Fact]:
     plain, took = _times(_whole_field(grid, mover=gb.Mover(keys=["a", "b"])), _whole_field(grid, mover=KEYHOLDER))
     measured = f"{duration(took)}: {took / plain:.1f} fields"
     yield Fact("A field on 200 × 200, where a held key opens a door through its group", measured)
-    yield _gain("door_seeds", "the same on 60 × 60", _whole_field(_with_grouped_doors(60, seed), mover=KEYHOLDER))
+    yield _gain(
+        "door_seeds",
+        "a field with grouped doors on 60 × 60",
+        _whole_field(_with_grouped_doors(60, seed), mover=KEYHOLDER),
+    )
     grid, digger = _with_far_ice(60, seed), gb.Mover(breaks=2)
     question = _whole_field(grid, (0, 0), mover=digger)
     yield _gain("field_bounds", "a field with 2 breaks on 60 × 60, with far ice beside a wall", question)
