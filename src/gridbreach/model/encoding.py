@@ -59,7 +59,7 @@ PLAIN_TILES: dict[int, Tile] = {
 }
 _PLAIN_CODES = {tile: (code, 0.0) for code, tile in PLAIN_TILES.items()}
 # Floor, walls and solid by their class, cost and hardness: twice as quick to look up as a tile is to hash and compare.
-GROUND_CODES = {
+GROUND_CODES: dict[tuple[type[Tile], float | None, float | None], int] = {
     (type(tile), getattr(tile, "cost", None), getattr(tile, "hardness", None)): code
     for code, tile in PLAIN_TILES.items()
     if isinstance(tile, Floor | Solid | Wall)
