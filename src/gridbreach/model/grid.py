@@ -293,9 +293,12 @@ class Grid:
 
     def copy(self) -> Grid:
         """Return a grid that can be edited without changing this one."""
+        copy = Grid.__new__(Grid)
         with self._lock:
-            board, tiles = copy_with_terrain(self._board), self._definitions.now()
-        return grid_on(board, Definitions(tiles), self._glyphs, self._own_atlas)
+            copy._board, copy._definitions = copy_with_terrain(self._board), Definitions(self._definitions.now())
+            copy._start, copy._goals = self._start, self._goals.copy()
+        copy._lock, copy._glyphs, copy._own_atlas = Lock(), self._glyphs, self._own_atlas
+        return copy
 
     __copy__ = copy
 

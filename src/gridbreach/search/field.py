@@ -9,7 +9,7 @@ from gridbreach.core import Board, FastStep, FieldFollower, check_deadline
 from gridbreach.model.caching import cached_property
 from gridbreach.model.definitions import Definitions, TileSet
 from gridbreach.model.grid import Grid, checked_grid, grid_on
-from gridbreach.model.mover import Mover, checked_mover
+from gridbreach.model.mover import WALKER, Mover, checked_mover
 from gridbreach.model.pickles import pickled
 from gridbreach.model.position import Places, Pos, PosLike, as_pos, cell_of, pos_of
 from gridbreach.model.route import Route, Step
@@ -166,27 +166,18 @@ def field(
     A field plans with what the mover holds now: it fetches nothing and spends no key, but it does spend breaks.
     Takes O(cells * (breaks + 1)) time. Past `timeout` seconds it raises SearchLimit.
     """
-    if timeout is None:
-        return _field(grid, goal, mover, None, extra, within, values)
-    with time_limit(timeout):
-        return _field(grid, goal, mover, seconds_of(timeout), extra, within, values)
-
-
-def _field(
-    grid: Grid,
-    goal: Places | None,
-    mover: Mover | None,
-    timeout: float | None,
-    extra: PerCell | None,
-    within: int | None,
-    values: PerCell | None,
-) -> Field:
-    mover = checked_mover(mover)
+    if timeout is not None:
+        with time_limit(timeout):
+            check_deadline()
+            found = field(grid, goal, mover=mover, extra=extra, within=within, values=values)
+        found._timeout = seconds_of(timeout)
+        return found
+    mover, grid = WALKER if mover is None else checked_mover(mover), checked_grid(grid)
     if values is None and within is None:
-        goals, amounts = goal_cells(checked_grid(grid), goal), None
+        cell = grid._board.locate(goal)
+        goals, amounts = [cell] if cell else goal_cells(grid, goal), None
     else:
-        goals, amounts = goal_values(checked_grid(grid), goal, values, within, mover)
-    check_deadline()
+        goals, amounts = goal_values(grid, goal, values, within, mover)
     board, tiles = snapshot_as_seen_by(grid, mover, extra)
     follower, whole = follower_for(board, tiles, mover, goals, amounts)
-    return Field(follower, board, tiles, mover, whole, goals, amounts, timeout)
+    return Field(follower, board, tiles, mover, whole, goals, amounts, None)

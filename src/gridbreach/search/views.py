@@ -70,7 +70,8 @@ def snapshot_as_seen_by(grid: Grid, mover: Mover, extra: PerCell | None) -> tupl
     """Return what a search may keep."""
     if extra is None:
         with grid._lock:
-            return copy_of(shared_view(grid._board, mover._spec)), grid._definitions.now()
+            board = shared_view(grid._board, mover._spec) if grid._board.with_terrain else grid._board
+            return copy_of(board), grid._definitions.current or grid._definitions.now()
     with seen_by(grid, mover, extra) as seen:
         return seen._snapshot()
 

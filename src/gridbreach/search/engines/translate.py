@@ -90,6 +90,13 @@ def objective_of(doors: DoorAnalysis, quest: Quest, rules: MoveRules, rulebook: 
 
 
 def locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int, int]]]:
+    """Return the doors and keys in the planner's terms. A check asks more than once, so they are kept."""
+    if doors.for_planner is None:
+        doors.for_planner = _worked_out(doors)
+    return doors.for_planner
+
+
+def _worked_out(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int, int]]]:
     """A name of key becomes a resource only if the mover could run short of it."""
     usable = {number: door for number in sorted(doors.possible) if doors.within_means(door := doors.doors[number])}
     demand = _demand(doors, usable)
