@@ -33,6 +33,12 @@ class Field(FastStep):
     It is inf too on Solid, on walls that are not goals, and on doors that the mover cannot open.
     """
 
+    # Filling a dict would be a twentieth of a small field's time.
+    __slots__ = (
+        "__dict__", "__weakref__", "_board", "_flights", "_follower", "_goal_cells", "_mover", "_tiles", "_timeout",
+        "_values", "_whole",
+    )  # fmt: skip
+
     def __init__(
         self,
         follower: FieldFollower | PerCellFollower,
