@@ -15,7 +15,7 @@ if not cython.compiled:
     from ..domain.moves import BLOCKED, COST_TOLERANCE, ENDLESS, OPEN, MoveRules, rules_on
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, macros_for
-    from ..rules.path import CellPath, cell_path
+    from ..rules.path import CellPath, as_number, cell_path
     from ..rules.transitions import ACTIONS, AT_REST, FIRST_LINK, UNLOCK, stance
     from .distance_field import CostToGo, DistanceField, fleeing_field, refuge_price
 
@@ -25,14 +25,6 @@ if not cython.compiled:
 BestStep = cython.struct(
     cell=cython.int, price=cython.double, total=cython.double, breaks=cython.int, choice=cython.int
 )
-
-
-@cython.cfunc
-@cython.inline
-def number_of(cost: cython.double, whole: cython.bint) -> object:
-    if whole:
-        return cython.cast(cython.longlong, cost)
-    return cost
 
 
 @cython.final
@@ -154,7 +146,7 @@ class FieldFollower:
         while move.cell:
             pos = named_pair(self.pos_class, rules.board.x_of(move.cell), rules.board.y_of(move.cell))
             if (self.size == 1 and pos not in occupied) or (self.size > 1 and self.has_room(cell, move.cell, occupied)):
-                price = number_of(move.price, self.whole)
+                price = as_number(move.price, self.whole)
                 return named_triple(self.step_class, self.action(cell, move.cell), pos, price)
             taken |= 1 << move.choice
             # Allow only the breaks that the best way needed anyway, so none is spent to get round an ally.
@@ -175,7 +167,7 @@ class FieldFollower:
                 action = "travel" if move.way >= FIRST_LINK else ACTIONS[move.action]
                 # A mover in one door of a group has opened them all.
                 action = self.action(cell, move.cell) if move.action == UNLOCK else action
-                return named_triple(self.step_class, action, pos, number_of(move.cost, self.whole))
+                return named_triple(self.step_class, action, pos, as_number(move.cost, self.whole))
             if best.choice > 30:
                 break
             taken |= 1 << best.choice
