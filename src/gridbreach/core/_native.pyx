@@ -11,6 +11,7 @@ cdef extern from "Python.h":
 
 include "interrupts.py"
 include "containers/memory.py"
+include "containers/growing_array.py"
 include "containers/binary_heap.py"
 include "containers/bucket_queue.py"
 include "containers/state_registry.py"

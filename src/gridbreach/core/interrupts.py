@@ -1,10 +1,11 @@
 """Stops a search that runs without the GIL: on Ctrl-C, or when its time is up."""
 
-import cython
+from cython import ccall, cclass, cfunc, compiled, exceptval, final, gil, inline, nogil
+from cython import NULL, address, bint, cast, declare, double, int as cint, longlong, p_void, pointer, struct
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ._c_api import Py_tss_t, PyThread_tss_create, PyThread_tss_get, PyThread_tss_set, monotonic
 
 
@@ -17,29 +18,29 @@ class OutOfTime(GaveUp):
 
 
 # A moment on the monotonic clock, and the deadline that was already in force in the same thread, or NULL.
-Expiry = cython.struct(at=cython.double, outer=cython.p_void)
+Expiry = struct(at=double, outer=p_void)
 
 # Per thread, its innermost Expiry. It can be read without the GIL, and need not be handed from call to call.
-CURRENT_EXPIRY = cython.declare(Py_tss_t)
-PyThread_tss_create(cython.address(CURRENT_EXPIRY))
+CURRENT_EXPIRY = declare(Py_tss_t)
+PyThread_tss_create(address(CURRENT_EXPIRY))
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Deadline:
     """Within `with Deadline(seconds)`, this thread's searches raise OutOfTime once that long has passed."""
 
     expiry: Expiry
 
-    def __init__(self, seconds: cython.double) -> None:
+    def __init__(self, seconds: double) -> None:
         self.expiry.at = monotonic() + seconds
 
     def __enter__(self) -> None:
-        self.expiry.outer = PyThread_tss_get(cython.address(CURRENT_EXPIRY))
-        PyThread_tss_set(cython.address(CURRENT_EXPIRY), cython.address(self.expiry))
+        self.expiry.outer = PyThread_tss_get(address(CURRENT_EXPIRY))
+        PyThread_tss_set(address(CURRENT_EXPIRY), address(self.expiry))
 
     def __exit__(self, *_: object) -> None:
-        PyThread_tss_set(cython.address(CURRENT_EXPIRY), self.expiry.outer)
+        PyThread_tss_set(address(CURRENT_EXPIRY), self.expiry.outer)
 
     def cancel(self) -> None:
         """Let it pass now. Any thread may call this."""
@@ -49,49 +50,49 @@ class Deadline:
         return monotonic() >= self.expiry.at
 
 
-@cython.ccall
-@cython.nogil
-@cython.exceptval(-1)
-def check_deadline() -> cython.int:
-    expiry = cython.cast(cython.pointer[Expiry], PyThread_tss_get(cython.address(CURRENT_EXPIRY)))
-    while expiry != cython.NULL:
+@ccall
+@nogil
+@exceptval(-1)
+def check_deadline() -> cint:
+    expiry = cast(pointer[Expiry], PyThread_tss_get(address(CURRENT_EXPIRY)))
+    while expiry != NULL:
         if monotonic() >= expiry.at:
-            with cython.gil:
+            with gil:
                 raise OutOfTime
-        expiry = cython.cast(cython.pointer[Expiry], expiry.outer)
+        expiry = cast(pointer[Expiry], expiry.outer)
 
 
-@cython.cfunc
-@cython.nogil
-def has_deadline() -> cython.bint:
-    return PyThread_tss_get(cython.address(CURRENT_EXPIRY)) != cython.NULL
+@cfunc
+@nogil
+def has_deadline() -> bint:
+    return PyThread_tss_get(address(CURRENT_EXPIRY)) != NULL
 
 
 # The work counted since the last check and before it, and when signals were last looked for.
-InterruptCheck = cython.struct(work=cython.longlong, earlier_work=cython.longlong, looked=cython.double)
+InterruptCheck = struct(work=longlong, earlier_work=longlong, looked=double)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def count_work(interrupts: cython.pointer[InterruptCheck], work: cython.longlong) -> cython.int:
+@cfunc
+@nogil
+@inline
+def count_work(interrupts: pointer[InterruptCheck], work: longlong) -> cint:
     """Count work, in units of about one cell visited, and now and then raise any pending interrupt."""
     interrupts.work += work
     if interrupts.work > 1 << 15:
         look_for_interrupt(interrupts)
 
 
-@cython.cfunc
-@cython.nogil
-def look_for_interrupt(interrupts: cython.pointer[InterruptCheck]) -> cython.int:
+@cfunc
+@nogil
+def look_for_interrupt(interrupts: pointer[InterruptCheck]) -> cint:
     interrupts.earlier_work += interrupts.work
     interrupts.work = 0
     check_deadline()
     # Taking the GIL may mean waiting for another thread, so do it only every 20 ms.
-    now: cython.double = monotonic()
+    now: double = monotonic()
     if interrupts.looked == 0:
         interrupts.looked = now
     elif now - interrupts.looked > 0.02:
-        with cython.gil:
+        with gil:
             PyErr_CheckSignals()
         interrupts.looked = monotonic()

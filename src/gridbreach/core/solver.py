@@ -18,10 +18,11 @@ A search that takes long takes turns with those of `anytime`, which find some wi
 A *barrier* is a wall or a door. A *resource* is a name of key; resource 0 is bombs.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, nogil
+from cython import address, bint, cast, declare, double, int as cint
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from .anytime.beam_search import BEAM_SHARE, BeamSearch
     from .anytime.incumbent import LEAST_FINDING, MANY_EVENTS, Incumbent
     from .anytime.turns import PAUSED, TURN, UNHURRIED_TURNS, WORK_PER_STATE, first_turn, work_done
@@ -46,20 +47,20 @@ if not cython.compiled:
     from .task.task import Task
 
 # What one of `max_states` is worth, in bytes, to the planner and to the search over choices.
-NODE_BYTES = cython.declare(cython.double, 100)
-CHOICE_BYTES = cython.declare(cython.double, 32)
+NODE_BYTES = declare(double, 100)
+CHOICE_BYTES = declare(double, 32)
 
 # The work that finding some win gets, and shortening it, for each of A*'s units. Those take several times as long.
-FINDING_SHARE = cython.declare(cython.double, 4)
-SHORTENING_SHARE = cython.declare(cython.double, 0.25)
+FINDING_SHARE = declare(double, 4)
+SHORTENING_SHARE = declare(double, 0.25)
 
-LARGEST_PATTERN = cython.declare(cython.int, 18)
+LARGEST_PATTERN = declare(cint, 18)
 # With more walls than this, it pays to find out first which holes are worth remembering.
-FEW_WALLS = cython.declare(cython.int, 12)
+FEW_WALLS = declare(cint, 12)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class PlannerSolver:
     """Each method answers exactly, or raises OutOfStates and leaves the solver fit for other questions."""
 
@@ -67,21 +68,21 @@ class PlannerSolver:
     rulebook: Rulebook
     incumbent: Incumbent
     regions: RegionGraph
-    max_states: cython.double
-    with_ledges: cython.bint
+    max_states: double
+    with_ledges: bint
     graph: PoiGraph
     solvability: Solvability
     held_karp: HeldKarpBound
     database: PatternDatabase
     pattern: IntVector
     # Whether some play wins, once that is known.
-    verdict: cython.int
+    verdict: cint
     # The largest limit that has proven too small to tell.
-    failed_within: cython.double
+    failed_within: double
     beam: BeamSearch
-    has_tried_beam: cython.bint
+    has_tried_beam: bint
 
-    def __init__(self, task: Task, rulebook: Rulebook, max_states: cython.double, for_checking: cython.bint) -> None:
+    def __init__(self, task: Task, rulebook: Rulebook, max_states: double, for_checking: bint) -> None:
         """`cheapest_loss` needs `for_checking`, which makes a POI of every ledge that may be fatal."""
         self.task, self.rulebook, self.regions = task, rulebook, RegionGraph(task)
         self.max_states, self.with_ledges = max_states, for_checking
@@ -98,26 +99,26 @@ class PlannerSolver:
         goals = self.task.goals.cells.listed()
         wanted = [anchors_over(self.task.original, [stop]) for stop in self.task.stops] + ([goals] if goals else [])
         for mode in range(RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS + self.task.any_consumed):
-            with cython.nogil:
+            with nogil:
                 flood.run(self.regions.node_at[self.task.start], mode)
             for cells in wanted:
                 check_deadline()
-                if not any([flood.has_reached(self.regions.node_at[cython.cast(cython.int, cell)]) for cell in cells]):
+                if not any([flood.has_reached(self.regions.node_at[cast(cint, cell)]) for cell in cells]):
                     return False
         return True
 
-    @cython.cfunc
+    @cfunc
     def borrow_solvability(self) -> Solvability:
         """A search that is cut short leaves its verdicts half made, so only one that finishes gives them back."""
         solvability, self.solvability = self.solvability, None
         return solvability or Solvability(new_flood(self.regions, self.max_states * CHOICE_BYTES), False)
 
-    def can_win(self, max_states: cython.double = INFINITY) -> bool:
+    def can_win(self, max_states: double = INFINITY) -> bool:
         """Tell whether some play reaches a goal, within the smaller of this limit and the solver's."""
         return bool(self.decide(min(max_states, self.max_states), INFINITY))
 
-    @cython.cfunc
-    def decide(self, max_states: cython.double, most_work: cython.double) -> cython.bint:
+    @cfunc
+    def decide(self, max_states: double, most_work: double) -> bint:
         if self.verdict == UNDECIDED:
             if max_states <= self.failed_within:
                 raise OutOfStates
@@ -131,43 +132,41 @@ class PlannerSolver:
                 self.verdict = WON
         return self.verdict == WON
 
-    @cython.cfunc
-    def take_turns_to_win(
-        self, max_states: cython.double, most_work: cython.double, most_help: cython.double
-    ) -> cython.bint:
+    @cfunc
+    def take_turns_to_win(self, max_states: double, most_work: double, most_help: double) -> bint:
         solvability: Solvability = Solvability(new_flood(self.regions, max_states * CHOICE_BYTES), False)
         solvability.states.most_work, turns = most_work, first_turn(self.task.features)
-        won: cython.int
-        with cython.nogil:
+        won: cint
+        with nogil:
             won = solvability.begin(self.regions.node_at[self.task.start])
             won = won or solvability.resume(turns)
         while won == PAUSED:
             turns += TURN
             if self.beam_wins(min(BEAM_SHARE * turns, most_help)):
                 return True
-            with cython.nogil:
+            with nogil:
                 won = solvability.resume(turns)
         solvability.states.memory.left, solvability.states.most_work = self.max_states * CHOICE_BYTES, INFINITY
         self.solvability = solvability
         return won
 
-    @cython.cfunc
-    def set_up_beam(self) -> cython.int:
+    @cfunc
+    def set_up_beam(self) -> cint:
         if not self.has_tried_beam:
             self.has_tried_beam = True
             choices: RegionChoices = RegionChoices(new_flood(self.regions, self.max_states * CHOICE_BYTES))
             if choices.has_scarce_resource() and BEAM_SEARCH.accepts(self.task.features):
                 self.beam = BeamSearch(choices, self.max_states * CHOICE_BYTES)
 
-    @cython.cfunc
-    def beam_wins(self, work: cython.double) -> cython.bint:
+    @cfunc
+    def beam_wins(self, work: double) -> bint:
         """Give the beam search a turn, up to so much work in all. If it wins, `solvability` learns how."""
         self.set_up_beam()
         if self.beam is None or not self.beam.wins_within(work):
             return False
         self.solvability = None
         solvability = self.borrow_solvability()
-        with cython.nogil:
+        with nogil:
             solvability.note_win(self.regions.node_at[self.task.start], self.beam.line)
         self.solvability = solvability
         return True
@@ -180,7 +179,7 @@ class PlannerSolver:
             return True
         solvability: Solvability = self.borrow_solvability()
         search: DeadEndSearch = DeadEndSearch(solvability)
-        with cython.nogil:
+        with nogil:
             lost = search.can_lose()
         self.solvability = solvability
         return lost
@@ -191,11 +190,11 @@ class PlannerSolver:
             self.dive(INFINITY)
         return self.best
 
-    @cython.cfunc
-    def dive(self, work: cython.double) -> cython.int:
+    @cfunc
+    def dive(self, work: double) -> cint:
         """Follow the states that are known to win, with at most so much work. That leaves every verdict whole."""
         self.solvability = solvability = self.borrow_solvability()
-        solvability.states.most_work = work_done(cython.address(solvability.states.memory.interrupts)) + work
+        solvability.states.most_work = work_done(address(solvability.states.memory.interrupts)) + work
         try:
             self.incumbent.offer(self.guided(ANY_WIN, self.task.endless, work))
         finally:
@@ -206,12 +205,12 @@ class PlannerSolver:
         rules = self.task.all_open
         return self.guided(CHEAPEST_LOSS, self.task.endless and rules.headings == 4 and rules.break_cost == 0, INFINITY)
 
-    @cython.cfunc
-    def guided(self, objective: cython.int, forgets_holes: cython.bint, work: cython.double) -> RawPath | None:
+    @cfunc
+    def guided(self, objective: cint, forgets_holes: bint, work: double) -> RawPath | None:
         planner: Planner = Planner(self.contracted(), objective, self.max_states * NODE_BYTES)
         planner.solvability = self.borrow_solvability()
         planner.horizon = FORGET_ALL if forgets_holes else INFINITY
-        with cython.nogil:
+        with nogil:
             found = planner.run(work)
         self.solvability = planner.solvability
         return planner.path_to(found, self.rulebook) if found > 0 else None
@@ -225,24 +224,24 @@ class PlannerSolver:
     def stages(self, cells: list[int]) -> list[int | None]:
         """Return the round of key-finding in which each cell is reached if nothing is ever used up, or None."""
         flood = new_flood(self.regions, INFINITY)
-        with cython.nogil:
+        with nogil:
             flood.run(self.regions.node_at[self.task.start], DELETE_RELAXED)
         stages: list[int | None] = []
         for cell in cells:
-            node = self.regions.node_at[cython.cast(cython.int, cell)]
+            node = self.regions.node_at[cast(cint, cell)]
             stages.append(flood.stages[node] if flood.has_reached(node) else None)
         return stages
 
-    @cython.cfunc
+    @cfunc
     def contracted(self) -> PoiGraph:
         if self.graph is None:
             self.graph = PoiGraph(self.regions, self.with_ledges)
         return self.graph
 
-    def cheapest_win(self, max_cost: cython.double) -> RawPath | None:
+    def cheapest_win(self, max_cost: double) -> RawPath | None:
         """Return the cheapest win of at most `max_cost`, with the fewest breaks among those."""
         graph = self.contracted()
-        stops: cython.int = cython.cast(cython.int, min(self.task.stop_bits.size, MOST_STOPS, 2e7 / graph.count))
+        stops: cint = cast(cint, min(self.task.stop_bits.size, MOST_STOPS, 2e7 / graph.count))
         if stops and self.held_karp is None and HELD_KARP_BOUND.accepts(self.task.features):
             self.held_karp = HeldKarpBound(graph, stops)
         try:
@@ -257,8 +256,8 @@ class PlannerSolver:
                 raise
         return None
 
-    @cython.cfunc
-    def improve_best(self, finding: cython.double, shortening: cython.double) -> cython.int:
+    @cfunc
+    def improve_best(self, finding: double, shortening: double) -> cint:
         """Spend so much work on finding some win, if there is none yet, and so much on finding a cheaper one."""
         if self.task.goals_end_play and EARLY_WIN.accepts(self.task.features):
             try:
@@ -269,8 +268,8 @@ class PlannerSolver:
             except OutOfStates:
                 pass
 
-    @cython.cfunc
-    def shorten_wins(self, shortening: cython.double) -> cython.int:
+    @cfunc
+    def shorten_wins(self, shortening: double) -> cint:
         objective: Objective = Objective(
             self.task.all_open,
             self.task.goals.cells.listed(),
@@ -295,8 +294,8 @@ class PlannerSolver:
             work = until - self.beam.work()
             self.dive(INFINITY)
 
-    @cython.cfunc
-    def search(self, max_cost: cython.double, horizon: cython.double) -> RawPath | None:
+    @cfunc
+    def search(self, max_cost: double, horizon: double) -> RawPath | None:
         """Run A*, and grow the pattern database only when that pays.
 
         The search pauses once it has done as much work as building the next larger database would take. That one
@@ -307,7 +306,7 @@ class PlannerSolver:
             self.pattern = IntVector()
             choose_pattern(self.task, self.pattern, IntVector(), LARGEST_PATTERN)
         planner: Planner = None
-        turn: cython.double = 0
+        turn: double = 0
         while self.verdict != LOST:
             if planner is None:
                 planner = Planner(self.graph, CHEAPEST_WIN, self.max_states * NODE_BYTES)
@@ -316,7 +315,7 @@ class PlannerSolver:
                 # Some win takes a few milliseconds to find. With no deadline, only a long search gains by it.
                 turn *= 1 if has_deadline() else UNHURRIED_TURNS
             larger = self.next_pattern_size()
-            table: cython.double = 0 if self.database is None else self.table_bytes(self.database.pattern.size)
+            table: double = 0 if self.database is None else self.table_bytes(self.database.pattern.size)
             try:
                 if self.database is not None:
                     planner.memory.spend(table)
@@ -324,7 +323,7 @@ class PlannerSolver:
                 patience = INFINITY if larger < 0 else self.work_before(larger)
                 while True:
                     planner.max_cost = min(max_cost, self.incumbent.cost())
-                    with cython.nogil:
+                    with nogil:
                         found = planner.run(min(turn, patience))
                     if found != PAUSED or patience < turn or self.verdict == LOST:
                         break
@@ -342,38 +341,38 @@ class PlannerSolver:
                 self.grow_pattern(larger)
         return None
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def work_before(self, pattern: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def work_before(self, pattern: cint) -> double:
         """Return the work of making a table. One that leaves out stops of a tour says little, so it waits longer."""
-        work: cython.double = self.table_bytes(pattern) / 8 * self.graph.edge_count / self.graph.count
+        work: double = self.table_bytes(pattern) / 8 * self.graph.edge_count / self.graph.count
         return 8 * work if pattern < self.task.stop_bits.size else work
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def table_bytes(self, pattern: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def table_bytes(self, pattern: cint) -> double:
         return 8.0 * self.graph.count * break_levels_for(self.task) * (1 << pattern)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def next_pattern_size(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def next_pattern_size(self) -> cint:
         """Return how many bits the next pattern should have, or -1 if no larger one fits."""
-        tracked: cython.int = -1 if self.database is None else self.database.pattern.size
-        count: cython.int = min(self.pattern.size, tracked + 4)
+        tracked: cint = -1 if self.database is None else self.database.pattern.size
+        count: cint = min(self.pattern.size, tracked + 4)
         while count > tracked and self.table_bytes(count) > min(self.max_states * NODE_BYTES / 4, 1e9):
             count -= 1
         return count if count > tracked and PATTERN_DATABASE.accepts(self.task.features) else -1
 
-    @cython.cfunc
-    def grow_pattern(self, count: cython.int) -> cython.int:
+    @cfunc
+    def grow_pattern(self, count: cint) -> cint:
         pattern: IntVector = IntVector()
         pattern.extend(self.pattern.items, count)
         self.database = None
         database: PatternDatabase = PatternDatabase(self.graph, pattern, break_levels_for(self.task))
-        with cython.nogil:
+        with nogil:
             database.end_at_goals()
             database.fill()
         self.database = database

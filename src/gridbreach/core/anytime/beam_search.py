@@ -5,11 +5,13 @@ rise for whichever colour runs short. A choice is ranked by its parent's plan, a
 Each beam that dies is followed by a wider one with other weights, since no one setting suits all levels.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, address, bint, cast, declare, double, int as cint, longlong, p_double, p_int, p_longlong
+from cython import pointer, sizeof, struct, ulonglong, void
 from cython.cimports.libc.math import sqrt
 from cython.cimports.libc.string import memcpy
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of, swap_heaps
     from ..containers.memory import Arena, IntVector, swap, take_doubles, take_ints, take_words
     from ..containers.state_registry import MemoryBudget, OutOfStates, StateRegistry, pair
@@ -18,28 +20,25 @@ if not cython.compiled:
     from .relaxed_plan import ROAMED, RelaxedPlan
     from .turns import work_done
 
-
 # The beam gets this much work for each unit that the exact search does.
-BEAM_SHARE = cython.declare(cython.double, 3)
-WIDENING = cython.declare(cython.double, 1.3)
-RANDOM_PLAYS = cython.declare(cython.int, 4)
-LONGEST_RANDOM_PLAY = cython.declare(cython.int, 500)
+BEAM_SHARE = declare(double, 3)
+WIDENING = declare(double, 1.3)
+RANDOM_PLAYS = declare(cint, 4)
+LONGEST_RANDOM_PLAY = declare(cint, 500)
 # A choice that spends nothing may not be undone, and its parent's plan does not see what it leaves behind.
-ONE_WAY_PENALTY = cython.declare(cython.double, 0.25)
+ONE_WAY_PENALTY = declare(double, 0.25)
 
 # What counts besides the keys left over: a colour that runs short, keys in hand, doors still to open, and chance.
 # The prices move by the factor `drift` from layer to layer.
-BeamWeights = cython.struct(
-    shortage=cython.double, in_hand=cython.double, progress=cython.double, noise=cython.double, drift=cython.double
-)
+BeamWeights = struct(shortage=double, in_hand=double, progress=double, noise=double, drift=double)
 # A state of a layer, as ints. The nodes that its choices enter come next, and then its world.
-BeamRecord = cython.struct(trail=cython.int, gains=cython.int, choices=cython.int)
+BeamRecord = struct(trail=cint, gains=cint, choices=cint)
 # A choice in the state whose record begins at `record`, and a hash of the state that it seems to lead to.
-BeamCandidate = cython.struct(record=cython.int, choice=cython.int, node=cython.int, outcome=cython.ulonglong)
+BeamCandidate = struct(record=cint, choice=cint, node=cint, outcome=ulonglong)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class BeamLayer:
     records: IntVector
     candidates: IntVector
@@ -48,39 +47,39 @@ class BeamLayer:
     def __init__(self) -> None:
         self.records, self.candidates, self.ranking = IntVector(), IntVector(), BinaryHeap()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def clear(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def clear(self) -> void:
         self.records.size = self.candidates.size = self.ranking.size = 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def bytes_used(self) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def bytes_used(self) -> double:
         return 4.0 * self.records.size + 8.0 * self.candidates.size
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class BeamSearch:
     arena: Arena
     graph: KeyGraph
     plan: RelaxedPlan
     memory: MemoryBudget
-    size: cython.double
+    size: double
     # Whether to try no more: a beam has died with room for every state, or has outgrown the memory.
-    is_over: cython.bint
-    draws: cython.ulonglong
+    is_over: bint
+    draws: ulonglong
 
-    width: cython.double
+    width: double
     weights: BeamWeights
-    was_full: cython.bint
+    was_full: bint
     parents: BeamLayer
     children: BeamLayer
-    admitted: cython.int
+    admitted: cint
     # Per resource, the sum of the children's balances.
-    surplus: cython.p_double
+    surplus: p_double
     # Hashes of the states met and foreseen in this beam; and pairs of (the pair before, a choice).
     seen: StateRegistry
     trails: IntVector
@@ -88,35 +87,35 @@ class BeamSearch:
     line: IntVector
 
     # The current state's hash. A node's mark is `generation` once a pass has met it.
-    identity: cython.ulonglong
-    marks: cython.p_longlong
-    generation: cython.longlong
+    identity: ulonglong
+    marks: p_longlong
+    generation: longlong
     room: IntVector
-    hand: cython.p_int
+    hand: p_int
 
-    def __init__(self, graph: KeyGraph, size: cython.double) -> None:
+    def __init__(self, graph: KeyGraph, size: double) -> None:
         self.arena, self.graph, self.size, self.memory = Arena(), graph, size, MemoryBudget(size)
         self.plan, self.parents, self.children = RelaxedPlan(graph, self.memory), BeamLayer(), BeamLayer()
         self.trails, self.line, self.room = IntVector(), IntVector(), IntVector()
         self.room.reserve(graph.count)
-        self.marks = cython.cast(cython.p_longlong, take_words(self.arena, graph.count))
+        self.marks = cast(p_longlong, take_words(self.arena, graph.count))
         self.surplus, self.hand = take_doubles(self.arena, graph.resources), take_ints(self.arena, graph.resources)
 
-    @cython.cfunc
-    def work(self) -> cython.double:
-        return work_done(cython.address(self.memory.interrupts))
+    @cfunc
+    def work(self) -> double:
+        return work_done(address(self.memory.interrupts))
 
-    @cython.cfunc
-    def wins_within(self, work: cython.double) -> cython.bint:
+    @cfunc
+    def wins_within(self, work: double) -> bint:
         """Go on until so much work has been done in all, and tell whether `line` now holds a win."""
-        won: cython.bint = False
+        won: bint = False
         try:
             while not self.is_over and self.work() < work:
-                is_dead: cython.bint = not self.parents.ranking.size and not self.children.ranking.size
+                is_dead: bint = not self.parents.ranking.size and not self.children.ranking.size
                 if is_dead:
                     self.memory.left = self.size
                     self.seen = StateRegistry(1, self.memory)
-                with cython.nogil:
+                with nogil:
                     won = (is_dead and self.restart()) or self.advance(work)
                 if won:
                     # The next call looks for another win, with a beam as wide.
@@ -128,17 +127,17 @@ class BeamSearch:
             self.is_over = True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def draw(self, low: cython.double, high: cython.double) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def draw(self, low: double, high: double) -> double:
         self.draws += 1
         return low + (high - low) * (scrambled(scrambled(self.draws)) >> 11) / 2.0**53
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def restart(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def restart(self) -> bint:
         self.width, self.was_full = max(WIDENING * self.width, 1), False
         self.weights.shortage, self.weights.in_hand = self.draw(0, 1), max(self.draw(-0.5, 2), 0)
         self.weights.progress, self.weights.noise = max(self.draw(-0.6, 0.2), 0), self.draw(0, 0.6)
@@ -156,19 +155,19 @@ class BeamSearch:
         if self.graph.begin():
             return True
         self.graph.describe()
-        for _ in range(cython.cast(cython.int, min(self.width, 20))):
+        for _ in range(cast(cint, min(self.width, 20))):
             if self.plan.make():
                 self.add_surplus()
                 self.adjust_prices()
         self.admit(BeamCandidate(-1, 0, 0, 0))
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def advance(self, work: cython.double) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def advance(self, work: double) -> bint:
         """Play the best candidates, layer by layer, until one wins, the beam dies or the turn is over."""
-        candidate = cython.declare(BeamCandidate)
+        candidate = declare(BeamCandidate)
         while True:
             if not self.parents.ranking.size or self.admitted + 1 > self.width:
                 self.was_full |= self.parents.ranking.size > 0
@@ -176,13 +175,11 @@ class BeamSearch:
                 if not self.parents.ranking.size:
                     self.is_over = not self.was_full
                     return False
-            if work_done(cython.address(self.memory.interrupts)) >= work:
+            if work_done(address(self.memory.interrupts)) >= work:
                 return False
-            count_work(cython.address(self.memory.interrupts), 16)
+            count_work(address(self.memory.interrupts), 16)
             memcpy(
-                cython.address(candidate),
-                self.parents.candidates.items + self.parents.ranking.pop(),
-                cython.sizeof(BeamCandidate),
+                address(candidate), self.parents.candidates.items + self.parents.ranking.pop(), sizeof(BeamCandidate)
             )
             if candidate.outcome and not self.is_new(candidate.outcome):
                 continue
@@ -192,10 +189,10 @@ class BeamSearch:
                 return True
             self.admit(candidate)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def next_layer(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def next_layer(self) -> cint:
         self.memory.left += self.parents.bytes_used()
         swap(self.parents.records, self.children.records)
         swap(self.parents.candidates, self.children.candidates)
@@ -204,42 +201,42 @@ class BeamSearch:
         self.admitted = 0
         self.adjust_prices()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def record_at(self, offset: cython.int) -> cython.pointer[BeamRecord]:
-        return cython.cast(cython.pointer[BeamRecord], self.parents.records.items + offset)
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def record_at(self, offset: cint) -> pointer[BeamRecord]:
+        return cast(pointer[BeamRecord], self.parents.records.items + offset)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def nodes_of(self, record: cython.pointer[BeamRecord]) -> cython.p_int:
-        return cython.cast(cython.p_int, record + 1)
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def nodes_of(self, record: pointer[BeamRecord]) -> p_int:
+        return cast(p_int, record + 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def is_new(self, identity: cython.ulonglong) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def is_new(self, identity: ulonglong) -> bint:
         known = self.seen.count
-        return self.seen.add(cython.address(identity)) > known
+        return self.seen.add(address(identity)) > known
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def trace(self, trail: cython.int, last: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def trace(self, trail: cint, last: cint) -> cint:
         self.line.push(last)
         while trail:
             self.line.push(self.trails.items[trail + 1])
             trail = self.trails.items[trail]
         self.line.reverse()
 
-    @cython.cfunc
-    def can_get_stuck(self) -> cython.bint:
+    @cfunc
+    def can_get_stuck(self) -> bint:
         """Play at random a few times, and tell whether that ends with no choice left. If so, the level can be lost."""
-        with cython.nogil:
+        with nogil:
             for _ in range(RANDOM_PLAYS):
                 is_won = self.graph.begin()
                 for _ in range(LONGEST_RANDOM_PLAY):
@@ -250,26 +247,26 @@ class BeamSearch:
                         return True
                     self.room.size = 0
                     self.graph.save(self.room)
-                    index = cython.cast(cython.int, self.draw(0, self.graph.choices.size // 2))
+                    index = cast(cint, self.draw(0, self.graph.choices.size // 2))
                     is_won = self.graph.follow(self.room.items, self.graph.choices.items[2 * index])
         return False
 
     # One state.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def admit(self, candidate: BeamCandidate) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def admit(self, candidate: BeamCandidate) -> cint:
         """Add the graph's current state to the children, unless it is known or has no plan.
 
         A door that brings nothing is worth opening only on the way to something. So after one, the only choices are
         those that it has added.
         """
-        count_work(cython.address(self.memory.interrupts), 2 * self.graph.count)
+        count_work(address(self.memory.interrupts), 2 * self.graph.count)
         self.graph.describe()
         gains = self.identify()
-        parent = self.record_at(candidate.record) if candidate.node else cython.NULL
-        is_midway: cython.bint = self.graph.sites[candidate.node].spends and gains == parent.gains
+        parent = self.record_at(candidate.record) if candidate.node else NULL
+        is_midway: bint = self.graph.sites[candidate.node].spends and gains == parent.gains
         if not self.is_new(self.identity + is_midway * scrambled(3 * candidate.node)):
             return 0
         self.graph.list_choices()
@@ -288,10 +285,10 @@ class BeamSearch:
         self.admitted += self.graph.choices.size > 0
         self.add_surplus()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add_record(self, gains: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add_record(self, gains: cint) -> cint:
         self.children.records.push(self.trails.size)
         self.children.records.push(gains)
         self.children.records.push(self.graph.choices.size // 2)
@@ -299,12 +296,12 @@ class BeamSearch:
             self.children.records.push(self.graph.choices.items[index])
         self.graph.save(self.children.records)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def identify(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def identify(self) -> cint:
         """Set `identity`, in which it does not matter by which doors the mover came. Return a hash of its gains."""
-        gains: cython.ulonglong = self.graph.setting
+        gains: ulonglong = self.graph.setting
         self.generation += 1
         for node in range(1, self.graph.count):
             if self.graph.fates[node] != UNTOUCHED and self.graph.sites[node].needs == NO_RESOURCE:
@@ -316,32 +313,32 @@ class BeamSearch:
             node = self.graph.reached.items[index]
             if not self.graph.sites[node].spends or self.leads_on(node):
                 self.identity += scrambled(3 * node + 2)
-        return cython.cast(cython.int, gains >> 33)
+        return cast(cint, gains >> 33)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def leads_on(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def leads_on(self, node: cint) -> bint:
         for edge in range(self.graph.starts[node], self.graph.starts[node + 1]):
             if self.marks[self.graph.ends[edge]] != self.generation:
                 return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def hash_of_hand(self, hand: cython.p_int) -> cython.ulonglong:
-        total: cython.ulonglong = 0
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def hash_of_hand(self, hand: p_int) -> ulonglong:
+        total: ulonglong = 0
         for resource in range(self.graph.resources):
             total += scrambled(pair(resource + 1, hand[resource]))
         return total
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def drop_choices_of(self, parent: cython.pointer[BeamRecord]) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def drop_choices_of(self, parent: pointer[BeamRecord]) -> void:
         self.generation += 1
         for index in range(parent.choices):
             self.marks[self.nodes_of(parent)[index]] = self.generation
@@ -351,20 +348,20 @@ class BeamSearch:
                 items[self.graph.choices.size], items[self.graph.choices.size + 1] = items[index], items[index + 1]
                 self.graph.choices.size += 2
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def value(self) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def value(self) -> double:
         value = -self.weights.progress * self.plan.needed_price
         for resource in range(self.graph.resources):
             balance = self.plan.balances[resource]
             value += self.plan.prices[resource] * (balance + self.weights.shortage * min(balance, 0))
         return value
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def offer(self, candidate: BeamCandidate, value: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def offer(self, candidate: BeamCandidate, value: double) -> cint:
         entered, site = self.plan.nodes + candidate.node, self.graph.sites + candidate.node
         memcpy(self.hand, self.graph.held, 4 * self.graph.resources)
         if entered.price:
@@ -379,19 +376,17 @@ class BeamSearch:
             if self.plan.prices[resource]:
                 value += self.weights.in_hand * sqrt(max(self.hand[resource], 0))
         self.children.ranking.push(key_of(max(1e6 - value, 0), True), 0, self.children.candidates.size)
-        self.children.candidates.extend(
-            cython.cast(cython.p_int, cython.address(candidate)), cython.sizeof(BeamCandidate) // 4
-        )
+        self.children.candidates.extend(cast(p_int, address(candidate)), sizeof(BeamCandidate) // 4)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def look_behind(self, door: cython.int) -> cython.ulonglong:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def look_behind(self, door: cint) -> ulonglong:
         """Add to `hand` the items in the plain room behind a door, and return what that adds to `identity`."""
         self.generation += 1
         self.room.items[0], self.room.size = door, 1
-        change: cython.ulonglong = 0
-        leads_on: cython.bint = False
+        change: ulonglong = 0
+        leads_on: bint = False
         while self.room.size:
             node = self.room.pop()
             for edge in range(self.graph.starts[node], self.graph.starts[node + 1]):
@@ -411,22 +406,22 @@ class BeamSearch:
 
     # The prices.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def add_surplus(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def add_surplus(self) -> void:
         for resource in range(self.graph.resources):
             self.surplus[resource] += self.plan.balances[resource]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def adjust_prices(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def adjust_prices(self) -> void:
         """Make each key with less than the mean surplus dearer, and the others cheaper. The dearest costs 1."""
         prices = self.plan.prices
-        mean: cython.double = 0
-        total: cython.double = 0
-        dearest: cython.double = 0
+        mean: double = 0
+        total: double = 0
+        dearest: double = 0
         for resource in range(self.graph.resources):
             mean += self.surplus[resource] * prices[resource]
             total += prices[resource]

@@ -1,20 +1,21 @@
 """The cheapest way from one stance to a cell, in a world that stands still."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, double, int as cint, pointer, sizeof, struct, uint, ulonglong
 from cython.cimports.libc.stdlib import free
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import IntVector, grown
     from ..containers.state_registry import MemoryBudget, StateRegistry
     from ..interrupts import count_work
     from ..rules.transitions import PRESS, Move, Rulebook, is_free_entry, stance
 
-LegLabel = cython.struct(cost=cython.double, parent=cython.int, way=cython.int, generation=cython.int)
+LegLabel = struct(cost=double, parent=cint, way=cint, generation=cint)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class LegSearch:
     """Dijkstra's by the rulebook. It spends only on the cells in `opened`, and presses no switch on the way.
 
@@ -25,9 +26,9 @@ class LegSearch:
     memory: MemoryBudget
     opened: StateRegistry
     stances: StateRegistry
-    labels: cython.pointer[LegLabel]
-    capacity: cython.int
-    generation: cython.int
+    labels: pointer[LegLabel]
+    capacity: cint
+    generation: cint
     frontier: BinaryHeap
 
     def __init__(self, rulebook: Rulebook, memory: MemoryBudget) -> None:
@@ -37,49 +38,47 @@ class LegSearch:
     def __dealloc__(self) -> None:
         free(self.labels)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self, source: cython.uint) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self, source: uint) -> cint:
         self.generation += 1
         self.frontier.size = 0
         self.offer(source, LegLabel(0, 0, 0, self.generation))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def offer(self, at: cython.ulonglong, label: LegLabel) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def offer(self, at: ulonglong, label: LegLabel) -> cint:
         known = self.stances.count
-        number = self.stances.add(cython.address(at))
+        number = self.stances.add(address(at))
         if number > known:
-            self.memory.spend(cython.sizeof(LegLabel))
+            self.memory.spend(sizeof(LegLabel))
             if number >= self.capacity:
-                self.labels = cython.cast(
-                    cython.pointer[LegLabel], grown(self.labels, cython.address(self.capacity), cython.sizeof(LegLabel))
-                )
+                self.labels = cast(pointer[LegLabel], grown(self.labels, address(self.capacity), sizeof(LegLabel)))
         if number > known or self.labels[number].generation != self.generation or label.cost < self.labels[number].cost:
             self.labels[number] = label
             self.frontier.push(key_of(label.cost, True), 0, number)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def cell_of(self, label: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def cell_of(self, label: cint) -> cint:
         return self.stances.packed(label)[0] >> 3
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def settle(self, target: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def settle(self, target: cint) -> cint:
         """Return the next label in order of cost, or 0."""
         while self.frontier.size:
             key = self.frontier.entries[0].key
             label = self.frontier.pop()
             cost = self.labels[label].cost
             if key == key_of(cost, True):
-                count_work(cython.address(self.memory.interrupts), 24)
+                count_work(address(self.memory.interrupts), 24)
                 for index in range(self.rulebook.successors(self.stances.packed(label)[0])):
                     move = self.rulebook.moves[index]
                     if move.cell == target or self.may_pass(move):
@@ -88,20 +87,20 @@ class LegSearch:
                 return label
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def may_pass(self, move: Move) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def may_pass(self, move: Move) -> bint:
         if move.action == PRESS:
             return self.rulebook.is_relaxed or not self.rulebook.changes(move)
-        cell: cython.ulonglong = move.cell
-        return is_free_entry(move) or self.opened.find(cython.address(cell)) != 0
+        cell: ulonglong = move.cell
+        return is_free_entry(move) or self.opened.find(address(cell)) != 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add_leg(self, source: cython.uint, target: cython.int, most: cython.double, ways: IntVector) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add_leg(self, source: uint, target: cint, most: double, ways: IntVector) -> bint:
         """Append the ways of a leg that costs less than `most`, and tell whether there is one."""
         self.begin(source)
         label = self.settle(target)

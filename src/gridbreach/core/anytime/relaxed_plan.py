@@ -4,11 +4,13 @@ The best such tree is a prize-collecting Steiner tree. This one grows from where
 the nearest item or goal, again and again. Branches that no win needs, and that cost more keys than they bring, are cut.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, p_double, p_int, pointer, sizeof, struct, uchar
+from cython import void
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcpy, memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, take, take_doubles, take_ints
     from ..containers.state_registry import MemoryBudget
@@ -16,64 +18,64 @@ if not cython.compiled:
     from .key_graph import COLLAPSED, NO_RESOURCE, UNTOUCHED, KeyGraph
 
 # Where a node stands: outside the tree, in a branch that was cut, in the plan, or where the mover can roam already.
-OFF_TREE = cython.declare(cython.int, 0)
-CUT_OFF = cython.declare(cython.int, 1)
-PLANNED = cython.declare(cython.int, 2)
-ROAMED = cython.declare(cython.int, 3)
+OFF_TREE = declare(cint, 0)
+CUT_OFF = declare(cint, 1)
+PLANNED = declare(cint, 2)
+ROAMED = declare(cint, 3)
 
 # `worth` is what a node and the branches kept below it bring, less what they cost. `saving` is the price of the doors
 # above it that serve it alone. An item is the `rank`th of its resource. `waits` is the next node with the same need.
-PlanNode = cython.struct(
-    distance=cython.double,
-    price=cython.double,
-    worth=cython.double,
-    saving=cython.double,
-    parent=cython.int,
-    rank=cython.int,
-    branches=cython.int,
-    waits=cython.int,
-    standing=cython.uchar,
-    is_needed=cython.uchar,
+PlanNode = struct(
+    distance=double,
+    price=double,
+    worth=double,
+    saving=double,
+    parent=cint,
+    rank=cint,
+    branches=cint,
+    waits=cint,
+    standing=uchar,
+    is_needed=uchar,
 )
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class RelaxedPlan:
     arena: Arena
     graph: KeyGraph
-    interrupts: cython.pointer[InterruptCheck]
+    interrupts: pointer[InterruptCheck]
     # Set by the caller: what one of each resource is worth, and per node a factor near 1 that breaks ties.
-    prices: cython.p_double
-    jitter: cython.p_double
+    prices: p_double
+    jitter: p_double
 
-    nodes: cython.pointer[PlanNode]
+    nodes: pointer[PlanNode]
     # The nodes of the tree, each after its parent.
     order: IntVector
     stack: IntVector
     heap: BinaryHeap
-    targets_left: cython.int
-    goal: cython.int
+    targets_left: cint
+    goal: cint
     # Per resource: how many are held or in the tree, the first node that waits for more, and how many a win needs.
-    found: cython.p_int
-    waiting: cython.p_int
-    wanted: cython.p_int
+    found: p_int
+    waiting: p_int
+    wanted: p_int
     # The outcome. Per resource, how many would be left over; and the price of the doors that the win itself needs.
-    balances: cython.p_int
-    needed_price: cython.double
+    balances: p_int
+    needed_price: double
 
     def __init__(self, graph: KeyGraph, memory: MemoryBudget) -> None:
-        self.arena, self.graph, self.interrupts = Arena(), graph, cython.address(memory.interrupts)
+        self.arena, self.graph, self.interrupts = Arena(), graph, address(memory.interrupts)
         self.order, self.stack, self.heap = IntVector(), IntVector(), BinaryHeap()
         self.prices, self.jitter = take_doubles(self.arena, graph.resources), take_doubles(self.arena, graph.count)
-        self.nodes = cython.cast(cython.pointer[PlanNode], take(self.arena, graph.count, cython.sizeof(PlanNode)))
+        self.nodes = cast(pointer[PlanNode], take(self.arena, graph.count, sizeof(PlanNode)))
         self.found, self.waiting = take_ints(self.arena, graph.resources), take_ints(self.arena, graph.resources)
         self.wanted, self.balances = take_ints(self.arena, graph.resources), take_ints(self.arena, graph.resources)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def make(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def make(self) -> bint:
         """Plan for the graph's current state, and tell whether there is any plan."""
         self.begin()
         self.grow()
@@ -86,28 +88,28 @@ class RelaxedPlan:
         self.cut_branches()
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def gain_at(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def gain_at(self, node: cint) -> cint:
         return self.graph.sites[node].gives if self.graph.fates[node] == UNTOUCHED else NO_RESOURCE
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def need_at(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def need_at(self, node: cint) -> cint:
         return self.graph.sites[node].needs if self.graph.fates[node] == UNTOUCHED else NO_RESOURCE
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self) -> cint:
         count_work(self.interrupts, self.graph.count)
         self.order.size = self.stack.size = self.heap.size = self.goal = 0
         self.targets_left = self.graph.needs_goal
-        memset(self.nodes, 0, self.graph.count * cython.sizeof(PlanNode))
+        memset(self.nodes, 0, self.graph.count * sizeof(PlanNode))
         for node in range(1, self.graph.count):
             site = self.graph.sites + node
             # No path is shorter than one of negative length, so none enters such a node.
@@ -123,10 +125,10 @@ class RelaxedPlan:
             self.stack.push(node)
             self.note_target(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def grow(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def grow(self) -> cint:
         """Run Dijkstra's from the tree, and go on with it as each new path joins the tree at distance 0."""
         nodes, starts, ends = self.nodes, self.graph.starts, self.graph.ends
         while self.targets_left and (self.stack.size or self.heap.size):
@@ -157,10 +159,10 @@ class RelaxedPlan:
                     else:
                         self.stack.push(other)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def attach(self, target: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def attach(self, target: cint) -> cint:
         first = self.stack.size
         while self.nodes[target].standing == OFF_TREE:
             self.nodes[target].standing, self.nodes[target].distance = CUT_OFF, 0
@@ -170,11 +172,11 @@ class RelaxedPlan:
             self.order.push(self.stack.items[index])
             self.note_target(self.stack.items[index])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def note_target(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def note_target(self, node: cint) -> cint:
         """Count the goal or item at a node of the tree, and let the nodes that waited for such items try again."""
         if self.graph.sites[node].is_goal and not self.goal:
             self.goal, self.targets_left = node, self.targets_left - self.graph.needs_goal
@@ -188,10 +190,10 @@ class RelaxedPlan:
                 self.heap.push(key_of(waiter.distance, True), 0, node)
                 node, waiter.waits = waiter.waits, 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def weigh_branches(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def weigh_branches(self) -> void:
         """An item joined the tree before whatever waited for it, so one backward pass finds all that is needed."""
         memcpy(self.wanted, self.graph.quotas, 4 * self.graph.resources)
         self.nodes[self.goal].is_needed = True
@@ -210,10 +212,10 @@ class RelaxedPlan:
                 parent.branches += 1
                 parent.is_needed |= node.is_needed
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def cut_branches(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def cut_branches(self) -> void:
         memcpy(self.balances, self.graph.held, 4 * self.graph.resources)
         self.needed_price = 0
         for index in range(self.order.size):
@@ -229,10 +231,10 @@ class RelaxedPlan:
                 if node.price:
                     self.balances[site.needs] -= site.amount
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def regret(self, entered: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def regret(self, entered: cint) -> double:
         """Guess how much worse the plan gets if a node is entered next. It may stand in for a door of the plan."""
         node = self.nodes + entered
         if node.standing >= PLANNED:

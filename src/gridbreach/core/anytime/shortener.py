@@ -4,13 +4,15 @@ The changes are those of a travelling salesman: leave calls out, exchange two st
 distances with the win's doors open says which look promising, and the rulebook plays each of those to the end.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, p_double, p_int, pointer, sizeof, struct, uint
+from cython import ulonglong
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, grown, take_doubles, vector_of
     from ..containers.state_registry import MemoryBudget, StateRegistry
     from ..domain.moves import COST_TOLERANCE
@@ -34,45 +36,45 @@ if not cython.compiled:
     from .turns import work_done
 
 # The table takes room for the square of this.
-MOST_PLACES = cython.declare(cython.int, 1000)
-MOST_LEFT_OUT = cython.declare(cython.int, 3)
-LONGEST_REVERSAL = cython.declare(cython.int, 30)
+MOST_PLACES = declare(cint, 1000)
+MOST_LEFT_OUT = declare(cint, 3)
+LONGEST_REVERSAL = declare(cint, 30)
 
 # A call is made after so many steps, at a stance, at this cost from the start. `place` is its row in the table.
-Call = cython.struct(steps=cython.int, at=cython.uint, place=cython.int, cost=cython.double)
+Call = struct(steps=cint, at=uint, place=cint, cost=double)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Shortener:
     arena: Arena
     rulebook: Rulebook
     objective: Objective
     memory: MemoryBudget
     legs: LegSearch
-    start: cython.int
+    start: cint
     # The win, as the way of each step. Its first call is the start, and its last the end.
     ways: IntVector
-    calls: cython.pointer[Call]
-    count: cython.int
-    capacity: cython.int
+    calls: pointer[Call]
+    count: cint
+    capacity: cint
     places: StateRegistry
-    distances: cython.p_double
-    measured: cython.int
+    distances: p_double
+    measured: cint
 
     # The changes tried next keep all up to the call `first`, and go from there to `second`.
-    first: cython.int
-    second: cython.int
-    has_improved: cython.bint
-    is_finished: cython.bint
+    first: cint
+    second: cint
+    has_improved: bint
+    is_finished: bint
     world_at_first: World
     # A trial: its calls and ways after `first`, and where its play stands.
     order: IntVector
     trial: IntVector
-    at: cython.uint
-    cost: cython.double
+    at: uint
+    cost: double
 
-    def __init__(self, rulebook: Rulebook, objective: Objective, path: RawPath, size: cython.double) -> None:
+    def __init__(self, rulebook: Rulebook, objective: Objective, path: RawPath, size: double) -> None:
         self.arena, self.rulebook, self.objective, self.memory = Arena(), rulebook, objective, MemoryBudget(size)
         self.legs, self.places = LegSearch(rulebook, self.memory), StateRegistry(1, self.memory)
         self.ways, self.order, self.trial, self.world_at_first = IntVector(), IntVector(), IntVector(), World()
@@ -85,18 +87,18 @@ class Shortener:
     def __dealloc__(self) -> None:
         free(self.calls)
 
-    @cython.cfunc
-    def read(self, path: RawPath) -> cython.bint:
+    @cfunc
+    def read(self, path: RawPath) -> bint:
         """Find a path's ways, the places of its calls and the barriers that it opens. Tell whether it can be played."""
-        xy, board = cython.cast(cython.p_int, PyBytes_AS_STRING(path.xy)), self.rulebook.board
+        xy, board = cast(p_int, PyBytes_AS_STRING(path.xy)), self.rulebook.board
         self.start = board.cell_at(xy[0] - board.left, xy[1] - board.top)
         self.rewind()
-        cell: cython.ulonglong = self.start
-        self.places.add(cython.address(cell))
-        for step in range(1, cython.cast(cython.int, len(path.actions))):
+        cell: ulonglong = self.start
+        self.places.add(address(cell))
+        for step in range(1, cast(cint, len(path.actions))):
             cell = board.cell_at(xy[2 * step] - board.left, xy[2 * step + 1] - board.top)
             move: Move = Move(NO_ACTION, 0, 0, 0, INFINITY)
-            is_by_link: cython.bint = path.actions[step] & BY_LINK
+            is_by_link: bint = path.actions[step] & BY_LINK
             for index in range(self.rulebook.successors(self.at)):
                 other = self.rulebook.moves[index]
                 if other.cell == cell and (other.way >= FIRST_LINK) == is_by_link and other.cost < move.cost:
@@ -104,15 +106,15 @@ class Shortener:
             if move.action == NO_ACTION:
                 return False
             if self.is_call(move):
-                self.places.add(cython.address(cell))
+                self.places.add(address(cell))
             elif not is_free_entry(move):
-                self.legs.opened.add(cython.address(cell))
+                self.legs.opened.add(address(cell))
             self.ways.push(move.way)
             self.play(move.way)
-        self.places.add(cython.address(cell))
+        self.places.add(address(cell))
         return self.ways.size > 0
 
-    @cython.cfunc
+    @cfunc
     def path(self) -> RawPath:
         cells: IntVector = vector_of([self.start])
         self.rewind()
@@ -123,20 +125,20 @@ class Shortener:
 
     # Playing.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def rewind(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def rewind(self) -> cint:
         self.objective.begin(self.rulebook, self.start)
         self.at, self.cost = stance(self.start, AT_REST), 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def play(self, way: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def play(self, way: cint) -> bint:
         """Take a step, and tell whether the rules allow it."""
-        count_work(cython.address(self.memory.interrupts), 4)
+        count_work(address(self.memory.interrupts), 4)
         move = self.rulebook.move(self.at, way)
         if not self.objective.allows(self.rulebook, move):
             return False
@@ -144,17 +146,17 @@ class Shortener:
         self.at, self.cost = stance(move.cell, move.arrival), self.cost + move.cost
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_call(self, move: Move) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_call(self, move: Move) -> bint:
         return (move.action == PICKUP or move.action == PRESS) and self.rulebook.changes(move)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def list_calls(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def list_calls(self) -> cint:
         self.rewind()
         self.count = 0
         self.add_call(0)
@@ -164,25 +166,23 @@ class Shortener:
             if is_call or step + 1 == self.ways.size:
                 self.add_call(step + 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add_call(self, steps: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add_call(self, steps: cint) -> cint:
         """What the first win did not call at has no place. It stays a part of its leg, unless it is the end."""
-        cell: cython.ulonglong = self.at >> 3
-        place = self.places.find(cython.address(cell))
+        cell: ulonglong = self.at >> 3
+        place = self.places.find(address(cell))
         if place or steps == self.ways.size:
             if self.count == self.capacity:
-                self.calls = cython.cast(
-                    cython.pointer[Call], grown(self.calls, cython.address(self.capacity), cython.sizeof(Call))
-                )
+                self.calls = cast(pointer[Call], grown(self.calls, address(self.capacity), sizeof(Call)))
             self.calls[self.count] = Call(steps, self.at, place, self.cost)
             self.count += 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def move_to(self, first: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def move_to(self, first: cint) -> cint:
         self.first, self.second = first, first + 1
         self.rewind()
         for step in range(self.calls[min(first, self.count - 1)].steps):
@@ -191,10 +191,10 @@ class Shortener:
 
     # The table.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def measure(self, place: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def measure(self, place: cint) -> cint:
         """Fill in a row, in a world where all that the win gains is held and nothing is shut."""
         row = self.distances + place * (self.places.count + 1)
         for other in range(1, self.places.count + 1):
@@ -206,34 +206,34 @@ class Shortener:
         self.legs.begin(stance(self.places.packed(place)[0], AT_REST))
         label = self.legs.settle(0)
         while label:
-            cell: cython.ulonglong = self.legs.cell_of(label)
-            other = self.places.find(cython.address(cell))
+            cell: ulonglong = self.legs.cell_of(label)
+            other = self.places.find(address(cell))
             row[other] = min(row[other], self.legs.labels[label].cost)
             label = self.legs.settle(0)
         self.rulebook.is_relaxed = False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def distance(self, origin: cython.int, end: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def distance(self, origin: cint, end: cint) -> double:
         return self.distances[self.calls[origin].place * (self.places.count + 1) + self.calls[end].place]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def cost_between(self, origin: cython.int, end: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def cost_between(self, origin: cint, end: cint) -> double:
         return self.calls[end].cost - self.calls[origin].cost
 
     # The search.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def improves_within(self, work: cython.double) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def improves_within(self, work: double) -> bint:
         """Go on until the win gets cheaper, no change helps, or so much work has been done in all."""
-        while not self.is_finished and work_done(cython.address(self.memory.interrupts)) < work:
+        while not self.is_finished and work_done(address(self.memory.interrupts)) < work:
             if self.measured < self.places.count:
                 self.measure(self.measured + 1)
                 self.measured += 1
@@ -249,28 +249,28 @@ class Shortener:
                 self.move_to(0)
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def leave_out(self, second: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def leave_out(self, second: cint) -> bint:
         """With no call between the two, this straightens a leg."""
         gain = self.cost_between(self.first, second) - self.distance(self.first, second)
         self.order.size = 0
         return second - self.first - 1 <= MOST_LEFT_OUT and self.is_better(second, gain)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def exchange(self, second: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def exchange(self, second: cint) -> bint:
         """Bring forward the most promising stretch that begins at `second`."""
         first = self.first
         if second < first + 2:
             return False
-        count_work(cython.address(self.memory.interrupts), self.count - second)
+        count_work(address(self.memory.interrupts), self.count - second)
         known = self.cost_between(first, first + 1) + self.cost_between(second - 1, second)
         known -= self.distance(first, second)
-        best: cython.double = 0
-        best_last: cython.int = 0
+        best: double = 0
+        best_last: cint = 0
         for last in range(second, self.count - 1):
             gain = known + self.cost_between(last, last + 1)
             gain -= self.distance(last, first + 1) + self.distance(second - 1, last + 1)
@@ -283,10 +283,10 @@ class Shortener:
             self.order.push(call)
         return self.is_better(best_last + 1, best)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def reverse(self, second: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def reverse(self, second: cint) -> bint:
         if second + 1 == self.count or not 3 <= second - self.first <= LONGEST_REVERSAL:
             return False
         gain = self.cost_between(self.first, second + 1) - self.distance(self.first + 1, second + 1)
@@ -296,10 +296,10 @@ class Shortener:
             self.order.push(call)
         return self.is_better(second + 1, gain)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def is_better(self, rest: cython.int, gain: cython.double) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def is_better(self, rest: cint, gain: double) -> bint:
         """Play the calls in `order`, and then all from `rest` on. If that wins for less, make it the win."""
         to_beat = self.calls[self.count - 1].cost * (1 - COST_TOLERANCE)
         if not gain > to_beat * COST_TOLERANCE:
@@ -311,7 +311,7 @@ class Shortener:
         self.at, self.cost = self.calls[before].at, self.calls[before].cost
         for index in range(self.order.size):
             call, played = self.order.items[index], self.trial.size
-            is_kept: cython.bint = index > 0 and call == before + 1
+            is_kept: bint = index > 0 and call == before + 1
             # What is left of the gain once this leg has been paid for, as if it were free.
             gain += self.cost + (self.cost_between(before, call) if is_kept else self.distance(before, call))
             if is_kept:
@@ -332,9 +332,9 @@ class Shortener:
         return False
 
 
-@cython.cfunc
-@cython.nogil
-def copy_world(source: World, target: World) -> cython.int:
+@cfunc
+@nogil
+def copy_world(source: World, target: World) -> cint:
     target.reserve(source.size + 1)
     target.size, target.is_changed = source.size, True
     if source.size:

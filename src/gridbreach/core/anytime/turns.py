@@ -1,41 +1,41 @@
 """Searches that take turns at one question. A turn is measured in work, not time, so that answers repeat."""
 
-import cython
+from cython import cfunc, compiled, exceptval, gil, inline, nogil
+from cython import declare, double, int as cint, pointer, ulonglong
 
-if not cython.compiled:
+if not compiled:
     from ..containers.state_registry import OutOfStates
     from ..domain.engines import HEAD_START
     from ..interrupts import InterruptCheck
 
-
 # What a search returns when its turn is over.
-PAUSED = cython.declare(cython.int, -2)
+PAUSED = declare(cint, -2)
 # A few milliseconds, in the units of `count_work`.
-TURN = cython.declare(cython.double, 400_000)
+TURN = declare(double, 400_000)
 # How many turns A* takes at once before its first pause, if there is no deadline.
-UNHURRIED_TURNS = cython.declare(cython.double, 16)
+UNHURRIED_TURNS = declare(double, 16)
 # How much work a search that keeps little in memory may do for each of `max_states`.
-WORK_PER_STATE = cython.declare(cython.double, 200)
+WORK_PER_STATE = declare(double, 200)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def work_done(interrupts: cython.pointer[InterruptCheck]) -> cython.double:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def work_done(interrupts: pointer[InterruptCheck]) -> double:
     return interrupts.earlier_work + interrupts.work
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def stop_past(most_work: cython.double, interrupts: cython.pointer[InterruptCheck]) -> cython.int:
+@cfunc
+@nogil
+@inline
+def stop_past(most_work: double, interrupts: pointer[InterruptCheck]) -> cint:
     """End a search that has done more than so much work, wherever it is."""
     if work_done(interrupts) > most_work:
-        with cython.gil:
+        with gil:
             raise OutOfStates
 
 
-@cython.cfunc
-def first_turn(features: cython.ulonglong) -> cython.double:
+@cfunc
+def first_turn(features: ulonglong) -> double:
     return TURN if HEAD_START.accepts(features) else 0

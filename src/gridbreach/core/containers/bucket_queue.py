@@ -1,14 +1,15 @@
 """A bucket queue: a priority queue that sorts only roughly, and so compares nothing."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import cast, double, int as cint, longlong
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from .memory import IntVector
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class BucketQueue:
     """Each bucket is a stack of items whose estimated totals lie in one narrow band.
 
@@ -19,48 +20,48 @@ class BucketQueue:
     # Pairs of (item, where the pair below it is), in the order in which they were put. The first pair is unused.
     entries: IntVector
     tops: IntVector
-    bucket: cython.int
-    floor: cython.double
-    per_cost: cython.double
+    bucket: cint
+    floor: double
+    per_cost: double
 
     def __cinit__(self) -> None:
         self.entries, self.tops = IntVector(), IntVector()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self, least_total: cython.double, bucket_width: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self, least_total: double, bucket_width: double) -> cint:
         self.entries.reserve(2)
         self.entries.size, self.tops.size, self.bucket = 2, 0, 0
         self.floor, self.per_cost = least_total, 1 / bucket_width
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def put(self, item: cython.int, total: cython.double) -> cython.int:
-        bucket: cython.int = max(cython.cast(cython.int, (total - self.floor) * self.per_cost), self.bucket)
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def put(self, item: cint, total: double) -> cint:
+        bucket: cint = max(cast(cint, (total - self.floor) * self.per_cost), self.bucket)
         entry = self.entries.size
         if bucket >= self.tops.size or entry == self.entries.capacity:
             self.make_room(bucket)
         self.entries.items[entry], self.entries.items[entry + 1] = item, self.tops.items[bucket]
         self.tops.items[bucket], self.entries.size = entry, entry + 2
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def make_room(self, bucket: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def make_room(self, bucket: cint) -> cint:
         self.entries.reserve(self.entries.size + 2)
         if bucket >= self.tops.size:
             self.tops.reserve(bucket + 64)
-            memset(self.tops.items + self.tops.size, 0, 4 * cython.cast(cython.longlong, bucket + 64 - self.tops.size))
+            memset(self.tops.items + self.tops.size, 0, 4 * cast(longlong, bucket + 64 - self.tops.size))
             self.tops.size = bucket + 64
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def take(self, ceiling: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def take(self, ceiling: double) -> cint:
         """Return an item from the lowest bucket, or 0 if that lies wholly above the ceiling."""
         tops = self.tops.items
         while self.bucket < self.tops.size:

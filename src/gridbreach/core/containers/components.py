@@ -1,37 +1,36 @@
 """Connected components: union-find for undirected graphs, and Tarjan's algorithm for directed ones."""
 
-import cython
+from cython import cfunc, compiled, exceptval, inline, nogil
+from cython import int as cint, p_int, pointer, void
 
-if not cython.compiled:
+if not compiled:
     from ..interrupts import InterruptCheck, count_work
     from .memory import Arena, IntVector, take_ints
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def root_of(parents: cython.p_int, label: cython.int) -> cython.int:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def root_of(parents: p_int, label: cint) -> cint:
     while parents[label] != label:
         parents[label] = parents[parents[label]]
         label = parents[label]
     return label
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def unite(parents: cython.p_int, one: cython.int, other: cython.int) -> cython.void:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def unite(parents: p_int, one: cint, other: cint) -> void:
     """The lower root stays, so a label's parent is never above it."""
     one, other = root_of(parents, one), root_of(parents, other)
     parents[max(one, other)] = min(one, other)
 
 
-@cython.cfunc
-def strong_components(
-    count: cython.int, edges: IntVector, components: cython.p_int, interrupts: cython.pointer[InterruptCheck]
-) -> cython.int:
+@cfunc
+def strong_components(count: cint, edges: IntVector, components: p_int, interrupts: pointer[InterruptCheck]) -> cint:
     """Number, from 1, the strongly connected component of each node from 1 below `count`. Return the next number.
 
     `edges` holds pairs of (from, to), and `components` must be zeros.
@@ -39,8 +38,8 @@ def strong_components(
     arena: Arena = Arena()
     open_nodes: IntVector = IntVector()
     descent: IntVector = IntVector()
-    found: cython.int = 1
-    with cython.nogil:
+    found: cint = 1
+    with nogil:
         # Each node's edges are a linked list, which the search uses up.
         first, following = take_ints(arena, count), take_ints(arena, edges.size // 2 + 1)
         for edge in range(edges.size // 2):

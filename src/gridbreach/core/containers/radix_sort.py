@@ -1,30 +1,29 @@
 """Sorts pairs of ints by their first, in linear time."""
 
-import cython
+from cython import cfunc, compiled, nogil
+from cython import cast, int as cint, pointer, size_t
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..interrupts import InterruptCheck, count_work
     from .memory import IntVector, swap
 
 
-@cython.cfunc
-@cython.nogil
-def sort_pairs(
-    pairs: IntVector, largest: cython.int, spare: IntVector, interrupts: cython.pointer[InterruptCheck]
-) -> cython.int:
+@cfunc
+@nogil
+def sort_pairs(pairs: IntVector, largest: cint, spare: IntVector, interrupts: pointer[InterruptCheck]) -> cint:
     """Sort pairs of (key, item), whose keys run from 0 to `largest`, and keep the order of equals."""
-    size: cython.int = pairs.size
+    size: cint = pairs.size
     # With about as many digits as pairs, one pass is enough unless the keys lie far apart.
-    bits: cython.int = 4
+    bits: cint = 4
     while 1 << bits <= min(largest, max(size, 255)):
         bits += 1
-    digits: cython.int = 1 << bits
-    shift: cython.int = 0
+    digits: cint = 1 << bits
+    shift: cint = 0
     while shift < 31 and largest >> shift:
         spare.reserve(size + digits + 1)
         source, target, starts = pairs.items, spare.items, spare.items + size
-        memset(starts, 0, 4 * cython.cast(cython.size_t, digits + 1))
+        memset(starts, 0, 4 * cast(size_t, digits + 1))
         for index in range(0, size, 2):
             starts[1 + (source[index] >> shift & digits - 1)] += 2
         for digit in range(digits):

@@ -1,38 +1,39 @@
 """What every search tree needs: tracing a node back to the root, and dropping the nodes that lead nowhere."""
 
-import cython
+from cython import cfunc, compiled, exceptval, inline, nogil
+from cython import cast, declare, int as cint, longlong, p_int, p_void, pointer, size_t, struct
 from cython.cimports.libc.string import memcpy
 
-if not cython.compiled:
+if not compiled:
     from ..interrupts import InterruptCheck, count_work
     from .memory import IntVector
 
 # A view of any array of nodes that hold the number of their parent. `width` is a node's size and `parent` is where
 # that number lies in it, both in ints. Node 0 is unused, and so is the root's parent.
-SearchTree = cython.struct(nodes=cython.p_int, width=cython.longlong, parent=cython.int)
+SearchTree = struct(nodes=p_int, width=longlong, parent=cint)
 
 # Marks for `compact`.
-WITHOUT_ANCESTORS = cython.declare(cython.int, 1)
-WITH_ANCESTORS = cython.declare(cython.int, 2)
+WITHOUT_ANCESTORS = declare(cint, 1)
+WITH_ANCESTORS = declare(cint, 2)
 
 # A tree is compacted once it has this many nodes, and again whenever it has doubled.
-FIRST_COMPACTION = cython.declare(cython.int, 1 << 21)
+FIRST_COMPACTION = declare(cint, 1 << 21)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def search_tree(nodes: cython.p_void, node_size: cython.size_t, first_parent: cython.p_int) -> SearchTree:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def search_tree(nodes: p_void, node_size: size_t, first_parent: p_int) -> SearchTree:
     """`first_parent` is the address of node 0's parent."""
-    first = cython.cast(cython.p_int, nodes)
+    first = cast(p_int, nodes)
     return SearchTree(first, node_size // 4, first_parent - first)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def trace_back(tree: SearchTree, node: cython.int, lineage: IntVector) -> cython.int:
+@cfunc
+@nogil
+@inline
+def trace_back(tree: SearchTree, node: cint, lineage: IntVector) -> cint:
     """Write the numbers of the nodes from the root to this one."""
     lineage.size = 0
     while node:
@@ -41,25 +42,21 @@ def trace_back(tree: SearchTree, node: cython.int, lineage: IntVector) -> cython
     lineage.reverse()
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def mark_lineage(
-    tree: SearchTree, node: cython.int, marks: cython.p_int, interrupts: cython.pointer[InterruptCheck]
-) -> cython.int:
+@cfunc
+@nogil
+@inline
+def mark_lineage(tree: SearchTree, node: cint, marks: p_int, interrupts: pointer[InterruptCheck]) -> cint:
     while node and marks[node] != WITH_ANCESTORS:
         count_work(interrupts, 1)
         marks[node] = WITH_ANCESTORS
         node = tree.nodes[node * tree.width + tree.parent]
 
 
-@cython.cfunc
-@cython.nogil
-def compact(
-    tree: SearchTree, count: cython.int, marks: cython.p_int, interrupts: cython.pointer[InterruptCheck]
-) -> cython.int:
+@cfunc
+@nogil
+def compact(tree: SearchTree, count: cint, marks: p_int, interrupts: pointer[InterruptCheck]) -> cint:
     """Keep the marked nodes, in order, and return the new count. Each mark becomes its node's new number."""
-    kept: cython.int = 1
+    kept: cint = 1
     for node in range(1, count):
         count_work(interrupts, 1)
         if marks[node]:

@@ -1,9 +1,10 @@
 """Floods over the contracted graph, in the rulebook's current world."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, address, bint, declare, int as cint, p_int, p_uchar, ulonglong
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
     from ..domain.cell_codes import CRUMBLE, KEY, KEY_IF, LOOT_IF, SWITCH, is_wall
     from ..domain.engines import TAKING_FREE_GAINS
@@ -18,23 +19,23 @@ if not cython.compiled:
 
 # What `area` takes on its way. Nothing; the gains that can never take a move away; those that cannot end a play sooner
 # either; and those of them that can moreover never be lost or used up by a later move.
-TAKE_NOTHING = cython.declare(cython.int, 0)
-TAKE_HARMLESS = cython.declare(cython.int, 1)
-TAKE_UNENDING = cython.declare(cython.int, 2)
-TAKE_LASTING = cython.declare(cython.int, 3)
+TAKE_NOTHING = declare(cint, 0)
+TAKE_HARMLESS = declare(cint, 1)
+TAKE_UNENDING = declare(cint, 2)
+TAKE_LASTING = declare(cint, 3)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def is_trigger(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def is_trigger(code: cint) -> bint:
     """Tell whether what a cell does to the world may depend on a condition."""
     return code == SWITCH or KEY_IF <= code <= LOOT_IF
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class AreaFlood:
     """A move is *quiet* if it changes nothing, and *lasting* if nothing that may happen later can take it away.
 
@@ -46,32 +47,30 @@ class AreaFlood:
     graph: ContractedGraph
     rulebook: Rulebook
     objective: Objective
-    takes_gains: cython.bint
+    takes_gains: bint
     # Whether some goal lies on the way to somewhere, so that a play which ends sooner may miss something.
-    goals_block: cython.bint
+    goals_block: bint
     # Whether the flood under way is of a region.
-    is_for_now: cython.bint
+    is_for_now: bint
 
     # A node's mark is `generation` once this flood has reached it.
-    marks: cython.p_int
-    generation: cython.int
+    marks: p_int
+    generation: cint
     reached: IntVector
     # The arcs that lead out of what was reached; and those that take a break, until it is their turn.
     frontier: IntVector
     walls: IntVector
     # The lowest node reached, among those that `can_name` an area.
-    name: cython.int
-    can_name: cython.p_uchar
+    name: cint
+    can_name: p_uchar
     # Unless this is NULL, each item with `needs` that a move could take gets TAKEN in it.
-    taken: cython.p_uchar
+    taken: p_uchar
     # In a relaxed flood, a node whose item or switch counts for nothing; and per node, the round in which its key is.
-    banned: cython.int
-    rounds: cython.p_int
+    banned: cint
+    rounds: p_int
     keys: IntVector
 
-    def __init__(
-        self, graph: ContractedGraph, rulebook: Rulebook, objective: Objective, features: cython.ulonglong
-    ) -> None:
+    def __init__(self, graph: ContractedGraph, rulebook: Rulebook, objective: Objective, features: ulonglong) -> None:
         self.arena, self.graph, self.rulebook, self.objective = Arena(), graph, rulebook, objective
         self.reached, self.frontier, self.walls, self.keys = IntVector(), IntVector(), IntVector(), IntVector()
         self.marks, self.can_name = take_ints(self.arena, graph.count), take_bytes(self.arena, graph.count)
@@ -80,36 +79,36 @@ class AreaFlood:
             self.can_name[node] = True
             self.goals_block |= graph.is_goal(node) and not objective.roams and not self.is_dead_end(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def is_dead_end(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def is_dead_end(self, node: cint) -> bint:
         """Tell whether a node leads only back to the one node that leads to it."""
         arc = self.graph.arcs + self.graph.first_arc[node]
         return not arc.tail or (not arc.next and arc.twin != 0 and self.graph.arcs_in[node] == 1 and arc.head != node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def has_reached(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def has_reached(self, node: cint) -> bint:
         return self.marks[node] == self.generation
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def reach(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def reach(self, node: cint) -> cint:
         self.marks[node] = self.generation
         self.reached.push(node)
         if self.can_name[node] and node < self.name:
             self.name = node
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def begin(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def begin(self, node: cint) -> cint:
         if self.generation == 1 << 30:
             memset(self.marks, 0, 4 * self.graph.count)
             self.generation = 0
@@ -120,33 +119,33 @@ class AreaFlood:
 
     # One move.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def would_take(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def would_take(self, cell: cint) -> bint:
         """Tell whether entering a cell would take an item that has `needs`, if it were still there."""
-        has_needs: cython.bint = KEY_IF <= self.graph.board.codes[cell] <= LOOT_IF
+        has_needs: bint = KEY_IF <= self.graph.board.codes[cell] <= LOOT_IF
         return has_needs and self.rulebook.mover.collects and self.rulebook.is_triggered(cell)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def try_exit(self, exit_index: cython.int) -> Move:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def try_exit(self, exit_index: cint) -> Move:
         """Return an exit's move, with no action if it cannot be made, and leave the rulebook saying if it lasts."""
         self.rulebook.read_volatile = False
         move = self.rulebook.move(self.graph.exits[exit_index].origin, self.graph.exits[exit_index].way)
         if not self.objective.allows(self.rulebook, move):
             move.action = NO_ACTION
-        elif self.taken != cython.NULL and not self.rulebook.is_relaxed and self.would_take(move.cell):
+        elif self.taken != NULL and not self.rulebook.is_relaxed and self.would_take(move.cell):
             self.taken[move.cell] |= TAKEN
         return move
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def try_arc(self, arc: cython.int) -> Move:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def try_arc(self, arc: cint) -> Move:
         """Return one of an arc's moves that can be made, and a lasting one if there is any."""
         best: Move = Move(NO_ACTION, 0, 0, 0, 0)
         exit_index = self.graph.arcs[arc].first_exit
@@ -160,33 +159,33 @@ class AreaFlood:
         self.rulebook.read_volatile = True
         return best
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_open(self, arc: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_open(self, arc: cint) -> bint:
         """Tell whether an arc has a quiet move that lasts long enough."""
         if self.graph.arcs[arc].is_static:
             return True
         move = self.try_arc(arc)
         return self.lasts(move) and not self.objective.changes(self.rulebook, move)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def lasts(self, move: Move) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def lasts(self, move: Move) -> bint:
         """Tell whether what `try_arc` gave will do for this flood. A free gain may bring a switch or item to life."""
         if not self.rulebook.read_volatile:
             return True
         return self.is_for_now and move.action != NO_ACTION and not is_trigger(self.graph.board.codes[move.cell])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def is_free_gain(self, move: Move, taking: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def is_free_gain(self, move: Move, taking: cint) -> bint:
         """Tell whether a move that changes the world spends nothing, and is one that `taking` allows."""
-        bad: cython.int = HARMFUL | (ENDING if taking >= TAKE_UNENDING and self.goals_block else 0)
+        bad: cint = HARMFUL | (ENDING if taking >= TAKE_UNENDING and self.goals_block else 0)
         if (
             not taking
             or self.rulebook.board.codes[move.cell] == CRUMBLE
@@ -201,13 +200,13 @@ class AreaFlood:
                 and not (self.rulebook.relevance.holes_harm)
             )
         if move.action == UNLOCK:
-            is_lasting: cython.bint = taking < TAKE_LASTING or not self.rulebook.roles_of(rule.name) & VOLATILE
-            is_harmful: cython.bint = (
+            is_lasting: bint = taking < TAKE_LASTING or not self.rulebook.roles_of(rule.name) & VOLATILE
+            is_harmful: bint = (
                 self.rulebook.tile_roles[self.rulebook.tiles.id_at(self.rulebook.board, move.cell)] & HARMFUL
             )
             return is_lasting and not is_harmful and not (rule.consumes and self.rulebook.roles_of(rule.name) & VARIES)
         if move.action == PRESS:
-            only_sets: cython.bint = not self.rulebook.any_has(rule.off, VARIES) and not self.rulebook.any_has(
+            only_sets: bint = not self.rulebook.any_has(rule.off, VARIES) and not self.rulebook.any_has(
                 rule.toggle, VARIES
             )
             return only_sets and not self.rulebook.any_has(rule.on, bad)
@@ -218,36 +217,36 @@ class AreaFlood:
 
     # The floods.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def area(self, node: cython.int, taking: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def area(self, node: cint, taking: cint) -> cint:
         """Flood the area round a node, and return the node that names it. A goal is an area by itself."""
         self.is_for_now = False
         return self.spread_both_ways(node, taking)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def region(self, node: cython.int, taking: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def region(self, node: cint, taking: cint) -> cint:
         """The same for a region. No gain that it takes can shut a way, so the mover can always come back."""
         self.is_for_now = True
         return self.spread_both_ways(node, taking)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def spread_both_ways(self, node: cython.int, taking: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def spread_both_ways(self, node: cint, taking: cint) -> cint:
         self.begin(node)
         taking *= self.takes_gains
-        done: cython.int = 0
-        has_gained: cython.bint = False
+        done: cint = 0
+        has_gained: bint = False
         while done < self.reached.size:
             while done < self.reached.size:
                 arc = self.graph.first_arc[self.reached.items[done]]
                 done += 1
                 while arc:
-                    count_work(cython.address(self.graph.interrupts), 4)
+                    count_work(address(self.graph.interrupts), 4)
                     head = self.graph.arcs[arc].head
                     if not self.has_reached(head) or head == self.graph.arcs[arc].tail:
                         has_gained |= self.meet(arc, taking)
@@ -256,10 +255,10 @@ class AreaFlood:
                 has_gained = self.meet_frontier_again(taking)
         return self.name if self.name < self.graph.count else node
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def meet(self, arc: cython.int, taking: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def meet(self, arc: cint, taking: cint) -> bint:
         """Take an arc's head into the area, or else put the arc on the frontier. Tell whether the world changed."""
         ends = self.graph.arcs[arc]
         if (
@@ -281,41 +280,41 @@ class AreaFlood:
                         return changes
         self.frontier.push(arc)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def meet_frontier_again(self, taking: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def meet_frontier_again(self, taking: cint) -> bint:
         waiting, self.frontier.size = self.frontier.size, 0
-        has_gained: cython.bint = False
+        has_gained: bint = False
         # Each arc puts back at most itself, so none is overwritten before its turn.
         for index in range(waiting):
-            count_work(cython.address(self.graph.interrupts), 4)
+            count_work(address(self.graph.interrupts), 4)
             arc = self.graph.arcs + self.frontier.items[index]
             if not self.has_reached(arc.head) or arc.head == arc.tail:
                 has_gained |= self.meet(self.frontier.items[index], taking)
         return has_gained
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def spread_surely(self, breaks: cython.int, targets: cython.p_uchar) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def spread_surely(self, breaks: cint, targets: p_uchar) -> bint:
         """Go on from the last area by any lasting moves that spend nothing, or at most so many harmless breaks.
 
         All that this reaches, some play does. Tell whether that is a win, or one of `targets` unless that is NULL.
         """
-        done: cython.int = 0
-        is_found: cython.bint = False
+        done: cint = 0
+        is_found: bint = False
         self.walls.size = 0
         while done < self.reached.size:
             node = self.reached.items[done]
             done += 1
-            is_found |= targets != cython.NULL and targets[node] != 0
+            is_found |= targets != NULL and targets[node] != 0
             is_found |= self.is_sure_win(node)
-            if is_found and targets != cython.NULL:
+            if is_found and targets != NULL:
                 return True
             arc = 0 if self.may_end_play(node) else self.graph.first_arc[node]
             while arc:
-                count_work(cython.address(self.graph.interrupts), 4)
+                count_work(address(self.graph.interrupts), 4)
                 if not self.has_reached(self.graph.arcs[arc].head):
                     self.follow_surely(arc, breaks)
                 arc = self.graph.arcs[arc].next
@@ -324,11 +323,11 @@ class AreaFlood:
                 self.reach_walls()
         return is_found
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def follow_surely(self, arc: cython.int, breaks: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def follow_surely(self, arc: cint, breaks: cint) -> cint:
         if self.graph.arcs[arc].is_static:
             return self.reach(self.graph.arcs[arc].head)
         move = self.try_arc(arc)
@@ -340,43 +339,43 @@ class AreaFlood:
         elif not self.objective.changes(self.rulebook, move) or self.is_free_gain(move, TAKE_LASTING):
             self.reach(self.graph.arcs[arc].head)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def reach_walls(self) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def reach_walls(self) -> cint:
         while self.walls.size:
             node = self.walls.pop()
             if not self.has_reached(node):
                 self.reach(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_sure_win(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_sure_win(self, node: cint) -> bint:
         self.rulebook.read_volatile = False
         return self.is_win(node) and not self.rulebook.read_volatile
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_win(self, node: cython.int) -> cython.bint:
-        may_win: cython.bint = self.graph.is_goal(node) or not self.objective.needs_goal
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_win(self, node: cint) -> bint:
+        may_win: bint = self.graph.is_goal(node) or not self.objective.needs_goal
         return may_win and self.objective.is_win(self.rulebook, self.graph.cell_of(node))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def may_end_play(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def may_end_play(self, node: cint) -> bint:
         return self.graph.is_goal(node) and not self.objective.roams
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def spread_relaxed(self, node: cython.int, counts_breaks: cython.bint) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def spread_relaxed(self, node: cint, counts_breaks: bint) -> bint:
         """Reach all that any play from a node does, and maybe more, and tell whether that may be a win.
 
         Nothing is used up, but with `counts_breaks` no node is reached that lies behind more walls than there are
@@ -386,15 +385,15 @@ class AreaFlood:
         self.rulebook.is_relaxed, self.rulebook.forgets_holes = True, self.rulebook.relevance.can_break
         self.begin(node)
         self.keys.size = 0
-        done: cython.int = 0
-        round_number: cython.int = 1
-        spent: cython.int = 0
+        done: cint = 0
+        round_number: cint = 1
+        spent: cint = 0
         while True:
-            has_grown: cython.bint = False
+            has_grown: bint = False
             while done < self.reached.size:
                 node = self.reached.items[done]
                 done += 1
-                is_end: cython.bint = self.graph.is_goal(node) and self.objective.ends_play(
+                is_end: bint = self.graph.is_goal(node) and self.objective.ends_play(
                     self.rulebook, self.graph.cell_of(node)
                 )
                 arc = 0 if is_end else self.graph.first_arc[node]
@@ -420,22 +419,22 @@ class AreaFlood:
                 return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def follow_frontier_relaxed(self, round_number: cython.int, are_walls_free: cython.bint) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def follow_frontier_relaxed(self, round_number: cint, are_walls_free: bint) -> bint:
         waiting, self.frontier.size = self.frontier.size, 0
-        has_grown: cython.bint = False
+        has_grown: bint = False
         for index in range(waiting):
             has_grown |= self.follow_relaxed(self.frontier.items[index], round_number, are_walls_free)
         return has_grown
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def follow_relaxed(self, arc: cython.int, round_number: cython.int, are_walls_free: cython.bint) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def follow_relaxed(self, arc: cint, round_number: cint, are_walls_free: bint) -> bint:
         """Follow an arc, and keep it on the frontier if it may yet do more. Tell whether the world grew."""
-        count_work(cython.address(self.graph.interrupts), 4)
+        count_work(address(self.graph.interrupts), 4)
         head = self.graph.arcs[arc].head
         cell = self.graph.cell_of(head)
         code = self.graph.board.codes[cell]
@@ -453,14 +452,14 @@ class AreaFlood:
             move.action = MOVE
         elif not self.has_reached(head):
             self.reach(head)
-        is_key: cython.bint = move.action == PICKUP and (code == KEY or code == KEY_IF)
-        if is_key and self.rounds != cython.NULL:
+        is_key: bint = move.action == PICKUP and (code == KEY or code == KEY_IF)
+        if is_key and self.rounds != NULL:
             if self.rounds[head]:
                 return False
             self.rounds[head] = round_number
         if head == self.banned or self.objective.ends_play(self.rulebook, cell):
             return False
-        if is_key and self.rounds != cython.NULL:
+        if is_key and self.rounds != NULL:
             return self.keys.push(cell)
         changes = self.objective.changes(self.rulebook, move)
         self.objective.perform(self.rulebook, move)

@@ -4,10 +4,11 @@ Costs are those of the delete relaxation, in which a few levers are still follow
 nearest landmark that is left, a spanning tree of those, and the way on to a goal.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, longlong, p_double, struct, ulonglong
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, take_doubles, vector_of
     from ..domain.cell_codes import BOMB, GATE, KEY, LOOT, LOOT_IF, SWITCH
@@ -20,31 +21,31 @@ if not cython.compiled:
     from .levers import LeverFlood
     from .walks import Walks
 
-MOST_LANDMARKS = cython.declare(cython.int, 64)
+MOST_LANDMARKS = declare(cint, 64)
 # Each candidate takes a flood of the whole graph.
-MOST_CANDIDATES = cython.declare(cython.int, 400)
+MOST_CANDIDATES = declare(cint, 400)
 
 # Per world: a bit for each landmark that is left, the bound from the first of them on (negative until it is known),
 # and the setting of the levers.
-Remainder = cython.struct(left=cython.ulonglong, cost=cython.double, setting=cython.int)
+Remainder = struct(left=ulonglong, cost=double, setting=cint)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class LandmarkBound:
     arena: Arena
     walks: Walks
     flood: AreaFlood
-    count: cython.int
-    cells: cython.int[64]
+    count: cint
+    cells: cint[64]
     levers: LeverFlood
     # Per *place*, which is a waypoint in one setting of the levers: the cost to each landmark, and last to a goal.
-    costs: cython.p_double
+    costs: p_double
     # Between two landmarks, by the cheaper way round; and from each to a goal.
-    between: cython.p_double
-    onward: cython.double[64]
+    between: p_double
+    onward: double[64]
 
-    def __init__(self, walks: Walks, flood: AreaFlood, start: cython.int) -> None:
+    def __init__(self, walks: Walks, flood: AreaFlood, start: cint) -> None:
         """The flood must be over the walks' graph, and the start must be waypoint 1."""
         self.arena, self.walks, self.flood = Arena(), walks, flood
         self.levers = LeverFlood(flood)
@@ -53,27 +54,27 @@ class LandmarkBound:
         first_arrival: IntVector = vector_of([0, 0])
         prices: IntVector = vector_of([0, 0])
         frontier: BinaryHeap = BinaryHeap()
-        with cython.nogil:
+        with nogil:
             self.find_landmarks(start)
             self.reverse_walks(start, arrivals, first_arrival, prices)
             places, width = self.place_count(), self.count + 1
             walks.memory.spend(8.0 * places * width)
-            self.costs = take_doubles(self.arena, cython.cast(cython.longlong, places) * width)
+            self.costs = take_doubles(self.arena, cast(longlong, places) * width)
             for column in range(width):
                 self.fill_column(column, arrivals, first_arrival, prices, frontier)
             self.measure_landmarks()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find_landmarks(self, start: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find_landmarks(self, start: cint) -> cint:
         """A node is a landmark if the relaxation cannot win without what entering it does."""
-        tried: cython.int = 0
+        tried: cint = 0
         for node in range(1, self.flood.graph.count):
             cell = self.flood.graph.cell_of(node)
             code = self.flood.graph.board.codes[cell]
-            is_gain: cython.bint = code == KEY or code == BOMB or code == LOOT or SWITCH <= code <= LOOT_IF
-            is_stop: cython.bint = self.flood.objective.stop_anchors.holds(cell)
+            is_gain: bint = code == KEY or code == BOMB or code == LOOT or SWITCH <= code <= LOOT_IF
+            is_stop: bint = self.flood.objective.stop_anchors.holds(cell)
             if (
                 not (is_gain or is_stop)
                 or code == GATE
@@ -94,17 +95,15 @@ class LandmarkBound:
             if self.count == MOST_LANDMARKS or tried == MOST_CANDIDATES:
                 break
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def reverse_walks(
-        self, start: cython.int, arrivals: IntVector, first_arrival: IntVector, prices: IntVector
-    ) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def reverse_walks(self, start: cint, arrivals: IntVector, first_arrival: IntVector, prices: IntVector) -> cint:
         """Measure every waypoint that the relaxation reaches, and list the walks into each place with their costs."""
         self.flood.objective.begin(self.flood.rulebook, start)
         self.flood.spread_relaxed(self.flood.graph.node_at(stance(start, AT_REST)), False)
         self.levers.relax()
-        waypoint: cython.int = 0
+        waypoint: cint = 0
         while waypoint < self.walks.waypoints.count:
             waypoint += 1
             if not self.flood.has_reached(self.flood.graph.node_at(self.walks.stance_of(waypoint))):
@@ -115,7 +114,7 @@ class LandmarkBound:
             for setting in range(1 << self.levers.names.size):
                 self.levers.put(setting)
                 for index in range(first, self.walks.end_of(waypoint)):
-                    count_work(cython.address(self.flood.graph.interrupts), 4)
+                    count_work(address(self.flood.graph.interrupts), 4)
                     walk = self.walks.walks + index
                     move = self.flood.rulebook.move(walk.origin, walk.way)
                     if move.action == NO_ACTION:
@@ -129,43 +128,43 @@ class LandmarkBound:
                     arrivals.push(first_arrival.items[target])
                     first_arrival.items[target] = arrivals.size - 3
                     prices.reserve(prices.size + 2)
-                    cython.cast(cython.p_double, prices.items)[prices.size // 2] = walk.cost + move.cost
+                    cast(p_double, prices.items)[prices.size // 2] = walk.cost + move.cost
                     prices.size += 2
         self.levers.restore()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def place_of(self, waypoint: cython.int, setting: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def place_of(self, waypoint: cint, setting: cint) -> cint:
         return waypoint << self.levers.names.size | setting
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def place_count(self) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def place_count(self) -> cint:
         return self.place_of(self.walks.waypoints.count + 1, 0)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def cell_at(self, place: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def cell_at(self, place: cint) -> cint:
         return self.walks.stance_of(place >> self.levers.names.size) >> 3
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
+    @cfunc
+    @nogil
+    @exceptval(-1)
     def fill_column(
-        self, column: cython.int, arrivals: IntVector, first_arrival: IntVector, prices: IntVector, frontier: BinaryHeap
-    ) -> cython.int:
+        self, column: cint, arrivals: IntVector, first_arrival: IntVector, prices: IntVector, frontier: BinaryHeap
+    ) -> cint:
         """Run Dijkstra's backward, from one landmark or from the goals."""
         costs = self.costs + column
-        width: cython.longlong = self.count + 1
+        width: longlong = self.count + 1
         for place in range(self.place_of(1, 0), self.place_count()):
             cell = self.cell_at(place)
-            is_goal: cython.bint = self.flood.graph.roles[cell] == GOAL_CELL or not self.flood.objective.needs_goal
+            is_goal: bint = self.flood.graph.roles[cell] == GOAL_CELL or not self.flood.objective.needs_goal
             costs[place * width] = 0 if (cell == self.cells[column] if column < self.count else is_goal) else INFINITY
             if costs[place * width] == 0:
                 frontier.push(0, 0, place)
@@ -175,18 +174,18 @@ class LandmarkBound:
             so_far = costs[place * width]
             entry = first_arrival.items[place] if key == key_of(so_far, True) else 0
             while entry:
-                count_work(cython.address(self.flood.graph.interrupts), 2)
+                count_work(address(self.flood.graph.interrupts), 2)
                 before = arrivals.items[entry]
-                cost = min(so_far + cython.cast(cython.p_double, prices.items)[arrivals.items[entry + 1]], 1e308)
+                cost = min(so_far + cast(p_double, prices.items)[arrivals.items[entry + 1]], 1e308)
                 if cost < costs[before * width]:
                     costs[before * width] = cost
                     frontier.push(key_of(cost, True), 0, before)
                 entry = arrivals.items[entry + 2]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def measure_landmarks(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def measure_landmarks(self) -> cint:
         self.between = take_doubles(self.arena, self.count * self.count)
         for one in range(self.count):
             self.onward[one] = INFINITY
@@ -201,34 +200,34 @@ class LandmarkBound:
                         cost = min(costs[other], self.between[one * self.count + other])
                         self.between[one * self.count + other] = self.between[other * self.count + one] = cost
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def costs_from(self, place: cython.longlong) -> cython.p_double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def costs_from(self, place: longlong) -> p_double:
         return self.costs + place * (self.count + 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
+    @cfunc
+    @nogil
+    @exceptval(check=False)
     def remainder(self, rulebook: Rulebook) -> Remainder:
         """Return what is left in a rulebook's world. The tree is found by Prim's algorithm."""
-        outside = cython.declare(cython.int[64])
-        gaps = cython.declare(cython.double[64])
+        outside = declare(cint[64])
+        gaps = declare(double[64])
         remainder: Remainder = Remainder(0, 0, self.levers.setting_in(rulebook.world))
-        size: cython.int = 0
-        last: cython.double = INFINITY
+        size: cint = 0
+        last: double = INFINITY
         for landmark in range(self.count):
             cell = self.cells[landmark]
             is_stop = self.flood.objective.stop_anchors.holds(cell)
             if self.flood.objective.has_new_stop(rulebook, cell) if is_stop else rulebook.changes(rulebook.entry(cell)):
-                remainder.left |= cython.cast(cython.ulonglong, 1) << landmark
+                remainder.left |= cast(ulonglong, 1) << landmark
                 outside[size], gaps[size], size = landmark, INFINITY, size + 1
                 last = min(last, self.onward[landmark])
         remainder.cost = last if size else 0
         # The landmark that joined the tree last stands just past those outside.
         for count in range(size - 1, 0, -1):
-            nearest: cython.int = 0
+            nearest: cint = 0
             for index in range(count):
                 gaps[index] = min(gaps[index], self.between[outside[count] * self.count + outside[index]])
                 nearest = index if gaps[index] < gaps[nearest] else nearest
@@ -237,13 +236,13 @@ class LandmarkBound:
             gaps[nearest] = gaps[count - 1]
         return remainder
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def bound(self, waypoint: cython.int, remainder: Remainder) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def bound(self, waypoint: cint, remainder: Remainder) -> double:
         costs, left = self.costs_from(self.place_of(waypoint, remainder.setting)), remainder.left
-        nearest: cython.double = INFINITY if left else 0
+        nearest: double = INFINITY if left else 0
         farthest = costs[self.count]
         while left:
             landmark = lowest_bit(left)

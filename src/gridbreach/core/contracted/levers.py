@@ -1,9 +1,10 @@
 """The delete relaxation with a few levers followed exactly. It sees that two gates are never open at once."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, int as cint, p_uchar, void
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, vector_of
     from ..interrupts import count_work
     from ..rules.relevance import LEVER
@@ -13,8 +14,8 @@ if not cython.compiled:
     from .graph import ContractedGraph
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class LeverFlood:
     """A *setting* has a bit for each lever that is flipped. Breaks are not counted."""
 
@@ -24,39 +25,39 @@ class LeverFlood:
     rulebook: Rulebook
     names: IntVector
     # Per node, a bit for each setting in which it was reached.
-    settings: cython.p_uchar
+    settings: p_uchar
     # Pairs of a node and a setting; and of an arc that may yet do more and a setting.
     pending: IntVector
     waiting: IntVector
-    forgot_holes: cython.bint
+    forgot_holes: bint
 
     def __init__(self, flood: AreaFlood) -> None:
         self.arena, self.flood, self.graph, self.rulebook = Arena(), flood, flood.graph, flood.rulebook
         self.names = vector_of([name for name, roles in enumerate(self.rulebook.relevance.names) if roles & LEVER])
         self.settings, self.pending, self.waiting = take_bytes(self.arena, self.graph.count), IntVector(), IntVector()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def setting_in(self, world: World) -> cython.int:
-        setting: cython.int = 0
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def setting_in(self, world: World) -> cint:
+        setting: cint = 0
         for bit in range(self.names.size):
             setting |= world.get(FLAG_FLIPPED + self.names.items[bit]) << bit
         return setting
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def put(self, setting: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def put(self, setting: cint) -> cint:
         for bit in range(self.names.size):
             self.rulebook.world.set(FLAG_FLIPPED + self.names.items[bit], setting >> bit & 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def perform(self, move: Move, setting: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def perform(self, move: Move, setting: cint) -> cint:
         """Make a move in the current setting, and return the one after it. The levers are put back."""
         self.flood.objective.perform(self.rulebook, move)
         if move.action != PRESS:
@@ -65,31 +66,31 @@ class LeverFlood:
         self.put(setting)
         return after
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def relax(self) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def relax(self) -> void:
         self.forgot_holes, self.rulebook.forgets_holes = self.rulebook.forgets_holes, self.rulebook.relevance.can_break
         self.rulebook.is_relaxed, self.rulebook.exact_roles = True, LEVER
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def restore(self) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def restore(self) -> void:
         self.rulebook.is_relaxed, self.rulebook.exact_roles, self.rulebook.forgets_holes = False, 0, self.forgot_holes
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def spread(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def spread(self, node: cint) -> bint:
         """Reach all that any play from a node does, and maybe more, and tell whether that may be a win."""
         self.relax()
         memset(self.settings, 0, self.graph.count)
         self.pending.size = self.waiting.size = 0
         self.reach(node, self.setting_in(self.rulebook.world))
-        has_grown: cython.bint = False
+        has_grown: bint = False
         while self.pending.size or has_grown:
             while self.pending.size:
                 setting = self.pending.pop()
@@ -106,22 +107,22 @@ class LeverFlood:
         self.restore()
         return may_win
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def reach(self, node: cython.int, setting: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def reach(self, node: cint, setting: cint) -> cint:
         if not self.settings[node] >> setting & 1:
             self.settings[node] |= 1 << setting
             self.pending.push(node)
             self.pending.push(setting)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def follow(self, arc: cython.int, setting: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def follow(self, arc: cint, setting: cint) -> bint:
         """Tell whether the world grew."""
-        count_work(cython.address(self.graph.interrupts), 4)
+        count_work(address(self.graph.interrupts), 4)
         head = self.graph.arcs[arc].head
         has_trigger = is_trigger(self.graph.board.codes[self.graph.cell_of(head)])
         if self.graph.arcs[arc].is_static:
@@ -139,10 +140,10 @@ class LeverFlood:
         self.reach(head, self.perform(move, setting))
         return has_grown
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def has_reached_a_win(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def has_reached_a_win(self) -> bint:
         for node in range(1, self.graph.count):
             if self.settings[node] and (self.graph.is_goal(node) or not self.flood.objective.needs_goal):
                 for setting in range(1 << self.names.size):

@@ -1,9 +1,10 @@
 """Whether some play reaches a dead end, by a move that is not accepted."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, nogil
+from cython import address, bint, double, int as cint, p_int, p_uchar, ulonglong, void
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..anytime.turns import PAUSED, work_done
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints, vector_of
     from ..containers.state_registry import MemoryBudget
@@ -17,8 +18,8 @@ if not cython.compiled:
     from .winnability import AreaSpace, Backoff, Winnability, is_due, paid_off
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class LooseItems:
     """Symmetry reduction: states that differ only in which of some interchangeable items were taken are one.
 
@@ -30,12 +31,12 @@ class LooseItems:
     flood: AreaFlood
     items: IntVector
     # Per node, if it is a loose item: its home, and its kind, from 1.
-    homes: cython.p_int
-    kinds: cython.p_int
+    homes: p_int
+    kinds: p_int
     # Per kind; all 0 between calls.
-    tallies: cython.p_int
+    tallies: p_int
 
-    def __init__(self, flood: AreaFlood, features: cython.ulonglong) -> None:
+    def __init__(self, flood: AreaFlood, features: ulonglong) -> None:
         self.arena, self.flood, self.items = Arena(), flood, IntVector()
         graph, rulebook = flood.graph, flood.rulebook
         self.homes, self.kinds = take_ints(self.arena, graph.count), take_ints(self.arena, graph.count)
@@ -46,18 +47,18 @@ class LooseItems:
             if (code != KEY and code != BOMB and code != LOOT) or graph.is_goal(node) or graph.board.marks_at(cell):
                 continue
             gain = rulebook.gain_of(cell)
-            is_counted: cython.bint = gain != USED and rulebook.record_of(cell, gain) != gain
-            is_at_home: cython.bint = arc.is_static and graph.roles[graph.cell_of(arc.head)] <= BESIDE_SPECIAL
+            is_counted: bint = gain != USED and rulebook.record_of(cell, gain) != gain
+            is_at_home: bint = arc.is_static and graph.roles[graph.cell_of(arc.head)] <= BESIDE_SPECIAL
             if is_counted and is_at_home and flood.is_dead_end(node) and not flood.objective.accepted.holds(cell):
                 self.homes[node], self.kinds[node] = arc.head, numbers.setdefault(gain, len(numbers) + 1)
                 self.items.push(node)
                 flood.can_name[node] = False
         self.tallies = take_ints(self.arena, len(numbers) + 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def sort_taken(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def sort_taken(self) -> cint:
         """Change the world so that the loose items taken from the last flood's area are its first ones."""
         for index in range(self.items.size):
             node = self.items.items[index]
@@ -66,16 +67,16 @@ class LooseItems:
         for index in range(self.items.size):
             node = self.items.items[index]
             if self.flood.has_reached(self.homes[node]):
-                is_taken: cython.int = self.tallies[self.kinds[node]] > 0
+                is_taken: cint = self.tallies[self.kinds[node]] > 0
                 self.tallies[self.kinds[node]] -= is_taken
                 self.flood.rulebook.world.set(USED + self.flood.graph.cell_of(node), is_taken)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def thin_out(self, exits: IntVector, skips_loot: cython.bint) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def thin_out(self, exits: IntVector, skips_loot: bint) -> void:
         """Drop each exit to a loose item that has the same kind and home as the last one kept."""
-        kept: cython.int = 0
+        kept: cint = 0
         for index in range(exits.size):
             node = self.flood.graph.node_at(self.flood.graph.exits[exits.items[index]].target)
             if self.kinds[node]:
@@ -91,8 +92,8 @@ class LooseItems:
             self.tallies[self.kinds[self.flood.graph.node_at(self.flood.graph.exits[exits.items[index]].target)]] = 0
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class LossSearch:
     """Tries every play, as (region, world), until one is lost. Here it may matter what a play leaves lying.
 
@@ -107,17 +108,17 @@ class LossSearch:
     winnability: Winnability
     states: AreaSpace
     loose: LooseItems
-    looks_ahead: cython.bint
+    looks_ahead: bint
     looks: Backoff
-    is_landing: cython.p_uchar
+    is_landing: p_uchar
     # The nodes from which the mover surely gets where it should.
-    is_safe: cython.p_uchar
+    is_safe: p_uchar
     landings: IntVector
     # Per state, from 1.
     can_be_won: IntVector
     pending: IntVector
 
-    def __init__(self, winnability: Winnability, memory: MemoryBudget, features: cython.ulonglong) -> None:
+    def __init__(self, winnability: Winnability, memory: MemoryBudget, features: ulonglong) -> None:
         self.arena, self.winnability, self.flood, self.graph = (
             Arena(),
             winnability,
@@ -132,10 +133,10 @@ class LossSearch:
         self.landings, self.pending, self.can_be_won = IntVector(), IntVector(), vector_of([0])
         self.looks_ahead = SURE_RETURNS.accepts(features)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self, start: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self, start: cint) -> cint:
         """The level must be one that can be won."""
         node = self.graph.node_at(stance(start, AT_REST))
         self.flood.objective.begin(self.flood.rulebook, start)
@@ -143,16 +144,16 @@ class LossSearch:
         self.flood.objective.begin(self.flood.rulebook, start)
         self.admit(self.state_at(node, TAKE_NOTHING))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def resume(self, work: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def resume(self, work: double) -> cint:
         """Go on until the graph has counted so much work. Return whether some play loses, or PAUSED."""
         while self.pending.size:
-            if work_done(cython.address(self.graph.interrupts)) >= work:
+            if work_done(address(self.graph.interrupts)) >= work:
                 return PAUSED
             state = self.pending.pop()
-            backoff = cython.address(self.looks)
+            backoff = address(self.looks)
             if self.looks_ahead and is_due(backoff) and paid_off(backoff, self.is_settled(state)):
                 continue
             self.states.list_choices(state)
@@ -166,18 +167,18 @@ class LossSearch:
                     return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def state_at(self, node: cython.int, taking: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def state_at(self, node: cint, taking: cint) -> cint:
         area = self.flood.area(self.graph.first_choice(node), taking)
         self.loose.sort_taken()
         return self.states.save(self.flood.region(area, TAKE_NOTHING))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def admit(self, state: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def admit(self, state: cint) -> bint:
         """Tell whether a state can be won, and if so queue it, once."""
         if state == self.can_be_won.size:
             self.can_be_won.push(self.winnability.wins(self.states.load(state)))
@@ -185,14 +186,14 @@ class LossSearch:
                 self.pending.push(state)
         return self.can_be_won.items[state]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find_landings(self, start: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find_landings(self, start: cint) -> cint:
         """A move can be undone if the move back depends only on the cell that was left, and that cell lasts."""
         self.flood.spread_relaxed(start, False)
         for number in range(1, self.graph.arc_count):
-            count_work(cython.address(self.graph.interrupts), 4)
+            count_work(address(self.graph.interrupts), 4)
             arc = self.graph.arcs + number
             # The mover may start where it could not have entered.
             if (
@@ -205,13 +206,13 @@ class LossSearch:
                 self.flood.rulebook.read_origin = False
                 self.flood.try_arc(arc.twin)
                 code = self.graph.board.codes[self.graph.cell_of(arc.tail)]
-                is_lasting: cython.bint = not (self.flood.rulebook.read_volatile or self.flood.rulebook.read_origin)
+                is_lasting: bint = not (self.flood.rulebook.read_volatile or self.flood.rulebook.read_origin)
                 self.is_landing[arc.head] |= not (is_lasting or (is_wall(code) and not self.flood.rulebook.read_origin))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def is_settled(self, state: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def is_settled(self, state: cint) -> bint:
         """Tell whether a state cannot lead to a loss, or may be passed over for one that has taken what is free."""
         self.flood.spread_relaxed(self.states.load(state), True)
         self.landings.size = 0
@@ -233,19 +234,19 @@ class LossSearch:
         self.admit(self.state_at(self.states.load(state), TAKE_LASTING))
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def all_surely_arrive(self, state: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def all_surely_arrive(self, state: cint) -> bint:
         for index in range(self.landings.size):
             if not self.surely_arrives(state, self.landings.items[index]):
                 return False
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def surely_arrives(self, state: cython.int, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def surely_arrives(self, state: cint, node: cint) -> bint:
         """Tell whether a mover at a node wins or gets somewhere safe, in a state's world and in every later one."""
         if not self.is_safe[node]:
             self.states.load(state)

@@ -1,8 +1,9 @@
 """All that some play reaches and takes."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, nogil
+from cython import NULL, address, bint, cast, double, int as cint, p_uchar, void
 
-if not cython.compiled:
+if not compiled:
     from ..anytime.turns import PAUSED, work_done
     from ..containers.binary_heap import BinaryHeap
     from ..containers.memory import Arena, IntVector, take_bytes
@@ -16,8 +17,8 @@ if not cython.compiled:
     from .winnability import AreaSpace, Backoff, is_due, paid_off
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class ReachSearch:
     """Tries choices only while the relaxed flood promises something that is wanted and has not been found."""
 
@@ -27,8 +28,8 @@ class ReachSearch:
     states: AreaSpace
     result: ReachedCells
     # Per node: whether it has been reached, and whether that is asked.
-    seen: cython.p_uchar
-    wanted: cython.p_uchar
+    seen: p_uchar
+    wanted: p_uchar
     pending: BinaryHeap
     promised: IntVector
     lever_relaxations: Backoff
@@ -42,41 +43,41 @@ class ReachSearch:
         for node in range(1, self.graph.count if cells is None else 0):
             self.wanted[node] = True
         for number in cells or []:
-            cell: cython.int = number
+            cell: cint = number
             for arrival in range(8 if self.graph.roles[cell] else 0):
                 if self.graph.arrivals_at(cell) >> arrival & 1:
                     self.wanted[self.graph.node_at(stance(cell, arrival))] = True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self, start: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self, start: cint) -> cint:
         self.flood.rulebook.world.size = 0
         self.result.cells[start] = TAKEN * (self.flood.rulebook.entry(start).action == PICKUP)
         self.flood.objective.begin(self.flood.rulebook, start)
         self.queue(self.graph.node_at(stance(start, AT_REST)))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def resume(self, work: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def resume(self, work: double) -> cint:
         """Go on until the graph has counted so much work. Return 0 once `result` is complete, or PAUSED."""
         while self.pending.size:
-            if work_done(cython.address(self.graph.interrupts)) >= work:
+            if work_done(address(self.graph.interrupts)) >= work:
                 return PAUSED
             state = self.pending.pop()
             self.flood.region(self.states.load(state), TAKE_NOTHING)
-            self.flood.spread_surely(cython.cast(cython.int, self.flood.rulebook.breaks_left()), cython.NULL)
+            self.flood.spread_surely(cast(cint, self.flood.rulebook.breaks_left()), NULL)
             self.note_reached()
             if self.is_promising(state):
                 for index in range(self.states.list_choices(state)):
                     self.queue(self.states.choose(state, self.states.choices.items[index]))
         cover_nodes(self.graph, self.seen, self.result)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def queue(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def queue(self, node: cint) -> cint:
         area = self.flood.region(node, TAKE_UNENDING)
         self.note_reached()
         known = self.states.space.states.count
@@ -85,34 +86,34 @@ class ReachSearch:
             self.states.space.memory.spend(16)
             self.pending.push(ENDLESS - self.flood.rulebook.world.size, 0, state)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def note_reached(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def note_reached(self) -> void:
         for index in range(self.flood.reached.size):
             self.seen[self.flood.reached.items[index]] = True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def is_promising(self, state: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def is_promising(self, state: cint) -> bint:
         self.flood.spread_relaxed(self.states.load(state), True)
         self.promised.size = 0
         for index in range(self.flood.reached.size):
             node = self.flood.reached.items[index]
             cell = self.graph.cell_of(node)
-            may_be_taken: cython.bint = not self.result.cells[cell] & TAKEN and self.flood.would_take(cell)
+            may_be_taken: bint = not self.result.cells[cell] & TAKEN and self.flood.would_take(cell)
             if self.wanted[node] and (may_be_taken or not self.seen[node]):
                 self.promised.push(node)
-        backoff = cython.address(self.lever_relaxations)
+        backoff = address(self.lever_relaxations)
         if not self.promised.size or not self.states.levers.names.size or not is_due(backoff):
             return self.promised.size > 0
         return not paid_off(backoff, not self.levers_allow_any(state))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def levers_allow_any(self, state: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def levers_allow_any(self, state: cint) -> bint:
         self.states.levers.spread(self.states.load(state))
         for index in range(self.promised.size):
             if self.states.levers.settings[self.promised.items[index]]:
@@ -120,15 +121,15 @@ class ReachSearch:
         return False
 
 
-@cython.cfunc
-@cython.nogil
-def cover_nodes(graph: ContractedGraph, seen: cython.p_uchar, result: ReachedCells) -> cython.int:
+@cfunc
+@nogil
+def cover_nodes(graph: ContractedGraph, seen: p_uchar, result: ReachedCells) -> cint:
     """Mark the cells that the mover covers at the nodes that are `seen`."""
     for cell in range(graph.board.size):
-        arrivals: cython.int = graph.arrivals_at(cell) if graph.roles[cell] >= SPECIAL else min(graph.roles[cell], 1)
-        arrival: cython.int = 0
+        arrivals: cint = graph.arrivals_at(cell) if graph.roles[cell] >= SPECIAL else min(graph.roles[cell], 1)
+        arrival: cint = 0
         while arrivals >> arrival:
             if arrivals >> arrival & 1 and seen[graph.node_at(stance(cell, arrival))]:
-                count_work(cython.address(graph.interrupts), 1)
+                count_work(address(graph.interrupts), 1)
                 result.cover(cell, graph.rulebook.mover.size)
             arrival += 1

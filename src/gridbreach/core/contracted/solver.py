@@ -1,9 +1,10 @@
 """The contracted engine's answers, and the order in which it tries its means."""
 
-import cython
+from cython import cclass, cfunc, compiled, final, nogil
+from cython import address, bint, cast, declare, double, int as cint, ulonglong
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..anytime.beam_search import BEAM_SHARE, BeamSearch
     from ..anytime.incumbent import LEAST_FINDING, Incumbent
     from ..anytime.turns import PAUSED, TURN, WORK_PER_STATE, first_turn, work_done
@@ -35,17 +36,17 @@ if not cython.compiled:
     from .winnability import HOPELESS, UNKNOWN, WINNABLE, Winnability
 
 # A* gets this many expansions before it first pauses, and four times as many before each later pause.
-FIRST_EXPANSIONS = cython.declare(cython.double, 1000)
-FIRST_BEAM = cython.declare(cython.int, 32)
-WIDEST_BEAM = cython.declare(cython.int, 1 << 15)
+FIRST_EXPANSIONS = declare(double, 1000)
+FIRST_BEAM = declare(cint, 32)
+WIDEST_BEAM = declare(cint, 1 << 15)
 # The symbolic search gets this much work for each unit that a search over regions does.
-SYMBOLIC_SHARE = cython.declare(cython.double, 2)
+SYMBOLIC_SHARE = declare(double, 2)
 # The landmark bound takes a search from every waypoint. Past so many cells in all, A* goes without it.
-MOST_BOUND_WORK = cython.declare(cython.double, 2e9)
+MOST_BOUND_WORK = declare(double, 2e9)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class ContractedSolver:
     """Each method answers exactly, or raises OutOfStates and leaves the solver fit for other questions."""
 
@@ -53,9 +54,9 @@ class ContractedSolver:
     model: Rulebook
     relevance: Relevance
     objective: Objective
-    start: cython.int
-    features: cython.ulonglong
-    max_states: cython.double
+    start: cint
+    features: ulonglong
+    max_states: double
     # For "whether", and for "how much". They differ only if breaks are endless, and holes need not be told apart.
     graph: ContractedGraph
     priced_graph: ContractedGraph
@@ -64,14 +65,14 @@ class ContractedSolver:
     bound: LandmarkBound
     incumbent: Incumbent
     # Whether some play wins, once that is known.
-    verdict: cython.int
+    verdict: cint
     # The largest limit that has proven too small to tell.
-    failed_within: cython.double
+    failed_within: double
     # The searches that take turns with the others. Each is set up when it is first needed, and dropped if it fails.
     beam: BeamSearch
     symbolic: SymbolicSearch
-    has_tried_beam: cython.bint
-    has_tried_symbolic: cython.bint
+    has_tried_beam: bint
+    has_tried_symbolic: bint
 
     def __init__(
         self,
@@ -79,9 +80,9 @@ class ContractedSolver:
         rulebook: Rulebook,
         relevance: Relevance,
         objective: Objective,
-        start: cython.int,
-        features: cython.ulonglong,
-        max_states: cython.double,
+        start: cint,
+        features: ulonglong,
+        max_states: double,
     ) -> None:
         """The rulebook's board must be one that nobody edits."""
         self.rules, self.model, self.relevance, self.objective = rules, rulebook, relevance, objective
@@ -94,20 +95,20 @@ class ContractedSolver:
         """The cheapest win found so far, for a caller whose search is cut short."""
         return self.incumbent.path
 
-    @cython.cfunc
-    def may_forget_holes(self) -> cython.bint:
-        is_endless: cython.bint = self.rules.breaks == ENDLESS and self.objective.most_breaks >= ENDLESS
+    @cfunc
+    def may_forget_holes(self) -> bint:
+        is_endless: bint = self.rules.breaks == ENDLESS and self.objective.most_breaks >= ENDLESS
         # A link into a wall needs the hole, and so does a diagonal.
-        is_just_a_step: cython.bint = self.rules.headings == 4 and not self.relevance.holes_harm
+        is_just_a_step: bint = self.rules.headings == 4 and not self.relevance.holes_harm
         return is_endless and is_just_a_step and not ends_in_a_wall(self.rules.board, self.model.tiles.wiring)
 
-    @cython.cfunc
-    def new_rulebook(self, forgets_holes: cython.bint) -> Rulebook:
+    @cfunc
+    def new_rulebook(self, forgets_holes: bint) -> Rulebook:
         rulebook = self.objective.rulebook_from(self.model, self.relevance)
         rulebook.forgets_holes = forgets_holes
         return rulebook
 
-    @cython.cfunc
+    @cfunc
     def new_flood(self, graph: ContractedGraph) -> AreaFlood:
         """Return a flood whose world is the one at the start."""
         flood: AreaFlood = AreaFlood(
@@ -116,12 +117,12 @@ class ContractedSolver:
         self.objective.begin(flood.rulebook, self.start)
         return flood
 
-    @cython.cfunc
-    def new_memory(self, share: cython.double) -> MemoryBudget:
+    @cfunc
+    def new_memory(self, share: double) -> MemoryBudget:
         return MemoryBudget(self.max_states * STATE_BYTES * share)
 
-    @cython.cfunc
-    def first_node(self) -> cython.int:
+    @cfunc
+    def first_node(self) -> cint:
         return self.graph.node_at(stance(self.start, AT_REST))
 
     # Whether.
@@ -129,7 +130,7 @@ class ContractedSolver:
     def relaxed_solvable(self) -> bool:
         """Tell whether the delete relaxation wins. If not, no play does."""
         flood, node = self.new_flood(self.graph), self.first_node()
-        with cython.nogil:
+        with nogil:
             wins = flood.spread_relaxed(node, True)
         return bool(wins)
 
@@ -138,37 +139,35 @@ class ContractedSolver:
         flood, node = self.new_flood(self.graph), self.first_node()
         flood.rounds = take_ints(flood.arena, self.graph.count)
         flood.rounds[node] = self.model.entry(self.start).action == PICKUP
-        with cython.nogil:
+        with nogil:
             flood.spread_relaxed(node, False)
         stages: list[int | None] = []
         for number in keys:
-            cell: cython.int = number
+            cell: cint = number
             arrivals = [
                 self.graph.node_at(stance(cell, way)) for way in range(8) if self.graph.arrivals_at(cell) >> way & 1
             ]
-            stages.append(
-                min([flood.rounds[cython.cast(cython.int, at)] or ENDLESS for at in arrivals]) % ENDLESS or None
-            )
+            stages.append(min([flood.rounds[cast(cint, at)] or ENDLESS for at in arrivals]) % ENDLESS or None)
         return stages
 
-    @cython.cfunc
-    def work(self) -> cython.double:
+    @cfunc
+    def work(self) -> double:
         """Return all the work that the searches over regions have done."""
-        return work_done(cython.address(self.graph.interrupts))
+        return work_done(address(self.graph.interrupts))
 
-    @cython.cfunc
-    def first_turn(self) -> cython.double:
+    @cfunc
+    def first_turn(self) -> double:
         """A turn is longer on a large graph, where each state is."""
         return first_turn(self.features) * (1 + self.graph.arc_count / 2000.0)
 
-    @cython.cfunc
+    @cfunc
     def borrow_winnability(self) -> Winnability:
         """A search that is cut short may leave its flood half done, so only one that finishes gives it back."""
         winnability, self.winnability = self.winnability, None
         return winnability or Winnability(self.new_flood(self.graph), self.new_memory(0.5))
 
-    @cython.cfunc
-    def symbolic_finds(self, which: cython.int, work: cython.double) -> cython.bint:
+    @cfunc
+    def symbolic_finds(self, which: cint, work: double) -> bint:
         """Give the symbolic search a turn, up to so much work in all, and tell whether it has one of its sets."""
         # One that is cut short is not fit to go on.
         symbolic, self.symbolic = self.symbolic, None
@@ -179,7 +178,7 @@ class ContractedSolver:
                     symbolic = SymbolicSearch(self.new_flood(self.graph), self.start, self.new_memory(0.25).left)
             if symbolic is None:
                 return False
-            with cython.nogil:
+            with nogil:
                 is_complete = symbolic.finds_within(which, work)
         except OutOfStates:
             return False
@@ -189,39 +188,39 @@ class ContractedSolver:
         self.symbolic = symbolic
         return is_complete
 
-    @cython.cfunc
-    def set_up_beam(self) -> cython.int:
+    @cfunc
+    def set_up_beam(self) -> cint:
         if not self.has_tried_beam:
             self.has_tried_beam = True
             choices: ExitChoices = ExitChoices(self.new_flood(self.graph), self.start)
             if choices.has_scarce_resource() and BEAM_SEARCH.accepts(self.features):
                 self.beam = BeamSearch(choices, self.new_memory(0.25).left)
 
-    @cython.cfunc
-    def can_get_stuck(self) -> cython.bint:
+    @cfunc
+    def can_get_stuck(self) -> bint:
         """Tell whether a random play shows a loss. It cannot tell which move was fatal, so none may be accepted."""
         self.set_up_beam()
         return self.beam is not None and not self.objective.accepted.cells.size and self.beam.can_get_stuck()
 
-    @cython.cfunc
-    def beam_wins(self, work: cython.double) -> cython.bint:
+    @cfunc
+    def beam_wins(self, work: double) -> bint:
         """Give the beam search a turn, up to so much work in all. If it wins, `winnability` learns how."""
         self.set_up_beam()
         if self.beam is None or not self.beam.wins_within(work):
             return False
         self.winnability = None
         winnability, node = self.borrow_winnability(), self.first_node()
-        with cython.nogil:
+        with nogil:
             winnability.note_win(node, self.beam.line)
         self.winnability = winnability
         return True
 
-    def can_win(self, max_states: cython.double = INFINITY) -> bool:
+    def can_win(self, max_states: double = INFINITY) -> bool:
         """Tell whether some play wins, within the smaller of this limit and the solver's."""
         return bool(self.decide(min(max_states, self.max_states), INFINITY))
 
-    @cython.cfunc
-    def decide(self, max_states: cython.double, most_work: cython.double) -> cython.bint:
+    @cfunc
+    def decide(self, max_states: double, most_work: double) -> bint:
         if self.verdict == UNKNOWN:
             if max_states <= self.failed_within:
                 raise OutOfStates
@@ -237,20 +236,18 @@ class ContractedSolver:
             self.verdict = WINNABLE if won else HOPELESS
         return self.verdict == WINNABLE
 
-    @cython.cfunc
-    def take_turns_to_win(
-        self, max_states: cython.double, most_work: cython.double, most_help: cython.double
-    ) -> cython.bint:
+    @cfunc
+    def take_turns_to_win(self, max_states: double, most_work: double, most_help: double) -> bint:
         memory: MemoryBudget = MemoryBudget(max_states * STATE_BYTES / 2)
         winnability: Winnability = Winnability(self.new_flood(self.graph), memory)
         node, before, turns = self.first_node(), self.work(), self.first_turn()
         winnability.states.most_work = before + most_work
         if not self.objective.begin(winnability.flood.rulebook, self.start):
             return False
-        with cython.nogil:
+        with nogil:
             winnability.begin(node)
         while True:
-            with cython.nogil:
+            with nogil:
                 won = winnability.resume(before + turns)
             if won != PAUSED:
                 memory.left, winnability.states.most_work = self.new_memory(0.5).left, INFINITY
@@ -267,18 +264,18 @@ class ContractedSolver:
         if self.beam is not None and self.can_get_stuck():
             return True
         before, turns = self.work(), self.first_turn()
-        lost: cython.int = PAUSED
+        lost: cint = PAUSED
         try:
             winnability = self.borrow_winnability()
             search: LossSearch = LossSearch(winnability, self.new_memory(0.5), self.features)
-            with cython.nogil:
+            with nogil:
                 search.begin(self.start)
                 lost = search.resume(before + turns)
             if lost == PAUSED and self.can_get_stuck():
                 lost = True
             while lost == PAUSED and not self.symbolic_finds(WINNING_SET, SYMBOLIC_SHARE * (turns + TURN)):
                 turns += TURN
-                with cython.nogil:
+                with nogil:
                     lost = search.resume(before + turns)
             self.winnability = winnability
         except OutOfStates:
@@ -290,15 +287,15 @@ class ContractedSolver:
         """Return what some play reaches, decided for these cells or for all."""
         anchors = None if cells is None else anchors_over(self.rules, cells)
         before, turns = self.work(), self.first_turn()
-        outcome: cython.int = PAUSED
+        outcome: cint = PAUSED
         try:
             search: ReachSearch = ReachSearch(self.new_flood(self.graph), self.new_memory(1), anchors)
-            with cython.nogil:
+            with nogil:
                 search.begin(self.start)
                 outcome = search.resume(before + turns)
             while outcome == PAUSED and not self.symbolic_finds(REACHED_SET, SYMBOLIC_SHARE * (turns + TURN)):
                 turns += TURN
-                with cython.nogil:
+                with nogil:
                     outcome = search.resume(before + turns)
         except OutOfStates:
             if not self.symbolic_finds(REACHED_SET, self.max_states * WORK_PER_STATE):
@@ -307,18 +304,18 @@ class ContractedSolver:
 
     # How much.
 
-    @cython.cfunc
-    def new_walks(self, is_confined: cython.bint) -> Walks:
+    @cfunc
+    def new_walks(self, is_confined: bint) -> Walks:
         if self.priced_graph is None:
-            is_same: cython.bint = not self.graph.rulebook.forgets_holes
+            is_same: bint = not self.graph.rulebook.forgets_holes
             self.priced_graph = self.graph if is_same else ContractedGraph(self.new_rulebook(False), self.objective)
         return Walks(self.priced_graph, self.rules, self.new_memory(0.25), is_confined)
 
-    @cython.cfunc
-    def new_search(self, seeks: cython.int, walks: Walks, share: cython.double) -> EventSearch:
+    @cfunc
+    def new_search(self, seeks: cint, walks: Walks, share: double) -> EventSearch:
         return EventSearch(seeks, StateSpace(self.new_rulebook(False), self.objective, self.new_memory(share)), walks)
 
-    @cython.cfunc
+    @cfunc
     def shared_walks(self) -> Walks:
         if self.walks is None:
             walks = self.new_walks(False)
@@ -326,17 +323,17 @@ class ContractedSolver:
             self.walks = walks
         return self.walks
 
-    @cython.cfunc
-    def search_for_wins(self, seeks: cython.int, max_cost: cython.double, share: cython.double) -> EventSearch:
+    @cfunc
+    def search_for_wins(self, seeks: cint, max_cost: double, share: double) -> EventSearch:
         walks = self.shared_walks()
-        is_quick: cython.bint = 1.0 * walks.graph.arc_count * walks.graph.board.size <= MOST_BOUND_WORK
+        is_quick: bint = 1.0 * walks.graph.arc_count * walks.graph.board.size <= MOST_BOUND_WORK
         if self.bound is None and is_quick and LANDMARK_BOUND.accepts(self.features):
             self.bound = LandmarkBound(walks, self.new_flood(walks.graph), self.start)
         search = self.new_search(seeks, walks, share)
         search.bound, search.max_cost = self.bound, max_cost
         return search
 
-    def cheapest_win(self, max_cost: cython.double) -> RawPath | None:
+    def cheapest_win(self, max_cost: double) -> RawPath | None:
         """Return the cheapest win of at most `max_cost`, with the fewest breaks among those."""
         try:
             return self.search(max_cost)
@@ -346,8 +343,8 @@ class ContractedSolver:
                 raise
         return None
 
-    @cython.cfunc
-    def search(self, max_cost: cython.double) -> RawPath | None:
+    @cfunc
+    def search(self, max_cost: double) -> RawPath | None:
         """Run A*. It pauses now and then for some win, and for ever wider beams. Their best win bounds it."""
         if self.beam is not None or not first_turn(self.features):
             # The level is hard even to win, so the bound may take long to set up.
@@ -357,11 +354,11 @@ class ContractedSolver:
         expansions, width = FIRST_EXPANSIONS, FIRST_BEAM
         while self.verdict != HOPELESS:
             search.max_cost = min(max_cost, self.incumbent.cost())
-            with cython.nogil:
+            with nogil:
                 found = search.run(expansions)
             if found != PAUSED:
                 return search.path_to(found) if found else None
-            work = work_done(cython.address(self.priced_graph.interrupts))
+            work = work_done(address(self.priced_graph.interrupts))
             if (
                 self.bound is not None
                 and self.bound.count > 1
@@ -374,8 +371,8 @@ class ContractedSolver:
             expansions *= 4
         return None
 
-    @cython.cfunc
-    def improve_best(self, finding: cython.double, shortening: cython.double) -> cython.int:
+    @cfunc
+    def improve_best(self, finding: double, shortening: double) -> cint:
         """Spend so much work on finding some win, if there is none yet, and so much on finding a cheaper one."""
         if EARLY_WIN.accepts(self.features):
             try:
@@ -386,8 +383,8 @@ class ContractedSolver:
             except OutOfStates:
                 pass
 
-    @cython.cfunc
-    def shorten_wins(self, shortening: cython.double) -> cython.int:
+    @cfunc
+    def shorten_wins(self, shortening: double) -> cint:
         rulebook = self.new_rulebook(False)
         work = self.incumbent.share_of(shortening, self.max_states)
         while True:
@@ -401,13 +398,13 @@ class ContractedSolver:
             work = until - self.beam.work()
             self.dive()
 
-    @cython.cfunc
-    def try_beam(self, width: cython.int, max_cost: cython.double, expansions: cython.double) -> cython.int:
+    @cfunc
+    def try_beam(self, width: cint, max_cost: double, expansions: double) -> cint:
         beam = self.search_for_wins(SEEK_IN_BEAM, max_cost, 0.25)
         beam.width = width
         try:
             beam.begin(self.start)
-            with cython.nogil:
+            with nogil:
                 found = beam.run(expansions)
         except OutOfStates:
             return 0
@@ -420,14 +417,14 @@ class ContractedSolver:
             self.dive()
         return self.best
 
-    @cython.cfunc
-    def dive(self) -> cython.int:
+    @cfunc
+    def dive(self) -> cint:
         """Follow the states that are known to win."""
         search = self.new_search(SEEK_ANY, self.shared_walks(), 0.5)
         search.winnability = self.borrow_winnability()
         search.winnability.symbolic = self.symbolic if self.symbolic_finds(WINNING_SET, 0) else None
         search.begin(self.start)
-        with cython.nogil:
+        with nogil:
             found = search.run(INFINITY)
         self.incumbent.offer(search.path_to(found) if found else None)
         self.winnability, search.winnability.symbolic = search.winnability, None
@@ -448,15 +445,15 @@ class ContractedSolver:
                 search = self.new_search(SEEK_LOSS, walks, 0.5)
                 search.winnability, winnability.symbolic = winnability, symbolic
                 search.begin(self.start)
-            with cython.nogil:
+            with nogil:
                 found = search.run(INFINITY if is_complete else 4)
         path = search.path_to(found) if found else None
         self.winnability, winnability.symbolic = winnability, None
         return path
 
 
-@cython.cfunc
-def ends_in_a_wall(board: Board, wiring: WiringTable) -> cython.bint:
+@cfunc
+def ends_in_a_wall(board: Board, wiring: WiringTable) -> bint:
     for index in range(wiring.link_count):
         if is_wall(board.codes[cell_in(board, wiring.ends[index])]):
             return True

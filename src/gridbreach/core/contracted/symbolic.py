@@ -8,11 +8,12 @@ The rules are the rulebook's. A move can depend only on the cells beside its ori
 there, so it is tried with each setting of their bits.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, gil, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, p_int, p_uchar, pointer, sizeof, struct, void
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..anytime.shortener import copy_world
     from ..anytime.turns import work_done
     from ..containers.binary_heap import BinaryHeap
@@ -39,35 +40,25 @@ if not cython.compiled:
     from .graph import SPECIAL, ContractedGraph
     from .reach import cover_nodes
 
-
-MOST_VARIABLES = cython.declare(cython.int, 120)
-MOST_BITS_OF_A_MOVE = cython.declare(cython.int, 10)
-NO_VARIABLE = cython.declare(cython.int, -1)
+MOST_VARIABLES = declare(cint, 120)
+MOST_BITS_OF_A_MOVE = declare(cint, 10)
+NO_VARIABLE = declare(cint, -1)
 
 # The sets that are worked out, in this order: the states that some play reaches; of those, the ones from which some
 # play wins; and of those, the ones from which some play makes a fatal move that is not accepted.
-REACHED_SET = cython.declare(cython.int, 0)
-WINNING_SET = cython.declare(cython.int, 1)
-RISKY_SET = cython.declare(cython.int, 2)
+REACHED_SET = declare(cint, 0)
+WINNING_SET = declare(cint, 1)
+RISKY_SET = declare(cint, 2)
 
 # A move that the vectors in `guard` allow, from one situation to another. It enters `cell`, and may set a variable.
 # `takes` is whether it takes an item that has `needs`, and `next` is the next transition with the same head.
-Transition = cython.struct(
-    tail=cython.int,
-    head=cython.int,
-    guard=cython.int,
-    variable=cython.int,
-    cell=cython.int,
-    takes=cython.bint,
-    next=cython.int,
-    is_queued=cython.bint,
-)
+Transition = struct(tail=cint, head=cint, guard=cint, variable=cint, cell=cint, takes=bint, next=cint, is_queued=bint)
 # The transitions out of a situation are those from `first` up to `end`, once `first` is not 0.
-Situation = cython.struct(sets=cython.int[3], first=cython.int, end=cython.int, first_in=cython.int)
+Situation = struct(sets=cint[3], first=cint, end=cint, first_in=cint)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class SymbolicSearch:
     arena: Arena
     flood: AreaFlood
@@ -78,28 +69,28 @@ class SymbolicSearch:
     space: StateSpace
     # Each variable's cell; and per node, the variable of its cell, plus 1.
     cells: IntVector
-    variable_at: cython.p_int
-    situations: cython.pointer[Situation]
-    count: cython.int
-    capacity: cython.int
-    transitions: cython.pointer[Transition]
-    transition_count: cython.int
-    transition_capacity: cython.int
+    variable_at: p_int
+    situations: pointer[Situation]
+    count: cint
+    capacity: cint
+    transitions: pointer[Transition]
+    transition_count: cint
+    transition_capacity: cint
     # The set under way, and the transitions that have yet to pass on what was added to it.
-    stage: cython.int
+    stage: cint
     queue: BinaryHeap
     # Whether some play makes a fatal move that is not accepted. It is known once WINNING_SET is complete.
-    can_be_lost: cython.bint
+    can_be_lost: bint
     # And per node, whether any fatal move enters it.
-    is_trap: cython.p_uchar
+    is_trap: p_uchar
     result: ReachedCells
     # The result's own cells.
-    taken: cython.p_uchar
+    taken: p_uchar
     # The vector that `split_world` last found, and the variables that a move may depend on.
-    bits: cython.p_uchar
+    bits: p_uchar
     nearby: IntVector
 
-    def __init__(self, flood: AreaFlood, start: cython.int, size: cython.double) -> None:
+    def __init__(self, flood: AreaFlood, start: cint, size: double) -> None:
         """Raises OutOfStates if the level has too many variables."""
         self.arena, self.flood, self.graph, self.rulebook = Arena(), flood, flood.graph, flood.rulebook
         self.memory = MemoryBudget(min(size, MOST_DIAGRAM_BYTES))
@@ -114,7 +105,7 @@ class SymbolicSearch:
         self.taken[start] = TAKEN * (self.rulebook.entry(start).action == PICKUP)
         if flood.objective.begin(self.rulebook, start):
             self.split_world()
-            vectors: cython.int = ALL_VECTORS
+            vectors: cint = ALL_VECTORS
             for variable in range(self.cells.size - 1, -1, -1):
                 vectors = self.narrowed(vectors, variable, self.bits[variable])
             self.add(self.situation_at(self.graph.node_at(stance(start, AT_REST))), vectors)
@@ -123,8 +114,8 @@ class SymbolicSearch:
         free(self.situations)
         free(self.transitions)
 
-    @cython.cfunc
-    def choose_variables(self, start: cython.int) -> cython.int:
+    @cfunc
+    def choose_variables(self, start: cint) -> cint:
         """Number the cells that can change in depth-first order. Diagrams stay small if neighbours are close in it."""
         self.variable_at, is_met = take_ints(self.arena, self.graph.count), take_bytes(self.arena, self.graph.count)
         pending: IntVector = vector_of([start])
@@ -132,37 +123,37 @@ class SymbolicSearch:
             node = pending.pop()
             arc, cell = 0 if is_met[node] else self.graph.first_arc[node], self.graph.cell_of(node)
             is_met[node], code = True, self.graph.board.codes[cell]
-            is_item: cython.bint = code == KEY or code == BOMB or code == LOOT or KEY_IF <= code <= LOOT_IF
+            is_item: bint = code == KEY or code == BOMB or code == LOOT or KEY_IF <= code <= LOOT_IF
             if is_item:
                 gain = self.rulebook.gain_of(cell)
                 is_item = gain != USED and self.rulebook.record_of(cell, gain) != gain
-            is_door: cython.bint = code == DOOR and not self.rulebook.is_forgettable(cell)
+            is_door: bint = code == DOOR and not self.rulebook.is_forgettable(cell)
             if (is_item or is_door or is_wall(code) or code == CRUMBLE) and self.variable_of(cell) == NO_VARIABLE:
                 self.cells.push(cell)
                 self.variable_at[self.graph.node_at(stance(cell, AT_REST))] = self.cells.size
                 if self.cells.size > MOST_VARIABLES:
                     raise OutOfStates
             while arc:
-                count_work(cython.address(self.memory.interrupts), 1)
+                count_work(address(self.memory.interrupts), 1)
                 pending.push(self.graph.arcs[arc].head)
                 arc = self.graph.arcs[arc].next
 
     # Worlds and situations.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def variable_of(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def variable_of(self, cell: cint) -> cint:
         if self.graph.roles[cell] < SPECIAL:
             return NO_VARIABLE
         variable = self.variable_at[self.graph.node_at(stance(cell, AT_REST))] - 1
         return variable if variable >= 0 and self.cells.items[variable] == cell else NO_VARIABLE
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def split_world(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def split_world(self) -> void:
         """Move the variables out of the rulebook's world, into `bits`."""
         entries, size, self.rulebook.world.size = self.rulebook.world.entries, self.rulebook.world.size, 0
         self.rulebook.world.is_changed = True
@@ -175,47 +166,46 @@ class SymbolicSearch:
             else:
                 self.bits[variable] = True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def situation_at(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def situation_at(self, node: cint) -> cint:
         """Return the situation of a node in the rulebook's world, which must have been split."""
         situation = self.space.state_at(self.graph.stances[node])
         while self.count <= situation:
-            self.memory.spend(cython.sizeof(Situation))
+            self.memory.spend(sizeof(Situation))
             if self.count == self.capacity:
-                self.situations = cython.cast(
-                    cython.pointer[Situation],
-                    grown(self.situations, cython.address(self.capacity), cython.sizeof(Situation)),
+                self.situations = cast(
+                    pointer[Situation], grown(self.situations, address(self.capacity), sizeof(Situation))
                 )
-            memset(self.situations + self.count, 0, cython.sizeof(Situation))
+            memset(self.situations + self.count, 0, sizeof(Situation))
             self.count += 1
         return situation
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def node_of(self, situation: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def node_of(self, situation: cint) -> cint:
         return self.graph.node_at(self.space.stance_of(situation))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def narrowed(self, vectors: cython.int, variable: cython.int, value: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def narrowed(self, vectors: cint, variable: cint, value: cint) -> cint:
         low, high = NO_VECTORS if value else ALL_VECTORS, ALL_VECTORS if value else NO_VECTORS
         return self.diagrams.apply(INTERSECTION, vectors, self.diagrams.branch(variable, low, high))
 
     # Transitions.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find_transitions(self, situation: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find_transitions(self, situation: cint) -> cint:
         node, first = self.node_of(situation), self.transition_count
         self.space.load(situation)
-        is_over: cython.bint = self.graph.is_goal(node) and self.flood.objective.ends_play(
+        is_over: bint = self.graph.is_goal(node) and self.flood.objective.ends_play(
             self.rulebook, self.graph.cell_of(node)
         )
         arc = 0 if is_over else self.graph.first_arc[node]
@@ -229,10 +219,10 @@ class SymbolicSearch:
             arc = self.graph.arcs[arc].next
         self.situations[situation].first, self.situations[situation].end = first, self.transition_count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def list_nearby(self, exit_index: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def list_nearby(self, exit_index: cint) -> cint:
         self.nearby.size = 0
         origin = self.graph.exits[exit_index].origin
         way = -1 if self.graph.exits[exit_index].is_static else self.rulebook.next_way(origin >> 3, -1)
@@ -244,19 +234,17 @@ class SymbolicSearch:
                 self.nearby.push(variable)
             way = self.rulebook.next_way(origin >> 3, way)
         if self.nearby.size > MOST_BITS_OF_A_MOVE:
-            with cython.gil:
+            with gil:
                 raise OutOfStates
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def try_setting(
-        self, situation: cython.int, exit_index: cython.int, setting: cython.int, first: cython.int
-    ) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def try_setting(self, situation: cint, exit_index: cint, setting: cint, first: cint) -> cint:
         """Make a move with the nearby variables set so, and add that to a like transition from `first` on."""
-        count_work(cython.address(self.memory.interrupts), 32)
+        count_work(address(self.memory.interrupts), 32)
         self.space.load(situation)
-        guard: cython.int = ALL_VECTORS
+        guard: cint = ALL_VECTORS
         for index in range(self.nearby.size):
             guard = self.narrowed(guard, self.nearby.items[index], setting >> index & 1)
             self.rulebook.world.set(USED + self.cells.items[self.nearby.items[index]], setting >> index & 1)
@@ -277,23 +265,22 @@ class SymbolicSearch:
         self.add_transition(Transition(situation, head, guard, variable, move.cell, takes, following, False))
         self.situations[head].first_in = self.transition_count - 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add_transition(self, transition: Transition) -> cython.int:
-        self.memory.spend(cython.sizeof(Transition))
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add_transition(self, transition: Transition) -> cint:
+        self.memory.spend(sizeof(Transition))
         if self.transition_count == self.transition_capacity:
-            self.transitions = cython.cast(
-                cython.pointer[Transition],
-                grown(self.transitions, cython.address(self.transition_capacity), cython.sizeof(Transition)),
+            self.transitions = cast(
+                pointer[Transition], grown(self.transitions, address(self.transition_capacity), sizeof(Transition))
             )
         self.transitions[self.transition_count] = transition
         self.transition_count += 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def preimage(self, transition: cython.pointer[Transition], after: cython.int, among: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def preimage(self, transition: pointer[Transition], after: cint, among: cint) -> cint:
         """Return the vectors, in one of its tail's sets, from which a transition leads into `after`."""
         if transition.variable != NO_VARIABLE:
             after = self.diagrams.apply(BEFORE_SETTING, after, transition.variable)
@@ -302,12 +289,12 @@ class SymbolicSearch:
 
     # The three fixed points.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def finds_within(self, wanted: cython.int, work: cython.double) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def finds_within(self, wanted: cint, work: double) -> bint:
         """Go on until so much work has been done in all, and tell whether a set is now complete."""
-        while self.stage <= wanted and work_done(cython.address(self.memory.interrupts)) < work:
+        while self.stage <= wanted and work_done(address(self.memory.interrupts)) < work:
             if not self.queue.size:
                 self.stage += 1
                 self.seed()
@@ -321,12 +308,12 @@ class SymbolicSearch:
                 self.add(transition.tail, self.preimage(transition, after, self.stage - 1))
         return self.stage > wanted
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add(self, situation: cython.int, vectors: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add(self, situation: cint, vectors: cint) -> cint:
         """Add to a situation's part of the set under way. If that grows, queue the transitions that pass it on."""
-        count_work(cython.address(self.memory.interrupts), 8)
+        count_work(address(self.memory.interrupts), 8)
         known = self.situations[situation].sets[self.stage]
         self.situations[situation].sets[self.stage] = self.diagrams.apply(UNION, known, vectors)
         if self.situations[situation].sets[self.stage] == known:
@@ -342,19 +329,19 @@ class SymbolicSearch:
                 self.enqueue(number)
                 number = self.transitions[number].next
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def enqueue(self, number: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def enqueue(self, number: cint) -> cint:
         """The earliest goes first. So a set settles near the start before it spreads, and changes less often."""
         if not self.transitions[number].is_queued:
             self.transitions[number].is_queued = True
             self.queue.push(number, 0, number)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def image(self, transition: cython.pointer[Transition]) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def image(self, transition: pointer[Transition]) -> cint:
         """Return the vectors to which a transition leads from those that are reached at its tail."""
         vectors = self.diagrams.apply(
             INTERSECTION, self.situations[transition.tail].sets[REACHED_SET], transition.guard
@@ -365,13 +352,13 @@ class SymbolicSearch:
             return vectors
         return self.diagrams.apply(AFTER_SETTING, vectors, transition.variable)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def seed(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def seed(self) -> cint:
         """Begin the set of the winning states with the wins, and that of the risky ones with the fatal moves."""
         for situation in range(1, self.count if self.stage == WINNING_SET else 0):
-            count_work(cython.address(self.memory.interrupts), 4)
+            count_work(address(self.memory.interrupts), 4)
             self.space.load(situation)
             if self.flood.is_win(self.node_of(situation)):
                 self.add(situation, self.situations[situation].sets[REACHED_SET])
@@ -387,33 +374,33 @@ class SymbolicSearch:
 
     # The answers.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def can_be_won(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def can_be_won(self) -> bint:
         """The first situation holds the start, from which every other state is reached."""
         return self.count > 1 and self.situations[1].sets[WINNING_SET] != NO_VECTORS
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def holds(self, which: cython.int, world: World, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def holds(self, which: cint, world: World, node: cint) -> bint:
         """Tell whether a state that some play reaches is in a set."""
         copy_world(world, self.rulebook.world)
         self.split_world()
         situation = self.situation_at(node)
         return self.diagrams.holds(self.situations[situation].sets[which], self.bits)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def may_lead_to_a_loss(self, world: World, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def may_lead_to_a_loss(self, world: World, node: cint) -> bint:
         return self.stage <= RISKY_SET or self.holds(RISKY_SET, world, node)
 
-    @cython.cfunc
+    @cfunc
     def reached_cells(self) -> ReachedCells:
         seen = take_bytes(self.arena, self.graph.count)
-        with cython.nogil:
+        with nogil:
             for situation in range(1, self.count):
                 seen[self.node_of(situation)] |= self.situations[situation].sets[REACHED_SET] != NO_VECTORS
             cover_nodes(self.graph, seen, self.result)

@@ -1,9 +1,10 @@
 """The map contracted for questions of "how much": the cheapest static walk from a stance to each dynamic move."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, double, int as cint, pointer, sizeof, struct, uint, ulonglong
 from cython.cimports.libc.stdlib import free
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, grown, take, vector_of
     from ..containers.state_registry import MemoryBudget, StateRegistry
@@ -14,21 +15,14 @@ if not cython.compiled:
     from .graph import PLAIN, ContractedGraph
 
 # A walk that costs `cost` to the stance `origin`, and then the move by `way` to the waypoint `target`.
-Walk = cython.struct(cost=cython.double, origin=cython.uint, way=cython.int, target=cython.int)
+Walk = struct(cost=double, origin=uint, way=cint, target=cint)
 
 # What the last search knows of a stance. It was `entered` by a dynamic move that needs no other way in.
-Footprint = cython.struct(
-    cost=cython.double,
-    before=cython.uint,
-    way=cython.int,
-    reached=cython.int,
-    entered=cython.int,
-    is_settled=cython.bint,
-)
+Footprint = struct(cost=double, before=uint, way=cint, reached=cint, entered=cint, is_settled=bint)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Walks:
     """A *waypoint* is the start, or a stance that a walk leads to. They are numbered from 1, and measured on demand.
 
@@ -39,56 +33,54 @@ class Walks:
     graph: ContractedGraph
     rules: MoveRules
     memory: MemoryBudget
-    is_confined: cython.bint
+    is_confined: bint
     waypoints: StateRegistry
     # Per waypoint, where its walks begin and end; or -1 twice until it has been measured.
     spans: IntVector
-    walks: cython.pointer[Walk]
-    count: cython.int
-    capacity: cython.int
+    walks: pointer[Walk]
+    count: cint
+    capacity: cint
 
-    footprints: cython.pointer[Footprint]
-    generation: cython.int
+    footprints: pointer[Footprint]
+    generation: cint
     # Dijkstra's frontier. Steps of the cheapest cost come in order by themselves, so they need no heap.
     queue: IntVector
     heap: BinaryHeap
     stances: IntVector
 
-    def __init__(
-        self, graph: ContractedGraph, rules: MoveRules, memory: MemoryBudget, is_confined: cython.bint
-    ) -> None:
+    def __init__(self, graph: ContractedGraph, rules: MoveRules, memory: MemoryBudget, is_confined: bint) -> None:
         self.arena, self.graph, self.rules, self.memory, self.is_confined = Arena(), graph, rules, memory, is_confined
         self.waypoints, self.spans = StateRegistry(1, memory), vector_of([0, 0])
         self.queue, self.heap, self.stances = IntVector(), BinaryHeap(), IntVector()
-        self.footprints = cython.cast(
-            cython.pointer[Footprint], take(self.arena, graph.board.size + graph.label_count, cython.sizeof(Footprint))
+        self.footprints = cast(
+            pointer[Footprint], take(self.arena, graph.board.size + graph.label_count, sizeof(Footprint))
         )
 
     def __dealloc__(self) -> None:
         free(self.walks)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def waypoint_at(self, at: cython.uint) -> cython.int:
-        packed: cython.ulonglong = at
-        waypoint = self.waypoints.add(cython.address(packed))
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def waypoint_at(self, at: uint) -> cint:
+        packed: ulonglong = at
+        waypoint = self.waypoints.add(address(packed))
         while self.spans.size <= 2 * waypoint + 1:
             self.spans.push(-1)
         return waypoint
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def stance_of(self, waypoint: cython.int) -> cython.uint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def stance_of(self, waypoint: cint) -> uint:
         return self.waypoints.packed(waypoint)[0]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def first_from(self, waypoint: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def first_from(self, waypoint: cint) -> cint:
         """Return the first walk from a waypoint. The rest follow, up to `end_of` it."""
         if self.spans.items[2 * waypoint] < 0:
             first = self.count
@@ -96,36 +88,36 @@ class Walks:
             self.spans.items[2 * waypoint], self.spans.items[2 * waypoint + 1] = first, self.count
         return self.spans.items[2 * waypoint]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def end_of(self, waypoint: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def end_of(self, waypoint: cint) -> cint:
         return self.spans.items[2 * waypoint + 1]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def footprint(self, at: cython.uint) -> cython.pointer[Footprint]:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def footprint(self, at: uint) -> pointer[Footprint]:
         return self.footprints + (self.graph.board.size + self.graph.label_of(at) if at & 7 else at >> 3)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def search(self, source: cython.uint, until: cython.uint) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def search(self, source: uint, until: uint) -> cint:
         """Run Dijkstra's over the static moves: up to one stance, or if that is 0, to record every walk."""
         self.generation += 1
         self.queue.size = self.heap.size = self.stances.size = 0
         self.offer(source, source, 0, 0, 0)
-        taken: cython.int = 0
+        taken: cint = 0
         while taken < self.queue.size or self.heap.size:
-            count_work(cython.address(self.graph.interrupts), 2)
-            is_queued: cython.bint = taken < self.queue.size and (
+            count_work(address(self.graph.interrupts), 2)
+            is_queued: bint = taken < self.queue.size and (
                 not self.heap.size
                 or key_of(self.footprint(self.queue.items[taken]).cost, True) <= self.heap.entries[0].key
             )
-            at: cython.uint = self.queue.items[taken] if is_queued else self.stances.items[self.heap.pop()]
+            at: uint = self.queue.items[taken] if is_queued else self.stances.items[self.heap.pop()]
             taken += is_queued
             if at == until:
                 return 0
@@ -133,13 +125,11 @@ class Walks:
                 self.footprint(at).is_settled = True
                 self.expand(at, source, not until)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def offer(
-        self, at: cython.uint, before: cython.uint, way: cython.int, so_far: cython.double, price: cython.double
-    ) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def offer(self, at: uint, before: uint, way: cint, so_far: double, price: double) -> cint:
         footprint = self.footprint(at)
         if footprint.reached == self.generation and footprint.cost <= so_far + price:
             return 0
@@ -150,13 +140,13 @@ class Walks:
         self.heap.push(key_of(footprint.cost, True), 0, self.stances.size)
         self.stances.push(at)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def expand(self, at: cython.uint, source: cython.uint, records: cython.bint) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def expand(self, at: uint, source: uint, records: bint) -> cint:
         so_far = self.footprint(at).cost
-        cell: cython.int = at >> 3
+        cell: cint = at >> 3
         if self.graph.roles[cell] == PLAIN:
             for heading in range(self.rules.headings):
                 there = cell + self.graph.board.offsets[heading]
@@ -165,7 +155,7 @@ class Walks:
             return 0
         way = self.graph.rulebook.next_way(cell, -1)
         while way >= 0:
-            count_work(cython.address(self.graph.interrupts), 2 * self.rules.size**2)
+            count_work(address(self.graph.interrupts), 2 * self.rules.size**2)
             move = self.graph.probe(at, way)
             target, is_dynamic = stance(move.cell, move.arrival), self.graph.rulebook.world.was_read
             if is_dynamic or move.action != NO_ACTION:
@@ -177,30 +167,28 @@ class Walks:
                     self.record(Walk(so_far, at, way, 0), target, self.graph.rulebook.read_origin)
             way = self.graph.rulebook.next_way(cell, way)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def record(self, walk: Walk, target: cython.uint, depends_on_origin: cython.bint) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def record(self, walk: Walk, target: uint, depends_on_origin: bint) -> cint:
         """Of the straight steps into one cell, the first is the cheapest, and is open whenever any is."""
         if not depends_on_origin:
             if self.footprint(target).entered == self.generation:
                 return 0
             self.footprint(target).entered = self.generation
-        self.memory.spend(cython.sizeof(Walk))
+        self.memory.spend(sizeof(Walk))
         walk.target = self.waypoint_at(target)
         if self.count == self.capacity:
-            self.walks = cython.cast(
-                cython.pointer[Walk], grown(self.walks, cython.address(self.capacity), cython.sizeof(Walk))
-            )
+            self.walks = cast(pointer[Walk], grown(self.walks, address(self.capacity), sizeof(Walk)))
         self.walks[self.count] = walk
         self.count += 1
 
-    @cython.cfunc
-    def spell_out(self, waypoint: cython.int, walk: Walk, cells: IntVector) -> cython.int:
+    @cfunc
+    def spell_out(self, waypoint: cint, walk: Walk, cells: IntVector) -> cint:
         """Add the cells of a walk, and of its last move, to a path that stands at its waypoint."""
         source = self.stance_of(waypoint)
         backward: IntVector = IntVector()
-        with cython.nogil:
+        with nogil:
             self.search(source, walk.origin)
             at = walk.origin
             while at != source:

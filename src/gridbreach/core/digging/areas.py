@@ -1,8 +1,9 @@
 """The areas that doors cut a digger's map into."""
 
-import cython
+from cython import cfunc, compiled, exceptval, nogil
+from cython import address, cast, int as cint, p_int
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_ints
     from ..interrupts import count_work
     from .step_table import StepTable
@@ -16,8 +17,8 @@ def areas_beside(steps: StepTable, doors: list[int], cells: list[int]) -> list[l
     arena: Arena = Arena()
     area_at = take_ints(arena, steps.board.size)
     pending: IntVector = IntVector()
-    cell: cython.int
-    heading: cython.int
+    cell: cint
+    heading: cint
     for cell in doors:
         area_at[cell] = cell
     areas: list[list[int]] = []
@@ -27,22 +28,22 @@ def areas_beside(steps: StepTable, doors: list[int], cells: list[int]) -> list[l
             if (steps.leaving[cell] | steps.arriving[cell]) >> heading & 1:
                 joined.append(cell + steps.board.offsets[heading])
         for member in joined:
-            first: cython.int = member
+            first: cint = member
             if not area_at[first]:
-                with cython.nogil:
+                with nogil:
                     fill_area(steps, area_at, first, pending)
-        areas.append([area_at[cython.cast(cython.int, other)] for other in joined])
+        areas.append([area_at[cast(cint, other)] for other in joined])
     return areas
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1)
-def fill_area(steps: StepTable, area_at: cython.p_int, first: cython.int, pending: IntVector) -> cython.int:
+@cfunc
+@nogil
+@exceptval(-1)
+def fill_area(steps: StepTable, area_at: p_int, first: cint, pending: IntVector) -> cint:
     area_at[first] = first
     pending.push(first)
     while pending.size:
-        count_work(cython.address(steps.rules.interrupts), 1)
+        count_work(address(steps.rules.interrupts), 1)
         cell = pending.pop()
         for heading in range(4):
             other = cell + steps.board.offsets[heading]

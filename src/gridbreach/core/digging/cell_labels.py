@@ -3,30 +3,23 @@
 from collections.abc import Iterable
 from typing import Any
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, p_int, pointer, sizeof, struct, void
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, grown, take_ints
     from ..domain.cell_codes import is_wall
     from .wall_prices import WHOLE_SHARE, WallPrices, scores_better
 
 # One way to a cell. `next` is another label of that cell. Where `source` is 0, `parent` is the label one step before.
 # Otherwise this is a seed: the sum of labels `parent` and `partner` in the fields that `source` names.
-WayLabel = cython.struct(
-    cost=cython.double,
-    breaks=cython.int,
-    cell=cython.int,
-    next=cython.int,
-    source=cython.int,
-    parent=cython.int,
-    partner=cython.int,
-)
-SUPERSEDED = cython.declare(cython.int, -1)
+WayLabel = struct(cost=double, breaks=cint, cell=cint, next=cint, source=cint, parent=cint, partner=cint)
+SUPERSEDED = declare(cint, -1)
 
 
-@cython.cclass
+@cclass
 class CellLabels:
     """Labels are numbered from 1, and 0 is none.
 
@@ -35,10 +28,10 @@ class CellLabels:
 
     arena: Arena
     prices: WallPrices
-    first: cython.p_int
-    labels: cython.pointer[WayLabel]
-    count: cython.int
-    capacity: cython.int
+    first: p_int
+    labels: pointer[WayLabel]
+    count: cint
+    capacity: cint
     # Pairs of fields, or of None.
     sources: list[tuple[object, object]]
 
@@ -50,67 +43,63 @@ class CellLabels:
     def __dealloc__(self) -> None:
         free(self.labels)
 
-    @cython.final
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def add(self, label: WayLabel) -> cython.int:
+    @final
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def add(self, label: WayLabel) -> cint:
         self.drop_dominated(label.cell, label.cost, label.breaks)
         self.prices.work.spend(1)
         if self.count + 1 >= self.capacity:
-            self.labels = cython.cast(
-                cython.pointer[WayLabel], grown(self.labels, cython.address(self.capacity), cython.sizeof(WayLabel))
-            )
+            self.labels = cast(pointer[WayLabel], grown(self.labels, address(self.capacity), sizeof(WayLabel)))
         self.count += 1
         label.next, self.first[label.cell] = self.first[label.cell], self.count
         self.labels[self.count] = label
 
-    @cython.final
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def dominates(
-        self, cost: cython.double, breaks: cython.int, other_cost: cython.double, other_breaks: cython.int
-    ) -> cython.bint:
+    @final
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def dominates(self, cost: double, breaks: cint, other_cost: double, other_breaks: cint) -> bint:
         if breaks > other_breaks and self.prices.most_breaks < INFINITY:
             return False
         return not scores_better(other_cost, other_breaks, cost, breaks)
 
-    @cython.final
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def has_as_good(self, cell: cython.int, cost: cython.double, breaks: cython.int) -> cython.bint:
+    @final
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def has_as_good(self, cell: cint, cost: double, breaks: cint) -> bint:
         number = self.first[cell]
         while number and not self.dominates(self.labels[number].cost, self.labels[number].breaks, cost, breaks):
             number = self.labels[number].next
         return number != 0
 
-    @cython.final
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def drop_dominated(self, cell: cython.int, cost: cython.double, breaks: cython.int) -> cython.void:
-        link: cython.p_int = self.first + cell
+    @final
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def drop_dominated(self, cell: cint, cost: double, breaks: cint) -> void:
+        link: p_int = self.first + cell
         while link[0]:
             label = self.labels + link[0]
             if self.dominates(cost, breaks, label.cost, label.breaks):
                 link[0], label.next = label.next, SUPERSEDED
             else:
-                link = cython.address(label.next)
+                link = address(label.next)
 
     # Reading.
 
-    @cython.final
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def add_to(self, total: cython.pointer[WayLabel]) -> cython.bint:
+    @final
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def add_to(self, total: pointer[WayLabel]) -> bint:
         """Add to a label the one that its cell has here, and tell whether there is one. Breaks must be endless."""
         number = self.first[total.cell]
         if number:
@@ -120,40 +109,40 @@ class CellLabels:
 
     def best(self, cells: Iterable[int] | None = None) -> int:
         """Return the best label at any of these cells, or anywhere."""
-        best: cython.int = 0
-        number: cython.int
+        best: cint = 0
+        number: cint
         if cells is None:
             for number in range(1, self.count + 1):
                 best = self.better_of(best, number) if self.labels[number].next != SUPERSEDED else best
             return best
         for cell in cells:
-            number = self.first[cython.cast(cython.int, cell)]
+            number = self.first[cast(cint, cell)]
             while number:
                 best, number = self.better_of(best, number), self.labels[number].next
         return best
 
-    @cython.final
-    @cython.cfunc
-    @cython.inline
-    @cython.exceptval(check=False)
-    def better_of(self, best: cython.int, number: cython.int) -> cython.int:
+    @final
+    @cfunc
+    @inline
+    @exceptval(check=False)
+    def better_of(self, best: cint, number: cint) -> cint:
         one, other = self.labels + number, self.labels + best
         return number if not best or scores_better(one.cost, one.breaks, other.cost, other.breaks) else best
 
-    def score(self, number: cython.int) -> tuple[float, float]:
+    def score(self, number: cint) -> tuple[float, float]:
         """Return the (cost, breaks) of a label. Those of none are infinite."""
         if not number:
             return INFINITY, INFINITY
-        return self.labels[number].cost, cython.cast(cython.double, self.labels[number].breaks) / WHOLE_SHARE
+        return self.labels[number].cost, cast(double, self.labels[number].breaks) / WHOLE_SHARE
 
-    def scores_at(self, cell: cython.int) -> list[tuple[float, float]]:
+    def scores_at(self, cell: cint) -> list[tuple[float, float]]:
         scores, number = [], self.first[cell]
         while number:
             scores.append(self.score(number))
             number = self.labels[number].next
         return scores
 
-    def walks(self, number: cython.int) -> list[tuple[Any, list[int]]]:
+    def walks(self, number: cint) -> list[tuple[Any, list[int]]]:
         """Return the walks that a label is the sum of, the last first: each with its field, and from its seed on."""
         walks: list[tuple[Any, list[int]]] = []
         pending: list[tuple[object, int]] = [(self, number)]
@@ -171,12 +160,12 @@ class CellLabels:
                     pending.append((source, label))
         return walks
 
-    def walls(self, number: cython.int) -> set[int]:
+    def walls(self, number: cint) -> set[int]:
         """Return the walls on a label's walks."""
         codes = self.prices.steps.board.codes
         walls: set[int] = set()
         for _, cells in self.walks(number):
             for cell in cells:
-                if is_wall(codes[cython.cast(cython.int, cell)]):
+                if is_wall(codes[cast(cint, cell)]):
                     walls.add(cell)
         return walls

@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, p_uchar
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.bucket_queue import BucketQueue
     from ..containers.memory import take_bytes
@@ -15,12 +16,12 @@ if not cython.compiled:
     from .wall_prices import UNBREAKABLE, WHOLE_SHARE, WallPrices
 
 # A cell that a field's ways keep off; and one at which they end.
-KEPT_OFF = cython.declare(cython.int, 1)
-WAYS_END = cython.declare(cython.int, 2)
+KEPT_OFF = declare(cint, 1)
+WAYS_END = declare(cint, 2)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class LabelField(CellLabels):
     """Seed it, and `spread` it by Dijkstra's algorithm.
 
@@ -29,13 +30,13 @@ class LabelField(CellLabels):
     both ways and each wall is paid for once.
     """
 
-    is_backward: cython.bint
-    is_doubled: cython.bint
-    access: cython.p_uchar
+    is_backward: bint
+    is_doubled: bint
+    access: p_uchar
     # Lower bounds on what is still to pay: up to two fields with one label a cell, and a cost.
     estimate: CellLabels
     second_estimate: CellLabels
-    rest: cython.double
+    rest: double
 
     def __init__(
         self,
@@ -43,20 +44,20 @@ class LabelField(CellLabels):
         shut: Iterable[int] = (),
         ends: Iterable[int] = (),
         *,
-        backward: cython.bint = False,
-        doubled: cython.bint = False,
+        backward: bint = False,
+        doubled: bint = False,
     ) -> None:
         """No way enters a cell that is `shut`, and none goes on from one of the `ends`."""
         CellLabels.__init__(self, prices)
         self.is_backward, self.is_doubled = backward, doubled
         self.access = take_bytes(self.arena, prices.steps.board.size)
         for cell in shut:
-            self.access[cython.cast(cython.int, cell)] = KEPT_OFF
+            self.access[cast(cint, cell)] = KEPT_OFF
         for cell in ends:
-            self.access[cython.cast(cython.int, cell)] = WAYS_END
+            self.access[cast(cint, cell)] = WAYS_END
 
     def aim(
-        self, estimate: CellLabels | None = None, second_estimate: CellLabels | None = None, rest: cython.double = 0
+        self, estimate: CellLabels | None = None, second_estimate: CellLabels | None = None, rest: double = 0
     ) -> None:
         """Keep only the labels that beat the bound with these added. A cell that an estimate lacks gets none."""
         self.estimate, self.second_estimate, self.rest = estimate, second_estimate, rest
@@ -71,24 +72,24 @@ class LabelField(CellLabels):
         """Seed these cells with their labels in another field."""
         self.sources.append((other, None))
         for cell in cells:
-            number = other.first[cython.cast(cython.int, cell)]
+            number = other.first[cast(cint, cell)]
             while number:
                 label = other.labels[number]
                 self.offer(WayLabel(label.cost, label.breaks, label.cell, 0, len(self.sources) - 1, number, 0))
                 number = label.next
 
-    def join(self, one: CellLabels, other: CellLabels, entered_in_place_of: cython.int = 0) -> None:
+    def join(self, one: CellLabels, other: CellLabels, entered_in_place_of: cint = 0) -> None:
         """Seed every cell with the sums of its labels in two fields.
 
         If the partner is a backward field to one cell, name that to have its ways walked from there instead.
         """
         self.sources.append((one, other))
-        source: cython.int = len(self.sources) - 1
-        with cython.nogil:
+        source: cint = len(self.sources) - 1
+        with nogil:
             for number in range(1, one.count + 1):
                 label = one.labels[number]
                 partner = other.first[label.cell] if label.next != SUPERSEDED else 0
-                count_work(cython.address(self.prices.work.interrupts), 1)
+                count_work(address(self.prices.work.interrupts), 1)
                 while partner:
                     cost = label.cost + other.labels[partner].cost
                     if entered_in_place_of:
@@ -99,12 +100,12 @@ class LabelField(CellLabels):
 
     def drop_beaten_by(self, other: CellLabels, score: tuple[float, float]) -> None:
         """Drop each label that is no better than one of its cell in another field, with this (cost, breaks) added."""
-        cost: cython.double = score[0]
-        breaks: cython.int = round(score[1] * WHOLE_SHARE)
-        with cython.nogil:
+        cost: double = score[0]
+        breaks: cint = round(score[1] * WHOLE_SHARE)
+        with nogil:
             for number in range(1, self.count + 1):
                 cell = self.labels[number].cell
-                count_work(cython.address(self.prices.work.interrupts), 1)
+                count_work(address(self.prices.work.interrupts), 1)
                 rival = other.first[cell] if self.labels[number].next != SUPERSEDED else 0
                 while rival:
                     self.drop_dominated(cell, other.labels[rival].cost + cost, other.labels[rival].breaks + breaks)
@@ -115,9 +116,9 @@ class LabelField(CellLabels):
     def spread(self) -> None:
         heap: BinaryHeap = BinaryHeap()
         buckets: BucketQueue = BucketQueue()
-        has_buckets: cython.bint = self.prices.steps.suits_buckets()
-        queued: cython.int = 0
-        with cython.nogil:
+        has_buckets: bint = self.prices.steps.suits_buckets()
+        queued: cint = 0
+        with nogil:
             if has_buckets:
                 buckets.begin(0, self.prices.steps.board.cheapest)
             while True:
@@ -132,49 +133,49 @@ class LabelField(CellLabels):
                     break
                 self.expand(number)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def expand(self, number: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def expand(self, number: cint) -> cint:
         label = self.labels[number]
         here = label.cell
         if label.next == SUPERSEDED or self.access[here] == WAYS_END:
             return 0
-        count_work(cython.address(self.prices.work.interrupts), 8)
-        goes_out: cython.bint = self.is_doubled or not self.is_backward
-        comes_in: cython.bint = self.is_doubled or self.is_backward
-        ways: cython.int = self.prices.steps.leaving[here] if goes_out else 255
+        count_work(address(self.prices.work.interrupts), 8)
+        goes_out: bint = self.is_doubled or not self.is_backward
+        comes_in: bint = self.is_doubled or self.is_backward
+        ways: cint = self.prices.steps.leaving[here] if goes_out else 255
         ways &= self.prices.steps.arriving[here] if comes_in else 255
         costs, shares = self.prices.steps.costs, self.prices.shares
         for heading in range(self.prices.steps.rules.headings):
             there = here + self.prices.steps.board.offsets[heading]
             if ways >> heading & 1 and self.access[there] != KEPT_OFF and shares[there] != UNBREAKABLE:
-                step: cython.double = (costs[there] if goes_out else 0) + (costs[here] if comes_in else 0)
+                step: double = (costs[there] if goes_out else 0) + (costs[here] if comes_in else 0)
                 step *= self.prices.steps.rules.diagonal_cost if is_diagonal(heading) else 1
                 paid_for = here if self.is_backward else there
                 cost = label.cost + (step + self.prices.price_of(paid_for))
                 self.offer(WayLabel(cost, label.breaks + shares[paid_for], there, 0, 0, number, 0))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def offer(self, label: WayLabel) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def offer(self, label: WayLabel) -> cint:
         if not self.has_as_good(label.cell, label.cost, label.breaks) and self.may_beat_bound(label):
             self.add(label)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def may_beat_bound(self, label: WayLabel) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def may_beat_bound(self, label: WayLabel) -> bint:
         if label.breaks > self.prices.most_breaks:
             return False
         if self.estimate is not None:
-            if not self.estimate.add_to(cython.address(label)):
+            if not self.estimate.add_to(address(label)):
                 return False
-            if self.second_estimate is not None and not self.second_estimate.add_to(cython.address(label)):
+            if self.second_estimate is not None and not self.second_estimate.add_to(address(label)):
                 return False
             if not self.is_backward:
                 # Another leg's estimate may count this cell's wall again.

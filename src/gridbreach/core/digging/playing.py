@@ -1,8 +1,9 @@
 """The rulebook's word on a walk that was put together from fields."""
 
-import cython
+from cython import compiled
+from cython import address
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector
     from ..interrupts import InterruptCheck, count_work
     from ..rules.path import RawPath, tell
@@ -21,7 +22,7 @@ def played_walk(rulebook: Rulebook, cells: list[int], goals: set[int]) -> RawPat
             move = game.step(here, game.board.heading_to(here, cell))
             if move.action == NO_ACTION:
                 return None
-            count_work(cython.address(interrupts), 1 + game.world.size // 16)
+            count_work(address(interrupts), 1 + game.world.size // 16)
             game.perform(move)
         path.push(cell)
         if cell in goals:

@@ -1,8 +1,9 @@
 """A digger's steps on one board, worked out once for the many fields that read them."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, declare, double, int as cint, p_double, p_uchar, void
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, take_bytes, take_doubles
     from ..domain.board import Board
     from ..domain.cell_codes import is_wall
@@ -10,11 +11,11 @@ if not cython.compiled:
     from ..interrupts import count_work
 
 # Buckets as wide as the cheapest step beat a heap, unless the dearest step spans more than this many.
-MOST_BUCKETS_A_STEP = cython.declare(cython.double, 256)
+MOST_BUCKETS_A_STEP = declare(double, 256)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class StepTable:
     """The board must not change while this is in use."""
 
@@ -22,12 +23,12 @@ class StepTable:
     rules: MoveRules
     board: Board
     # Per cell, a bit for each heading in which the mover can step off it; and for each neighbour that can step onto it.
-    leaving: cython.p_uchar
-    arriving: cython.p_uchar
+    leaving: p_uchar
+    arriving: p_uchar
     # Per cell, the cost of a straight step onto it, and the price of breaking it.
-    costs: cython.p_double
-    prices: cython.p_double
-    dearest_step = cython.declare(cython.double, visibility="readonly")
+    costs: p_double
+    prices: p_double
+    dearest_step = declare(double, visibility="readonly")
 
     def __init__(self, rules: MoveRules) -> None:
         """`rules` must allow any number of breaks."""
@@ -35,17 +36,17 @@ class StepTable:
         size = self.board.size
         self.leaving, self.arriving = take_bytes(self.arena, size), take_bytes(self.arena, size)
         self.costs, self.prices = take_doubles(self.arena, size), take_doubles(self.arena, size)
-        with cython.nogil:
+        with nogil:
             for cell in range(size):
-                count_work(cython.address(rules.interrupts), 2)
+                count_work(address(rules.interrupts), 2)
                 if rules.can_stand(cell):
                     self.add_cell(cell)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def add_cell(self, cell: cython.int) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def add_cell(self, cell: cint) -> void:
         self.costs[cell] = self.board.cost_of(cell)
         self.prices[cell] = self.rules.break_price(cell) if is_wall(self.board.codes[cell]) else 0
         self.dearest_step = max(self.dearest_step, self.costs[cell] + self.prices[cell])
@@ -54,9 +55,9 @@ class StepTable:
                 self.leaving[cell] |= 1 << heading
                 self.arriving[cell + self.board.offsets[heading]] |= 1 << (heading ^ 2)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def suits_buckets(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def suits_buckets(self) -> bint:
         return 0 < self.dearest_step <= MOST_BUCKETS_A_STEP * self.board.cheapest

@@ -3,50 +3,53 @@
 from typing import Any
 
 import cython
+from cython import ccall, cfunc, compiled, exceptval, nogil
+from cython import NULL, address, bint, cast, declare, double, fused_type, int as cint, p_uchar, p_uint, size_t, uchar
+from cython import uint
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, vector_of, zeroed
     from ..interrupts import check_deadline
     from .board import Board
     from .cell_codes import ANY_COST, GOAL_IF, SOLID, floor_code, has_id, has_value
 
 # Up to this many, a pass per code in vector instructions beats one pass of look-ups.
-FEW_CODES = cython.declare(cython.int, 6)
+FEW_CODES = declare(cint, 6)
 
-PaletteIndex = cython.fused_type(cython.uchar, cython.uint)
+PaletteIndex = fused_type(uchar, uint)
 
 
 def fill_board(board: Board, indices: Any, palette: list[tuple[int, float]]) -> None:
     """Fill a new board, row by row, from a buffer of uint8 or uint32 indices into a palette of (code, value)."""
     # Cython could choose between the two by itself, but it would import NumPy to do so.
     if memoryview(indices).itemsize == 1:
-        narrow: cython.const[cython.uchar][::1] = indices
+        narrow: cython.const[uchar][::1] = indices
         fill_from(board, narrow, palette)
     else:
-        wide: cython.const[cython.uint][::1] = indices
+        wide: cython.const[uint][::1] = indices
         fill_from(board, wide, palette)
     board.mark_mechanics()
 
 
-@cython.cfunc
-def fill_from(board: Board, indices: cython.const[PaletteIndex][::1], palette: list[tuple[int, float]]) -> cython.int:
+@cfunc
+def fill_from(board: Board, indices: cython.const[PaletteIndex][::1], palette: list[tuple[int, float]]) -> cint:
     palette_codes: bytes = bytes([used for used, _ in palette])
-    codes: cython.p_uchar = palette_codes
-    any_values: cython.bint = any([has_value(used) for used, _ in palette])
+    codes: p_uchar = palette_codes
+    any_values: bint = any([has_value(used) for used, _ in palette])
     width = board.width
-    entries: cython.int = len(palette)
+    entries: cint = len(palette)
     for y in range(board.height):
         first = board.cell_at(0, y)
         row = board.codes + first
-        source = cython.address(indices[y * width])
+        source = address(indices[y * width])
         if entries > FEW_CODES:
             for x in range(width):
                 row[x] = codes[source[x]]
         for entry in range(entries if entries <= FEW_CODES else 0):
-            index: cython.uchar = entry
-            code: cython.uchar = codes[entry]
+            index: uchar = entry
+            code: uchar = codes[entry]
             for x in range(width):
                 row[x] |= code if source[x] == index else 0
         for x in range(width if any_values else 0):
@@ -61,14 +64,14 @@ def fill_from(board: Board, indices: cython.const[PaletteIndex][::1], palette: l
     board.summarise()
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def count_of(board: Board, code: cython.uchar) -> cython.int:
-    total: cython.int = 0
+@cfunc
+@nogil
+@exceptval(check=False)
+def count_of(board: Board, code: uchar) -> cint:
+    total: cint = 0
     for first in range(0, board.size, 240):
         block = board.codes + first
-        count: cython.uchar = 0
+        count: uchar = 0
         for cell in range(min(240, board.size - first)):
             count += block[cell] == code
         total += count
@@ -78,22 +81,22 @@ def count_of(board: Board, code: cython.uchar) -> cython.int:
 def fill_terrain(board: Board, indices: Any, palette: list[int]) -> None:
     """Give a filled board its terrain, from the same indices into a palette of terrain numbers."""
     numbers: IntVector = vector_of(palette)
-    narrow: cython.const[cython.uchar][::1] = memoryview(indices).cast("B")
-    wide = cython.cast(cython.p_uint, cython.address(narrow[0]))
-    is_wide: cython.bint = memoryview(indices).itemsize > 1
+    narrow: cython.const[uchar][::1] = memoryview(indices).cast("B")
+    wide = cast(p_uint, address(narrow[0]))
+    is_wide: bint = memoryview(indices).itemsize > 1
     for y in range(board.height):
         for x in range(board.width):
             index = y * board.width + x
             board.set_terrain(board.cell_at(x, y), numbers.items[wide[index] if is_wide else narrow[index]])
 
 
-def put_all(board: Board, cells: list[int], code: cython.int, value: cython.double, terrain: cython.uint) -> None:
+def put_all(board: Board, cells: list[int], code: cint, value: double, terrain: uint) -> None:
     for cell in cells:
         board.put(cell, code, value)
         board.set_terrain(cell, terrain)
 
 
-def fill_costs(board: Board, costs: cython.const[cython.double][:, ::1]) -> None:
+def fill_costs(board: Board, costs: cython.const[double][:, ::1]) -> None:
     """Fill a new board with floor of these costs, none negative or NaN; 0 and infinity stay solid."""
     for y in range(board.height):
         for x in range(board.width):
@@ -107,15 +110,13 @@ def fill_costs(board: Board, costs: cython.const[cython.double][:, ::1]) -> None
     board.take_census()
 
 
-@cython.ccall
-def window_of(
-    board: Board, left: cython.int, top: cython.int, width: cython.int, height: cython.int, beyond: cython.int
-) -> Board:
+@ccall
+def window_of(board: Board, left: cint, top: cint, width: cint, height: cint, beyond: cint) -> Board:
     """Return a copy of a rectangle without its terrain, and with the code `beyond` where it overhangs the map."""
     copy: Board = Board(width, height)
     copy.left, copy.top = board.left + left, board.top + top
     first, last = max(left, 0), min(left + width, board.width)
-    if board.marks != cython.NULL:
+    if board.marks != NULL:
         copy.make_marks()
         copy.fenced, copy.linked, copy.forced = board.fenced, board.linked, board.forced
     for y in range(height):
@@ -123,10 +124,10 @@ def window_of(
         memset(row, beyond, width)
         if 0 <= top + y < board.height and first < last:
             memcpy(row + first - left, board.codes + board.cell_at(first, top + y), last - first)
-            if board.marks != cython.NULL:
+            if board.marks != NULL:
                 source = board.cell_at(first, top + y)
                 memcpy(copy.marks + copy.cell_at(first - left, y), board.marks + source, last - first)
-    if board.values != cython.NULL:
+    if board.values != NULL:
         for code in range(ANY_COST, GOAL_IF + 1):
             cell = copy.next_with(code, 0) if board.counts[code] else 0
             while cell:
@@ -147,8 +148,8 @@ def window_of(
     return copy
 
 
-@cython.cfunc
-def copy_prices(board: Board, copy: Board, left: cython.int, top: cython.int) -> cython.int:
+@cfunc
+def copy_prices(board: Board, copy: Board, left: cint, top: cint) -> cint:
     """Give a window the costly doors and the extra costs of the board that it was cut from."""
     for tile_id in range(board.tile_ids if board.costly_doors else 0):
         copy.set_costly(tile_id, board.tallies[tile_id].is_costly)
@@ -159,21 +160,21 @@ def copy_prices(board: Board, copy: Board, left: cython.int, top: cython.int) ->
     copy.summarise()
 
 
-@cython.ccall
+@ccall
 def copy_of(board: Board) -> Board:
     return window_of(board, 0, 0, board.width, board.height, SOLID)
 
 
-@cython.ccall
+@ccall
 def copy_with_terrain(board: Board) -> Board:
     copy = copy_of(board)
     if board.with_terrain:
-        copy.terrains, copy.with_terrain = cython.cast(cython.p_uint, zeroed(board.size, 4)), board.with_terrain
-        memcpy(copy.terrains, board.terrains, 4 * cython.cast(cython.size_t, board.size))
+        copy.terrains, copy.with_terrain = cast(p_uint, zeroed(board.size, 4)), board.with_terrain
+        memcpy(copy.terrains, board.terrains, 4 * cast(size_t, board.size))
     return copy
 
 
-def paste(board: Board, part: Board, left: cython.int, top: cython.int, new_ids: dict[int, int]) -> None:
+def paste(board: Board, part: Board, left: cint, top: cint, new_ids: dict[int, int]) -> None:
     """Copy the tiles of a part into solid cells of a board, with other tile ids."""
     for y in range(part.height):
         for x in range(part.width):
@@ -188,7 +189,7 @@ def hold_the_same(one: Board, other: Board, other_ids: dict[int, int]) -> bool:
     """Tell whether two boards have the same tiles. `other_ids` maps the first's tile ids to those of equal tiles."""
     if one.width != other.width or one.height != other.height or memcmp(one.codes, other.codes, one.size):
         return False
-    for cell in range(one.size if one.values != cython.NULL or one.with_terrain or other.with_terrain else 0):
+    for cell in range(one.size if one.values != NULL or one.with_terrain or other.with_terrain else 0):
         value = one.value_of(cell)
         if has_id(one.codes[cell]):
             value = other_ids.get(int(value), -1)

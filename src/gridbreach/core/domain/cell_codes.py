@@ -1,8 +1,9 @@
 """The byte that stands for each cell of a board."""
 
-import cython
+from cython import ccall, cfunc, compiled, inline, nogil
+from cython import bint, cast, declare, double, int as cint, ulonglong
 
-if not cython.compiled:
+if not compiled:
     from .features import (
         ANY_COSTS,
         CONDITIONAL_TILES,
@@ -17,36 +18,36 @@ if not cython.compiled:
         UNKNOWN_TILES,
     )
 
-SOLID = cython.declare(cython.int, 0)
-FLOOR = cython.declare(cython.int, 1)
-WALL = cython.declare(cython.int, 2)
-START = cython.declare(cython.int, 3)
-GOAL = cython.declare(cython.int, 4)
-BOMB = cython.declare(cython.int, 5)
-LOOT = cython.declare(cython.int, 6)
+SOLID = declare(cint, 0)
+FLOOR = declare(cint, 1)
+WALL = declare(cint, 2)
+START = declare(cint, 3)
+GOAL = declare(cint, 4)
+BOMB = declare(cint, 5)
+LOOT = declare(cint, 6)
 # Cannot be entered, yet bars no diagonal. It stands for a cell that a search must keep off.
-EXCLUDED = cython.declare(cython.int, 7)
+EXCLUDED = declare(cint, 7)
 # LEDGE + heading, for the four straight headings.
-LEDGE = cython.declare(cython.int, 8)
+LEDGE = declare(cint, 8)
 # From here to GOAL_IF, each keeps a number in the board's `values`: a cost, a hardness, or from KEY on a tile id.
-ANY_COST = cython.declare(cython.int, 12)
-HARD_WALL = cython.declare(cython.int, 13)
-KEY = cython.declare(cython.int, 14)
-DOOR = cython.declare(cython.int, 15)
+ANY_COST = declare(cint, 12)
+HARD_WALL = declare(cint, 13)
+KEY = declare(cint, 14)
+DOOR = declare(cint, 15)
 # From here to the conveyors are the mechanics, whose rules only the rulebook knows. Those in _IF have `needs`.
-SWITCH = cython.declare(cython.int, 16)
-GATE = cython.declare(cython.int, 17)
-KEY_IF = cython.declare(cython.int, 18)
-BOMB_IF = cython.declare(cython.int, 19)
-LOOT_IF = cython.declare(cython.int, 20)
-GOAL_IF = cython.declare(cython.int, 21)
-ICE = cython.declare(cython.int, 22)
-CRUMBLE = cython.declare(cython.int, 23)
-FALLEN = cython.declare(cython.int, 24)
+SWITCH = declare(cint, 16)
+GATE = declare(cint, 17)
+KEY_IF = declare(cint, 18)
+BOMB_IF = declare(cint, 19)
+LOOT_IF = declare(cint, 20)
+GOAL_IF = declare(cint, 21)
+ICE = declare(cint, 22)
+CRUMBLE = declare(cint, 23)
+FALLEN = declare(cint, 24)
 # CONVEYOR + heading.
-CONVEYOR = cython.declare(cython.int, 25)
+CONVEYOR = declare(cint, 25)
 # SMALL_COST + cost, for floor of a small whole cost other than 1.
-SMALL_COST = cython.declare(cython.int, 32)
+SMALL_COST = declare(cint, 32)
 
 CODES = {
     "solid": SOLID,
@@ -76,83 +77,83 @@ CODES = {
 }
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def has_value(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def has_value(code: cint) -> bint:
     return ANY_COST <= code <= GOAL_IF
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def has_id(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def has_id(code: cint) -> bint:
     return KEY <= code <= GOAL_IF
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def is_mechanic(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def is_mechanic(code: cint) -> bint:
     return SWITCH <= code < CONVEYOR + 4
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def is_conveyor(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def is_conveyor(code: cint) -> bint:
     return CONVEYOR <= code < CONVEYOR + 4
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def is_void(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def is_void(code: cint) -> bint:
     return code == SOLID or code == EXCLUDED
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def is_ledge(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def is_ledge(code: cint) -> bint:
     return LEDGE <= code < LEDGE + 4
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def is_wall(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def is_wall(code: cint) -> bint:
     return (code == WALL) | (code == HARD_WALL)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def is_floor(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def is_floor(code: cint) -> bint:
     """Tell whether anyone may walk here, from any side."""
     return code == FLOOR or START <= code <= LOOT or code == ANY_COST or code == KEY or code >= SMALL_COST
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def is_ground(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def is_ground(code: cint) -> bint:
     """Tell whether this is floor to a kernel that ignores the mechanics, or leaves them to the rulebook."""
     return is_floor(code) or is_mechanic(code)
 
 
-@cython.ccall
-@cython.nogil
-def floor_code(cost: cython.double) -> cython.int:
+@ccall
+@nogil
+def floor_code(cost: double) -> cint:
     if cost == 1:
         return FLOOR
-    if cost < 256 - SMALL_COST and cost == cython.cast(cython.int, cost):
-        return SMALL_COST + cython.cast(cython.int, cost)
+    if cost < 256 - SMALL_COST and cost == cast(cint, cost):
+        return SMALL_COST + cast(cint, cost)
     return ANY_COST
 
 
 # The features that a cell with each code brings to a question.
-FEATURES_OF = cython.declare(cython.ulonglong[256])
+FEATURES_OF = declare(ulonglong[256])
 for _code in range(256):
     FEATURES_OF[_code] = 0 if is_floor(_code) or is_wall(_code) or _code == SOLID else UNKNOWN_TILES
 for _code in range(LEDGE, LEDGE + 4):

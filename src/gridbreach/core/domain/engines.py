@@ -4,9 +4,10 @@ An engine is any kernel, bound, pruning or shortcut. It is used only if it lists
 new feature goes to the general engine until another is taught about it.
 """
 
-import cython
+from cython import ccall, cclass, compiled, exceptval, final, nogil
+from cython import bint, cast, declare, ulonglong
 
-if not cython.compiled:
+if not compiled:
     from .features import (
         ACCEPTED_LOSSES,
         ANY_BREAK_COSTS,
@@ -35,28 +36,28 @@ if not cython.compiled:
 ENGINES: dict[str, "Engine"] = {}
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Engine:
     """`part_of` names the engine within which this one works, or is empty."""
 
-    name = cython.declare(str, visibility="readonly")
-    part_of = cython.declare(str, visibility="readonly")
-    supports = cython.declare(cython.ulonglong, visibility="readonly")
+    name = declare(str, visibility="readonly")
+    part_of = declare(str, visibility="readonly")
+    supports = declare(ulonglong, visibility="readonly")
     # For tests and benchmarks: `forcing.py` sets these.
-    is_watched = cython.declare(cython.bint, visibility="public")
-    is_off = cython.declare(cython.bint, visibility="public")
-    pretended = cython.declare(cython.ulonglong, visibility="public")
-    was_used = cython.declare(cython.bint, visibility="public")
+    is_watched = declare(bint, visibility="public")
+    is_off = declare(bint, visibility="public")
+    pretended = declare(ulonglong, visibility="public")
+    was_used = declare(bint, visibility="public")
 
-    def __init__(self, name: str, supports: cython.ulonglong, part_of: str = "") -> None:
+    def __init__(self, name: str, supports: ulonglong, part_of: str = "") -> None:
         self.name, self.supports, self.part_of = name, supports, part_of
         ENGINES[name] = self
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def accepts(self, features: cython.ulonglong) -> cython.bint:
+    @ccall
+    @nogil
+    @exceptval(check=False)
+    def accepts(self, features: ulonglong) -> bint:
         """Tell whether to use the engine for a question. Ask this last, after any limits on size."""
         if self.is_off or (features | self.pretended) & ~self.supports:
             return False
@@ -65,27 +66,27 @@ class Engine:
         return True
 
 
-ONE_COST = cython.declare(cython.ulonglong, ANY_COSTS | DOORS | EXCLUDED_CELLS)
-ALL_COSTS = cython.declare(cython.ulonglong, UNEVEN_COSTS | FREE_FLOOR | ANY_COSTS)
-ALL_BREAKS = cython.declare(cython.ulonglong, BREAKS | BREAK_COSTS | ANY_BREAK_COSTS)
-ALL_MOVERS = cython.declare(cython.ulonglong, DIAGONALS | BIG_BODY | ALL_BREAKS)
+ONE_COST = declare(ulonglong, ANY_COSTS | DOORS | EXCLUDED_CELLS)
+ALL_COSTS = declare(ulonglong, UNEVEN_COSTS | FREE_FLOOR | ANY_COSTS)
+ALL_BREAKS = declare(ulonglong, BREAKS | BREAK_COSTS | ANY_BREAK_COSTS)
+ALL_MOVERS = declare(ulonglong, DIAGONALS | BIG_BODY | ALL_BREAKS)
 # Single steps between neighbours, which depend on nothing that happened before.
-PLAIN_STEPS = cython.declare(
-    cython.ulonglong, ALL_MOVERS | ALL_COSTS | LEDGES | EXCLUDED_CELLS | DOORS | DOOR_CORNERS | SEVERAL_GOALS
+PLAIN_STEPS = declare(
+    ulonglong, ALL_MOVERS | ALL_COSTS | LEDGES | EXCLUDED_CELLS | DOORS | DOOR_CORNERS | SEVERAL_GOALS
 )
-ANY_STEPS = cython.declare(cython.ulonglong, PLAIN_STEPS | MECHANICS)
-KEYS_AND_DOORS = cython.declare(cython.ulonglong, PLAIN_STEPS | INVENTORY | STOPS | SHUNNED_KEYS)
+ANY_STEPS = declare(ulonglong, PLAIN_STEPS | MECHANICS)
+KEYS_AND_DOORS = declare(ulonglong, PLAIN_STEPS | INVENTORY | STOPS | SHUNNED_KEYS)
 
 # Grid searches. The first serves whatever the others decline. None has an inventory, so to them no gate ever changes.
-LABEL_ASTAR = cython.declare(Engine, Engine("label_astar", PLAIN_STEPS | MECHANICS))
-TWO_STACK_ASTAR = cython.declare(Engine, Engine("two_stack_astar", ONE_COST, "label_astar"))
-TWO_STACK_BREAKS = cython.declare(Engine, Engine("two_stack_breaks", ONE_COST | BREAKS, "label_astar"))
-JUMP_POINT_SEARCH = cython.declare(Engine, Engine("jump_point_search", ANY_COSTS | DIAGONALS, "label_astar"))
-BUCKET_ASTAR = cython.declare(
+LABEL_ASTAR = declare(Engine, Engine("label_astar", PLAIN_STEPS | MECHANICS))
+TWO_STACK_ASTAR = declare(Engine, Engine("two_stack_astar", ONE_COST, "label_astar"))
+TWO_STACK_BREAKS = declare(Engine, Engine("two_stack_breaks", ONE_COST | BREAKS, "label_astar"))
+JUMP_POINT_SEARCH = declare(Engine, Engine("jump_point_search", ANY_COSTS | DIAGONALS, "label_astar"))
+BUCKET_ASTAR = declare(
     Engine,
     Engine("bucket_astar", UNEVEN_COSTS | ANY_COSTS | DOORS | DIAGONALS | SEVERAL_GOALS | MECHANICS, "label_astar"),
 )
-DIAL = cython.declare(
+DIAL = declare(
     Engine,
     Engine(
         "dial",
@@ -93,7 +94,7 @@ DIAL = cython.declare(
         "label_astar",
     ),
 )
-CANONICAL_DIJKSTRA = cython.declare(
+CANONICAL_DIJKSTRA = declare(
     Engine,
     Engine(
         "canonical_dijkstra",
@@ -101,17 +102,17 @@ CANONICAL_DIJKSTRA = cython.declare(
         "label_astar",
     ),
 )
-BITBOARD_WAVES = cython.declare(Engine, Engine("bitboard_waves", ALL_COSTS | LEDGES | INVENTORY))
+BITBOARD_WAVES = declare(Engine, Engine("bitboard_waves", ALL_COSTS | LEDGES | INVENTORY))
 # The same kernels, where a move may be allowed and the move back not.
-BUCKET_ONE_WAY = cython.declare(
+BUCKET_ONE_WAY = declare(
     Engine, Engine("bucket_one_way", BUCKET_ASTAR.supports | LEDGES | EXCLUDED_CELLS | DOOR_CORNERS, "bucket_astar")
 )
-DIAL_LEDGES = cython.declare(Engine, Engine("dial_ledges", DIAL.supports | LEDGES, "dial"))
+DIAL_LEDGES = declare(Engine, Engine("dial_ledges", DIAL.supports | LEDGES, "dial"))
 
 # Where a grid search starts, and proofs that let it stop early.
-REVERSED_SEARCH = cython.declare(Engine, Engine("reversed_search", ONE_COST | BREAKS, "two_stack_astar"))
-ENCLOSURE_SEARCH = cython.declare(Engine, Engine("enclosure_search", ANY_STEPS, "label_astar"))
-COMPONENT_LABELS = cython.declare(Engine, Engine("component_labels", ANY_STEPS, "label_astar"))
+REVERSED_SEARCH = declare(Engine, Engine("reversed_search", ONE_COST | BREAKS, "two_stack_astar"))
+ENCLOSURE_SEARCH = declare(Engine, Engine("enclosure_search", ANY_STEPS, "label_astar"))
+COMPONENT_LABELS = declare(Engine, Engine("component_labels", ANY_STEPS, "label_astar"))
 
 # For fields: each gives the kernels a simpler board, on which a mover of size 1 has the same moves.
 Engine("erosion", ANY_STEPS, "label_astar")
@@ -122,38 +123,38 @@ Engine("field_bounds", ANY_STEPS & ~BIG_BODY | INVENTORY)
 Engine("plain_range", ANY_STEPS | INVENTORY)
 
 # Shortcuts on the way to an engine.
-DIRECT_ROUTE = cython.declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY | MECHANICS, "label_astar"))
-RELAXED_REPLAY = cython.declare(Engine, Engine("relaxed_replay", PLAIN_STEPS | MECHANICS | INVENTORY))
-GRID_BOUNDS = cython.declare(Engine, Engine("grid_bounds", PLAIN_STEPS | INVENTORY))
-NEARBY_WINDOW = cython.declare(Engine, Engine("nearby_window", PLAIN_STEPS | INVENTORY, "grid_bounds"))
-FAR_ITEMS = cython.declare(Engine, Engine("far_items", PLAIN_STEPS | INVENTORY, "grid_bounds"))
-DIGGING = cython.declare(Engine, Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY))
+DIRECT_ROUTE = declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY | MECHANICS, "label_astar"))
+RELAXED_REPLAY = declare(Engine, Engine("relaxed_replay", PLAIN_STEPS | MECHANICS | INVENTORY))
+GRID_BOUNDS = declare(Engine, Engine("grid_bounds", PLAIN_STEPS | INVENTORY))
+NEARBY_WINDOW = declare(Engine, Engine("nearby_window", PLAIN_STEPS | INVENTORY, "grid_bounds"))
+FAR_ITEMS = declare(Engine, Engine("far_items", PLAIN_STEPS | INVENTORY, "grid_bounds"))
+DIGGING = declare(Engine, Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY))
 
 # The planner with its floods, and its bounds and prunings.
-PLANNER = cython.declare(Engine, Engine("planner", KEYS_AND_DOORS))
-PATTERN_DATABASE = cython.declare(Engine, Engine("pattern_database", KEYS_AND_DOORS, "planner"))
-HELD_KARP_BOUND = cython.declare(Engine, Engine("held_karp_bound", KEYS_AND_DOORS, "planner"))
-SHORTEST_PATH_TREES = cython.declare(Engine, Engine("shortest_path_trees", KEYS_AND_DOORS, "planner"))
-SUBSET_DOMINANCE = cython.declare(Engine, Engine("subset_dominance", KEYS_AND_DOORS, "planner"))
-FORGETTING_HOLES = cython.declare(Engine, Engine("forgetting_holes", KEYS_AND_DOORS, "planner"))
-ITEM_SYMMETRY = cython.declare(Engine, Engine("item_symmetry", KEYS_AND_DOORS, "planner"))
-DIRECT_TUNNELS = cython.declare(Engine, Engine("direct_tunnels", KEYS_AND_DOORS & ~(LEDGES | DIAGONALS), "planner"))
-BOMB_BOUND = cython.declare(Engine, Engine("bomb_bound", KEYS_AND_DOORS & ~(LEDGES | DIAGONALS), "direct_tunnels"))
+PLANNER = declare(Engine, Engine("planner", KEYS_AND_DOORS))
+PATTERN_DATABASE = declare(Engine, Engine("pattern_database", KEYS_AND_DOORS, "planner"))
+HELD_KARP_BOUND = declare(Engine, Engine("held_karp_bound", KEYS_AND_DOORS, "planner"))
+SHORTEST_PATH_TREES = declare(Engine, Engine("shortest_path_trees", KEYS_AND_DOORS, "planner"))
+SUBSET_DOMINANCE = declare(Engine, Engine("subset_dominance", KEYS_AND_DOORS, "planner"))
+FORGETTING_HOLES = declare(Engine, Engine("forgetting_holes", KEYS_AND_DOORS, "planner"))
+ITEM_SYMMETRY = declare(Engine, Engine("item_symmetry", KEYS_AND_DOORS, "planner"))
+DIRECT_TUNNELS = declare(Engine, Engine("direct_tunnels", KEYS_AND_DOORS & ~(LEDGES | DIAGONALS), "planner"))
+BOMB_BOUND = declare(Engine, Engine("bomb_bound", KEYS_AND_DOORS & ~(LEDGES | DIAGONALS), "direct_tunnels"))
 
 # The contracted engine, and its bounds and prunings.
-ANY_PLAY = cython.declare(cython.ulonglong, KEYS_AND_DOORS | MECHANICS | COLLECTING | ROAMING | ACCEPTED_LOSSES)
-CONTRACTED = cython.declare(Engine, Engine("contracted", ANY_PLAY))
-TAKING_FREE_GAINS = cython.declare(Engine, Engine("taking_free_gains", ANY_PLAY, "contracted"))
-SURE_RETURNS = cython.declare(Engine, Engine("sure_returns", ANY_PLAY, "contracted"))
-LOOSE_ITEM_SYMMETRY = cython.declare(Engine, Engine("loose_item_symmetry", ANY_PLAY, "contracted"))
-LANDMARK_BOUND = cython.declare(Engine, Engine("landmark_bound", ANY_PLAY, "contracted"))
-SYMBOLIC_SEARCH = cython.declare(Engine, Engine("symbolic_search", ANY_PLAY & ~BIG_BODY, "contracted"))
+ANY_PLAY = declare(ulonglong, KEYS_AND_DOORS | MECHANICS | COLLECTING | ROAMING | ACCEPTED_LOSSES)
+CONTRACTED = declare(Engine, Engine("contracted", ANY_PLAY))
+TAKING_FREE_GAINS = declare(Engine, Engine("taking_free_gains", ANY_PLAY, "contracted"))
+SURE_RETURNS = declare(Engine, Engine("sure_returns", ANY_PLAY, "contracted"))
+LOOSE_ITEM_SYMMETRY = declare(Engine, Engine("loose_item_symmetry", ANY_PLAY, "contracted"))
+LANDMARK_BOUND = declare(Engine, Engine("landmark_bound", ANY_PLAY, "contracted"))
+SYMBOLIC_SEARCH = declare(Engine, Engine("symbolic_search", ANY_PLAY & ~BIG_BODY, "contracted"))
 
 # For either solver: a search that takes long pauses to find some win, and to shorten it.
-EARLY_WIN = cython.declare(Engine, Engine("early_win", ANY_PLAY & ~(STOPS | EXCLUDED_CELLS), "planner"))
-BEAM_SEARCH = cython.declare(Engine, Engine("beam_search", ANY_PLAY & ~(STOPS | BIG_BODY), "planner"))
+EARLY_WIN = declare(Engine, Engine("early_win", ANY_PLAY & ~(STOPS | EXCLUDED_CELLS), "planner"))
+BEAM_SEARCH = declare(Engine, Engine("beam_search", ANY_PLAY & ~(STOPS | BIG_BODY), "planner"))
 # The exact search has the first turn to itself, since that settles most levels before another search could be set up.
-HEAD_START = cython.declare(Engine, Engine("head_start", ANY_PLAY, "planner"))
+HEAD_START = declare(Engine, Engine("head_start", ANY_PLAY, "planner"))
 
 # The general engine plays by the rulebook alone, so it takes whatever no other does.
-GENERAL = cython.declare(Engine, Engine("general", (cython.cast(cython.ulonglong, 1) << len(FEATURES)) - 1))
+GENERAL = declare(Engine, Engine("general", (cast(ulonglong, 1) << len(FEATURES)) - 1))

@@ -1,10 +1,11 @@
 """Endless extra costs as plain codes, which the kernels handle without the rulebook."""
 
-import cython
+from cython import compiled
+from cython import NULL
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcpy
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector
     from .board import Board
     from .cell_codes import EXCLUDED, has_value, is_floor
@@ -22,7 +23,7 @@ def with_exclusions(board: Board) -> Board | None:
     memcpy(copy.codes, board.codes, board.size)
     for index in range(cells.size):
         copy.codes[cells.items[index]] = EXCLUDED
-    for cell in range(board.size if board.values != cython.NULL else 0):
+    for cell in range(board.size if board.values != NULL else 0):
         if has_value(copy.codes[cell]):
             copy.store_value(cell, copy.codes[cell], board.values[cell])
     copy.take_census()

@@ -1,58 +1,59 @@
 """What a question involves, as a mask of features. `engines.py` says which of them each engine supports."""
 
-import cython
+from cython import cfunc
+from cython import cast, declare, ulonglong
 
 FEATURES: dict[str, int] = {}
 
 
-@cython.cfunc
-def new_feature(name: str) -> cython.ulonglong:
-    FEATURES[name] = cython.cast(cython.ulonglong, 1) << len(FEATURES)
+@cfunc
+def new_feature(name: str) -> ulonglong:
+    FEATURES[name] = cast(ulonglong, 1) << len(FEATURES)
     return FEATURES[name]
 
 
 # Of the mover.
-DIAGONALS = cython.declare(cython.ulonglong, new_feature("diagonals"))
-BIG_BODY = cython.declare(cython.ulonglong, new_feature("big_body"))
-BREAKS = cython.declare(cython.ulonglong, new_feature("breaks"))
+DIAGONALS = declare(ulonglong, new_feature("diagonals"))
+BIG_BODY = declare(ulonglong, new_feature("big_body"))
+BREAKS = declare(ulonglong, new_feature("breaks"))
 # Breaks that cost extra; and that differ from wall to wall, or are not whole.
-BREAK_COSTS = cython.declare(cython.ulonglong, new_feature("break_costs"))
-ANY_BREAK_COSTS = cython.declare(cython.ulonglong, new_feature("any_break_costs"))
+BREAK_COSTS = declare(ulonglong, new_feature("break_costs"))
+ANY_BREAK_COSTS = declare(ulonglong, new_feature("any_break_costs"))
 
 # Of the map. Floor of more than one cost; floor of cost 0; floor whose cost is not a small whole number.
-UNEVEN_COSTS = cython.declare(cython.ulonglong, new_feature("uneven_costs"))
-FREE_FLOOR = cython.declare(cython.ulonglong, new_feature("free_floor"))
-ANY_COSTS = cython.declare(cython.ulonglong, new_feature("any_costs"))
-LEDGES = cython.declare(cython.ulonglong, new_feature("ledges"))
-EXCLUDED_CELLS = cython.declare(cython.ulonglong, new_feature("excluded_cells"))
+UNEVEN_COSTS = declare(ulonglong, new_feature("uneven_costs"))
+FREE_FLOOR = declare(ulonglong, new_feature("free_floor"))
+ANY_COSTS = declare(ulonglong, new_feature("any_costs"))
+LEDGES = declare(ulonglong, new_feature("ledges"))
+EXCLUDED_CELLS = declare(ulonglong, new_feature("excluded_cells"))
 # Doors that the mover can pass; and the same together with diagonals, which a closed door bars.
-DOORS = cython.declare(cython.ulonglong, new_feature("doors"))
-DOOR_CORNERS = cython.declare(cython.ulonglong, new_feature("door_corners"))
+DOORS = declare(ulonglong, new_feature("doors"))
+DOOR_CORNERS = declare(ulonglong, new_feature("door_corners"))
 # The mechanics. Conditional tiles are items and goals with `needs`.
-LINKS = cython.declare(cython.ulonglong, new_feature("links"))
-FORCED_LINKS = cython.declare(cython.ulonglong, new_feature("forced_links"))
-FENCES = cython.declare(cython.ulonglong, new_feature("fences"))
-SWITCHES = cython.declare(cython.ulonglong, new_feature("switches"))
-GATES = cython.declare(cython.ulonglong, new_feature("gates"))
-CONDITIONAL_TILES = cython.declare(cython.ulonglong, new_feature("conditional_tiles"))
-ICE_FLOOR = cython.declare(cython.ulonglong, new_feature("ice"))
-CONVEYORS = cython.declare(cython.ulonglong, new_feature("conveyors"))
-CRUMBLING_FLOOR = cython.declare(cython.ulonglong, new_feature("crumbling_floor"))
+LINKS = declare(ulonglong, new_feature("links"))
+FORCED_LINKS = declare(ulonglong, new_feature("forced_links"))
+FENCES = declare(ulonglong, new_feature("fences"))
+SWITCHES = declare(ulonglong, new_feature("switches"))
+GATES = declare(ulonglong, new_feature("gates"))
+CONDITIONAL_TILES = declare(ulonglong, new_feature("conditional_tiles"))
+ICE_FLOOR = declare(ulonglong, new_feature("ice"))
+CONVEYORS = declare(ulonglong, new_feature("conveyors"))
+CRUMBLING_FLOOR = declare(ulonglong, new_feature("crumbling_floor"))
 # Doors that cost other than 1 to open; and a question's extra costs, where a cell's code has no room for them.
-DOOR_COSTS = cython.declare(cython.ulonglong, new_feature("door_costs"))
-EXTRA_COSTS = cython.declare(cython.ulonglong, new_feature("extra_costs"))
-MECHANICS = cython.declare(cython.ulonglong, LINKS | FORCED_LINKS | FENCES | SWITCHES | GATES | CONDITIONAL_TILES)
+DOOR_COSTS = declare(ulonglong, new_feature("door_costs"))
+EXTRA_COSTS = declare(ulonglong, new_feature("extra_costs"))
+MECHANICS = declare(ulonglong, LINKS | FORCED_LINKS | FENCES | SWITCHES | GATES | CONDITIONAL_TILES)
 MECHANICS |= ICE_FLOOR | CONVEYORS | CRUMBLING_FLOOR | DOOR_COSTS | EXTRA_COSTS
 MECHANIC_FEATURES = MECHANICS
 # A cell code that has not been given a feature.
-UNKNOWN_TILES = cython.declare(cython.ulonglong, new_feature("unknown_tiles"))
+UNKNOWN_TILES = declare(ulonglong, new_feature("unknown_tiles"))
 
 # Of the question. With an inventory, a route may depend on what was picked up or opened on the way.
-SEVERAL_GOALS = cython.declare(cython.ulonglong, new_feature("several_goals"))
-INVENTORY = cython.declare(cython.ulonglong, new_feature("inventory"))
-STOPS = cython.declare(cython.ulonglong, new_feature("stops"))
+SEVERAL_GOALS = declare(ulonglong, new_feature("several_goals"))
+INVENTORY = declare(ulonglong, new_feature("inventory"))
+STOPS = declare(ulonglong, new_feature("stops"))
 # What the checker may ask besides: to leave a key, take all loot, go on past the goal, pass over some softlocks.
-SHUNNED_KEYS = cython.declare(cython.ulonglong, new_feature("shunned_keys"))
-COLLECTING = cython.declare(cython.ulonglong, new_feature("collecting"))
-ROAMING = cython.declare(cython.ulonglong, new_feature("roaming"))
-ACCEPTED_LOSSES = cython.declare(cython.ulonglong, new_feature("accepted_losses"))
+SHUNNED_KEYS = declare(ulonglong, new_feature("shunned_keys"))
+COLLECTING = declare(ulonglong, new_feature("collecting"))
+ROAMING = declare(ulonglong, new_feature("roaming"))
+ACCEPTED_LOSSES = declare(ulonglong, new_feature("accepted_losses"))

@@ -1,16 +1,18 @@
 """Goals that are given as an area: by a mask, or as all that lies within some distance."""
 
 import cython
+from cython import compiled
+from cython import address, cast, int as cint, uchar
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_ints, vector_of
     from ..interrupts import InterruptCheck, check_deadline, count_work
     from .board import Board
     from .cell_codes import SOLID
 
 
-def cells_in_mask(board: Board, mask: cython.const[cython.uchar][:, ::1]) -> list[int]:
+def cells_in_mask(board: Board, mask: cython.const[uchar][:, ::1]) -> list[int]:
     """Return, in order, the cells at which an array of the board's shape is not 0."""
     cells: list[int] = []
     row: IntVector = IntVector()
@@ -26,7 +28,7 @@ def cells_in_mask(board: Board, mask: cython.const[cython.uchar][:, ::1]) -> lis
 
 
 def spread_goals(
-    board: Board, cells: list[int], values: list[float] | None, distance: cython.int, headings: cython.int
+    board: Board, cells: list[int], values: list[float] | None, distance: cint, headings: cint
 ) -> tuple[list[int], list[float]]:
     """Return, in order, the cells within so many steps of a goal on open ground, each with the least value there.
 
@@ -44,9 +46,9 @@ def spread_goals(
     for _ in range(distance):
         improved: dict[int, float] = {}
         for here, value in frontier.items():
-            count_work(cython.address(interrupts), 8 * headings)
+            count_work(address(interrupts), 8 * headings)
             for heading in range(headings):
-                cell: cython.int = cython.cast(cython.int, here) + board.offsets[heading]
+                cell: cint = cast(cint, here) + board.offsets[heading]
                 if not (0 <= board.x_of(cell) < board.width and 0 <= board.y_of(cell) < board.height):
                     continue
                 if not places[cell]:
@@ -58,4 +60,4 @@ def spread_goals(
         frontier = improved
     kept = [found.items[at] for at in range(found.size) if at < len(cells) or board.codes[found.items[at]] != SOLID]
     kept.sort()
-    return kept, [least[places[cython.cast(cython.int, each)] - 1] for each in kept]
+    return kept, [least[places[cast(cint, each)] - 1] for each in kept]

@@ -1,30 +1,31 @@
 """Bitmaps of where a straight run must stop, laid out so that it is scanned 64 cells at a time."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, int as cint, p_uchar, p_ulonglong, uchar, uint, ulonglong, void
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, take_bytes, take_words
     from ..interrupts import InterruptCheck, count_work
     from .cell_codes import is_ground
     from .geometry import DX, DY
 
 # Multiplying this de Bruijn number by a single bit leaves a pattern in the top six bits that names the bit.
-DE_BRUIJN = cython.declare(cython.ulonglong, 0x03F79D71B4CB0A89)
-BIT_NAMED = cython.declare(cython.uchar[64])
+DE_BRUIJN = declare(ulonglong, 0x03F79D71B4CB0A89)
+BIT_NAMED = declare(uchar[64])
 for _bit in range(64):
-    BIT_NAMED[(DE_BRUIJN << cython.cast(cython.int, _bit)) >> 58] = _bit
+    BIT_NAMED[(DE_BRUIJN << cast(cint, _bit)) >> 58] = _bit
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def lowest_bit(word: cython.ulonglong) -> cython.int:
-    return BIT_NAMED[((word & (~word + 1)) * cython.cast(cython.ulonglong, 0x03F79D71B4CB0A89)) >> 58]
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def lowest_bit(word: ulonglong) -> cint:
+    return BIT_NAMED[((word & (~word + 1)) * cast(ulonglong, 0x03F79D71B4CB0A89)) >> 58]
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class JumpBitmaps:
     """One bitmap per straight heading, in which moving ahead is always moving to the next higher bit.
 
@@ -34,24 +35,24 @@ class JumpBitmaps:
     """
 
     arena: Arena
-    columns: cython.int
-    rows: cython.int
-    cuts: cython.int
-    words: cython.p_ulonglong[4]
+    columns: cint
+    rows: cint
+    cuts: cint
+    words: p_ulonglong[4]
     # Per heading, the bit of the corner cell, and how far a step right and a step down move it.
-    first_bit: cython.int[4]
-    bits_across: cython.int[4]
-    bits_down: cython.int[4]
+    first_bit: cint[4]
+    bits_across: cint[4]
+    bits_down: cint[4]
     # Per cell, a bit for each heading in which its neighbour is floor.
-    neighbours: cython.p_uchar
+    neighbours: p_uchar
 
-    @cython.cfunc
-    def fill(self, codes: cython.p_uchar, columns: cython.int, rows: cython.int, cuts: cython.bint) -> cython.int:
+    @cfunc
+    def fill(self, codes: p_uchar, columns: cint, rows: cint, cuts: bint) -> cint:
         self.arena, self.columns, self.rows, self.cuts = Arena(), columns, rows, cuts
-        count: cython.int = columns * rows // 64 + 1
+        count: cint = columns * rows // 64 + 1
         for heading in range(4):
             self.words[heading] = take_words(self.arena, 2 * count + 8) + 4
-            sign: cython.int = -1 if heading & 2 else 1
+            sign: cint = -1 if heading & 2 else 1
             self.first_bit[heading] = columns * rows - 1 if heading & 2 else 0
             self.bits_across[heading] = sign * (rows if heading & 1 else 1)
             self.bits_down[heading] = sign * (1 if heading & 1 else columns)
@@ -60,15 +61,15 @@ class JumpBitmaps:
         floors = take_bytes(scratch, columns * rows)
         interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
         for y in range(1, rows - 1):
-            count_work(cython.address(interrupts), columns)
+            count_work(address(interrupts), columns)
             for x in range(1, columns - 1):
-                floor: cython.ulonglong = is_ground(codes[y * columns + x])
+                floor: ulonglong = is_ground(codes[y * columns + x])
                 floors[y * columns + x] = floor
                 for heading in range(4):
                     bit = self.bit_of(x, y, heading)
                     self.words[heading][2 * (bit >> 6) + 1] |= floor << (bit & 63)
         for y in range(1, rows - 1):
-            count_work(cython.address(interrupts), columns // 4)
+            count_work(address(interrupts), columns // 4)
             row = self.neighbours + y * columns
             for heading in range(8):
                 beside = floors + (y + DY[heading]) * columns + DX[heading]
@@ -78,61 +79,61 @@ class JumpBitmaps:
             for word in range(count):
                 self.mark_stops(heading, word)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def bit_of(self, x: cython.int, y: cython.int, heading: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def bit_of(self, x: cint, y: cint, heading: cint) -> cint:
         return self.first_bit[heading] + x * self.bits_across[heading] + y * self.bits_down[heading]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def floor_from(self, heading: cython.int, bit: cython.int) -> cython.ulonglong:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def floor_from(self, heading: cint, bit: cint) -> ulonglong:
         """Return the floor's 64 bits from this one on. Beyond the board there is none."""
         if not -64 <= bit < self.columns * self.rows:
             return 0
         word = self.words[heading] + 2 * (bit >> 6) + 1
         return (word[0] >> (bit & 63)) | (word[2] << 1 << (63 - (bit & 63)))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def mark_stops(self, heading: cython.int, word: cython.int) -> cython.void:
-        stops: cython.ulonglong = ~self.floor_from(heading, 64 * word)
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def mark_stops(self, heading: cint, word: cint) -> void:
+        stops: ulonglong = ~self.floor_from(heading, 64 * word)
         for side in range(-1, 2, 2):
-            beside: cython.int = 64 * word + side * (self.rows if heading & 1 else self.columns) + self.cuts
+            beside: cint = 64 * word + side * (self.rows if heading & 1 else self.columns) + self.cuts
             stops |= self.floor_from(heading, beside) & ~self.floor_from(heading, beside - 1)
         self.words[heading][2 * word] = stops
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def flip(self, x: cython.int, y: cython.int) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def flip(self, x: cint, y: cint) -> void:
         """Turn floor into an obstacle, or back, in constant time."""
         for heading in range(8):
             self.neighbours[(y - DY[heading]) * self.columns + x - DX[heading]] ^= 1 << heading
         for heading in range(4):
             bit = self.bit_of(x, y, heading)
-            self.words[heading][2 * (bit >> 6) + 1] ^= cython.cast(cython.ulonglong, 1) << (bit & 63)
+            self.words[heading][2 * (bit >> 6) + 1] ^= cast(ulonglong, 1) << (bit & 63)
             for side in range(-1, 2):
-                beside: cython.int = bit + side * (self.rows if heading & 1 else self.columns)
+                beside: cint = bit + side * (self.rows if heading & 1 else self.columns)
                 self.mark_stops(heading, (beside - 1) >> 6)
                 self.mark_stops(heading, (beside + 1) >> 6)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def run_length(words: cython.p_ulonglong, bit: cython.uint) -> cython.int:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def run_length(words: p_ulonglong, bit: uint) -> cint:
     """Return how far ahead the next stop lies: negative if it is not floor, and so a dead end."""
-    ahead: cython.uint = bit + 1
+    ahead: uint = bit + 1
     word = words + 2 * (ahead >> 6)
-    stops: cython.ulonglong = word[0] >> (ahead & 63) << (ahead & 63)
+    stops: ulonglong = word[0] >> (ahead & 63) << (ahead & 63)
     while not stops:
         word += 2
         stops = word[0]
-    length: cython.int = 32 * (word - words) + lowest_bit(stops) - bit
+    length: cint = 32 * (word - words) + lowest_bit(stops) - bit
     return length if word[1] & stops & (~stops + 1) else -length

@@ -4,9 +4,10 @@ This is the rulebook (`rules/transitions.py`) worked out in advance for the fast
 It holds for the *regular* cells, those with no mark on the board. To it, mechanics are floor and fences are absent.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, freelist, inline, nogil
+from cython import bint, cast, declare, double, int as cint, p_uchar, uchar, ulonglong
 
-if not cython.compiled:
+if not compiled:
     from ..interrupts import InterruptCheck
     from .board import Board
     from .cell_codes import DOOR, EXCLUDED, HARD_WALL, LEDGE, is_ground, is_ledge, is_wall
@@ -24,65 +25,65 @@ if not cython.compiled:
     )
 
 # What a cell is to one mover. A door's kind is given by the caller, per tile id.
-BLOCKED = cython.declare(cython.int, 0)
-OPEN = cython.declare(cython.int, 1)
-BREAKABLE = cython.declare(cython.int, 2)
+BLOCKED = declare(cint, 0)
+OPEN = declare(cint, 1)
+BREAKABLE = declare(cint, 2)
 # A closed door that the mover can pass.
-SHUT = cython.declare(cython.int, 3)
+SHUT = declare(cint, 3)
 # The same, but open to a mover that stands on another cell of the same tile id.
-SAME_GROUP = cython.declare(cython.int, 4)
-ONE_WAY = cython.declare(cython.int, 5)
-AVOIDED = cython.declare(cython.int, 6)
+SAME_GROUP = declare(cint, 4)
+ONE_WAY = declare(cint, 5)
+AVOIDED = declare(cint, 6)
 
 DOOR_KINDS = {"blocked": BLOCKED, "open": OPEN, "shut": SHUT, "same_group": SAME_GROUP}
 
-KIND_OF = cython.declare(cython.uchar[256])
+KIND_OF = declare(uchar[256])
 for _code in range(256):
     KIND_OF[_code] = OPEN if is_ground(_code) else BREAKABLE if is_wall(_code) else BLOCKED
     if is_ledge(_code) or _code == EXCLUDED:
         KIND_OF[_code] = ONE_WAY if is_ledge(_code) else AVOIDED
 
 # The same, if every wall were already broken.
-ALL_BROKEN_KIND_OF = cython.declare(cython.uchar[256])
+ALL_BROKEN_KIND_OF = declare(uchar[256])
 for _code in range(256):
     ALL_BROKEN_KIND_OF[_code] = OPEN if is_wall(_code) else KIND_OF[_code]
 
 # A break budget that cannot run out.
-ENDLESS = cython.declare(cython.int, 1 << 30)
+ENDLESS = declare(cint, 1 << 30)
 
 # Sums of the same fractions in another order differ in their last bits. Within this share, costs count as tied.
-COST_TOLERANCE = cython.declare(cython.double, 2.0**-42)
+COST_TOLERANCE = declare(double, 2.0**-42)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class MoverSpec:
     """A mover, but for which keys it holds."""
 
-    breaks = cython.declare(cython.double, visibility="readonly")
-    break_cost: cython.double
+    breaks = declare(double, visibility="readonly")
+    break_cost: double
     # 0 for a mover that takes only straight steps.
-    diagonal_cost: cython.double
+    diagonal_cost: double
     # How many of the two cells beside a diagonal may be barred.
-    corners: cython.int
-    size: cython.int
-    collects: cython.bint
-    has_keys: cython.bint
-    opens: cython.bint
+    corners: cint
+    size: cint
+    collects: bint
+    has_keys: bint
+    opens: bint
     # An array of TerrainRule, which is empty if the mover takes all terrain as it is.
     terrain_rules: bytes
 
     def __init__(
         self,
         *,
-        breaks: cython.double,
-        break_cost: cython.double,
-        diagonal_cost: cython.double,
-        corners: cython.int,
-        size: cython.int,
-        collects: cython.bint,
-        has_keys: cython.bint,
-        opens: cython.bint,
+        breaks: double,
+        break_cost: double,
+        diagonal_cost: double,
+        corners: cint,
+        size: cint,
+        collects: bint,
+        has_keys: bint,
+        opens: bint,
         terrain_rules: bytes,
     ) -> None:
         self.breaks, self.break_cost, self.diagonal_cost = breaks, break_cost, diagonal_cost
@@ -90,57 +91,44 @@ class MoverSpec:
         self.opens, self.terrain_rules = opens, terrain_rules
 
 
-@cython.final
-@cython.freelist(8)
-@cython.cclass
+@final
+@freelist(8)
+@cclass
 class MoveRules:
     """One mover on one board, for one question. Nothing is picked up and nothing is remembered."""
 
-    board = cython.declare(Board, visibility="readonly")
+    board = declare(Board, visibility="readonly")
     mover: MoverSpec
     # On a board with mechanics, the fixed Rulebook that decides the moves at irregular cells; otherwise None.
-    rulebook = cython.declare(object, visibility="public")
-    features = cython.declare(cython.ulonglong, visibility="readonly")
-    breaks: cython.int
-    break_cost: cython.double
-    headings: cython.int
-    diagonal_cost: cython.double
-    corners: cython.int
-    size: cython.int
-    kinds: cython.p_uchar
+    rulebook = declare(object, visibility="public")
+    features = declare(ulonglong, visibility="readonly")
+    breaks: cint
+    break_cost: double
+    headings: cint
+    diagonal_cost: double
+    corners: cint
+    size: cint
+    kinds: p_uchar
     doors: bytes
-    door_kinds: cython.p_uchar
-    door_count: cython.int
+    door_kinds: p_uchar
+    door_count: cint
     # Whether every total is a whole number, and so free of rounding.
-    whole = cython.declare(cython.bint, visibility="readonly")
+    whole = declare(bint, visibility="readonly")
     interrupts: InterruptCheck
 
     def __init__(
-        self,
-        board: Board,
-        mover: MoverSpec,
-        doors: bytes,
-        extra_breaks: cython.double = 0,
-        is_whole: cython.bint = True,
+        self, board: Board, mover: MoverSpec, doors: bytes, extra_breaks: double = 0, is_whole: bint = True
     ) -> None:
         """`doors` has the kind of each door, by its tile id. `is_whole` is about the costs of gates and links."""
         self.configure(board, mover, mover.breaks + extra_breaks, mover.break_cost, mover.size, doors)
         self.whole &= is_whole
 
-    @cython.cfunc
+    @cfunc
     def configure(
-        self,
-        board: Board,
-        mover: MoverSpec,
-        breaks: cython.double,
-        break_cost: cython.double,
-        size: cython.int,
-        doors: bytes,
-    ) -> cython.int:
+        self, board: Board, mover: MoverSpec, breaks: double, break_cost: double, size: cint, doors: bytes
+    ) -> cint:
         self.board, self.mover, self.kinds = board, mover, KIND_OF
-        self.breaks = (
-            0 if board.walls() == 0 else ENDLESS if breaks >= board.walls() else cython.cast(cython.int, breaks)
-        )
+        self.breaks = 0 if board.walls() == 0 else ENDLESS if breaks >= board.walls() else cast(cint, breaks)
         self.break_cost, self.headings = break_cost, 8 if mover.diagonal_cost else 4
         self.diagonal_cost, self.corners, self.size = mover.diagonal_cost, mover.corners, size
         self.doors, self.door_kinds, self.door_count = doors, doors, len(doors)
@@ -154,34 +142,34 @@ class MoveRules:
             features |= DOORS | (DOOR_CORNERS if self.headings == 8 else 0)
         self.features = features
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def features_with(self, budget: cython.int) -> cython.ulonglong:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def features_with(self, budget: cint) -> ulonglong:
         """Return the features of a search that may make only so many of the mover's breaks."""
         return self.features if budget else self.features & ~ALL_BREAKS
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def own_kind(self, cell: cython.int) -> cython.int:
-        code: cython.int = self.board.codes[cell]
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def own_kind(self, cell: cint) -> cint:
+        code: cint = self.board.codes[cell]
         return self.door_kind(cell) if code == DOOR else self.kinds[code]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def door_kind(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def door_kind(self, cell: cint) -> cint:
         # The range is tested because another thread may be editing this cell.
         tile_id = self.board.value_of(cell)
-        return self.door_kinds[cython.cast(cython.int, tile_id)] if tile_id < self.door_count else BLOCKED
+        return self.door_kinds[cast(cint, tile_id)] if tile_id < self.door_count else BLOCKED
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def body_kind(self, anchor: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def body_kind(self, anchor: cint) -> cint:
         # The scan meets the solid border before it could leave the board.
         for row in range(self.size):
             for column in range(self.size):
@@ -190,37 +178,37 @@ class MoveRules:
                     return BLOCKED
         return OPEN
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def kind(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def kind(self, cell: cint) -> cint:
         return self.own_kind(cell) if self.size == 1 else self.body_kind(cell)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def kind_from(self, here: cython.int, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def kind_from(self, here: cint, cell: cint) -> cint:
         kind = self.kind(cell)
         if kind != SAME_GROUP:
             return kind
-        inside: cython.bint = self.board.codes[here] == DOOR and self.board.value_of(here) == self.board.value_of(cell)
+        inside: bint = self.board.codes[here] == DOOR and self.board.value_of(here) == self.board.value_of(cell)
         return OPEN if inside else SHUT
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def bars(self, here: cython.int, heading: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def bars(self, here: cint, heading: cint) -> cint:
         kind = self.kind_from(here, here + self.board.offsets[heading & 3])
         return kind != OPEN and kind != AVOIDED
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def allows(self, here: cython.int, heading: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def allows(self, here: cint, heading: cint) -> bint:
         """Tell whether one may move on from `here`, given a break if the move needs one."""
         codes = self.board.codes
         if is_ledge(codes[here]) and codes[here] - LEDGE != heading:
@@ -231,65 +219,65 @@ class MoveRules:
             return OPEN <= kind <= SHUT or (kind == ONE_WAY and codes[there] - LEDGE == heading)
         return kind == OPEN and self.bars(here, heading) + self.bars(here, heading + 1) <= self.corners
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def can_stand(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def can_stand(self, cell: cint) -> bint:
         kind = self.kind(cell)
         return kind != BLOCKED and kind != AVOIDED and (kind != BREAKABLE or self.breaks > 0)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def ground_cost(self, anchor: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def ground_cost(self, anchor: cint) -> double:
         """Return the cost of a straight step onto a cell: the dearest cell under the body."""
         if self.size == 1:
             return self.board.cost_of(anchor)
-        dearest: cython.double = 0
+        dearest: double = 0
         for row in range(self.size):
             for column in range(self.size):
                 cell = anchor + row * self.board.stride + column
                 dearest = max(dearest, self.board.cost_of(min(cell, self.board.size - 1)))
         return dearest
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def step_cost(self, there: cython.int, heading: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def step_cost(self, there: cint, heading: cint) -> double:
         return self.ground_cost(there) * (self.diagonal_cost if heading >= 4 else 1.0)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def break_price(self, wall: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def break_price(self, wall: cint) -> double:
         return self.break_cost * (self.board.value_of(wall) if self.board.codes[wall] == HARD_WALL else 1.0)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def passes_doors(self) -> cython.bint:
-        kinds: cython.uchar = BLOCKED
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def passes_doors(self) -> bint:
+        kinds: uchar = BLOCKED
         for tile_id in range(self.door_count):
             kinds |= self.door_kinds[tile_id]
         return kinds != BLOCKED
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def walkable(rules: MoveRules, codes: cython.p_uchar, cell: cython.int) -> cython.int:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def walkable(rules: MoveRules, codes: p_uchar, cell: cint) -> cint:
     if codes[cell] == DOOR:
         return rules.door_kind(cell) != BLOCKED
     return KIND_OF[codes[cell]] == OPEN
 
 
-@cython.cfunc
-def rules_on(board: Board, like: MoveRules, breaks: cython.double, size: cython.int, doors: bytes) -> MoveRules:
+@cfunc
+def rules_on(board: Board, like: MoveRules, breaks: double, size: cint, doors: bytes) -> MoveRules:
     """Return the rules for a mover that steps and pays like another."""
     rules: MoveRules = MoveRules.__new__(MoveRules)
     rules.configure(board, like.mover, breaks, like.break_cost, size, doors)
@@ -300,7 +288,7 @@ def rules_on(board: Board, like: MoveRules, breaks: cython.double, size: cython.
 def after_any_breaks(rules: MoveRules) -> MoveRules:
     """Return rules under which no way is dearer than it is under these, whichever holes were made before."""
     # A hole also lets diagonals in and by.
-    opens_corners: cython.bint = rules.headings == 8 and rules.breaks
+    opens_corners: bint = rules.headings == 8 and rules.breaks
     relaxed: MoveRules = MoveRules.__new__(MoveRules)
     relaxed.configure(rules.board, rules.mover, ENDLESS if opens_corners else rules.breaks, 0, rules.size, rules.doors)
     relaxed.whole = rules.whole
@@ -309,7 +297,7 @@ def after_any_breaks(rules: MoveRules) -> MoveRules:
     return relaxed
 
 
-@cython.cfunc
+@cfunc
 def without_mechanics(rules: MoveRules) -> MoveRules:
     """Return rules under which every mechanic is floor of cost 1, and there are no fences and no links."""
     relaxed = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)

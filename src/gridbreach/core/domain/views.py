@@ -5,10 +5,12 @@ board's edits when it is next asked for, in time that depends on those edits alo
 """
 
 import cython
+from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline
+from cython import bint, cast, declare, double, int as cint, longlong, pointer, sizeof, struct
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector
     from ..interrupts import check_deadline
     from .board import JOURNAL_SIZE, LINK_IN, NEAR_MECHANIC, Board, plain_int
@@ -31,24 +33,24 @@ if not cython.compiled:
     from .moves import MoverSpec
 
 # What one terrain is to a mover. A negative cost or hardness leaves that as it is.
-TerrainRule = cython.struct(terrain=cython.double, cost=cython.double, hardness=cython.double)
+TerrainRule = struct(terrain=double, cost=double, hardness=double)
 
 # A board keeps as many views as hold this many cells together, within these limits.
-VIEW_CELLS = cython.declare(cython.int, 1 << 26)
-FEWEST_VIEWS = cython.declare(cython.int, 8)
-MOST_VIEWS = cython.declare(cython.int, 256)
+VIEW_CELLS = declare(cint, 1 << 26)
+FEWEST_VIEWS = declare(cint, 8)
+MOST_VIEWS = declare(cint, 256)
 
-Contents = cython.struct(code=cython.int, value=cython.double)
+Contents = struct(code=cint, value=double)
 
 
-@cython.cfunc
-@cython.inline
-@cython.exceptval(check=False)
-def seen_as(board: Board, cell: cython.int, terrain_rules: bytes) -> Contents:
+@cfunc
+@inline
+@exceptval(check=False)
+def seen_as(board: Board, cell: cint, terrain_rules: bytes) -> Contents:
     contents: Contents = Contents(board.codes[cell], board.value_of(cell))
     terrain = board.terrain_at(cell)
-    rules = cython.cast(cython.pointer[TerrainRule], PyBytes_AS_STRING(terrain_rules))
-    for index in range(len(terrain_rules) // cython.sizeof(TerrainRule) if terrain else 0):
+    rules = cast(pointer[TerrainRule], PyBytes_AS_STRING(terrain_rules))
+    for index in range(len(terrain_rules) // sizeof(TerrainRule) if terrain else 0):
         cost, hardness = rules[index].cost, rules[index].hardness
         if rules[index].terrain != terrain:
             continue
@@ -59,8 +61,8 @@ def seen_as(board: Board, cell: cython.int, terrain_rules: bytes) -> Contents:
     return contents
 
 
-@cython.cfunc
-def resolve_into(view: Board, board: Board, terrain_rules: bytes) -> cython.int:
+@cfunc
+def resolve_into(view: Board, board: Board, terrain_rules: bytes) -> cint:
     """Turn the terrain of a board into plain tiles, on a copy of it or on the board itself."""
     for cell in range(board.size if board.with_terrain and terrain_rules else 0):
         if cell & 0xFFFF == 0xFFFF:
@@ -75,13 +77,13 @@ def resolve_terrain(board: Board, mover: MoverSpec) -> None:
     resolve_into(board, board, mover.terrain_rules)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class View:
-    board = cython.declare(Board, visibility="readonly")
+    board = declare(Board, visibility="readonly")
     terrain_rules: bytes
     # How many of the original's edits it has caught up with.
-    edits: cython.longlong
+    edits: longlong
     # The cells that have been given an extra cost.
     changed: IntVector
 
@@ -90,22 +92,22 @@ class View:
         self.board = copy_of(original)
         resolve_into(self.board, original, terrain_rules)
 
-    @cython.cfunc
-    def refresh(self, original: Board, cell: cython.int) -> cython.int:
+    @cfunc
+    def refresh(self, original: Board, cell: cint) -> cint:
         board, contents = self.board, seen_as(original, cell, self.terrain_rules)
         board.put(cell, contents.code, contents.value)
         if contents.code == DOOR:
-            board.set_costly(cython.cast(cython.int, contents.value), original.has_mechanic(cell))
+            board.set_costly(cast(cint, contents.value), original.has_mechanic(cell))
         if (board.marks_at(cell) ^ original.marks_at(cell)) & ~NEAR_MECHANIC:
             board.set_marks(cell, ~NEAR_MECHANIC, original.marks_at(cell) & ~NEAR_MECHANIC)
 
-    @cython.ccall
-    def add_extras(self, extras: dict[object, object], mover: MoverSpec) -> cython.bint:
+    @ccall
+    def add_extras(self, extras: dict[object, object], mover: MoverSpec) -> bint:
         """Add the extra costs in a dict, if they are plainly right. If not, add none and return False."""
         board = self.board
         for pos, extra in extras.items():
-            is_number: cython.bint = type(extra) is float or 0 <= plain_int(extra) < 1 << 31
-            if not (is_number and board.locate(pos) and cython.cast(cython.double, extra) >= 0):
+            is_number: bint = type(extra) is float or 0 <= plain_int(extra) < 1 << 31
+            if not (is_number and board.locate(pos) and cast(double, extra) >= 0):
                 return False
         for pos, extra in extras.items():
             cell = board.locate(pos)
@@ -116,10 +118,10 @@ class View:
         return True
 
 
-@cython.cfunc
-@cython.inline
-def add_extra(board: Board, cell: cython.int, extra: cython.double, mover: MoverSpec) -> cython.int:
-    code: cython.int = board.codes[cell]
+@cfunc
+@inline
+def add_extra(board: Board, cell: cint, extra: double, mover: MoverSpec) -> cint:
+    code: cint = board.codes[cell]
     if (
         not extra
         or code == SOLID
@@ -127,21 +129,21 @@ def add_extra(board: Board, cell: cython.int, extra: cython.double, mover: Mover
     ):
         return 0
     cost = board.cost_of(cell) + extra
-    is_plain: cython.bint = code == FLOOR or code == START or code == GOAL or code == ANY_COST or code >= SMALL_COST
+    is_plain: bint = code == FLOOR or code == START or code == GOAL or code == ANY_COST or code >= SMALL_COST
     # A link pays the extra cost of its end, but not that cell's own.
     if is_plain and cost < INFINITY and not board.marks_at(cell) & LINK_IN:
         return board.put(cell, floor_code(cost), cost)
     board.set_extra(cell, extra)
 
 
-@cython.cfunc
-def taken_view(board: Board, mover: MoverSpec, is_for_extras: cython.bint) -> View:
+@cfunc
+def taken_view(board: Board, mover: MoverSpec, is_for_extras: bint) -> View:
     """Take a view that is up to date out of the board's keeping, or make one."""
     if board.views is None:
         board.start_journal()
         board.views = {}, {}
     terrain_rules: bytes = mover.terrain_rules if board.with_terrain else b""
-    view: View = cython.cast(dict, board.views[is_for_extras]).pop(terrain_rules, None)
+    view: View = cast(dict, board.views[is_for_extras]).pop(terrain_rules, None)
     if view is None or board.edits - view.edits > JOURNAL_SIZE:
         return View(board, terrain_rules)
     while view.edits < board.edits:
@@ -150,8 +152,8 @@ def taken_view(board: Board, mover: MoverSpec, is_for_extras: cython.bint) -> Vi
     return view
 
 
-@cython.cfunc
-def keep_view(board: Board, view: View, is_for_extras: cython.bint) -> cython.int:
+@cfunc
+def keep_view(board: Board, view: View, is_for_extras: bint) -> cint:
     """Put a view last in line, and drop the one that has gone unused the longest if there are too many."""
     views: dict[bytes, View] = board.views[is_for_extras]
     views[view.terrain_rules] = view
@@ -159,7 +161,7 @@ def keep_view(board: Board, view: View, is_for_extras: cython.bint) -> cython.in
         del views[next(iter(views))]
 
 
-@cython.ccall
+@ccall
 def shared_view(board: Board, mover: MoverSpec) -> Board:
     """Return the board as a mover sees it, to be read and not changed. That may be the board itself."""
     if not (board.with_terrain and mover.terrain_rules):
@@ -169,15 +171,15 @@ def shared_view(board: Board, mover: MoverSpec) -> Board:
     return view.board
 
 
-@cython.ccall
+@ccall
 def borrow_view(board: Board, mover: MoverSpec) -> View:
     """Return a view that no other question has, and so may be given extra costs."""
     return taken_view(board, mover, True)
 
 
-@cython.ccall
-def return_view(board: Board, view: View) -> cython.int:
-    had_extras: cython.bint = view.board.with_extra
+@ccall
+def return_view(board: Board, view: View) -> cint:
+    had_extras: bint = view.board.with_extra
     while view.changed.size:
         cell = view.changed.pop()
         if view.board.extra_at(cell):
@@ -188,7 +190,7 @@ def return_view(board: Board, view: View) -> cython.int:
     keep_view(board, view, True)
 
 
-def with_extra_array(board: Board, mover: MoverSpec, extras: cython.const[cython.double][:, ::1]) -> Board:
+def with_extra_array(board: Board, mover: MoverSpec, extras: cython.const[double][:, ::1]) -> Board:
     """Return a copy of the board as a mover sees it, with an extra cost, neither negative nor NaN, for every cell."""
     copy = copy_of(shared_view(board, mover))
     for y in range(board.height):

@@ -1,9 +1,10 @@
 """Dead ends, the states from which no play wins: all that a backward closure from the wins does not reach."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, declare, double, int as cint
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_bytes
     from ..interrupts import count_work
     from ..rules.path import RawPath
@@ -11,8 +12,8 @@ if not cython.compiled:
     from .search import UniformCostSearch
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class StateGraph:
     """Every state that some play reaches, with the moves into each."""
 
@@ -27,7 +28,7 @@ class StateGraph:
     def __init__(self, search: UniformCostSearch) -> None:
         self.search, self.order, self.wins = search, IntVector(), IntVector()
         self.first_predecessor, self.predecessors = IntVector(), IntVector()
-        with cython.nogil:
+        with nogil:
             self.predecessors.push(0)
             state = search.settle()
             while state:
@@ -38,11 +39,11 @@ class StateGraph:
                     self.add_edge(state, search.successors.items[index])
                 state = search.settle()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def add_edge(self, state: cython.int, after: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def add_edge(self, state: cint, after: cint) -> cint:
         self.search.space.memory.spend(10)
         while self.first_predecessor.size <= after:
             self.first_predecessor.push(0)
@@ -50,32 +51,32 @@ class StateGraph:
         self.predecessors.push(self.first_predecessor.items[after])
         self.first_predecessor.items[after] = self.predecessors.size - 2
 
-    @cython.cfunc
+    @cfunc
     def cheapest_loss(self) -> RawPath | None:
         """Return the cheapest play whose last move, which is not an accepted one, leads to a dead end."""
         arena: Arena = Arena()
         pending: IntVector = IntVector()
-        with cython.nogil:
+        with nogil:
             can_win = take_bytes(arena, self.search.count + 1)
             pending.extend(self.wins.items, self.wins.size)
             while pending.size:
-                count_work(cython.address(self.search.space.memory.interrupts), 4)
+                count_work(address(self.search.space.memory.interrupts), 4)
                 state = pending.pop()
                 entry = self.first_predecessor.items[state] if state < self.first_predecessor.size else 0
                 while entry and not can_win[state]:
                     pending.push(self.predecessors.items[entry])
                     entry = self.predecessors.items[entry + 1]
                 can_win[state] = True
-        least: cython.double = INFINITY
-        before: cython.int = 0
-        fatal = cython.declare(Move)
+        least: double = INFINITY
+        before: cint = 0
+        fatal = declare(Move)
         for rank in range(self.order.size):
             state = self.order.items[rank]
             cost = self.search.nodes[state].cost
             for index in range(self.search.expand(state) if can_win[state] and cost <= least else 0):
                 move, after = self.search.space.rulebook.moves[index], self.search.successors.items[index]
-                is_fatal: cython.bint = after and not can_win[after]
+                is_fatal: bint = after and not can_win[after]
                 is_fatal &= not self.search.space.objective.accepted.holds(move.cell)
                 if is_fatal and (not before or cost + move.cost < least):
                     least, before, fatal = cost + move.cost, state, move
-        return self.search.path_to(before, cython.address(fatal)) if before else None
+        return self.search.path_to(before, address(fatal)) if before else None

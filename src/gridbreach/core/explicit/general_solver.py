@@ -1,9 +1,10 @@
 """The general engine's answers. It has the same methods as the planner's solver, and supports every feature."""
 
-import cython
+from cython import cclass, cfunc, compiled, final, nogil
+from cython import NULL, bint, cast, declare, double, int as cint
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.state_registry import MemoryBudget
     from ..domain.cell_costs import CellCosts
     from ..domain.moves import COST_TOLERANCE
@@ -18,44 +19,39 @@ if not cython.compiled:
     from .state_space import StateSpace
 
 # What one of `max_states` is worth, in bytes.
-STATE_BYTES = cython.declare(cython.double, 100)
+STATE_BYTES = declare(double, 100)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class GeneralSolver:
     """Each method answers exactly, or raises OutOfStates."""
 
     rulebook: Rulebook
     # It may be set to keep worlds small. The tests leave it out, so that this engine rests on the rulebook alone.
-    relevance = cython.declare(Relevance, visibility="public")
+    relevance = declare(Relevance, visibility="public")
     objective: Objective
-    start: cython.int
-    is_whole: cython.bint
-    max_states: cython.double
-    best = cython.declare(RawPath, visibility="readonly")
+    start: cint
+    is_whole: bint
+    max_states: double
+    best = declare(RawPath, visibility="readonly")
     loss: RawPath
 
     def __init__(
-        self,
-        rulebook: Rulebook,
-        objective: Objective,
-        start: cython.int,
-        is_whole: cython.bint,
-        max_states: cython.double,
+        self, rulebook: Rulebook, objective: Objective, start: cint, is_whole: bint, max_states: double
     ) -> None:
         self.rulebook, self.objective, self.start = rulebook, objective, start
         self.is_whole, self.max_states = is_whole, max_states
 
-    @cython.cfunc
-    def new_search(self, max_cost: cython.double, max_states: cython.double) -> UniformCostSearch:
+    @cfunc
+    def new_search(self, max_cost: double, max_states: double) -> UniformCostSearch:
         memory: MemoryBudget = MemoryBudget(min(max_states, self.max_states) * STATE_BYTES)
         space: StateSpace = StateSpace(
             self.objective.rulebook_from(self.rulebook, self.relevance), self.objective, memory
         )
         return UniformCostSearch(space, self.start, self.is_whole, max_cost)
 
-    @cython.cfunc
+    @cfunc
     def relaxed_flood(self) -> RelaxedFlood:
         return RelaxedFlood(self.objective.rulebook_from(self.rulebook, self.relevance), self.objective, self.start)
 
@@ -69,23 +65,23 @@ class GeneralSolver:
 
     def stages(self, keys: list[int]) -> list[int | None]:
         flood = self.relaxed_flood()
-        return [flood.rounds[cython.cast(cython.int, cell)] or None for cell in keys]
+        return [flood.rounds[cast(cint, cell)] or None for cell in keys]
 
-    @cython.cfunc
+    @cfunc
     def first_win(self, search: UniformCostSearch) -> RawPath | None:
-        with cython.nogil:
+        with nogil:
             state = search.settle()
             while state and not search.space.is_win(state):
                 search.expand(state)
                 state = search.settle()
-        return search.path_to(state, cython.NULL) if state else None
+        return search.path_to(state, NULL) if state else None
 
-    def cheapest_win(self, max_cost: cython.double) -> RawPath | None:
+    def cheapest_win(self, max_cost: double) -> RawPath | None:
         if self.best is not None:
             return self.best if self.best.cost <= max_cost * (1 + COST_TOLERANCE) else None
         return self.first_win(self.new_search(max_cost, INFINITY))
 
-    def can_win(self, max_states: cython.double = INFINITY) -> bool:
+    def can_win(self, max_states: double = INFINITY) -> bool:
         self.best = self.first_win(self.new_search(INFINITY, max_states))
         return self.best is not None
 
@@ -100,11 +96,11 @@ class GeneralSolver:
     def cheapest_loss(self) -> RawPath | None:
         return self.loss
 
-    def costs_within(self, max_cost: cython.double) -> CellCosts:
+    def costs_within(self, max_cost: double) -> CellCosts:
         """Return the cost of each cell that some play covers for at most `max_cost`, cheapest first."""
         search = self.new_search(max_cost, INFINITY)
         costs: CellCosts = CellCosts()
-        with cython.nogil:
+        with nogil:
             state = search.settle()
             while state:
                 cost = min(search.nodes[state].cost, max_cost)
@@ -116,7 +112,7 @@ class GeneralSolver:
     def reachable(self, cells: list[int] | None) -> ReachedCells:
         search = self.new_search(INFINITY, INFINITY)
         reached: ReachedCells = ReachedCells(self.rulebook.board)
-        with cython.nogil:
+        with nogil:
             reached.cells[self.start] = TAKEN * (self.rulebook.entry(self.start).action == PICKUP)
             state = search.settle()
             while state:

@@ -1,8 +1,9 @@
 """The delete relaxation: what could be reached if nothing were ever used up or shut. No play reaches more."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, int as cint, p_int, p_uchar, uint
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, swap, take_bytes, take_ints
     from ..domain.cell_codes import KEY, KEY_IF
     from ..interrupts import InterruptCheck, count_work
@@ -10,8 +11,8 @@ if not cython.compiled:
     from ..rules.transitions import AT_REST, PICKUP, Move, Rulebook, stance
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class RelaxedFlood:
     """One world that only grows. Keys are taken in rounds, each of all that could be reached without them."""
 
@@ -19,20 +20,20 @@ class RelaxedFlood:
     rulebook: Rulebook
     objective: Objective
     # Per cell: a bit for each arrival met there; and the round, from 1, in which its key is taken.
-    arrivals: cython.p_uchar
-    rounds: cython.p_int
-    round: cython.int
+    arrivals: p_uchar
+    rounds: p_int
+    round: cint
     # The stances to spread from; those to try again once the world has grown; and the keys for the next round.
     pending: IntVector
     waiting: IntVector
     keys: IntVector
     interrupts: InterruptCheck
 
-    def __init__(self, rulebook: Rulebook, objective: Objective, start: cython.int) -> None:
+    def __init__(self, rulebook: Rulebook, objective: Objective, start: cint) -> None:
         self.arena, self.rulebook, self.objective = Arena(), rulebook, objective
         self.pending, self.waiting, self.keys = IntVector(), IntVector(), IntVector()
         rulebook.is_relaxed = True
-        with cython.nogil:
+        with nogil:
             self.arrivals, self.rounds = (
                 take_bytes(self.arena, rulebook.board.size),
                 take_ints(self.arena, rulebook.board.size),
@@ -50,21 +51,21 @@ class RelaxedFlood:
                 if rulebook.world.is_changed:
                     swap(self.pending, self.waiting)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def reach(self, cell: cython.int, arrival: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def reach(self, cell: cint, arrival: cint) -> cint:
         if not self.arrivals[cell] >> arrival & 1:
             self.arrivals[cell] |= 1 << arrival
             if not self.objective.ends_play(self.rulebook, cell):
                 self.pending.push(stance(cell, arrival))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def spread_from(self, at: cython.uint) -> cython.int:
-        count_work(cython.address(self.interrupts), 8 * self.rulebook.mover.size**2)
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def spread_from(self, at: uint) -> cint:
+        count_work(address(self.interrupts), 8 * self.rulebook.mover.size**2)
         self.rulebook.world.was_read = False
         count = self.rulebook.successors(at)
         if self.rulebook.world.was_read:
@@ -75,7 +76,7 @@ class RelaxedFlood:
                 continue
             self.reach(move.cell, move.arrival)
             code = self.rulebook.board.codes[move.cell]
-            is_key: cython.bint = move.action == PICKUP and (code == KEY or code == KEY_IF)
+            is_key: bint = move.action == PICKUP and (code == KEY or code == KEY_IF)
             if not is_key:
                 if not self.objective.ends_play(self.rulebook, move.cell):
                     self.objective.perform(self.rulebook, move)
@@ -84,11 +85,11 @@ class RelaxedFlood:
                 if not self.objective.ends_play(self.rulebook, move.cell):
                     self.keys.push(move.cell)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def take_keys(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def take_keys(self) -> cint:
         self.round += 1
         while self.keys.size:
-            count_work(cython.address(self.interrupts), self.rulebook.world.size)
+            count_work(address(self.interrupts), self.rulebook.world.size)
             self.objective.perform(self.rulebook, Move(PICKUP, self.keys.pop(), AT_REST, 0, 0))

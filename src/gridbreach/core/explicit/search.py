@@ -1,10 +1,11 @@
 """Uniform-cost search over the numbers of a state space."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, address, bint, cast, double, int as cint, pointer, sizeof, struct
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import IntVector, grown
     from ..containers.search_tree import search_tree, trace_back
@@ -14,28 +15,26 @@ if not cython.compiled:
     from ..rules.transitions import AT_REST, BREAK, Move, restarted, stance
     from .state_space import StateSpace
 
-StateNode = cython.struct(
-    cost=cython.double, parent=cython.int, way=cython.int, breaks=cython.int, is_settled=cython.bint
-)
+StateNode = struct(cost=double, parent=cint, way=cint, breaks=cint, is_settled=bint)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class UniformCostSearch:
     """Call `settle`, and `expand` what it returns, until done. States come in order of cost, and then of breaks."""
 
     space: StateSpace
     # One per state, by its number.
-    nodes: cython.pointer[StateNode]
-    count: cython.int
-    capacity: cython.int
+    nodes: pointer[StateNode]
+    count: cint
+    capacity: cint
     frontier: BinaryHeap
-    is_whole: cython.bint
-    max_cost: cython.double
+    is_whole: bint
+    max_cost: double
     # The moves that `expand` last found are the rulebook's, and these are the states that they lead to, or 0.
     successors: IntVector
 
-    def __init__(self, space: StateSpace, start: cython.int, is_whole: cython.bint, max_cost: cython.double) -> None:
+    def __init__(self, space: StateSpace, start: cint, is_whole: bint, max_cost: double) -> None:
         self.space, self.frontier, self.is_whole = space, BinaryHeap(), is_whole
         self.max_cost = max_cost if is_whole else max_cost * (1 + COST_TOLERANCE)
         self.successors = IntVector()
@@ -45,21 +44,16 @@ class UniformCostSearch:
     def __dealloc__(self) -> None:
         free(self.nodes)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def offer(
-        self, parent: cython.int, way: cython.int, state: cython.int, cost: cython.double, breaks: cython.int
-    ) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def offer(self, parent: cint, way: cint, state: cint, cost: double, breaks: cint) -> cint:
         while self.count <= state:
             # The node, and its place in the frontier.
-            self.space.memory.spend(cython.sizeof(StateNode) + 16)
+            self.space.memory.spend(sizeof(StateNode) + 16)
             if self.count == self.capacity:
-                self.nodes = cython.cast(
-                    cython.pointer[StateNode],
-                    grown(self.nodes, cython.address(self.capacity), cython.sizeof(StateNode)),
-                )
+                self.nodes = cast(pointer[StateNode], grown(self.nodes, address(self.capacity), sizeof(StateNode)))
             self.nodes[self.count] = StateNode(INFINITY, -1, 0, 0, False)
             self.count += 1
         node = self.nodes + state
@@ -68,10 +62,10 @@ class UniformCostSearch:
             node.cost, node.parent, node.way, node.breaks = cost, parent, way, breaks
             self.frontier.push(key_of(cost, self.is_whole), breaks, state)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def settle(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def settle(self) -> cint:
         """Return the next state, whose cost is now final, or 0 when there is none."""
         while self.frontier.size:
             state = self.frontier.pop()
@@ -80,12 +74,12 @@ class UniformCostSearch:
                 return state
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def expand(self, state: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def expand(self, state: cint) -> cint:
         """Offer the successors of a state, unless the play ends there, and return how many moves it has."""
-        count_work(cython.address(self.space.memory.interrupts), 16 * self.space.rulebook.mover.size**2)
+        count_work(address(self.space.memory.interrupts), 16 * self.space.rulebook.mover.size**2)
         self.space.load(state)
         at, node = self.space.stance_of(state), self.nodes[state]
         self.successors.size = 0
@@ -99,17 +93,15 @@ class UniformCostSearch:
                 self.offer(state, move.way, after, node.cost + move.cost, node.breaks + (move.action == BREAK))
         return self.successors.size
 
-    @cython.cfunc
-    def path_to(self, state: cython.int, last: cython.pointer[Move]) -> RawPath:
+    @cfunc
+    def path_to(self, state: cint, last: pointer[Move]) -> RawPath:
         """Return the cheapest play to a state, and then one more move unless that is NULL."""
         lineage: IntVector = IntVector()
-        trace_back(
-            search_tree(self.nodes, cython.sizeof(StateNode), cython.address(self.nodes[0].parent)), state, lineage
-        )
+        trace_back(search_tree(self.nodes, sizeof(StateNode), address(self.nodes[0].parent)), state, lineage)
         path: IntVector = IntVector()
         for index in range(lineage.size):
             state = lineage.items[index]
             extend_path(path, self.nodes[state].way, self.space.stance_of(state) >> 3)
-        if last != cython.NULL:
+        if last != NULL:
             extend_path(path, last.way, last.cell)
         return tell(restarted(self.space.rulebook), path, True)

@@ -1,8 +1,9 @@
 """Shock waves by the rulebook."""
 
-import cython
+from cython import cclass, compiled, final, nogil
+from cython import address, int as cint, p_int
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, swap, take_ints
     from ..domain.board import Board
     from ..domain.cell_codes import is_wall
@@ -10,27 +11,27 @@ if not cython.compiled:
     from ..rules.transitions import Rulebook
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class GeneralWaves:
     """The wave that first reaches each cell of a board that nobody else edits."""
 
     arena: Arena
     board: Board
-    waves: cython.p_int
+    waves: p_int
 
-    def __init__(self, rulebook: Rulebook, origin: cython.int) -> None:
+    def __init__(self, rulebook: Rulebook, origin: cint) -> None:
         self.arena, self.board = Arena(), rulebook.board
         spreading: IntVector = IntVector()
         felled: IntVector = IntVector()
         interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
-        with cython.nogil:
+        with nogil:
             self.waves = take_ints(self.arena, self.board.size)
-            wave: cython.int = 1
+            wave: cint = 1
             self.waves[origin] = wave
             spreading.push(origin)
             while spreading.size:
-                count_work(cython.address(interrupts), 4)
+                count_work(address(interrupts), 4)
                 cell = spreading.pop()
                 for heading in range(4):
                     there = cell + self.board.offsets[heading]
@@ -44,11 +45,11 @@ class GeneralWaves:
                     swap(spreading, felled)
                     wave += 1
 
-    def wave_at(self, cell: cython.int) -> int:
+    def wave_at(self, cell: cint) -> int:
         return self.waves[cell]
 
     def write_waves(self, array: object) -> None:
-        out: cython.int[:, ::1] = array
+        out: cint[:, ::1] = array
         for y in range(self.board.height):
             for x in range(self.board.width):
                 out[y, x] = self.waves[self.board.cell_at(x, y)]

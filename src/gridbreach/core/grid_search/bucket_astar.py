@@ -4,12 +4,13 @@ It searches backward from the goals. Every step costs more than a bucket is wide
 expanded once, as in Dijkstra's algorithm. With a target, a cell may be corrected and expanded again.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, longlong, p_ulonglong, uint, ulonglong, void
 from cython.cimports.libc.math import INFINITY, nextafter
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import key_of
     from ..containers.bucket_queue import BucketQueue
     from ..containers.memory import IntVector, renewed
@@ -23,59 +24,58 @@ if not cython.compiled:
     from ..rules.macro_moves import MacroMoves, prices_lie_within
     from .two_stack_astar import heading_pushed
 
-
 # Past this ratio of the dearest floor to the cheapest, most buckets would be empty.
-WIDEST_RATIO = cython.declare(cython.double, 128)
+WIDEST_RATIO = declare(double, 128)
 
 
-@cython.cfunc
-def suits_bucket_astar(rules: MoveRules, budget: cython.int) -> cython.bint:
+@cfunc
+def suits_bucket_astar(rules: MoveRules, budget: cint) -> bint:
     """Tell whether the kernel takes this search, whose buckets must be few enough to number with an int."""
     if not 1e-100 < rules.board.cheapest < 1e6:
         return False
     ratio = (rules.board.dearest + rules.board.dearest_extra) / rules.board.cheapest
-    fits: cython.bint = ratio <= WIDEST_RATIO and 32 * ratio * rules.board.size < 2.0**31
+    fits: bint = ratio <= WIDEST_RATIO and 32 * ratio * rules.board.size < 2.0**31
     fits = fits and prices_lie_within(rules, rules.board.cheapest, rules.board.dearest * 4)
     engine: Engine = BUCKET_ONE_WAY if has_lopsided_cells(rules) else BUCKET_ASTAR
     return fits and engine.accepts(rules.features_with(budget))
 
 
-@cython.cfunc
-@cython.inline
-def has_lopsided_cells(rules: MoveRules) -> cython.bint:
+@cfunc
+@inline
+def has_lopsided_cells(rules: MoveRules) -> bint:
     return rules.features & (LEDGES | EXCLUDED_CELLS | DOOR_CORNERS) != 0
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def is_lopsided(code: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+def is_lopsided(code: cint) -> bint:
     """Tell whether a cell is like floor to some moves and like solid to others."""
     return is_ledge(code) | (code == EXCLUDED) | (code == DOOR)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def can_walk_on(rules: MoveRules, cell: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def can_walk_on(rules: MoveRules, cell: cint) -> bint:
     return walkable(rules, rules.board.codes, cell) or is_ledge(rules.board.codes[cell])
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def moves_into(rules: MoveRules, cell: cython.int) -> cython.int:
+@cfunc
+@nogil
+@exceptval(check=False)
+def moves_into(rules: MoveRules, cell: cint) -> cint:
     """Return a bit for the heading of each neighbour from which a move with no break leads to this cell."""
-    moves: cython.int = 0
+    moves: cint = 0
     for heading in range(rules.headings):
         before = cell + rules.board.offsets[heading]
         moves |= (can_walk_on(rules, before) and rules.allows(before, heading ^ 2)) << heading
     return moves
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class BucketAStar:
     """`begin`, `seed` each goal, and `run`. `clear` before beginning again."""
 
@@ -83,15 +83,15 @@ class BucketAStar:
     target: Goals
     # Set only for a search of the whole map, on a board with mechanics.
     macros: MacroMoves
-    is_one_way: cython.bint
+    is_one_way: bint
     queue: BucketQueue
-    bucket_width: cython.double
+    bucket_width: double
     # A cost counts as lower only if it still is after multiplying by this.
-    margin: cython.double
-    ceiling: cython.double
+    margin: double
+    ceiling: double
     # Per cell, `mark_of` its cost, plus 1 while it waits to be expanded. A cell not yet met has 0.
-    marks: cython.p_ulonglong
-    cells: cython.int
+    marks: p_ulonglong
+    cells: cint
 
     def __cinit__(self) -> None:
         self.queue = BucketQueue()
@@ -99,52 +99,50 @@ class BucketAStar:
     def __dealloc__(self) -> None:
         free(self.marks)
 
-    @cython.cfunc
-    def begin(self, rules: MoveRules, target: Goals) -> cython.int:
+    @cfunc
+    def begin(self, rules: MoveRules, target: Goals) -> cint:
         """`target` holds one cell, or none for a search of the whole map."""
         if self.cells < rules.board.size:
-            self.marks = cython.cast(
-                cython.p_ulonglong, renewed(self.marks, cython.address(self.cells), rules.board.size, 8)
-            )
+            self.marks = cast(p_ulonglong, renewed(self.marks, address(self.cells), rules.board.size, 8))
         self.rules, self.target, self.margin = rules, target, 1 if rules.whole else 1 + COST_TOLERANCE
         self.bucket_width = rules.board.cheapest * (0.25 if target.cells.size and not rules.whole else 0.99)
         self.is_one_way = has_lopsided_cells(rules)
         self.queue.begin(0, self.bucket_width)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def clear(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def clear(self) -> void:
         for entry in range(2, self.queue.entries.size, 2):
             self.marks[self.queue.entries.items[entry]] = 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def seed(self, cell: cython.int, cost: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def seed(self, cell: cint, cost: double) -> cint:
         if can_walk_on(self.rules, cell) and self.marks[cell] < mark_of(cost):
             self.queue.put(cell, cost + self.target.heuristic(cell))
             self.marks[cell] = mark_of(cost) + 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def cost_at(self, cell: cython.int) -> cython.double:
-        bits: cython.ulonglong = ~self.marks[cell] >> 1
-        cost: cython.double = 0
-        memcpy(cython.address(cost), cython.address(bits), 8)
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def cost_at(self, cell: cint) -> double:
+        bits: ulonglong = ~self.marks[cell] >> 1
+        cost: double = 0
+        memcpy(address(cost), address(bits), 8)
         return cost if self.marks[cell] else INFINITY
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def run(self, max_cost: cython.double, expansion_limit: cython.double) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def run(self, max_cost: double, expansion_limit: double) -> bint:
         """Search, and tell whether that was finished. A* is given up after so many cells, or if most are corrected."""
         target = self.target.cells.items[0] if self.target.cells.size else 0
         self.ceiling = nextafter(max_cost * self.margin, INFINITY)
-        credit: cython.longlong = 64
+        credit: longlong = 64
         while (credit > 0 and self.queue.entries.size < 2 * expansion_limit) or not target:
             ceiling = min(self.ceiling, self.cost_at(target) / self.margin) if self.marks[target] else self.ceiling
             cell = self.queue.take(ceiling)
@@ -152,32 +150,32 @@ class BucketAStar:
                 return True
             if self.marks[cell] & 1:
                 self.marks[cell] -= 1
-                count_work(cython.address(self.rules.interrupts), 2)
+                count_work(address(self.rules.interrupts), 2)
                 credit += 3 * self.expand(cell, ceiling) - 1
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_near_lopsided(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_near_lopsided(self, cell: cint) -> bint:
         if not self.is_one_way:
             return False
         codes = self.rules.board.codes + cell
-        is_near: cython.bint = is_lopsided(codes[0])
+        is_near: bint = is_lopsided(codes[0])
         for heading in range(self.rules.headings):
             is_near |= is_lopsided(codes[self.rules.board.offsets[heading]])
         return is_near
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def moves_at(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def moves_at(self, cell: cint) -> cint:
         """Return a bit for each heading in which a move, and so the move back, is allowed. No cell may be lopsided."""
         codes, offsets = self.rules.board.codes, self.rules.board.offsets + 0
-        straight: cython.int = 0
-        diagonal: cython.int = 0
+        straight: cint = 0
+        diagonal: cint = 0
         for heading in range(4):
             straight |= walkable(self.rules, codes, cell + offsets[heading]) << heading
         if self.rules.headings == 4:
@@ -185,38 +183,38 @@ class BucketAStar:
         # A door beside a diagonal mover is lopsided, so here the code says all.
         for heading in range(4):
             diagonal |= (KIND_OF[codes[cell + offsets[4 + heading]]] == OPEN) << heading
-        turned: cython.int = straight >> 1 | straight << 3
+        turned: cint = straight >> 1 | straight << 3
         if self.rules.corners < 2:
             diagonal &= straight | turned if self.rules.corners else straight & turned
         return straight | diagonal << 4
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def expand(self, cell: cython.uint, ceiling: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def expand(self, cell: uint, ceiling: double) -> cint:
         """Improve every cell from which a move leads to this one. Return how many had not been met before."""
         # As `Goals` counts them, with the border.
-        x: cython.int = self.rules.board.x_of(cell) + 1
-        y: cython.int = self.rules.board.y_of(cell) + 1
+        x: cint = self.rules.board.x_of(cell) + 1
+        y: cint = self.rules.board.y_of(cell) + 1
         so_far, price = self.cost_at(cell), self.rules.board.cost_of(cell)
         if ceiling < INFINITY and so_far + self.target.heuristic_at(x, y) >= ceiling:
             return 0
         if self.macros is not None and self.macros.is_irregular(cell):
             return self.expand_irregular(cell)
-        costs = cython.declare(cython.double[2], [so_far + price, so_far + price * self.rules.diagonal_cost])
+        costs = declare(double[2], [so_far + price, so_far + price * self.rules.diagonal_cost])
         marks, offsets = self.marks + cell, self.rules.board.offsets + 0
         moves = moves_into(self.rules, cell) if self.is_near_lopsided(cell) else self.moves_at(cell)
         # Gather the improvements without a branch. The last one queued comes off first, so straight moves go last.
-        headings = cython.declare(cython.int[9])
-        count: cython.int = 0
+        headings = declare(cint[9])
+        count: cint = 0
         for kind in range(self.rules.headings // 4 - 1, -1, -1):
             mark = mark_of(costs[kind] * self.margin)
             for turn in range(4):
-                heading: cython.int = 4 * kind + heading_pushed(turn)
+                heading: cint = 4 * kind + heading_pushed(turn)
                 headings[count] = heading
                 count += (marks[offsets[heading]] < mark) & (moves >> heading)
-        met: cython.int = 0
+        met: cint = 0
         for index in range(count):
             heading = headings[index]
             cost = costs[heading >> 2]
@@ -226,24 +224,24 @@ class BucketAStar:
             marks[offsets[heading]] = mark_of(cost) + 1
         return met
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def expand_irregular(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def expand_irregular(self, cell: cint) -> cint:
         for index in range(self.macros.into(cell)):
             macro = self.macros.found + index
             cost = self.cost_at(cell) + macro.cost
             if not macro.breaks and self.marks[macro.cell] < mark_of(cost * self.margin):
                 self.seed(macro.cell, cost)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def trace(self, cell: cython.int, path: IntVector) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def trace(self, cell: cint, path: IntVector) -> double:
         """Write a way from a cell that was reached, and return its cost. On a tie it goes straight, and then on."""
-        total: cython.double = 0
-        ahead: cython.int = 0
-        heading: cython.int
+        total: double = 0
+        ahead: cint = 0
+        heading: cint
         path.size = 0
         path.push(cell)
         while self.cost_at(cell) > 0:
@@ -252,8 +250,8 @@ class BucketAStar:
                 moves = 0
                 for heading in range(self.rules.headings):
                     moves |= self.rules.allows(cell, heading) << heading
-            best: cython.int = -1
-            least: cython.double = INFINITY
+            best: cint = -1
+            least: double = INFINITY
             for turn in range(self.rules.headings):
                 heading = (turn & 4) | ((ahead + turn) & 3)
                 there = cell + self.rules.board.offsets[heading]
@@ -269,10 +267,10 @@ class BucketAStar:
         return total
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def mark_of(cost: cython.double) -> cython.ulonglong:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def mark_of(cost: double) -> ulonglong:
     """Return an even number that is higher the lower the cost, and above 0."""
     return ~key_of(cost, True) << 1

@@ -7,10 +7,11 @@ The labels outlive most edits. A cell that is closed stays in its component, whi
 opened becomes a new node, with arcs to and from its neighbours.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, address, bint, cast, declare, int as cint, longlong, p_int, p_uchar, p_ulonglong, ulonglong
 from cython.cimports.libc.string import memcmp, memcpy
 
-if not cython.compiled:
+if not compiled:
     from ..containers.components import root_of, unite
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints, take_words, vector_of
     from ..domain.board import FENCE_BITS, JOURNAL_SIZE, LINK_IN, LINK_OUT, NEAR_MECHANIC, Board
@@ -19,41 +20,41 @@ if not cython.compiled:
     from .passability import DIRECTED, IMPASSABLE, LOCKABLE, PASSABLE, Passability, heading_back
 
 # After so many cells have been opened, the labels are given up.
-MOST_OPENED = cython.declare(cython.int, 1024)
+MOST_OPENED = declare(cint, 1024)
 # Edits are looked for in blocks of this many cells.
-COMPARED_BLOCK = cython.declare(cython.int, 2048)
-NO_RUN = cython.declare(cython.int, -1)
+COMPARED_BLOCK = declare(cint, 2048)
+NO_RUN = declare(cint, -1)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class ComponentLabels:
     """For one variant of `Passability`. Once built, it is used only with the GIL, so threads can share it."""
 
     arena: Arena
     # The board as it was after so many edits. `marks` is NULL if they do not matter.
-    edits: cython.longlong
-    codes: cython.p_uchar
-    marks: cython.p_uchar
+    edits: longlong
+    codes: p_uchar
+    marks: p_uchar
     wiring: WiringTable
     # Whether new labels would prove no more than these.
-    is_tight: cython.bint
+    is_tight: bint
 
     # The first cell of each run, and last the board's size. Then the node of each cell that was opened since.
     starts: IntVector
     opened: dict[int, int]
     # Per node.
-    passages: cython.p_uchar
-    parents: cython.p_int
-    first_arc: cython.p_int
+    passages: p_uchar
+    parents: p_int
+    first_arc: p_int
     # Pairs of (the root that an arc leads to, the next arc from the same root). Arc 0 means none.
     arcs: IntVector
 
     # The last flood along the arcs left its number on the roots that it reached. Its root, edits and doors follow.
-    reached: cython.p_ulonglong
-    flood_number: cython.ulonglong
-    flood_root: cython.int
-    flood_edits: cython.longlong
+    reached: p_ulonglong
+    flood_number: ulonglong
+    flood_root: cint
+    flood_edits: longlong
     flood_doors: bytes
     stack: IntVector
 
@@ -63,43 +64,43 @@ class ComponentLabels:
         self.arena, self.starts, self.arcs, self.stack = Arena(), IntVector(), vector_of([0, 0]), IntVector()
         self.edits, self.wiring, self.opened, self.flood_edits = board.edits, steps.wiring, {}, -1
         self.codes = self.copied(board.codes, board.size)
-        if steps.wiring is not None and board.marks != cython.NULL:
+        if steps.wiring is not None and board.marks != NULL:
             self.marks = self.copied(board.marks, board.size)
         one_way: IntVector = IntVector()
-        with cython.nogil:
+        with nogil:
             self.find_runs(steps)
             self.join_rows(steps)
             self.join_single_cells(steps, one_way)
             self.add_links(board, one_way)
             for index in range(0, one_way.size, 2):
-                count_work(cython.address(steps.rules.interrupts), 1)
+                count_work(address(steps.rules.interrupts), 1)
                 self.add_arc(one_way.items[index], one_way.items[index + 1])
         self.is_tight = True
 
-    @cython.cfunc
-    def copied(self, cells: cython.p_uchar, size: cython.int) -> cython.p_uchar:
-        return cython.cast(cython.p_uchar, memcpy(take_bytes(self.arena, size), cells, size))
+    @cfunc
+    def copied(self, cells: p_uchar, size: cint) -> p_uchar:
+        return cast(p_uchar, memcpy(take_bytes(self.arena, size), cells, size))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def passage_at(self, passages: cython.p_uchar, cell: cython.int) -> cython.int:
-        passage: cython.int = passages[self.codes[cell]]
-        if self.marks != cython.NULL and self.marks[cell] & FENCE_BITS and passage == PASSABLE:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def passage_at(self, passages: p_uchar, cell: cint) -> cint:
+        passage: cint = passages[self.codes[cell]]
+        if self.marks != NULL and self.marks[cell] & FENCE_BITS and passage == PASSABLE:
             return DIRECTED
         return passage
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find_runs(self, steps: Passability) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find_runs(self, steps: Passability) -> cint:
         stride, passages = steps.board.stride, steps.passages
-        before: cython.int = -1
+        before: cint = -1
         for row in range(steps.board.height + 2):
-            count_work(cython.address(steps.rules.interrupts), stride // 2)
+            count_work(address(steps.rules.interrupts), stride // 2)
             self.starts.reserve(self.starts.size + stride + 1)
-            end: cython.p_int = self.starts.items + self.starts.size
+            end: p_int = self.starts.items + self.starts.size
             for cell in range(row * stride, (row + 1) * stride):
                 passage = self.passage_at(passages, cell)
                 end[0] = cell
@@ -111,21 +112,21 @@ class ComponentLabels:
         self.passages, self.reached = take_bytes(self.arena, nodes), take_words(self.arena, nodes)
         self.parents, self.first_arc = take_ints(self.arena, nodes), take_ints(self.arena, nodes)
         for run in range(self.starts.size - 1):
-            count_work(cython.address(steps.rules.interrupts), 1)
+            count_work(address(steps.rules.interrupts), 1)
             self.passages[run], self.parents[run] = self.passage_at(passages, self.starts.items[run]), run
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def join_rows(self, steps: Passability) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def join_rows(self, steps: Passability) -> cint:
         """Unite each plain run with those that it touches in the row above."""
         starts, stride = self.starts.items, steps.board.stride
-        slant: cython.int = steps.headings == 8
-        above: cython.int = 0
+        slant: cint = steps.headings == 8
+        above: cint = 0
         for run in range(self.starts.size - 1):
             if self.passages[run] != PASSABLE:
                 continue
-            count_work(cython.address(steps.rules.interrupts), 4)
+            count_work(address(steps.rules.interrupts), 4)
             while starts[above + 1] <= starts[run] - stride - slant:
                 above += 1
             other = above
@@ -134,15 +135,15 @@ class ComponentLabels:
                     unite(self.parents, other, run)
                 other += 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def join_single_cells(self, steps: Passability, one_way: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def join_single_cells(self, steps: Passability, one_way: IntVector) -> cint:
         """Join the doors, ledges and fenced cells to their neighbours, or list pairs of runs that need an arc."""
         for run in range(self.starts.size - 1):
             cell = self.starts.items[run]
             for heading in range(steps.headings if self.passages[run] > PASSABLE else 0):
-                count_work(cython.address(steps.rules.interrupts), 8)
+                count_work(address(steps.rules.interrupts), 8)
                 there = cell + steps.board.offsets[heading]
                 leads_out, leads_in = steps.may_step(cell, heading), steps.may_step(there, heading_back(heading))
                 other = self.run_at(there) if leads_out or leads_in else NO_RUN
@@ -156,43 +157,43 @@ class ComponentLabels:
                 if leads_in and self.passages[other] == PASSABLE:
                     push_pair(one_way, other, run)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add_links(self, board: Board, one_way: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add_links(self, board: Board, one_way: IntVector) -> cint:
         for index in range(self.wiring.link_count if self.wiring is not None else 0):
             link = self.wiring.links + index
             origin, end = self.run_at(cell_in(board, link.origin)), self.run_at(cell_in(board, link.end))
             if origin != NO_RUN and end != NO_RUN:
                 push_pair(one_way, origin, end)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add_arc(self, origin: cython.int, end: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add_arc(self, origin: cint, end: cint) -> cint:
         origin, end = root_of(self.parents, origin), root_of(self.parents, end)
         if origin != end:
             push_pair(self.arcs, end, self.first_arc[origin])
             self.first_arc[origin] = self.arcs.size - 2
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def run_at(self, cell: cython.int) -> cython.int:
-        run: cython.int = 0
-        count: cython.int = self.starts.size
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def run_at(self, cell: cint) -> cint:
+        run: cint = 0
+        count: cint = self.starts.size
         while count > 1:
             run += count >> 1 if self.starts.items[run + (count >> 1)] <= cell else 0
             count -= count >> 1
         return NO_RUN if self.passages[run] == IMPASSABLE else run
 
-    @cython.cfunc
-    def root_at(self, cell: cython.int) -> cython.int:
+    @cfunc
+    def root_at(self, cell: cint) -> cint:
         node = self.run_at(cell)
         return self.opened.get(cell, NO_RUN) if node == NO_RUN else root_of(self.parents, node)
 
-    @cython.cfunc
-    def catch_up(self, steps: Passability) -> cython.bint:
+    @cfunc
+    def catch_up(self, steps: Passability) -> bint:
         """Take in the edits made since, and tell whether that could be done. If not, the labels are of no more use."""
         board = steps.board
         if steps.wiring is not self.wiring:
@@ -205,25 +206,25 @@ class ComponentLabels:
             self.edits += 1
         return True
 
-    @cython.cfunc
-    def compare_all(self, steps: Passability) -> cython.bint:
+    @cfunc
+    def compare_all(self, steps: Passability) -> bint:
         """Find the edits without the journal, which has forgotten some."""
         board = steps.board
         for block in range(board.size // COMPARED_BLOCK + 1):
-            first: cython.int = block * COMPARED_BLOCK
-            count: cython.int = min(COMPARED_BLOCK, board.size - first)
-            differs: cython.bint = memcmp(self.codes + first, board.codes + first, count)
-            if self.wiring is not None and board.marks != cython.NULL:
-                differs = differs or self.marks == cython.NULL or memcmp(self.marks + first, board.marks + first, count)
+            first: cint = block * COMPARED_BLOCK
+            count: cint = min(COMPARED_BLOCK, board.size - first)
+            differs: bint = memcmp(self.codes + first, board.codes + first, count)
+            if self.wiring is not None and board.marks != NULL:
+                differs = differs or self.marks == NULL or memcmp(self.marks + first, board.marks + first, count)
             for cell in range(first, first + count * (differs != 0)):
                 if not self.take_edit(steps, cell):
                     return False
         self.edits = board.edits
         return True
 
-    @cython.cfunc
-    def take_edit(self, steps: Passability, cell: cython.int) -> cython.bint:
-        if (steps.marks_at(cell) ^ (self.marks[cell] if self.marks != cython.NULL else 0)) & ~NEAR_MECHANIC:
+    @cfunc
+    def take_edit(self, steps: Passability, cell: cint) -> bint:
+        if (steps.marks_at(cell) ^ (self.marks[cell] if self.marks != NULL else 0)) & ~NEAR_MECHANIC:
             return False
         if self.codes[cell] == steps.board.codes[cell]:
             return True
@@ -236,7 +237,7 @@ class ComponentLabels:
             return True
         if len(self.opened) == MOST_OPENED or steps.marks_at(cell) & (LINK_IN | LINK_OUT):
             return False
-        node: cython.int = self.starts.size + len(self.opened)
+        node: cint = self.starts.size + len(self.opened)
         self.opened[cell], self.passages[node], self.parents[node] = node, PASSABLE, node
         for heading in range(steps.headings):
             other = self.root_at(cell + steps.board.offsets[heading])
@@ -245,8 +246,8 @@ class ComponentLabels:
                 self.add_arc(other, node)
         return True
 
-    @cython.cfunc
-    def separates(self, steps: Passability, goals: IntVector) -> cython.bint:
+    @cfunc
+    def separates(self, steps: Passability, goals: IntVector) -> bint:
         """Tell whether no goal can be reached. A yes counts only if the labels have caught up with the board."""
         root = self.root_at(steps.start)
         if root == NO_RUN or (goals.size and root == self.root_at(goals.items[0])):
@@ -260,16 +261,16 @@ class ComponentLabels:
         self.flood(steps, root)
         return not self.has_reached(goals)
 
-    @cython.cfunc
-    def has_reached(self, goals: IntVector) -> cython.bint:
+    @cfunc
+    def has_reached(self, goals: IntVector) -> bint:
         for index in range(goals.size):
             root = self.root_at(goals.items[index])
             if root != NO_RUN and self.reached[root] == self.flood_number:
                 return True
         return False
 
-    @cython.cfunc
-    def flood(self, steps: Passability, root: cython.int) -> cython.int:
+    @cfunc
+    def flood(self, steps: Passability, root: cint) -> cint:
         self.flood_number, self.flood_edits, self.stack.size = self.flood_number + 1, -1, 0
         self.reached[root] = self.flood_number
         self.stack.push(root)
@@ -277,16 +278,16 @@ class ComponentLabels:
             arc = self.first_arc[self.stack.pop()]
             while arc:
                 end, arc = self.arcs.items[arc], self.arcs.items[arc + 1]
-                is_locked: cython.bint = self.passages[end] == LOCKABLE and steps.is_locked(self.starts.items[end])
+                is_locked: bint = self.passages[end] == LOCKABLE and steps.is_locked(self.starts.items[end])
                 if self.reached[end] != self.flood_number and not is_locked:
                     self.reached[end] = self.flood_number
                     self.stack.push(end)
         self.flood_root, self.flood_edits, self.flood_doors = root, steps.board.edits, steps.rules.doors
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def push_pair(pairs: IntVector, one: cython.int, other: cython.int) -> cython.int:
+@cfunc
+@nogil
+@inline
+def push_pair(pairs: IntVector, one: cint, other: cint) -> cint:
     pairs.push(one)
     pairs.push(other)

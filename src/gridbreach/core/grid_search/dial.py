@@ -4,12 +4,14 @@ A cell's cost is paid on entering it, from whichever side, so its distance is fi
 A break budget adds layers, one copy of the board per break left: a wall found in one goes on in the next.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, Py_ssize_t, address, bint, cast, declare, double, int as cint, p_int, p_uchar, p_ushort
+from cython import pointer, short, sizeof, struct, ulonglong, void
 from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap
     from ..containers.memory import Arena, IntVector, grown, take, take_bytes
     from ..domain.board import Board
@@ -21,21 +23,21 @@ if not cython.compiled:
     from ..interrupts import InterruptCheck, count_work
     from ..rules.macro_moves import MacroMoves, prices_lie_within
 
-Bucket = cython.struct(cells=cython.p_int, size=cython.int, capacity=cython.int)
+Bucket = struct(cells=p_int, size=cint, capacity=cint)
 
 # The edge into a cell with a given code. `enters` is 1 if there is such an edge, and 0 if the cell is barred.
 # `layer_offset` is added to the cell's number: for a wall it moves the search to the next layer, and else it is 0.
-EdgeKind = cython.struct(enters=cython.short, edge_cost=cython.short, layer_offset=cython.int)
+EdgeKind = struct(enters=short, edge_cost=short, layer_offset=cint)
 
 
-DEAREST_EDGE = cython.declare(cython.int, 2047)
+DEAREST_EDGE = declare(cint, 2047)
 
 # The search counts through the distances one by one, so it takes no dearer link or gate than this.
-MOST_LINK_COST = cython.declare(cython.double, 16)
+MOST_LINK_COST = declare(double, 16)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Dial:
     """`allow` the codes that can be entered, `lay_out` the board, then `run`.
 
@@ -45,27 +47,27 @@ class Dial:
 
     arena: Arena
     edge_kinds: EdgeKind[256]
-    size: cython.int
-    stride: cython.int
-    layers: cython.int
+    size: cint
+    stride: cint
+    layers: cint
     # The board's codes, wiped to solid as cells are found.
-    unvisited: cython.p_uchar
+    unvisited: p_uchar
     # The low and high halves of each distance. Writing distances misses the cache, and most never need the high half.
-    distances: cython.p_ushort
-    high_halves: cython.p_ushort
-    dearest: cython.int
-    is_uniform: cython.bint
-    ring: cython.pointer[Bucket]
-    ring_size: cython.int
+    distances: p_ushort
+    high_halves: p_ushort
+    dearest: cint
+    is_uniform: bint
+    ring: pointer[Bucket]
+    ring_size: cint
     # If there are any, the search may stop once these cells have their distances.
     awaited: IntVector
     # Per cell of each layer, whether the main loop's moves are not all there is to it; or NULL if they always are.
-    irregular: cython.p_uchar
-    codes: cython.p_uchar
-    has_ledges: cython.bint
+    irregular: p_uchar
+    codes: p_uchar
+    has_ledges: bint
     # On a board with mechanics: its macro moves, the scale of their costs, and the cells that they will lead to.
     macros: MacroMoves
-    scale: cython.int
+    scale: cint
     due: BinaryHeap
     interrupts: InterruptCheck
 
@@ -76,44 +78,44 @@ class Dial:
         for slot in range(self.ring_size):
             free(self.ring[slot].cells)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def allow(self, code: cython.int, edge_cost: cython.int) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def allow(self, code: cint, edge_cost: cint) -> void:
         self.edge_kinds[code].enters, self.edge_kinds[code].edge_cost = 1, edge_cost
         self.dearest, self.is_uniform = max(self.dearest, edge_cost), self.is_uniform and edge_cost == 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def allow_floor(self, board: Board, scale: cython.int) -> cython.void:
-        for code in range(SMALL_COST + 1 + cython.cast(cython.int, board.dearest)):
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def allow_floor(self, board: Board, scale: cint) -> void:
+        for code in range(SMALL_COST + 1 + cast(cint, board.dearest)):
             if board.counts[code] and is_ground(code):
                 self.allow(code, scale * (code - SMALL_COST if code >= SMALL_COST else 1))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def lay_out(self, board: Board, layers: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def lay_out(self, board: Board, layers: cint) -> cint:
         self.size, self.stride, self.layers = board.size, board.stride, layers
         self.unvisited = take_bytes(self.arena, layers * self.size)
-        self.distances = cython.cast(cython.p_ushort, take(self.arena, layers * self.size, 2))
-        slots: cython.int = 2
+        self.distances = cast(p_ushort, take(self.arena, layers * self.size, 2))
+        slots: cint = 2
         while slots <= self.dearest:
             slots *= 2
-        self.ring = cython.cast(cython.pointer[Bucket], take(self.arena, slots, cython.sizeof(Bucket)))
+        self.ring = cast(pointer[Bucket], take(self.arena, slots, sizeof(Bucket)))
         self.ring_size = slots
         if layers > 1:
             self.edge_kinds[WALL].layer_offset = self.edge_kinds[HARD_WALL].layer_offset = self.size
         self.refill(board)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def mark_irregular(self, rules: MoveRules) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def mark_irregular(self, rules: MoveRules) -> cint:
         """Make a search that is laid out go backward by the `macros`, and over ledges."""
         self.codes, self.has_ledges = rules.board.codes, rules.features & LEDGES != 0
-        self.irregular = rules.board.marks if self.macros is not None else cython.NULL
+        self.irregular = rules.board.marks if self.macros is not None else NULL
         if not self.has_ledges:
             return 0
         self.irregular = take_bytes(self.arena, self.layers * self.size)
@@ -123,92 +125,88 @@ class Dial:
             self.edge_kinds[LEDGE + heading].edge_cost = self.scale
             ledge = rules.board.next_with(LEDGE + heading, 0) if rules.board.counts[LEDGE + heading] else 0
             while ledge:
-                count_work(cython.address(self.interrupts), 2)
+                count_work(address(self.interrupts), 2)
                 self.irregular[ledge] = self.irregular[ledge + rules.board.offsets[heading]] = True
                 ledge = rules.board.next_with(LEDGE + heading, ledge)
         for layer in range(1, self.layers):
             memcpy(self.irregular + layer * self.size, self.irregular, self.size)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_ledge_at(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_ledge_at(self, cell: cint) -> bint:
         return self.has_ledges and is_ledge(self.codes[cell if cell < self.size else cell % self.size])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def admit(self, cell: cython.int, distance: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def admit(self, cell: cint, distance: cint) -> cint:
         """Queue a cell that lies beyond this distance. To the main loop a ledge is solid, so it may come twice."""
         if self.is_ledge_at(cell):
             put_in(self.ring + ((distance + self.scale) & (self.ring_size - 1)), cell)
         else:
             find_cell(self.unvisited, self.edge_kinds, self.ring, self.ring_size - 1, distance, cell)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def refill(self, board: Board) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def refill(self, board: Board) -> cint:
         size = self.size
         for layer in range(self.layers):
-            count_work(cython.address(self.interrupts), size // 16)
+            count_work(address(self.interrupts), size // 16)
             memcpy(self.unvisited + layer * size, board.codes, size)
         if self.layers > 1:
             last = self.unvisited + (self.layers - 1) * size
             for cell in range(size):
                 last[cell] *= not is_wall(last[cell])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def distance_of(self, cell: cython.int) -> cython.int:
-        return (
-            self.distances[cell] | self.high_halves[cell] << 16
-            if self.high_halves != cython.NULL
-            else self.distances[cell]
-        )
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def distance_of(self, cell: cint) -> cint:
+        return self.distances[cell] | self.high_halves[cell] << 16 if self.high_halves != NULL else self.distances[cell]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def write_distances(self, first: cython.int, count: cython.int, out: cython.p_int) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def write_distances(self, first: cint, count: cint, out: p_int) -> void:
         distances, high_halves = self.distances + first, self.high_halves
         for index in range(count):
             out[index] = distances[index]
-        for index in range(count if high_halves != cython.NULL else 0):
+        for index in range(count if high_halves != NULL else 0):
             out[index] |= high_halves[first + index] << 16
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def store_high_halves(self, cells: cython.p_int, count: cython.int, distance: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def store_high_halves(self, cells: p_int, count: cint, distance: cint) -> cint:
         """Record the high half of these cells' distance, once any distance has one."""
-        if distance >> 16 and self.high_halves == cython.NULL:
-            self.high_halves = cython.cast(cython.p_ushort, take(self.arena, self.layers * self.size, 2))
-        for index in range(count if self.high_halves != cython.NULL else 0):
+        if distance >> 16 and self.high_halves == NULL:
+            self.high_halves = cast(p_ushort, take(self.arena, self.layers * self.size, 2))
+        for index in range(count if self.high_halves != NULL else 0):
             self.high_halves[cells[index]] = distance >> 16
-        count_work(cython.address(self.interrupts), 1 + count)
+        count_work(address(self.interrupts), 1 + count)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def run(self, seeds: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def run(self, seeds: IntVector) -> cint:
         """Search from pairs of (distance, cell) in rising order, from 1 up. Return a distance past the largest."""
         if self.is_uniform and seeds.size and seeds.items[seeds.size - 2] == 1:
             return self.run_breadth_first(seeds)
         ring, mask = self.ring, self.ring_size - 1
-        seed: cython.int = 0
-        distance: cython.int = 0
-        idle: cython.int = mask + 1
-        missing: cython.int = self.awaited.size
-        last: cython.int = INT_MAX
+        seed: cint = 0
+        distance: cint = 0
+        idle: cint = mask + 1
+        missing: cint = self.awaited.size
+        last: cint = INT_MAX
         while (idle <= mask or seed < seeds.size or self.due.size) and distance < last:
-            if missing and not self.still_missing(cython.address(missing)):
+            if missing and not self.still_missing(address(missing)):
                 last = distance + self.ring_size
             distance = seeds.items[seed] if idle > mask and not self.due.size else distance + 1
             idle += 1
@@ -220,9 +218,9 @@ class Dial:
             bucket = ring + (distance & mask)
             # Free cells come back to this very bucket.
             while bucket.size:
-                count: cython.int = min(bucket.size, 1024)
+                count: cint = min(bucket.size, 1024)
                 bucket.size, idle = bucket.size - count, 0
-                if self.irregular != cython.NULL:
+                if self.irregular != NULL:
                     count = self.divert_irregular(bucket.cells + bucket.size, count, distance)
                 self.expand(bucket.cells + bucket.size, count, distance)
                 if self.due.size:
@@ -231,28 +229,28 @@ class Dial:
             ring[slot].size = 0
         return distance
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def still_missing(self, count: cython.p_int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def still_missing(self, count: p_int) -> cint:
         """Lower a count of the first `awaited` cells until the last of them has not been found, and return it."""
         while count[0] and not self.unvisited[self.awaited.items[count[0] - 1]]:
             count[0] -= 1
         return count[0]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def expand(self, cells: cython.p_int, count: cython.int, distance: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def expand(self, cells: p_int, count: cint, distance: cint) -> cint:
         """Gather what these cells lead to without a branch, and only then sort it into the buckets."""
         unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
-        found = cython.declare(cython.int[4097])
-        edge_costs = cython.declare(cython.short[4097])
-        size: cython.Py_ssize_t = 0
+        found = declare(cint[4097])
+        edge_costs = declare(short[4097])
+        size: Py_ssize_t = 0
         for index in range(count):
-            cell: cython.Py_ssize_t = cells[index]
+            cell: Py_ssize_t = cells[index]
             distances[cell] = distance
             for heading in range(4):
                 there = cell + offset_of(heading, stride)
@@ -265,43 +263,43 @@ class Dial:
         for index in range(size):
             put_in(ring + ((distance + edge_costs[index]) & mask), found[index])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def divert_irregular(self, cells: cython.p_int, count: cython.int, distance: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def divert_irregular(self, cells: p_int, count: cint, distance: cint) -> cint:
         """Expand the irregular ones among some cells. Leave those that the main loop must, and return their number."""
         marks = self.irregular
-        kept: cython.int = 0
+        kept: cint = 0
         while kept + 4 <= count and not (
             marks[cells[kept]] | marks[cells[kept + 1]] | marks[cells[kept + 2]] | marks[cells[kept + 3]]
         ):
             kept += 4
         for index in range(kept, count):
-            cell: cython.int = cells[index]
+            cell: cint = cells[index]
             cells[kept] = cell
             kept += not marks[cell] or not self.expand_irregular(cell, distance)
         return kept
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def expand_irregular(self, cell: cython.int, distance: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def expand_irregular(self, cell: cint, distance: cint) -> bint:
         """Make the moves into a cell that the main loop would not, and tell whether those were all."""
-        on_board: cython.int = cell if cell < self.size else cell % self.size
-        code: cython.int = self.codes[on_board]
-        has_macros: cython.bint = self.macros is not None and self.macros.is_irregular(on_board)
+        on_board: cint = cell if cell < self.size else cell % self.size
+        code: cint = self.codes[on_board]
+        has_macros: bint = self.macros is not None and self.macros.is_irregular(on_board)
         if has_macros or is_ledge(code):
             if is_ledge(code) and self.distance_of(cell):
                 return True
             self.distances[cell] = distance
-            self.store_high_halves(cython.address(cell), 1, distance)
+            self.store_high_halves(address(cell), 1, distance)
         if has_macros:
             # The distance so far includes this cell's own cost, and so does each move into it.
-            before: cython.int = distance - self.edge_kinds[code].edge_cost
+            before: cint = distance - self.edge_kinds[code].edge_cost
             for found in range(self.macros.into(cell)):
                 macro = self.macros.found + found
                 if (self.unvisited[macro.cell] or self.is_ledge_at(macro.cell)) and not macro.breaks:
-                    self.due.push(before + cython.cast(cython.int, macro.cost) * self.scale, 0, macro.cell)
+                    self.due.push(before + cast(cint, macro.cost) * self.scale, 0, macro.cell)
             return True
         if is_ledge(code):
             offset = offset_of(code - LEDGE, self.stride)
@@ -313,37 +311,37 @@ class Dial:
                 self.admit(cell - offset_of(heading, self.stride), distance)
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def admit_due(self, distance: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def admit_due(self, distance: cint) -> bint:
         """Find the cells that macro moves reach at this distance, and tell whether there were any."""
         waiting = self.due.size
-        while self.due.size and self.due.entries[0].key <= cython.cast(cython.ulonglong, distance):
+        while self.due.size and self.due.entries[0].key <= cast(ulonglong, distance):
             self.admit(self.due.pop(), distance)
         return self.due.size < waiting
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def run_breadth_first(self, seeds: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def run_breadth_first(self, seeds: IntVector) -> cint:
         """Breadth-first search: with every cost 1, all pushes go to one bucket, whose end stays in a register."""
         unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
         for seed in range(0, seeds.size, 2):
             self.admit(seeds.items[seed + 1], 1)
-        distance: cython.int = 2
+        distance: cint = 2
         now, later = self.ring, self.ring + 1
-        missing: cython.int = self.awaited.size
+        missing: cint = self.awaited.size
         while now.size or self.due.size:
             # This comes first, since what a ledge leads to is found now but gets its distance in the next round.
-            is_last: cython.bint = missing and not self.still_missing(cython.address(missing))
-            if self.irregular != cython.NULL:
+            is_last: bint = missing and not self.still_missing(address(missing))
+            if self.irregular != NULL:
                 now.size = self.divert_irregular(now.cells, now.size, distance)
             while later.capacity <= later.size + 4 * now.size:
                 grow_bucket(later)
             cells, end = now.cells, later.cells + later.size
             for index in range(now.size):
-                cell: cython.Py_ssize_t = cells[index]
+                cell: Py_ssize_t = cells[index]
                 distances[cell] = distance
                 end = queue_cell(unvisited, edge_kinds, end, cell - 1)
                 end = queue_cell(unvisited, edge_kinds, end, cell + 1)
@@ -358,60 +356,53 @@ class Dial:
         return distance
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def queue_cell(
-    unvisited: cython.p_uchar, edge_kinds: cython.pointer[EdgeKind], end: cython.p_int, cell: cython.Py_ssize_t
-) -> cython.p_int:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def queue_cell(unvisited: p_uchar, edge_kinds: pointer[EdgeKind], end: p_int, cell: Py_ssize_t) -> p_int:
     kind = edge_kinds + unvisited[cell]
     unvisited[cell] = 0
     end[0] = cell + kind.layer_offset
     return end + kind.enters
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
+@cfunc
+@nogil
+@inline
 def find_cell(
-    unvisited: cython.p_uchar,
-    edge_kinds: cython.pointer[EdgeKind],
-    ring: cython.pointer[Bucket],
-    mask: cython.int,
-    distance: cython.int,
-    cell: cython.int,
-) -> cython.int:
+    unvisited: p_uchar, edge_kinds: pointer[EdgeKind], ring: pointer[Bucket], mask: cint, distance: cint, cell: cint
+) -> cint:
     kind = edge_kinds + unvisited[cell]
     unvisited[cell] = 0
     if kind.enters:
         put_in(ring + ((distance + kind.edge_cost) & mask), cell + kind.layer_offset)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def put_in(bucket: cython.pointer[Bucket], cell: cython.int) -> cython.int:
+@cfunc
+@nogil
+@inline
+def put_in(bucket: pointer[Bucket], cell: cint) -> cint:
     if bucket.size == bucket.capacity:
         grow_bucket(bucket)
     bucket.cells[bucket.size] = cell
     bucket.size += 1
 
 
-@cython.cfunc
-@cython.nogil
-def grow_bucket(bucket: cython.pointer[Bucket]) -> cython.int:
-    bucket.cells = cython.cast(cython.p_int, grown(bucket.cells, cython.address(bucket.capacity), 4))
+@cfunc
+@nogil
+def grow_bucket(bucket: pointer[Bucket]) -> cint:
+    bucket.cells = cast(p_int, grown(bucket.cells, address(bucket.capacity), 4))
 
 
-@cython.cfunc
-def suits_dial(rules: MoveRules, budget: cython.int, scale: cython.int) -> cython.bint:
+@cfunc
+def suits_dial(rules: MoveRules, budget: cint, scale: cint) -> bint:
     """Tell whether the kernel takes this search with no help from `mark_irregular` for ledges."""
     return fits_dial(rules, budget, scale, 0) and DIAL.accepts(rules.features_with(budget))
 
 
-@cython.cfunc
-def fits_dial(rules: MoveRules, budget: cython.int, scale: cython.int, head_start: cython.double) -> cython.bint:
+@cfunc
+def fits_dial(rules: MoveRules, budget: cint, scale: cint, head_start: double) -> bint:
     """Tell whether every scaled total fits an int, if seeds cost up to `head_start`."""
     dearest = max(rules.board.dearest, 1 + rules.break_cost) if budget else rules.board.dearest
     if rules.rulebook is not None:

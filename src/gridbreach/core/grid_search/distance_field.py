@@ -1,9 +1,10 @@
 """The cost of going on from every cell, for every number of breaks left: one search, backward from the goals."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, longlong, p_double, p_int, struct, void
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector
     from ..containers.radix_sort import sort_pairs
     from ..domain.cell_codes import DOOR, HARD_WALL, SMALL_COST, SOLID, WALL, is_wall
@@ -19,25 +20,22 @@ if not cython.compiled:
     from .dial import Dial, fits_dial
     from .label_astar import LabelAStar
 
-
 # The best way on from a cell. Along it `rank` falls, even where cost does not.
-CostToGo = cython.struct(cost=cython.double, breaks=cython.int, rank=cython.int)
+CostToGo = struct(cost=double, breaks=cint, rank=cint)
 
 # Buckets search every layer in full, where labels skip those that gain nothing.
-MOST_LAYERS = cython.declare(cython.int, 17)
+MOST_LAYERS = declare(cint, 17)
 
 
-@cython.cfunc
-def suits_layers(rules: MoveRules, budget: cython.int, scale: cython.int) -> cython.bint:
+@cfunc
+def suits_layers(rules: MoveRules, budget: cint, scale: cint) -> bint:
     """Tell whether Dial's algorithm can make the field, if every goal is as good as another."""
     return suits_seeded_layers(rules, budget, scale, 0)
 
 
-@cython.cfunc
-def suits_seeded_layers(
-    rules: MoveRules, budget: cython.int, scale: cython.int, head_start: cython.double
-) -> cython.bint:
-    layers: cython.longlong = 1 + min(budget, rules.board.walls())
+@cfunc
+def suits_seeded_layers(rules: MoveRules, budget: cint, scale: cint, head_start: double) -> bint:
+    layers: longlong = 1 + min(budget, rules.board.walls())
     if layers > MOST_LAYERS or layers * rules.board.size >= ENDLESS:
         return False
     # Over free floor, following costs alone could go round in circles.
@@ -47,8 +45,8 @@ def suits_seeded_layers(
     return engine.accepts(rules.features_with(budget))
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class DistanceField:
     """Holds a `dial`, a `canonical`, a `bucket_astar` or a `search`, over a board that nobody else edits.
 
@@ -61,21 +59,19 @@ class DistanceField:
     macros: MacroMoves
     dial: Dial
     # A distance in `dial` is worth 1 / scale.
-    scale: cython.int
-    unit: cython.double
+    scale: cint
+    unit: double
     # For `dial`: pairs of (distance, cell), in order once the search begins.
     seeds: IntVector
     canonical: CanonicalDijkstra
     bucket_astar: BucketAStar
     search: LabelAStar
     # The breaks that the field was built for. If ENDLESS, it knows only the cheapest way on from each cell.
-    budget: cython.int
-    last_distance: cython.int
+    budget: cint
+    last_distance: cint
 
-    @cython.cfunc
-    def choose_kernel(
-        self, rules: MoveRules, budget: cython.int, scale: cython.int, head_start: cython.double, buckets: cython.bint
-    ) -> cython.int:
+    @cfunc
+    def choose_kernel(self, rules: MoveRules, budget: cint, scale: cint, head_start: double, buckets: bint) -> cint:
         """No seed costs more than `head_start`. `buckets` tells whether each is a whole multiple of 1 / scale."""
         self.rules, self.budget, self.scale = rules, budget, scale
         self.unit, self.macros = 1.0 / scale, macros_for(rules, self.goals)
@@ -83,7 +79,7 @@ class DistanceField:
             self.dial, self.seeds = Dial(), IntVector()
             self.dial.macros, self.dial.scale = self.macros, scale
             self.budget = min(budget, rules.board.walls())
-            with cython.nogil:
+            with nogil:
                 self.lay_out_dial()
         elif suits_canonical_dijkstra(rules, budget, head_start):
             self.canonical = CanonicalDijkstra(rules)
@@ -97,14 +93,14 @@ class DistanceField:
             self.search.begin(rules, goals_at(rules, []), budget, INFINITY)
             self.search.macros = self.macros
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def lay_out_dial(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def lay_out_dial(self) -> cint:
         self.dial.allow_floor(self.rules.board, self.scale)
         self.dial.allow(DOOR, self.scale)
         if self.budget:
-            self.dial.allow(WALL, 1 + cython.cast(cython.int, self.rules.break_cost))
+            self.dial.allow(WALL, 1 + cast(cint, self.rules.break_cost))
             self.dial.allow(HARD_WALL, 1)
         self.dial.lay_out(self.rules.board, self.budget + 1)
         self.dial.mark_irregular(self.rules)
@@ -114,14 +110,14 @@ class DistanceField:
                 self.dial.unvisited[layer * self.dial.size + door] = SOLID
             door = self.rules.board.next_with(DOOR, door)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def seed(self, cell: cython.int, cost: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def seed(self, cell: cint, cost: double) -> cint:
         """Let ways end at a cell, for a price."""
-        count_work(cython.address(self.rules.interrupts), 2)
+        count_work(address(self.rules.interrupts), 2)
         if self.dial is not None:
-            distance: cython.int = 1 + cython.cast(cython.int, cost)
+            distance: cint = 1 + cast(cint, cost)
             self.last_distance = max(self.last_distance, distance)
             for layer in range(self.budget + 1):
                 self.seeds.push(distance)
@@ -133,14 +129,12 @@ class DistanceField:
         elif self.rules.can_stand(cell) if self.macros is None else self.macros.can_stand(cell):
             self.search.offer(0, cell, cost, 0, NO_HEADING)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def finish_search(self, spare: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def finish_search(self, spare: IntVector) -> cint:
         if self.dial is not None:
-            sort_pairs(
-                self.seeds, self.last_distance * (self.last_distance > 1), spare, cython.address(self.rules.interrupts)
-            )
+            sort_pairs(self.seeds, self.last_distance * (self.last_distance > 1), spare, address(self.rules.interrupts))
             self.last_distance = self.dial.run(self.seeds)
             return 0
         if self.canonical is not None:
@@ -152,15 +146,15 @@ class DistanceField:
             self.search.expand_backward(index)
             index = self.search.settle()
 
-    @cython.cfunc
-    def build(self, rules: MoveRules, goals: Goals, budget: cython.int, only_for: cython.int) -> cython.int:
+    @cfunc
+    def build(self, rules: MoveRules, goals: Goals, budget: cint, only_for: cint) -> cint:
         """Unless `only_for` is 0, the field may lack all that is farther than that cell."""
         self.goals = goals
         self.choose_kernel(rules, budget, 1, goals.dearest, not goals.has_fractions)
         if only_for and self.dial is not None:
             self.dial.awaited.push(self.budget * self.dial.size + only_for)
         spare: IntVector = IntVector()
-        with cython.nogil:
+        with nogil:
             for index in range(goals.cells.size):
                 goal, price = goals.cells.items[index], goals.price_of(index)
                 self.seed(goal, price)
@@ -171,10 +165,10 @@ class DistanceField:
             self.finish_search(spare)
         self.seeds = None
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def farthest(self) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def farthest(self) -> double:
         """Return a bound on the costs in the field, which is tight wherever they might overflow."""
         if self.dial is not None:
             return self.last_distance
@@ -182,40 +176,40 @@ class DistanceField:
             return self.canonical.level * self.rules.board.cheapest
         if self.bucket_astar is not None:
             return (self.bucket_astar.queue.tops.size + 1) * self.bucket_astar.bucket_width
-        farthest: cython.double = 0
+        farthest: double = 0
         for cell in range(self.rules.board.size):
-            count_work(cython.address(self.rules.interrupts), 1)
+            count_work(address(self.rules.interrupts), 1)
             if self.search.visits[cell].settled:
                 cost_to_go = self.cost_to_go(cell, self.budget)
                 if not is_wall(self.rules.board.codes[cell]):
                     farthest = max(farthest, cost_to_go.cost)
         return farthest
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def cost_to_go(self, cell: cython.int, breaks: cython.int) -> CostToGo:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def cost_to_go(self, cell: cint, breaks: cint) -> CostToGo:
         """Return the cheapest way on from standing on a cell, and the fewest breaks that it needs."""
         if self.dial is None:
             return self.searched_cost_to_go(cell, breaks)
         code, size = self.rules.board.codes[cell], self.dial.size
         # A wall's distance is in the layer before it was broken.
-        first: cython.int = is_wall(code)
-        layer: cython.int = breaks + first
+        first: cint = is_wall(code)
+        layer: cint = breaks + first
         distance = self.dial.distance_of(layer * size + cell) if layer <= self.budget else 0
         if not distance:
             return CostToGo(INFINITY, 0, ENDLESS)
         while layer > first and self.dial.distance_of((layer - 1) * size + cell) == distance:
             layer -= 1
-        rank: cython.int = distance - self.dial.edge_kinds[code].edge_cost
+        rank: cint = distance - self.dial.edge_kinds[code].edge_cost
         return CostToGo((rank - 1.0) * self.unit, layer - first, rank)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def plain_descent(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def plain_descent(self, cell: cint) -> cint:
         """Return the first heading of a best way on, where one glance at the neighbours tells it; or else -1."""
         if self.dial is None or self.budget or self.dial.has_ledges or self.goals.has_values():
             return -1
@@ -227,16 +221,16 @@ class DistanceField:
                 return heading if self.macros is None or not self.macros.is_irregular(there) else -1
         return -1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def searched_cost_to_go(self, cell: cython.int, breaks: cython.int) -> CostToGo:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def searched_cost_to_go(self, cell: cint, breaks: cint) -> CostToGo:
         if self.canonical is not None:
-            rank = cython.cast(cython.int, min(self.canonical.steps[cell], ENDLESS))
+            rank = cast(cint, min(self.canonical.steps[cell], ENDLESS))
             return CostToGo(self.canonical.cost_at(cell), 0, rank)
         if self.bucket_astar is not None:
             cost = self.bucket_astar.cost_at(cell)
-            return CostToGo(cost, 0, cython.cast(cython.int, min(cost / self.bucket_astar.bucket_width, ENDLESS)))
+            return CostToGo(cost, 0, cast(cint, min(cost / self.bucket_astar.bucket_width, ENDLESS)))
         cost_to_go: CostToGo = CostToGo(INFINITY, 0, ENDLESS)
         index = self.search.visits[cell].settled
         while index and self.search.labels[index].breaks <= breaks:
@@ -244,24 +238,24 @@ class DistanceField:
             cost_to_go, index = CostToGo(label.cost, label.breaks, label.rank), label.earlier
         return cost_to_go
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def cost_at(self, cell: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def cost_at(self, cell: cint) -> double:
         if is_wall(self.rules.board.codes[cell]):
             return self.goals.price_at(cell) if self.rules.size == 1 else INFINITY
         return self.cost_to_go(cell, self.budget).cost
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def write_costs(self, out: cython.p_double, scratch: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def write_costs(self, out: p_double, scratch: IntVector) -> cint:
         """Write the cost of every cell on the map, row by row, with the goals' `base` added. Walls may be left inf."""
         width, base = self.rules.board.width, self.goals.base
         scratch.reserve(width)
         for y in range(self.rules.board.height):
-            count_work(cython.address(self.rules.interrupts), width // 4)
+            count_work(address(self.rules.interrupts), width // 4)
             first, row = self.rules.board.cell_at(0, y), out + y * width
             if self.dial is not None and self.scale == 1:
                 self.write_dial_row(first, width, row, scratch.items)
@@ -275,31 +269,29 @@ class DistanceField:
             for x in range(width if base else 0):
                 row[x] += base
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def write_dial_row(
-        self, first: cython.int, width: cython.int, row: cython.p_double, costs: cython.p_int
-    ) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def write_dial_row(self, first: cint, width: cint, row: p_double, costs: p_int) -> void:
         """The same as `cost_at`, in plain loops that the C compiler turns into vector code."""
         codes = self.rules.board.codes + first
         self.dial.write_distances(self.budget * self.dial.size + first, width, costs)
         if self.budget or not self.dial.is_uniform:
             for x in range(width):
-                code: cython.int = codes[x]
-                paid: cython.int = code - SMALL_COST if code >= SMALL_COST else 1
+                code: cint = codes[x]
+                paid: cint = code - SMALL_COST if code >= SMALL_COST else 1
                 costs[x] = (costs[x] + 1 - paid) & -(not is_wall(code)) & -(costs[x] != 0)
         for x in range(width):
-            row[x] = cython.cast(cython.double, costs[x] - 2) + (INFINITY if costs[x] == 0 else 0.0)
+            row[x] = cast(double, costs[x] - 2) + (INFINITY if costs[x] == 0 else 0.0)
 
 
 # A refuge is worth 6/5 of its distance from the threat. The excess is what pays for running past the threat.
-REFUGE_WORTH = cython.declare(cython.int, 6)
-STEP_WORTH = cython.declare(cython.int, 5)
+REFUGE_WORTH = declare(cint, 6)
+STEP_WORTH = declare(cint, 5)
 
 
-@cython.cfunc
+@cfunc
 def fleeing_field(threat: DistanceField) -> DistanceField:
     """Return a field for running away: every cell is a goal, and the farther from the threat, the better.
 
@@ -309,18 +301,18 @@ def fleeing_field(threat: DistanceField) -> DistanceField:
     rules.whole = False
     field: DistanceField = DistanceField()
     field.goals = goals_at(rules, [])
-    with cython.nogil:
+    with nogil:
         farthest = threat.farthest()
-    buckets: cython.bint = threat.dial is not None and rules.rulebook is None
+    buckets: bint = threat.dial is not None and rules.rulebook is None
     field.choose_kernel(rules, 0, STEP_WORTH, farthest * REFUGE_WORTH / STEP_WORTH, buckets)
     spare: IntVector = IntVector()
-    with cython.nogil:
+    with nogil:
         if field.dial is not None:
             list_refuges(threat, field.seeds, spare)
             field.last_distance = field.dial.run(field.seeds)
         else:
             for cell in range(rules.board.size):
-                count_work(cython.address(rules.interrupts), 1)
+                count_work(address(rules.interrupts), 1)
                 distance = threat.cost_at(cell)
                 if distance < INFINITY:
                     field.seed(cell, refuge_price(field, farthest, distance))
@@ -329,11 +321,11 @@ def fleeing_field(threat: DistanceField) -> DistanceField:
     return field
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def refuge_price(flight: DistanceField, farthest: cython.double, distance: cython.double) -> cython.double:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def refuge_price(flight: DistanceField, farthest: double, distance: double) -> double:
     """Return the price of ending a flight so far from a threat, whose field has this bound."""
     if flight.dial is not None:
         # Distances in either dial count from 1.
@@ -341,20 +333,20 @@ def refuge_price(flight: DistanceField, farthest: cython.double, distance: cytho
     return (farthest - distance) * REFUGE_WORTH / STEP_WORTH
 
 
-@cython.cfunc
-@cython.nogil
-def list_refuges(threat: DistanceField, seeds: IntVector, spare: IntVector) -> cython.int:
+@cfunc
+@nogil
+def list_refuges(threat: DistanceField, seeds: IntVector, spare: IntVector) -> cint:
     """Write the cells that `dial` reached as seeds, farthest first."""
     size, farthest, codes = threat.dial.size, threat.last_distance, threat.rules.board.codes
-    interrupts = cython.address(threat.rules.interrupts)
-    is_even: cython.bint = threat.dial.is_uniform and not threat.dial.has_ledges
+    interrupts = address(threat.rules.interrupts)
+    is_even: bint = threat.dial.is_uniform and not threat.dial.has_ledges
     # The pairs of (nearness, cell).
     seeds.reserve(2 * size + 2)
-    end: cython.p_int = seeds.items
-    distances = cython.declare(cython.int[1026])
+    end: p_int = seeds.items
+    distances = declare(cint[1026])
     edge_kinds = threat.dial.edge_kinds + 0
     for first in range(1, size - 1, 1024):
-        count: cython.int = min(1024, size - 1 - first)
+        count: cint = min(1024, size - 1 - first)
         count_work(interrupts, count)
         threat.dial.write_distances(threat.budget * size + first - 1, count + 2, distances)
         for index in range(count + 2):

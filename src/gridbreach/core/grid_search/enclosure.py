@@ -3,11 +3,12 @@
 It goes depth first, so where there is no enclosure it runs to the edge of the square and gives up after few cells.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, int as cint, longlong, p_uchar
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, renewed
     from ..domain.board import LINK_IN, LINK_OUT, Board
     from ..domain.cell_codes import is_wall
@@ -17,18 +18,18 @@ if not cython.compiled:
     from .passability import PASSABLE, Passability, heading_back
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class EnclosureSearch:
     """A *place* is a cell's number within the square, row by row."""
 
     # The square is 1 << `scale` cells wide, and `corner` is the cell at place 0, which may be off the board.
-    scale: cython.int
-    corner: cython.longlong
+    scale: cint
+    corner: longlong
     # How many more cells the floods may expand before they give up.
-    allowance: cython.longlong
-    seen: cython.p_uchar
-    capacity: cython.int
+    allowance: longlong
+    seen: p_uchar
+    capacity: cint
     # The places to expand, and the walls that wait for one more break.
     stack: IntVector
     walls: IntVector
@@ -39,45 +40,41 @@ class EnclosureSearch:
     def __dealloc__(self) -> None:
         free(self.seen)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def encloses_all(
-        self, steps: Passability, origins: IntVector, are_goals: cython.bint, others: IntVector
-    ) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def encloses_all(self, steps: Passability, origins: IntVector, are_goals: bint, others: IntVector) -> bint:
         """Tell whether it is sure that no way leads from an origin to any of the others.
 
         If the origins `are_goals`, it is the ways to them. `scale` and `allowance` must be set.
         """
         if not steps.may_stand(steps.start):
             return False
-        last: cython.int = 0
+        last: cint = 0
         for index in range(origins.size):
             origin = origins.items[index]
             # Whatever leads to a cell that the last flood expanded has been seen by it.
-            is_known: cython.bint = last and not steps.budget and self.has_seen(steps.board, last, origin)
+            is_known: bint = last and not steps.budget and self.has_seen(steps.board, last, origin)
             if steps.may_stand(origin) and not is_known:
                 last = origin
                 if not self.is_enclosed(steps, origin, are_goals, others):
                     return False
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def is_enclosed(
-        self, steps: Passability, origin: cython.int, is_goal: cython.bint, others: IntVector
-    ) -> cython.bint:
-        side: cython.int = 1 << self.scale
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def is_enclosed(self, steps: Passability, origin: cint, is_goal: bint, others: IntVector) -> bint:
+        side: cint = 1 << self.scale
         if self.capacity < side * side:
-            self.seen = cython.cast(cython.p_uchar, renewed(self.seen, cython.address(self.capacity), side * side, 1))
+            self.seen = cast(p_uchar, renewed(self.seen, address(self.capacity), side * side, 1))
         memset(self.seen, 0, side * side)
         self.stack.reserve(side * side + 1)
-        self.corner = origin - cython.cast(cython.longlong, side // 2) * (steps.board.stride + 1)
+        self.corner = origin - cast(longlong, side // 2) * (steps.board.stride + 1)
         self.stack.size = self.walls.size = 0
         self.stack.push((side + 1) * (side // 2))
         self.seen[self.stack.items[0]] = True
-        breaks: cython.int = 0
+        breaks: cint = 0
         while self.stack.size and breaks <= steps.budget:
             if not self.flood(steps, is_goal, breaks > 0):
                 return False
@@ -88,34 +85,34 @@ class EnclosureSearch:
                 return False
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def has_seen(self, board: Board, origin: cython.int, cell: cython.int) -> cython.bint:
-        side: cython.int = 1 << self.scale
-        x: cython.int = board.x_of(cell) - board.x_of(origin) + side // 2
-        y: cython.int = board.y_of(cell) - board.y_of(origin) + side // 2
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def has_seen(self, board: Board, origin: cint, cell: cint) -> bint:
+        side: cint = 1 << self.scale
+        x: cint = board.x_of(cell) - board.x_of(origin) + side // 2
+        y: cint = board.y_of(cell) - board.y_of(origin) + side // 2
         return 0 <= x < side and 0 <= y < side and self.seen[y * side + x]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def flood(self, steps: Passability, backward: cython.bint, is_paid: cython.bint) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def flood(self, steps: Passability, backward: bint, is_paid: bint) -> bint:
         """Spread from the stack as far as the next walls, and tell whether that stayed inside the square.
 
         If `is_paid`, the walls that are on the stack now have been broken.
         """
         codes, passages, seen, stack = steps.board.codes, steps.passages, self.seen, self.stack.items
         stride, scale, corner = steps.board.stride, self.scale, self.corner
-        side: cython.int = 1 << scale
-        has_detail: cython.bint = steps.headings == 8 or steps.rules.features & (LEDGES | FENCES | EXTRA_COSTS) != 0
+        side: cint = 1 << scale
+        has_detail: bint = steps.headings == 8 or steps.rules.features & (LEDGES | FENCES | EXTRA_COSTS) != 0
         count = self.stack.size
-        paid: cython.int = count * is_paid
+        paid: cint = count * is_paid
         allowance = self.allowance
         while count:
             count, allowance = count - 1, allowance - 1
             place = stack[count]
-            cell: cython.int = corner + (place >> scale) * cython.cast(cython.longlong, stride) + (place & (side - 1))
+            cell: cint = corner + (place >> scale) * cast(longlong, stride) + (place & (side - 1))
             if steps.budget and count >= paid and is_wall(codes[cell]):
                 self.walls.push(place)
                 continue
@@ -125,10 +122,10 @@ class EnclosureSearch:
             # Pushes do not branch: the slot is always written, and the top advances by 0 or 1.
             for heading in range(4 * (not has_detail)):
                 there, next_place = cell + offset_of(heading, stride), place + offset_of(heading, side)
-                passage: cython.int = passages[codes[there]]
+                passage: cint = passages[codes[there]]
                 if passage > PASSABLE:
                     passage = steps.may_stand(there)
-                is_new: cython.int = passage > seen[next_place]
+                is_new: cint = passage > seen[next_place]
                 stack[count], count = next_place, count + is_new
                 seen[next_place] |= is_new
             for heading in range(steps.headings * has_detail):
@@ -137,14 +134,14 @@ class EnclosureSearch:
                     continue
                 if steps.may_step(there, heading_back(heading)) if backward else steps.may_step(cell, heading):
                     stack[count], count, seen[next_place] = next_place, count + 1, True
-        count_work(cython.address(steps.rules.interrupts), side + self.allowance - allowance)
+        count_work(address(steps.rules.interrupts), side + self.allowance - allowance)
         self.stack.size, self.allowance = 0, allowance
         return True
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def is_on_rim(place: cython.int, side: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def is_on_rim(place: cint, side: cint) -> bint:
     return not side <= place < side * (side - 1) or (place + 1) & (side - 1) < 2

@@ -2,10 +2,11 @@
 
 from typing import Any
 
-import cython
+from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, double, int as cint, p_double, struct
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair, named_triple
     from ..domain.board import Board, plain_int
@@ -19,16 +20,13 @@ if not cython.compiled:
     from ..rules.transitions import ACTIONS, AT_REST, FIRST_LINK, UNLOCK, stance
     from .distance_field import CostToGo, DistanceField, fleeing_field, refuge_price
 
-
 # A step to `cell` for `price`, with the cost and breaks of the whole way on that begins with it.
 # `choice` is its heading, or at an irregular cell its place among the macro moves.
-BestStep = cython.struct(
-    cell=cython.int, price=cython.double, total=cython.double, breaks=cython.int, choice=cython.int
-)
+BestStep = struct(cell=cint, price=double, total=double, breaks=cint, choice=cint)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class FieldFollower:
     """The distances of one field, over a board that nobody else edits."""
 
@@ -37,9 +35,9 @@ class FieldFollower:
     layered: DistanceField
     # For `step`, which holds the GIL while it uses them.
     macros: MacroMoves
-    whole: cython.bint
+    whole: bint
     # The side of the mover's body. The field's own rules may be those of size 1, on an eroded board.
-    size: cython.int
+    size: cint
     pos_class: type
     step_class: type
 
@@ -48,8 +46,8 @@ class FieldFollower:
         rules: MoveRules,
         goals: list[int],
         values: list[float] | None,
-        size: cython.int,
-        whole: cython.bint,
+        size: cint,
+        whole: bint,
         pos_class: type,
         step_class: type,
     ) -> None:
@@ -73,11 +71,11 @@ class FieldFollower:
             self.price_excluded_refuges(follower.field)
         return follower
 
-    @cython.cfunc
-    def price_excluded_refuges(self, flight: DistanceField) -> cython.int:
+    @cfunc
+    def price_excluded_refuges(self, flight: DistanceField) -> cint:
         """No flight ends on a cell that cannot be entered, but a mover that starts on one may do best to stay."""
         macros = macros_for(self.field.rules, self.field.goals)
-        with cython.nogil:
+        with nogil:
             farthest, cell = self.field.farthest(), next_excluded(self.field.rules, 0)
             while cell:
                 distance = cost_from(self.field, macros, cell)
@@ -91,38 +89,38 @@ class FieldFollower:
         largest = max(farthest, abs(base), farthest + base)
         return largest == INFINITY or (self.field.rules.whole and largest >= 2.0**53)
 
-    def cost_at(self, cell: cython.int) -> float:
+    def cost_at(self, cell: cint) -> float:
         goal = self.field.goals.index_of(cell) if self.field.goals.has_values() else -1
         return value_of_cost(self.field, cost_from(self.field, self.macros, cell), goal)
 
-    def way_on(self, cell: cython.int, breaks_left: cython.double) -> tuple[float, int]:
+    def way_on(self, cell: cint, breaks_left: double) -> tuple[float, int]:
         """Return the cost of the best way from a cell, with its goal's value, and the breaks that it needs."""
-        breaks: cython.int = cython.cast(cython.int, min(breaks_left, ENDLESS))
+        breaks: cint = cast(cint, min(breaks_left, ENDLESS))
         field = self.field_for(breaks)
         cost_to_go = field.cost_to_go(cell, min(breaks, field.budget))
         return cost_to_go.cost + field.goals.base, cost_to_go.breaks
 
     def write_costs(self, array: object) -> None:
-        view: cython.double[:, ::1] = array
-        out: cython.p_double = cython.address(view[0, 0])
+        view: double[:, ::1] = array
+        out: p_double = address(view[0, 0])
         field, board, goals = self.field, self.field.rules.board, self.field.goals
         scratch: IntVector = IntVector()
         macros = macros_for(field.rules, goals)
-        with cython.nogil:
+        with nogil:
             field.write_costs(out, scratch)
             cell = next_excluded(field.rules, 0)
             while cell:
                 out[board.y_of(cell) * board.width + board.x_of(cell)] = cost_from(field, macros, cell) + goals.base
                 cell = next_excluded(field.rules, cell)
             for goal in range(goals.cells.size):
-                count_work(cython.address(field.rules.interrupts), 2)
+                count_work(address(field.rules.interrupts), 2)
                 cell = goals.cells.items[goal]
                 if goals.has_values() or is_wall(board.codes[cell]):
                     value = value_of_cost(field, cost_from(field, macros, cell), goal)
                     out[board.y_of(cell) * board.width + board.x_of(cell)] = value
 
-    @cython.cfunc
-    def field_for(self, breaks: cython.int) -> DistanceField:
+    @cfunc
+    def field_for(self, breaks: cint) -> DistanceField:
         if self.field.budget < ENDLESS or breaks >= self.field.rules.board.walls():
             return self.field
         layered = self.layered
@@ -132,16 +130,16 @@ class FieldFollower:
             self.layered = layered
         return layered
 
-    @cython.ccall
-    def step(self, cell: cython.int, breaks_left: cython.double, occupied: Any) -> Any:
+    @ccall
+    def step(self, cell: cint, breaks_left: double, occupied: Any) -> Any:
         """Return the next step from a cell that avoids the positions in `occupied`, or None."""
-        breaks: cython.int = cython.cast(cython.int, min(breaks_left, ENDLESS))
+        breaks: cint = cast(cint, min(breaks_left, ENDLESS))
         field = self.field_for(breaks)
         breaks = min(breaks, field.budget)
         if self.macros is not None and self.macros.is_irregular(cell):
             return self.irregular_step(field, cell, breaks, occupied)
         move = best_move(field, None, cell, breaks, 0, INFINITY)
-        taken: cython.int = 0
+        taken: cint = 0
         rules, total, breaks = field.rules, move.total, move.breaks
         while move.cell:
             pos = named_pair(self.pos_class, rules.board.x_of(move.cell), rules.board.y_of(move.cell))
@@ -153,12 +151,12 @@ class FieldFollower:
             move = best_move(field, None, cell, breaks, taken, total)
         return None
 
-    @cython.cfunc
-    def irregular_step(self, field: DistanceField, cell: cython.int, breaks: cython.int, occupied: Any) -> object:
+    @cfunc
+    def irregular_step(self, field: DistanceField, cell: cint, breaks: cint, occupied: Any) -> object:
         """The same, as the first step of a macro move."""
         self.macros.out_of(cell)
         best = best_move(field, self.macros, cell, breaks, 0, INFINITY)
-        taken: cython.int = 0
+        taken: cint = 0
         total, breaks = best.total, best.breaks
         while best.cell:
             move = self.macros.rulebook.move(stance(cell, AT_REST), self.macros.found[best.choice].way)
@@ -176,25 +174,25 @@ class FieldFollower:
             best = best_move(field, self.macros, cell, breaks, taken, total)
         return None
 
-    @cython.ccall
-    def has_room(self, here: cython.int, there: cython.int, occupied: Any) -> cython.bint:
+    @ccall
+    def has_room(self, here: cint, there: cint, occupied: Any) -> bint:
         """Tell whether no position in `occupied` is among those that a move makes the mover newly cover."""
         board = self.field.rules.board
         left, top = board.x_of(there), board.y_of(there)
         if self.size == 1:
             return named_pair(self.pos_class, left, top) not in occupied
-        across: cython.int = left - board.x_of(here)
-        down: cython.int = top - board.y_of(here)
+        across: cint = left - board.x_of(here)
+        down: cint = top - board.y_of(here)
         for row in range(self.size if occupied else 0):
-            is_new_row: cython.bint = not 0 <= row + down < self.size
-            first: cython.int = 0 if is_new_row or across < 0 else self.size - 1
+            is_new_row: bint = not 0 <= row + down < self.size
+            first: cint = 0 if is_new_row or across < 0 else self.size - 1
             for column in range(first, first + (self.size if is_new_row else abs(across))):
                 if named_pair(self.pos_class, left + column, top + row) in occupied:
                     return False
         return True
 
-    @cython.cfunc
-    def action(self, here: cython.int, there: cython.int) -> str:
+    @cfunc
+    def action(self, here: cint, there: cint) -> str:
         rules = self.field.rules
         code = rules.board.codes[there]
         if rules.size > 1:
@@ -205,9 +203,9 @@ class FieldFollower:
             return "unlock"
         return "pickup" if rules.mover.collects and (code == KEY or code == BOMB or code == LOOT) else "move"
 
-    def path(self, cell: cython.int, breaks_left: cython.double) -> CellPath | None:
+    def path(self, cell: cint, breaks_left: double) -> CellPath | None:
         """Follow the steps from a cell to their end."""
-        breaks: cython.int = cython.cast(cython.int, min(breaks_left, ENDLESS))
+        breaks: cint = cast(cint, min(breaks_left, ENDLESS))
         field = self.field_for(breaks)
         breaks = min(breaks, field.budget)
         path: IntVector = IntVector()
@@ -215,19 +213,19 @@ class FieldFollower:
         return cell_path(path, cost, walls_on(field.rules, path)) if path.size else None
 
 
-@cython.cfunc
-def follow_field(field: DistanceField, cell: cython.int, breaks: cython.int, path: IntVector) -> cython.double:
+@cfunc
+def follow_field(field: DistanceField, cell: cint, breaks: cint, path: IntVector) -> double:
     """Write the cells that the best moves lead through, or none if there is no way, and return their cost."""
-    cost: cython.double = 0
+    cost: double = 0
     macros = macros_for(field.rules, field.goals)
     path.size = 0
     if field.cost_to_go(cell, breaks).cost == INFINITY and not starts_outside(field, macros, cell, breaks):
         return cost
-    with cython.nogil:
+    with nogil:
         path.push(cell)
         while True:
-            count_work(cython.address(field.rules.interrupts), 8)
-            is_irregular: cython.bint = macros is not None and macros.is_irregular(cell)
+            count_work(address(field.rules.interrupts), 8)
+            is_irregular: bint = macros is not None and macros.is_irregular(cell)
             if is_irregular:
                 macros.out_of(cell)
             move = best_move(field, macros, cell, breaks, 0, INFINITY)
@@ -247,63 +245,59 @@ def follow_field(field: DistanceField, cell: cython.int, breaks: cython.int, pat
     return cost
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1)
-def starts_outside(
-    field: DistanceField, macros: MacroMoves | None, cell: cython.int, breaks: cython.int
-) -> cython.bint:
+@cfunc
+@nogil
+@exceptval(-1)
+def starts_outside(field: DistanceField, macros: MacroMoves | None, cell: cint, breaks: cint) -> bint:
     """Tell whether a way starts from a cell that the search did not enter: an excluded one, or a goal in a wall."""
     if is_excluded(field.rules, cell):
         return cost_off_excluded(field, macros, cell, breaks) < INFINITY
     return is_wall(field.rules.board.codes[cell]) and field.cost_at(cell) < INFINITY
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def is_excluded(rules: MoveRules, cell: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def is_excluded(rules: MoveRules, cell: cint) -> bint:
     """Tell whether a mover may start on a cell that it cannot enter."""
     return rules.board.codes[cell] == EXCLUDED
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(-1)
-def next_excluded(rules: MoveRules, after: cython.int) -> cython.int:
-    count_work(cython.address(rules.interrupts), 16)
+@cfunc
+@nogil
+@inline
+@exceptval(-1)
+def next_excluded(rules: MoveRules, after: cint) -> cint:
+    count_work(address(rules.interrupts), 16)
     return rules.board.next_with(EXCLUDED, after) if rules.board.counts[EXCLUDED] else 0
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(-1, check=True)
-def cost_off_excluded(
-    field: DistanceField, macros: MacroMoves | None, cell: cython.int, breaks: cython.int
-) -> cython.double:
+@cfunc
+@nogil
+@exceptval(-1, check=True)
+def cost_off_excluded(field: DistanceField, macros: MacroMoves | None, cell: cint, breaks: cint) -> double:
     """No way passes through such a cell, so the searches leave it out. Its cost follows from those round it."""
     if macros is not None and macros.is_irregular(cell):
         macros.out_of(cell)
     return min(field.goals.price_at(cell), best_move(field, macros, cell, breaks, 0, INFINITY).total)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(-1, check=True)
-def cost_from(field: DistanceField, macros: MacroMoves | None, cell: cython.int) -> cython.double:
+@cfunc
+@nogil
+@inline
+@exceptval(-1, check=True)
+def cost_from(field: DistanceField, macros: MacroMoves | None, cell: cint) -> double:
     if is_excluded(field.rules, cell):
         return cost_off_excluded(field, macros, cell, field.budget)
     return field.cost_at(cell)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def value_of_cost(field: DistanceField, cost: cython.double, goal: cython.int) -> cython.double:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def value_of_cost(field: DistanceField, cost: double, goal: cint) -> double:
     """Return a cell's value in the caller's terms. `goal` is its place among the goals with values, or -1."""
     if (
         goal >= 0
@@ -316,34 +310,29 @@ def value_of_cost(field: DistanceField, cost: cython.double, goal: cython.int) -
     return cost + field.goals.base
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def is_no_dearer(field: DistanceField, one: cython.double, other: cython.double) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def is_no_dearer(field: DistanceField, one: double, other: double) -> bint:
     return one <= (other if field.rules.whole else other * (1 + COST_TOLERANCE))
 
 
-@cython.cfunc
-def walls_on(rules: MoveRules, path: IntVector) -> cython.int:
+@cfunc
+def walls_on(rules: MoveRules, path: IntVector) -> cint:
     """Return how many walls a path enters."""
-    walls: cython.int = 0
+    walls: cint = 0
     for index in range(1, path.size):
         walls += path.items[index] > 0 and is_wall(rules.board.codes[path.items[index]])
     return walls
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
 def best_move(
-    field: DistanceField,
-    macros: MacroMoves | None,
-    here: cython.int,
-    breaks: cython.int,
-    skipped: cython.int,
-    ceiling: cython.double,
+    field: DistanceField, macros: MacroMoves | None, here: cint, breaks: cint, skipped: cint, ceiling: double
 ) -> BestStep:
     """Return the best move of a choice whose bit is not in `skipped`, or one to cell 0 if there is none.
 
@@ -353,17 +342,17 @@ def best_move(
     best: BestStep = BestStep(0, 0, INFINITY, 0, 0)
     if field.goals.ends_way_at(here) or field.rules.kind(here) == BLOCKED:
         return best
-    is_regular: cython.bint = macros is None or not macros.is_irregular(here)
-    heading: cython.int = field.plain_descent(here) if is_regular and not skipped else -1
+    is_regular: bint = macros is None or not macros.is_irregular(here)
+    heading: cint = field.plain_descent(here) if is_regular and not skipped else -1
     if heading >= 0:
         there = here + field.rules.board.offsets[heading]
         total = (field.dial.distance_of(there) - 1.0) * field.unit
         return BestStep(there, field.rules.board.cost_of(there), total, 0, heading)
     own: CostToGo = field.cost_to_go(here, breaks)
-    tolerance: cython.double = 0 if field.rules.whole else COST_TOLERANCE
+    tolerance: double = 0 if field.rules.whole else COST_TOLERANCE
     for choice in range(field.rules.headings if is_regular else macros.count):
         there = here + field.rules.board.offsets[choice] if is_regular else macros.found[choice].cell
-        breaking: cython.int = is_wall(field.rules.board.codes[there])
+        breaking: cint = is_wall(field.rules.board.codes[there])
         if not is_regular:
             breaking = macros.found[choice].breaks
         if skipped >> min(choice, 31) & 1 or breaking > breaks or (breaking and skipped):
@@ -391,7 +380,7 @@ def best_move(
     return best
 
 
-@cython.cclass
+@cclass
 class FastStep:
     """The front of `Field.step`, compiled because a game calls it for every monster on every turn.
 
@@ -399,9 +388,9 @@ class FastStep:
     """
 
     follower: FieldFollower
-    most_breaks: cython.double
+    most_breaks: double
 
-    def _step_with(self, follower: FieldFollower, most_breaks: cython.double) -> None:
+    def _step_with(self, follower: FieldFollower, most_breaks: double) -> None:
         self.follower, self.most_breaks = follower, most_breaks
 
     def step(self, pos: Any, *, breaks: Any = None, occupied: Any = ()) -> Any:
@@ -415,7 +404,7 @@ class FastStep:
         if self.follower is not None and (type(occupied) is set or (type(occupied) is tuple and not occupied)):
             board: Board = self.follower.field.rules.board
             cell = board.locate(pos)
-            left: cython.double = self.most_breaks if breaks is None else plain_int(breaks)
+            left: double = self.most_breaks if breaks is None else plain_int(breaks)
             if cell and 0 <= left <= self.most_breaks:
                 return self.follower.step(cell, left, occupied)
         return self._checked_step(pos, breaks, occupied)

@@ -6,12 +6,14 @@ only where an obstacle beside it ends. Straight runs are scanned 64 cells at a t
 the next run follows at once, so a winding corridor costs the queue nothing.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, longlong, p_int, p_uchar, pointer, sizeof, struct
+from cython import uchar, uint, ulonglong, void
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, grown, renewed
     from ..domain.board import Board
     from ..domain.geometry import DX, DY, NO_HEADING, octile, side_of
@@ -20,54 +22,51 @@ if not cython.compiled:
     from ..interrupts import InterruptCheck, count_work
     from .unreachable import UnreachableCheck
 
-
 # `onward` has a bit for each heading in which to go on. `below` is the next node in the same bucket.
-JumpNode = cython.struct(
-    cost=cython.double, total=cython.double, cell=cython.int, parent=cython.int, onward=cython.int, below=cython.int
-)
+JumpNode = struct(cost=double, total=double, cell=cint, parent=cint, onward=cint, below=cint)
 # How far a diagonal's estimated total may rise before the rest of it is put off.
-DEFERRAL_MARGIN = cython.declare(cython.double, 4)
+DEFERRAL_MARGIN = declare(double, 4)
 # A corridor is followed round this many bends before it waits its turn.
-MOST_BENDS = cython.declare(cython.int, 16)
+MOST_BENDS = declare(cint, 16)
 # Room for the nodes of a node's four straight runs, and of the first eight steps along each of its diagonals.
-SPARE_NODES = cython.declare(cython.int, (8 + 4 * 2 * 8) * (1 + MOST_BENDS))
+SPARE_NODES = declare(cint, (8 + 4 * 2 * 8) * (1 + MOST_BENDS))
 # The work of expanding a node, and of eight steps along a diagonal, in cells of the fastest kernel.
-NODE_WORK = cython.declare(cython.int, 12)
-DIAGONAL_WORK = cython.declare(cython.int, 96)
+NODE_WORK = declare(cint, 12)
+DIAGONAL_WORK = declare(cint, 96)
 
 
-@cython.cfunc
-def onward_headings(corners: cython.int, arrival: cython.int, floor: cython.int) -> cython.int:
+@cfunc
+def onward_headings(corners: cint, arrival: cint, floor: cint) -> cint:
     """Return, as bits, the moves from a cell to which no way round it is as cheap. `floor` has its open neighbours."""
-    allowed: cython.int = floor & 15
+    allowed: cint = floor & 15
     for heading in range(4, 8):
-        open_sides: cython.int = (floor >> side_of(heading, 0) & 1) + (floor >> side_of(heading, 1) & 1)
+        open_sides: cint = (floor >> side_of(heading, 0) & 1) + (floor >> side_of(heading, 1) & 1)
         allowed |= floor & (open_sides >= 2 - corners) << heading
     if arrival == NO_HEADING:
         return allowed
-    ahead: cython.int = arrival & 3
-    right: cython.int = (arrival + 1) & 3
-    back: cython.int = ahead ^ 2
-    left: cython.int = right ^ 2
-    closed: cython.int = ~floor
+    ahead: cint = arrival & 3
+    right: cint = (arrival + 1) & 3
+    back: cint = ahead ^ 2
+    left: cint = right ^ 2
+    closed: cint = ~floor
     if arrival >= 4:
-        forced: cython.int = (closed >> back & 1) << (4 + right) | (closed >> left & 1) << (4 + left)
+        forced: cint = (closed >> back & 1) << (4 + right) | (closed >> left & 1) << (4 + left)
         return allowed & (1 << arrival | 1 << ahead | 1 << right | forced)
     if corners:
         return allowed & (1 << ahead | (closed >> right & 1) << (4 + ahead) | (closed >> left & 1) << (4 + left))
-    opens_right: cython.int = (closed >> (4 + right) & 1) * (1 << right | 16 << ahead)
-    opens_left: cython.int = (closed >> (4 + back) & 1) * (1 << left | 16 << left)
+    opens_right: cint = (closed >> (4 + right) & 1) * (1 << right | 16 << ahead)
+    opens_left: cint = (closed >> (4 + back) & 1) * (1 << left | 16 << left)
     return allowed & (1 << ahead | opens_right | opens_left)
 
 
 # The same as a table, by corners, arrival and neighbours.
-ONWARD_HEADINGS = cython.declare(cython.uchar[6912])
+ONWARD_HEADINGS = declare(uchar[6912])
 for _entry in range(6912):
     ONWARD_HEADINGS[_entry] = onward_headings(_entry // (9 * 256), _entry // 256 % 9, _entry & 255)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class JumpNodes:
     """The open and closed nodes. Each is one straight or diagonal run from its parent.
 
@@ -75,66 +74,62 @@ class JumpNodes:
     never grows, so adding a node cannot fail, and the search's inner loops stay small.
     """
 
-    nodes: cython.pointer[JumpNode]
-    count: cython.int
-    capacity: cython.int
+    nodes: pointer[JumpNode]
+    count: cint
+    capacity: cint
     # Per cell, the cheapest arrival so far. Node 0 means none, and is dearer than any.
-    best: cython.p_int
-    cells: cython.int
+    best: p_int
+    cells: cint
     # The top node of each bucket. The buckets are numbered from that of `least_total`.
-    tops: cython.int[64]
-    bucket: cython.longlong
-    least_total: cython.double
+    tops: cint[64]
+    bucket: longlong
+    least_total: double
     # A bit for each bucket that has a node, from the current one on.
-    occupied: cython.ulonglong
+    occupied: ulonglong
 
     def __dealloc__(self) -> None:
         free(self.nodes)
         free(self.best)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self, cells: cython.int, least_total: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self, cells: cint, least_total: double) -> cint:
         self.clear()
         if self.cells < cells:
-            self.best = cython.cast(cython.p_int, renewed(self.best, cython.address(self.cells), cells, 4))
+            self.best = cast(p_int, renewed(self.best, address(self.cells), cells, 4))
         self.make_room()
-        memset(self.tops, 0, cython.sizeof(self.tops))
+        memset(self.tops, 0, sizeof(self.tops))
         self.nodes[0].cost, self.least_total, self.bucket, self.occupied = INFINITY, least_total, 0, 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def make_room(self) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def make_room(self) -> cint:
         while self.capacity - self.count < SPARE_NODES:
-            self.nodes = cython.cast(
-                cython.pointer[JumpNode], grown(self.nodes, cython.address(self.capacity), cython.sizeof(JumpNode))
-            )
+            self.nodes = cast(pointer[JumpNode], grown(self.nodes, address(self.capacity), sizeof(JumpNode)))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def clear(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def clear(self) -> void:
         for index in range(1, self.count):
             self.best[self.nodes[index].cell] = 0
         self.count = 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def improves(self, cell: cython.int, cost: cython.double) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def improves(self, cell: cint, cost: double) -> bint:
         return cost < self.nodes[self.best[cell]].cost * (1 - COST_TOLERANCE)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def add(
-        self, parent: cython.int, cell: cython.int, cost: cython.double, total: cython.double, onward: cython.int
-    ) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def add(self, parent: cint, cell: cint, cost: double, total: double, onward: cint) -> cint:
         """Make a cell's best node, and return it."""
         index = self.count
         node = self.nodes + index
@@ -142,29 +137,29 @@ class JumpNodes:
         self.best[cell], self.count = index, index + 1
         return index
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def buckets_ahead(self, total: cython.double) -> cython.longlong:
-        return cython.cast(cython.longlong, 2 * (total - self.least_total)) - self.bucket
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def buckets_ahead(self, total: double) -> longlong:
+        return cast(longlong, 2 * (total - self.least_total)) - self.bucket
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def put(self, index: cython.int, total: cython.double) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def put(self, index: cint, total: double) -> void:
         """Queue a node. One that lies beyond the ring goes into its last bucket, and is put again from there."""
-        ahead: cython.int = min(max(self.buckets_ahead(total), 0), 63)
-        slot: cython.int = (self.bucket + ahead) & 63
+        ahead: cint = min(max(self.buckets_ahead(total), 0), 63)
+        slot: cint = (self.bucket + ahead) & 63
         self.nodes[index].below, self.tops[slot] = self.tops[slot], index
-        self.occupied |= cython.cast(cython.ulonglong, 1) << ahead
+        self.occupied |= cast(ulonglong, 1) << ahead
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def take(self, ceiling: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def take(self, ceiling: double) -> cint:
         """Return a node that is its cell's best and whose total is under the ceiling, or 0 if none is left."""
         while self.occupied:
             empty = lowest_bit(self.occupied)
@@ -174,32 +169,32 @@ class JumpNodes:
             index = self.tops[self.bucket & 63]
             node = self.nodes + index
             self.tops[self.bucket & 63] = node.below
-            self.occupied = self.occupied >> empty ^ cython.cast(cython.ulonglong, node.below == 0)
+            self.occupied = self.occupied >> empty ^ cast(ulonglong, node.below == 0)
             if node.total < ceiling and self.best[node.cell] == index:
                 if self.buckets_ahead(node.total) <= 0:
                     return index
                 self.put(index, node.total)
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def trace(self, board: Board, index: cython.int, path: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def trace(self, board: Board, index: cint, path: IntVector) -> cint:
         """Write the cells that lead to an arrival, and return how many of its moves are diagonal.
 
         Between an arrival and its parent, the diagonal moves come first.
         """
-        diagonals: cython.int = 0
+        diagonals: cint = 0
         path.size = 0
         while self.nodes[index].parent:
             cell, index = self.nodes[index].cell, self.nodes[index].parent
-            across: cython.int = board.x_of(cell) - board.x_of(self.nodes[index].cell)
-            down: cython.int = board.y_of(cell) - board.y_of(self.nodes[index].cell)
-            sideways: cython.int = (across > 0) - (across < 0)
-            upright: cython.int = ((down > 0) - (down < 0)) * board.stride
+            across: cint = board.x_of(cell) - board.x_of(self.nodes[index].cell)
+            down: cint = board.y_of(cell) - board.y_of(self.nodes[index].cell)
+            sideways: cint = (across > 0) - (across < 0)
+            upright: cint = ((down > 0) - (down < 0)) * board.stride
             across, down = abs(across), abs(down)
             diagonals += min(across, down)
-            straight: cython.int = sideways if across > down else upright
+            straight: cint = sideways if across > down else upright
             steps, straights = max(across, down), abs(across - down)
             path.reserve(path.size + steps)
             cells = path.items + path.size
@@ -212,37 +207,35 @@ class JumpNodes:
         return diagonals
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class JumpPointSearch:
     """Costs here are counted in straight steps, and coordinates count the border."""
 
     found: JumpNodes
     bitmaps: JumpBitmaps
-    neighbours: cython.p_uchar
-    onward: cython.p_uchar
-    offsets: cython.int[8]
-    reciprocal: cython.ulonglong
-    shift: cython.int
-    diagonal_cost: cython.double
-    goal: cython.int
-    goal_x: cython.int
-    goal_y: cython.int
-    goal_bits: cython.int[4]
+    neighbours: p_uchar
+    onward: p_uchar
+    offsets: cint[8]
+    reciprocal: ulonglong
+    shift: cint
+    diagonal_cost: double
+    goal: cint
+    goal_x: cint
+    goal_y: cint
+    goal_bits: cint[4]
     # Only routes cheaper than this are still of interest.
-    ceiling: cython.double
+    ceiling: double
     interrupts: InterruptCheck
     unreachable: UnreachableCheck
 
     def __init__(self, unreachable: UnreachableCheck) -> None:
         self.found, self.unreachable = JumpNodes(), unreachable
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find(
-        self, rules: MoveRules, start: cython.int, goal: cython.int, max_steps: cython.double, path: IntVector
-    ) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find(self, rules: MoveRules, start: cint, goal: cint, max_steps: double, path: IntVector) -> double:
         """Write a cheapest path and return its cost, or infinity if there is none. `bitmaps` must be set."""
         self.neighbours, self.onward = self.bitmaps.neighbours, ONWARD_HEADINGS + 9 * 256 * rules.corners
         self.offsets, self.reciprocal, self.shift = rules.board.offsets, rules.board.reciprocal, rules.board.shift
@@ -266,91 +259,82 @@ class JumpPointSearch:
         diagonals = self.found.trace(rules.board, self.found.best[goal], path)
         return path.size - 1 - diagonals + diagonals * rules.diagonal_cost
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def is_stopped_after(self, work: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def is_stopped_after(self, work: cint) -> bint:
         """Count work and make room for more, and tell whether the goal has proved out of reach."""
         self.found.make_room()
-        count_work(cython.address(self.interrupts), work)
+        count_work(address(self.interrupts), work)
         return self.unreachable.stops_after(work) or self.unreachable.is_cut_off
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def bound(self, x: cython.int, y: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def bound(self, x: cint, y: cint) -> double:
         return octile(magnitude(x - self.goal_x), magnitude(y - self.goal_y), 1, self.diagonal_cost)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def onward_from(self, cell: cython.int, arrival: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def onward_from(self, cell: cint, arrival: cint) -> cint:
         return self.onward[256 * arrival + self.neighbours[cell]]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def jump(self, x: cython.int, y: cython.int, heading: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def jump(self, x: cint, y: cint, heading: cint) -> cint:
         """Return the steps to the goal or the jump point that lies straight ahead. If none does, it is not positive."""
         bit = self.bitmaps.bit_of(x, y, heading)
         length = run_length(self.bitmaps.words[heading], bit)
-        if cython.cast(cython.uint, self.goal_bits[heading] - bit) <= cython.cast(cython.uint, magnitude(length)):
+        if cast(uint, self.goal_bits[heading] - bit) <= cast(uint, magnitude(length)):
             return self.goal_bits[heading] - bit
         return length
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def land(
-        self,
-        parent: cython.int,
-        cell: cython.int,
-        x: cython.int,
-        y: cython.int,
-        cost: cython.double,
-        heading: cython.int,
-        length: cython.int,
-    ) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def land(self, parent: cint, cell: cint, x: cint, y: cint, cost: double, heading: cint, length: cint) -> void:
         """Offer the end of a jump, unless it is a dead end."""
         if length > 0:
             cell, x, y = cell + length * self.offsets[heading], x + length * DX[heading], y + length * DY[heading]
             self.offer(parent, cell, x, y, cost + length, heading)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def expand(self, index: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def expand(self, index: cint) -> cint:
         node = self.found.nodes[index]
-        y: cython.int = cython.cast(cython.uint, node.cell) * self.reciprocal >> self.shift
-        x: cython.int = node.cell - y * self.bitmaps.columns
-        straight: cython.int = node.onward & 15
+        y: cint = cast(uint, node.cell) * self.reciprocal >> self.shift
+        x: cint = node.cell - y * self.bitmaps.columns
+        straight: cint = node.onward & 15
         while straight:
             heading = lowest_bit(straight)
             self.land(index, node.cell, x, y, node.cost, heading, self.jump(x, y, heading))
             straight &= straight - 1
-        diagonals: cython.int = node.onward >> 4
+        diagonals: cint = node.onward >> 4
         while diagonals:
             self.run_diagonally(index, x, y, lowest_bit(diagonals))
             diagonals &= diagonals - 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def run_diagonally(self, parent: cython.int, x: cython.int, y: cython.int, first: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def run_diagonally(self, parent: cint, x: cint, y: cint, first: cint) -> cint:
         """Follow the diagonal between `first` and the next heading, with a straight run from each of its cells."""
-        second: cython.int = (first + 1) & 3
-        heading: cython.int = 4 + first
+        second: cint = (first + 1) & 3
+        heading: cint = 4 + first
         cell, cost = self.found.nodes[parent].cell, self.found.nodes[parent].cost
-        natural: cython.int = 1 << heading | 1 << first | 1 << second
-        onward: cython.int = natural
-        steps: cython.int = 0
+        natural: cint = 1 << heading | 1 << first | 1 << second
+        onward: cint = natural
+        steps: cint = 0
         while onward >> heading & 1:
             cell, x, y, steps = cell + self.offsets[heading], x + DX[heading], y + DY[heading], steps + 1
             reached, onward = cost + steps * self.diagonal_cost, self.onward_from(cell, heading)
@@ -362,28 +346,20 @@ class JumpPointSearch:
             self.land(parent, cell, x, y, reached, first, length)
             self.land(parent, cell, x, y, reached, second, other_length)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def defers(self, parent: cython.int, x: cython.int, y: cython.int, cost: cython.double) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def defers(self, parent: cint, x: cint, y: cint, cost: double) -> bint:
         """Tell whether a long diagonal leads so far from the goal that it must wait its turn, which may never come."""
         is_stopped = self.is_stopped_after(DIAGONAL_WORK)
         return is_stopped or cost + self.bound(x, y) > self.found.nodes[parent].total + DEFERRAL_MARGIN
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def offer(
-        self,
-        parent: cython.int,
-        cell: cython.int,
-        x: cython.int,
-        y: cython.int,
-        cost: cython.double,
-        heading: cython.int,
-    ) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def offer(self, parent: cint, cell: cint, x: cint, y: cint, cost: double, heading: cint) -> void:
         """Queue an arrival that is its cell's best so far, or else the end of the corridor that it lies in."""
-        bends: cython.int = 0
+        bends: cint = 0
         while self.found.improves(cell, cost):
             total, onward = cost + self.bound(x, y), self.onward_from(cell, heading)
             if total >= self.ceiling:
@@ -403,18 +379,18 @@ class JumpPointSearch:
             cost += length
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def is_one_straight(headings: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def is_one_straight(headings: cint) -> bint:
     return (headings & (headings - 1) == 0) & (headings & 15 != 0)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def magnitude(number: cython.int) -> cython.int:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def magnitude(number: cint) -> cint:
     """Cython's `abs` comes with a check for errors, which keeps its callers from being inlined."""
     return -number if number < 0 else number

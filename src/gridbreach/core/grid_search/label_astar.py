@@ -4,10 +4,11 @@ With nothing to pick up, a best route never revisits a cell, so it need not reme
 Labels settle in order of cost; a later one at the same cell matters only if it has used fewer breaks.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, double, int as cint, pointer, sizeof, struct, uchar, ushort, void
 from cython.cimports.libc.stdlib import free
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, grown, renewed, take_ints
     from ..containers.search_tree import (
@@ -26,26 +27,26 @@ if not cython.compiled:
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, allow_for_mechanics, macros_for
 
-Label = cython.struct(
-    cost=cython.double,
-    cell=cython.int,
-    parent=cython.int,
-    breaks=cython.int,
+Label = struct(
+    cost=double,
+    cell=cint,
+    parent=cint,
+    breaks=cint,
     # The label that settled at this cell before this one.
-    earlier=cython.int,
+    earlier=cint,
     # From 1, in the order of settling; 0 until then.
-    rank=cython.int,
+    rank=cint,
     # How crooked the way here is. It decides between ways that are otherwise tied.
-    bends=cython.ushort,
-    heading=cython.uchar,
+    bends=ushort,
+    heading=uchar,
 )
 
 # Per cell: the last label settled there, and the last one offered. Label 0 means none.
-Visit = cython.struct(settled=cython.int, offered=cython.int)
+Visit = struct(settled=cint, offered=cint)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class LabelAStar:
     """One search at a time: `begin`, `offer` the sources, then `settle` and expand until done, and `clear`."""
 
@@ -53,22 +54,22 @@ class LabelAStar:
     goals: Goals
     # None on a board without mechanics.
     macros: MacroMoves
-    budget: cython.int
-    max_cost: cython.double
+    budget: cint
+    max_cost: double
     # Whether a cell keeps a label for each number of breaks, or only its best.
-    layered: cython.bint
+    layered: bint
     # Whether fewer breaks beat a lower cost. Labels that break once more then wait in `deferred`.
-    intact: cython.bint
-    exact: cython.bint
-    tolerance: cython.double
+    intact: bint
+    exact: bint
+    tolerance: double
 
-    labels: cython.pointer[Label]
-    count: cython.int
-    capacity: cython.int
-    next_compaction: cython.int
-    settled: cython.int
-    visits: cython.pointer[Visit]
-    cells: cython.int
+    labels: pointer[Label]
+    count: cint
+    capacity: cint
+    next_compaction: cint
+    settled: cint
+    visits: pointer[Visit]
+    cells: cint
     heap: BinaryHeap
     deferred: IntVector
 
@@ -80,13 +81,12 @@ class LabelAStar:
         free(self.labels)
         free(self.visits)
 
-    @cython.cfunc
-    def begin(self, rules: MoveRules, goals: Goals, budget: cython.int, max_cost: cython.double) -> cython.int:
+    @cfunc
+    def begin(self, rules: MoveRules, goals: Goals, budget: cint, max_cost: double) -> cint:
         self.clear()
         if self.cells < rules.board.size:
-            self.visits = cython.cast(
-                cython.pointer[Visit],
-                renewed(self.visits, cython.address(self.cells), rules.board.size, cython.sizeof(Visit)),
+            self.visits = cast(
+                pointer[Visit], renewed(self.visits, address(self.cells), rules.board.size, sizeof(Visit))
             )
         self.rules, self.goals, self.budget, self.macros = rules, goals, budget, macros_for(rules, goals)
         if self.macros is not None:
@@ -95,10 +95,10 @@ class LabelAStar:
         self.tolerance = 0 if rules.whole else COST_TOLERANCE
         self.max_cost = max_cost + max_cost * COST_TOLERANCE * (not rules.whole) if max_cost < 1e300 else max_cost
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def clear(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def clear(self) -> void:
         """Forget the last search, in time that depends on that search and not on the map."""
         for index in range(1, self.count):
             visit = self.visits + self.labels[index].cell
@@ -106,27 +106,25 @@ class LabelAStar:
         self.count, self.next_compaction = 1, FIRST_COMPACTION
         self.settled = self.heap.size = self.deferred.size = 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_dominated(self, cell: cython.int, breaks: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_dominated(self, cell: cint, breaks: cint) -> bint:
         settled = self.visits[cell].settled
         return settled != 0 and (not self.layered or self.labels[settled].breaks <= breaks)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def offer(
-        self, parent: cython.int, cell: cython.int, cost: cython.double, breaks: cython.int, heading: cython.int
-    ) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def offer(self, parent: cint, cell: cint, cost: double, breaks: cint, heading: cint) -> cint:
         """Queue a way into a cell, unless a known one is as good."""
         if breaks > self.budget or self.is_dominated(cell, breaks):
             return 0
-        bends: cython.int = 0
+        bends: cint = 0
         if parent:
-            turned: cython.int = heading != self.labels[parent].heading
+            turned: cint = heading != self.labels[parent].heading
             bends = min(self.labels[parent].bends + turned + 2 * (heading >= 4), 65535)
         if self.visits[cell].offered:
             rival = self.labels + self.visits[cell].offered
@@ -141,9 +139,7 @@ class LabelAStar:
         if total > self.max_cost:
             return 0
         if self.count >= self.capacity:
-            self.labels = cython.cast(
-                cython.pointer[Label], grown(self.labels, cython.address(self.capacity), cython.sizeof(Label))
-            )
+            self.labels = cast(pointer[Label], grown(self.labels, address(self.capacity), sizeof(Label)))
         index = self.count
         self.count += 1
         label = self.labels + index
@@ -155,16 +151,16 @@ class LabelAStar:
         else:
             self.heap.push(key_of(total, self.exact), breaks, index)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def settle(self) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def settle(self) -> cint:
         """Return the next label that is the best of its kind, or 0 when there is none."""
         while self.heap.size or self.deferred.size:
             if not self.heap.size:
                 self.admit_deferred()
-            count_work(cython.address(self.rules.interrupts), 4 * self.rules.size * self.rules.size)
+            count_work(address(self.rules.interrupts), 4 * self.rules.size * self.rules.size)
             index = self.heap.pop()
             label = self.labels + index
             if label.breaks <= self.budget and not self.is_dominated(label.cell, label.breaks):
@@ -174,26 +170,26 @@ class LabelAStar:
                 return index
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def admit_deferred(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def admit_deferred(self) -> cint:
         while self.deferred.size:
             index = self.deferred.pop()
             label = self.labels + index
             self.heap.push(key_of(label.cost + self.goals.heuristic(label.cell), self.exact), label.breaks, index)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def expand(self, index: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def expand(self, index: cint) -> cint:
         """Offer every move on from a label."""
         label = self.labels[index]
         if self.macros is not None and self.macros.is_irregular(label.cell):
             return self.offer_macros(index, self.macros.out_of(label.cell))
         # The newest offer wins a tie, so diagonals go first and the move straight ahead goes last.
         for heading in range(self.rules.headings - 1, -1, -1):
-            turned: cython.int = heading if heading >= 4 else (label.heading + heading) & 3
+            turned: cint = heading if heading >= 4 else (label.heading + heading) & 3
             there = label.cell + self.rules.board.offsets[turned]
             if not self.is_dominated(there, label.breaks) and self.rules.allows(label.cell, turned):
                 cost = label.cost + self.rules.step_cost(there, turned)
@@ -202,10 +198,10 @@ class LabelAStar:
                 else:
                     self.offer(index, there, cost, label.breaks, turned)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def expand_backward(self, index: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def expand_backward(self, index: cint) -> cint:
         """Offer every cell from which a move leads to a label. Its cost is that of going on from there."""
         label = self.labels[index]
         if self.macros is not None and self.macros.is_irregular(label.cell):
@@ -220,38 +216,38 @@ class LabelAStar:
             if self.rules.allows(before, heading):
                 self.offer(index, before, label.cost + self.rules.step_cost(label.cell, heading), label.breaks, heading)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def offer_macros(self, index: cython.int, count: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def offer_macros(self, index: cint, count: cint) -> cint:
         label = self.labels[index]
         for found in range(count):
             macro = self.macros.found + found
-            heading: cython.int = min(macro.way, NO_HEADING)
+            heading: cint = min(macro.way, NO_HEADING)
             self.offer(index, macro.cell, label.cost + macro.cost, label.breaks + macro.breaks, heading)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
     def tree(self) -> SearchTree:
-        return search_tree(self.labels, cython.sizeof(Label), cython.address(self.labels[0].parent))
+        return search_tree(self.labels, sizeof(Label), address(self.labels[0].parent))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def trace(self, index: cython.int, path: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def trace(self, index: cint, path: IntVector) -> cint:
         """Write the cells that lead to a label."""
         trace_back(self.tree(), index, path)
         for step in range(path.size):
             path.items[step] = self.labels[path.items[step]].cell
 
-    @cython.cfunc
-    def drop_dead_labels(self) -> cython.int:
+    @cfunc
+    def drop_dead_labels(self) -> cint:
         """Keep only the ways to the labels that are queued, and each cell's latest. A field needs them all."""
         arena: Arena = Arena()
-        interrupts = cython.address(self.rules.interrupts)
-        with cython.nogil:
+        interrupts = address(self.rules.interrupts)
+        with nogil:
             marks, tree = take_ints(arena, self.count), self.tree()
             for index in range(1, self.count):
                 count_work(interrupts, 1)

@@ -4,10 +4,11 @@ Mechanics count as floor, and a fence that has `needs` as open. Most movers need
 squeeze has a clear side to each, and so could go round in two straight steps.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, bint, cast, declare, int as cint, p_uchar, uchar
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..domain.board import Board
     from ..domain.cell_codes import DOOR, LEDGE, is_ledge, is_void, is_wall
     from ..domain.features import EXCLUDED_CELLS, EXTRA_COSTS
@@ -17,88 +18,88 @@ if not cython.compiled:
     from ..rules.transitions import Rulebook
 
 # How a cell can be passed: not at all, from any side, only some ways (a ledge or a fence), or only with a key.
-IMPASSABLE = cython.declare(cython.int, 0)
-PASSABLE = cython.declare(cython.int, 1)
-DIRECTED = cython.declare(cython.int, 2)
-LOCKABLE = cython.declare(cython.int, 3)
+IMPASSABLE = declare(cint, 0)
+PASSABLE = declare(cint, 1)
+DIRECTED = declare(cint, 2)
+LOCKABLE = declare(cint, 3)
 
 # The bits of a `Passability.variant`.
-THROUGH_WALLS = cython.declare(cython.int, 1)
-BY_DIAGONALS = cython.declare(cython.int, 2)
-WITH_WIRING = cython.declare(cython.int, 4)
+THROUGH_WALLS = declare(cint, 1)
+BY_DIAGONALS = declare(cint, 2)
+WITH_WIRING = declare(cint, 4)
 
 # The passage of each code for a mover without breaks, and then for one with them.
-PASSAGE_OF = cython.declare(cython.uchar[512])
+PASSAGE_OF = declare(uchar[512])
 for _code in range(256):
     PASSAGE_OF[256 + _code] = DIRECTED if is_ledge(_code) else LOCKABLE if _code == DOOR else not is_void(_code)
     PASSAGE_OF[_code] = IMPASSABLE if is_wall(_code) else PASSAGE_OF[256 + _code]
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Passability:
     """One mover on one board, for one question."""
 
     rules: MoveRules
     board: Board
-    budget: cython.int
-    start: cython.int
+    budget: cint
+    start: cint
     # None if the question ignores links and fences.
     wiring: WiringTable
     # Movers of the same variant differ only in their doors and in how many walls they can break.
-    variant: cython.int
-    headings: cython.int
-    passages: cython.p_uchar
+    variant: cint
+    headings: cint
+    passages: p_uchar
 
-    @cython.cfunc
-    @cython.inline
-    def configure(self, rules: MoveRules, budget: cython.int, start: cython.int) -> cython.int:
+    @cfunc
+    @inline
+    def configure(self, rules: MoveRules, budget: cint, start: cint) -> cint:
         self.rules, self.board, self.budget, self.start = rules, rules.board, budget, start
         # A diagonal's clear side may be a cell that the question keeps the mover out of.
         self.headings = rules.headings if rules.corners == 2 or rules.features & (EXCLUDED_CELLS | EXTRA_COSTS) else 4
-        self.wiring = None if rules.rulebook is None else cython.cast(Rulebook, rules.rulebook).tiles.wiring
+        self.wiring = None if rules.rulebook is None else cast(Rulebook, rules.rulebook).tiles.wiring
         self.passages = PASSAGE_OF + (256 if budget else 0)
         self.variant = (THROUGH_WALLS if budget else 0) | (BY_DIAGONALS if self.headings == 8 else 0)
         self.variant |= 0 if self.wiring is None else WITH_WIRING
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def marks_at(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def marks_at(self, cell: cint) -> cint:
         return self.board.marks_at(cell) if self.variant & WITH_WIRING else 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_locked(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_locked(self, cell: cint) -> bint:
         return self.board.codes[cell] == DOOR and self.rules.door_kind(cell) == BLOCKED
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def may_stand(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def may_stand(self, cell: cint) -> bint:
         if self.passages[self.board.codes[cell]] == IMPASSABLE:
             return False
-        is_kept_out: cython.bint = self.variant & WITH_WIRING and self.board.extra_at(cell) == INFINITY
+        is_kept_out: bint = self.variant & WITH_WIRING and self.board.extra_at(cell) == INFINITY
         return cell == self.start or not (is_kept_out or self.is_locked(cell))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def has_lasting_fence(self, cell: cython.int, heading: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def has_lasting_fence(self, cell: cint, heading: cint) -> bint:
         if not self.marks_at(cell) >> heading & 1:
             return False
-        return self.wiring.needs_of_fence(place_of(self.board, cell), heading) == cython.NULL
+        return self.wiring.needs_of_fence(place_of(self.board, cell), heading) == NULL
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def may_step(self, here: cython.int, heading: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def may_step(self, here: cint, heading: cint) -> bint:
         """Tell whether ledges and fences allow a step."""
         leaving, entering = self.board.codes[here], self.board.codes[here + self.board.offsets[heading]]
         if (is_ledge(leaving) and leaving - LEDGE != heading) or (is_ledge(entering) and entering - LEDGE != heading):
@@ -113,9 +114,9 @@ class Passability:
         return False
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def heading_back(heading: cython.int) -> cython.int:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def heading_back(heading: cint) -> cint:
     return heading ^ 2

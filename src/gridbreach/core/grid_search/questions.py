@@ -2,10 +2,11 @@
 
 from typing import Any
 
-import cython
+from cython import ccall, cfunc, compiled, gil, inline, nogil
+from cython import bint, double, int as cint
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, vector_of
     from ..domain.board import Board
     from ..domain.cell_codes import is_floor
@@ -24,8 +25,8 @@ if not cython.compiled:
     from .unreachable import EARLY_LOOK
 
 
-@cython.ccall
-def cheapest_path(rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[CellPath]:
+@ccall
+def cheapest_path(rules: MoveRules, start: cint, goals: list[int], max_cost: double) -> list[CellPath]:
     """Return the cheapest path to any goal, with the fewest breaks among those; or none."""
     router = borrow_router()
     paths = [router.found_path()] if router.checked_cheapest(rules, start, goals, max_cost, EARLY_LOOK) else []
@@ -33,8 +34,8 @@ def cheapest_path(rules: MoveRules, start: cython.int, goals: list[int], max_cos
     return paths
 
 
-@cython.cfunc
-@cython.inline
+@cfunc
+@inline
 def plain_goals(board: Board, goal: Any) -> list[int]:
     """Return, in order, the cells of a position or of a list or tuple of them; or none unless all are plainly right."""
     cell = board.locate(goal)
@@ -46,7 +47,7 @@ def plain_goals(board: Board, goal: Any) -> list[int]:
     return [] if 0 in cells else sorted(cells)
 
 
-@cython.cfunc
+@cfunc
 def direct_path(
     board: Board, start: object, goal: object, mover: MoverSpec, no_tiles: TileTable, grid: Any
 ) -> tuple[RawPath | None, bool] | None:
@@ -73,7 +74,7 @@ def direct_path(
         if paths is not None:
             return paths[0] if paths else None, rules.whole
         # Whether anything that can change matters here is for Python to work out.
-        may_change: cython.bint = rulebook.tiles.has_names or rules.features & CRUMBLING_FLOOR
+        may_change: bint = rulebook.tiles.has_names or rules.features & CRUMBLING_FLOOR
         if may_change or (rules.breaks and rules.features & (ICE_FLOOR | FORCED_LINKS)):
             return None
         rules.rulebook = rulebook
@@ -100,7 +101,7 @@ def direct_path_as_seen(
         return_view(board, view)
 
 
-def intact_path(rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> list[CellPath]:
+def intact_path(rules: MoveRules, start: cint, goals: list[int], max_cost: double) -> list[CellPath]:
     """Return the path with the fewest breaks that costs at most `max_cost`, the cheapest of those; or none."""
     if rules.breaks == 0:
         return cheapest_path(rules, start, goals, max_cost)
@@ -115,7 +116,7 @@ def intact_path(rules: MoveRules, start: cython.int, goals: list[int], max_cost:
 
 
 def tradeoff_paths(
-    rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double, paths: list[CellPath]
+    rules: MoveRules, start: cint, goals: list[int], max_cost: double, paths: list[CellPath]
 ) -> list[CellPath]:
     """Return the paths that no other beats in both cost and breaks, fewest breaks first.
 
@@ -134,7 +135,7 @@ def tradeoff_paths(
     return paths[::-1]
 
 
-def costs_within(rules: MoveRules, start: cython.int, max_cost: cython.double) -> CellCosts:
+def costs_within(rules: MoveRules, start: cint, max_cost: double) -> CellCosts:
     """Return the cost of each cell that the mover can cover for at most `max_cost`, cheapest first.
 
     It knows only the cells where a mover comes to rest, so it is of no use with ice or forced links.
@@ -143,7 +144,7 @@ def costs_within(rules: MoveRules, start: cython.int, max_cost: cython.double) -
     search = router.search
     search.begin(rules, goals_at(rules, []), rules.breaks, max_cost)
     costs: CellCosts = CellCosts()
-    with cython.nogil:
+    with nogil:
         search.offer(0, start, 0, 0, NO_HEADING)
         index = search.settle()
         while index:
@@ -152,16 +153,14 @@ def costs_within(rules: MoveRules, start: cython.int, max_cost: cython.double) -
                 costs.add_body(rules.board, label.cell, rules.size, min(label.cost, max_cost))
             search.expand(index)
             if search.count > search.next_compaction:
-                with cython.gil:
+                with gil:
                     search.drop_dead_labels()
             index = search.settle()
     return_router(router, rules)
     return costs
 
 
-def greedy_tour(
-    rules: MoveRules, rulebook: Rulebook, start: cython.int, stops: list[int], goals: list[int]
-) -> list[RawPath]:
+def greedy_tour(rules: MoveRules, rulebook: Rulebook, start: cint, stops: list[int], goals: list[int]) -> list[RawPath]:
     """Return the tour that always goes to the nearest stop left and breaks nothing, if that works; or none."""
     rules, left = rules_on(rules.board, rules, 0, rules.size, rules.doors), stops.copy()
     cells: IntVector = vector_of([start])

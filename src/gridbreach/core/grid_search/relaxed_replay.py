@@ -5,10 +5,11 @@ play the best such route at the same cost, it is the best of all. Links make rou
 must also cost no more than walking to the nearest link and on from the nearest end of one.
 """
 
-import cython
+from cython import ccall, cfunc, compiled, exceptval, nogil
+from cython import bint, cast, double, int as cint, p_ulonglong, ulonglong
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..domain.geometry import octile
     from ..domain.moves import COST_TOLERANCE, MoveRules, without_mechanics
     from ..rules.path import RawPath, tell
@@ -18,28 +19,24 @@ if not cython.compiled:
     from .unreachable import FIRST_LOOK
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def steps_to_nearest(
-    places: cython.p_ulonglong, count: cython.int, place: cython.ulonglong, diagonal: cython.int, most: cython.double
-) -> cython.double:
+@cfunc
+@nogil
+@exceptval(check=False)
+def steps_to_nearest(places: p_ulonglong, count: cint, place: ulonglong, diagonal: cint, most: double) -> double:
     """Return the steps on open ground to the nearest of some places in reading order, or `most` if that is less."""
-    x, y = cython.cast(cython.int, place), cython.cast(cython.int, place >> 32)
+    x, y = cast(cint, place), cast(cint, place >> 32)
     middle = first_not_below(places, count, place)
     for direction in range(-1, 2, 2):
-        index: cython.int = middle - (direction < 0)
-        while 0 <= index < count and abs(cython.cast(cython.int, places[index] >> 32) - y) < most:
-            across, down = cython.cast(cython.int, places[index]) - x, cython.cast(cython.int, places[index] >> 32) - y
+        index: cint = middle - (direction < 0)
+        while 0 <= index < count and abs(cast(cint, places[index] >> 32) - y) < most:
+            across, down = cast(cint, places[index]) - x, cast(cint, places[index] >> 32) - y
             most = min(most, octile(abs(across), abs(down), 1, diagonal))
             index += direction
     return most
 
 
-@cython.cfunc
-def least_by_link(
-    rules: MoveRules, wiring: WiringTable, start: cython.int, goals: list[int], most_steps: cython.double
-) -> cython.double:
+@cfunc
+def least_by_link(rules: MoveRules, wiring: WiringTable, start: cint, goals: list[int], most_steps: double) -> double:
     """Return a lower bound on any route that takes a link. Looking no farther than `most_steps` keeps it quick."""
     if not wiring.link_count or rules.size > 1:
         return INFINITY
@@ -50,9 +47,9 @@ def least_by_link(
     return steps * board.cheapest + wiring.cheapest_link
 
 
-@cython.ccall
+@ccall
 def replayed_path(
-    rules: MoveRules, rulebook: Rulebook, start: cython.int, goals: list[int], max_cost: cython.double
+    rules: MoveRules, rulebook: Rulebook, start: cint, goals: list[int], max_cost: double
 ) -> list[RawPath] | None:
     """Return the cheapest path, or none, if the relaxation settles that; and otherwise None.
 
@@ -61,17 +58,17 @@ def replayed_path(
     if rulebook.tiles.cheapest < 1 or not goals:
         return None
     relaxed, wiring = without_mechanics(rules), rulebook.tiles.wiring
-    near: cython.double = 16 + 2 * rules.board.manhattan(start, goals[0])
+    near: double = 16 + 2 * rules.board.manhattan(start, goals[0])
     router = borrow_router()
     ceiling = least_by_link(rules, wiring, start, goals, near)
     # The check heeds links and fences, so if it stops the relaxed search there is no route at all.
     router.unreachable.watch(rules, rules.breaks, start, goals, FIRST_LOOK)
     is_found = router.search_cheapest(relaxed, start, goals, min(max_cost, ceiling))
-    may_look_farther: cython.bint = not router.unreachable.is_cut_off and near * rules.board.cheapest <= ceiling
+    may_look_farther: bint = not router.unreachable.is_cut_off and near * rules.board.cheapest <= ceiling
     if not is_found and may_look_farther and ceiling < max_cost:
         ceiling = least_by_link(rules, wiring, start, goals, INFINITY)
         is_found = router.search_cheapest(relaxed, start, goals, min(max_cost, ceiling))
-    is_out_of_reach: cython.bint = not is_found and (ceiling == INFINITY or ceiling > max_cost * (1 + 1e-9))
+    is_out_of_reach: bint = not is_found and (ceiling == INFINITY or ceiling > max_cost * (1 + 1e-9))
     is_out_of_reach |= router.unreachable.is_cut_off
     router.unreachable.finish(is_out_of_reach and max_cost == INFINITY)
     paths: list[RawPath] | None = [] if is_out_of_reach else None

@@ -3,10 +3,11 @@
 import weakref
 from typing import Any
 
-import cython
+from cython import cclass, cfunc, compiled, final, gil, inline, nogil
+from cython import bint, cast, declare, double, int as cint, longlong
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, swap
     from ..domain.board_builders import copy_of
     from ..domain.engines import JUMP_POINT_SEARCH, TWO_STACK_ASTAR, TWO_STACK_BREAKS
@@ -27,20 +28,20 @@ if not cython.compiled:
     from .unreachable import EARLY_LOOK, FIRST_LOOK, UnreachableCheck
 
 # Past this budget it pays to try first with no budget at all, which needs only one label per cell.
-AMPLE = cython.declare(cython.int, 16)
+AMPLE = declare(cint, 16)
 # A* may meet this share of the cells before Dial's algorithm, ten times as fast a cell, takes over.
-DIAL_SHARE = cython.declare(cython.double, 1.0 / 64)
+DIAL_SHARE = declare(double, 1.0 / 64)
 # A router that holds more memory than this is not kept for the next question.
-MOST_KEPT_BYTES = cython.declare(cython.double, 96e6)
+MOST_KEPT_BYTES = declare(double, 96e6)
 # One that has served a board of more cells than this is kept only as long as that board is.
-SMALL_BOARD = cython.declare(cython.int, 1 << 14)
+SMALL_BOARD = declare(cint, 1 << 14)
 # The work of making a label, and of queueing a cell in a bucket, in cells of the fastest kernel.
-LABEL_WORK = cython.declare(cython.int, 16)
-BUCKET_WORK = cython.declare(cython.int, 8)
+LABEL_WORK = declare(cint, 16)
+BUCKET_WORK = declare(cint, 8)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Router:
     """The kernels with their scratch memory, and the last path found."""
 
@@ -52,11 +53,11 @@ class Router:
     unreachable: UnreachableCheck
     path: IntVector
     rests: IntVector
-    cost: cython.double
-    breaks: cython.int
+    cost: double
+    breaks: cint
     # The work of all its searches, the size of the largest board that it has served, and a weak reference to that.
-    work: cython.double
-    largest: cython.int
+    work: double
+    largest: cint
     largest_board: Any
 
     def __cinit__(self) -> None:
@@ -65,24 +66,22 @@ class Router:
         self.search, self.jumps, self.bucket_astar = LabelAStar(), JumpPointSearch(self.unreachable), BucketAStar()
         self.path, self.rests = IntVector(), IntVector()
 
-    @cython.cfunc
-    def cheapest(self, rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double) -> cython.bint:
+    @cfunc
+    def cheapest(self, rules: MoveRules, start: cint, goals: list[int], max_cost: double) -> bint:
         return self.checked_cheapest(rules, start, goals, max_cost, FIRST_LOOK)
 
-    @cython.cfunc
-    @cython.inline
+    @cfunc
+    @inline
     def checked_cheapest(
-        self, rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double, first_look: cython.int
-    ) -> cython.bint:
+        self, rules: MoveRules, start: cint, goals: list[int], max_cost: double, first_look: cint
+    ) -> bint:
         self.unreachable.watch(rules, rules.breaks, start, goals, first_look)
         is_found = self.search_cheapest(rules, start, goals, max_cost)
         self.unreachable.finish(not is_found and max_cost == INFINITY)
         return is_found
 
-    @cython.cfunc
-    def search_cheapest(
-        self, rules: MoveRules, start: cython.int, goals: list[int], max_cost: cython.double
-    ) -> cython.bint:
+    @cfunc
+    def search_cheapest(self, rules: MoveRules, start: cint, goals: list[int], max_cost: double) -> bint:
         """The same, for a caller that has set `unreachable` to watch."""
         if AMPLE < rules.breaks < ENDLESS:
             if not self.within(rules, ENDLESS, start, goals, max_cost):
@@ -91,12 +90,10 @@ class Router:
                 return True
         return self.within(rules, rules.breaks, start, goals, max_cost)
 
-    @cython.cfunc
-    def within(
-        self, rules: MoveRules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double
-    ) -> cython.bint:
+    @cfunc
+    def within(self, rules: MoveRules, budget: cint, start: cint, goals: list[int], max_cost: double) -> bint:
         if len(goals) == 1 and rules.size == 1:
-            goal: cython.int = goals[0]
+            goal: cint = goals[0]
             if goal != start and not rules.can_stand(goal):
                 return False
             features = rules.features_with(budget)
@@ -108,18 +105,18 @@ class Router:
                 return self.by_jumps(rules, start, goal, max_cost)
         return self.over_uneven_ground(rules, budget, start, goals, max_cost)
 
-    @cython.cfunc
+    @cfunc
     def over_uneven_ground(
-        self, rules: MoveRules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double
-    ) -> cython.bint:
+        self, rules: MoveRules, budget: cint, start: cint, goals: list[int], max_cost: double
+    ) -> bint:
         """Here the heuristic says little, so an A* that does not arrive soon gives way to Dial's algorithm."""
-        on_foot: cython.bint = walkable(rules, rules.board.codes, start)
-        expansion_limit: cython.double = INFINITY
+        on_foot: bint = walkable(rules, rules.board.codes, start)
+        expansion_limit: double = INFINITY
         if on_foot and suits_layers(rules, budget, 1):
             expansion_limit = 16 + DIAL_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
             # Links leave the heuristic with even less to say.
             expansion_limit /= 64 if rules.features & LINKS else 1
-        has_tried: cython.bint = on_foot and rules.rulebook is None and suits_bucket_astar(rules, budget)
+        has_tried: bint = on_foot and rules.rulebook is None and suits_bucket_astar(rules, budget)
         if has_tried and self.by_bucket_astar(rules, start, goals, max_cost, expansion_limit):
             return self.path.size > 0
         if not has_tried or expansion_limit == INFINITY:
@@ -131,10 +128,8 @@ class Router:
         self.unreachable.work += rules.board.size
         return self.by_distance_field(rules, budget, start, goals) and self.cost <= max_cost
 
-    @cython.cfunc
-    def by_distance_field(
-        self, rules: MoveRules, budget: cython.int, start: cython.int, goals: list[int]
-    ) -> cython.bint:
+    @cfunc
+    def by_distance_field(self, rules: MoveRules, budget: cint, start: cint, goals: list[int]) -> bint:
         field: DistanceField = DistanceField()
         frozen = rules_on(copy_of(rules.board), rules, rules.breaks, 1, rules.doors)
         field.build(frozen, goals_at(frozen, goals), budget, start)
@@ -142,39 +137,30 @@ class Router:
         self.breaks = walls_on(frozen, self.path)
         return self.path.size > 0
 
-    @cython.cfunc
+    @cfunc
     def by_bucket_astar(
-        self,
-        rules: MoveRules,
-        start: cython.int,
-        goals: list[int],
-        max_cost: cython.double,
-        expansion_limit: cython.double,
-    ) -> cython.bint:
+        self, rules: MoveRules, start: cint, goals: list[int], max_cost: double, expansion_limit: double
+    ) -> bint:
         """Tell whether the search was finished. If so, an empty path means that there is none."""
         self.bucket_astar.begin(rules, goals_at(rules, [start]))
         for goal in goals:
             self.bucket_astar.seed(goal, 0)
-        with cython.nogil:
+        with nogil:
             is_finished = self.bucket_astar.run(max_cost, min(FIRST_LOOK // BUCKET_WORK, expansion_limit))
             if not (is_finished or self.unreachable.start_is_enclosed() or self.unreachable.stops_after(FIRST_LOOK)):
                 is_finished = self.bucket_astar.run(max_cost, expansion_limit)
-                self.unreachable.work += BUCKET_WORK * cython.cast(
-                    cython.longlong, self.bucket_astar.queue.entries.size // 2
-                )
+                self.unreachable.work += BUCKET_WORK * cast(longlong, self.bucket_astar.queue.entries.size // 2)
             self.path.size = self.breaks = 0
             if is_finished and self.bucket_astar.cost_at(start) < self.bucket_astar.ceiling:
                 self.cost = self.bucket_astar.trace(start, self.path)
             self.bucket_astar.clear()
         return is_finished or self.unreachable.is_cut_off
 
-    @cython.cfunc
-    def by_stacks(
-        self, rules: MoveRules, budget: cython.int, start: cython.int, goal: cython.int, max_cost: cython.double
-    ) -> cython.bint:
+    @cfunc
+    def by_stacks(self, rules: MoveRules, budget: cint, start: cint, goal: cint, max_cost: double) -> bint:
         max_steps = most_steps(rules, max_cost)
-        found: cython.bint
-        with cython.nogil:
+        found: bint
+        with nogil:
             is_reversed = is_better_reversed(rules, budget, start, goal)
             if is_reversed:
                 start, goal = goal, start
@@ -192,35 +178,33 @@ class Router:
         )
         return found
 
-    @cython.cfunc
-    def by_jumps(self, rules: MoveRules, start: cython.int, goal: cython.int, max_cost: cython.double) -> cython.bint:
+    @cfunc
+    def by_jumps(self, rules: MoveRules, start: cint, goal: cint, max_cost: double) -> bint:
         max_steps = most_steps(rules, max_cost)
         self.jumps.bitmaps = rules.board.bitmaps_for(rules.corners > 0)
-        with cython.nogil:
+        with nogil:
             steps = self.jumps.find(rules, start, goal, max_steps, self.path)
             self.jumps.found.clear()
         self.cost, self.breaks = steps * rules.board.cheapest, 0
         return steps <= max_steps and steps < INFINITY
 
-    @cython.cfunc
-    def begin(
-        self, rules: MoveRules, budget: cython.int, start: cython.int, goals: list[int], max_cost: cython.double
-    ) -> cython.int:
+    @cfunc
+    def begin(self, rules: MoveRules, budget: cint, start: cint, goals: list[int], max_cost: double) -> cint:
         self.search.begin(rules, goals_at(rules, anchors_over(rules, goals)), budget, max_cost)
         if goals:
             self.search.offer(0, start, 0, 0, NO_HEADING)
 
-    @cython.cfunc
-    def next_arrival(self, expansion_limit: cython.double) -> cython.bint:
+    @cfunc
+    def next_arrival(self, expansion_limit: double) -> bint:
         """Run the label search on to its next label at a goal, or until it has made too many."""
-        with cython.nogil:
+        with nogil:
             index = self.search.settle()
             while index and not self.search.goals.holds(self.search.labels[index].cell):
                 labels = self.search.count
                 self.search.expand(index)
                 is_cut_off = self.unreachable.stops_after(LABEL_WORK * (self.search.count - labels))
                 if self.search.count > self.search.next_compaction and expansion_limit == INFINITY:
-                    with cython.gil:
+                    with gil:
                         self.search.drop_dead_labels()
                 index = self.search.settle() if self.search.count <= expansion_limit and not is_cut_off else 0
             if index:
@@ -231,49 +215,49 @@ class Router:
                 self.cost, self.breaks = self.search.labels[index].cost, self.search.labels[index].breaks
         return index != 0
 
-    @cython.cfunc
-    def next_checked_arrival(self, start: cython.int, goals: list[int]) -> cython.bint:
+    @cfunc
+    def next_checked_arrival(self, start: cint, goals: list[int]) -> bint:
         """Run the label search on to its next label at a goal, unless its budget leaves none within reach."""
         self.unreachable.watch(self.search.rules, self.search.budget, start, goals, EARLY_LOOK)
         is_found = self.next_arrival(INFINITY)
         self.unreachable.finish(not is_found and self.search.max_cost == INFINITY)
         return is_found
 
-    @cython.cfunc
+    @cfunc
     def found_path(self) -> CellPath:
         return cell_path(self.path, self.cost, self.breaks)
 
-    @cython.cfunc
-    def bytes_held(self) -> cython.double:
+    @cfunc
+    def bytes_held(self) -> double:
         """Estimate the memory in use. Of the arrays per cell, only the pages that a search has touched count."""
-        per_cell: cython.double = 2.0 * self.two_stacks.cells + 2.0 * self.two_stack_breaks.cells
+        per_cell: double = 2.0 * self.two_stacks.cells + 2.0 * self.two_stack_breaks.cells
         per_cell += 8.0 * self.search.cells + 4.0 * self.jumps.found.cells + 8.0 * self.bucket_astar.cells
-        ints: cython.double = self.two_stack_breaks.labels.capacity
+        ints: double = self.two_stack_breaks.labels.capacity
         ints += self.two_stacks.now.capacity + self.two_stacks.later.capacity
         ints += self.two_stack_breaks.waiting.capacity + self.two_stack_breaks.later.capacity
         ints += self.path.capacity + self.bucket_astar.queue.entries.capacity
-        nodes: cython.double = 48.0 * self.search.capacity + 32.0 * self.jumps.found.capacity
+        nodes: double = 48.0 * self.search.capacity + 32.0 * self.jumps.found.capacity
         return min(per_cell, 64 * (self.work + self.jumps.interrupts.earlier_work)) + 4 * ints + nodes
 
 
-@cython.cfunc
-@cython.inline
-def most_steps(rules: MoveRules, max_cost: cython.double) -> cython.double:
+@cfunc
+@inline
+def most_steps(rules: MoveRules, max_cost: double) -> double:
     return max_cost / rules.board.cheapest * (1 + COST_TOLERANCE)
 
 
 # A question borrows a router, so threads never share one, and scratch memory outlives the question.
-IDLE_ROUTERS = cython.declare(list, [])
+IDLE_ROUTERS = declare(list, [])
 
 
-@cython.cfunc
+@cfunc
 def borrow_router() -> Router:
     check_deadline()
     return IDLE_ROUTERS.pop() if IDLE_ROUTERS else Router()
 
 
-@cython.cfunc
-def return_router(router: Router, rules: MoveRules) -> cython.int:
+@cfunc
+def return_router(router: Router, rules: MoveRules) -> cint:
     if rules.board.size > max(router.largest, SMALL_BOARD):
         router.largest, router.largest_board = rules.board.size, weakref.ref(rules.board, drop_orphaned_routers)
     router.work += rules.interrupts.earlier_work
@@ -285,8 +269,8 @@ def return_router(router: Router, rules: MoveRules) -> cython.int:
         IDLE_ROUTERS.append(router)
 
 
-@cython.cfunc
-def is_orphan(router: Router) -> cython.bint:
+@cfunc
+def is_orphan(router: Router) -> bint:
     return router.largest_board is not None and router.largest_board() is None
 
 

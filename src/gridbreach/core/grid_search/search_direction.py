@@ -4,61 +4,59 @@ If an obstacle beside the goal forces a detour or a break, A* learns that last, 
 the two ends. From the other end it learns it first. On ground of one cost a route is as good either way round.
 """
 
-import cython
+from cython import cfunc, compiled, exceptval, inline, nogil
+from cython import bint, cast, declare, double, int as cint, ulonglong
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..domain.engines import REVERSED_SEARCH
     from ..domain.moves import MoveRules, walkable
 
-
 # An end is clear if steps can be taken from it, each towards the other end, for this share of the way.
-CLEAR_SHARE = cython.declare(cython.double, 1.0 / 16)
-MOST_CLEAR_STEPS = cython.declare(cython.int, 128)
+CLEAR_SHARE = declare(double, 1.0 / 16)
+MOST_CLEAR_STEPS = declare(cint, 128)
 # Between nearer ends than this, a flood is too small for the choice to pay.
-FAR_APART = cython.declare(cython.int, 128)
+FAR_APART = declare(cint, 128)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def is_better_reversed(rules: MoveRules, budget: cython.int, start: cython.int, goal: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def is_better_reversed(rules: MoveRules, budget: cint, start: cint, goal: cint) -> bint:
     if rules.board.manhattan(start, goal) < FAR_APART or is_clear_towards(rules, goal, start):
         return False
     # Only the end that is entered costs a break or needs a key, so both must be free of either.
-    is_symmetric: cython.bint = walkable(rules, rules.board.codes, start) and walkable(rules, rules.board.codes, goal)
+    is_symmetric: bint = walkable(rules, rules.board.codes, start) and walkable(rules, rules.board.codes, goal)
     return (
         is_symmetric and is_clear_towards(rules, start, goal) and REVERSED_SEARCH.accepts(rules.features_with(budget))
     )
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def is_clear_towards(rules: MoveRules, origin: cython.int, target: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@exceptval(check=False)
+def is_clear_towards(rules: MoveRules, origin: cint, target: cint) -> bint:
     codes = rules.board.codes
-    across: cython.int = rules.board.x_of(target) - rules.board.x_of(origin)
-    down: cython.int = rules.board.y_of(target) - rules.board.y_of(origin)
-    sideways: cython.int = 1 if across > 0 else -1
-    upright: cython.int = rules.board.stride if down > 0 else -rules.board.stride
-    steps: cython.int = min(
-        cython.cast(cython.int, (across * sideways + max(down, -down)) * CLEAR_SHARE), MOST_CLEAR_STEPS
-    )
+    across: cint = rules.board.x_of(target) - rules.board.x_of(origin)
+    down: cint = rules.board.y_of(target) - rules.board.y_of(origin)
+    sideways: cint = 1 if across > 0 else -1
+    upright: cint = rules.board.stride if down > 0 else -rules.board.stride
+    steps: cint = min(cast(cint, (across * sideways + max(down, -down)) * CLEAR_SHARE), MOST_CLEAR_STEPS)
     # A depth-first search over the (rows, columns) gone, with a bit for each such pair that it has entered.
-    entered = cython.declare(cython.ulonglong[256])
+    entered = declare(ulonglong[256])
     memset(entered, 0, 16 * steps)
-    stack = cython.declare(cython.int[130])
+    stack = declare(cint[130])
     stack[0] = 0
-    count: cython.int = 1
+    count: cint = 1
     while count:
         count -= 1
-        columns: cython.int = stack[count] & 255
-        rows: cython.int = stack[count] >> 8
+        columns: cint = stack[count] & 255
+        rows: cint = stack[count] >> 8
         if columns + rows == steps:
             return True
         word = entered + 2 * rows + (columns >> 6)
-        bit: cython.ulonglong = cython.cast(cython.ulonglong, 1) << (columns & 63)
+        bit: ulonglong = cast(ulonglong, 1) << (columns & 63)
         if word[0] & bit:
             continue
         word[0] |= bit

@@ -5,10 +5,11 @@ the frontier is two stacks: `now`, for the current f, and `later`, for the next.
 is always written, and the top advances by the move's 0 or 1.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, p_ushort, uint
 from cython.cimports.libc.stdlib import free
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, renewed, swap
     from ..domain.geometry import is_closer, offset_of
     from ..domain.moves import MoveRules, walkable
@@ -16,23 +17,23 @@ if not cython.compiled:
     from .unreachable import UnreachableCheck
 
 # Cells expanded between looks at the stacks' room.
-BATCH = cython.declare(cython.int, 1024)
+BATCH = declare(cint, 1024)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def heading_pushed(turn: cython.int) -> cython.int:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def heading_pushed(turn: cint) -> cint:
     """Order the moves up, down, left, right. The last pushed is tried first, unless `goes_upright`."""
     return (3 - turn) >> 1 | ((3 - turn) & 1) << 1
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def goes_upright(was_upright: cython.bint, has_room: cython.bint, across: cython.int, down: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def goes_upright(was_upright: bint, has_room: bint, across: cint, down: cint) -> bint:
     """Choose between two moves that both near the goal.
 
     In the open, keep straight on. Beside an obstacle, shorten the longer side: a dive that comes to the goal's
@@ -41,16 +42,16 @@ def goes_upright(was_upright: cython.bint, has_room: cython.bint, across: cython
     return was_upright if has_room else abs(down) > abs(across)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class TwoStackAStar:
     """The search without breaks. It needs two bytes a cell."""
 
     # A cell is closed if its mark is at least `generation`, which rises with each search, so nothing is cleared.
     # The mark's two low bits are the heading that entered the cell.
-    marks: cython.p_ushort
-    cells: cython.int
-    generation: cython.int
+    marks: p_ushort
+    cells: cint
+    generation: cint
     now: IntVector
     later: IntVector
     unreachable: UnreachableCheck
@@ -61,21 +62,19 @@ class TwoStackAStar:
     def __dealloc__(self) -> None:
         free(self.marks)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def next_generation(self, cells: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def next_generation(self, cells: cint) -> cint:
         self.generation += 4
         if self.cells < cells or self.generation > 65532:
-            self.marks = cython.cast(cython.p_ushort, renewed(self.marks, cython.address(self.cells), cells, 2))
+            self.marks = cast(p_ushort, renewed(self.marks, address(self.cells), cells, 2))
             self.generation = 4
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find(
-        self, rules: MoveRules, start: cython.int, goal: cython.int, max_steps: cython.double, path: IntVector
-    ) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find(self, rules: MoveRules, start: cint, goal: cint, max_steps: double, path: IntVector) -> bint:
         """Write a shortest path, and tell whether there is one of at most `max_steps`."""
         self.next_generation(rules.board.size)
         self.now.size = self.later.size = 0
@@ -83,7 +82,7 @@ class TwoStackAStar:
         steps = rules.board.manhattan(start, goal)
         while steps <= max_steps and self.now.size:
             work = self.advance(rules, goal, self.unreachable.until_next_look(BATCH))
-            count_work(cython.address(rules.interrupts), work)
+            count_work(address(rules.interrupts), work)
             if self.marks[goal] >= self.generation:
                 return self.trace(rules, start, goal, steps, path)
             if self.unreachable.stops_after(work):
@@ -93,16 +92,16 @@ class TwoStackAStar:
                 steps += 2
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def advance(self, rules: MoveRules, goal: cython.int, batch: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def advance(self, rules: MoveRules, goal: cint, batch: cint) -> cint:
         """Expand up to a batch of cells from `now`, and return how many that was."""
         self.now.reserve(self.now.size + 4 * BATCH)
         self.later.reserve(self.later.size + 4 * BATCH)
         codes, marks, generation = rules.board.codes, self.marks, self.generation
-        stride: cython.uint = rules.board.stride
+        stride: uint = rules.board.stride
         reciprocal, shift = rules.board.reciprocal, rules.board.shift
         goal_x, goal_y = rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
         bottom = self.now.items
@@ -110,24 +109,24 @@ class TwoStackAStar:
         left = batch
         while now != bottom and left:
             now -= 1
-            cell: cython.uint = now[0] >> 2
+            cell: uint = now[0] >> 2
             if marks[cell] >= generation:
                 continue
             marks[cell] = generation + (now[0] & 3)
-            if cell == cython.cast(cython.uint, goal):
+            if cell == cast(uint, goal):
                 break
             left -= 1
-            row: cython.uint = cell * reciprocal >> shift
-            across: cython.int = goal_x - (cell - row * stride)
-            down: cython.int = goal_y - row
+            row: uint = cell * reciprocal >> shift
+            across: cint = goal_x - (cell - row * stride)
+            down: cint = goal_y - row
             first, was_upright = now, now[0] & 1
-            exits: cython.int = 0
+            exits: cint = 0
             for turn in range(4):
-                heading: cython.int = heading_pushed(turn)
-                there: cython.int = cell + offset_of(heading, stride)
-                closer: cython.int = is_closer(heading, across, down)
-                is_open: cython.int = walkable(rules, codes, there)
-                fresh: cython.int = is_open & (marks[there] < generation)
+                heading: cint = heading_pushed(turn)
+                there: cint = cell + offset_of(heading, stride)
+                closer: cint = is_closer(heading, across, down)
+                is_open: cint = walkable(rules, codes, there)
+                fresh: cint = is_open & (marks[there] < generation)
                 exits += is_open
                 now[0] = later[0] = there << 2 | heading
                 now += fresh & closer
@@ -137,12 +136,10 @@ class TwoStackAStar:
         self.now.size, self.later.size = now - bottom, later - self.later.items
         return batch - left
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def trace(
-        self, rules: MoveRules, start: cython.int, goal: cython.int, steps: cython.int, path: IntVector
-    ) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def trace(self, rules: MoveRules, start: cint, goal: cint, steps: cint, path: IntVector) -> bint:
         path.reserve(steps + 1)
         path.size = steps + 1
         cell = goal

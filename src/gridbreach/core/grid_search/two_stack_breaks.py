@@ -4,11 +4,12 @@ Each value of f is worked through in rounds, one per number of breaks used, fewe
 fewest breaks among the shortest paths. A stack entry is two ints: a cell, and the label that it came from.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, longlong, p_int, p_ushort, pointer, uint
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, renewed, swap
     from ..containers.search_tree import FIRST_COMPACTION, compact, mark_lineage, search_tree
     from ..domain.cell_codes import DOOR
@@ -19,17 +20,17 @@ if not cython.compiled:
     from .unreachable import UnreachableCheck
 
 # The largest finite budget that fits in a mark.
-MOST_MARKED = cython.declare(cython.int, 60000)
+MOST_MARKED = declare(cint, 60000)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class TwoStackBreaks:
     # A cell's mark is `generation` + 1 + the most breaks left on any arrival. Older searches left lower marks.
-    marks: cython.p_ushort
-    cells: cython.int
-    generation: cython.uint
-    next_generation: cython.uint
+    marks: p_ushort
+    cells: cint
+    generation: uint
+    next_generation: uint
     # Pairs of (cell, parent). Label 0 is unused.
     labels: IntVector
     # The stacks for this f and the next, for this round and the one with a break more.
@@ -41,8 +42,8 @@ class TwoStackBreaks:
     rounds: IntVector
     waiting: IntVector
     waiting_rounds: IntVector
-    breaks: cython.int
-    next_compaction: cython.int
+    breaks: cint
+    next_compaction: cint
     unreachable: UnreachableCheck
 
     def __init__(self, unreachable: UnreachableCheck) -> None:
@@ -53,12 +54,12 @@ class TwoStackBreaks:
     def __dealloc__(self) -> None:
         free(self.marks)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self, cells: cython.int, budget: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self, cells: cint, budget: cint) -> cint:
         if self.cells < cells or self.next_generation + (budget if budget < ENDLESS else 0) >= 65535:
-            self.marks = cython.cast(cython.p_ushort, renewed(self.marks, cython.address(self.cells), cells, 2))
+            self.marks = cast(p_ushort, renewed(self.marks, address(self.cells), cells, 2))
             self.next_generation = 0
         self.generation = self.next_generation
         self.next_generation += 1 + (budget if budget < ENDLESS else 0)
@@ -67,18 +68,10 @@ class TwoStackBreaks:
         self.now.size = self.now_broken.size = self.later.size = self.later_broken.size = 0
         self.rounds.size = 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find(
-        self,
-        rules: MoveRules,
-        budget: cython.int,
-        start: cython.int,
-        goal: cython.int,
-        max_steps: cython.double,
-        path: IntVector,
-    ) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find(self, rules: MoveRules, budget: cint, start: cint, goal: cint, max_steps: double, path: IntVector) -> bint:
         """Write a shortest path and set `breaks`. Tell whether there is one of at most `max_steps`."""
         self.begin(rules.board.size, budget)
         self.labels.items[0] = start
@@ -88,7 +81,7 @@ class TwoStackBreaks:
         steps = rules.board.manhattan(start, goal)
         while steps <= max_steps and self.rounds.size and not self.unreachable.is_cut_off:
             if self.labels.size // 2 > self.next_compaction:
-                self.drop_dead_labels(cython.address(rules.interrupts))
+                self.drop_dead_labels(address(rules.interrupts))
             swap(self.waiting, self.later)
             swap(self.waiting_rounds, self.rounds)
             self.later.size = self.rounds.size = 0
@@ -97,16 +90,16 @@ class TwoStackBreaks:
             steps += 2
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def drop_dead_labels(self, interrupts: cython.pointer[InterruptCheck]) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def drop_dead_labels(self, interrupts: pointer[InterruptCheck]) -> cint:
         """Between two values of f, keep only the labels that lead to an entry of `later`."""
         tree, count = search_tree(self.labels.items, 8, self.labels.items + 1), self.labels.size // 2
         # `waiting` has been used up, so its room can hold the marks.
         self.waiting.reserve(count)
         marks = self.waiting.items
-        memset(marks, 0, 4 * cython.cast(cython.longlong, count))
+        memset(marks, 0, 4 * cast(longlong, count))
         for entry in range(1, self.later.size, 2):
             mark_lineage(tree, self.later.items[entry], marks, interrupts)
         self.labels.size = 2 * compact(tree, count, marks, interrupts)
@@ -114,24 +107,24 @@ class TwoStackBreaks:
             self.later.items[entry] = marks[self.later.items[entry]]
         self.next_compaction = max(self.next_compaction, self.labels.size)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def close_round(self, breaks: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def close_round(self, breaks: cint) -> cint:
         if self.later.size > (self.rounds.items[self.rounds.size - 1] if self.rounds.size else 0):
             self.rounds.push(breaks)
             self.rounds.push(self.later.size)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def search_level(self, rules: MoveRules, budget: cython.int, goal: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def search_level(self, rules: MoveRules, budget: cint, goal: cint) -> bint:
         """Expand everything of one f, and tell whether the goal was reached."""
         rounds = self.waiting_rounds.items
         end = rounds + self.waiting_rounds.size
-        taken: cython.int = 0
+        taken: cint = 0
         while rounds != end or self.now_broken.size or self.later_broken.size:
             self.breaks = self.breaks + 1 if self.now_broken.size or self.later_broken.size else rounds[0]
             swap(self.now, self.now_broken)
@@ -143,7 +136,7 @@ class TwoStackBreaks:
                 rounds += 2
             while self.now.size:
                 work = self.advance(rules, budget, goal, self.unreachable.until_next_look(BATCH))
-                count_work(cython.address(rules.interrupts), work)
+                count_work(address(rules.interrupts), work)
                 if self.marks[goal] > self.generation:
                     return True
                 if self.unreachable.stops_after(work):
@@ -151,58 +144,58 @@ class TwoStackBreaks:
             self.close_round(self.breaks)
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def advance(self, rules: MoveRules, budget: cython.int, goal: cython.int, batch: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def advance(self, rules: MoveRules, budget: cint, goal: cint, batch: cint) -> cint:
         """Expand up to a batch of entries from `now`, and return how many that was."""
-        tops = cython.declare(cython.p_int[4])
+        tops = declare(p_int[4])
         tops[0], tops[1] = room_on(self.now), room_on(self.now_broken)
         tops[2], tops[3] = room_on(self.later), room_on(self.later_broken)
         label = room_on(self.labels)
         codes, marks, bottom, labels = rules.board.codes, self.marks, self.now.items, self.labels.items
-        stride: cython.uint = rules.board.stride
+        stride: uint = rules.board.stride
         reciprocal, shift = rules.board.reciprocal, rules.board.shift
         goal_x, goal_y = rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
-        mark: cython.uint = self.generation + 1 + (budget - self.breaks if budget < ENDLESS else 0)
+        mark: uint = self.generation + 1 + (budget - self.breaks if budget < ENDLESS else 0)
         # Per kind of cell, the mark that a move into it would bring. Nothing is below 0, so 0 bars the move.
-        brings = cython.declare(cython.uint[8], [0, 0, 0, 0, 0, 0, 0, 0])
+        brings = declare(uint[8], [0, 0, 0, 0, 0, 0, 0, 0])
         brings[OPEN] = mark
         brings[BREAKABLE] = mark if budget == ENDLESS else mark - 1 if self.breaks < budget else 0
         left = batch
         while tops[0] != bottom and left:
             tops[0] -= 2
-            cell: cython.uint = tops[0][0]
+            cell: uint = tops[0][0]
             # Arrivals come in order of cost, so a later one matters only if it has more breaks left.
             if marks[cell] >= mark:
                 continue
             marks[cell] = mark
             label[0], label[1] = cell, tops[0][1]
-            parent: cython.int = (label - labels) >> 1
+            parent: cint = (label - labels) >> 1
             label += 2
-            if cell == cython.cast(cython.uint, goal):
+            if cell == cast(uint, goal):
                 break
             left -= 1
-            row: cython.uint = cell * reciprocal >> shift
-            across: cython.int = goal_x - (cell - row * stride)
-            down: cython.int = goal_y - row
+            row: uint = cell * reciprocal >> shift
+            across: cint = goal_x - (cell - row * stride)
+            down: cint = goal_y - row
             first = tops[0]
-            exits: cython.int = 0
+            exits: cint = 0
             for turn in range(4):
-                heading: cython.int = heading_pushed(turn)
-                there: cython.int = cell + offset_of(heading, stride)
-                closer: cython.int = is_closer(heading, across, down)
-                kind: cython.int = KIND_OF[codes[there]]
+                heading: cint = heading_pushed(turn)
+                there: cint = cell + offset_of(heading, stride)
+                closer: cint = is_closer(heading, across, down)
+                kind: cint = KIND_OF[codes[there]]
                 if codes[there] == DOOR:
                     kind = rules.door_kind(there) != BLOCKED
-                stack: cython.int = (kind == 2) + 2 * (1 - closer)
+                stack: cint = (kind == 2) + 2 * (1 - closer)
                 exits += kind == 1
                 top = tops[stack]
                 top[0], top[1] = there, parent
                 tops[stack] = top + 2 * (marks[there] < brings[kind])
             if tops[0] == first + 4:
-                step: cython.int = cell - labels[2 * labels[2 * parent + 1]]
+                step: cint = cell - labels[2 * labels[2 * parent + 1]]
                 if goes_upright(abs(step) > 1, exits == 4, across, down):
                     first[0], first[2] = first[2], first[0]
         self.now.size, self.now_broken.size = tops[0] - bottom, tops[1] - self.now_broken.items
@@ -210,10 +203,10 @@ class TwoStackBreaks:
         self.labels.size = label - labels
         return batch - left
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def trace(self, steps: cython.int, path: IntVector) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def trace(self, steps: cint, path: IntVector) -> bint:
         path.reserve(steps + 1)
         path.size = steps + 1
         label = self.labels.size - 2
@@ -223,10 +216,10 @@ class TwoStackBreaks:
         return True
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def room_on(stack: IntVector) -> cython.p_int:
+@cfunc
+@nogil
+@inline
+def room_on(stack: IntVector) -> p_int:
     """Make room for all that a batch can push, and return the top of the stack."""
     stack.reserve(stack.size + 8 * BATCH + 2)
     return stack.items + stack.size

@@ -6,11 +6,12 @@ an enclosure round the goals, and asks the board's component labels. Those are m
 
 from contextlib import suppress
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, gil, inline, nogil
+from cython import bint, declare, double, int as cint, longlong
 from cython.cimports.libc.limits import LLONG_MAX
 from cython.cimports.libc.math import ldexp
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, vector_of
     from ..domain.board import JOURNAL_SIZE
     from ..domain.engines import COMPONENT_LABELS, ENCLOSURE_SEARCH
@@ -20,41 +21,40 @@ if not cython.compiled:
     from .enclosure import EnclosureSearch
     from .passability import Passability
 
-
 # A board of up to this many cells is flooded too quickly for the check to pay.
-SMALLEST_CHECKED = cython.declare(cython.int, 1 << 13)
+SMALLEST_CHECKED = declare(cint, 1 << 13)
 # The work, in cells of the fastest kernel, before the first look; and the square that it looks at, 1 << 6 cells wide.
 # Each later look waits for 32 times the work and doubles the width, so it costs ever less beside the search.
-FIRST_LOOK = cython.declare(cython.int, 1024)
-FIRST_SCALE = cython.declare(cython.int, 6)
-LAST_SCALE = cython.declare(cython.int, 9)
+FIRST_LOOK = declare(cint, 1024)
+FIRST_SCALE = declare(cint, 6)
+LAST_SCALE = declare(cint, 9)
 # The cells that a look may flood: so many, and one more for each `WORK_PER_CELL` that the search has done.
-FIRST_ALLOWANCE = cython.declare(cython.int, 1024)
-WORK_PER_CELL = cython.declare(cython.int, 32)
+FIRST_ALLOWANCE = declare(cint, 1024)
+WORK_PER_CELL = declare(cint, 32)
 # A question that has come through Python has already spent more than a look costs, so its first comes early.
-EARLY_LOOK = cython.declare(cython.int, 128)
+EARLY_LOOK = declare(cint, 128)
 # A board is labelled when the work of failed searches adds up to this share of its cells.
-LABELLING_SHARE = cython.declare(cython.double, 1.0 / 64)
+LABELLING_SHARE = declare(double, 1.0 / 64)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class LabelCache:
     """What a board keeps for one variant of `Passability`: its labels, if any, and when to make new ones."""
 
     labels: ComponentLabels
-    failed_work: cython.double
+    failed_work: double
     # How many labellings in a row have not explained the failure that they were made for.
-    misses: cython.int
+    misses: cint
 
-    @cython.cfunc
-    def separates(self, steps: Passability, goals: IntVector) -> cython.bint:
+    @cfunc
+    def separates(self, steps: Passability, goals: IntVector) -> bint:
         if self.labels is not None and not self.labels.catch_up(steps):
             self.labels = None
         return self.labels is not None and self.labels.separates(steps, goals)
 
-    @cython.cfunc
-    def note_failure(self, steps: Passability, goals: IntVector, work: cython.double) -> cython.int:
+    @cfunc
+    def note_failure(self, steps: Passability, goals: IntVector, work: double) -> cint:
         if self.separates(steps, goals) or (self.labels is not None and self.labels.is_tight):
             return 0
         self.failed_work += work
@@ -69,8 +69,8 @@ class LabelCache:
             self.misses *= not labels.separates(steps, goals)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class UnreachableCheck:
     """`watch` a question, let its kernels call `stops_after`, and then `finish`."""
 
@@ -78,22 +78,20 @@ class UnreachableCheck:
     enclosures: EnclosureSearch
     starts: IntVector
     goals: IntVector
-    is_watching: cython.bint
-    has_labels: cython.bint
-    work: cython.longlong
-    next_look: cython.longlong
+    is_watching: bint
+    has_labels: bint
+    work: longlong
+    next_look: longlong
     # Set once it is sure that no goal can be reached.
-    is_cut_off: cython.bint
+    is_cut_off: bint
 
     def __cinit__(self) -> None:
         self.steps, self.enclosures = Passability(), EnclosureSearch()
         self.starts, self.goals, self.next_look = vector_of([0]), IntVector(), LLONG_MAX
 
-    @cython.cfunc
-    @cython.inline
-    def watch(
-        self, rules: MoveRules, budget: cython.int, start: cython.int, goals: list[int], first_look: cython.int
-    ) -> cython.int:
+    @cfunc
+    @inline
+    def watch(self, rules: MoveRules, budget: cint, start: cint, goals: list[int], first_look: cint) -> cint:
         self.work, self.is_cut_off, self.is_watching = 0, False, rules.board.size > SMALLEST_CHECKED
         if not self.is_watching:
             return 0
@@ -104,30 +102,30 @@ class UnreachableCheck:
         self.next_look, self.has_labels = first_look, rules.board.components is not None
         self.enclosures.scale = FIRST_SCALE
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def until_next_look(self, most: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def until_next_look(self, most: cint) -> cint:
         """Return how much work a kernel that works in batches should do now."""
         return max(min(self.next_look - self.work, most), 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def stops_after(self, work: cython.longlong) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def stops_after(self, work: longlong) -> bint:
         """Count a kernel's work, and tell whether it may as well stop."""
         self.work += work
         return self.work >= self.next_look and self.look()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def look(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def look(self) -> bint:
         if self.has_labels:
             self.has_labels = False
-            with cython.gil:
+            with gil:
                 self.is_cut_off = self.labels_separate()
         if not self.is_cut_off and self.may_flood():
             self.is_cut_off = self.enclosures.encloses_all(self.steps, self.goals, True, self.starts)
@@ -135,36 +133,36 @@ class UnreachableCheck:
         self.enclosures.scale = min(self.enclosures.scale + 1, LAST_SCALE)
         return self.is_cut_off
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def start_is_enclosed(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def start_is_enclosed(self) -> bint:
         """Only a kernel that searches from the goals need ask this. Any other soon runs out of cells."""
         if self.is_watching and self.may_flood():
             self.is_cut_off = self.enclosures.encloses_all(self.steps, self.starts, False, self.goals)
         return self.is_cut_off
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def may_flood(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def may_flood(self) -> bint:
         self.enclosures.allowance = FIRST_ALLOWANCE + self.work // WORK_PER_CELL
         return ENCLOSURE_SEARCH.accepts(self.steps.rules.features)
 
-    @cython.cfunc
-    def labels_separate(self) -> cython.bint:
+    @cfunc
+    def labels_separate(self) -> bint:
         cache: LabelCache | None = self.steps.board.components.get(self.steps.variant)
         if cache is None or cache.labels is None or not COMPONENT_LABELS.accepts(self.steps.rules.features):
             return False
         # Catching up with many edits reads the whole board, and is needed only to trust a yes.
-        is_far_behind: cython.bint = self.steps.board.edits - cache.labels.edits > JOURNAL_SIZE
+        is_far_behind: bint = self.steps.board.edits - cache.labels.edits > JOURNAL_SIZE
         if is_far_behind and not cache.labels.separates(self.steps, self.goals):
             return False
         return cache.separates(self.steps, self.goals)
 
-    @cython.cfunc
-    @cython.inline
-    def finish(self, has_failed: cython.bint) -> cython.int:
+    @cfunc
+    @inline
+    def finish(self, has_failed: bint) -> cint:
         """`has_failed` tells that a search with no bound on its cost found nothing."""
         if not self.is_watching:
             return 0
@@ -174,8 +172,8 @@ class UnreachableCheck:
         self.is_watching, self.next_look = False, LLONG_MAX
         self.steps.rules = self.steps.board = self.steps.wiring = None
 
-    @cython.cfunc
-    def note_failure(self) -> cython.int:
+    @cfunc
+    def note_failure(self) -> cint:
         if not COMPONENT_LABELS.accepts(self.steps.rules.features):
             return 0
         board = self.steps.board

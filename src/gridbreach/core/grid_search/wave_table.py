@@ -4,50 +4,50 @@ Bit 8 * x + y of a word is the cell in column x and row y of its block. So a row
 byte, and eight cells of the board go in or out in one step.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, Py_ssize_t, address, cast, declare, int as cint, p_uchar, p_ulonglong, pointer, size_t, sizeof
+from cython import struct, uchar, ulonglong, void
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take, take_bytes
     from ..domain.board import Board
     from ..domain.cell_codes import DOOR, HARD_WALL, SOLID, WALL
     from ..interrupts import InterruptCheck, count_work
 
-TOP_ROW = cython.declare(cython.ulonglong, 0x0101010101010101)
+TOP_ROW = declare(ulonglong, 0x0101010101010101)
 
 # The cells that no wave has reached but one could, and the walls. Then the cells that this wave has come up to and
 # must still enter, and those that it has entered.
-WaveBlock = cython.struct(
-    unreached=cython.ulonglong, walls=cython.ulonglong, touched=cython.ulonglong, entered=cython.ulonglong
-)
+WaveBlock = struct(unreached=ulonglong, walls=ulonglong, touched=ulonglong, entered=ulonglong)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class WaveTable:
     """The wave that first reaches each cell of a board that nobody else edits."""
 
     board: Board
     arena: Arena
     # The blocks lie in rows, inside a border of empty ones.
-    blocks: cython.pointer[WaveBlock]
-    columns: cython.int
-    rows: cython.int
+    blocks: pointer[WaveBlock]
+    columns: cint
+    rows: cint
     # Each byte of the waves' numbers, lowest first, in an array of its own once some wave needs it.
-    digits: cython.p_uchar[4]
+    digits: p_uchar[4]
     # The blocks that have touched cells, and those that have entered ones.
     waiting: IntVector
     changed: IntVector
     interrupts: InterruptCheck
 
-    def __init__(self, board: Board, origin: cython.int) -> None:
+    def __init__(self, board: Board, origin: cint) -> None:
         self.board, self.arena, self.waiting, self.changed = board, Arena(), IntVector(), IntVector()
         self.columns, self.rows = (board.width + 7) // 8 + 2, (board.height + 7) // 8 + 2
         x, y = board.x_of(origin), board.y_of(origin)
-        first: cython.int = (y // 8 + 1) * self.columns + x // 8 + 1
-        bit: cython.ulonglong = cython.cast(cython.ulonglong, 1) << (8 * (x & 7) + (y & 7))
-        wave: cython.int = 1
-        with cython.nogil:
+        first: cint = (y // 8 + 1) * self.columns + x // 8 + 1
+        bit: ulonglong = cast(ulonglong, 1) << (8 * (x & 7) + (y & 7))
+        wave: cint = 1
+        with nogil:
             self.read_board()
             self.blocks[first].unreached |= bit
             self.blocks[first].touched = bit
@@ -58,18 +58,18 @@ class WaveTable:
                 self.fell_walls()
                 wave += 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def read_board(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def read_board(self) -> cint:
         width, count = self.board.width, self.columns * self.rows
-        self.blocks = cython.cast(cython.pointer[WaveBlock], take(self.arena, count, cython.sizeof(WaveBlock)))
+        self.blocks = cast(pointer[WaveBlock], take(self.arena, count, sizeof(WaveBlock)))
         # No block is twice on either list, and a push writes one past the end.
         self.waiting.reserve(count + 1)
         self.changed.reserve(count + 1)
         passable, walls = take_bytes(self.arena, width + 8), take_bytes(self.arena, width + 8)
         for row in range(self.rows - 2):
-            count_work(cython.address(self.interrupts), width)
+            count_work(address(self.interrupts), width)
             memset(passable, 0, width)
             memset(walls, 0, width)
             for y in range(8 * row, min(8 * row + 8, self.board.height)):
@@ -79,106 +79,106 @@ class WaveTable:
                 block = self.blocks + (row + 1) * self.columns + column + 1
                 block.unreached, block.walls = word_at(passable + 8 * column), word_at(walls + 8 * column)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def spread(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def spread(self) -> cint:
         """Let the wave enter all that it touches, and run on over floor."""
         while self.waiting.size:
-            count_work(cython.address(self.interrupts), 8)
+            count_work(address(self.interrupts), 8)
             index = self.waiting.pop()
             block = self.blocks + index
-            floor: cython.ulonglong = block.unreached & ~block.walls
-            flooded: cython.ulonglong = 0
-            wider: cython.ulonglong = block.touched & floor
+            floor: ulonglong = block.unreached & ~block.walls
+            flooded: ulonglong = 0
+            wider: ulonglong = block.touched & floor
             while wider != flooded:
                 flooded = dilated(wider) & floor
                 wider = dilated(flooded) & floor
-            entered: cython.ulonglong = (block.touched | dilated(flooded)) & block.unreached
+            entered: ulonglong = (block.touched | dilated(flooded)) & block.unreached
             self.changed.items[self.changed.size] = index
             self.changed.size += not block.entered
             block.unreached, block.entered, block.touched = block.unreached ^ entered, block.entered | entered, 0
             self.touch_neighbours(index, flooded)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def fell_walls(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def fell_walls(self) -> void:
         """Start the next wave beside the walls that this one has entered."""
         for place in range(self.changed.size):
             index = self.changed.items[place]
-            felled: cython.ulonglong = self.blocks[index].entered & self.blocks[index].walls
+            felled: ulonglong = self.blocks[index].entered & self.blocks[index].walls
             self.blocks[index].entered = 0
             self.touch(index, dilated(felled))
             self.touch_neighbours(index, felled)
         self.changed.size = 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def touch_neighbours(self, index: cython.int, cells: cython.ulonglong) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def touch_neighbours(self, index: cint, cells: ulonglong) -> void:
         self.touch(index - 1, cells << 56)
         self.touch(index + 1, cells >> 56)
         self.touch(index - self.columns, (cells & TOP_ROW) << 7)
         self.touch(index + self.columns, cells >> 7 & TOP_ROW)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def touch(self, index: cython.int, cells: cython.ulonglong) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def touch(self, index: cint, cells: ulonglong) -> void:
         block = self.blocks + index
         cells &= block.unreached
         self.waiting.items[self.waiting.size] = index
         self.waiting.size += (cells != 0) & (block.touched == 0)
         block.touched |= cells
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def record(self, wave: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def record(self, wave: cint) -> cint:
         """Write a wave's number into the cells that it has entered."""
-        count_work(cython.address(self.interrupts), 4 * self.changed.size)
+        count_work(address(self.interrupts), 4 * self.changed.size)
         for place in range(4):
-            digit: cython.ulonglong = wave >> 8 * place & 255
-            if digit and self.digits[place] == cython.NULL:
-                self.digits[place] = take_bytes(self.arena, 64 * cython.cast(cython.size_t, self.columns * self.rows))
-            digits = cython.cast(cython.p_ulonglong, self.digits[place])
+            digit: ulonglong = wave >> 8 * place & 255
+            if digit and self.digits[place] == NULL:
+                self.digits[place] = take_bytes(self.arena, 64 * cast(size_t, self.columns * self.rows))
+            digits = cast(p_ulonglong, self.digits[place])
             for entry in range(self.changed.size if digit else 0):
-                index: cython.Py_ssize_t = self.changed.items[entry]
+                index: Py_ssize_t = self.changed.items[entry]
                 entered = self.blocks[index].entered
                 for y in range(8):
                     digits[8 * index + y] |= (entered >> y & TOP_ROW) * digit
 
-    def wave_at(self, cell: cython.int) -> int:
+    def wave_at(self, cell: cint) -> int:
         x, y = self.board.x_of(cell), self.board.y_of(cell)
-        wave: cython.int = 0
+        wave: cint = 0
         for place in range(4):
-            if self.digits[place] != cython.NULL:
+            if self.digits[place] != NULL:
                 wave |= (self.row_of(place, y)[x // 8 * 8] >> 8 * (x & 7) & 255) << 8 * place
         return wave
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def row_of(self, place: cython.int, y: cython.int) -> cython.p_ulonglong:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def row_of(self, place: cint, y: cint) -> p_ulonglong:
         """Return the first word of a row's digits. The rest follow at every eighth word."""
-        first: cython.Py_ssize_t = (y // 8 + 1) * self.columns + 1
-        return cython.cast(cython.p_ulonglong, self.digits[place]) + 8 * first + (y & 7)
+        first: Py_ssize_t = (y // 8 + 1) * self.columns + 1
+        return cast(p_ulonglong, self.digits[place]) + 8 * first + (y & 7)
 
     def write_waves(self, array: object) -> None:
-        out: cython.int[:, ::1] = array
+        out: cint[:, ::1] = array
         width = self.board.width
         arena: Arena = Arena()
         digits = take_bytes(arena, width + 8)
-        with cython.nogil:
+        with nogil:
             for y in range(self.board.height):
-                count_work(cython.address(self.interrupts), width // 4)
-                row = cython.address(out[y, 0])
+                count_work(address(self.interrupts), width // 4)
+                row = address(out[y, 0])
                 for place in range(4):
-                    if self.digits[place] == cython.NULL:
+                    if self.digits[place] == NULL:
                         break
                     words = self.row_of(place, y)
                     for column in range(self.columns - 2):
@@ -187,49 +187,47 @@ class WaveTable:
                         row[x] = row[x] | digits[x] << 8 * place if place else digits[x]
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def mark_row(
-    codes: cython.p_uchar, width: cython.int, bit: cython.uchar, passable: cython.p_uchar, walls: cython.p_uchar
-) -> cython.void:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def mark_row(codes: p_uchar, width: cint, bit: uchar, passable: p_uchar, walls: p_uchar) -> void:
     # As bytes in local variables, these let the compiler use vector instructions.
-    solid: cython.uchar = SOLID
-    door: cython.uchar = DOOR
-    wall: cython.uchar = WALL
-    hard_wall: cython.uchar = HARD_WALL
+    solid: uchar = SOLID
+    door: uchar = DOOR
+    wall: uchar = WALL
+    hard_wall: uchar = HARD_WALL
     for x in range(width):
-        code: cython.uchar = codes[x]
+        code: uchar = codes[x]
         passable[x] |= bit if (code != solid) & (code != door) else 0
         walls[x] |= bit if (code == wall) | (code == hard_wall) else 0
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def dilated(cells: cython.ulonglong) -> cython.ulonglong:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def dilated(cells: ulonglong) -> ulonglong:
     """Return some cells together with their neighbours in the same block."""
     return cells | cells << 8 | cells >> 8 | (cells & ~TOP_ROW) >> 1 | (cells << 1 & ~TOP_ROW)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def word_at(eight: cython.p_uchar) -> cython.ulonglong:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def word_at(eight: p_uchar) -> ulonglong:
     """Return eight bytes as a word, the first as its lowest, whatever the machine's byte order."""
-    word: cython.ulonglong = 0
+    word: ulonglong = 0
     for place in range(8):
-        word |= cython.cast(cython.ulonglong, eight[place]) << 8 * place
+        word |= cast(ulonglong, eight[place]) << 8 * place
     return word
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def store_word(eight: cython.p_uchar, word: cython.ulonglong) -> cython.void:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def store_word(eight: p_uchar, word: ulonglong) -> void:
     for place in range(8):
         eight[place] = word >> 8 * place

@@ -1,9 +1,10 @@
 """The planner's one best-first loop, over (point of interest, world), with three objectives."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, p_double, p_ulonglong, pointer, sizeof
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..anytime.turns import PAUSED
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import IntVector, take_words
@@ -26,17 +27,17 @@ if not cython.compiled:
     from .successors import SuccessorGenerator
 
 # A* to the cheapest win, with the fewest breaks among those.
-CHEAPEST_WIN = cython.declare(cython.int, 0)
+CHEAPEST_WIN = declare(cint, 0)
 # A dive to any win, through the states that `solvability` already knows to be won.
-ANY_WIN = cython.declare(cython.int, 1)
+ANY_WIN = declare(cint, 1)
 # Dijkstra's to the cheapest node that `solvability` finds lost.
-CHEAPEST_LOSS = cython.declare(cython.int, 2)
+CHEAPEST_LOSS = declare(cint, 2)
 
-FORGET_ALL = cython.declare(cython.double, -1)
+FORGET_ALL = declare(double, -1)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Planner:
     """One run of the search. Set any of the optional parts, then call `run`, and again if it has paused."""
 
@@ -47,22 +48,22 @@ class Planner:
     successors: SuccessorGenerator
     nodes: SearchNodes
     heap: BinaryHeap
-    objective: cython.int
+    objective: cint
 
     database: PatternDatabase
     held_karp: HeldKarpBound
     solvability: Solvability
-    max_cost: cython.double
+    max_cost: double
     # A hole is recorded only if a route that costs at most this could make use of it again.
-    horizon: cython.double
+    horizon: double
     # Per world, as a double in two ints, the part of the Held-Karp bound that does not depend on the POI.
     rests: IntVector
     # In a dive, per node, how often the world changed on the way to it.
     depths: IntVector
     # And the doors that some known win opens.
-    likely_doors: cython.p_ulonglong
+    likely_doors: p_ulonglong
 
-    def __init__(self, graph: PoiGraph, objective: cython.int, size: cython.double) -> None:
+    def __init__(self, graph: PoiGraph, objective: cint, size: double) -> None:
         self.task, self.graph, self.objective, self.memory = graph.task, graph, objective, MemoryBudget(size)
         self.world = PackedWorld(self.task, self.memory)
         self.successors = SuccessorGenerator(graph, self.world, objective != CHEAPEST_WIN)
@@ -72,34 +73,34 @@ class Planner:
         self.depths.push(0)
         self.likely_doors = take_words(self.world.arena, self.task.words)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def run(self, expansion_limit: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def run(self, expansion_limit: double) -> cint:
         """Return the node that meets the objective, 0 if there is none, or PAUSED after so much work in all."""
-        node = cython.declare(Node)
+        node = declare(Node)
         if not self.nodes.worlds.count:
             if self.objective == ANY_WIN:
                 self.solvability.mark_used_in_wins(self.likely_doors)
             self.world.begin()
             node.cost, node.poi, node.parent = 0, self.graph.poi_of(self.task.start), 0
             node.recent_breaks = node.eventful = node.risky = 0
-            self.offer(cython.address(node), self.nodes.worlds.add(self.world.packed))
-        may_prune_subsets: cython.bint = SUBSET_DOMINANCE.accepts(self.task.features)
+            self.offer(address(node), self.nodes.worlds.add(self.world.packed))
+        may_prune_subsets: bint = SUBSET_DOMINANCE.accepts(self.task.features)
         may_prune_subsets &= self.nodes.delayed_break_penalty < INFINITY and (
             self.objective == CHEAPEST_WIN or (self.task.endless and self.task.all_open.headings == 4)
         )
         while self.heap.size:
             if self.successors.work > expansion_limit:
                 return PAUSED
-            count_work(cython.address(self.memory.interrupts), 16)
+            count_work(address(self.memory.interrupts), 16)
             index = self.heap.pop()
             node = self.nodes.nodes[index]
             if node.is_dominated or (
-                may_prune_subsets and node.holes and self.nodes.is_subset_dominated(cython.address(node))
+                may_prune_subsets and node.holes and self.nodes.is_subset_dominated(address(node))
             ):
                 continue
-            self.nodes.load(cython.address(node))
+            self.nodes.load(address(node))
             cell = self.graph.cell_of(node.poi)
             if self.world.has_made_all_stops() and (self.task.is_goal[cell] or not self.task.goals.cells.size):
                 if self.objective != CHEAPEST_LOSS:
@@ -111,17 +112,17 @@ class Planner:
                 or not node.eventful
                 or self.solvability.is_known_to_win(self.share_world(cell))
             ):
-                self.expand(index, cython.address(node))
+                self.expand(index, address(node))
         return 0
 
-    @cython.cfunc
-    def adopt(self, database: PatternDatabase) -> cython.int:
+    @cfunc
+    def adopt(self, database: PatternDatabase) -> cint:
         """Go on with a larger pattern database. What the old one ruled out stays ruled out."""
         waiting: BinaryHeap = self.heap
         self.database, self.heap = database, BinaryHeap()
-        with cython.nogil:
+        with nogil:
             while waiting.size:
-                count_work(cython.address(self.memory.interrupts), 8)
+                count_work(address(self.memory.interrupts), 8)
                 index = waiting.pop()
                 node = self.nodes.nodes + index
                 self.nodes.load(node)
@@ -129,10 +130,10 @@ class Planner:
                 if total >= 0:
                     self.heap.push(key_of(total, self.task.all_open.whole), node.broken, index)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def share_world(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def share_world(self, cell: cint) -> cint:
         """Give `solvability` a copy of the current world, and return a cell's node in the region graph."""
         self.solvability.world.load(self.world.packed, 0, 0)
         holes = self.world.holes
@@ -143,29 +144,29 @@ class Planner:
             holes = self.world.other_holes(holes)
         return self.solvability.regions.node_at[cell]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def expand(self, index: cython.int, parent: cython.pointer[Node]) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def expand(self, index: cint, parent: pointer[Node]) -> cint:
         before = self.successors.work
         self.successors.walk_from(parent.poi)
         for end in range(self.successors.ends.size):
             self.nodes.load(parent)
             self.follow(index, parent, self.successors.end(end))
-            count_work(cython.address(self.memory.interrupts), 64 if self.held_karp is not None else 4)
+            count_work(address(self.memory.interrupts), 64 if self.held_karp is not None else 4)
         self.successors.work += 8 * self.successors.ends.size
-        count_work(cython.address(self.memory.interrupts), 1 + (self.successors.work - before) * self.task.words)
+        count_work(address(self.memory.interrupts), 1 + (self.successors.work - before) * self.task.words)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def follow(self, index: cython.int, parent: cython.pointer[Node], edge: cython.pointer[Edge]) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def follow(self, index: cint, parent: pointer[Node], edge: pointer[Edge]) -> cint:
         cell = self.graph.cell_of(edge.other)
         code = self.task.board.codes[cell]
         changes_bits, breaking = self.world.changes_bits(cell), self.world.is_intact(cell)
-        node = cython.declare(Node)
+        node = declare(Node)
         node.cost, node.poi, node.parent = parent.cost + edge.cost, edge.other, index
         node.eventful = changes_bits or breaking or self.graph.regions.is_one_way(cell)
         node.risky = self.world.spends(cell) or self.graph.regions.is_one_way(cell)
@@ -185,13 +186,13 @@ class Planner:
             self.world.broken += 1
             if self.may_reuse_hole(edge.other, node.cost):
                 self.world.record_hole(cell)
-        self.offer(cython.address(node), self.nodes.worlds.add(self.world.packed) if changes_bits else parent.packed)
+        self.offer(address(node), self.nodes.worlds.add(self.world.packed) if changes_bits else parent.packed)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def offer(self, node: cython.pointer[Node], packed: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def offer(self, node: pointer[Node], packed: cint) -> cint:
         """Queue a node that leaves the current world, unless it is too dear or dominated."""
         node.packed, node.holes, node.broken = packed, self.world.holes, self.world.broken
         if self.nodes.has_dominator(node, node.holes, 0, 0):
@@ -205,35 +206,35 @@ class Planner:
             # A door that no known win opens waits until all else in the world before it has been tried.
             self.depths.push(self.depths.items[node.parent] + self.is_in_new_world(node))
             operator = self.task.operators + self.task.operator_at[self.graph.cell_of(node.poi)]
-            is_unlikely: cython.bint = node.risky and operator.is_door and not has_bit(self.likely_doors, operator.bit)
-            rank: cython.int = ENDLESS - 2 * self.depths.items[index] + 3 * is_unlikely
+            is_unlikely: bint = node.risky and operator.is_door and not has_bit(self.likely_doors, operator.bit)
+            rank: cint = ENDLESS - 2 * self.depths.items[index] + 3 * is_unlikely
             self.heap.push(rank, key_of(node.cost, True) >> 32, index)
         else:
             self.heap.push(key_of(total, self.task.all_open.whole), node.broken, index)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_in_new_world(self, node: cython.pointer[Node]) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_in_new_world(self, node: pointer[Node]) -> bint:
         parent = self.nodes.nodes + node.parent
         return node.parent != 0 and (node.packed != parent.packed or node.holes != parent.holes)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-2)
-    def estimate(self, node: cython.pointer[Node]) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-2)
+    def estimate(self, node: pointer[Node]) -> double:
         """Return a lower bound on the whole cost of a node of the current world, or -1 if that is too much."""
         left = self.cost_left(node) if self.objective == CHEAPEST_WIN else 0
-        is_hopeless: cython.bint = left == INFINITY or node.cost + left > self.max_cost * (1 + self.nodes.tolerance)
+        is_hopeless: bint = left == INFINITY or node.cost + left > self.max_cost * (1 + self.nodes.tolerance)
         return -1 if is_hopeless else node.cost + left
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def cost_left(self, node: cython.pointer[Node]) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def cost_left(self, node: pointer[Node]) -> double:
         if self.database is None:
             left = self.task.goals.heuristic(self.graph.cell_of(node.poi))
         else:
@@ -246,16 +247,16 @@ class Planner:
         while self.rests.size < 2 * node.packed + 2:
             self.memory.spend(4)
             self.rests.push(0)
-        rest = cython.cast(cython.p_double, self.rests.items) + node.packed
+        rest = cast(p_double, self.rests.items) + node.packed
         if rest[0] == 0:
             rest[0] = self.held_karp.rest(False)
             self.successors.work += self.held_karp.left_count**2 // 4
         return max(left, self.held_karp.bound(node.poi, rest[0]))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def may_reuse_hole(self, poi: cython.int, cost: cython.double) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def may_reuse_hole(self, poi: cint, cost: double) -> bint:
         """Tell whether a route that costs at most `horizon` could pass a hole, made just now at `cost`, again.
 
         A best route comes back to a cell only after an event: taking an item, opening a door or making a stop.
@@ -277,10 +278,10 @@ class Planner:
                     return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def least_left(self, cell: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def least_left(self, cell: cint) -> double:
         """Return a lower bound on the cost from a POI's cell to the end, in any world."""
         if self.database is None:
             return self.task.goals.heuristic(cell)
@@ -288,16 +289,16 @@ class Planner:
             self.database.entry((1 << self.database.pattern.size) - 1, 0, self.graph.poi_of(cell))
         ]
 
-    @cython.cfunc
-    def path_to(self, index: cython.int, rulebook: Rulebook) -> RawPath:
+    @cfunc
+    def path_to(self, index: cint, rulebook: Rulebook) -> RawPath:
         """The rulebook prices the path afresh, since a search that forgets holes may have paid for one twice."""
         lineage: IntVector = IntVector()
         nodes = self.nodes.nodes
-        trace_back(search_tree(nodes, cython.sizeof(Node), cython.address(nodes[0].parent)), index, lineage)
+        trace_back(search_tree(nodes, sizeof(Node), address(nodes[0].parent)), index, lineage)
         path: IntVector = IntVector()
         path.push(self.task.start)
         for step in range(1, lineage.size):
-            count_work(cython.address(self.memory.interrupts), 16)
+            count_work(address(self.memory.interrupts), 16)
             parent = self.nodes.nodes + lineage.items[step - 1]
             self.nodes.load(parent)
             self.successors.add_walk(parent.poi, self.nodes.nodes[lineage.items[step]].poi, path)

@@ -4,43 +4,44 @@ A tour enters and leaves each stop once, so a node penalty on every way to or fr
 Penalties that make the tree look like a path raise the bound (Held and Karp, 1970). Here they are subtracted.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import bint, cast, declare, double, int as cint, longlong, p_double, p_ulonglong, void
 from cython.cimports.libc.math import INFINITY, ceil, floor
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_doubles
     from ..task.task import Task, has_bit
     from .pattern_database import PatternDatabase
     from .poi_graph import PoiGraph
 
-MOST_STOPS = cython.declare(cython.int, 64)
+MOST_STOPS = declare(cint, 64)
 # Fewer stops are toured in less time than it takes to find their penalties.
-FEWEST_PENALISED = cython.declare(cython.int, 10)
-SUBGRADIENT_ROUNDS = cython.declare(cython.int, 100)
+FEWEST_PENALISED = declare(cint, 10)
+SUBGRADIENT_ROUNDS = declare(cint, 100)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class HeldKarpBound:
     """Knows the costs, with every barrier open, from each POI to each of the first `count` stops."""
 
     arena: Arena
     task: Task
-    count: cython.int
-    to_stop: cython.p_double
-    to_goal: cython.p_double
-    penalties: cython.double[64]
+    count: cint
+    to_stop: p_double
+    to_goal: p_double
+    penalties: double[64]
     # The cheaper of the two ways between each pair of stops, less both penalties.
-    between: cython.p_double
+    between: p_double
     # How many ways met at each stop in the last tree that was asked to count them.
-    degrees: cython.int[64]
+    degrees: cint[64]
     # The stops not yet made in the world that `list_left` was last given.
-    left: cython.int[64]
-    left_count: cython.int
+    left: cint[64]
+    left_count: cint
 
-    def __init__(self, graph: PoiGraph, count: cython.int) -> None:
+    def __init__(self, graph: PoiGraph, count: cint) -> None:
         self.arena, self.task, self.count = Arena(), graph.task, count
-        self.to_stop = take_doubles(self.arena, cython.cast(cython.longlong, count) * graph.count)
+        self.to_stop = take_doubles(self.arena, cast(longlong, count) * graph.count)
         self.between, self.to_goal = take_doubles(self.arena, count * count), take_doubles(self.arena, count)
         for index in range(count * count):
             self.between[index] = self.to_goal[index // count] = INFINITY
@@ -50,26 +51,26 @@ class HeldKarpBound:
             for visited, poi in visits:
                 if visited == stop:
                     table.end_at(poi, 0)
-            with cython.nogil:
+            with nogil:
                 table.fill()
                 for origin in range(graph.count):
-                    self.to_stop[cython.cast(cython.longlong, origin) * count + stop] = table.costs[origin]
+                    self.to_stop[cast(longlong, origin) * count + stop] = table.costs[origin]
             for visited, poi in visits:
-                other: cython.int = visited
-                cost: cython.double = min(table.costs[cython.cast(cython.int, poi)], self.between[other * count + stop])
+                other: cint = visited
+                cost: double = min(table.costs[cast(cint, poi)], self.between[other * count + stop])
                 self.between[other * count + stop] = self.between[stop * count + other] = cost
         table = PatternDatabase(graph, IntVector(), 1)
-        with cython.nogil:
+        with nogil:
             table.end_at_goals()
             table.fill()
         for visited, poi in visits:
             other = visited
-            self.to_goal[other] = min(self.to_goal[other], table.costs[cython.cast(cython.int, poi)])
+            self.to_goal[other] = min(self.to_goal[other], table.costs[cast(cint, poi)])
         if count >= FEWEST_PENALISED:
             self.find_penalties(graph.poi_of(self.task.start))
 
-    @cython.cfunc
-    def find_penalties(self, start: cython.int) -> cython.int:
+    @cfunc
+    def find_penalties(self, start: cint) -> cint:
         """Raise the penalty where the tree ends and lower it where it forks, by ever smaller steps."""
         self.left_count = self.count
         for stop in range(self.count):
@@ -84,14 +85,14 @@ class HeldKarpBound:
                 self.add_penalty(stop, floor(16 * change + 0.5) / 16 if self.task.all_open.whole else change)
             step *= 0.94
 
-    @cython.cfunc
-    def add_penalty(self, stop: cython.int, change: cython.double) -> cython.int:
+    @cfunc
+    def add_penalty(self, stop: cint, change: double) -> cint:
         self.penalties[stop] += change
         for other in range(self.count):
             self.between[stop * self.count + other] -= change
             self.between[other * self.count + stop] -= change
 
-    @cython.cfunc
+    @cfunc
     def list_visits(self, graph: PoiGraph) -> list[tuple[int, int]]:
         """Return each (stop, POI) such that entering the POI makes the stop."""
         visits = []
@@ -104,25 +105,25 @@ class HeldKarpBound:
                 entry = self.task.stop_chain.items[entry + 1]
         return visits
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def list_left(self, packed: cython.p_ulonglong) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def list_left(self, packed: p_ulonglong) -> void:
         self.left_count = 0
         for stop in range(self.count):
             self.left[self.left_count] = stop
             self.left_count += not has_bit(packed, self.task.stop_bits.items[stop])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def rest(self, counts_degrees: cython.bint) -> cython.double:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def rest(self, counts_degrees: bint) -> double:
         """Return the bound from the first of the stops left onward, by Prim's algorithm."""
         if not self.left_count:
             return 0
-        outside = cython.declare(cython.int[64])
-        gaps = cython.declare(cython.double[64])
-        total: cython.double = 0
+        outside = declare(cint[64])
+        gaps = declare(double[64])
+        total: double = 0
         last = self.left[0]
         for index in range(self.left_count):
             stop = self.left[index]
@@ -134,8 +135,8 @@ class HeldKarpBound:
         # The stops in the tree follow those outside, the latest first.
         for size in range(self.left_count - 1, 0, -1):
             costs = self.between + outside[size] * self.count
-            nearest: cython.int = 0
-            least: cython.double = INFINITY
+            nearest: cint = 0
+            least: double = INFINITY
             for index in range(size):
                 gaps[index] = min(gaps[index], costs[outside[index]])
                 if gaps[index] < least:
@@ -150,13 +151,13 @@ class HeldKarpBound:
             gaps[nearest] = gaps[size - 1]
         return total + self.to_goal[last] - self.penalties[last]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def nearest(self, poi: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def nearest(self, poi: cint) -> cint:
         """Return the stop left that is nearest to a POI, after its penalty."""
-        costs = self.to_stop + cython.cast(cython.longlong, poi) * self.count
+        costs = self.to_stop + cast(longlong, poi) * self.count
         nearest = self.left[0]
         for index in range(1, self.left_count):
             stop = self.left[index]
@@ -164,13 +165,13 @@ class HeldKarpBound:
                 nearest = stop
         return nearest
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def bound(self, poi: cython.int, rest: cython.double) -> cython.double:
-        costs = self.to_stop + cython.cast(cython.longlong, poi) * self.count
-        nearest: cython.double = INFINITY if self.left_count else 0
-        farthest: cython.double = 0
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def bound(self, poi: cint, rest: double) -> double:
+        costs = self.to_stop + cast(longlong, poi) * self.count
+        nearest: double = INFINITY if self.left_count else 0
+        farthest: double = 0
         for index in range(self.left_count):
             stop = self.left[index]
             nearest = min(nearest, costs[stop] - self.penalties[stop])

@@ -6,10 +6,11 @@ each event (an item, a door or a stop). That is sound because between two events
 `recent_breaks` is how many walls have been entered since the last event.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, cast, declare, double, int as cint, longlong, p_double, p_int, p_ulonglong, void
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, take_doubles, take_ints
     from ..domain.cell_codes import is_void, is_wall
@@ -17,21 +18,21 @@ if not cython.compiled:
     from ..task.task import Task, has_bit
     from .poi_graph import PoiGraph
 
-MOST_BREAK_LEVELS = cython.declare(cython.int, 8)
+MOST_BREAK_LEVELS = declare(cint, 8)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def break_levels_for(task: Task) -> cython.int:
+@cfunc
+@nogil
+@exceptval(check=False)
+def break_levels_for(task: Task) -> cint:
     """Return how many values of `recent_breaks` are worth telling apart; 1 means that walls are not counted."""
-    most: cython.int = min(task.breaks + task.counters[0].supply, task.most_breaks)
+    most: cint = min(task.breaks + task.counters[0].supply, task.most_breaks)
     return most + 1 if most < min(MOST_BREAK_LEVELS, task.board.walls()) else 1
 
 
-@cython.cfunc
-@cython.nogil
-def choose_pattern(task: Task, bits: IntVector, cells: IntVector, most: cython.int) -> cython.int:
+@cfunc
+@nogil
+def choose_pattern(task: Task, bits: IntVector, cells: IntVector, most: cint) -> cint:
     """List the bits for a pattern. Those set far from the start and from each other say most, and go first."""
     for index in range(task.event_cells.size):
         cell = task.event_cells.items[index]
@@ -42,12 +43,12 @@ def choose_pattern(task: Task, bits: IntVector, cells: IntVector, most: cython.i
         if task.first_stop(cell):
             bits.push(task.stop_bits.items[task.stop_chain.items[task.first_stop(cell)]])
             cells.push(cell)
-    chosen: cython.int = 0
+    chosen: cint = 0
     while chosen < most:
-        best: cython.int = 0
-        widest: cython.int = -1
+        best: cint = 0
+        widest: cint = -1
         for index in range(chosen, bits.size):
-            count_work(cython.address(task.all_open.interrupts), 1 + chosen)
+            count_work(address(task.all_open.interrupts), 1 + chosen)
             gap = task.board.manhattan(task.start, cells.items[index])
             for earlier in range(chosen):
                 apart = task.board.manhattan(cells.items[earlier], cells.items[index])
@@ -62,8 +63,8 @@ def choose_pattern(task: Task, bits: IntVector, cells: IntVector, most: cython.i
     bits.size = chosen
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class PatternDatabase:
     """A table of the cost left, by (the pattern's bits, recent breaks, POI), filled by searching backward."""
 
@@ -71,15 +72,15 @@ class PatternDatabase:
     graph: PoiGraph
     task: Task
     pattern: IntVector
-    break_levels: cython.int
-    costs: cython.p_double
+    break_levels: cint
+    costs: p_double
     heap: BinaryHeap
     # Per POI: the pattern's bits that entering it gives, and those that entering it needs.
-    gives: cython.p_int
-    needs: cython.p_int
-    bomb_bit: cython.int
+    gives: p_int
+    needs: p_int
+    bomb_bit: cint
 
-    def __init__(self, graph: PoiGraph, pattern: IntVector, break_levels: cython.int) -> None:
+    def __init__(self, graph: PoiGraph, pattern: IntVector, break_levels: cint) -> None:
         self.arena, self.graph, self.task, self.pattern, self.break_levels = (
             Arena(),
             graph,
@@ -88,30 +89,30 @@ class PatternDatabase:
             break_levels,
         )
         self.heap = BinaryHeap()
-        size: cython.longlong = cython.cast(cython.longlong, graph.count) * break_levels << pattern.size
+        size: longlong = cast(longlong, graph.count) * break_levels << pattern.size
         self.costs = take_doubles(self.arena, size)
-        with cython.nogil:
+        with nogil:
             for entry in range(size):
-                count_work(cython.address(self.task.all_open.interrupts), 1)
+                count_work(address(self.task.all_open.interrupts), 1)
                 self.costs[entry] = INFINITY
             self.gives, self.needs = take_ints(self.arena, graph.count), take_ints(self.arena, graph.count)
             self.bomb_bit = self.pattern_bit_of(self.task.counters[0].found_bit)
             for index in range(self.task.event_cells.size if pattern.size else 0):
                 self.note_event(self.task.event_cells.items[index])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def pattern_bit_of(self, bit: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def pattern_bit_of(self, bit: cint) -> cint:
         for pattern_bit in range(self.pattern.size):
             if self.pattern.items[pattern_bit] == bit:
                 return 1 << pattern_bit
         return 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def note_event(self, cell: cython.int) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def note_event(self, cell: cint) -> void:
         poi, operator = self.graph.poi_of(cell), self.task.operators + self.task.operator_at[cell]
         pattern_bit = self.pattern_bit_of(self.task.counters[operator.resource].found_bit)
         if operator.is_door:
@@ -124,47 +125,47 @@ class PatternDatabase:
             self.gives[poi] |= self.pattern_bit_of(self.task.stop_bits.items[self.task.stop_chain.items[entry]])
             entry = self.task.stop_chain.items[entry + 1]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def abstract(self, packed: cython.p_ulonglong) -> cython.int:
-        held: cython.int = 0
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def abstract(self, packed: p_ulonglong) -> cint:
+        held: cint = 0
         for pattern_bit in range(self.pattern.size):
             held |= has_bit(packed, self.pattern.items[pattern_bit]) << pattern_bit
         return held
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def entry(self, held: cython.int, recent_breaks: cython.int, poi: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def entry(self, held: cint, recent_breaks: cint, poi: cint) -> cint:
         return (held * self.break_levels + recent_breaks) * self.graph.count + poi
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def improve(self, entry: cython.int, cost: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def improve(self, entry: cint, cost: double) -> cint:
         if cost < self.costs[entry]:
             self.costs[entry] = cost
             self.heap.push(key_of(cost, True), 0, entry)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def end_at(self, poi: cython.int, wanted: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def end_at(self, poi: cint, wanted: cint) -> cint:
         """Let abstract plays end at a POI, once they hold the `wanted` bits."""
         for held in range(1 << self.pattern.size):
-            count_work(cython.address(self.task.all_open.interrupts), 1)
+            count_work(address(self.task.all_open.interrupts), 1)
             if (wanted | self.gives[poi]) & ~held == 0:
                 for recent_breaks in range(self.break_levels):
                     self.improve(self.entry(held, recent_breaks, poi), 0)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def end_at_goals(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def end_at_goals(self) -> cint:
         stops = self.abstract(self.task.all_stops)
         for index in range(self.task.goals.cells.size):
             if not is_void(self.task.board.codes[self.task.goals.cells.items[index]]):
@@ -173,29 +174,27 @@ class PatternDatabase:
             if self.task.first_stop(self.task.event_cells.items[index]):
                 self.end_at(self.graph.poi_of(self.task.event_cells.items[index]), stops)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def fill(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def fill(self) -> cint:
         while self.heap.size:
             key = self.heap.entries[0].key
             entry = self.heap.pop()
             if key == key_of(self.costs[entry], True):
-                layer: cython.int = entry // self.graph.count
+                layer: cint = entry // self.graph.count
                 self.step_back(
                     layer // self.break_levels, layer % self.break_levels, entry % self.graph.count, self.costs[entry]
                 )
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def step_back(
-        self, held: cython.int, recent_breaks: cython.int, poi: cython.int, cost: cython.double
-    ) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def step_back(self, held: cint, recent_breaks: cint, poi: cint, cost: double) -> cint:
         """Improve every entry from which an edge leads into this one."""
         cell = self.graph.cell_of(poi)
-        wall: cython.int = is_wall(self.task.board.codes[cell])
+        wall: cint = is_wall(self.task.board.codes[cell])
         first, last = recent_breaks, recent_breaks
         if self.task.operators[self.task.operator_at[cell]].bit or self.task.first_stop(cell):
             first, last = 0, self.break_levels - 1 if recent_breaks == 0 else -1
@@ -204,9 +203,9 @@ class PatternDatabase:
         if wall and self.bomb_bit and not held & self.bomb_bit and max(recent_breaks, 1) > self.task.breaks:
             return 0
         count = self.graph.in_edges(poi)
-        count_work(cython.address(self.task.all_open.interrupts), 4 + count)
+        count_work(address(self.task.all_open.interrupts), 4 + count)
         # The bits that this POI gives may or may not have been held before.
-        new: cython.int = self.gives[poi]
+        new: cint = self.gives[poi]
         while True:
             before = held & ~new
             for index in range(count if before & self.needs[poi] == self.needs[poi] else 0):

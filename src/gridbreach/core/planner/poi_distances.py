@@ -1,10 +1,11 @@
 """The costs of walking over plain floor from one point of interest (POI) to the others."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import bint, double, int as cint
 from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector
     from ..domain.board import Board
     from ..domain.board_builders import copy_of
@@ -19,8 +20,8 @@ if not cython.compiled:
     from ..reachability.region_graph import RegionGraph
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class PoiDistances:
     """A board with the POIs taken out, and whichever search suits it."""
 
@@ -30,7 +31,7 @@ class PoiDistances:
     search: LabelAStar
     seeds: IntVector
     # Whether every way may be walked backward, so that one search serves both of its ends.
-    two_way: cython.bint
+    two_way: bint
 
     def __init__(self, regions: RegionGraph, cells: IntVector) -> None:
         """`cells` has the cell of each POI, by its number. Those start at 1, so the first entry is unused."""
@@ -48,10 +49,10 @@ class PoiDistances:
             self.search = LabelAStar()
             self.search.begin(self.rules, goals_at(self.rules, []), 0, INFINITY)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def search_from(self, origin: cython.int, ends: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def search_from(self, origin: cint, ends: IntVector) -> cint:
         """Find the cost from a POI's cell to the floor round each of the cells in `ends`."""
         if self.dial is None:
             self.search.clear()
@@ -73,20 +74,20 @@ class PoiDistances:
         self.seeds.push(origin)
         self.dial.run(self.seeds)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def is_beside(self, cell: cython.int, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def is_beside(self, cell: cint, node: cint) -> bint:
         for heading in range(4):
             if self.regions.node_at[cell + self.rules.board.offsets[heading]] == node:
                 return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def cost_to(self, cell: cython.int) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def cost_to(self, cell: cint) -> double:
         """Return what the last search found for a cell next to one of its ends."""
         code = self.rules.board.codes[cell]
         if self.dial is None:
@@ -95,8 +96,8 @@ class PoiDistances:
         # The seed's distance is 1, and its own cell adds 1 more.
         return self.dial.distance_of(cell) - 2 if is_floor(code) and not self.dial.unvisited[cell] else INFINITY
 
-    @cython.cfunc
-    def walk(self, origin: cython.int, end: cython.int, backward: cython.bint, path: IntVector) -> cython.int:
+    @cfunc
+    def walk(self, origin: cint, end: cint, backward: bint, path: IntVector) -> cint:
         """Add the cells after a POI's, up to a cell of floor; or backward, all from that cell to the POI's."""
         router = borrow_router()
         router.cheapest(self.rules, origin, [end], INFINITY)

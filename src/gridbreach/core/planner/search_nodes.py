@@ -1,10 +1,12 @@
 """The planner's search nodes, each a POI and a world, and dominance pruning among them."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, p_int, pointer, short, sizeof, struct, uchar
+from cython import ulonglong, void
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, grown
     from ..containers.state_registry import MemoryBudget, StateRegistry, pair
     from ..domain.cell_codes import EXCLUDED
@@ -12,30 +14,30 @@ if not cython.compiled:
     from ..task.packed_world import PackedWorld
     from ..task.task import Task
 
-Node = cython.struct(
-    cost=cython.double,
-    poi=cython.int,
+Node = struct(
+    cost=double,
+    poi=cint,
     # The number of the world's packed bits, and of its holes. `broken` also counts holes that were not worth recording.
-    packed=cython.int,
-    holes=cython.int,
-    broken=cython.int,
-    parent=cython.int,
+    packed=cint,
+    holes=cint,
+    broken=cint,
+    parent=cint,
     # The next node with the same POI, bits and holes.
-    rival=cython.int,
-    recent_breaks=cython.short,
+    rival=cint,
+    recent_breaks=short,
     # Whether its last step changed the world or was onto a ledge; and whether it could have been fatal.
-    eventful=cython.uchar,
-    risky=cython.uchar,
-    is_dominated=cython.uchar,
+    eventful=uchar,
+    risky=uchar,
+    is_dominated=uchar,
 )
 
 # Up to this many holes every subset is looked up; up to the second, those with one hole less.
-ALL_SUBSETS = cython.declare(cython.int, 4)
-NEAR_SUBSETS = cython.declare(cython.int, 12)
+ALL_SUBSETS = declare(cint, 4)
+NEAR_SUBSETS = declare(cint, 12)
 
 
-@cython.cfunc
-def delayed_break_penalty_of(rules: MoveRules) -> cython.double:
+@cfunc
+def delayed_break_penalty_of(rules: MoveRules) -> double:
     """A diagonal into a hole, or past it, becomes two straight steps if the hole has yet to be made."""
     if rules.headings == 4:
         return 0
@@ -46,8 +48,8 @@ def delayed_break_penalty_of(rules: MoveRules) -> cython.double:
     return max(past, max(rules.board.dearest, 1) + 1 - rules.diagonal_cost)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class SearchNodes:
     task: Task
     world: PackedWorld
@@ -56,12 +58,12 @@ class SearchNodes:
     states: StateRegistry
     # Per state, the first of its chain of rivals.
     leaders: IntVector
-    nodes: cython.pointer[Node]
-    count: cython.int
-    capacity: cython.int
-    tolerance: cython.double
+    nodes: pointer[Node]
+    count: cint
+    capacity: cint
+    tolerance: double
     # The most that making a hole when it is needed can cost beyond its price, over having made it before.
-    delayed_break_penalty: cython.double
+    delayed_break_penalty: double
 
     def __init__(self, world: PackedWorld, memory: MemoryBudget) -> None:
         self.task, self.world, self.memory = world.task, world, memory
@@ -74,20 +76,18 @@ class SearchNodes:
     def __dealloc__(self) -> None:
         free(self.nodes)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def load(self, node: cython.pointer[Node]) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def load(self, node: pointer[Node]) -> void:
         self.world.load(self.worlds.packed(node.packed), node.holes, node.broken)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def dominates(
-        self, one: cython.pointer[Node], other: cython.pointer[Node], price: cython.double, breaks: cython.int
-    ) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def dominates(self, one: pointer[Node], other: pointer[Node], price: double, breaks: cint) -> bint:
         """Tell whether one node is as good as another, even after paying so much for so many more breaks."""
         cost = one.cost + price
         if self.task.endless and cost * (1 + self.tolerance) < other.cost:
@@ -98,32 +98,28 @@ class SearchNodes:
             and one.recent_breaks <= other.recent_breaks
         )
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def has_dominator(
-        self, node: cython.pointer[Node], holes: cython.int, price: cython.double, breaks: cython.int
-    ) -> cython.bint:
-        key = cython.declare(cython.ulonglong[2])
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def has_dominator(self, node: pointer[Node], holes: cint, price: double, breaks: cint) -> bint:
+        key = declare(ulonglong[2])
         key[0], key[1] = pair(node.poi, node.packed), holes
         rival = self.leaders.items[self.states.find(key)]
         while rival and not self.dominates(self.nodes + rival, node, price, breaks):
             rival = self.nodes[rival].rival
         return rival != 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add(self, node: cython.pointer[Node]) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add(self, node: pointer[Node]) -> cint:
         """Keep a node that is not dominated, drop the rivals that it dominates, and return its number."""
         # The node, its place in the heap, and its state's leader.
-        self.memory.spend(cython.sizeof(Node) + 20)
+        self.memory.spend(sizeof(Node) + 20)
         if self.count >= self.capacity:
-            self.nodes = cython.cast(
-                cython.pointer[Node], grown(self.nodes, cython.address(self.capacity), cython.sizeof(Node))
-            )
-        key = cython.declare(cython.ulonglong[2])
+            self.nodes = cast(pointer[Node], grown(self.nodes, address(self.capacity), sizeof(Node)))
+        key = declare(ulonglong[2])
         key[0], key[1] = pair(node.poi, node.packed), node.holes
         state = self.states.add(key)
         if state == self.leaders.size:
@@ -135,19 +131,19 @@ class SearchNodes:
             if rival.is_dominated:
                 slot[0] = rival.rival
             else:
-                slot = cython.address(rival.rival)
+                slot = address(rival.rival)
         node.rival, node.is_dominated, slot[0] = 0, False, self.count
         self.nodes[self.count] = node[0]
         self.count += 1
         return self.count - 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def is_subset_dominated(self, node: cython.pointer[Node]) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def is_subset_dominated(self, node: pointer[Node]) -> bint:
         """Tell whether a node with only some of these holes is as good, since it can make the rest when it must."""
-        cells = cython.declare(cython.int[12])
-        count: cython.int = 0
+        cells = declare(cint[12])
+        count: cint = 0
         holes = node.holes
         while holes and count < NEAR_SUBSETS:
             cells[count], count, holes = (self.world.first_hole(holes), count + 1, self.world.other_holes(holes))
@@ -156,22 +152,20 @@ class SearchNodes:
                 return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def has_dominator_without(
-        self, node: cython.pointer[Node], cells: cython.p_int, count: cython.int, left_out: cython.int
-    ) -> cython.bint:
-        holes: cython.int = 0
-        price: cython.double = 0
-        breaks: cython.int = 0
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def has_dominator_without(self, node: pointer[Node], cells: p_int, count: cint, left_out: cint) -> bint:
+        holes: cint = 0
+        price: double = 0
+        breaks: cint = 0
         for index in range(count - 1, -1, -1):
             if left_out >> index & 1:
                 price += self.task.all_open.break_price(cells[index]) + self.delayed_break_penalty
                 breaks += 1
             else:
                 slot = pair(cells[index], holes)
-                holes = self.world.lists.find(cython.address(slot))
+                holes = self.world.lists.find(address(slot))
                 if not holes:
                     return False
         return self.has_dominator(node, holes, price, breaks)

@@ -1,8 +1,9 @@
 """The planner's successors: from one POI, the cheapest walk to each POI where something happens."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, int as cint, longlong, p_int, p_void, pointer, sizeof, struct, void
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
     from ..containers.memory import Arena, IntVector, take, take_ints
     from ..domain.engines import SHORTEST_PATH_TREES
@@ -10,45 +11,42 @@ if not cython.compiled:
     from ..task.packed_world import PackedWorld
     from .poi_graph import Edge, PoiGraph
 
-
 # A POI of a tree, in depth-first order, so that those behind it come next, up to the branch `beyond`.
 # It is `sealed` if no edge leads to any of those but through it.
-Branch = cython.struct(edge=Edge, cell=cython.int, beyond=cython.int, sealed=cython.bint)
+Branch = struct(edge=Edge, cell=cint, beyond=cint, sealed=bint)
 
 # The trees take room for the square of the number of POIs.
-MOST_POIS_IN_TREES = cython.declare(cython.int, 512)
+MOST_POIS_IN_TREES = declare(cint, 512)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class ShortestPathTrees:
     """The cheapest walks from each POI when every barrier is open. In a maze they serve every world."""
 
     arena: Arena
     graph: PoiGraph
     # Per source, its tree, whose first branch is the source itself; or NULL.
-    of_source: cython.pointer[cython.pointer[Branch]]
+    of_source: pointer[pointer[Branch]]
     # Per POI, while a tree is made: its branch or -1, the size of its subtree, and where its next child goes.
-    index: cython.p_int
-    size: cython.p_int
-    vacancy: cython.p_int
+    index: p_int
+    size: p_int
+    vacancy: p_int
     # Likewise, the first and last branch from which an edge leads to any POI behind it.
-    low: cython.p_int
-    high: cython.p_int
+    low: p_int
+    high: p_int
 
     def __init__(self, graph: PoiGraph) -> None:
         self.arena, self.graph = Arena(), graph
-        self.of_source = cython.cast(
-            cython.pointer[cython.pointer[Branch]], take(self.arena, graph.count, cython.sizeof(cython.p_void))
-        )
+        self.of_source = cast(pointer[pointer[Branch]], take(self.arena, graph.count, sizeof(p_void)))
         self.index, self.size = take_ints(self.arena, graph.count), take_ints(self.arena, graph.count)
         self.low, self.high = take_ints(self.arena, graph.count), take_ints(self.arena, graph.count)
         self.vacancy = take_ints(self.arena, graph.count)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def store(self, order: IntVector, best: cython.pointer[Edge]) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def store(self, order: IntVector, best: pointer[Edge]) -> cint:
         """Keep the outcome of a search: the POIs as it settled them, and the last edge into each."""
         source = order.items[0]
         for poi in range(self.graph.count):
@@ -61,7 +59,7 @@ class ShortestPathTrees:
             self.index[poi] = self.vacancy[best[poi].origin]
             self.vacancy[best[poi].origin] += self.size[poi]
             self.vacancy[poi] = self.index[poi] + 1
-        tree = cython.cast(cython.pointer[Branch], take(self.arena, order.size, cython.sizeof(Branch)))
+        tree = cast(pointer[Branch], take(self.arena, order.size, sizeof(Branch)))
         tree[0].beyond = order.size
         for turn in range(order.size - 1, 0, -1):
             poi = order.items[turn]
@@ -72,10 +70,10 @@ class ShortestPathTrees:
             self.pass_up_entrances(poi, best[poi].origin)
         self.of_source[source] = tree
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def pass_up_entrances(self, poi: cython.int, parent: cython.int) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def pass_up_entrances(self, poi: cint, parent: cint) -> void:
         low, high = min(self.low[parent], self.low[poi]), max(self.high[parent], self.high[poi])
         for edge in range(self.graph.in_edges(poi)):
             entrance = self.index[self.graph.found[edge].origin]
@@ -85,37 +83,37 @@ class ShortestPathTrees:
 
 
 # A source gets a tree once it has been searched from so often.
-TREE_AFTER = cython.declare(cython.int, 3)
+TREE_AFTER = declare(cint, 3)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class SuccessorGenerator:
     """Dijkstra's over the graph, in one world. It walks through whatever is already open or taken."""
 
     arena: Arena
     graph: PoiGraph
     world: PackedWorld
-    stops_at_ledges: cython.bint
+    stops_at_ledges: bint
     heap: BinaryHeap
     # Per POI met in this `generation`: the last edge into it, with the cost of the whole walk.
-    best: cython.pointer[Edge]
-    generations: cython.p_int
-    generation: cython.int
+    best: pointer[Edge]
+    generations: p_int
+    generation: cint
     # The ends that were found, of which `end(index)` describes each.
     ends: IntVector
-    finishing: cython.bint
-    work: cython.longlong
+    finishing: bint
+    work: longlong
     trees: ShortestPathTrees
-    searches: cython.p_int
+    searches: p_int
     settled: IntVector
 
-    def __init__(self, graph: PoiGraph, world: PackedWorld, stops_at_ledges: cython.bint) -> None:
+    def __init__(self, graph: PoiGraph, world: PackedWorld, stops_at_ledges: bint) -> None:
         self.arena, self.graph, self.world, self.stops_at_ledges = Arena(), graph, world, stops_at_ledges
         self.heap, self.ends = BinaryHeap(), IntVector()
-        count: cython.int = 8 if graph.every_cell else graph.count
+        count: cint = 8 if graph.every_cell else graph.count
         self.best, self.generations = (
-            cython.cast(cython.pointer[Edge], take(self.arena, count, cython.sizeof(Edge))),
+            cast(pointer[Edge], take(self.arena, count, sizeof(Edge))),
             take_ints(self.arena, count),
         )
         self.ends.reserve(count)
@@ -123,38 +121,38 @@ class SuccessorGenerator:
         if not stops_at_ledges and not graph.every_cell and count <= MOST_POIS_IN_TREES:
             self.trees = ShortestPathTrees(graph) if SHORTEST_PATH_TREES.accepts(graph.task.features) else None
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def end(self, index: cython.int) -> cython.pointer[Edge]:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def end(self, index: cint) -> pointer[Edge]:
         return self.best + self.ends.items[index]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def can_take(self, edge: cython.pointer[Edge]) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def can_take(self, edge: pointer[Edge]) -> bint:
         if edge.heading >= 4 and not self.world.allows_diagonal(edge.via, edge.heading):
             return False
         return self.world.can_enter(self.graph.cell_of(edge.other))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_end(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_end(self, cell: cint) -> bint:
         if self.world.changes_bits(cell) or self.world.is_intact(cell):
             return True
         if self.stops_at_ledges and self.graph.regions.is_one_way(cell):
             return True
         return self.finishing and self.graph.task.is_goal[cell]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def walk_from(self, source: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def walk_from(self, source: cint) -> cint:
         if not self.graph.every_cell:
             if self.trees is not None and self.searches[source] <= TREE_AFTER:
                 self.searches[source] += 1
@@ -170,14 +168,14 @@ class SuccessorGenerator:
                 self.best[index] = self.graph.found[index]
                 self.ends.push(index)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def follow_tree(self, source: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def follow_tree(self, source: cint) -> bint:
         """Find the ends with no search. That fails where there may be a way round whatever stops the walk."""
         tree = self.trees.of_source[source]
         self.finishing, self.ends.size = self.world.has_made_all_stops(), 0
-        index: cython.int = 1
+        index: cint = 1
         while index < tree[0].beyond:
             branch = tree + index
             self.work += 1
@@ -198,10 +196,10 @@ class SuccessorGenerator:
             index = branch.beyond
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def search(self, source: cython.int, all_open: cython.bint) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def search(self, source: cint, all_open: bint) -> cint:
         self.ends.size = self.settled.size = 0
         self.generation = self.generation % (1 << 30) + 1
         self.finishing = self.world.has_made_all_stops()
@@ -216,11 +214,11 @@ class SuccessorGenerator:
             self.settled.push(poi)
             count = self.graph.out_edges(poi)
             self.work += count
-            count_work(cython.address(self.graph.task.all_open.interrupts), count)
+            count_work(address(self.graph.task.all_open.interrupts), count)
             for index in range(count):
                 edge = self.graph.found + index
                 cost, other = so_far + edge.cost, edge.other
-                is_new: cython.bint = self.generations[other] != self.generation
+                is_new: bint = self.generations[other] != self.generation
                 if (is_new or cost < self.best[other].cost) and (all_open or self.can_take(edge)):
                     self.generations[other], self.best[other] = self.generation, edge[0]
                     self.best[other].cost = cost
@@ -229,8 +227,8 @@ class SuccessorGenerator:
                     elif is_new:
                         self.ends.push(other)
 
-    @cython.cfunc
-    def add_walk(self, source: cython.int, end: cython.int, path: IntVector) -> cython.int:
+    @cfunc
+    def add_walk(self, source: cint, end: cint, path: IntVector) -> cint:
         """Add the cells of the cheapest walk to an end to a path that stands at the source."""
         if self.graph.every_cell:
             return path.push(end)

@@ -1,8 +1,9 @@
 """Whether some play reaches a dead end: a state from which the level cannot be won."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import bint, int as cint, p_int, pointer, void
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_ints
     from ..domain.engines import ITEM_SYMMETRY
     from ..task.task import Operator, clear_bit, has_bit, set_bit
@@ -11,8 +12,8 @@ if not cython.compiled:
     from .solvability import Solvability, States
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class ItemSymmetry:
     """Symmetry reduction: states that differ only in which of some interchangeable items were taken are one.
 
@@ -24,9 +25,9 @@ class ItemSymmetry:
     flood: Flood
     loose: IntVector
     # Per node, its home if it is a loose item.
-    homes: cython.p_int
+    homes: p_int
     # Per resource; all 0 between calls.
-    tallies: cython.p_int
+    tallies: p_int
 
     def __init__(self, flood: Flood) -> None:
         self.arena, self.flood, self.loose = Arena(), flood, IntVector()
@@ -37,22 +38,22 @@ class ItemSymmetry:
             if self.homes[node]:
                 self.loose.push(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def operator_of(self, node: cython.int) -> cython.pointer[Operator]:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def operator_of(self, node: cint) -> pointer[Operator]:
         return self.flood.task.operators + self.flood.task.operator_at[self.flood.regions.cells.items[node]]
 
-    @cython.cfunc
-    def home_of(self, node: cython.int) -> cython.int:
+    @cfunc
+    def home_of(self, node: cint) -> cint:
         regions = self.flood.regions
         if regions.roles.items[node] != ITEM or regions.is_end[node] or regions.is_landing[node]:
             return 0
         # Copies of a lasting key share one bit already.
         if self.operator_of(node).bit == self.flood.task.counters[self.operator_of(node).resource].found_bit:
             return 0
-        home: cython.int = 0
+        home: cint = 0
         for edge in range(regions.starts[node], regions.starts[node + 1]):
             other = regions.ends[edge]
             if regions.roles.items[other] != GROUND or regions.is_end[other] or (home and other != home):
@@ -60,10 +61,10 @@ class ItemSymmetry:
             home = other
         return home
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def sort_taken(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def sort_taken(self) -> void:
         """Change the world so that the loose items taken from the last flood's area are its first ones."""
         packed = self.flood.world.packed
         for index in range(self.loose.size):
@@ -77,12 +78,12 @@ class ItemSymmetry:
                 self.tallies[operator.resource] -= 1
                 set_bit(packed, operator.bit)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def thin_out(self, nodes: IntVector) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def thin_out(self, nodes: IntVector) -> void:
         """Keep, of the loose items among these nodes of one area, only the first of each resource."""
-        kept: cython.int = 0
+        kept: cint = 0
         for index in range(nodes.size):
             node = nodes.items[index]
             if self.homes[node]:
@@ -96,8 +97,8 @@ class ItemSymmetry:
             self.tallies[self.operator_of(nodes.items[index]).resource] = 0
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class DeadEndSearch:
     """Tries every play, as (area, world), until one is lost. Only spending and ledges can be fatal."""
 
@@ -110,7 +111,7 @@ class DeadEndSearch:
     options: IntVector
     # Taking what is free at once is sound unless leaving it can do harm: a key left above a ledge, or a lasting
     # door left shut until its key is spent.
-    mode: cython.int
+    mode: cint
 
     def __init__(self, solvability: Solvability) -> None:
         self.flood, self.solvability, self.spend_nothing = (
@@ -122,10 +123,10 @@ class DeadEndSearch:
         self.symmetry, task = ItemSymmetry(solvability.flood), solvability.task
         self.mode = FROZEN if task.any_mixed or solvability.regions.one_way_cells else TAKE_FREE
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def can_lose(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def can_lose(self) -> bint:
         """The level must be one that can be won."""
         start = self.flood.regions.node_at[self.flood.task.start]
         if self.flood.task.ends_play(self.flood.task.start):
@@ -143,10 +144,10 @@ class DeadEndSearch:
                     return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def list_options(self, state: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def list_options(self, state: cint) -> cint:
         self.states.flood_from(self.states.load(state), self.mode)
         self.options.size = 0
         for index in range(self.flood.frontier.size):
@@ -160,13 +161,13 @@ class DeadEndSearch:
                 self.options.push(node)
         self.symmetry.thin_out(self.options)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def is_fatal(self, state: cython.int, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def is_fatal(self, state: cint, node: cint) -> bint:
         """Make one choice, and queue the state that it leads to if that is new."""
         self.states.load(state)
-        risky: cython.bint = self.flood.regions.roles.items[node] == LEDGE_NODE or self.flood.world.spends(
+        risky: bint = self.flood.regions.roles.items[node] == LEDGE_NODE or self.flood.world.spends(
             self.flood.regions.cells.items[node]
         )
         self.states.choose(state, node, self.mode)
@@ -178,10 +179,10 @@ class DeadEndSearch:
         self.pending.push(after)
         return risky and not self.solvability.wins(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def is_safe(self, state: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def is_safe(self, state: cint) -> bint:
         """Tell whether a win that spends nothing is open from here and below every ledge; then none is lost."""
         if self.flood.task.any_mixed or not self.spend_nothing.wins(self.states.load(state)):
             return False

@@ -4,10 +4,11 @@ A locked door is parked under the number of keys that it needs and released when
 a flood is linear in the regions, however many keys there are.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, declare, int as cint, longlong, p_int, p_uchar, void
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
     from ..containers.state_registry import MemoryBudget
     from ..interrupts import count_work
@@ -16,54 +17,54 @@ if not cython.compiled:
     from .region_graph import BARRIER, GROUND, ITEM, LEDGE_NODE, RegionGraph
 
 # Changes nothing. Whatever would change the world, and every ledge, goes on the `frontier`.
-FROZEN = cython.declare(cython.int, 0)
+FROZEN = declare(cint, 0)
 # Takes what is free, which never hurts, and updates the world. Spending and ledges go on the `frontier`.
-TAKE_FREE = cython.declare(cython.int, 1)
+TAKE_FREE = declare(cint, 1)
 # Reaches only what some play surely does: it jumps ledges and spends breaks, but gains nothing and spends no key.
-UNDER_APPROX = cython.declare(cython.int, 2)
+UNDER_APPROX = declare(cint, 2)
 # Each of these reaches all that any play does, and maybe more: all that is found anywhere counts as held.
 # The first keeps count of the breaks spent on the way, the second of the keys, and the third of nothing.
-RELAXED_COUNT_BREAKS = cython.declare(cython.int, 3)
-RELAXED_COUNT_KEYS = cython.declare(cython.int, 4)
-DELETE_RELAXED = cython.declare(cython.int, 5)
+RELAXED_COUNT_BREAKS = declare(cint, 3)
+RELAXED_COUNT_KEYS = declare(cint, 4)
+DELETE_RELAXED = declare(cint, 5)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Flood:
     arena: Arena
     task: Task
     regions: RegionGraph
     world: PackedWorld
     memory: MemoryBudget
-    mode: cython.int
+    mode: cint
 
     reached: IntVector
     frontier: IntVector
-    won: cython.bint
-    pickups: cython.int
+    won: bint
+    pickups: cint
     # The lowest node reached, which names the area: after FROZEN and TAKE_FREE, all of it hangs together both ways.
-    area: cython.int
+    area: cint
     # Per node reached by DELETE_RELAXED, how many rounds of finding keys came before.
-    stages: cython.p_int
-    stage: cython.int
+    stages: p_int
+    stage: cint
 
     # A node's mark is `generation` once it has been met, and `generation + 1` once it has been reached.
-    marks: cython.p_int
-    generation: cython.int
+    marks: p_int
+    generation: cint
     # Per resource: how many the mover had, how many more were found, and where its waiting lists begin.
-    had: cython.p_int
-    gained: cython.p_int
-    first_list: cython.p_int
+    had: p_int
+    gained: p_int
+    first_list: p_int
     found: IntVector
     # The heads of the waiting lists, one per bit and then one per item; and their (node, next) pairs.
-    lists: cython.p_int
-    list_count: cython.int
+    lists: p_int
+    list_count: cint
     parked: IntVector
-    opened: cython.p_uchar
+    opened: p_uchar
     # Barriers that can be opened by spending once more than so far, and how often that can still be done.
     dearer: IntVector
-    spends_left: cython.longlong
+    spends_left: longlong
 
     def __init__(self, regions: RegionGraph, world: PackedWorld, memory: MemoryBudget) -> None:
         self.arena, self.task, self.regions, self.world = Arena(), regions.task, regions, world
@@ -85,22 +86,22 @@ class Flood:
         self.lists, self.opened = (take_ints(self.arena, self.list_count), take_bytes(self.arena, self.task.bits))
         self.reached.reserve(regions.count)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def has_reached(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def has_reached(self, node: cint) -> bint:
         return self.marks[node] > self.generation
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def run(self, start: cython.int, mode: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def run(self, start: cint, mode: cint) -> bint:
         """Flood from a node that the mover stands on, and tell whether a goal was reached."""
         self.begin(mode)
         self.reach(start)
         starts, ends = self.regions.starts, self.regions.ends
-        done: cython.int = 0
+        done: cint = 0
         if mode <= TAKE_FREE and self.regions.roles.items[start] == LEDGE_NODE and not self.won:
             self.frontier.extend(ends + starts[start], starts[start + 1] - starts[start])
             done = 1
@@ -108,7 +109,7 @@ class Flood:
             while done < self.reached.size:
                 node = self.reached.items[done]
                 done += 1
-                count_work(cython.address(self.memory.interrupts), 1)
+                count_work(address(self.memory.interrupts), 1)
                 if not self.regions.is_end[node]:
                     for edge in range(starts[node], starts[node + 1]):
                         if self.marks[ends[edge]] < self.generation:
@@ -122,10 +123,10 @@ class Flood:
             else:
                 return self.won
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self, mode: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self, mode: cint) -> cint:
         if self.generation > 1 << 30:
             memset(self.marks, 0, 4 * self.regions.count)
             self.generation = 0
@@ -141,20 +142,20 @@ class Flood:
             self.gained[resource] = 0
             self.spends_left += self.had[resource] * self.is_counted(resource)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_counted(self, resource: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_counted(self, resource: cint) -> bint:
         if resource:
             return self.mode == RELAXED_COUNT_KEYS and self.task.counters[resource].consumed
         return self.mode == UNDER_APPROX or self.mode == RELAXED_COUNT_BREAKS
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def reach(self, node: cython.int) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def reach(self, node: cint) -> void:
         if not self.has_reached(node):
             self.marks[node], self.stages[node] = self.generation + 1, self.stage
             self.reached.items[self.reached.size] = node
@@ -164,12 +165,12 @@ class Flood:
             else:
                 self.area = min(self.area, node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def meet(self, node: cython.int) -> cython.int:
-        count_work(cython.address(self.memory.interrupts), 1)
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def meet(self, node: cint) -> cint:
+        count_work(address(self.memory.interrupts), 1)
         self.marks[node] = self.generation
         role, cell = self.regions.roles.items[node], self.regions.cells.items[node]
         operator = self.task.operators + self.task.operator_at[cell]
@@ -190,11 +191,11 @@ class Flood:
             if role == BARRIER:
                 self.meet_barrier(node, cell)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def meet_item(self, node: cython.int, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def meet_item(self, node: cint, cell: cint) -> cint:
         operator = self.task.operators + self.task.operator_at[cell]
         if self.mode != UNDER_APPROX and not self.task.ends_play(cell) and not has_bit(self.world.packed, operator.bit):
             if self.mode == FROZEN:
@@ -205,11 +206,11 @@ class Flood:
             self.pickups += 1
         self.reach(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def meet_barrier(self, node: cython.int, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def meet_barrier(self, node: cint, cell: cint) -> cint:
         operator = self.task.operators + self.task.operator_at[cell]
         if self.mode == FROZEN and (operator.bit or not operator.is_door):
             return self.frontier.push(node)
@@ -221,31 +222,31 @@ class Flood:
         elif missing <= self.task.counters[operator.resource].supply:
             self.park(node, self.first_list[operator.resource] + missing - 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def park(self, node: cython.int, waiting_list: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def park(self, node: cint, waiting_list: cint) -> cint:
         self.parked.push(node)
         self.parked.push(self.lists[waiting_list])
         self.lists[waiting_list] = self.parked.size - 2
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def afford(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def afford(self, node: cint) -> cint:
         cell = self.regions.cells.items[node]
         if self.is_counted(self.task.operators[self.task.operator_at[cell]].resource) and self.world.spends(cell):
             self.dearer.push(node)
         else:
             self.open_barrier(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def open_barrier(self, node: cython.int) -> cython.int:
-        count_work(cython.address(self.memory.interrupts), 1)
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def open_barrier(self, node: cint) -> cint:
+        count_work(address(self.memory.interrupts), 1)
         cell = self.regions.cells.items[node]
         self.reach(node)
         if self.task.ends_play(cell):
@@ -261,24 +262,24 @@ class Flood:
                 self.reach(self.parked.items[edge])
                 edge = self.parked.items[edge + 1]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def release_barriers(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def release_barriers(self) -> cint:
         """Count the items in `found`, and release the barriers that waited for them.
 
         Each call that counts keys begins a new stage. A mover's first bombs are counted in a call of their own, so
         that keys behind walls fall in the same stage as those in the open.
         """
         # Partition `found`: keys first, and then bombs, which are resource 0.
-        keys: cython.int = 0
+        keys: cint = 0
         for index in range(self.found.size):
             resource = self.found.items[index]
             if resource:
                 self.found.items[index] = self.found.items[keys]
                 self.found.items[keys] = resource
                 keys += 1
-        has_first_bombs: cython.bint = keys < self.found.size and not self.gained[0] and not self.had[0]
+        has_first_bombs: bint = keys < self.found.size and not self.gained[0] and not self.had[0]
         if not has_first_bombs:
             keys = 0
             self.stage += 1

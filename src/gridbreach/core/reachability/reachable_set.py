@@ -1,26 +1,28 @@
 """All that some play reaches."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, nogil
+from cython import address, bint, cast, double, int as cint, p_uchar, p_ulonglong, uchar, void
 from cython.cimports.libc.string import memcpy, memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.binary_heap import BinaryHeap
     from ..containers.memory import Arena, IntVector, take_bytes, take_words
     from ..containers.state_registry import StateRegistry
+    from ..domain.engines import BOMB_BOUND, DIRECT_TUNNELS
     from ..domain.goals import anchors_over
     from ..domain.moves import ENDLESS
     from ..interrupts import count_work
     from ..task.task import set_bit
-    from .bomb_bound import BOMB_BOUND, BombBound
+    from .bomb_bound import BombBound
     from .flood import RELAXED_COUNT_BREAKS, RELAXED_COUNT_KEYS, TAKE_FREE, UNDER_APPROX, Flood
     from .region_graph import DIAGONAL_CONDITION, RegionGraph
     from .shortfall import Shortfall
     from .solvability import Solvability, new_flood
-    from .tunnels import DIRECT_TUNNELS, EVENT_NODE, Tunnels
+    from .tunnels import EVENT_NODE, Tunnels
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class ReachableSet:
     """Tries choices only while the relaxed floods promise a node that is wanted and has not been seen.
 
@@ -31,20 +33,20 @@ class ReachableSet:
     regions: RegionGraph
     flood: Flood
     solvability: Solvability
-    seen: cython.p_uchar
-    wanted: cython.p_uchar
+    seen: p_uchar
+    wanted: p_uchar
     candidates: IntVector
     # Each is None where it does not apply.
     tunnels: Tunnels
     bomb_bound: BombBound
     shortfall: Shortfall
     # Whether only one shortest tunnel to each event is tried. That shows most of the set at once, and proves nothing.
-    is_greedy: cython.bint
+    is_greedy: bint
     # What the states so far have in common with any that offer the same, and room to work that out.
     outlooks: StateRegistry
-    outlook: cython.p_ulonglong
+    outlook: p_ulonglong
 
-    def __init__(self, regions: RegionGraph, size: cython.double) -> None:
+    def __init__(self, regions: RegionGraph, size: double) -> None:
         self.arena, self.regions, self.flood, self.candidates = (
             Arena(),
             regions,
@@ -59,9 +61,9 @@ class ReachableSet:
         """Settle whether some play reaches each of these cells, or each cell of the map."""
         memset(self.wanted, cells is None, self.regions.count)
         for anchor in anchors_over(self.regions.task.original, cells or []):
-            self.wanted[self.regions.node_at[cython.cast(cython.int, anchor)]] = True
+            self.wanted[self.regions.node_at[cast(cint, anchor)]] = True
         pending: IntVector = IntVector()
-        with cython.nogil:
+        with nogil:
             self.flood.world.begin()
             start = self.regions.node_at[self.regions.task.start]
             self.flood.run(start, TAKE_FREE)
@@ -76,16 +78,16 @@ class ReachableSet:
                 self.bomb_bound = BombBound(self.flood)
             self.search_tunnels(pending.items[0], True)
             self.search_tunnels(pending.pop(), False)
-        with cython.nogil:
+        with nogil:
             while pending.size:
                 self.try_choices(pending.pop(), pending)
 
-    @cython.cfunc
-    def search_tunnels(self, first: cython.int, is_greedy: cython.bint) -> cython.int:
+    @cfunc
+    def search_tunnels(self, first: cint, is_greedy: bint) -> cint:
         words = self.regions.task.words + (1 if is_greedy else 2 + self.regions.count // 64)
         self.is_greedy, self.outlooks = is_greedy, StateRegistry(words, self.flood.memory)
         pending: BinaryHeap = BinaryHeap()
-        with cython.nogil:
+        with nogil:
             pending.push(0, 0, first)
             while pending.size:
                 rank = pending.entries[0].key
@@ -98,17 +100,17 @@ class ReachableSet:
                 else:
                     self.try_tunnels(state, pending)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def queue(self, state: cython.int, pending: BinaryHeap) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def queue(self, state: cint, pending: BinaryHeap) -> cint:
         """Queue the state that the last flood left. Of those that lack equally much, the richest goes first."""
         pending.push(self.shortfall.rank(), ENDLESS - self.flood.world.breaks_left(), state)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def try_tunnels(self, state: cython.int, pending: BinaryHeap) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def try_tunnels(self, state: cint, pending: BinaryHeap) -> cint:
         area = self.solvability.states.load(state)
         if not self.is_promising(area) or not self.bombs_may_suffice(area):
             return 0
@@ -135,10 +137,10 @@ class ReachableSet:
                 self.queue(self.solvability.save(), pending)
             self.solvability.states.load(state)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def bombs_may_suffice(self, area: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def bombs_may_suffice(self, area: cint) -> bint:
         """Tell whether the bound leaves any of the nodes that `is_promising` has just found missing."""
         if self.bomb_bound is None:
             return True
@@ -148,10 +150,10 @@ class ReachableSet:
                 return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def has_new_outlook(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def has_new_outlook(self) -> bint:
         """Tell whether the last flood's state offers what no earlier one did. A greedy search goes by its world alone.
 
         Two states that have met the same nodes differ only in which walls are holes, and those lead nowhere new.
@@ -160,17 +162,17 @@ class ReachableSet:
         memset(self.outlook, 0, 8 * self.outlooks.width)
         memcpy(self.outlook, self.flood.world.packed, 8 * words)
         self.outlook[words] = self.flood.world.broken
-        count_work(cython.address(self.flood.memory.interrupts), self.outlooks.width)
+        count_work(address(self.flood.memory.interrupts), self.outlooks.width)
         for node in range(0 if self.is_greedy else self.regions.count):
             if self.flood.marks[node] >= self.flood.generation:
                 set_bit(self.outlook + words + 1, node)
         known = self.outlooks.count
         return self.outlooks.add(self.outlook) > known
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def try_choices(self, state: cython.int, pending: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def try_choices(self, state: cint, pending: IntVector) -> cint:
         area = self.solvability.states.load(state)
         if not self.is_promising(area):
             return 0
@@ -191,10 +193,10 @@ class ReachableSet:
         pending.extend(self.solvability.untried.items, self.solvability.untried.size)
         self.solvability.untried.size = 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def is_promising(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def is_promising(self, node: cint) -> bint:
         """Note what is surely reached from a node, and tell whether choices might show more."""
         self.flood.run(node, RELAXED_COUNT_BREAKS)
         self.candidates.size = 0
@@ -208,14 +210,14 @@ class ReachableSet:
         self.flood.run(node, RELAXED_COUNT_KEYS)
         return self.keep_missing(True)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def keep_missing(self, among_reached: cython.bint) -> cython.bint:
-        kept: cython.int = 0
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def keep_missing(self, among_reached: bint) -> bint:
+        kept: cint = 0
         for index in range(self.candidates.size):
             node = self.candidates.items[index]
-            missing: cython.bint = (
+            missing: bint = (
                 self.wanted[node] and not self.seen[node] and self.regions.roles.items[node] != DIAGONAL_CONDITION
             )
             if missing and (not among_reached or self.flood.has_reached(node)):
@@ -224,40 +226,40 @@ class ReachableSet:
         self.candidates.size = kept
         return kept > 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def note_reached(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def note_reached(self) -> void:
         for index in range(self.flood.reached.size):
             self.seen[self.flood.reached.items[index]] = True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def note_frontier(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def note_frontier(self) -> void:
         for index in range(self.flood.frontier.size):
             node = self.flood.frontier.items[index]
             self.seen[node] |= self.flood.world.can_enter(self.regions.cells.items[node])
 
-    def has_seen(self, cell: cython.int) -> bool:
+    def has_seen(self, cell: cint) -> bool:
         for anchor in anchors_over(self.regions.task.original, [cell]):
-            if self.seen[self.regions.node_at[cython.cast(cython.int, anchor)]]:
+            if self.seen[self.regions.node_at[cast(cint, anchor)]]:
                 return True
         return False
 
-    def has_taken(self, cell: cython.int) -> bool:
+    def has_taken(self, cell: cint) -> bool:
         """The planner knows no item that has `needs`."""
         return self.has_seen(cell)
 
-    def write_seen(self, out: cython.uchar[:, ::1]) -> None:
+    def write_seen(self, out: uchar[:, ::1]) -> None:
         """Write 1 at each cell that the mover's body covers in some play, in an array of zeros."""
         board, size = self.regions.task.board, self.regions.task.original.size
         for y in range(board.height):
-            count_work(cython.address(self.flood.memory.interrupts), board.width * size * size)
+            count_work(address(self.flood.memory.interrupts), board.width * size * size)
             for x in range(board.width):
                 is_seen = self.seen[self.regions.node_at[board.cell_at(x, y)]]
                 if size == 1:
                     out[y, x] = is_seen
                 elif is_seen:
                     for row in range(y, y + size):
-                        memset(cython.address(out[row, x]), 1, size)
+                        memset(address(out[row, x]), 1, size)

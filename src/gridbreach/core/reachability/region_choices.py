@@ -1,9 +1,10 @@
 """The planner's choices, for the beam search."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, int as cint, p_int, pointer
 from cython.cimports.libc.string import memcpy
 
-if not cython.compiled:
+if not compiled:
     from ..anytime.key_graph import BREAKS_RESOURCE, CLEARED, NO_RESOURCE, UNTOUCHED, KeyGraph, Site, scrambled
     from ..containers.memory import IntVector
     from ..interrupts import count_work
@@ -13,8 +14,8 @@ if not cython.compiled:
     from .region_graph import BARRIER, GROUND, ITEM, RegionGraph
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class RegionChoices(KeyGraph):
     """A choice is a node of the region graph."""
 
@@ -28,7 +29,7 @@ class RegionChoices(KeyGraph):
         self.lay_out(self.regions.count, self.task.resources)
         self.starts, self.ends, self.reached, self.needs_goal = self.regions.starts, self.regions.ends, flood.reached, 1
         for node in range(self.count):
-            count_work(cython.address(flood.memory.interrupts), 1)
+            count_work(address(flood.memory.interrupts), 1)
             role, operator = self.regions.roles.items[node], self.operator_of(node)
             site = self.sites + node
             site[0] = Site(
@@ -41,33 +42,33 @@ class RegionChoices(KeyGraph):
             elif role == BARRIER and not self.task.endless:
                 site.needs, site.amount, site.spends = BREAKS_RESOURCE, 1, True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def operator_of(self, node: cython.int) -> cython.pointer[Operator]:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def operator_of(self, node: cint) -> pointer[Operator]:
         return self.task.operators + self.task.operator_at[self.regions.cells.items[node]]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self) -> bint:
         self.world.begin()
         return self.flood.run(self.regions.node_at[self.task.start], TAKE_FREE)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def follow(self, saved: cython.p_int, choice: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def follow(self, saved: p_int, choice: cint) -> bint:
         self.world.holes, self.world.broken = saved[0], saved[1]
         memcpy(self.world.packed, saved + 2, 8 * self.task.words)
         self.world.enter(self.regions.cells.items[choice])
         return self.flood.run(choice, TAKE_FREE)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def describe(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def describe(self) -> cint:
         self.setting = 0
         for node in range(1, self.count):
             operator = self.operator_of(node)
@@ -81,10 +82,10 @@ class RegionChoices(KeyGraph):
         for resource in range(self.resources):
             self.held[resource] = self.world.count(resource) if resource else self.world.breaks_left()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def list_choices(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def list_choices(self) -> cint:
         self.choices.size = 0
         for index in range(self.flood.frontier.size):
             node = self.flood.frontier.items[index]
@@ -92,10 +93,10 @@ class RegionChoices(KeyGraph):
                 self.choices.push(node)
                 self.choices.push(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def save(self, into: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def save(self, into: IntVector) -> cint:
         into.push(self.world.holes)
         into.push(self.world.broken)
-        into.extend(cython.cast(cython.p_int, self.world.packed), 2 * self.task.words)
+        into.extend(cast(p_int, self.world.packed), 2 * self.task.words)

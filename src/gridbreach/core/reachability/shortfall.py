@@ -1,8 +1,9 @@
 """How many breaks a state lacks to get to the nearest node that is still missing. It only orders a search."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, int as cint, longlong, p_int, p_uchar, ulonglong
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_ints
     from ..domain.cell_codes import is_wall
     from ..domain.moves import ENDLESS
@@ -12,15 +13,15 @@ if not cython.compiled:
     from .tunnels import FAR_AWAY
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Shortfall:
     arena: Arena
     flood: Flood
     regions: RegionGraph
     missing: IntVector
     # Per node, the walls on the way to a missing one, if every door were open and there were no holes.
-    distances: cython.p_int
+    distances: p_int
     order: IntVector
     walls: IntVector
 
@@ -30,12 +31,12 @@ class Shortfall:
         self.missing.extend(missing.items, missing.size)
         self.distances = take_ints(self.arena, self.regions.count)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def forget(self, seen: cython.p_uchar) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def forget(self, seen: p_uchar) -> cint:
         """Stop looking for the nodes that have been seen."""
-        kept: cython.int = 0
+        kept: cint = 0
         for index in range(self.missing.size):
             self.missing.items[kept] = self.missing.items[index]
             kept += not seen[self.missing.items[index]]
@@ -43,21 +44,21 @@ class Shortfall:
             self.missing.size = kept
             self.measure()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def measure(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def measure(self) -> cint:
         for node in range(self.regions.count):
             self.distances[node] = FAR_AWAY
         self.order.size = 0
         self.walls.extend(self.missing.items, self.missing.size)
-        distance: cython.int = 0
-        index: cython.int = 0
+        distance: cint = 0
+        index: cint = 0
         while self.walls.size:
             while self.walls.size:
                 self.visit(self.walls.pop(), distance)
             while index < self.order.size:
-                count_work(cython.address(self.flood.memory.interrupts), 1)
+                count_work(address(self.flood.memory.interrupts), 1)
                 node = self.order.items[index]
                 index += 1
                 for edge in range(self.regions.starts[node], self.regions.starts[node + 1]):
@@ -68,21 +69,21 @@ class Shortfall:
                         self.visit(other, distance)
             distance += 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def visit(self, node: cython.int, distance: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def visit(self, node: cint, distance: cint) -> cint:
         if self.distances[node] == FAR_AWAY:
             self.distances[node] = distance
             self.order.push(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def rank(self) -> cython.ulonglong:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def rank(self) -> ulonglong:
         """Return a number that sorts like the shortfall of the state that the last flood left."""
-        least: cython.longlong = FAR_AWAY
+        least: longlong = FAR_AWAY
         for index in range(self.flood.reached.size):
             least = min(least, self.distances[self.flood.reached.items[index]])
         return least + ENDLESS - self.flood.world.breaks_left()

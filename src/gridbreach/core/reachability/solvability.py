@@ -4,10 +4,11 @@ Whether is far easier than how cheaply. What is free never hurts, so between cho
 and a state is only (area, world). The choices are spending something and jumping a ledge.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, nogil
+from cython import address, bint, cast, declare, double, int as cint, p_int, p_ulonglong, uint, void
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..anytime.turns import PAUSED, stop_past, work_done
     from ..containers.memory import Arena, IntVector, take_ints
     from ..containers.state_registry import MemoryBudget, StateRegistry, pair
@@ -18,13 +19,13 @@ if not cython.compiled:
     from .region_graph import RegionGraph
 
 # A state's verdict. A positive one is its place, from 1, among the states that are being decided.
-UNDECIDED = cython.declare(cython.int, 0)
-WON = cython.declare(cython.int, -2)
-LOST = cython.declare(cython.int, -3)
+UNDECIDED = declare(cint, 0)
+WON = declare(cint, -2)
+LOST = declare(cint, -3)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class States:
     """A registry of (area, world), with the flood that makes them."""
 
@@ -33,55 +34,55 @@ class States:
     registry: StateRegistry
     memory: MemoryBudget
     # The search gives up once it has done this much work.
-    most_work: cython.double
+    most_work: double
 
     def __init__(self, flood: Flood) -> None:
         self.world, self.flood, self.memory, self.most_work = flood.world, flood, flood.memory, INFINITY
         self.registry = StateRegistry(flood.task.words + 1, flood.memory)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def flood_from(self, node: cython.int, mode: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def flood_from(self, node: cint, mode: cint) -> bint:
         won = self.flood.run(node, mode)
         # A state of a large map takes long to look at, so it counts for more.
         self.memory.spend(self.flood.reached.size / 64.0)
-        stop_past(self.most_work, cython.address(self.memory.interrupts))
+        stop_past(self.most_work, address(self.memory.interrupts))
         return won
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def save(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def save(self) -> cint:
         """Return the number of the state that the last flood left."""
         self.world.packed[self.flood.task.words] = pair(self.flood.area, self.world.holes)
         return self.registry.add(self.world.packed)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def load(self, state: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def load(self, state: cint) -> cint:
         """Make a state's world the current one, and return its area."""
         packed = self.registry.packed(state)
-        holes: cython.int = cython.cast(cython.uint, packed[self.flood.task.words])
+        holes: cint = cast(uint, packed[self.flood.task.words])
         self.world.load(packed, holes, 0)
         while holes:
             self.world.broken += 1
             holes = self.world.other_holes(holes)
         return packed[self.flood.task.words] >> 32
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def choose(self, state: cython.int, node: cython.int, mode: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def choose(self, state: cint, node: cint, mode: cint) -> bint:
         """Flood on from entering a node in a state."""
         self.load(state)
         self.world.enter(self.flood.regions.cells.items[node])
         return self.flood_from(node, mode)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Solvability:
     """Decides states, and remembers every verdict. With `spend_nothing`, only plays that spend nothing count."""
 
@@ -91,9 +92,9 @@ class Solvability:
     world: PackedWorld
     flood: Flood
     states: States
-    spend_nothing: cython.bint
+    spend_nothing: bint
     verdicts: IntVector
-    root: cython.int
+    root: cint
 
     # Tarjan's search: the states not yet decided, the successors not yet tried, and per level of the descent
     # the (state, where its successors begin, the earliest undecided state that it leads back to).
@@ -103,10 +104,10 @@ class Solvability:
     options: IntVector
     gains: IntVector
     # Per node, the last barrier seen to lead to it alone, and the flood in which that was.
-    sole_barrier: cython.p_int
-    sole_generation: cython.p_int
+    sole_barrier: p_int
+    sole_generation: p_int
 
-    def __init__(self, flood: Flood, spend_nothing: cython.bint) -> None:
+    def __init__(self, flood: Flood, spend_nothing: bint) -> None:
         self.arena, self.task, self.regions, self.world = Arena(), flood.task, flood.regions, flood.world
         self.flood, self.states, self.spend_nothing = flood, States(flood), spend_nothing
         self.verdicts, self.undecided, self.untried, self.descent = IntVector(), IntVector(), IntVector(), IntVector()
@@ -114,20 +115,20 @@ class Solvability:
         self.sole_barrier = take_ints(self.arena, self.regions.count)
         self.sole_generation = take_ints(self.arena, self.regions.count)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def save(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def save(self) -> cint:
         state = self.states.save()
         while self.verdicts.size <= state:
             self.states.memory.spend(4)
             self.verdicts.push(UNDECIDED)
         return state
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def list_options(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def list_options(self) -> cint:
         """After a TAKE_FREE flood, list the choices that differ from each other and could lead somewhere."""
         self.options.size = 0
         for index in range(self.flood.frontier.size):
@@ -138,15 +139,15 @@ class Solvability:
             if not self.world.spends(cell) or not (self.spend_nothing or self.is_redundant(node, cell)):
                 self.options.push(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def is_redundant(self, barrier: cython.int, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def is_redundant(self, barrier: cint, cell: cint) -> bint:
         """Tell whether a barrier leads to nothing new, or only to what another of the same price does."""
         operator = self.task.operators + self.task.operator_at[cell]
         if operator.grouped or self.task.ends_play(cell) or self.regions.is_landing[barrier]:
             return False
-        beyond: cython.int = 0
+        beyond: cint = 0
         for edge in range(self.regions.starts[barrier], self.regions.starts[barrier + 1]):
             node = self.regions.ends[edge]
             if node != beyond and not self.flood.has_reached(node):
@@ -165,42 +166,42 @@ class Solvability:
         self.sole_barrier[beyond], self.sole_generation[beyond] = barrier, self.flood.generation
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def relaxed_solvable(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def relaxed_solvable(self, node: cint) -> bint:
         """Tell whether the relaxed floods reach a goal. If not, no play does."""
         if not self.states.flood_from(node, RELAXED_COUNT_BREAKS):
             return False
         return not self.task.any_consumed or self.states.flood_from(node, RELAXED_COUNT_KEYS)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def is_sure(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def is_sure(self, node: cint) -> bint:
         return not self.spend_nothing and self.world.breaks_left() > 0 and self.states.flood_from(node, UNDER_APPROX)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def is_known_to_win(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def is_known_to_win(self, node: cint) -> bint:
         """Like `wins`, but False wherever the answer would take a search."""
         if self.states.flood_from(node, TAKE_FREE):
             return True
         state = self.save()
         return self.verdicts.items[state] == WON or self.is_sure(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def wins(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def wins(self, node: cint) -> bint:
         """Tell whether some play wins from a node in the current world, which this changes."""
         return self.begin(node) or self.resume(INFINITY)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def note_win(self, node: cython.int, line: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def note_win(self, node: cint, line: IntVector) -> cint:
         """Record that these choices, in turn, win from a node in the current world."""
         self.states.flood_from(node, TAKE_FREE)
         for index in range(line.size):
@@ -208,36 +209,36 @@ class Solvability:
             self.verdicts.items[state] = WON
             self.states.choose(state, line.items[index], TAKE_FREE)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def mark_used_in_wins(self, packed: cython.p_ulonglong) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def mark_used_in_wins(self, packed: p_ulonglong) -> cint:
         """Set each bit that is set in some state that is known to win."""
         for state in range(1, self.verdicts.size):
-            count_work(cython.address(self.states.memory.interrupts), 1)
+            count_work(address(self.states.memory.interrupts), 1)
             for word in range(self.task.words if self.verdicts.items[state] == WON else 0):
                 packed[word] |= self.states.registry.packed(state)[word]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self, node: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self, node: cint) -> bint:
         """Tell whether a state is plainly won. If not, `resume` decides it."""
         if self.states.flood_from(node, TAKE_FREE):
             return True
         self.root = self.save()
         return self.verdicts.items[self.root] == WON
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def resume(self, work: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def resume(self, work: double) -> cint:
         """Go on until so much work has been done in all. Return whether the first state wins, or PAUSED."""
-        if work_done(cython.address(self.states.memory.interrupts)) >= work:
+        if work_done(address(self.states.memory.interrupts)) >= work:
             return PAUSED
-        won: cython.bint = self.verdicts.items[self.root] == UNDECIDED and self.descend(self.root)
+        won: bint = self.verdicts.items[self.root] == UNDECIDED and self.descend(self.root)
         while self.descent.size and not won:
-            if work_done(cython.address(self.states.memory.interrupts)) >= work:
+            if work_done(address(self.states.memory.interrupts)) >= work:
                 return PAUSED
             level = self.descent.items + self.descent.size - 3
             if self.untried.size == level[1]:
@@ -254,10 +255,10 @@ class Solvability:
         self.descent.size = self.untried.size = 0
         return won
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def descend(self, state: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def descend(self, state: cint) -> bint:
         """Start to decide a state. Tell whether it is plainly won; if not, queue its successors."""
         self.undecided.push(state)
         self.verdicts.items[state] = self.undecided.size
@@ -279,10 +280,10 @@ class Solvability:
             self.queue_by_gain(first, self.save(), self.flood.pickups)
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def queue_by_gain(self, first: cython.int, state: cython.int, gain: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def queue_by_gain(self, first: cint, state: cint, gain: cint) -> cint:
         """Insert a successor so that the one that picks up most is tried first."""
         self.untried.push(state)
         self.gains.push(gain)
@@ -293,10 +294,10 @@ class Solvability:
             index -= 1
         self.gains.items[index], self.untried.items[first + index] = gain, state
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def ascend(self) -> cython.void:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def ascend(self) -> void:
         """Leave a state none of whose successors has won."""
         earliest = self.descent.pop()
         self.descent.pop()
@@ -308,8 +309,8 @@ class Solvability:
             self.descent.items[self.descent.size - 1] = min(self.descent.items[self.descent.size - 1], earliest)
 
 
-@cython.cfunc
-def new_flood(regions: RegionGraph, size: cython.double) -> Flood:
+@cfunc
+def new_flood(regions: RegionGraph, size: double) -> Flood:
     """Return a flood with a world of its own, at the start, and a budget of `size` bytes."""
     memory: MemoryBudget = MemoryBudget(size)
     world: PackedWorld = PackedWorld(regions.task, memory)

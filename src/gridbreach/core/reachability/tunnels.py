@@ -5,9 +5,10 @@ one tunnel, in which each wall is first met from the hole before it. What it dig
 UNDER_APPROX to find.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, declare, int as cint, p_int, p_uchar, void
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
     from ..domain.cell_codes import DOOR
     from ..interrupts import count_work
@@ -15,18 +16,17 @@ if not cython.compiled:
     from .flood import Flood
     from .region_graph import GROUND, ITEM, RegionGraph
 
-
 # What a node outside the mover's area is to a tunnel.
-FREE_NODE = cython.declare(cython.int, 0)
-WALL_NODE = cython.declare(cython.int, 1)
-EVENT_NODE = cython.declare(cython.int, 2)
-CLOSED_NODE = cython.declare(cython.int, 3)
+FREE_NODE = declare(cint, 0)
+WALL_NODE = declare(cint, 1)
+EVENT_NODE = declare(cint, 2)
+CLOSED_NODE = declare(cint, 3)
 
-FAR_AWAY = cython.declare(cython.int, 1 << 30)
+FAR_AWAY = declare(cint, 1 << 30)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Tunnels:
     """Call each method after a TAKE_FREE flood. `found` then has the walls of each tunnel, followed by a 0."""
 
@@ -36,11 +36,11 @@ class Tunnels:
     found: IntVector
     # What `measure` finds: the nodes in order, and for each the walls on the way, its own included, and the one before.
     order: IntVector
-    depths: cython.p_int
-    parents: cython.p_int
+    depths: p_int
+    parents: p_int
     # The search for all tunnels: the nodes met, and the holes. Per hole, where its nodes begin, and the next to try.
     met: IntVector
-    is_met: cython.p_uchar
+    is_met: p_uchar
     holes: IntVector
     levels: IntVector
 
@@ -54,16 +54,16 @@ class Tunnels:
         for node in range(count):
             self.depths[node] = FAR_AWAY
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def kind_of(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def kind_of(self, node: cint) -> cint:
         role, cell = self.regions.roles.items[node], self.regions.cells.items[node]
         if self.flood.has_reached(node):
             return CLOSED_NODE
         if self.regions.is_end[node]:
             # Nothing lies beyond a goal, but UNDER_APPROX spends no key to get there.
-            is_door: cython.bint = self.flood.task.board.codes[cell] == DOOR
+            is_door: bint = self.flood.task.board.codes[cell] == DOOR
             return EVENT_NODE if is_door and self.flood.world.can_enter(cell) else CLOSED_NODE
         if role == GROUND:
             return FREE_NODE
@@ -76,16 +76,16 @@ class Tunnels:
             return WALL_NODE
         return CLOSED_NODE if not self.flood.world.can_enter(cell) else EVENT_NODE if operator.bit else FREE_NODE
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def measure(self, sources: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def measure(self, sources: IntVector) -> cint:
         """Search breadth first from some nodes, through as many walls as can be broken, and up to each event."""
         while self.order.size:
             self.depths[self.order.pop()] = FAR_AWAY
         for index in range(sources.size):
             self.visit(sources.items[index], 0, 0)
-        first: cython.int = 0
+        first: cint = 0
         for _ in range(self.flood.world.breaks_left() + 1):
             # First all that lies open at this depth, and then the walls round it.
             for through_walls in range(2):
@@ -97,35 +97,35 @@ class Tunnels:
             if first == self.order.size:
                 break
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def spread(self, node: cython.int, is_source: cython.bint, through_walls: cython.bint) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def spread(self, node: cint, is_source: bint, through_walls: bint) -> cint:
         if self.regions.is_end[node] and self.flood.has_reached(node):
             return 0
         if not is_source and self.kind_of(node) == EVENT_NODE:
             return 0
         for edge in range(self.regions.starts[node], self.regions.starts[node + 1]):
-            count_work(cython.address(self.flood.memory.interrupts), 1)
+            count_work(address(self.flood.memory.interrupts), 1)
             other = self.regions.ends[edge]
             if self.depths[other] == FAR_AWAY:
                 kind = self.kind_of(other)
                 if kind != CLOSED_NODE and (kind == WALL_NODE) == through_walls:
                     self.visit(other, node, self.depths[node] + through_walls)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def visit(self, node: cython.int, parent: cython.int, depth: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def visit(self, node: cint, parent: cint, depth: cint) -> cint:
         self.depths[node], self.parents[node] = depth, parent
         self.order.push(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def list_events(self, events: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def list_events(self, events: IntVector) -> cint:
         """List the events that a tunnel could lead to, the nearest first."""
         self.found.size = events.size = 0
         self.measure(self.flood.reached)
@@ -134,10 +134,10 @@ class Tunnels:
             if self.depths[node] and self.kind_of(node) == EVENT_NODE:
                 events.push(node)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find_shortest(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find_shortest(self) -> cint:
         """Find one shortest tunnel to each event."""
         self.list_events(self.holes)
         for index in range(self.holes.size):
@@ -148,10 +148,10 @@ class Tunnels:
                 node = self.parents[node]
             self.found.push(0)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find_all(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find_all(self) -> cint:
         self.list_events(self.holes)
         self.measure(self.holes)
         self.holes.size = 0
@@ -166,17 +166,17 @@ class Tunnels:
                 continue
             wall = self.met.items[level[1]]
             level[1] += 1
-            is_near: cython.bint = self.holes.size + self.depths[wall] <= self.flood.world.breaks_left()
+            is_near: bint = self.holes.size + self.depths[wall] <= self.flood.world.breaks_left()
             if is_near and self.kind_of(wall) == WALL_NODE and self.dig(wall):
                 self.flood.memory.spend(4 * self.holes.size + 4)
                 self.found.extend(self.holes.items, self.holes.size)
                 self.found.push(0)
                 self.fill_in_last()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def dig(self, wall: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def dig(self, wall: cint) -> bint:
         """Make one more hole, meet all that it opens up, and tell whether that has an event."""
         index = self.met.size
         self.holes.push(wall)
@@ -194,31 +194,31 @@ class Tunnels:
             index += 1
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def fill_in_last(self) -> cython.void:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def fill_in_last(self) -> void:
         self.levels.pop()
         first = self.levels.pop()
         self.holes.size = max(self.holes.size - 1, 0)
         while self.met.size > first:
             self.is_met[self.met.pop()] = False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def meet_neighbours(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def meet_neighbours(self, node: cint) -> cint:
         for edge in range(self.regions.starts[node], self.regions.starts[node + 1]):
-            count_work(cython.address(self.flood.memory.interrupts), 1)
+            count_work(address(self.flood.memory.interrupts), 1)
             self.meet(self.regions.ends[edge])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def meet(self, node: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def meet(self, node: cint) -> cint:
         if not self.is_met[node]:
             self.is_met[node] = True
             self.met.push(node)

@@ -4,10 +4,12 @@ A big body changes nothing, and its moves depend only on where it fits. So a mov
 this board, and every kernel serves. Each running window doubles its width in a pass, so size hardly matters.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, nogil
+from cython import NULL, address, bint, cast, declare, double, fused_type, int as cint, p_double, p_uchar, pointer
+from cython import uchar
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, take_bytes, take_doubles
     from ..domain.board import FENCE_BITS, Board
     from ..domain.cell_codes import ANY_COST, EXCLUDED, FLOOR, SMALL_COST, SOLID, WALL, floor_code
@@ -16,21 +18,21 @@ if not cython.compiled:
     from .transitions import NO_ACTION, Rulebook
 
 # A cell's level is its cost, if that is small and whole, or else one of these. The highest under a body counts.
-ANY_LEVEL = cython.declare(cython.int, 253)
-EXCLUDED_LEVEL = cython.declare(cython.int, 254)
-SOLID_LEVEL = cython.declare(cython.int, 255)
+ANY_LEVEL = declare(cint, 253)
+EXCLUDED_LEVEL = declare(cint, 254)
+SOLID_LEVEL = declare(cint, 255)
 
-Windowed = cython.fused_type(cython.uchar, cython.double)
+Windowed = fused_type(uchar, double)
 
 
-def eroded(rulebook: Rulebook, size: cython.int) -> Board:
+def eroded(rulebook: Rulebook, size: cint) -> Board:
     """Return the board for a body of this size. The rulebook is a fixed one, for a like mover of size 1."""
     board: Board = rulebook.board
     anchors: Board = Board(board.width, board.height)
     if size > min(board.width, board.height):
         return anchors
     erosion: Erosion = Erosion(rulebook, size)
-    with cython.nogil:
+    with nogil:
         erosion.survey()
         if board.fenced:
             erosion.find_straddles()
@@ -40,37 +42,37 @@ def eroded(rulebook: Rulebook, size: cython.int) -> Board:
     return anchors
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Erosion:
     rulebook: Rulebook
     board: Board
-    size: cython.int
+    size: cint
     arena: Arena
     # Per anchor. `costs` is NULL unless some cell has ANY_LEVEL, and `straddles` unless there is a fence.
-    levels: cython.p_uchar
-    costs: cython.p_double
-    straddles: cython.p_uchar
+    levels: p_uchar
+    costs: p_double
+    straddles: p_uchar
     interrupts: InterruptCheck
 
-    def __init__(self, rulebook: Rulebook, size: cython.int) -> None:
+    def __init__(self, rulebook: Rulebook, size: cint) -> None:
         self.rulebook, self.board, self.size, self.arena = rulebook, rulebook.board, size, Arena()
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def survey(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def survey(self) -> cint:
         """Find the level and the cost under each anchor."""
-        level_of = cython.declare(cython.uchar[256])
+        level_of = declare(uchar[256])
         for code in range(256):
             level_of[code] = code - SMALL_COST if code >= SMALL_COST else 1 if code == FLOOR else ANY_LEVEL
         level_of[SOLID] = level_of[WALL] = SOLID_LEVEL
         codes, levels, stride = self.board.codes, take_bytes(self.arena, self.board.size), self.board.stride
         self.levels = levels
         for y in range(self.board.height + 2):
-            first: cython.int = y * stride
-            count_work(cython.address(self.interrupts), stride // 4)
-            needs_rules: cython.bint = False
+            first: cint = y * stride
+            count_work(address(self.interrupts), stride // 4)
+            needs_rules: bint = False
             for cell in range(first, first + stride):
                 levels[cell] = level_of[codes[cell]]
                 needs_rules |= levels[cell] == ANY_LEVEL
@@ -80,69 +82,69 @@ class Erosion:
         for cell in range(self.board.size if self.board.with_extra else 0):
             if self.board.extras[cell]:
                 self.ask_rulebook(cell)
-        if self.costs != cython.NULL:
+        if self.costs != NULL:
             for cell in range(self.board.size):
                 self.costs[cell] = levels[cell] if levels[cell] < ANY_LEVEL else self.costs[cell]
-            running_max(self.costs, self.board, self.size, self.size, cython.address(self.interrupts))
-        running_max(levels, self.board, self.size, self.size, cython.address(self.interrupts))
+            running_max(self.costs, self.board, self.size, self.size, address(self.interrupts))
+        running_max(levels, self.board, self.size, self.size, address(self.interrupts))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def ask_rulebook(self, cell: cython.int) -> cython.int:
-        count_work(cython.address(self.interrupts), 2)
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def ask_rulebook(self, cell: cint) -> cint:
+        count_work(address(self.interrupts), 2)
         entry = self.rulebook.body_entry(cell)
         if entry.action == NO_ACTION or entry.cost == INFINITY:
             self.levels[cell] = SOLID_LEVEL if entry.action == NO_ACTION else EXCLUDED_LEVEL
         elif floor_code(entry.cost) != ANY_COST:
-            self.levels[cell] = cython.cast(cython.int, entry.cost)
+            self.levels[cell] = cast(cint, entry.cost)
         else:
-            if self.costs == cython.NULL:
+            if self.costs == NULL:
                 self.costs = take_doubles(self.arena, self.board.size)
             self.levels[cell], self.costs[cell] = ANY_LEVEL, entry.cost
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def find_straddles(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def find_straddles(self) -> cint:
         """Find the anchors from which the body covers both sides of a fence. No step can cross one without that."""
         cells, marks = self.board.size, self.board.marks
         # Whether a fence, facing either way, stands between a cell and the next to its right, or the next below.
         rightward, downward = take_bytes(self.arena, cells), take_bytes(self.arena, cells)
         for cell in range(cells):
             for heading in range(4 if marks[cell] & FENCE_BITS else 0):
-                count_work(cython.address(self.interrupts), 4)
+                count_work(address(self.interrupts), 4)
                 if self.rulebook.is_fenced(cell, heading):
                     fences = downward if DY[heading] else rightward
                     fences[min(cell, cell + self.board.offsets[heading])] = True
-        running_max(rightward, self.board, self.size - 1, self.size, cython.address(self.interrupts))
-        running_max(downward, self.board, self.size, self.size - 1, cython.address(self.interrupts))
+        running_max(rightward, self.board, self.size - 1, self.size, address(self.interrupts))
+        running_max(downward, self.board, self.size, self.size - 1, address(self.interrupts))
         self.straddles, levels = rightward, self.levels
         for cell in range(cells):
             rightward[cell] |= downward[cell]
             levels[cell] |= SOLID_LEVEL * rightward[cell]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def fill(self, anchors: Board) -> cython.int:
-        code_of = cython.declare(cython.uchar[256])
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def fill(self, anchors: Board) -> cint:
+        code_of = declare(uchar[256])
         for level in range(256):
             code_of[level] = floor_code(level)
         code_of[ANY_LEVEL], code_of[EXCLUDED_LEVEL], code_of[SOLID_LEVEL] = ANY_COST, EXCLUDED, SOLID
         codes, levels = anchors.codes, self.levels
         for cell in range(anchors.size):
             codes[cell] = code_of[levels[cell]]
-        for cell in range(anchors.size if self.costs != cython.NULL else 0):
+        for cell in range(anchors.size if self.costs != NULL else 0):
             if codes[cell] == ANY_COST:
-                count_work(cython.address(self.interrupts), 2)
+                count_work(address(self.interrupts), 2)
                 codes[cell] = floor_code(self.costs[cell])
                 if codes[cell] == ANY_COST:
                     anchors.store_value(cell, ANY_COST, self.costs[cell])
         anchors.take_census()
 
-    @cython.cfunc
-    def fence_squeezes(self, anchors: Board) -> cython.int:
+    @cfunc
+    def fence_squeezes(self, anchors: Board) -> cint:
         """No diagonal squeezes between two anchors that straddle fences. Fences that face those two say the same."""
         for cell in range(anchors.size):
             for diagonal in range(4, 8 if anchors.codes[cell] != SOLID else 4):
@@ -152,26 +154,22 @@ class Erosion:
                     and self.straddles[cell + anchors.offsets[other]]
                     and anchors.codes[cell + anchors.offsets[diagonal]] != SOLID
                 ):
-                    count_work(cython.address(self.interrupts), 256)
+                    count_work(address(self.interrupts), 256)
                     anchors.set_marks(cell, 0, 1 << one | 1 << other)
 
 
-@cython.cfunc
-@cython.nogil
+@cfunc
+@nogil
 def running_max(
-    cells: cython.pointer[Windowed],
-    board: Board,
-    width: cython.int,
-    height: cython.int,
-    interrupts: cython.pointer[InterruptCheck],
-) -> cython.int:
+    cells: pointer[Windowed], board: Board, width: cint, height: cint, interrupts: pointer[InterruptCheck]
+) -> cint:
     """Give each cell the most in the window whose top left it is. One that overhangs the map takes in its border."""
     for axis in range(2):
-        wanted: cython.int = height if axis else width
-        covered: cython.int = 1
+        wanted: cint = height if axis else width
+        covered: cint = 1
         while covered < wanted:
-            gained: cython.int = min(covered, wanted - covered)
-            shift: cython.int = gained * board.offsets[axis]
+            gained: cint = min(covered, wanted - covered)
+            shift: cint = gained * board.offsets[axis]
             for first in range(0, board.size - shift, 4096):
                 count_work(interrupts, 512)
                 near, far = cells + first, cells + first + shift

@@ -4,11 +4,12 @@ A step, the slide that follows it and a forced link at its end make one macro mo
 than the cell, and can go on using its own inline rules wherever the board has no mark.
 """
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, declare, double, int as cint, pointer, sizeof, struct
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector, grown
     from ..domain.board import FORCED_OUT, LINK_IN, Board
     from ..domain.cell_codes import ICE
@@ -32,24 +33,16 @@ if not cython.compiled:
 
 # `cell` is the other end. The move takes so many `steps` by `way`, and then the link `last_way` unless that is 0.
 # If it `is_cut_short`, it ends the way at a goal with a value, from which the mover would else be carried on.
-MacroMove = cython.struct(
-    cell=cython.int,
-    cost=cython.double,
-    breaks=cython.int,
-    way=cython.int,
-    steps=cython.int,
-    last_way=cython.int,
-    is_cut_short=cython.bint,
-)
+MacroMove = struct(cell=cint, cost=double, breaks=cint, way=cint, steps=cint, last_way=cint, is_cut_short=bint)
 
 # What follows a step: the mover rests; it goes on by a forced link; it would be carried on, but ends its way.
-THEN_REST = cython.declare(cython.int, 0)
-THEN_TRAVEL = cython.declare(cython.int, 1)
-THEN_END = cython.declare(cython.int, 2)
+THEN_REST = declare(cint, 0)
+THEN_TRAVEL = declare(cint, 1)
+THEN_END = declare(cint, 2)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class MacroMoves:
     """One thread's. `out_of` and `into` write to `found`, and return how many they did."""
 
@@ -58,9 +51,9 @@ class MacroMoves:
     board: Board
     # A goal ends a move early; one with a value only may.
     goals: Goals
-    found: cython.pointer[MacroMove]
-    count: cython.int
-    capacity: cython.int
+    found: pointer[MacroMove]
+    count: cint
+    capacity: cint
 
     def __init__(self, rules: MoveRules, goals: Goals) -> None:
         self.rulebook, self.rules, self.board, self.goals = restarted(rules.rulebook), rules, rules.board, goals
@@ -69,58 +62,56 @@ class MacroMoves:
     def __dealloc__(self) -> None:
         free(self.found)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_irregular(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_irregular(self, cell: cint) -> bint:
         return self.board.marks_at(cell) or self.rules.size > 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def can_stand(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def can_stand(self, cell: cint) -> bint:
         return self.rules.can_stand(cell) and (self.rules.size == 1 or self.rulebook.entry(cell).action != NO_ACTION)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def add(self, macro: MacroMove) -> cython.int:
-        count_work(cython.address(self.rules.interrupts), 4 + macro.steps)
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def add(self, macro: MacroMove) -> cint:
+        count_work(address(self.rules.interrupts), 4 + macro.steps)
         if self.count == self.capacity:
-            self.found = cython.cast(
-                cython.pointer[MacroMove], grown(self.found, cython.address(self.capacity), cython.sizeof(MacroMove))
-            )
+            self.found = cast(pointer[MacroMove], grown(self.found, address(self.capacity), sizeof(MacroMove)))
         self.found[self.count] = macro
         self.count += 1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def slides_on(self, move: Move) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def slides_on(self, move: Move) -> bint:
         """Tell whether the step after this one is a slide."""
         if move.arrival < SLIDING or self.goals.ends_way_at(move.cell) or self.rulebook.has_forced_link(move.cell):
             return False
         return is_free_entry(self.rulebook.step(move.cell, move.arrival - SLIDING))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def travels_on(self, move: Move) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def travels_on(self, move: Move) -> bint:
         return (
             move.arrival != AT_REST
             and not self.goals.ends_way_at(move.cell)
             and self.rulebook.has_forced_link(move.cell)
         )
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def out_of(self, here: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def out_of(self, here: cint) -> cint:
         self.count = 0
         for index in range(self.rulebook.successors(stance(here, AT_REST))):
             move = self.rulebook.moves[index]
@@ -142,29 +133,29 @@ class MacroMoves:
                 way = self.rulebook.next_way(move.cell, way)
         return self.count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def add_if_at_goal(self, macro: MacroMove) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def add_if_at_goal(self, macro: MacroMove) -> cint:
         if self.goals.has_values() and self.goals.holds(macro.cell):
             macro.is_cut_short = True
             self.add(macro)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def cut_short_at(self, goal: cython.int, price: cython.double) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def cut_short_at(self, goal: cint, price: double) -> cint:
         """Find the moves that `into` leaves out because they go on past a goal. Their costs include its price."""
         self.count = 0
         if self.rules.size == 1 and (self.board.codes[goal] == ICE or self.board.marks_at(goal) & FORCED_OUT):
             self.add_steps_into(goal, price, THEN_END)
         return self.count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def into(self, there: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def into(self, there: cint) -> cint:
         """Only the cells and costs of these moves are filled in."""
         self.count = 0
         self.add_steps_into(there, 0, THEN_REST)
@@ -184,10 +175,10 @@ class MacroMoves:
                 self.add(MacroMove(origin, move.cost, 0, 0, 0, 0, False))
         return self.count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def add_steps_into(self, there: cython.int, onward: cython.double, sequel: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add_steps_into(self, there: cint, onward: double, sequel: cint) -> cint:
         """Add the steps and slides onto a cell that have this sequel, which costs `onward`."""
         for heading in range(self.rules.headings):
             before = there - self.board.offsets[heading]
@@ -196,9 +187,7 @@ class MacroMoves:
             move = self.rulebook.step(before, heading)
             if move.action == NO_ACTION:
                 continue
-            natural: cython.int = (
-                THEN_TRAVEL if self.travels_on(move) else THEN_END if self.slides_on(move) else THEN_REST
-            )
+            natural: cint = THEN_TRAVEL if self.travels_on(move) else THEN_END if self.slides_on(move) else THEN_REST
             if natural != sequel and (sequel != THEN_END or natural == THEN_REST):
                 continue
             macro: MacroMove = MacroMove(before, onward + move.cost, move.action == BREAK, 0, 0, 0, False)
@@ -214,10 +203,10 @@ class MacroMoves:
                 macro.cell, macro.cost = before, macro.cost + move.cost
                 self.add(macro)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def spell_out(self, rests: IntVector, cells: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def spell_out(self, rests: IntVector, cells: IntVector) -> cint:
         """Write every cell of a path that rests at these."""
         cells.size = 0
         cells.extend(rests.items, min(rests.size, 1))
@@ -229,26 +218,26 @@ class MacroMoves:
                     best = self.found[index]
             self.spell(here, best, cells)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def spell(self, here: cython.int, macro: MacroMove, cells: IntVector) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def spell(self, here: cint, macro: MacroMove, cells: IntVector) -> cint:
         """Add the cells that one move enters to a path."""
-        passed: cython.int = macro.steps - (macro.last_way == 0) if macro.way < FIRST_LINK else 0
+        passed: cint = macro.steps - (macro.last_way == 0) if macro.way < FIRST_LINK else 0
         for step in range(passed):
             cells.push(here + (step + 1) * self.board.offsets[macro.way])
         extend_path(cells, max(macro.way, macro.last_way), macro.cell)
 
 
-@cython.cfunc
-@cython.inline
+@cfunc
+@inline
 def macros_for(rules: MoveRules, goals: Goals) -> MacroMoves | None:
     return None if rules.rulebook is None else MacroMoves(rules, goals)
 
 
 def is_regular_round(board: Board, cells: list[int]) -> bool:
     """Tell whether these cells and all their neighbours are regular."""
-    cell: cython.int
+    cell: cint
     for cell in cells:
         for around in range(9):
             if board.marks_at(cell + (board.offsets[around] if around < 8 else 0)):
@@ -256,20 +245,20 @@ def is_regular_round(board: Board, cells: list[int]) -> bool:
     return True
 
 
-@cython.cfunc
-def prices_lie_within(rules: MoveRules, least: cython.double, most: cython.double) -> cython.bint:
+@cfunc
+def prices_lie_within(rules: MoveRules, least: double, most: double) -> bint:
     """Tell whether every link and gate costs so much."""
     if rules.rulebook is None:
         return True
-    tiles: TileTable = cython.cast(Rulebook, rules.rulebook).tiles
-    links_fit: cython.bint = least <= tiles.wiring.cheapest_link and tiles.wiring.dearest_link <= most
+    tiles: TileTable = cast(Rulebook, rules.rulebook).tiles
+    links_fit: bint = least <= tiles.wiring.cheapest_link and tiles.wiring.dearest_link <= most
     return (
         (links_fit or not tiles.wiring.link_count) and min(least, 1) <= tiles.cheapest and tiles.dearest <= max(most, 1)
     )
 
 
-@cython.cfunc
-def allow_for_mechanics(goals: Goals, tiles: TileTable, board: Board) -> cython.int:
+@cfunc
+def allow_for_mechanics(goals: Goals, tiles: TileTable, board: Board) -> cint:
     """Weaken a heuristic so that it holds with cheap gates, and with links."""
     if goals.straight > tiles.cheapest:
         goals.straight, goals.diagonal = tiles.cheapest, goals.diagonal * tiles.cheapest / goals.straight

@@ -2,12 +2,13 @@
 
 from typing import Any
 
-import cython
+from cython import cclass, cfunc, compiled, final, freelist, inline, nogil
+from cython import NULL, address, bint, cast, declare, double, int as cint, longlong, p_double, p_int, p_uchar
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.long import PyLong_FromDouble
 from cython.cimports.libc.string import memset
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair, named_triple
     from ..domain.cell_codes import CRUMBLE, DOOR, FLOOR, LOOT
@@ -15,53 +16,53 @@ if not cython.compiled:
     from ..interrupts import InterruptCheck, count_work
     from .transitions import ACTIONS, AT_REST, BREAK, FIRST_LINK, MOVE, NO_ACTION, Move, Rulebook, restarted, stance
 
-BY_LINK = cython.declare(cython.int, 8)
+BY_LINK = declare(cint, 8)
 TRAVEL_BIT = BY_LINK
 
 
-@cython.cfunc
-@cython.inline
-def as_number(cost: cython.double, whole: cython.bint) -> object:
+@cfunc
+@inline
+def as_number(cost: double, whole: bint) -> object:
     if whole:
         return PyLong_FromDouble(cost)
     return cost
 
 
-@cython.final
-@cython.freelist(8)
-@cython.cclass
+@final
+@freelist(8)
+@cclass
 class RawPath:
     """All that a `Route` is made of. It has one entry per cell, and needs no board."""
 
-    cost = cython.declare(cython.double, visibility="readonly")
-    breaks = cython.declare(cython.int, visibility="readonly")
+    cost = declare(double, visibility="readonly")
+    breaks = declare(cint, visibility="readonly")
     # Pairs of int32, on the whole map.
-    xy = cython.declare(bytes, visibility="readonly")
+    xy = declare(bytes, visibility="readonly")
     # What happens on entering each cell, as an index into ACTIONS, plus BY_LINK if the mover came by one.
     # The first is what happens at the start.
-    actions = cython.declare(bytes, visibility="readonly")
+    actions = declare(bytes, visibility="readonly")
     # The cost of entering each cell, as doubles; or empty if each is 1. The first is unused.
-    costs = cython.declare(bytes, visibility="readonly")
+    costs = declare(bytes, visibility="readonly")
     # Whether the rules allow every step, and a route to end where this does.
-    is_legal = cython.declare(cython.bint, visibility="readonly")
-    may_end = cython.declare(cython.bint, visibility="readonly")
+    is_legal = declare(bint, visibility="readonly")
+    may_end = declare(bint, visibility="readonly")
 
-    def __init__(self, *, cost: cython.double, xy: bytes, actions: bytes, costs: bytes) -> None:
+    def __init__(self, *, cost: double, xy: bytes, actions: bytes, costs: bytes) -> None:
         self.cost, self.xy, self.actions, self.costs = cost, xy, actions, costs
         self.breaks = actions.count(BREAK)
 
     def positions(self, pos_class: type) -> tuple[Any, ...]:
-        xy = cython.cast(cython.p_int, PyBytes_AS_STRING(self.xy))
+        xy = cast(p_int, PyBytes_AS_STRING(self.xy))
         return tuple([named_pair(pos_class, xy[2 * index], xy[2 * index + 1]) for index in range(len(self.actions))])
 
-    def steps(self, positions: tuple[Any, ...], step_class: type, whole: cython.bint) -> tuple[Any, ...]:
+    def steps(self, positions: tuple[Any, ...], step_class: type, whole: bint) -> tuple[Any, ...]:
         """Return each (action, position, cost). What happens at the start or after a link is a step of cost 0."""
         steps: list[Any] = []
-        costs = cython.cast(cython.p_double, PyBytes_AS_STRING(self.costs))
+        costs = cast(p_double, PyBytes_AS_STRING(self.costs))
         for index in range(len(self.actions)):
-            code: cython.int = self.actions[index]
-            action: cython.int = code & ~BY_LINK
-            cost: cython.double = 0 if not index else costs[index] if self.costs else 1
+            code: cint = self.actions[index]
+            action: cint = code & ~BY_LINK
+            cost: double = 0 if not index else costs[index] if self.costs else 1
             if code & BY_LINK:
                 steps.append(named_triple(step_class, "travel", positions[index], as_number(cost, whole)))
                 cost = 0
@@ -70,38 +71,38 @@ class RawPath:
         return tuple(steps)
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class CellPath:
     """What a grid search finds. In `cells`, the end of a link follows that link's way, negated."""
 
-    cost = cython.declare(cython.double, visibility="readonly")
-    breaks = cython.declare(cython.int, visibility="readonly")
+    cost = declare(double, visibility="readonly")
+    breaks = declare(cint, visibility="readonly")
     cells: IntVector
 
     def told_by(self, rulebook: Rulebook) -> RawPath:
         return told_as_found(restarted(rulebook), self.cells, self.cost)
 
 
-@cython.cfunc
-def cell_path(cells: IntVector, cost: cython.double, breaks: cython.int) -> CellPath:
+@cfunc
+def cell_path(cells: IntVector, cost: double, breaks: cint) -> CellPath:
     path: CellPath = CellPath.__new__(CellPath)
     path.cost, path.breaks, path.cells = cost, breaks, IntVector.__new__(IntVector)
     path.cells.extend(cells.items, cells.size)
     return path
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-def extend_path(cells: IntVector, way: cython.int, cell: cython.int) -> cython.int:
+@cfunc
+@nogil
+@inline
+def extend_path(cells: IntVector, way: cint, cell: cint) -> cint:
     if way >= FIRST_LINK:
         cells.push(-way)
     cells.push(cell)
 
 
-@cython.cfunc
-def told_as_found(rulebook: Rulebook, cells: IntVector, cost: cython.double) -> RawPath:
+@cfunc
+def told_as_found(rulebook: Rulebook, cells: IntVector, cost: double) -> RawPath:
     """Tell a grid search's path. Its total stays the search's own, unless that took the mechanics for floor."""
     features = rulebook.board.features
     path = tell(rulebook, cells, features & (ICE_FLOOR | FORCED_LINKS) != 0)
@@ -110,34 +111,34 @@ def told_as_found(rulebook: Rulebook, cells: IntVector, cost: cython.double) -> 
     return path
 
 
-@cython.cfunc
-def tell(rulebook: Rulebook, cells: IntVector, may_revisit: cython.bint) -> RawPath:
+@cfunc
+def tell(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> RawPath:
     """Play a path by a fresh rulebook, and return it with each step's action and cost, and their sum."""
     board = rulebook.board
-    count: cython.int = cells.size
-    entry: cython.int
+    count: cint = cells.size
+    entry: cint
     for entry in range(cells.size if board.linked else 0):
         count -= cells.items[entry] < 0
     path: RawPath = RawPath.__new__(RawPath)
-    path.xy = PyBytes_FromStringAndSize(cython.NULL, 8 * cython.cast(cython.longlong, count))
-    path.actions, path.costs, path.is_legal = PyBytes_FromStringAndSize(cython.NULL, count), b"", True
-    xy = cython.cast(cython.p_int, PyBytes_AS_STRING(path.xy))
-    actions = cython.cast(cython.p_uchar, PyBytes_AS_STRING(path.actions))
-    costs: cython.p_double = cython.NULL
+    path.xy = PyBytes_FromStringAndSize(NULL, 8 * cast(longlong, count))
+    path.actions, path.costs, path.is_legal = PyBytes_FromStringAndSize(NULL, count), b"", True
+    xy = cast(p_int, PyBytes_AS_STRING(path.xy))
+    actions = cast(p_uchar, PyBytes_AS_STRING(path.actions))
+    costs: p_double = NULL
     memset(actions, MOVE, count)
     rulebook.records_all = True
     here, arrival, entry = cells.items[0], AT_REST, 0
     actions[0], xy[0], xy[1] = rulebook.begin(here), board.x_of(here) + board.left, board.y_of(here) + board.top
-    is_walker: cython.bint = rulebook.mover.size == 1 and not rulebook.mover.diagonal_cost
+    is_walker: bint = rulebook.mover.size == 1 and not rulebook.mover.diagonal_cost
     interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
     for index in range(1, count):
         entry += 1
-        link_way: cython.int = max(-cells.items[entry], 0)
+        link_way: cint = max(-cells.items[entry], 0)
         entry += link_way != 0
         before, here = here, cells.items[entry]
         xy[2 * index], xy[2 * index + 1] = board.x_of(here) + board.left, board.y_of(here) + board.top
         move: Move = Move(MOVE, here, AT_REST, 0, 1)
-        if link_way or board.marks_at(before) or (board.marks != cython.NULL and not is_walker):
+        if link_way or board.marks_at(before) or (board.marks != NULL and not is_walker):
             move = rulebook.move(stance(before, arrival), link_way or board.heading_to(before, here) & 7)
             actions[index] = BY_LINK * (link_way != 0)
         elif not is_walker or board.codes[here] != FLOOR:
@@ -153,25 +154,25 @@ def tell(rulebook: Rulebook, cells: IntVector, may_revisit: cython.bint) -> RawP
             path.breaks += move.action == BREAK
             # A long list of holes or loot is slow to keep, and matters only to a path that comes back.
             if may_revisit or (move.action != BREAK and board.codes[here] != LOOT and needs_record(rulebook, here)):
-                count_work(cython.address(interrupts), rulebook.world.size)
+                count_work(address(interrupts), rulebook.world.size)
                 rulebook.perform(move)
-        if costs == cython.NULL and move.cost != 1:
-            path.costs = PyBytes_FromStringAndSize(cython.NULL, 8 * cython.cast(cython.longlong, count))
-            costs = cython.cast(cython.p_double, PyBytes_AS_STRING(path.costs))
+        if costs == NULL and move.cost != 1:
+            path.costs = PyBytes_FromStringAndSize(NULL, 8 * cast(longlong, count))
+            costs = cast(p_double, PyBytes_AS_STRING(path.costs))
             for earlier in range(index):
                 costs[earlier] = 1
-        if costs != cython.NULL:
+        if costs != NULL:
             costs[index] = move.cost
-    path.cost, path.may_end = count - 1 if costs == cython.NULL else 0, rulebook.may_end_at(here)
-    for index in range(1, count if costs != cython.NULL else 0):
+    path.cost, path.may_end = count - 1 if costs == NULL else 0, rulebook.may_end_at(here)
+    for index in range(1, count if costs != NULL else 0):
         path.cost += costs[index]
     return path
 
 
-@cython.cfunc
-@cython.inline
-def needs_record(rulebook: Rulebook, cell: cython.int) -> cython.bint:
+@cfunc
+@inline
+def needs_record(rulebook: Rulebook, cell: cint) -> bint:
     """Tell whether entering a cell can change a later step of a path that enters no cell twice."""
     if rulebook.board.codes[cell] == DOOR and rulebook.tiles.rule_at(rulebook.board, cell).group:
         return True
-    return rulebook.board.marks != cython.NULL
+    return rulebook.board.marks != NULL

@@ -1,25 +1,26 @@
 """What can matter in one question, so that a search records no more of the world than that."""
 
-import cython
+from cython import cclass, compiled, final
+from cython import bint, cast, declare, int as cint
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector
     from ..domain.board import Board
     from ..domain.cell_codes import CRUMBLE, DOOR, GATE, ICE, has_id, is_wall
     from .tile_table import WiringTable, cell_in
 
 # Of a name. Its count may change in play; it may fall, or is wanted absent; gaining it can take moves away.
-VARIES = cython.declare(cython.int, 1)
-VOLATILE = cython.declare(cython.int, 2)
-HARMFUL = cython.declare(cython.int, 4)
+VARIES = declare(cint, 1)
+VOLATILE = declare(cint, 2)
+HARMFUL = declare(cint, 4)
 # One such key is all that anything needs, and it is never spent.
-SINGLE = cython.declare(cython.int, 8)
+SINGLE = declare(cint, 8)
 # A goal needs it, so gaining it may end a play sooner.
-ENDING = cython.declare(cython.int, 16)
+ENDING = declare(cint, 16)
 # A flag that switches with no `needs` turn on and off, and few enough that a bound can follow every setting.
-LEVER = cython.declare(cython.int, 64)
+LEVER = declare(cint, 64)
 # Of a door, besides HARMFUL: it can always be opened again, and nothing depends on its standing open.
-FORGETTABLE = cython.declare(cython.int, 32)
+FORGETTABLE = declare(cint, 32)
 ROLES = {
     "varies": VARIES,
     "volatile": VOLATILE,
@@ -31,8 +32,8 @@ ROLES = {
 }
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Relevance:
     """`search/engines/relevance.py` works this out."""
 
@@ -40,13 +41,11 @@ class Relevance:
     names: bytes
     tiles: bytes
     # Whether the mover can ever have a break, could need a bomb, and may lose a move by breaking a wall.
-    can_break: cython.bint
-    wants_bombs: cython.bint
-    holes_harm: cython.bint
+    can_break: bint
+    wants_bombs: bint
+    holes_harm: bint
 
-    def __init__(
-        self, *, names: bytes, tiles: bytes, can_break: cython.bint, wants_bombs: cython.bint, holes_harm: cython.bint
-    ) -> None:
+    def __init__(self, *, names: bytes, tiles: bytes, can_break: bint, wants_bombs: bint, holes_harm: bint) -> None:
         self.names, self.tiles = names, tiles
         self.can_break, self.wants_bombs, self.holes_harm = can_break, wants_bombs, holes_harm
 
@@ -58,7 +57,7 @@ def cells_that_steer(board: Board, wiring: WiringTable) -> list[tuple[int, int]]
     that link needs it open.
     """
     cells: IntVector = IntVector()
-    ice: cython.int = 0
+    ice: cint = 0
     for _ in range(board.counts[ICE]):
         ice = board.next_with(ICE, ice)
         for heading in range(4 if ice else 0):
@@ -73,5 +72,5 @@ def cells_that_steer(board: Board, wiring: WiringTable) -> list[tuple[int, int]]
     for index in range(cells.size):
         code = board.codes[cells.items[index]]
         if is_wall(code) or code == DOOR or code == GATE or code == CRUMBLE:
-            found.add((code, cython.cast(cython.int, board.value_of(cells.items[index])) if has_id(code) else 0))
+            found.add((code, cast(cint, board.value_of(cells.items[index])) if has_id(code) else 0))
     return sorted(found)

@@ -1,28 +1,29 @@
 """One step by the rulebook, for `Grid.apply`."""
 
-import cython
+from cython import cclass, compiled, final
+from cython import bint, declare, int as cint, uint
 
-if not cython.compiled:
+if not compiled:
     from ..domain.cell_codes import DOOR
     from .transitions import ACTIONS, MOVE, NO_ACTION, PICKUP, Rulebook, is_free_entry
     from .world import BOMBS_TAKEN, FLAG_FLIPPED, GROUP_OPEN, KEYS_GAINED, USED, VARIABLE_KIND, WALLS_BROKEN
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class StepOutcome:
     """What entering a cell does. `action` is None if the mover cannot enter it."""
 
-    action = cython.declare(str, visibility="readonly")
+    action = declare(str, visibility="readonly")
     # The cells that are used up, the groups of doors that open, and the numbers of the flags that flip.
-    used = cython.declare(list, visibility="readonly")
-    groups = cython.declare(list, visibility="readonly")
-    flags = cython.declare(list, visibility="readonly")
+    used = declare(list, visibility="readonly")
+    groups = declare(list, visibility="readonly")
+    flags = declare(list, visibility="readonly")
     # The change in the mover's keys, by the number of their name, and in its breaks.
-    keys = cython.declare(dict, visibility="readonly")
-    breaks = cython.declare(cython.int, visibility="readonly")
+    keys = declare(dict, visibility="readonly")
+    breaks = declare(cint, visibility="readonly")
 
-    def __init__(self, rulebook: Rulebook, cell: cython.int, is_start: cython.bint, by_link: cython.bint) -> None:
+    def __init__(self, rulebook: Rulebook, cell: cint, is_start: bint, by_link: bint) -> None:
         """The rulebook must be fresh."""
         rulebook.records_all = True
         move = rulebook.entry(cell)
@@ -37,8 +38,8 @@ class StepOutcome:
         self.used, self.groups, self.flags, self.keys = [], [], [], {}
         self.breaks = rulebook.world.get(BOMBS_TAKEN) - rulebook.world.get(WALLS_BROKEN)
         for index in range(rulebook.world.size):
-            variable: cython.uint = rulebook.world.entries[index] >> 32
-            number: cython.uint = variable % VARIABLE_KIND
+            variable: uint = rulebook.world.entries[index] >> 32
+            number: uint = variable % VARIABLE_KIND
             if variable - number == USED:
                 self.used.append(number)
             elif variable - number == GROUP_OPEN:

@@ -1,10 +1,11 @@
 """Joins two paths that were found apart."""
 
-import cython
+from cython import compiled
+from cython import bint, cast, p_int, p_uchar
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.libc.math import INFINITY
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import IntVector
     from .path import BY_LINK, CellPath, RawPath, extend_path, tell
     from .transitions import AT_REST, FIRST_LINK, MOVE, NO_ACTION, Move, Rulebook, restarted, stance
@@ -19,8 +20,8 @@ def spliced(rulebook: Rulebook, first: CellPath, rest: RawPath) -> RawPath:
     cells.extend(first.cells.items, first.cells.size)
     # A told path does not say which of a cell's links it takes, so it is played again.
     player, board = restarted(rulebook), rulebook.board
-    xy = cython.cast(cython.p_int, PyBytes_AS_STRING(rest.xy))
-    actions = cython.cast(cython.p_uchar, PyBytes_AS_STRING(rest.actions))
+    xy = cast(p_int, PyBytes_AS_STRING(rest.xy))
+    actions = cast(p_uchar, PyBytes_AS_STRING(rest.actions))
     last: Move = Move(MOVE, cells.items[cells.size - 1], AT_REST, 0, 0)
     player.begin(last.cell)
     for index in range(1, len(rest.actions)):
@@ -29,7 +30,7 @@ def spliced(rulebook: Rulebook, first: CellPath, rest: RawPath) -> RawPath:
         last = Move(NO_ACTION, there, AT_REST, 0, INFINITY)
         for choice in range(count):
             move = player.moves[choice]
-            is_alike: cython.bint = (move.way >= FIRST_LINK) == (actions[index] & BY_LINK != 0)
+            is_alike: bint = (move.way >= FIRST_LINK) == (actions[index] & BY_LINK != 0)
             if move.cell == there and is_alike and move.cost < last.cost:
                 last = move
         player.perform(last)

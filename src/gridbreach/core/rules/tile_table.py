@@ -1,8 +1,10 @@
 """What the tiles that have ids, the links and the fences do, with their names as numbers."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, bint, cast, declare, double, int as cint, longlong, p_int, p_longlong, p_uchar, p_ulonglong
+from cython import p_void, pointer, pp_longlong, sizeof, struct, ulonglong
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, take, take_bytes, take_ints, take_words
     from ..containers.state_registry import pair
     from ..domain.board import Board
@@ -11,63 +13,61 @@ if not cython.compiled:
 
 # A key gives one of `name`. A door needs `count` of it, which may be 0.
 # Names count from 0 and groups from 1; group 0 is none.
-TileRule = cython.struct(
-    name=cython.int,
-    group=cython.int,
-    consumes=cython.bint,
-    count=cython.longlong,
-    cost=cython.double,
-    needs=cython.p_longlong,
-    unless=cython.p_longlong,
-    on=cython.p_longlong,
-    off=cython.p_longlong,
-    toggle=cython.p_longlong,
+TileRule = struct(
+    name=cint,
+    group=cint,
+    consumes=bint,
+    count=longlong,
+    cost=double,
+    needs=p_longlong,
+    unless=p_longlong,
+    on=p_longlong,
+    off=p_longlong,
+    toggle=p_longlong,
 )
 
 # The ends are places on the whole map, as `place_of` gives them, so that a link means the same on any window.
-LinkRule = cython.struct(
-    origin=cython.ulonglong, end=cython.ulonglong, cost=cython.double, is_forced=cython.bint, needs=cython.p_longlong
-)
+LinkRule = struct(origin=ulonglong, end=ulonglong, cost=double, is_forced=bint, needs=p_longlong)
 
 
-@cython.cfunc
-def stored_names(arena: Arena, counts: list[tuple[int, int]]) -> cython.p_longlong:
+@cfunc
+def stored_names(arena: Arena, counts: list[tuple[int, int]]) -> p_longlong:
     if not counts:
-        return cython.NULL
-    names = cython.cast(cython.p_longlong, take_words(arena, 1 + 2 * len(counts)))
+        return NULL
+    names = cast(p_longlong, take_words(arena, 1 + 2 * len(counts)))
     names[0] = len(counts)
     for index in range(names[0]):
         names[1 + 2 * index], names[2 + 2 * index] = counts[index]
     return names
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def place_of(board: Board, cell: cython.int) -> cython.ulonglong:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def place_of(board: Board, cell: cint) -> ulonglong:
     """Return a number for a cell's position on the whole map. The numbers rise in reading order."""
     return pair(board.y_of(cell) + board.top, board.x_of(cell) + board.left)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def cell_in(board: Board, place: cython.ulonglong) -> cython.int:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def cell_in(board: Board, place: ulonglong) -> cint:
     """Return the cell at a place, or 0 if that is not on this board."""
-    x, y = cython.cast(cython.int, place) - board.left, cython.cast(cython.int, place >> 32) - board.top
+    x, y = cast(cint, place) - board.left, cast(cint, place >> 32) - board.top
     return board.cell_at(x, y) if 0 <= x < board.width and 0 <= y < board.height else 0
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def first_not_below(values: cython.p_ulonglong, count: cython.int, value: cython.ulonglong) -> cython.int:
-    low: cython.int = 0
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def first_not_below(values: p_ulonglong, count: cint, value: ulonglong) -> cint:
+    low: cint = 0
     while low < count:
-        middle: cython.int = (low + count) >> 1
+        middle: cint = (low + count) >> 1
         if values[middle] < value:
             low = middle + 1
         else:
@@ -75,26 +75,26 @@ def first_not_below(values: cython.p_ulonglong, count: cython.int, value: cython
     return low
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class WiringTable:
     """The links, and the fences that have `needs`. It never changes, so any thread may read it."""
 
     arena: Arena
     # The links in order of their origins, and those origins again. Both arrays end in a spare.
-    links: cython.pointer[LinkRule]
-    origins: cython.p_ulonglong
-    link_count: cython.int
+    links: pointer[LinkRule]
+    origins: p_ulonglong
+    link_count: cint
     # The links' ends in order, and the number of the link to each.
-    ends: cython.p_ulonglong
-    by_end: cython.p_int
-    cheapest_link = cython.declare(cython.double, visibility="readonly")
-    dearest_link = cython.declare(cython.double, visibility="readonly")
-    is_whole: cython.bint
+    ends: p_ulonglong
+    by_end: p_int
+    cheapest_link = declare(double, visibility="readonly")
+    dearest_link = declare(double, visibility="readonly")
+    is_whole: bint
     # Each fence as 4 * its place + its heading, in order, and what opens it.
-    fences: cython.p_ulonglong
-    fence_needs: cython.pp_longlong
-    fence_count: cython.int
+    fences: p_ulonglong
+    fence_needs: pp_longlong
+    fence_count: cint
 
     def __init__(
         self,
@@ -103,10 +103,10 @@ class WiringTable:
     ) -> None:
         """A link is (origin, end, cost, forced, needs), and a fence (origin, heading, needs); both in reading order."""
         self.arena, self.link_count, self.fence_count = Arena(), len(links), len(fences)
-        self.links = cython.cast(cython.pointer[LinkRule], take(self.arena, len(links) + 1, cython.sizeof(LinkRule)))
+        self.links = cast(pointer[LinkRule], take(self.arena, len(links) + 1, sizeof(LinkRule)))
         self.origins, self.ends = take_words(self.arena, len(links) + 1), take_words(self.arena, len(links) + 1)
         self.by_end = take_ints(self.arena, len(links))
-        self.origins[self.link_count] = self.ends[self.link_count] = ~cython.cast(cython.ulonglong, 0)
+        self.origins[self.link_count] = self.ends[self.link_count] = ~cast(ulonglong, 0)
         for index in range(self.link_count):
             (x, y), (to_x, to_y), cost, forced, needs = links[index]
             self.links[index] = LinkRule(pair(y, x), pair(to_y, to_x), cost, forced, stored_names(self.arena, needs))
@@ -118,98 +118,94 @@ class WiringTable:
         self.cheapest_link, self.dearest_link = min(costs, default=0), max(costs, default=0)
         self.is_whole = all([price % 1 == 0 for price in costs])
         self.fences = take_words(self.arena, len(fences))
-        self.fence_needs = cython.cast(cython.pp_longlong, take(self.arena, len(fences), cython.sizeof(cython.p_void)))
+        self.fence_needs = cast(pp_longlong, take(self.arena, len(fences), sizeof(p_void)))
         for index in range(self.fence_count):
             (x, y), heading, needs = fences[index]
             self.fences[index], self.fence_needs[index] = 4 * pair(y, x) + heading, stored_names(self.arena, needs)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def first_from(self, place: cython.ulonglong) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def first_from(self, place: ulonglong) -> cint:
         """Return the first link from a place. The rest follow, for as long as `origins` has that place."""
         return first_not_below(self.origins, self.link_count, place)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def needs_of_fence(self, place: cython.ulonglong, heading: cython.int) -> cython.p_longlong:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def needs_of_fence(self, place: ulonglong, heading: cint) -> p_longlong:
         """Return what opens a fence, or NULL if nothing does."""
         index = first_not_below(self.fences, self.fence_count, 4 * place + heading)
         return (
-            self.fence_needs[index]
-            if index < self.fence_count and self.fences[index] == 4 * place + heading
-            else cython.NULL
+            self.fence_needs[index] if index < self.fence_count and self.fences[index] == 4 * place + heading else NULL
         )
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class TileTable:
     """It is filled before its first use and never changed after, so any thread may read it."""
 
     arena: Arena
-    rules: cython.pointer[TileRule]
-    size: cython.int
-    names: cython.int
-    has_names: cython.bint
+    rules: pointer[TileRule]
+    size: cint
+    names: cint
+    has_names: bint
     wiring: WiringTable
     # Per name, whether that flag is set.
-    flags: cython.p_uchar
+    flags: p_uchar
     # Over the gates, the doors and 1: the least cost and the greatest. And whether they and links are whole.
-    cheapest = cython.declare(cython.double, visibility="readonly")
-    dearest: cython.double
-    is_whole = cython.declare(cython.bint, visibility="readonly")
+    cheapest = declare(double, visibility="readonly")
+    dearest: double
+    is_whole = declare(bint, visibility="readonly")
 
-    def __init__(self, size: cython.int, names: cython.int, wiring: WiringTable, flags: list[int]) -> None:
+    def __init__(self, size: cint, names: cint, wiring: WiringTable, flags: list[int]) -> None:
         """Make room for so many tile ids and names."""
         self.arena, self.size, self.names, self.wiring = Arena(), size, max(names, 1), wiring
-        self.rules = cython.cast(cython.pointer[TileRule], take(self.arena, size + 1, cython.sizeof(TileRule)))
+        self.rules = cast(pointer[TileRule], take(self.arena, size + 1, sizeof(TileRule)))
         self.flags, self.is_whole = take_bytes(self.arena, self.names), wiring.is_whole
         self.cheapest, self.dearest, self.has_names = 1, 1, names > 0
         for name in flags:
-            self.flags[cython.cast(cython.int, name)] = True
+            self.flags[cast(cint, name)] = True
 
-    def set_key(self, tile_id: cython.int, name: cython.int) -> None:
+    def set_key(self, tile_id: cint, name: cint) -> None:
         self.rules[tile_id].name = name
 
-    def set_door(
-        self, tile_id: cython.int, name: cython.int, count: cython.longlong, consumes: cython.bint, group: cython.int
-    ) -> None:
+    def set_door(self, tile_id: cint, name: cint, count: longlong, consumes: bint, group: cint) -> None:
         rule = self.rules + tile_id
         rule.name, rule.count, rule.consumes, rule.group = name, count, consumes, group
 
-    def set_needs(self, tile_id: cython.int, needs: list[tuple[int, int]]) -> None:
+    def set_needs(self, tile_id: cint, needs: list[tuple[int, int]]) -> None:
         self.rules[tile_id].needs = stored_names(self.arena, needs)
 
-    def set_gate(self, tile_id: cython.int, unless: list[tuple[int, int]]) -> None:
+    def set_gate(self, tile_id: cint, unless: list[tuple[int, int]]) -> None:
         self.rules[tile_id].unless = stored_names(self.arena, unless)
 
-    def set_cost(self, tile_id: cython.int, cost: cython.double) -> None:
+    def set_cost(self, tile_id: cint, cost: double) -> None:
         self.rules[tile_id].cost = cost
         self.cheapest, self.dearest = min(self.cheapest, cost), max(self.dearest, cost)
         self.is_whole &= cost % 1 == 0
 
     def set_switch(
-        self, tile_id: cython.int, on: list[tuple[int, int]], off: list[tuple[int, int]], toggle: list[tuple[int, int]]
+        self, tile_id: cint, on: list[tuple[int, int]], off: list[tuple[int, int]], toggle: list[tuple[int, int]]
     ) -> None:
         rule = self.rules + tile_id
         rule.on, rule.off = stored_names(self.arena, on), stored_names(self.arena, off)
         rule.toggle = stored_names(self.arena, toggle)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def id_at(self, board: Board, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def id_at(self, board: Board, cell: cint) -> cint:
         # An id past the table's end was placed by another thread just now. It gets the spare rule.
-        return cython.cast(cython.int, min(board.value_of(cell), self.size))
+        return cast(cint, min(board.value_of(cell), self.size))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def rule_at(self, board: Board, cell: cython.int) -> cython.pointer[TileRule]:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def rule_at(self, board: Board, cell: cint) -> pointer[TileRule]:
         return self.rules + self.id_at(board, cell)

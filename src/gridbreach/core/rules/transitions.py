@@ -7,11 +7,13 @@ All that can change in play is read through `world`, which notes that it was. So
 in every world, and the contracted engine finds those without knowing any rule.
 """
 
-import cython
+from cython import ccall, cclass, cfunc, compiled, exceptval, final, freelist, inline, nogil
+from cython import NULL, address, bint, cast, declare, double, int as cint, longlong, p_char, p_longlong, p_uchar
+from cython import pointer, sizeof, struct, uint
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import grown
     from ..domain.board import FORCED_OUT, LINK_OUT, Board
     from ..domain.cell_codes import (
@@ -57,130 +59,124 @@ if not cython.compiled:
     )
 
 # Actions, in the order of ACTIONS. A cell that cannot be entered has none.
-NO_ACTION = cython.declare(cython.int, -1)
-MOVE = cython.declare(cython.int, 0)
-BREAK = cython.declare(cython.int, 1)
-UNLOCK = cython.declare(cython.int, 2)
-PICKUP = cython.declare(cython.int, 3)
-PRESS = cython.declare(cython.int, 4)
+NO_ACTION = declare(cint, -1)
+MOVE = declare(cint, 0)
+BREAK = declare(cint, 1)
+UNLOCK = declare(cint, 2)
+PICKUP = declare(cint, 3)
+PRESS = declare(cint, 4)
 ACTIONS = ("move", "break", "unlock", "pickup", "switch")
 
 # How a mover came to its cell, where that matters: by a step onto a forced link, or SLIDING + the heading onto ice.
-AT_REST = cython.declare(cython.int, 0)
-STEPPED = cython.declare(cython.int, 1)
-SLIDING = cython.declare(cython.int, 4)
+AT_REST = declare(cint, 0)
+STEPPED = declare(cint, 1)
+SLIDING = declare(cint, 4)
 
 # A move's `way` is a heading, or FIRST_LINK + the number of a link. What it does is up to `Rulebook.perform`.
-Move = cython.struct(action=cython.int, cell=cython.int, arrival=cython.int, way=cython.int, cost=cython.double)
-FIRST_LINK = cython.declare(cython.int, 8)
+Move = struct(action=cint, cell=cint, arrival=cint, way=cint, cost=double)
+FIRST_LINK = declare(cint, 8)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def stance(cell: cython.uint, arrival: cython.uint) -> cython.uint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def stance(cell: uint, arrival: uint) -> uint:
     """Return a number for standing on a cell, having come there in some way. With a world, that is a state."""
     return cell << 3 | arrival
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def is_free_entry(move: Move) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def is_free_entry(move: Move) -> bint:
     """Tell whether a move can be made without breaking or opening anything."""
     return move.action != NO_ACTION and move.action != BREAK and move.action != UNLOCK
 
 
-@cython.final
-@cython.freelist(8)
-@cython.cclass
+@final
+@freelist(8)
+@cclass
 class Rulebook:
     """One mover on one board."""
 
-    board = cython.declare(Board, visibility="readonly")
+    board = declare(Board, visibility="readonly")
     mover: MoverSpec
     tiles: TileTable
     # Per name, how many keys the mover has at the start; or NULL for none.
-    held: cython.p_longlong
+    held: p_longlong
     held_bytes: bytes
     # For fields and ranges: keys, flags and floor stay as they are, and doors that consume keys are solid.
-    is_fixed: cython.bint
+    is_fixed: bint
     # For bounds: nothing is ever used up or shut, and whatever might hold in some world does.
-    is_relaxed: cython.bint
+    is_relaxed: bint
     # The roles of names that even a relaxation reads as they are.
-    exact_roles: cython.int
-    most_breaks: cython.double
+    exact_roles: cint
+    most_breaks: double
     # How much of the world is recorded. Loot changes no move, so a search counts it only if it must be collected.
-    records_all: cython.bint
-    counts_loot: cython.bint
-    forgets_holes: cython.bint
+    records_all: bint
+    counts_loot: bint
+    forgets_holes: bint
     relevance: Relevance
-    name_roles: cython.p_uchar
-    tile_roles: cython.p_uchar
+    name_roles: p_uchar
+    tile_roles: p_uchar
 
     world: World
     # Set when a move depends on something that may not last, and when on more than the cell that it enters.
-    read_volatile: cython.bint
-    read_origin: cython.bint
+    read_volatile: bint
+    read_origin: bint
     # What `successors` last found.
-    moves: cython.pointer[Move]
-    move_capacity: cython.int
+    moves: pointer[Move]
+    move_capacity: cint
 
-    def __init__(
-        self, board: Board, mover: MoverSpec, tiles: TileTable, held: bytes | None, is_fixed: cython.bint
-    ) -> None:
+    def __init__(self, board: Board, mover: MoverSpec, tiles: TileTable, held: bytes | None, is_fixed: bint) -> None:
         """`held` is an array of int64, with a count for each of the table's names."""
         self.configure(board, mover, tiles, held, is_fixed)
 
     def __dealloc__(self) -> None:
         free(self.moves)
 
-    @cython.cfunc
-    def configure(
-        self, board: Board, mover: MoverSpec, tiles: TileTable, held: bytes | None, is_fixed: cython.bint
-    ) -> cython.int:
+    @cfunc
+    def configure(self, board: Board, mover: MoverSpec, tiles: TileTable, held: bytes | None, is_fixed: bint) -> cint:
         self.board, self.mover, self.tiles, self.held_bytes = board, mover, tiles, held
         if held is not None:
-            self.held = cython.cast(cython.p_longlong, cython.cast(cython.p_char, held))
+            self.held = cast(p_longlong, cast(p_char, held))
         self.is_fixed, self.most_breaks, self.world = is_fixed or mover.size > 1, ENDLESS, World.__new__(World)
 
-    @cython.cfunc
-    def narrow_to(self, relevance: Relevance) -> cython.int:
+    @cfunc
+    def narrow_to(self, relevance: Relevance) -> cint:
         self.relevance, self.name_roles, self.tile_roles = relevance, relevance.names, relevance.tiles
 
     # Which moves there are.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def headings(self) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def headings(self) -> cint:
         return 8 if self.mover.diagonal_cost else 4
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def successors(self, at: cython.uint) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def successors(self, at: uint) -> cint:
         """Write the moves from a stance, in the current world, to `moves`, and return their number."""
-        count: cython.int = 0
+        count: cint = 0
         way = self.next_way(at >> 3, -1)
         while way >= 0:
             if count == self.move_capacity:
-                self.moves = cython.cast(
-                    cython.pointer[Move], grown(self.moves, cython.address(self.move_capacity), cython.sizeof(Move))
-                )
+                self.moves = cast(pointer[Move], grown(self.moves, address(self.move_capacity), sizeof(Move)))
             self.moves[count] = self.move(at, way)
             count += self.moves[count].action != NO_ACTION
             way = self.next_way(at >> 3, way)
         return count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def next_way(self, here: cython.int, way: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def next_way(self, here: cint, way: cint) -> cint:
         """Return the way out of a cell that follows this one, or -1. Start from -1."""
         if way + 1 < self.headings():
             return way + 1
@@ -190,13 +186,13 @@ class Rulebook:
         link = self.tiles.wiring.first_from(place) if way < FIRST_LINK else way + 1 - FIRST_LINK
         return FIRST_LINK + link if self.tiles.wiring.origins[link] == place else -1
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def move(self, at: cython.uint, way: cython.int) -> Move:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def move(self, at: uint, way: cint) -> Move:
         """Return the move from a stance by one way. Even if it has no action, it says where it would lead."""
-        here: cython.int = at >> 3
-        arrival: cython.int = at & 7
+        here: cint = at >> 3
+        arrival: cint = at & 7
         move = self.travel(way) if way >= FIRST_LINK else self.step(here, way)
         if way >= FIRST_LINK and self.tiles.wiring.links[way - FIRST_LINK].is_forced:
             move.action = NO_ACTION if arrival == AT_REST else move.action
@@ -204,13 +200,13 @@ class Rulebook:
             move.action = NO_ACTION
         return move
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def is_carried_elsewhere(self, here: cython.int, arrival: cython.int, way: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def is_carried_elsewhere(self, here: cint, arrival: cint, way: cint) -> bint:
         """Tell whether a forced link, or else a slide, takes the choice of this way from a mover."""
         had_read, self.world.was_read = self.world.was_read, False
-        is_carried: cython.bint = self.has_forced_link(here) or (
+        is_carried: bint = self.has_forced_link(here) or (
             arrival >= SLIDING and way != arrival - SLIDING and is_free_entry(self.step(here, arrival - SLIDING))
         )
         if self.world.was_read:
@@ -220,10 +216,10 @@ class Rulebook:
         self.world.was_read |= had_read and not is_carried
         return is_carried
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def has_forced_link(self, here: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def has_forced_link(self, here: cint) -> bint:
         """Tell whether a forced link from a cell can be taken."""
         way = self.next_way(here, FIRST_LINK - 1) if self.board.marks_at(here) & FORCED_OUT else -1
         while way >= 0:
@@ -232,10 +228,10 @@ class Rulebook:
             way = self.next_way(here, way)
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def travel(self, way: cython.int) -> Move:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def travel(self, way: cint) -> Move:
         link = self.tiles.wiring.links + (way - FIRST_LINK)
         self.read_origin = True
         move = self.entry(cell_in(self.board, link.end))
@@ -244,10 +240,10 @@ class Rulebook:
         move.way, move.cost = way, link.cost
         return self.with_extra(move)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
     def with_extra(self, move: Move) -> Move:
         """Add the question's extra cost of the cell entered. An endless one keeps the mover out, and bars nothing."""
         if self.board.with_extra:
@@ -256,15 +252,15 @@ class Rulebook:
             move.action = NO_ACTION if move.cost == INFINITY else move.action
         return move
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def step(self, here: cython.int, heading: cython.int) -> Move:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def step(self, here: cint, heading: cint) -> Move:
         there = here + self.board.offsets[heading]
         move: Move = Move(NO_ACTION, there, AT_REST, heading, 0)
         if self.board.codes[there] != SOLID and self.lies_along(here, there, heading):
             had_read, self.world.was_read = self.world.was_read, False
-            is_clear: cython.bint = (
+            is_clear: bint = (
                 self.passes_corners(here, heading) if is_diagonal(heading) else not self.is_fenced(here, heading)
             )
             self.read_origin |= self.world.was_read or is_diagonal(heading)
@@ -280,11 +276,11 @@ class Rulebook:
                 move.arrival = STEPPED
         return move
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def lies_along(self, here: cython.int, there: cython.int, heading: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def lies_along(self, here: cint, there: cint, heading: cint) -> bint:
         """A ledge is entered and left only along its arrow. A conveyor is only left so."""
         leaving, entering = self.board.codes[here], self.board.codes[there]
         if is_conveyor(leaving) and leaving - CONVEYOR != heading:
@@ -293,38 +289,36 @@ class Rulebook:
             not is_ledge(entering) or entering - LEDGE == heading
         )
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_fenced(self, here: cython.int, heading: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_fenced(self, here: cint, heading: cint) -> bint:
         if not self.board.marks_at(here) >> heading & 1:
             return False
         needs = self.tiles.wiring.needs_of_fence(place_of(self.board, here), heading)
-        return needs == cython.NULL or not self.holds(needs)
+        return needs == NULL or not self.holds(needs)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def passes_corners(self, here: cython.int, diagonal: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def passes_corners(self, here: cint, diagonal: cint) -> bint:
         """A diagonal goes round by either side. A side counts as barred if it has a fence, and one must have none."""
-        barred: cython.int = 0
-        fenced: cython.int = 0
+        barred: cint = 0
+        fenced: cint = 0
         for side in range(2):
             first, second = side_of(diagonal, side), side_of(diagonal, 1 - side)
             beside = here + self.board.offsets[first]
-            has_fence: cython.bint = (
-                self.straddles_fence(beside) if self.mover.size > 1 else self.is_fenced(here, first)
-            )
+            has_fence: bint = self.straddles_fence(beside) if self.mover.size > 1 else self.is_fenced(here, first)
             has_fence = has_fence or self.is_fenced(beside, second)
             fenced += has_fence
             barred += has_fence or (self.mover.corners < 2 and self.is_barred(beside))
         return fenced < 2 and barred <= self.mover.corners and not self.is_barred(here + self.board.offsets[diagonal])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def is_barred(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def is_barred(self, cell: cint) -> bint:
         """Tell whether a cell keeps diagonals out, and counts against those that pass it."""
         if self.mover.size > 1:
             return self.body_entry(cell).action == NO_ACTION
@@ -337,10 +331,10 @@ class Rulebook:
             return self.entry(cell).action == NO_ACTION
         return not (is_floor(code) or code == EXCLUDED or code == SWITCH or KEY_IF <= code <= GOAL_IF)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def entry(self, cell: cython.int) -> Move:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def entry(self, cell: cint) -> Move:
         """Return the move into a cell by a straight step, from whichever side."""
         if self.mover.size > 1:
             return self.body_entry(cell)
@@ -377,102 +371,100 @@ class Rulebook:
             move.action = NO_ACTION
         return move
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def roles_of(self, name: cython.int) -> cython.int:
-        return self.name_roles[name] if self.name_roles != cython.NULL else VARIES * (not self.is_fixed)
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def roles_of(self, name: cint) -> cint:
+        return self.name_roles[name] if self.name_roles != NULL else VARIES * (not self.is_fixed)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_relaxed_on(self, name: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_relaxed_on(self, name: cint) -> bint:
         return self.is_relaxed and self.roles_of(name) & (VARIES | self.exact_roles) == VARIES
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def keys_named(self, name: cython.int) -> cython.longlong:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def keys_named(self, name: cint) -> longlong:
         gained = self.world.get(KEYS_GAINED + name) if self.roles_of(name) & VARIES else 0
-        return (self.held[name] if self.held != cython.NULL else 0) + gained
+        return (self.held[name] if self.held != NULL else 0) + gained
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_set(self, name: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_set(self, name: cint) -> bint:
         return self.tiles.flags[name] != (self.world.get(FLAG_FLIPPED + name) if self.roles_of(name) & VARIES else 0)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def count_of(self, name: cython.int) -> cython.longlong:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def count_of(self, name: cint) -> longlong:
         """A name counts once for each such key, and once more for the flag."""
         self.read_volatile |= self.roles_of(name) & VOLATILE != 0
         return self.keys_named(name) + self.is_set(name)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def holds(self, needs: cython.p_longlong) -> cython.bint:
-        for index in range(needs[0] if needs != cython.NULL else 0):
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def holds(self, needs: p_longlong) -> bint:
+        for index in range(needs[0] if needs != NULL else 0):
             if self.count_of(needs[1 + 2 * index]) < needs[2 + 2 * index]:
                 return False
         return True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def is_open_gate(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def is_open_gate(self, cell: cint) -> bint:
         gate = self.tiles.rule_at(self.board, cell)
-        for index in range(gate.unless[0] if gate.unless != cython.NULL else 0):
-            name: cython.int = gate.unless[1 + 2 * index]
+        for index in range(gate.unless[0] if gate.unless != NULL else 0):
+            name: cint = gate.unless[1 + 2 * index]
             if self.count_of(name) and not self.is_relaxed_on(name):
                 return False
         return self.holds(gate.needs)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_triggered(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_triggered(self, cell: cint) -> bint:
         """Tell whether an item, a switch or a goal has what it needs. If not, it is floor, but only for now."""
-        is_met: cython.bint = not is_mechanic(self.board.codes[cell]) or self.holds(
-            self.tiles.rule_at(self.board, cell).needs
-        )
+        is_met: bint = not is_mechanic(self.board.codes[cell]) or self.holds(self.tiles.rule_at(self.board, cell).needs)
         self.read_volatile |= not is_met
         return is_met
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def may_end_at(self, cell: cython.int) -> cython.bint:
+    @ccall
+    @nogil
+    @exceptval(check=False)
+    def may_end_at(self, cell: cint) -> bint:
         return self.board.codes[cell] != GOAL_IF or self.is_triggered(cell)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def sets_any(self, cell: cython.int, role: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def sets_any(self, cell: cint, role: cint) -> bint:
         switch = self.tiles.rule_at(self.board, cell)
         return self.any_has(switch.on, role) or self.any_has(switch.off, role) or self.any_has(switch.toggle, role)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def any_has(self, names: cython.p_longlong, role: cython.int) -> cython.bint:
-        for index in range(names[0] if names != cython.NULL else 0):
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def any_has(self, names: p_longlong, role: cint) -> bint:
+        for index in range(names[0] if names != NULL else 0):
             if self.roles_of(names[1 + 2 * index]) & role:
                 return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def gain_of(self, item: cython.int) -> cython.uint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def gain_of(self, item: cint) -> uint:
         """Return the variable that counts an item, or USED if taking it changes nothing that matters."""
         code = self.board.codes[item]
         if self.is_fixed:
@@ -484,95 +476,95 @@ class Rulebook:
             return BOMBS_TAKEN if self.relevance is None or self.relevance.wants_bombs else USED
         return LOOT_TAKEN if self.counts_loot else USED
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def record_of(self, item: cython.int, gain: cython.uint) -> cython.uint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def record_of(self, item: cint, gain: uint) -> uint:
         """Return the variable that says whether an item is taken. The copies of a SINGLE key share their count."""
-        is_single: cython.bint = 0 <= gain - KEYS_GAINED < VARIABLE_KIND and self.roles_of(gain - KEYS_GAINED) & SINGLE
+        is_single: bint = 0 <= gain - KEYS_GAINED < VARIABLE_KIND and self.roles_of(gain - KEYS_GAINED) & SINGLE
         return gain if is_single else USED + item
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_taken(self, item: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_taken(self, item: cint) -> bint:
         gain = self.gain_of(item)
         return (gain != USED or self.records_all) and self.world.get(self.record_of(item, gain))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_hole(self, wall: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_hole(self, wall: cint) -> bint:
         if self.relevance is not None and not self.relevance.can_break:
             return False
         # A relaxation only supposes that the wall is gone, so that still counts as depending on the world.
         self.world.was_read |= self.is_relaxed
         return self.forgets_holes or self.world.get(USED + wall)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def breaks_left(self) -> cython.double:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def breaks_left(self) -> double:
         if self.relevance is not None and not self.relevance.can_break:
             return 0
         return min(self.mover.breaks + self.world.get(BOMBS_TAKEN), self.most_breaks) - self.world.get(WALLS_BROKEN)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_forgettable(self, door: cython.int) -> cython.bint:
-        return self.tile_roles != cython.NULL and self.tile_roles[self.tiles.id_at(self.board, door)] & FORGETTABLE
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_forgettable(self, door: cint) -> bint:
+        return self.tile_roles != NULL and self.tile_roles[self.tiles.id_at(self.board, door)] & FORGETTABLE
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_open_door(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_open_door(self, cell: cint) -> bint:
         door = self.tiles.rule_at(self.board, cell)
         if (door.consumes and self.is_fixed) or self.is_forgettable(cell):
             return False
         return self.world.get(GROUP_OPEN + door.group if door.group else USED + cell)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def can_unlock(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def can_unlock(self, cell: cint) -> bint:
         door = self.tiles.rule_at(self.board, cell)
         if not self.mover.opens or (door.consumes and self.is_fixed):
             return False
         return not door.count or self.keys_named(door.name) >= door.count
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def body_entry(self, anchor: cython.int) -> Move:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def body_entry(self, anchor: cint) -> Move:
         """A big body pays for the dearest cell under it, and changes nothing."""
         if self.obstacle_under(anchor) or self.straddles_fence(anchor):
             return Move(NO_ACTION, anchor, AT_REST, 0, 0)
-        dearest: cython.double = 0
+        dearest: double = 0
         for row in range(self.mover.size):
             for column in range(self.mover.size):
-                cell: cython.int = anchor + row * self.board.stride + column
-                is_gate: cython.bint = self.board.codes[cell] == GATE
+                cell: cint = anchor + row * self.board.stride + column
+                is_gate: bint = self.board.codes[cell] == GATE
                 cost = self.tiles.rule_at(self.board, cell).cost if is_gate else self.board.cost_of(cell)
                 dearest = max(dearest, cost + self.board.extra_at(cell))
         return Move(MOVE, anchor, AT_REST, 0, dearest)
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def obstacle_under(self, anchor: cython.int) -> cython.int:
+    @ccall
+    @nogil
+    @exceptval(check=False)
+    def obstacle_under(self, anchor: cint) -> cint:
         """Return the first cell that keeps a big body from standing here, or 0 if there is none."""
         # The scan meets the solid border before it could leave the board.
         for row in range(self.mover.size):
             for column in range(self.mover.size):
-                cell: cython.int = anchor + row * self.board.stride + column
+                cell: cint = anchor + row * self.board.stride + column
                 code = self.board.codes[cell]
                 if code == DOOR or code == GATE:
                     if not (self.can_unlock(cell) if code == DOOR else self.is_open_gate(cell)):
@@ -581,15 +573,15 @@ class Rulebook:
                     return max(cell, 1)
         return 0
 
-    @cython.ccall
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def straddles_fence(self, anchor: cython.int) -> cython.bint:
+    @ccall
+    @nogil
+    @exceptval(check=False)
+    def straddles_fence(self, anchor: cint) -> bint:
         """Tell whether a fence, facing either way, stands between two cells under a big body."""
         size = self.mover.size if self.board.fenced else 0
         for row in range(size):
             for column in range(size):
-                cell: cython.int = anchor + row * self.board.stride + column
+                cell: cint = anchor + row * self.board.stride + column
                 for heading in range(4 if cell < self.board.size else 0):
                     if (
                         0 <= column + DX[heading] < size
@@ -599,11 +591,11 @@ class Rulebook:
                         return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def wave_passes(self, here: cython.int, heading: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def wave_passes(self, here: cint, heading: cint) -> bint:
         """Tell whether a shock wave gets into the next cell. Ledges, ice and conveyors are nothing to it."""
         there = here + self.board.offsets[heading]
         code = self.board.codes[there]
@@ -613,10 +605,10 @@ class Rulebook:
 
     # What they do.
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def begin(self, start: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def begin(self, start: cint) -> cint:
         """Make the world that of a mover who stands at the start, and return what happened there."""
         self.world.size = 0
         if self.mover.size == 1 and self.board.codes[start] == DOOR and self.mover.opens:
@@ -631,11 +623,11 @@ class Rulebook:
             self.world.set(USED + start, 1)
         return MOVE
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def perform(self, move: Move) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def perform(self, move: Move) -> cint:
         """Change the world as a move does."""
         if move.action == MOVE:
             if self.changes(move):
@@ -647,16 +639,16 @@ class Rulebook:
             door = self.tiles.rule_at(self.board, move.cell)
             self.open_door(move.cell)
             if door.consumes and not self.is_relaxed and self.roles_of(door.name) & VARIES:
-                self.world.add(KEYS_GAINED + door.name, -cython.cast(cython.int, min(door.count, MOST_GAINED)))
+                self.world.add(KEYS_GAINED + door.name, -cast(cint, min(door.count, MOST_GAINED)))
         elif move.action == PICKUP:
             self.pick_up(move.cell)
         elif move.action == PRESS:
             self.press(self.tiles.rule_at(self.board, move.cell))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def changes(self, move: Move) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def changes(self, move: Move) -> bint:
         """Tell whether `perform` would change anything, other than the flags of `exact_roles`."""
         if move.action == PICKUP:
             return self.gain_of(move.cell) != USED or self.records_all
@@ -667,31 +659,31 @@ class Rulebook:
             if self.is_relaxed:
                 return self.any_is(switch.on, False) or self.any_is(switch.toggle, False)
             return self.any_is(switch.on, False) or self.any_is(switch.off, True) or self.any_has(switch.toggle, VARIES)
-        falls: cython.bint = self.board.codes[move.cell] == CRUMBLE and not self.is_fixed and not self.is_relaxed
+        falls: bint = self.board.codes[move.cell] == CRUMBLE and not self.is_fixed and not self.is_relaxed
         return move.action == BREAK or (move.action == MOVE and falls)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def any_is(self, flags: cython.p_longlong, is_on: cython.bint) -> cython.bint:
-        for index in range(flags[0] if flags != cython.NULL else 0):
-            name: cython.int = flags[1 + 2 * index]
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def any_is(self, flags: p_longlong, is_on: bint) -> bint:
+        for index in range(flags[0] if flags != NULL else 0):
+            name: cint = flags[1 + 2 * index]
             if self.roles_of(name) & (VARIES | self.exact_roles) == VARIES and self.is_set(name) == is_on:
                 return True
         return False
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def open_door(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def open_door(self, cell: cint) -> cint:
         group = self.tiles.rule_at(self.board, cell).group
         if not self.is_forgettable(cell):
             self.world.set(GROUP_OPEN + group if group else USED + cell, 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def pick_up(self, item: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def pick_up(self, item: cint) -> cint:
         gain = self.gain_of(item)
         record = self.record_of(item, gain)
         # A relaxed flood may come to one item by several moves.
@@ -700,27 +692,27 @@ class Rulebook:
         if gain != USED or self.records_all:
             self.world.set(record, 1)
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(-1)
-    def press(self, switch: cython.pointer[TileRule]) -> cython.int:
-        for index in range(switch.on[0] if switch.on != cython.NULL else 0):
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def press(self, switch: pointer[TileRule]) -> cint:
+        for index in range(switch.on[0] if switch.on != NULL else 0):
             self.set_flag(switch.on[1 + 2 * index], True)
-        for index in range(switch.off[0] if switch.off != cython.NULL else 0):
+        for index in range(switch.off[0] if switch.off != NULL else 0):
             self.set_flag(switch.off[1 + 2 * index], False)
-        for index in range(switch.toggle[0] if switch.toggle != cython.NULL else 0):
+        for index in range(switch.toggle[0] if switch.toggle != NULL else 0):
             self.set_flag(switch.toggle[1 + 2 * index], not self.is_set(switch.toggle[1 + 2 * index]))
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(-1)
-    def set_flag(self, name: cython.int, is_on: cython.bint) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def set_flag(self, name: cint, is_on: bint) -> cint:
         if self.roles_of(name) & VARIES and (is_on or not self.is_relaxed_on(name)):
             self.world.set(FLAG_FLIPPED + name, is_on != self.tiles.flags[name])
 
 
-@cython.cfunc
+@cfunc
 def restarted(rulebook: Rulebook) -> Rulebook:
     """Return the same rules with a world of their own, in which nothing has happened."""
     copy: Rulebook = Rulebook.__new__(Rulebook)

@@ -1,8 +1,9 @@
 """The planner's own copy of a board, on which all that cannot matter is plain floor or solid."""
 
-import cython
+from cython import cfunc, compiled, nogil
+from cython import address, bint, cast, int as cint
 
-if not cython.compiled:
+if not compiled:
     from ..domain.board import Board
     from ..domain.board_builders import copy_of
     from ..domain.cell_codes import BOMB, DOOR, FLOOR, GOAL, HARD_WALL, KEY, LOOT, SOLID, START, WALL, floor_code
@@ -13,10 +14,8 @@ if not cython.compiled:
 Lock = tuple[int, int, bool, int, bool]
 
 
-@cython.cfunc
-def simplified_board(
-    rules: MoveRules, start: cython.int, locks: list[Lock], bombs_matter: cython.bint, has_breaks: cython.bint
-) -> Board:
+@cfunc
+def simplified_board(rules: MoveRules, start: cint, locks: list[Lock], bombs_matter: bint, has_breaks: bint) -> Board:
     if rules.size > 1:
         return placements(rules)
     board = copy_of(rules.board)
@@ -29,11 +28,11 @@ def simplified_board(
         replace_all(board, WALL, SOLID)
         replace_all(board, HARD_WALL, SOLID)
     for number in board.cells_with(KEY) + board.cells_with(DOOR):
-        cell: cython.int = number
-        count_work(cython.address(rules.interrupts), 16)
-        tile_id: cython.int = cython.cast(cython.int, board.values[cell])
+        cell: cint = number
+        count_work(address(rules.interrupts), 16)
+        tile_id: cint = cast(cint, board.values[cell])
         # A tile that the caller did not list was placed by another thread just now.
-        kind: cython.int = rules.door_kinds[tile_id] if tile_id < rules.door_count else BLOCKED
+        kind: cint = rules.door_kinds[tile_id] if tile_id < rules.door_count else BLOCKED
         if board.codes[cell] == KEY:
             if tile_id >= len(locks) or not locks[tile_id][0]:
                 board.put(cell, FLOOR, 0)
@@ -44,9 +43,9 @@ def simplified_board(
     return board
 
 
-@cython.cfunc
-@cython.nogil
-def replace_all(board: Board, old: cython.int, new: cython.int) -> cython.int:
+@cfunc
+@nogil
+def replace_all(board: Board, old: cint, new: cint) -> cint:
     if board.counts[old] > board.size // 64:
         codes = board.codes
         for cell in range(board.size):
@@ -60,14 +59,14 @@ def replace_all(board: Board, old: cython.int, new: cython.int) -> cython.int:
         board.put(cell, new, 0)
 
 
-@cython.cfunc
+@cfunc
 def placements(rules: MoveRules) -> Board:
     """Return the board on which a mover of size 1 goes as this big one's anchor does."""
     board: Board = Board(rules.board.width, rules.board.height)
     for y in range(board.height):
         for x in range(board.width):
             cell = board.cell_at(x, y)
-            count_work(cython.address(rules.interrupts), rules.size * rules.size)
+            count_work(address(rules.interrupts), rules.size * rules.size)
             if rules.kind(cell) == OPEN:
                 board.put(cell, floor_code(rules.ground_cost(cell)), rules.ground_cost(cell))
     return board

@@ -1,8 +1,10 @@
 """A question for the planner, stripped to what can matter. `solver` has the overview."""
 
-import cython
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import address, bint, cast, double, int as cint, p_int, p_uchar, p_ulonglong, pointer, sizeof, struct
+from cython import ulonglong, void
 
-if not cython.compiled:
+if not compiled:
     from ..containers.memory import Arena, IntVector, take, take_bytes, take_ints, take_words
     from ..domain.board import Board
     from ..domain.cell_codes import BOMB, DOOR, FLOOR, KEY, SOLID, is_wall
@@ -13,83 +15,83 @@ if not cython.compiled:
     from .simplified_board import Lock, simplified_board
 
 # An item gives one of a resource. A door needs `amount` of it. The bit, unless 0, records taking or opening.
-Operator = cython.struct(
-    is_door=cython.bint,
-    resource=cython.int,
-    amount=cython.int,
-    consumes=cython.bint,
-    bit=cython.int,
-    grouped=cython.bint,
+Operator = struct(
+    is_door=bint,
+    resource=cint,
+    amount=cint,
+    consumes=bint,
+    bit=cint,
+    grouped=bint,
     # Whether nothing but this resource can open the door. In a group, another door's key might.
-    sole_key=cython.bint,
+    sole_key=bint,
 )
 
 # A resource's counter is the bits `mask << shift` of one word, and stops at `cap`, which is all it could need.
-Counter = cython.struct(
-    word=cython.int,
-    shift=cython.int,
-    mask=cython.ulonglong,
-    cap=cython.int,
-    held=cython.int,
-    supply=cython.int,
-    consumed=cython.bint,
+Counter = struct(
+    word=cint,
+    shift=cint,
+    mask=ulonglong,
+    cap=cint,
+    held=cint,
+    supply=cint,
+    consumed=bint,
     # A bit that is set once any has been picked up.
-    found_bit=cython.int,
+    found_bit=cint,
 )
 
 
-@cython.final
-@cython.cclass
+@final
+@cclass
 class Task:
     arena: Arena
     # The rules of the question as it was asked, and those on the stripped board with every barrier open.
     original: MoveRules
-    features: cython.ulonglong
+    features: ulonglong
     all_open: MoveRules
     board: Board
-    start: cython.int
+    start: cint
     goals: Goals
-    is_goal: cython.p_uchar
+    is_goal: p_uchar
     # Whether a play ends on reaching a goal. In a tour it does not.
-    goals_end_play: cython.bint
-    breaks: cython.int
-    most_breaks: cython.int
-    endless: cython.bint
+    goals_end_play: bint
+    breaks: cint
+    most_breaks: cint
+    endless: bint
 
-    operator_at: cython.p_int
-    operators: cython.pointer[Operator]
+    operator_at: p_int
+    operators: pointer[Operator]
     # The cells that have an operator or a stop.
     event_cells: IntVector
-    counters: cython.pointer[Counter]
-    resources: cython.int
-    any_consumed: cython.bint
+    counters: pointer[Counter]
+    resources: cint
+    any_consumed: bint
     # Whether spending a key can lock a mover out of a lasting door.
-    any_mixed: cython.bint
+    any_mixed: bint
 
     # Per cell, the start of a chain of (stop, next) pairs in `stop_chain`.
-    stop_at: cython.p_int
+    stop_at: p_int
     stop_chain: IntVector
     stop_bits: IntVector
     stops: list[int]
-    bits: cython.int
-    words: cython.int
-    all_stops: cython.p_ulonglong
+    bits: cint
+    words: cint
+    all_stops: p_ulonglong
 
     def __init__(
         self,
         rules: MoveRules,
-        start: cython.int,
+        start: cint,
         goals: list[int],
         stops: list[int] | None,
         locks: list[Lock],
         counters: list[tuple[int, int]],
-        most_breaks: cython.double,
+        most_breaks: double,
     ) -> None:
         """`counters` has the (held, cap) of each resource; `stops` is None unless this is a tour."""
         self.arena, self.event_cells, self.stop_chain, self.stop_bits = Arena(), IntVector(), IntVector(), IntVector()
         self.original, self.start, self.goals_end_play = rules, start, stops is None
         self.features = rules.features | INVENTORY | (STOPS if stops else 0)
-        self.most_breaks = cython.cast(cython.int, min(most_breaks, ENDLESS))
+        self.most_breaks = cast(cint, min(most_breaks, ENDLESS))
         self.breaks = min(rules.breaks, self.most_breaks)
         self.endless = self.breaks == ENDLESS
         self.lay_out_counters(counters, locks)
@@ -104,64 +106,58 @@ class Task:
         for index in range(self.goals.cells.size):
             self.is_goal[self.goals.cells.items[index]] = True
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def new_bit(self) -> cython.int:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def new_bit(self) -> cint:
         self.bits += 1
         return self.bits - 1
 
-    @cython.cfunc
-    def lay_out_counters(self, counters: list[tuple[int, int]], locks: list[Lock]) -> cython.int:
+    @cfunc
+    def lay_out_counters(self, counters: list[tuple[int, int]], locks: list[Lock]) -> cint:
         self.resources, self.bits = len(counters), 1
-        self.counters = cython.cast(cython.pointer[Counter], take(self.arena, self.resources, cython.sizeof(Counter)))
+        self.counters = cast(pointer[Counter], take(self.arena, self.resources, sizeof(Counter)))
         for resource, amount, consumes, _, _ in locks:
             if resource and amount and consumes:
                 self.counters[resource].consumed = self.any_consumed = True
         for resource, amount, consumes, _, _ in locks:
             self.any_mixed |= amount and not consumes and self.counters[resource].consumed
         for number in range(self.resources):
-            counter = self.counters + cython.cast(cython.int, number)
+            counter = self.counters + cast(cint, number)
             counter.held, counter.cap = counters[number]
             if number == 0 and (self.endless or self.breaks >= self.most_breaks):
                 counter.cap = 0
-            width: cython.int = counters[number][1].bit_length()
+            width: cint = counters[number][1].bit_length()
             if self.bits % 64 + width > 64:
                 self.bits += 64 - self.bits % 64
             counter.word, counter.shift, counter.mask = (
                 self.bits // 64,
                 self.bits % 64,
-                (cython.cast(cython.ulonglong, 1) << width) - 1,
+                (cast(ulonglong, 1) << width) - 1,
             )
             self.bits += width
             # One lasting key is all there is to know, so its counter serves as the bit of every copy.
-            single: cython.bint = number > 0 and counter.cap == 1 and not counter.consumed
+            single: bint = number > 0 and counter.cap == 1 and not counter.consumed
             counter.found_bit = self.bits - 1 if single else self.new_bit()
 
-    @cython.cfunc
-    def add_operators(self, locks: list[Lock]) -> cython.int:
+    @cfunc
+    def add_operators(self, locks: list[Lock]) -> cint:
         board = self.board
         cells = board.cells_with(BOMB) + board.cells_with(KEY) + board.cells_with(DOOR)
         self.operator_at = take_ints(self.arena, board.size)
-        self.operators = cython.cast(
-            cython.pointer[Operator], take(self.arena, len(cells) + 1, cython.sizeof(Operator))
-        )
+        self.operators = cast(pointer[Operator], take(self.arena, len(cells) + 1, sizeof(Operator)))
         group_bits: dict[int, int] = {}
         for number in cells:
-            cell: cython.int = number
-            count_work(cython.address(self.original.interrupts), 32)
+            cell: cint = number
+            count_work(address(self.original.interrupts), 32)
             operator = self.operators + self.event_cells.size + 1
-            lock = (
-                (0, 0, False, 0, False)
-                if board.codes[cell] == BOMB
-                else locks[cython.cast(cython.int, board.values[cell])]
-            )
+            lock = (0, 0, False, 0, False) if board.codes[cell] == BOMB else locks[cast(cint, board.values[cell])]
             operator.resource, operator.amount, operator.consumes, group, operator.sole_key = lock
             operator.is_door, operator.grouped, operator.bit = board.codes[cell] == DOOR, group != 0, 0
             counter = self.counters + operator.resource
             if not operator.is_door:
                 counter.supply += 1
-                single: cython.bint = counter.found_bit == 64 * counter.word + counter.shift
+                single: bint = counter.found_bit == 64 * counter.word + counter.shift
                 operator.bit = counter.found_bit if single else self.new_bit()
             elif group:
                 operator.bit = group_bits[group] = group_bits.get(group) or self.new_bit()
@@ -173,21 +169,21 @@ class Task:
             self.event_cells.push(cell)
             self.operator_at[cell] = self.event_cells.size
 
-    @cython.cfunc
-    def add_stops(self, stops: list[int]) -> cython.int:
+    @cfunc
+    def add_stops(self, stops: list[int]) -> cint:
         self.stop_at = take_ints(self.arena, self.board.size if stops else 0)
         self.stop_chain.push(0)
         for stop in stops:
-            count_work(cython.address(self.original.interrupts), 32)
-            operator = self.operators + self.operator_at[cython.cast(cython.int, stop)]
-            bit_is_own: cython.bint = (
+            count_work(address(self.original.interrupts), 32)
+            operator = self.operators + self.operator_at[cast(cint, stop)]
+            bit_is_own: bint = (
                 operator.bit != self.counters[operator.resource].found_bit
                 or self.counters[operator.resource].supply == 1
             )
-            is_item: cython.bint = operator.bit != 0 and not operator.is_door
+            is_item: bint = operator.bit != 0 and not operator.is_door
             self.stop_bits.push(operator.bit if is_item and bit_is_own else self.new_bit())
             for anchor in anchors_over(self.original, [stop]):
-                cell: cython.int = anchor
+                cell: cint = anchor
                 if not self.operator_at[cell] and not self.stop_at[cell] and self.board.codes[cell] != SOLID:
                     self.event_cells.push(cell)
                 self.stop_chain.push(self.stop_bits.size - 1)
@@ -198,31 +194,31 @@ class Task:
         for index in range(self.stop_bits.size):
             set_bit(self.all_stops, self.stop_bits.items[index])
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def first_stop(self, cell: cython.int) -> cython.int:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def first_stop(self, cell: cint) -> cint:
         return self.stop_at[cell] if self.stop_bits.size else 0
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def is_barrier(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_barrier(self, cell: cint) -> bint:
         return is_wall(self.board.codes[cell]) or self.board.codes[cell] == DOOR
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.inline
-    @cython.exceptval(check=False)
-    def ends_play(self, cell: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def ends_play(self, cell: cint) -> bint:
         return self.goals_end_play and self.is_goal[cell]
 
-    @cython.cfunc
-    @cython.nogil
-    @cython.exceptval(check=False)
-    def touches_diagonal(self, barrier: cython.int) -> cython.bint:
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def touches_diagonal(self, barrier: cint) -> bint:
         """Tell whether some diagonal move, into the barrier or past its corner, depends on its being open."""
         for heading in range(self.all_open.headings - 4):
             beside = barrier + self.board.offsets[heading]
@@ -233,26 +229,26 @@ class Task:
         return False
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def has_bit(packed: cython.p_ulonglong, bit: cython.int) -> cython.bint:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def has_bit(packed: p_ulonglong, bit: cint) -> bint:
     return packed[bit >> 6] >> (bit & 63) & 1
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def set_bit(packed: cython.p_ulonglong, bit: cython.int) -> cython.void:
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def set_bit(packed: p_ulonglong, bit: cint) -> void:
     """Flag 0 stands for none, and is never set."""
-    packed[bit >> 6] |= cython.cast(cython.ulonglong, bit != 0) << (bit & 63)
+    packed[bit >> 6] |= cast(ulonglong, bit != 0) << (bit & 63)
 
 
-@cython.cfunc
-@cython.nogil
-@cython.inline
-@cython.exceptval(check=False)
-def clear_bit(packed: cython.p_ulonglong, bit: cython.int) -> cython.void:
-    packed[bit >> 6] &= ~(cython.cast(cython.ulonglong, 1) << (bit & 63))
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def clear_bit(packed: p_ulonglong, bit: cint) -> void:
+    packed[bit >> 6] &= ~(cast(ulonglong, 1) << (bit & 63))
