@@ -4,6 +4,7 @@ import math
 from dataclasses import replace
 from itertools import product
 
+from levels import as_array
 from oracle import ITEMS, Oracle, can_open, is_close, level_of, tiles_of
 
 import gridbreach as gb
@@ -41,6 +42,30 @@ def assert_routes(grid, mover, start, goals, **extra):
     assert_front(offers, front)
     for route in {cheap, intact, *offers} - {None}:
         assert_wins(grid, oracle, route, goals)
+
+
+def spread(oracle, values, within):
+    measure = max if oracle.mover.diagonal else sum
+    near = {
+        (x, y): [value for (gx, gy), value in values.items() if measure((abs(gx - x), abs(gy - y))) <= within]
+        for x, y in oracle.tiles
+    }
+    return {pos: min(found) for pos, found in near.items() if min(found, default=math.inf) < math.inf}
+
+
+def assert_valued_routes(grid, mover, start, values, within, extra):
+    oracle = Oracle(level_of(grid, extra), mover)
+    ends = spread(oracle, values, within)
+
+    def outcome(state, cost):
+        here = [ends[pos] for pos in oracle.body(state.pos) if pos in ends and oracle.is_at(state, [pos])]
+        return here and (round(cost + min(here), 8), state.broken)
+
+    outcomes = list(filter(None, (outcome(*reached) for reached in oracle.search(start)[0].items())))
+    for given, prefer in product([values, as_array(grid, values, math.inf)], ["cheap", "intact"]):
+        route = gb.route(grid, start, mover=mover, prefer=prefer, extra=extra, within=within, values=given)
+        best = min(outcomes, key=lambda pair: pair if prefer == "cheap" else pair[::-1], default=None)
+        assert (route and outcome(replayed(grid, oracle, route)[-1], route.cost)) == best
 
 
 def assert_tour(grid, mover, start, stops, goals, **extra):
@@ -202,6 +227,7 @@ def assert_report(report, oracle, start, goals, require, roam=False, accept=()):
         assert repr(name) in finding.message and last in wins and name not in keys_taken(last)
 
     items = {pos for pos, tile in oracle.tiles.items() if isinstance(tile, ITEMS)}
-    found = {pos for state in reached for pos in (state.used if oracle.mover.picks_up else [state.pos])}
+    collects = oracle.mover.picks_up and oracle.mover.size == 1
+    found = {pos for state in reached for pos in (state.used if collects else oracle.body(state.pos))}
     missed = {pos for finding in findings_of(report, "unreachable") for pos in finding.cells}
     assert missed == items - found - set(accept)

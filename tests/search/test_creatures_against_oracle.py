@@ -15,8 +15,9 @@ from comparisons import (
     assert_reach,
     assert_routes,
     assert_tour,
+    assert_valued_routes,
     assert_waves,
-    replayed,
+    spread,
 )
 from levels import (
     DOOR_TILES,
@@ -34,7 +35,7 @@ from levels import (
     through_a_pickle,
     with_creatures,
 )
-from oracle import Oracle, is_close, level_of
+from oracle import Oracle, is_close
 
 import gridbreach as gb
 from gridbreach.search.engines.forcing import engines
@@ -106,30 +107,6 @@ def test_the_general_engine(mix):
             (_, grid, mover), (start, goals), extra = case, random_ends(case), extra_of(case)
             with shown_on_failure(case, start, goals, extra):
                 assert_routes(grid, mover, start, goals, extra=extra)
-
-
-def spread(oracle, values, within):
-    measure = max if oracle.mover.diagonal else sum
-    near = {
-        (x, y): [value for (gx, gy), value in values.items() if measure((abs(gx - x), abs(gy - y))) <= within]
-        for x, y in oracle.tiles
-    }
-    return {pos: min(found) for pos, found in near.items() if min(found, default=math.inf) < math.inf}
-
-
-def assert_valued_routes(grid, mover, start, values, within, extra):
-    oracle = Oracle(level_of(grid, extra), mover)
-    ends = spread(oracle, values, within)
-
-    def outcome(state, cost):
-        here = [ends[pos] for pos in oracle.body(state.pos) if pos in ends and oracle.is_at(state, [pos])]
-        return here and (round(cost + min(here), 8), state.broken)
-
-    outcomes = list(filter(None, (outcome(*reached) for reached in oracle.search(start)[0].items())))
-    for given, prefer in product([values, as_array(grid, values, math.inf)], ["cheap", "intact"]):
-        route = gb.route(grid, start, mover=mover, prefer=prefer, extra=extra, within=within, values=given)
-        best = min(outcomes, key=lambda pair: pair if prefer == "cheap" else pair[::-1], default=None)
-        assert (route and outcome(replayed(grid, oracle, route)[-1], route.cost)) == best
 
 
 @every_mix

@@ -1,0 +1,240 @@
+"""Every question against the oracle, on levels where odd tiles meet, and with each late engine forced in."""
+
+import math
+import random
+from collections import Counter
+from collections.abc import Callable
+from itertools import islice
+from typing import NamedTuple
+
+import pytest
+from comparisons import (
+    assert_approach,
+    assert_checked,
+    assert_explored,
+    assert_field,
+    assert_front,
+    assert_reach,
+    assert_report,
+    assert_routes,
+    assert_tour,
+    assert_valued_routes,
+    fixed_world,
+)
+from levels import ROUNDS, level, seeds, shown_on_failure
+from odd_levels import (
+    PAIR_COUNT,
+    PLAIN_PLANS,
+    PLAIN_THEMES,
+    PLAIN_THINGS,
+    THEMES,
+    Trial,
+    on_a_large_map,
+    pair_trials,
+    stretched,
+    tree_trial,
+    widened,
+    with_sealed_walls,
+)
+from oracle import Oracle, level_of, tiles_of
+
+import gridbreach as gb
+from gridbreach.search.engines.forcing import engines
+
+# The questions. Each draws what else it needs from the trial's seed.
+
+
+def some_cells(trial, most):
+    rng = random.Random(f"{trial.seed} {most}")
+    cells = [pos for pos, tile in tiles_of(trial.grid).items() if tile != gb.Solid()]
+    return rng, rng.sample(cells, rng.randint(1, min(most, len(cells))))
+
+
+def routes(trial):
+    assert_routes(*trial[1:])
+
+
+def routes_with_extra_costs(trial):
+    rng, cells = some_cells(trial, 2)
+    extra = {pos: rng.choice([math.inf, math.inf, 2]) for pos in cells + [trial.start] * rng.randint(0, 1)}
+    with shown_on_failure(extra):
+        assert_routes(*trial[1:], extra=extra)
+
+
+def tours(trial):
+    rng, stops = some_cells(trial, 3)
+    assert_tour(trial.grid, trial.mover, trial.start, stops, rng.choice([None, trial.goals]))
+
+
+def explorations(trial):
+    _, grid, mover, start, _ = trial
+    assert_explored(gb.explore(grid, start, mover=mover), grid, mover, Oracle(grid, mover).search(start)[0])
+
+
+def checks(trial):
+    assert_checked(*trial[1:], ["k"])
+
+
+def checks_with_options(trial):
+    (_, grid, mover, start, goals), (rng, cells) = trial, some_cells(trial, 4)
+    collect, roam, accepts = rng.choice([(1, 0, 0), (0, 1, 0), (0, 0, 1), (1, 1, 0), (1, 0, 1), (0, 1, 1)])
+    if collect and grid[cells[0]] == gb.Floor():
+        grid = grid.copy()
+        grid[cells[0]] = gb.Loot()
+    options = {"collect": bool(collect), "roam": bool(roam), "accept": cells[1:] * accepts}
+    with shown_on_failure(grid, options):
+        if roam and isinstance(grid[start], gb.Goal):
+            # The needs of a goal under the start do not count here, which the oracle cannot be told.
+            tiles = tiles_of(grid) | {start: gb.Floor()}
+            oracle = Oracle(level_of(grid)._replace(tiles=tiles), mover, wanted=grid.find(gb.Loot) * collect)
+            report = gb.check(grid, start, mover=mover, **options)
+            assert_report(report, oracle, start, [start], [], roam, options["accept"])
+        else:
+            assert_checked(grid, mover, start, goals, ["j", "k"], **options)
+
+
+def fields(trial):
+    assert_field(trial.grid, trial.mover, trial.goals)
+
+
+def ranges(trial):
+    seed, grid, mover, start, _ = trial
+    most = random.Random(str(seed)).choice([2, 3.5, 6, math.inf])
+    if not getattr(grid[start], "consumes", False):
+        assert_reach(grid, mover, start, most)
+        return
+    # To a range this door is solid, though the mover may leave it. Fallen floor is the same.
+    fallen, found = grid.copy(), gb.reach(grid, most, start, mover=mover)
+    fallen[start] = gb.Crumble(fallen=True)
+    costs = {pos: cost for pos, cost in fixed_world(fallen, mover, gb.Goal).costs(start).items() if cost <= most + 1e-9}
+    assert {pos: found[pos] for pos in found} == pytest.approx(costs)
+    assert {pos: found.route(pos).cost for pos in found} == pytest.approx(costs)
+
+
+def approaches(trial):
+    assert_approach(*trial[1:])
+
+
+def valued_routes(trial):
+    rng, cells = some_cells(trial, 7)
+    values = {pos: rng.randint(-6, 6) for pos in cells + trial.goals}
+    with shown_on_failure(values):
+        assert_valued_routes(trial.grid, trial.mover, trial.start, values, 0, None)
+
+
+def routes_on_a_large_map(trial):
+    (_, grid, mover, start, goals), large = on_a_large_map(trial)
+    oracle = Oracle(grid, mover)
+    front, offers = oracle.tradeoffs(start, goals), gb.tradeoffs(large, start, goals, mover=mover)
+    # Component labels are made when a search has failed, and serve the next.
+    cheap = gb.route(large, start, goals, mover=mover)
+    with shown_on_failure("with the dead end that leads to the yard:", grid):
+        assert_front(offers, front)
+        assert_front([cheap] if cheap else [], front[-1:])
+        assert all(oracle.is_at(oracle.replay(route)[-1], goals) for route in offers)
+
+
+SOLVED = [routes, checks, tours, explorations, checks_with_options]
+OTHERS = [fields, ranges, approaches, valued_routes, routes_with_extra_costs]
+
+
+def ask(trial, questions):
+    for question in questions:
+        with shown_on_failure(trial, question.__name__):
+            question(trial)
+
+
+# Known answers.
+
+LEGEND = {
+    "F": gb.Door(None, group="g"),
+    "D": gb.Door("k", consumes=True, group="g"),
+    "E": gb.Door("k", group="g"),
+    "X": gb.Door("k", consumes=True),
+    "U": gb.Gate(unless="k"),
+}
+
+
+@pytest.mark.parametrize(
+    ("text", "mover", "win", "softlock"),
+    [
+        pytest.param("F@k.X!/##D###", gb.Mover(), 4, 2, id="a key can be wasted on a group that has a free door"),
+        pytest.param("Fk@.D.U!", gb.Mover(), 7, 2, id="a free door takes away the only way to be rid of a key"),
+        pytest.param("Ab.B!/#####" + "/%%%%%" * 3, gb.Mover(breaks=4), 4, None, id="a digger starts on a locked door"),
+    ],
+)
+def test_known_answers(text, mover, win, softlock):
+    grid = level(text, LEGEND)
+    start = grid.start or (0, 0)
+    route, report = gb.route(grid, start, mover=mover), gb.check(grid, start, mover=mover)
+    assert [way and way.cost for way in (route, report.solution, report.softlock)] == [win, win, softlock]
+    ask(Trial(text, grid, mover, start, list(grid.goals)), SOLVED + OTHERS)
+
+
+def test_a_step_between_unlike_doors_of_one_group_opens_nothing():
+    field = gb.field(level("FE!", LEGEND), mover=gb.Mover(keys=["k"]))
+    assert field.step((0, 0)).action == "move"
+
+
+# Made-up levels.
+
+
+def in_turn(number, questions):
+    return [questions[number % len(questions)]]
+
+
+@pytest.mark.parametrize("theme", THEMES)
+def test_tiles_that_recur_along_corridors(theme):
+    for seed in seeds(400 if "locks" in theme else 150):
+        ask(tree_trial(seed, theme), [routes, checks, *in_turn(seed, SOLVED[2:] + OTHERS)])
+
+
+def test_every_pair_of_tiles():
+    for number, trial in enumerate(islice(pair_trials(), PAIR_COUNT * ROUNDS)):
+        ask(trial, [routes, checks, *in_turn(number, SOLVED[2:] + OTHERS)])
+
+
+class LineUp(NamedTuple):
+    """The engines to turn off and the change to make to each level, so that those in `wakes` take part."""
+
+    wakes: list[str]
+    questions: list[Callable]
+    count: int
+    without: tuple[str, ...] = ()
+    change: Callable = lambda trial: trial
+    is_plain: bool = False
+
+
+NO_SHORTCUTS = ("direct_route", "relaxed_replay", "grid_bounds")
+AT_ONCE = ("head_start", *NO_SHORTCUTS)
+LINE_UPS = {
+    "late searches": LineUp(["beam_search", "symbolic_search", "early_win"], SOLVED, 120, AT_ONCE),
+    "late searches among walls": LineUp(["early_win"], SOLVED, 30, ("digging", *AT_ONCE), with_sealed_walls),
+    "digger": LineUp(
+        ["digging"], [routes, routes_with_extra_costs], 150, NO_SHORTCUTS, with_sealed_walls, is_plain=True
+    ),
+    "digger with bounds": LineUp(["digging", "far_items"], [routes, checks], 100, (), with_sealed_walls, is_plain=True),
+    "window": LineUp(["nearby_window", "far_items"], [routes_on_a_large_map], 60, (), stretched, is_plain=True),
+    "enclosure": LineUp(["enclosure_search"], [routes_on_a_large_map], 40),
+    "labels": LineUp(["component_labels"], [routes_on_a_large_map], 40, ("enclosure_search",)),
+    "fields": LineUp(["door_seeds", "field_bounds", "plain_range"], [fields, ranges], 100),
+    "big body": LineUp(["erosion"], [routes, checks, fields, ranges], 10, (), widened),
+}
+
+
+def trials_for(line_up, count):
+    """Yield so many trees, and as many pairs."""
+    themes = PLAIN_THEMES if line_up.is_plain else list(THEMES)
+    yield from (tree_trial(f"late {seed}", themes[seed % len(themes)]) for seed in range(count))
+    things = (PLAIN_THINGS, PLAIN_PLANS) if line_up.is_plain else ()
+    yield from islice(pair_trials(*things), count)
+
+
+@pytest.mark.parametrize("name", LINE_UPS)
+def test_with_late_engines_forced_in(name):
+    line_up, uses = LINE_UPS[name], Counter()
+    for trial in trials_for(line_up, line_up.count * ROUNDS):
+        with engines(without=line_up.without) as used:
+            ask(line_up.change(trial), line_up.questions)
+        uses.update(used)
+    assert not [engine for engine in line_up.wakes if uses[engine] < 3], uses
