@@ -21,7 +21,7 @@ from gridbreach.core import (
     played_walk,
 )
 from gridbreach.model.caching import cached_property
-from gridbreach.model.encoding import FLOOR, LEDGE
+from gridbreach.model.encoding import DOOR, FLOOR, LEDGE
 
 from ..door_analysis import DoorAnalysis
 from ..quest import Quest
@@ -58,6 +58,10 @@ class Excavation:
         self.tried: set[frozenset[int]] = set()
 
     def steps_on(self, board: Board) -> StepTable:
+        # A mover that starts on a door has opened it, whatever key it needs. Other doors of its tile stay shut.
+        if board.get(self.start)[0] == DOOR:
+            board = copy_of(board)
+            board.put(self.start, FLOOR, 0)
         return StepTable(self.doors.rules(self.doors.planner_kinds(), board, extra_breaks=board.walls()))
 
     @cached_property
