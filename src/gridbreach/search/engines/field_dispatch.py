@@ -48,7 +48,8 @@ def follower_for(
     elif features & _EXTRA_COSTS and ENGINES["exclusions"].accepts(features) and (simpler := with_exclusions(board)):
         doors = _doors_on(simpler, tiles, mover)
         rules = tiles.move_rules(simpler, mover, doors.plain_kinds() if doors else b"")
-    features |= inventory_beyond_gateways(doors) if doors else 0
+    if doors:
+        features |= FEATURES["inventory"] if _has_mixed_gateway(doors) else inventory_beyond_gateways(doors)
     plain = FieldFollower(rules, goals, values, size, whole, Pos, Step)
     if plain.overflows():
         raise CostOverflow
@@ -60,6 +61,21 @@ def follower_for(
     elif ENGINES["field_bounds"].accepts(features):
         kind = BoundedFollower
     return kind(grid_on(board, Definitions(tiles)), mover, goals, values, plain), whole
+
+
+def _has_mixed_gateway(doors: DoorAnalysis) -> bool:
+    """Tell whether unlike doors of one group adjoin. A search over cells would open the second one again."""
+    mixed = {door: group for group, members in doors.groups.items() if members[1:] for door in members}
+    if doors.held.isdisjoint(mixed):
+        return False
+    board = doors.board
+    door_at = {board.xy_of(cell): int(board.get(cell)[1]) for cell in board.cells_with(DOOR)}
+    return any(
+        (other := door_at.get(beside, door)) != door and mixed.get(other) == mixed[door]
+        for (x, y), door in door_at.items()
+        if door in mixed
+        for beside in ((x + 1, y), (x, y + 1))
+    )
 
 
 def _open_goals(
