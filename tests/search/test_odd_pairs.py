@@ -217,7 +217,8 @@ LINE_UPS = {
     "window": LineUp(["nearby_window", "far_items"], [routes_on_a_large_map], 60, (), stretched, is_plain=True),
     "enclosure": LineUp(["enclosure_search"], [routes_on_a_large_map], 40),
     "labels": LineUp(["component_labels"], [routes_on_a_large_map], 40, ("enclosure_search",)),
-    "fields": LineUp(["door_seeds", "field_bounds", "plain_range"], [fields, ranges], 100),
+    "fields": LineUp(["door_seeds", "plain_range"], [fields, ranges], 50),
+    "fields among walls": LineUp(["field_bounds"], [fields], 20, (), with_sealed_walls),
     "big body": LineUp(["erosion"], [routes, checks, fields, ranges], 10, (), widened),
 }
 
