@@ -150,6 +150,10 @@ LEGEND = {
     "F": gb.Door(None, group="g"),
     "D": gb.Door("k", consumes=True, group="g"),
     "E": gb.Door("k", group="g"),
+    "J": gb.Door("j", group="g"),
+    "Z": gb.Door("k", consumes=True, cost=0),
+    "Y": gb.Goal(needs="x"),
+    "f": gb.Switch(off="x"),
     "X": gb.Door("k", consumes=True),
     "U": gb.Gate(unless="k"),
 }
@@ -174,6 +178,11 @@ def test_known_answers(text, mover, win, softlock):
 def test_a_step_between_unlike_doors_of_one_group_opens_nothing():
     field = gb.field(level("FE!", LEGEND), mover=gb.Mover(keys=["k"]))
     assert field.step((0, 0)).action == "move"
+
+
+def test_a_loss_is_told_from_a_start_on_a_door_that_costs_nothing():
+    report = gb.check(level("X.ZX$!", LEGEND), (2, 0), mover=gb.Mover(keys=["k"]), collect=True)
+    assert "loses the loot at (4, 0) for good" in report.findings[0].message
 
 
 # Made-up levels.

@@ -1,6 +1,7 @@
 """Says what the last step of a losing play does, and what it costs the player."""
 
 from contextlib import suppress
+from dataclasses import replace
 
 from gridbreach.core import OutOfTime
 from gridbreach.model.errors import SearchLimit
@@ -65,7 +66,11 @@ def _lost_loot(question: Question, play: Route) -> list[Pos]:
     if _forced_ends(grid, end):
         return []
     with suppress(SearchLimit, OutOfTime):
-        for step in play.steps:
+        steps = list(play.steps)
+        if steps[0][:2] == ("unlock", play.cells[0]):
+            # The door under the start takes no key. If it also costs nothing, `apply` would spend one that is held.
+            grid.apply(steps.pop(0), replace(mover, keys=()))
+        for step in steps:
             mover = grid.apply(step, mover)
         within_reach = set(explore(grid, end, mover=mover, max_states=min(question.max_states, _MOST_STATES)).loot)
         return [pos for pos in grid.find(Loot) if pos not in within_reach]
