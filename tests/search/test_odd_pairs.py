@@ -185,6 +185,12 @@ def test_a_loss_is_told_from_a_start_on_a_door_that_costs_nothing():
     assert "loses the loot at (4, 0) for good" in report.findings[0].message
 
 
+def test_a_door_that_its_group_opens_is_not_blamed_for_lack_of_a_key():
+    grid = level("F@J!", LEGEND)
+    grid.fence((1, 0), (2, 0))
+    assert gb.check(grid).findings[0].message == "The fence from (1, 0) to (2, 0) blocks the way."
+
+
 # Made-up levels.
 
 

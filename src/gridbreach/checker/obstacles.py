@@ -4,7 +4,7 @@ All that could stop the move is listed. One that provably stops it for good is t
 must be what stops it each time, and of several it can only be said that they never all let it pass.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from math import inf
 from typing import NamedTuple
 
@@ -102,12 +102,20 @@ class Obstacles:
                 yield self._costly(pos, ": it takes a break", "bomb", 1, self._mover.breaks, self._grid.find(Bomb))
             case Door() if not self._mover.opens:
                 yield self._blocking(pos, ", and this mover opens no doors")
-            case Door(key=str(key), count=count):
+            case Door(key=str(key), count=count, group=group) if not self._is_opened(group):
                 need, held = f": it needs {count} of its keys" if count > 1 else "", self._mover.keys.get(key, 0)
                 yield self._costly(pos, need, f"{key!r} key", count, held, self.supply.keys_of(key))
+            case Door(key=str()):
+                words = ", and no play gets there with its key, or after opening another door of its group"
+                yield self._blocking(pos, words, is_proven=False)
             case Gate():
                 never = self.supply.shut(tile)
                 yield Suspect(pos, thing_at(self._grid, pos), never or self._shut_in_time(tile, play), bool(never))
+
+    def _is_opened(self, group: Hashable) -> bool:
+        """Tell whether some play opens a group of doors, after which none of them needs its key."""
+        doors = self._grid.find(Door) if group is not None else ()
+        return any(pos in self._reached and getattr(self._grid[pos], "group", None) == group for pos in doors)
 
     def _why_solid(self, terrain: str | None) -> str:
         if terrain is None:
