@@ -191,6 +191,23 @@ def test_a_door_that_its_group_opens_is_not_blamed_for_lack_of_a_key():
     assert gb.check(grid).findings[0].message == "The fence from (1, 0) to (2, 0) blocks the way."
 
 
+def test_a_goal_under_a_roaming_start_is_not_blamed():
+    report = gb.check(level("$<Y", LEGEND), (2, 0), collect=True, roam=True)
+    assert "no one play takes all the loot" in report.findings[0].message
+
+
+def test_a_tour_in_hand_does_not_end_on_a_goal_that_it_has_shut():
+    grid = level("@" + "$." * 9 + "/" + ".$" * 9 + "./" + "." * 16 + "#.#/" + "." * 17 + "fY", LEGEND)
+    grid.flags = "x"
+    with pytest.raises(gb.SearchLimit) as limit:
+        gb.tour(grid, grid.find(gb.Loot), goal=grid.goals, max_states=1)
+    assert limit.value.best is None
+
+
+def test_a_range_does_not_come_back_over_the_consuming_door_that_it_starts_on():
+    assert list(gb.reach(level("JDF", LEGEND), 9, (1, 0))) == [(1, 0), (2, 0)]
+
+
 # Made-up levels.
 
 

@@ -43,7 +43,14 @@ _COSTS = _costs_by_code(Ledge, Conveyor, Door, Wall, Gate)
 
 
 def diagnose(
-    grid: Grid, start: Pos, goals: Sequence[Pos], mover: Mover, max_states: int | None = None, *, collect: bool = False
+    grid: Grid,
+    start: Pos,
+    goals: Sequence[Pos],
+    mover: Mover,
+    max_states: int | None = None,
+    *,
+    collect: bool = False,
+    roam: bool = False,
 ) -> Finding:
     """Return the `unsolvable` finding for a question that no play answers. With `collect` there may be no goals.
 
@@ -51,7 +58,7 @@ def diagnose(
     """
     try:
         diagnosis = _Diagnosis(grid, start, mover, min(max_states or _MOST_STATES, _MOST_STATES))
-        return diagnosis.of_collecting(goals) if collect else diagnosis.of_goals(goals)
+        return diagnosis.of_collecting(goals, roam) if collect else diagnosis.of_goals(goals)
     except _GAVE_UP:
         return _unsolvable(_no_one_play(grid, goals)) if collect else _unexplained(grid, goals)
 
@@ -74,7 +81,7 @@ class _Diagnosis:
         self._reached = explore(grid, start, mover=mover, max_states=limit)
         self._obstacles = Obstacles(grid, mover, start, self._reached)
 
-    def of_collecting(self, goals: Sequence[Pos]) -> Finding:
+    def of_collecting(self, goals: Sequence[Pos], roam: bool) -> Finding:
         """Blame one piece of loot, or the goal, if that cannot be had even by itself."""
         grid, loot = self._grid, self._grid.find(Loot)
         if loot and not collects(self._mover):
@@ -84,7 +91,8 @@ class _Diagnosis:
             others = f" (nor can {len(missed) - 1:,} more)" if len(missed) > 1 else ""
             opening = sentence(f"{thing_at(grid, missed[0])} cannot be {verb}{others}")
             return replace(finding, message=f"{opening} {finding.message}")
-        if goals and not route(grid, self._start, goals, mover=self._mover, max_states=self._limit):
+        # With `roam` the goal is the start, which counts whatever its tile needs.
+        if goals and not roam and not route(grid, self._start, goals, mover=self._mover, max_states=self._limit):
             return self.of_goals(goals)
         return _unsolvable(f"each stop can be reached alone, but {_no_one_play(grid, goals)}")
 
