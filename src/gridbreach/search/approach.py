@@ -47,6 +47,7 @@ def approach(
         first, goals, limit = start_cell(grid, start, mover), goal_cells(grid, goal), state_limit(max_states)
         if found := _cheapest(grid, mover, Quest(first, goals), limit):
             return found[0]
+        # No play ends at a goal, so `explore`, which ignores goals, sees just the plays that a route could be.
         # The next two questions must agree, even if another thread edits the grid between them.
         grid = grid.copy()
         board = grid._board

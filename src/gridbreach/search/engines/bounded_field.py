@@ -2,7 +2,10 @@
 
 Two searches over cells bound each cost. The *wary* mover never breaks or opens what could steer it, so its ways can be
 played. No way is better than the *relaxed* mover's. Where the two differ, the way that forgets its holes and doors is
-tried against the rules, and only if that fails is the planner asked.
+tried against the rules, and only if that fails is the planner asked. It is exact, since a way that can be played and
+ties with a lower bound is the best.
+
+A door or wall *steers* if opening or breaking it changes where a slide or a link takes the mover.
 """
 
 from collections.abc import Container
@@ -26,14 +29,16 @@ _TOLERANCE = 2**-42
 class BoundedFollower(PerCellFollower):
     @cached_property
     def _wary(self) -> FieldFollower:
+        """The field with every door and wall made solid that a way could be the worse for having opened."""
         grid, doors = self._grid.copy(), self._doors
-        # A door of a group that costs under 1 to open is dearer once it is open.
+        # Opening one door turns the rest of its group into floor of cost 1, which is dearer than these were.
         cheap = {tile_id for group in doors.groups.values() for tile_id in group if doors.doors[tile_id].cost < 1}
         for cell in self._cells_of(self._steering_doors() | cheap) + self._steering_walls():
             grid._board.put(cell, SOLID, 0)
         return self._follower_on(grid)
 
     def _steering_walls(self) -> list[int]:
+        """Return the walls beside ice, and at either end of a forced link."""
         board = self._board
         cells = {board.cell_at(*end) for link in self._grid.links if link.forced for end in (link.a, link.b)}
         offsets = [board.cell_at(dx, dy) - board.cell_at(0, 0) for dx, dy in straight_steps()]
@@ -44,7 +49,11 @@ class BoundedFollower(PerCellFollower):
 
     @cached_property
     def _relaxed(self) -> FieldFollower:
-        """A mover that forgets, if that is enough; or else one that is never carried, and finds every group open."""
+        """A field of lower bounds.
+
+        That is the plain field, if no way gains by its own holes and doors. Otherwise it is the field of an easier
+        map, on which the doors that steer or have a group are open, nobody slides, and no link is forced.
+        """
         if self._gains_nothing_by_memory():
             return self._plain
         grid, doors = self._grid.copy(), self._doors
@@ -52,7 +61,8 @@ class BoundedFollower(PerCellFollower):
         for cell in self._cells_of(self._steering_doors() | (grouped & doors.possible)):
             cost = min(doors.doors[int(self._board.get(cell)[1])].cost, 1)
             grid._board.put(cell, floor_code(cost), cost)
-        # A closed door is ice with no slide: it bars diagonals. But no link could end on it.
+        # Floor in place of ice would be a bound too, but a weak one, as diagonals could then enter it and pass it. A
+        # keyless door costs the same and keeps them off. It will not do where a link ends, since a link opens nothing.
         link_ends, door, floor = {link.b for link in grid.links}, Door(), Floor()
         for pos in grid.find(Ice()):
             check_deadline()
@@ -66,8 +76,9 @@ class BoundedFollower(PerCellFollower):
         return self._follower_on(grid)
 
     def _gains_nothing_by_memory(self) -> bool:
-        """A way that uses its own hole or door again could have gone straight on from there the first time.
+        """Tell whether no way is the better for a hole or a door that it has opened earlier.
 
+        A way that enters such a cell again could have gone straight on from there the first time.
         That fails where one door opens another, or where a first step onto the cell sets off a forced link.
         """
         board, doors = self._board, self._doors
@@ -83,6 +94,7 @@ class BoundedFollower(PerCellFollower):
         return FieldFollower(doors.rules(doors.plain_kinds()), self._goals, self._values, 1, self._whole, Pos, Step)
 
     def _is_settled(self, cell: int, breaks: float) -> bool:
+        """Tell whether the wary way is the best. A start on a door or a wall opens it, which neither bound knows."""
         return not self._can_change(cell) and self._is_best(*self._wary.way_on(cell, breaks), cell, breaks)
 
     def _is_best(self, total: float, needed: int, cell: int, breaks: float) -> bool:

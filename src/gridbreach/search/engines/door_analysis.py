@@ -19,6 +19,9 @@ def holds_key(mover: Mover, door: Door) -> bool:
 class DoorAnalysis:
     """Sorts a grid's doors, by their tile ids.
 
+    A door's *kind* is what a search over cells takes it for: BLOCKED is solid, OPEN is floor, SHUT is opened on
+    entering, and SAME_GROUP is SHUT except to a mover that stands in a door of the same tile.
+
     opened: open from the outset, because the mover starts on a door of their group.
     held: lasting doors whose keys the mover holds.
     possible: doors that some play might open, if it could fetch every key. These include the held ones.
@@ -80,7 +83,12 @@ class DoorAnalysis:
         return door.key is None or self.mover.keys.get(door.key, 0) + self.supply[door.key] >= door.count
 
     def need_memory(self) -> bool:
-        """Tell whether a best route may depend on which keys were taken or which doors were opened on the way."""
+        """Tell whether a best route may depend on which keys were taken or which doors were opened on the way.
+
+        If not, every door that could ever open is one that the mover can open now, for no key and to no effect
+        elsewhere. Then a best route never enters a cell twice, and a search over cells finds it. That leaves out the
+        mechanics, which `relevance.py` judges.
+        """
         return self.possible != self.held or self._has_remote_groups()
 
     def offer_choices(self) -> bool:
@@ -89,9 +97,13 @@ class DoorAnalysis:
         return self.bombs > 0 or any(map(self.within_means, doors)) or bool(self.board.features & MECHANIC_FEATURES)
 
     def useful_items(self, most: int) -> list[int] | None:
-        """Return the cells of the few items that alone could change a route; None if that is not how it is."""
+        """Return the cells of the keys and bombs of which any route better than the plain one must take one.
+
+        Return None if there are more than `most`, or if a better route might take none.
+        """
         can_spend = any(holds_key(self.mover, self.doors[number]) for number in self.possible - self.held)
-        # The kinds leave a door at the start shut, which is right only for a way that never comes back.
+        # A key in hand that can be spent, or a door that opens others, can improve a route without any item. And the
+        # search onward from an item would not know that the door under the start is open.
         if can_spend or self.starts_on_door or self._has_remote_groups():
             return None
         names = {key for number in self.possible - self.held if (key := self.doors[number].key)}
@@ -118,9 +130,12 @@ class DoorAnalysis:
         return is_alone or all(self.doors[number].cost == 1 for number in members)
 
     def _is_gateway(self, members: list[int]) -> bool:
-        # No way round a rectangle of doors is cheaper than the way across it, unless some floor costs under 1
-        # or some door costs extra.
-        # So it matters that the group is open only while the mover stands in it, which needs no memory.
+        """Tell whether a group is one door, or a rectangle of like doors that a diagonal mover need not remember.
+
+        An open door lets diagonals in and by. But a route that leaves the rectangle and uses that later could have
+        gone across it for no more, unless some floor costs under 1 or some cell costs extra. So it matters that the
+        group is open only while the mover stands in it.
+        """
         if len(members) > 1:
             return False
         number = members[0]

@@ -47,7 +47,8 @@ class DoorSeededFollower(PerCellFollower):
         values = {cell: value for cell, value in sorted((self._value_at | planned).items()) if value < inf}
         rules = self._doors.rules(self._doors.plain_kinds())
         seeded = FieldFollower(rules, list(values), list(values.values()), 1, self._whole, Pos, Step)
-        # The search can also go on through a door and forget it. That gains only where an open door does harm.
+        # The search may also pass through a door as if it shut again behind the mover. Where an open door does harm,
+        # such a way can undercut every real one. It then undercuts the planned cost of that door too, which shows it.
         return seeded if all(seeded.cost_at(door) == value for door, value in planned.items()) else None
 
     def _follower_from(self, cell: int) -> FieldFollower | None:

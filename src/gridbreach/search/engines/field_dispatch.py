@@ -42,10 +42,12 @@ def follower_for(
     size = mover.size if mover.size < _LARGEST_SIZE else _LARGEST_SIZE
     whole, features = rules.whole, rules.features
     if features & _BIG_BODY and ENGINES["erosion"].accepts(features):
+        # A big body changes nothing, so it has the moves of a point on the board of the places where it fits.
         point = replace(mover, size=1)
         anchors = eroded(tiles.rulebook(board, point, fixed=True), size)
         rules = NO_TILES.move_rules(anchors, point)
     elif features & _EXTRA_COSTS and ENGINES["exclusions"].accepts(features) and (simpler := with_exclusions(board)):
+        # Floor with an endless extra has become a code that the fast kernels know, which allows the same moves.
         doors = _doors_on(simpler, tiles, mover)
         rules = tiles.move_rules(simpler, mover, doors.plain_kinds() if doors else b"")
     if doors:
@@ -81,6 +83,7 @@ def _has_mixed_gateway(doors: DoorAnalysis) -> bool:
 def _open_goals(
     doors: DoorAnalysis, goals: list[int], values: list[float] | None
 ) -> tuple[list[int], list[float] | None]:
+    """Leave out the goals whose `needs` do not hold. In a field no key or flag changes, so they never will."""
     may_end_at = doors.rulebook().may_end_at
     if values is not None:
         values = [value for goal, value in zip(goals, values, strict=True) if may_end_at(goal)]

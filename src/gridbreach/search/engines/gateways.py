@@ -1,4 +1,9 @@
-"""Double doors on a level with mechanics: when a search over cells may still forget that it has opened them."""
+"""Double doors on a level with mechanics: when a search over cells may still forget that it has opened them.
+
+A *gateway* is a rectangle of like doors in one group. A diagonal mover need not remember it, because the way across is
+as cheap as any way round (see `DoorAnalysis._is_gateway`). A mechanic can spoil that by hindering the way across or by
+cheapening the way round, so the argument holds wherever none does either.
+"""
 
 from collections import defaultdict
 from copy import copy
@@ -29,7 +34,8 @@ def _are_clear(doors: DoorAnalysis) -> bool:
         tile_id = int(board.get(cell)[1])
         if tile_id in doors.held and doors.doors[tile_id].group is not None:
             gateways[tile_id].append(cell)
-    # Crossing two cells takes one step, which no shortcut can beat, as it takes one to get there.
+    # A link or a cheap gate elsewhere may beat the way across a long gateway. It cannot beat the one step across two
+    # cells, since leaving the gateway already takes a step.
     most_cells = 2 if board.features & FEATURES["links"] or doors.tiles.table.cheapest < 1 else board.count(DOOR)
     return all(
         len(cells) == 1 or (len(cells) <= most_cells and is_regular_round(board, cells)) for cells in gateways.values()

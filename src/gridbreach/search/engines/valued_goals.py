@@ -127,6 +127,7 @@ class _ValuedSearch:
         """Bound each goal's cost by a search over cells, where one can. Leave out those that it shows to be too far."""
         query, doors = self.query, self.query.doors
         if query.features & (FEATURES["ice"] | FEATURES["forced_links"]):
+            # That search knows only where a mover comes to rest, and a route may end at a goal in mid-slide.
             return goals
         if ENGINES["label_astar"].accepts(query.features):
             rules = query.plain

@@ -9,6 +9,13 @@ searches add up a few distance fields instead, and let the rulebook play the res
     one_key       the best route with one key, and why it is the best
     rerouting     good routes with more keys, or with diagonals
     split_prices  a lower bound that often proves one of those the best
+
+An answer is given only when a route that the rulebook has played meets a lower bound, or the bound shows that there is
+none. Otherwise the planner decides, with that route as the one to beat, on a board without the walls that no better
+route breaks. With diagonals there is no lower bound, so it always does.
+
+The bounds need only that the fields allow every real move. They ignore the limit on breaks, or count every bomb as in
+hand, which can only lower them.
 """
 
 from contextlib import suppress
