@@ -308,6 +308,16 @@ def with_sealed_walls(trial):
     return trial._replace(grid=grid_of(tiles, grid), mover=mover)
 
 
+def opened_up(trial):
+    """Turn some solid cells into floor or a copy of the door beside them, for a mover that takes diagonals."""
+    rng, tiles = random.Random(f"{trial.seed} open"), tiles_of(trial.grid)
+    solid = [pos for pos, tile in tiles.items() if tile == SOLID]
+    for pos in rng.sample(solid, min(len(solid), 6)):
+        doors = [tiles[other] for other in neighbours(pos) if isinstance(tiles.get(other), gb.Door)]
+        tiles[pos] = rng.choice(doors) if doors and rng.random() < 0.4 else FLOOR
+    return trial._replace(grid=grid_of(tiles, trial.grid), mover=replace(trial.mover, diagonal=True))
+
+
 def stretched(trial, length=36):
     """Pull a level apart between two columns, so that some of it lies far from the start."""
     grid = trial.grid

@@ -30,6 +30,7 @@ from odd_levels import (
     THEMES,
     Trial,
     on_a_large_map,
+    opened_up,
     pair_trials,
     stretched,
     tree_trial,
@@ -251,6 +252,7 @@ LINE_UPS = {
     "labels": LineUp(["component_labels"], [routes_on_a_large_map], 40, ("enclosure_search",)),
     "fields": LineUp(["door_seeds", "plain_range"], [fields, ranges], 50),
     "fields among walls": LineUp(["field_bounds"], [fields], 20, (), with_sealed_walls),
+    "diagonals": LineUp(["door_seeds"], [routes, checks, fields, ranges], 15, (), opened_up),
     "big body": LineUp(["erosion"], [routes, checks, fields, ranges], 10, (), widened),
 }
 
