@@ -69,7 +69,7 @@ def _lost_loot(question: Question, play: Route) -> list[Pos]:
         steps = list(play.steps)
         if steps[0][:2] == ("unlock", play.cells[0]):
             # The door under the start takes no key. If it also costs nothing, `apply` would spend one that is held.
-            grid.apply(steps.pop(0), replace(mover, keys=()))
+            grid.apply(steps.pop(0), replace(mover, keys={}))
         for step in steps:
             mover = grid.apply(step, mover)
         within_reach = set(explore(grid, end, mover=mover, max_states=min(question.max_states, _MOST_STATES)).loot)
