@@ -323,7 +323,9 @@ class Board:
         self.mark_around(cell)
 
     def extras_by_cell(self) -> dict[int, float]:
-        return {cell: self.extras[cell] for cell in range(self.size if self.with_extra else 0) if self.extras[cell]}
+        if not self.with_extra:
+            return {}
+        return {cell: self.extras[cell] for cell in range(self.size) if self.extras[cell]}
 
     @cfunc
     @nogil
@@ -402,8 +404,9 @@ class Board:
         for around in range(9):
             cell = changed + (self.offsets[around] if around < 8 else 0)
             is_near: bint = is_source or self.is_irregular(cell)
-            for heading in range(0 if is_near else 8):
-                is_near |= self.is_irregular(cell + self.offsets[heading])
+            if not is_near:
+                for heading in range(8):
+                    is_near |= self.is_irregular(cell + self.offsets[heading])
             self.marks[cell] = self.marks[cell] & ~NEAR_MECHANIC | (NEAR_MECHANIC if is_near else 0)
 
     @cfunc
@@ -418,7 +421,9 @@ class Board:
                 self.mark_around(cell)
 
     def fenced_cells(self) -> list[int]:
-        return [cell for cell in range(self.size if self.fenced else 0) if self.marks[cell] & FENCE_BITS]
+        if not self.fenced:
+            return []
+        return [cell for cell in range(self.size) if self.marks[cell] & FENCE_BITS]
 
     @cfunc
     @nogil

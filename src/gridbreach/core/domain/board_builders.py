@@ -47,12 +47,15 @@ def fill_from(board: Board, indices: cython.const[PaletteIndex][::1], palette: l
         if entries > FEW_CODES:
             for x in range(width):
                 row[x] = codes[source[x]]
-        for entry in range(entries if entries <= FEW_CODES else 0):
-            index: uchar = entry
-            code: uchar = codes[entry]
-            for x in range(width):
-                row[x] |= code if source[x] == index else 0
-        for x in range(width if any_values else 0):
+        else:
+            for entry in range(entries):
+                index: uchar = entry
+                code: uchar = codes[entry]
+                for x in range(width):
+                    row[x] |= code if source[x] == index else 0
+        if not any_values:
+            continue
+        for x in range(width):
             if has_value(row[x]):
                 board.store_value(first + x, row[x], palette[source[x]][1])
                 board.counts[row[x]] += 1
@@ -151,12 +154,14 @@ def window_of(board: Board, left: cint, top: cint, width: cint, height: cint, be
 @cfunc
 def copy_prices(board: Board, copy: Board, left: cint, top: cint) -> cint:
     """Give a window the costly doors and the extra costs of the board that it was cut from."""
-    for tile_id in range(board.tile_ids if board.costly_doors else 0):
-        copy.set_costly(tile_id, board.tallies[tile_id].is_costly)
-    for y in range(max(top, 0), min(top + copy.height, board.height) if board.with_extra else 0):
-        for x in range(max(left, 0), min(left + copy.width, board.width)):
-            if board.extras[board.cell_at(x, y)]:
-                copy.set_extra(copy.cell_at(x - left, y - top), board.extras[board.cell_at(x, y)])
+    if board.costly_doors:
+        for tile_id in range(board.tile_ids):
+            copy.set_costly(tile_id, board.tallies[tile_id].is_costly)
+    if board.with_extra:
+        for y in range(max(top, 0), min(top + copy.height, board.height)):
+            for x in range(max(left, 0), min(left + copy.width, board.width)):
+                if board.extras[board.cell_at(x, y)]:
+                    copy.set_extra(copy.cell_at(x - left, y - top), board.extras[board.cell_at(x, y)])
     copy.summarise()
 
 
@@ -189,7 +194,9 @@ def hold_the_same(one: Board, other: Board, other_ids: dict[int, int]) -> bool:
     """Tell whether two boards have the same tiles. `other_ids` maps the first's tile ids to those of equal tiles."""
     if one.width != other.width or one.height != other.height or memcmp(one.codes, other.codes, one.size):
         return False
-    for cell in range(one.size if one.values != NULL or one.with_terrain or other.with_terrain else 0):
+    if one.values == NULL and not one.with_terrain and not other.with_terrain:
+        return True
+    for cell in range(one.size):
         value = one.value_of(cell)
         if has_id(one.codes[cell]):
             value = other_ids.get(int(value), -1)
@@ -200,7 +207,8 @@ def hold_the_same(one: Board, other: Board, other_ids: dict[int, int]) -> bool:
 
 def cells_by_terrain(board: Board) -> dict[int, list[int]]:
     found: dict[int, list[int]] = {}
-    for cell in range(board.size if board.with_terrain else 0):
-        if board.terrains[cell]:
-            found.setdefault(board.terrains[cell], []).append(cell)
+    if board.with_terrain:
+        for cell in range(board.size):
+            if board.terrains[cell]:
+                found.setdefault(board.terrains[cell], []).append(cell)
     return found

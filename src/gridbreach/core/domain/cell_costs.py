@@ -92,7 +92,9 @@ class CellCosts:
         for index in range(self.positions.count):
             count_work(address(self.positions.memory.interrupts), 1)
             cell = self.cell_on(board, index)
-            for heading in range(8 if board.marks_at(cell) & NEAR_MECHANIC else 0):
+            if not board.marks_at(cell) & NEAR_MECHANIC:
+                continue
+            for heading in range(8):
                 beside = cell + board.offsets[heading]
                 if board.codes[beside] == ICE or board.marks_at(beside) & FORCED_OUT:
                     return True

@@ -49,8 +49,10 @@ Contents = struct(code=cint, value=double)
 def seen_as(board: Board, cell: cint, terrain_rules: bytes) -> Contents:
     contents: Contents = Contents(board.codes[cell], board.value_of(cell))
     terrain = board.terrain_at(cell)
+    if not terrain:
+        return contents
     rules = cast(pointer[TerrainRule], PyBytes_AS_STRING(terrain_rules))
-    for index in range(len(terrain_rules) // sizeof(TerrainRule) if terrain else 0):
+    for index in range(len(terrain_rules) // sizeof(TerrainRule)):
         cost, hardness = rules[index].cost, rules[index].hardness
         if rules[index].terrain != terrain:
             continue
@@ -64,7 +66,9 @@ def seen_as(board: Board, cell: cint, terrain_rules: bytes) -> Contents:
 @cfunc
 def resolve_into(view: Board, board: Board, terrain_rules: bytes) -> cint:
     """Turn the terrain of a board into plain tiles, on a copy of it or on the board itself."""
-    for cell in range(board.size if board.with_terrain and terrain_rules else 0):
+    if not (board.with_terrain and terrain_rules):
+        return 0
+    for cell in range(board.size):
         if cell & 0xFFFF == 0xFFFF:
             check_deadline()
         if board.terrains[cell]:
@@ -112,7 +116,7 @@ class View:
         for pos, extra in extras.items():
             cell = board.locate(pos)
             self.changed.push(cell)
-            add_extra(board, cell, extra, mover)
+            add_extra(board, cell, cast(double, extra), mover)
         if board.with_extra:
             board.summarise()
         return True

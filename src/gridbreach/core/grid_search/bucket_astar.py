@@ -59,7 +59,7 @@ def is_lopsided(code: cint) -> bint:
 @inline
 @exceptval(check=False)
 def can_walk_on(rules: MoveRules, cell: cint) -> bint:
-    return walkable(rules, rules.board.codes, cell) or is_ledge(rules.board.codes[cell])
+    return walkable(rules, rules.board.codes, cell) != 0 or is_ledge(rules.board.codes[cell])
 
 
 @cfunc

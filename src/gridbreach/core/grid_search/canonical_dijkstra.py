@@ -216,9 +216,10 @@ def note_neighbours(row: p_uchar, stride: cint, out: p_uchar) -> void:
 def successor_table(corners: cint, cuts_pay: bint) -> p_uchar:
     number: cint = 2 * corners + cuts_pay
     table: p_uchar = SUCCESSORS + number * 8 * 256
-    for index in range(0 if HAS_SUCCESSORS[number] else 8 * 256):
-        table[index] = moves_worth_making(index >> 8, index & 255, corners, 3 if cuts_pay else 4)
-    HAS_SUCCESSORS[number] = True
+    if not HAS_SUCCESSORS[number]:
+        for index in range(8 * 256):
+            table[index] = moves_worth_making(index >> 8, index & 255, corners, 3 if cuts_pay else 4)
+        HAS_SUCCESSORS[number] = True
     return table
 
 

@@ -71,7 +71,8 @@ class ComponentLabels:
             self.find_runs(steps)
             self.join_rows(steps)
             self.join_single_cells(steps, one_way)
-            self.add_links(board, one_way)
+            if self.wiring is not None:
+                self.add_links(board, one_way)
             for index in range(0, one_way.size, 2):
                 count_work(address(steps.rules.interrupts), 1)
                 self.add_arc(one_way.items[index], one_way.items[index + 1])
@@ -141,8 +142,10 @@ class ComponentLabels:
     def join_single_cells(self, steps: Passability, one_way: IntVector) -> cint:
         """Join the doors, ledges and fenced cells to their neighbours, or list pairs of runs that need an arc."""
         for run in range(self.starts.size - 1):
+            if self.passages[run] <= PASSABLE:
+                continue
             cell = self.starts.items[run]
-            for heading in range(steps.headings if self.passages[run] > PASSABLE else 0):
+            for heading in range(steps.headings):
                 count_work(address(steps.rules.interrupts), 8)
                 there = cell + steps.board.offsets[heading]
                 leads_out, leads_in = steps.may_step(cell, heading), steps.may_step(there, heading_back(heading))
@@ -161,7 +164,7 @@ class ComponentLabels:
     @nogil
     @exceptval(-1)
     def add_links(self, board: Board, one_way: IntVector) -> cint:
-        for index in range(self.wiring.link_count if self.wiring is not None else 0):
+        for index in range(self.wiring.link_count):
             link = self.wiring.links + index
             origin, end = self.run_at(cell_in(board, link.origin)), self.run_at(cell_in(board, link.end))
             if origin != NO_RUN and end != NO_RUN:
@@ -216,7 +219,9 @@ class ComponentLabels:
             differs: bint = memcmp(self.codes + first, board.codes + first, count)
             if self.wiring is not None and board.marks != NULL:
                 differs = differs or self.marks == NULL or memcmp(self.marks + first, board.marks + first, count)
-            for cell in range(first, first + count * (differs != 0)):
+            if not differs:
+                continue
+            for cell in range(first, first + count):
                 if not self.take_edit(steps, cell):
                     return False
         self.edits = board.edits

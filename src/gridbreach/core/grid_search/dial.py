@@ -177,8 +177,9 @@ class Dial:
         distances, high_halves = self.distances + first, self.high_halves
         for index in range(count):
             out[index] = distances[index]
-        for index in range(count if high_halves != NULL else 0):
-            out[index] |= high_halves[first + index] << 16
+        if high_halves != NULL:
+            for index in range(count):
+                out[index] |= high_halves[first + index] << 16
 
     @cfunc
     @nogil
@@ -188,8 +189,9 @@ class Dial:
         """Record the high half of these cells' distance, once any distance has one."""
         if distance >> 16 and self.high_halves == NULL:
             self.high_halves = cast(p_ushort, take(self.arena, self.layers * self.size, 2))
-        for index in range(count if self.high_halves != NULL else 0):
-            self.high_halves[cells[index]] = distance >> 16
+        if self.high_halves != NULL:
+            for index in range(count):
+                self.high_halves[cells[index]] = distance >> 16
         count_work(address(self.interrupts), 1 + count)
 
     @cfunc
@@ -349,8 +351,9 @@ class Dial:
                 end = queue_cell(unvisited, edge_kinds, end, cell + stride)
             self.store_high_halves(cells, now.size, distance)
             now.size, later.size = 0, 0 if is_last else end - later.cells
-            self.due.size *= not is_last
-            if self.due.size:
+            if is_last:
+                self.due.size = 0
+            elif self.due.size:
                 self.admit_due(distance)
             now, later, distance = later, now, distance + 1
         return distance

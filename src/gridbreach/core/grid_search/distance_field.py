@@ -106,8 +106,9 @@ class DistanceField:
         self.dial.mark_irregular(self.rules)
         door = self.rules.board.next_with(DOOR, 0) if self.rules.board.counts[DOOR] else 0
         while door:
-            for layer in range(self.budget + 1 if self.rules.door_kind(door) == BLOCKED else 0):
-                self.dial.unvisited[layer * self.dial.size + door] = SOLID
+            if self.rules.door_kind(door) == BLOCKED:
+                for layer in range(self.budget + 1):
+                    self.dial.unvisited[layer * self.dial.size + door] = SOLID
             door = self.rules.board.next_with(DOOR, door)
 
     @cfunc
@@ -215,7 +216,9 @@ class DistanceField:
             return -1
         # A cell's distance is its own cost more than that of the next cell on its way.
         wanted = self.dial.distance_of(cell) - self.dial.edge_kinds[self.rules.board.codes[cell]].edge_cost
-        for heading in range(4 if wanted > 0 else 0):
+        if wanted <= 0:
+            return -1
+        for heading in range(4):
             there = cell + self.rules.board.offsets[heading]
             if self.dial.distance_of(there) == wanted:
                 return heading if self.macros is None or not self.macros.is_irregular(there) else -1
@@ -266,8 +269,9 @@ class DistanceField:
             else:
                 for x in range(width):
                     row[x] = self.cost_at(first + x)
-            for x in range(width if base else 0):
-                row[x] += base
+            if base:
+                for x in range(width):
+                    row[x] += base
 
     @cfunc
     @nogil

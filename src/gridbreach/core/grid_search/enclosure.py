@@ -105,7 +105,7 @@ class EnclosureSearch:
         codes, passages, seen, stack = steps.board.codes, steps.passages, self.seen, self.stack.items
         stride, scale, corner = steps.board.stride, self.scale, self.corner
         side: cint = 1 << scale
-        has_detail: bint = steps.headings == 8 or steps.rules.features & (LEDGES | FENCES | EXTRA_COSTS) != 0
+        is_plain: bint = steps.headings == 4 and not steps.rules.features & (LEDGES | FENCES | EXTRA_COSTS)
         count = self.stack.size
         paid: cint = count * is_paid
         allowance = self.allowance
@@ -119,21 +119,23 @@ class EnclosureSearch:
             paid = min(paid, count)
             if allowance < 0 or is_on_rim(place, side) or steps.marks_at(cell) & (LINK_IN if backward else LINK_OUT):
                 return False
-            # Pushes do not branch: the slot is always written, and the top advances by 0 or 1.
-            for heading in range(4 * (not has_detail)):
-                there, next_place = cell + offset_of(heading, stride), place + offset_of(heading, side)
-                passage: cint = passages[codes[there]]
-                if passage > PASSABLE:
-                    passage = steps.may_stand(there)
-                is_new: cint = passage > seen[next_place]
-                stack[count], count = next_place, count + is_new
-                seen[next_place] |= is_new
-            for heading in range(steps.headings * has_detail):
-                there, next_place = cell + steps.board.offsets[heading], place + DY[heading] * side + DX[heading]
-                if seen[next_place] or not steps.may_stand(there):
-                    continue
-                if steps.may_step(there, heading_back(heading)) if backward else steps.may_step(cell, heading):
-                    stack[count], count, seen[next_place] = next_place, count + 1, True
+            if is_plain:
+                # Pushes do not branch: the slot is always written, and the top advances by 0 or 1.
+                for heading in range(4):
+                    there, next_place = cell + offset_of(heading, stride), place + offset_of(heading, side)
+                    passage: cint = passages[codes[there]]
+                    if passage > PASSABLE:
+                        passage = steps.may_stand(there)
+                    is_new: cint = passage > seen[next_place]
+                    stack[count], count = next_place, count + is_new
+                    seen[next_place] |= is_new
+            else:
+                for heading in range(steps.headings):
+                    there, next_place = cell + steps.board.offsets[heading], place + DY[heading] * side + DX[heading]
+                    if seen[next_place] or not steps.may_stand(there):
+                        continue
+                    if steps.may_step(there, heading_back(heading)) if backward else steps.may_step(cell, heading):
+                        stack[count], count, seen[next_place] = next_place, count + 1, True
         count_work(address(steps.rules.interrupts), side + self.allowance - allowance)
         self.stack.size, self.allowance = 0, allowance
         return True

@@ -183,10 +183,14 @@ class FieldFollower:
             return named_pair(self.pos_class, left, top) not in occupied
         across: cint = left - board.x_of(here)
         down: cint = top - board.y_of(here)
-        for row in range(self.size if occupied else 0):
+        if not occupied:
+            return True
+        for row in range(self.size):
+            # The body newly covers all of a row that it moves into, and of any other row the leading cell at most.
             is_new_row: bint = not 0 <= row + down < self.size
             first: cint = 0 if is_new_row or across < 0 else self.size - 1
-            for column in range(first, first + (self.size if is_new_row else abs(across))):
+            count: cint = self.size if is_new_row else abs(across)
+            for column in range(first, first + count):
                 if named_pair(self.pos_class, left + column, top + row) in occupied:
                     return False
         return True
@@ -350,7 +354,8 @@ def best_move(
         return BestStep(there, field.rules.board.cost_of(there), total, 0, heading)
     own: CostToGo = field.cost_to_go(here, breaks)
     tolerance: double = 0 if field.rules.whole else COST_TOLERANCE
-    for choice in range(field.rules.headings if is_regular else macros.count):
+    choices: cint = field.rules.headings if is_regular else macros.count
+    for choice in range(choices):
         there = here + field.rules.board.offsets[choice] if is_regular else macros.found[choice].cell
         breaking: cint = is_wall(field.rules.board.codes[there])
         if not is_regular:

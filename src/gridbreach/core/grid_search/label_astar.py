@@ -209,7 +209,9 @@ class LabelAStar:
         if is_wall(self.rules.board.codes[label.cell]):
             label.cost += self.rules.break_price(label.cell)
             label.breaks += 1
-        for heading in range(self.rules.headings if label.breaks <= self.budget else 0):
+        if label.breaks > self.budget:
+            return 0
+        for heading in range(self.rules.headings):
             before = label.cell - self.rules.board.offsets[heading]
             if self.is_dominated(before, label.breaks) or not self.rules.can_stand(before):
                 continue

@@ -142,10 +142,12 @@ class WaveTable:
         count_work(address(self.interrupts), 4 * self.changed.size)
         for place in range(4):
             digit: ulonglong = wave >> 8 * place & 255
-            if digit and self.digits[place] == NULL:
+            if not digit:
+                continue
+            if self.digits[place] == NULL:
                 self.digits[place] = take_bytes(self.arena, 64 * cast(size_t, self.columns * self.rows))
             digits = cast(p_ulonglong, self.digits[place])
-            for entry in range(self.changed.size if digit else 0):
+            for entry in range(self.changed.size):
                 index: Py_ssize_t = self.changed.items[entry]
                 entered = self.blocks[index].entered
                 for y in range(8):

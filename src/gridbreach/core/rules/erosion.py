@@ -76,12 +76,15 @@ class Erosion:
             for cell in range(first, first + stride):
                 levels[cell] = level_of[codes[cell]]
                 needs_rules |= levels[cell] == ANY_LEVEL
-            for cell in range(first, first + stride if needs_rules else first):
+            if not needs_rules:
+                continue
+            for cell in range(first, first + stride):
                 if levels[cell] == ANY_LEVEL:
                     self.ask_rulebook(cell)
-        for cell in range(self.board.size if self.board.with_extra else 0):
-            if self.board.extras[cell]:
-                self.ask_rulebook(cell)
+        if self.board.with_extra:
+            for cell in range(self.board.size):
+                if self.board.extras[cell]:
+                    self.ask_rulebook(cell)
         if self.costs != NULL:
             for cell in range(self.board.size):
                 self.costs[cell] = levels[cell] if levels[cell] < ANY_LEVEL else self.costs[cell]
@@ -112,7 +115,9 @@ class Erosion:
         # Whether a fence, facing either way, stands between a cell and the next to its right, or the next below.
         rightward, downward = take_bytes(self.arena, cells), take_bytes(self.arena, cells)
         for cell in range(cells):
-            for heading in range(4 if marks[cell] & FENCE_BITS else 0):
+            if not marks[cell] & FENCE_BITS:
+                continue
+            for heading in range(4):
                 count_work(address(self.interrupts), 4)
                 if self.rulebook.is_fenced(cell, heading):
                     fences = downward if DY[heading] else rightward
@@ -135,19 +140,22 @@ class Erosion:
         codes, levels = anchors.codes, self.levels
         for cell in range(anchors.size):
             codes[cell] = code_of[levels[cell]]
-        for cell in range(anchors.size if self.costs != NULL else 0):
-            if codes[cell] == ANY_COST:
-                count_work(address(self.interrupts), 2)
-                codes[cell] = floor_code(self.costs[cell])
+        if self.costs != NULL:
+            for cell in range(anchors.size):
                 if codes[cell] == ANY_COST:
-                    anchors.store_value(cell, ANY_COST, self.costs[cell])
+                    count_work(address(self.interrupts), 2)
+                    codes[cell] = floor_code(self.costs[cell])
+                    if codes[cell] == ANY_COST:
+                        anchors.store_value(cell, ANY_COST, self.costs[cell])
         anchors.take_census()
 
     @cfunc
     def fence_squeezes(self, anchors: Board) -> cint:
         """No diagonal squeezes between two anchors that straddle fences. Fences that face those two say the same."""
         for cell in range(anchors.size):
-            for diagonal in range(4, 8 if anchors.codes[cell] != SOLID else 4):
+            if anchors.codes[cell] == SOLID:
+                continue
+            for diagonal in range(4, 8):
                 one, other = side_of(diagonal, 0), side_of(diagonal, 1)
                 if (
                     self.straddles[cell + anchors.offsets[one]]

@@ -67,7 +67,7 @@ class MacroMoves:
     @inline
     @exceptval(check=False)
     def is_irregular(self, cell: cint) -> bint:
-        return self.board.marks_at(cell) or self.rules.size > 1
+        return self.board.marks_at(cell) != 0 or self.rules.size > 1
 
     @cfunc
     @nogil
@@ -213,9 +213,10 @@ class MacroMoves:
         for rest in range(1, rests.size):
             here, there = rests.items[rest - 1], rests.items[rest]
             best: MacroMove = MacroMove(there, INFINITY, 0, 0, 0, 0, False)
-            for index in range(self.out_of(here) if self.is_irregular(here) else 0):
-                if self.found[index].cell == there and self.found[index].cost < best.cost:
-                    best = self.found[index]
+            if self.is_irregular(here):
+                for index in range(self.out_of(here)):
+                    if self.found[index].cell == there and self.found[index].cost < best.cost:
+                        best = self.found[index]
             self.spell(here, best, cells)
 
     @cfunc
@@ -223,9 +224,11 @@ class MacroMoves:
     @exceptval(-1)
     def spell(self, here: cint, macro: MacroMove, cells: IntVector) -> cint:
         """Add the cells that one move enters to a path."""
-        passed: cint = macro.steps - (macro.last_way == 0) if macro.way < FIRST_LINK else 0
-        for step in range(passed):
-            cells.push(here + (step + 1) * self.board.offsets[macro.way])
+        if macro.way < FIRST_LINK:
+            # The move's last cell is added below. Unless a link follows, that is the cell of the last step.
+            passed: cint = macro.steps - (macro.last_way == 0)
+            for step in range(passed):
+                cells.push(here + (step + 1) * self.board.offsets[macro.way])
         extend_path(cells, max(macro.way, macro.last_way), macro.cell)
 
 
