@@ -6,10 +6,10 @@ from typing import Any
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import address, bint, cast, declare, double, int as cint, p_int, pointer, sizeof, struct, void
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.stdlib import free
 
 if not compiled:
-    from ..containers.memory import Arena, grown, take_ints
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena, take_ints
     from ..domain.cell_codes import is_wall
     from .wall_prices import WHOLE_SHARE, WallPrices, scores_better
 
@@ -31,7 +31,6 @@ class CellLabels:
     first: p_int
     labels: pointer[WayLabel]
     count: cint
-    capacity: cint
     # Pairs of fields, or of None.
     sources: list[tuple[object, object]]
 
@@ -39,9 +38,6 @@ class CellLabels:
         self.arena, self.prices, self.sources = Arena(), prices, [(None, None)]
         prices.work.spend(prices.steps.board.size / 8.0)
         self.first = take_ints(self.arena, prices.steps.board.size)
-
-    def __dealloc__(self) -> None:
-        free(self.labels)
 
     @final
     @cfunc
@@ -51,8 +47,7 @@ class CellLabels:
     def add(self, label: WayLabel) -> cint:
         self.drop_dominated(label.cell, label.cost, label.breaks)
         self.prices.work.spend(1)
-        if self.count + 1 >= self.capacity:
-            self.labels = cast(pointer[WayLabel], grown(self.labels, address(self.capacity), sizeof(WayLabel)))
+        extend_to(self.arena, address(self.labels), self.count + 2, sizeof(WayLabel))
         self.count += 1
         label.next, self.first[label.cell] = self.first[label.cell], self.count
         self.labels[self.count] = label

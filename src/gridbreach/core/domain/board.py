@@ -7,11 +7,11 @@ from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringA
 from cython.cimports.cpython.long import PyLong_AsLongAndOverflow
 from cython.cimports.cpython.tuple import PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from cython.cimports.libc.math import INFINITY, floor, log2
-from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memchr, memcpy, memset
 
 if not compiled:
-    from ..containers.memory import IntVector, resized, zeroed
+    from ..containers.growing_array import extend_to, length_of
+    from ..containers.memory import Arena, IntVector, take, take_bytes, take_doubles, take_ints
     from .cell_codes import (
         ANY_COST,
         CONVEYOR,
@@ -94,6 +94,7 @@ class Board:
     shift: cint
     size: cint
     offsets: cint[8]
+    arena: Arena
     codes: p_uchar
     values: p_double
     # NULL until some cell has a mark.
@@ -125,7 +126,6 @@ class Board:
     any_costs: CostRange
     block_costs: pointer[CostRange]
     tallies: pointer[Tally]
-    tile_ids: cint
     # How many times a cell or its marks have changed. What is worked out from a board is stale once this moves on.
     edits: longlong
     # The cells of the latest edits, in a ring. NULL until something is to catch up by it.
@@ -138,26 +138,16 @@ class Board:
 
     def __init__(self, width: cint, height: cint) -> None:
         """Make a solid board."""
-        self.width, self.height = width, height
+        self.arena, self.width, self.height = Arena(), width, height
         self.stride = width + 2
         self.size = self.stride * (height + 2)
         self.shift = 1 + cast(cint, log2(cast(double, self.size) * self.stride))
         self.reciprocal = (cast(ulonglong, 1) << self.shift) // self.stride + 1
         for heading in range(8):
             self.offsets[heading] = DY[heading] * self.stride + DX[heading]
-        self.codes = cast(p_uchar, zeroed(self.size, 1))
+        self.codes = take_bytes(self.arena, self.size)
         self.counts[SOLID] = width * height
         self.cheapest = self.dearest = 1
-
-    def __dealloc__(self) -> None:
-        free(self.codes)
-        free(self.values)
-        free(self.marks)
-        free(self.terrains)
-        free(self.extras)
-        free(self.journal)
-        free(self.block_costs)
-        free(self.tallies)
 
     @ccall
     @nogil
@@ -283,7 +273,7 @@ class Board:
     @cfunc
     def start_journal(self) -> cint:
         if self.journal == NULL:
-            self.journal = cast(p_int, zeroed(JOURNAL_SIZE, 4))
+            self.journal = take_ints(self.arena, JOURNAL_SIZE)
 
     @ccall
     @nogil
@@ -296,7 +286,7 @@ class Board:
     def set_terrain(self, cell: cint, terrain: uint) -> cint:
         if terrain != self.terrain_at(cell):
             if self.terrains == NULL:
-                self.terrains = cast(p_uint, zeroed(self.size, 4))
+                self.terrains = cast(p_uint, take(self.arena, self.size, 4))
             self.with_terrain += (terrain != 0) - (self.terrains[cell] != 0)
             self.terrains[cell] = terrain
             self.note_edit(cell)
@@ -313,7 +303,7 @@ class Board:
     def set_extra(self, cell: cint, extra: double) -> cint:
         """Give a cell an entry in `extras`, or with 0 take it away. Call `summarise` after the last."""
         if self.extras == NULL:
-            self.extras = cast(p_double, zeroed(self.size, 8))
+            self.extras = take_doubles(self.arena, self.size)
         old = self.extras[cell]
         self.extras[cell] = extra
         self.with_extra += (extra != 0) - (old != 0)
@@ -383,7 +373,7 @@ class Board:
     @exceptval(-1)
     def make_marks(self) -> cint:
         if self.marks == NULL:
-            self.marks = cast(p_uchar, zeroed(self.size, 1))
+            self.marks = take_bytes(self.arena, self.size)
 
     @cfunc
     @nogil
@@ -430,8 +420,10 @@ class Board:
     @exceptval(-1)
     def store_value(self, cell: cint, code: cint, value: double) -> cint:
         if self.values == NULL:
-            self.block_costs = cast(pointer[CostRange], zeroed(self.size // COST_BLOCK + 1, sizeof(CostRange)))
-            self.values = cast(p_double, zeroed(self.size, 8))
+            self.block_costs = cast(
+                pointer[CostRange], take(self.arena, self.size // COST_BLOCK + 1, sizeof(CostRange))
+            )
+            self.values = take_doubles(self.arena, self.size)
         self.values[cell] = value
         if has_id(code):
             self.count_tile(cast(cint, value), self.x_of(cell), self.y_of(cell))
@@ -482,11 +474,7 @@ class Board:
     @nogil
     @exceptval(-1)
     def count_tile(self, tile_id: cint, x: cint, y: cint) -> cint:
-        if tile_id >= self.tile_ids:
-            room = 2 * tile_id + 8
-            self.tallies = cast(pointer[Tally], resized(self.tallies, room, sizeof(Tally)))
-            memset(self.tallies + self.tile_ids, 0, (room - self.tile_ids) * sizeof(Tally))
-            self.tile_ids = room
+        extend_to(self.arena, address(self.tallies), tile_id + 1, sizeof(Tally))
         tally = self.tallies + tile_id
         if tally.count == 0:
             tally[0] = Tally(0, x, y, x, y, False, False)
@@ -543,7 +531,7 @@ class Board:
 
     @ccall
     def tally(self, tile_id: cint) -> cint:
-        return self.tallies[tile_id].count if tile_id < self.tile_ids else 0
+        return self.tallies[tile_id].count if tile_id < length_of(self.tallies) else 0
 
     def is_rectangle(self, tile_id: cint) -> bool:
         """Tell whether the cells of a door that is on the board fill a rectangle."""

@@ -10,7 +10,8 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
 if not compiled:
-    from ..containers.memory import IntVector, vector_of, zeroed
+    from ..containers.growing_array import length_of
+    from ..containers.memory import IntVector, take, vector_of
     from ..interrupts import check_deadline
     from .board import Board
     from .cell_codes import ANY_COST, GOAL_IF, SOLID, floor_code, has_id, has_value
@@ -155,7 +156,7 @@ def window_of(board: Board, left: cint, top: cint, width: cint, height: cint, be
 def copy_prices(board: Board, copy: Board, left: cint, top: cint) -> cint:
     """Give a window the costly doors and the extra costs of the board that it was cut from."""
     if board.costly_doors:
-        for tile_id in range(board.tile_ids):
+        for tile_id in range(length_of(board.tallies)):
             copy.set_costly(tile_id, board.tallies[tile_id].is_costly)
     if board.with_extra:
         for y in range(max(top, 0), min(top + copy.height, board.height)):
@@ -174,7 +175,7 @@ def copy_of(board: Board) -> Board:
 def copy_with_terrain(board: Board) -> Board:
     copy = copy_of(board)
     if board.with_terrain:
-        copy.terrains, copy.with_terrain = cast(p_uint, zeroed(board.size, 4)), board.with_terrain
+        copy.terrains, copy.with_terrain = cast(p_uint, take(copy.arena, board.size, 4)), board.with_terrain
         memcpy(copy.terrains, board.terrains, 4 * cast(size_t, board.size))
     return copy
 

@@ -1,12 +1,12 @@
 """The answer to `reach`: a cost for each of some cells."""
 
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, cast, declare, double, int as cint, p_double
+from cython import address, cast, declare, double, int as cint, p_double, sizeof
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.stdlib import free
 
 if not compiled:
-    from ..containers.memory import grown
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena
     from ..containers.state_registry import MemoryBudget, StateRegistry, pair
     from ..interrupts import count_work
     from .board import FORCED_OUT, NEAR_MECHANIC, Board
@@ -18,9 +18,9 @@ if not compiled:
 class CellCosts:
     """Positions on the whole map, each with the cost that it was first given, in the order of adding."""
 
+    arena: Arena
     positions: StateRegistry
     costs: p_double
-    capacity: cint
     # The box around the positions.
     left = declare(cint, visibility="readonly")
     top = declare(cint, visibility="readonly")
@@ -28,11 +28,8 @@ class CellCosts:
     bottom = declare(cint, visibility="readonly")
 
     def __init__(self) -> None:
-        self.positions = StateRegistry(1, MemoryBudget(INFINITY))
+        self.arena, self.positions = Arena(), StateRegistry(1, MemoryBudget(INFINITY))
         self.left = self.top = 1 << 30
-
-    def __dealloc__(self) -> None:
-        free(self.costs)
 
     @ccall
     @nogil
@@ -40,8 +37,7 @@ class CellCosts:
     def add(self, x: cint, y: cint, cost: double) -> cint:
         position, known = pair(x, y), self.positions.count
         if self.positions.add(address(position)) > known:
-            if known == self.capacity:
-                self.costs = cast(p_double, grown(self.costs, address(self.capacity), 8))
+            extend_to(self.arena, address(self.costs), known + 1, sizeof(double))
             self.costs[known] = cost
             self.left, self.right = min(self.left, x), max(self.right, x)
             self.top, self.bottom = min(self.top, y), max(self.bottom, y)

@@ -1,12 +1,12 @@
 """The cells at which a search may end, and a lower bound on the way to them."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, cast, double, int as cint, p_double, uint
+from cython import NULL, address, bint, double, int as cint, p_double, sizeof, uint
 from cython.cimports.libc.math import INFINITY, floor
-from cython.cimports.libc.stdlib import free
 
 if not compiled:
-    from ..containers.memory import IntVector, grown
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena, IntVector
     from ..interrupts import count_work
     from .geometry import octile
     from .moves import MoveRules
@@ -37,23 +37,20 @@ class Goals:
 
     # Per goal, what ending there adds to a way's cost. It is NULL if a way ends at the first goal that it meets.
     values: p_double
-    capacity: cint
+    # Owns `values`. Only `valued_goals` makes one, which spares every plain route an allocation.
+    arena: Arena
     # Searches need costs from 0 up, so to them a goal's *price* is its value less `base`.
     base: double
     dearest: double
     has_fractions: bint
-
-    def __dealloc__(self) -> None:
-        free(self.values)
 
     @cfunc
     @nogil
     @inline
     @exceptval(-1)
     def add(self, cell: cint, value: double) -> cint:
-        """Add a goal with a value, which must come after those added so far."""
-        if self.cells.size == self.capacity:
-            self.values = cast(p_double, grown(self.values, address(self.capacity), 8))
+        """Add a goal with a value to a set that `valued_goals` made. Cells must be added in rising order."""
+        extend_to(self.arena, address(self.values), self.cells.size + 1, sizeof(double))
         self.values[self.cells.size] = value
         self.cells.push(cell)
 
@@ -169,6 +166,7 @@ def goals_at(rules: MoveRules, cells: list[int]) -> Goals:
 @cfunc
 def valued_goals(rules: MoveRules, cells: list[int], values: list[float]) -> Goals:
     targets: Goals = goals_at(rules, [])
+    targets.arena = Arena()
     for index in range(len(cells)):
         count_work(address(rules.interrupts), 2)
         targets.add(cells[index], values[index])
@@ -191,7 +189,7 @@ def under_body(rules: MoveRules, goals: Goals, size: cint) -> Goals:
 @cfunc
 def with_shifted(rules: MoveRules, goals: Goals, left: cint, up: cint) -> Goals:
     """Merge some goals with a copy of them that is moved left and up, as far as that stays on the map."""
-    merged: Goals = goals_at(rules, [])
+    merged: Goals = valued_goals(rules, [], []) if goals.has_values() else goals_at(rules, [])
     cells, count = goals.cells.items, goals.cells.size
     own: cint = 0
     moved: cint = 0

@@ -8,12 +8,12 @@ from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, Py_ssize_t, address, bint, cast, declare, double, int as cint, p_int, p_uchar, p_ushort
 from cython import pointer, short, sizeof, struct, ulonglong, void
 from cython.cimports.libc.limits import INT_MAX
-from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
 if not compiled:
     from ..containers.binary_heap import BinaryHeap
-    from ..containers.memory import Arena, IntVector, grown, take, take_bytes
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena, IntVector, take, take_bytes
     from ..domain.board import Board
     from ..domain.cell_codes import HARD_WALL, LEDGE, SMALL_COST, WALL, is_ground, is_ledge, is_wall
     from ..domain.engines import DIAL
@@ -23,7 +23,7 @@ if not compiled:
     from ..interrupts import InterruptCheck, count_work
     from ..rules.macro_moves import MacroMoves, prices_lie_within
 
-Bucket = struct(cells=p_int, size=cint, capacity=cint)
+Bucket = struct(cells=p_int, size=cint)
 
 # The edge into a cell with a given code. `enters` is 1 if there is such an edge, and 0 if the cell is barred.
 # `layer_offset` is added to the cell's number: for a wall it moves the search to the next layer, and else it is 0.
@@ -73,10 +73,6 @@ class Dial:
 
     def __cinit__(self) -> None:
         self.arena, self.awaited, self.due, self.is_uniform = Arena(), IntVector(), BinaryHeap(), True
-
-    def __dealloc__(self) -> None:
-        for slot in range(self.ring_size):
-            free(self.ring[slot].cells)
 
     @cfunc
     @nogil
@@ -145,9 +141,14 @@ class Dial:
     def admit(self, cell: cint, distance: cint) -> cint:
         """Queue a cell that lies beyond this distance. To the main loop a ledge is solid, so it may come twice."""
         if self.is_ledge_at(cell):
-            put_in(self.ring + ((distance + self.scale) & (self.ring_size - 1)), cell)
-        else:
-            find_cell(self.unvisited, self.edge_kinds, self.ring, self.ring_size - 1, distance, cell)
+            put_in(self.arena, self.ring + ((distance + self.scale) & (self.ring_size - 1)), cell)
+            return 0
+        kind = self.edge_kinds + self.unvisited[cell]
+        self.unvisited[cell] = 0
+        if kind.enters:
+            put_in(
+                self.arena, self.ring + ((distance + kind.edge_cost) & (self.ring_size - 1)), cell + kind.layer_offset
+            )
 
     @cfunc
     @nogil
@@ -263,7 +264,7 @@ class Dial:
         self.store_high_halves(cells, count, distance)
         ring, mask = self.ring, self.ring_size - 1
         for index in range(size):
-            put_in(ring + ((distance + edge_costs[index]) & mask), found[index])
+            put_in(self.arena, ring + ((distance + edge_costs[index]) & mask), found[index])
 
     @cfunc
     @nogil
@@ -339,8 +340,7 @@ class Dial:
             is_last: bint = missing and not self.still_missing(address(missing))
             if self.irregular != NULL:
                 now.size = self.divert_irregular(now.cells, now.size, distance)
-            while later.capacity <= later.size + 4 * now.size:
-                grow_bucket(later)
+            extend_to(self.arena, address(later.cells), later.size + 4 * now.size + 1, 4)
             cells, end = now.cells, later.cells + later.size
             for index in range(now.size):
                 cell: Py_ssize_t = cells[index]
@@ -373,29 +373,10 @@ def queue_cell(unvisited: p_uchar, edge_kinds: pointer[EdgeKind], end: p_int, ce
 @cfunc
 @nogil
 @inline
-def find_cell(
-    unvisited: p_uchar, edge_kinds: pointer[EdgeKind], ring: pointer[Bucket], mask: cint, distance: cint, cell: cint
-) -> cint:
-    kind = edge_kinds + unvisited[cell]
-    unvisited[cell] = 0
-    if kind.enters:
-        put_in(ring + ((distance + kind.edge_cost) & mask), cell + kind.layer_offset)
-
-
-@cfunc
-@nogil
-@inline
-def put_in(bucket: pointer[Bucket], cell: cint) -> cint:
-    if bucket.size == bucket.capacity:
-        grow_bucket(bucket)
+def put_in(arena: Arena, bucket: pointer[Bucket], cell: cint) -> cint:
+    extend_to(arena, address(bucket.cells), bucket.size + 1, 4)
     bucket.cells[bucket.size] = cell
     bucket.size += 1
-
-
-@cfunc
-@nogil
-def grow_bucket(bucket: pointer[Bucket]) -> cint:
-    bucket.cells = cast(p_int, grown(bucket.cells, address(bucket.capacity), 4))
 
 
 @cfunc

@@ -11,7 +11,7 @@ if not compiled:
     from ..domain.engines import DIAL, DIAL_LEDGES, Engine
     from ..domain.features import LEDGES
     from ..domain.geometry import NO_HEADING
-    from ..domain.goals import Goals, goals_at
+    from ..domain.goals import Goals, goals_at, valued_goals
     from ..domain.moves import BLOCKED, ENDLESS, MoveRules, rules_on
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, macros_for
@@ -304,7 +304,7 @@ def fleeing_field(threat: DistanceField) -> DistanceField:
     rules: MoveRules = rules_on(threat.rules.board, threat.rules, 0, threat.rules.size, threat.rules.doors)
     rules.whole = False
     field: DistanceField = DistanceField()
-    field.goals = goals_at(rules, [])
+    field.goals = valued_goals(rules, [], [])
     with nogil:
         farthest = threat.farthest()
     buckets: bint = threat.dial is not None and rules.rulebook is None

@@ -5,11 +5,11 @@ It goes depth first, so where there is no enclosure it runs to the edge of the s
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import address, bint, cast, int as cint, longlong, p_uchar
-from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
 
 if not compiled:
-    from ..containers.memory import IntVector, renewed
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena, IntVector
     from ..domain.board import LINK_IN, LINK_OUT, Board
     from ..domain.cell_codes import is_wall
     from ..domain.features import EXTRA_COSTS, FENCES, LEDGES
@@ -28,17 +28,14 @@ class EnclosureSearch:
     corner: longlong
     # How many more cells the floods may expand before they give up.
     allowance: longlong
+    arena: Arena
     seen: p_uchar
-    capacity: cint
     # The places to expand, and the walls that wait for one more break.
     stack: IntVector
     walls: IntVector
 
     def __cinit__(self) -> None:
-        self.stack, self.walls = IntVector(), IntVector()
-
-    def __dealloc__(self) -> None:
-        free(self.seen)
+        self.arena, self.stack, self.walls = Arena(), IntVector(), IntVector()
 
     @cfunc
     @nogil
@@ -66,8 +63,7 @@ class EnclosureSearch:
     @exceptval(-1)
     def is_enclosed(self, steps: Passability, origin: cint, is_goal: bint, others: IntVector) -> bint:
         side: cint = 1 << self.scale
-        if self.capacity < side * side:
-            self.seen = cast(p_uchar, renewed(self.seen, address(self.capacity), side * side, 1))
+        extend_to(self.arena, address(self.seen), side * side, 1)
         memset(self.seen, 0, side * side)
         self.stack.reserve(side * side + 1)
         self.corner = origin - cast(longlong, side // 2) * (steps.board.stride + 1)

@@ -14,7 +14,8 @@ from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
 
 if not compiled:
-    from ..containers.memory import IntVector, grown, renewed
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena, IntVector, renewed
     from ..domain.board import Board
     from ..domain.geometry import DX, DY, NO_HEADING, octile, side_of
     from ..domain.jump_bitmaps import JumpBitmaps, lowest_bit, run_length
@@ -74,9 +75,9 @@ class JumpNodes:
     never grows, so adding a node cannot fail, and the search's inner loops stay small.
     """
 
+    arena: Arena
     nodes: pointer[JumpNode]
     count: cint
-    capacity: cint
     # Per cell, the cheapest arrival so far. Node 0 means none, and is dearer than any.
     best: p_int
     cells: cint
@@ -87,8 +88,10 @@ class JumpNodes:
     # A bit for each bucket that has a node, from the current one on.
     occupied: ulonglong
 
+    def __cinit__(self) -> None:
+        self.arena = Arena()
+
     def __dealloc__(self) -> None:
-        free(self.nodes)
         free(self.best)
 
     @cfunc
@@ -107,8 +110,7 @@ class JumpNodes:
     @inline
     @exceptval(-1)
     def make_room(self) -> cint:
-        while self.capacity - self.count < SPARE_NODES:
-            self.nodes = cast(pointer[JumpNode], grown(self.nodes, address(self.capacity), sizeof(JumpNode)))
+        extend_to(self.arena, address(self.nodes), self.count + SPARE_NODES, sizeof(JumpNode))
 
     @cfunc
     @nogil

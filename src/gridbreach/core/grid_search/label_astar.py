@@ -10,7 +10,8 @@ from cython.cimports.libc.stdlib import free
 
 if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
-    from ..containers.memory import Arena, IntVector, grown, renewed, take_ints
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena, IntVector, renewed, take_ints
     from ..containers.search_tree import (
         FIRST_COMPACTION,
         WITHOUT_ANCESTORS,
@@ -63,9 +64,9 @@ class LabelAStar:
     exact: bint
     tolerance: double
 
+    arena: Arena
     labels: pointer[Label]
     count: cint
-    capacity: cint
     next_compaction: cint
     settled: cint
     visits: pointer[Visit]
@@ -74,11 +75,9 @@ class LabelAStar:
     deferred: IntVector
 
     def __cinit__(self) -> None:
-        self.heap = BinaryHeap()
-        self.deferred = IntVector()
+        self.arena, self.heap, self.deferred = Arena(), BinaryHeap(), IntVector()
 
     def __dealloc__(self) -> None:
-        free(self.labels)
         free(self.visits)
 
     @cfunc
@@ -138,9 +137,8 @@ class LabelAStar:
         total = cost + self.goals.heuristic(cell)
         if total > self.max_cost:
             return 0
-        if self.count >= self.capacity:
-            self.labels = cast(pointer[Label], grown(self.labels, address(self.capacity), sizeof(Label)))
         index = self.count
+        extend_to(self.arena, address(self.labels), index + 1, sizeof(Label))
         self.count += 1
         label = self.labels + index
         label.cost, label.cell, label.parent, label.breaks = cost, cell, parent, breaks

@@ -8,6 +8,7 @@ from cython import bint, cast, declare, double, int as cint, longlong
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
+    from ..containers.growing_array import length_of
     from ..containers.memory import IntVector, swap
     from ..domain.board_builders import copy_of
     from ..domain.engines import JUMP_POINT_SEARCH, TWO_STACK_ASTAR, TWO_STACK_BREAKS
@@ -236,7 +237,7 @@ class Router:
         ints += self.two_stacks.now.capacity + self.two_stacks.later.capacity
         ints += self.two_stack_breaks.waiting.capacity + self.two_stack_breaks.later.capacity
         ints += self.path.capacity + self.bucket_astar.queue.entries.capacity
-        nodes: double = 48.0 * self.search.capacity + 32.0 * self.jumps.found.capacity
+        nodes: double = 48.0 * length_of(self.search.labels) + 32.0 * length_of(self.jumps.found.nodes)
         return min(per_cell, 64 * (self.work + self.jumps.interrupts.earlier_work)) + 4 * ints + nodes
 
 

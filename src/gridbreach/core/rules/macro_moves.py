@@ -7,10 +7,10 @@ than the cell, and can go on using its own inline rules wherever the board has n
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import address, bint, cast, declare, double, int as cint, pointer, sizeof, struct
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.stdlib import free
 
 if not compiled:
-    from ..containers.memory import IntVector, grown
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena, IntVector
     from ..domain.board import FORCED_OUT, LINK_IN, Board
     from ..domain.cell_codes import ICE
     from ..domain.goals import Goals
@@ -51,16 +51,13 @@ class MacroMoves:
     board: Board
     # A goal ends a move early; one with a value only may.
     goals: Goals
+    arena: Arena
     found: pointer[MacroMove]
     count: cint
-    capacity: cint
 
     def __init__(self, rules: MoveRules, goals: Goals) -> None:
         self.rulebook, self.rules, self.board, self.goals = restarted(rules.rulebook), rules, rules.board, goals
-        self.rulebook.board = rules.board
-
-    def __dealloc__(self) -> None:
-        free(self.found)
+        self.rulebook.board, self.arena = rules.board, Arena()
 
     @cfunc
     @nogil
@@ -82,8 +79,7 @@ class MacroMoves:
     @exceptval(-1)
     def add(self, macro: MacroMove) -> cint:
         count_work(address(self.rules.interrupts), 4 + macro.steps)
-        if self.count == self.capacity:
-            self.found = cast(pointer[MacroMove], grown(self.found, address(self.capacity), sizeof(MacroMove)))
+        extend_to(self.arena, address(self.found), self.count + 1, sizeof(MacroMove))
         self.found[self.count] = macro
         self.count += 1
 
