@@ -23,6 +23,7 @@ if not compiled:
         INVENTORY,
         MECHANICS,
     )
+    from .geometry import side_of
 
 # What a cell is to one mover. A door's kind is given by the caller, per tile id.
 BLOCKED = declare(cint, 0)
@@ -53,6 +54,30 @@ ENDLESS = declare(cint, 1 << 30)
 
 # Sums of the same fractions in another order differ in their last bits. Within this share, costs count as tied.
 COST_TOLERANCE = declare(double, 2.0**-42)
+# A lower bound rules out a cost only if it is higher by this share. It is wider, since a bound is one product and
+# a cost is a long sum, whose rounding errors add up.
+BOUND_MARGIN = declare(double, 1e-9)
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def clears_corners(barred: cint, corners: cint) -> bint:
+    """Tell whether a diagonal is allowed when so many of the two cells beside it are barred.
+
+    This is the kernels' one copy of the rule in `Rulebook.passes_corners`, without the fences.
+    """
+    return barred <= corners
+
+
+# By 16 * corners + a bit for each open straight neighbour: a bit for each diagonal that its corners allow, from bit 0.
+CLEAR_DIAGONALS = declare(uchar[48])
+for _entry in range(48):
+    for _bit in range(4):
+        CLEAR_DIAGONALS[_entry] |= (
+            clears_corners((~_entry >> side_of(_bit, 0) & 1) + (~_entry >> side_of(_bit, 1) & 1), _entry // 16) << _bit
+        )
 
 
 @final
@@ -154,6 +179,21 @@ class MoveRules:
     @nogil
     @inline
     @exceptval(check=False)
+    def tolerance(self) -> double:
+        """Return the share by which two costs may differ and still be tied."""
+        return 0 if self.whole else COST_TOLERANCE
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_no_dearer(self, cost: double, other: double) -> bint:
+        return cost <= other * (1 + self.tolerance())
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
     def own_kind(self, cell: cint) -> cint:
         code: cint = self.board.codes[cell]
         return self.door_kind(cell) if code == DOOR else self.kinds[code]
@@ -217,7 +257,7 @@ class MoveRules:
         kind = self.kind_from(here, there)
         if heading < 4:
             return OPEN <= kind <= SHUT or (kind == ONE_WAY and codes[there] - LEDGE == heading)
-        return kind == OPEN and self.bars(here, heading) + self.bars(here, heading + 1) <= self.corners
+        return kind == OPEN and clears_corners(self.bars(here, heading) + self.bars(here, heading + 1), self.corners)
 
     @cfunc
     @nogil

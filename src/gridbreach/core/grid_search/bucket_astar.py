@@ -19,7 +19,7 @@ if not compiled:
     from ..domain.features import DOOR_CORNERS, EXCLUDED_CELLS, LEDGES
     from ..domain.geometry import DX, DY
     from ..domain.goals import Goals
-    from ..domain.moves import COST_TOLERANCE, KIND_OF, OPEN, MoveRules, walkable
+    from ..domain.moves import CLEAR_DIAGONALS, KIND_OF, OPEN, MoveRules, walkable
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, prices_lie_within
     from .two_stack_astar import heading_pushed
@@ -104,7 +104,7 @@ class BucketAStar:
         """`target` holds one cell, or none for a search of the whole map."""
         if self.cells < rules.board.size:
             self.marks = cast(p_ulonglong, renewed(self.marks, address(self.cells), rules.board.size, 8))
-        self.rules, self.target, self.margin = rules, target, 1 if rules.whole else 1 + COST_TOLERANCE
+        self.rules, self.target, self.margin = rules, target, 1 + rules.tolerance()
         self.bucket_width = rules.board.cheapest * (0.25 if target.cells.size and not rules.whole else 0.99)
         self.is_one_way = has_lopsided_cells(rules)
         self.queue.begin(0, self.bucket_width)
@@ -183,10 +183,7 @@ class BucketAStar:
         # A door beside a diagonal mover is lopsided, so here the code says all.
         for heading in range(4):
             diagonal |= (KIND_OF[codes[cell + offsets[4 + heading]]] == OPEN) << heading
-        turned: cint = straight >> 1 | straight << 3
-        if self.rules.corners < 2:
-            diagonal &= straight | turned if self.rules.corners else straight & turned
-        return straight | diagonal << 4
+        return straight | (diagonal & CLEAR_DIAGONALS[16 * self.rules.corners + straight]) << 4
 
     @cfunc
     @nogil

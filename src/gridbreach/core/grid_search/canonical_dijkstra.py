@@ -20,7 +20,7 @@ if not compiled:
     from ..domain.cell_codes import DOOR, EXCLUDED, SOLID, is_wall
     from ..domain.engines import CANONICAL_DIJKSTRA
     from ..domain.geometry import DX, DY, is_diagonal, offset_of, side_of
-    from ..domain.moves import MoveRules
+    from ..domain.moves import MoveRules, clears_corners
     from ..interrupts import count_work
     from .bucket_astar import can_walk_on, is_lopsided, moves_into
 
@@ -262,4 +262,5 @@ def cost_in_block(is_open: pointer[bint], here: cint, there: cint, corners: cint
         return NO_MOVE
     if not (across and down):
         return 2 * (here != there)
-    return diagonal if 2 - is_open[here + across] - is_open[here + 3 * down] <= corners else NO_MOVE
+    barred: cint = 2 - is_open[here + across] - is_open[here + 3 * down]
+    return diagonal if clears_corners(barred, corners) else NO_MOVE

@@ -13,7 +13,7 @@ if not compiled:
     from ..domain.cell_codes import BOMB, DOOR, EXCLUDED, KEY, LOOT, is_wall
     from ..domain.features import EXCLUDED_CELLS
     from ..domain.goals import goals_at, under_body, valued_goals
-    from ..domain.moves import BLOCKED, COST_TOLERANCE, ENDLESS, OPEN, MoveRules, rules_on
+    from ..domain.moves import BLOCKED, ENDLESS, OPEN, MoveRules, rules_on
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, macros_for
     from ..rules.path import CellPath, as_number, cell_path
@@ -307,19 +307,11 @@ def value_of_cost(field: DistanceField, cost: double, goal: cint) -> double:
         goal >= 0
         and field.goals.has_values()
         and cost < INFINITY
-        and is_no_dearer(field, field.goals.price_of(goal), cost)
+        and field.rules.is_no_dearer(field.goals.price_of(goal), cost)
     ):
         # Taking the base off and adding it again might round it.
         return field.goals.values[goal]
     return cost + field.goals.base
-
-
-@cfunc
-@nogil
-@inline
-@exceptval(check=False)
-def is_no_dearer(field: DistanceField, one: double, other: double) -> bint:
-    return one <= (other if field.rules.whole else other * (1 + COST_TOLERANCE))
 
 
 @cfunc
@@ -353,7 +345,7 @@ def best_move(
         total = (field.dial.distance_of(there) - 1.0) * field.unit
         return BestStep(there, field.rules.board.cost_of(there), total, 0, heading)
     own: CostToGo = field.cost_to_go(here, breaks)
-    tolerance: double = 0 if field.rules.whole else COST_TOLERANCE
+    tolerance = field.rules.tolerance()
     choices: cint = field.rules.headings if is_regular else macros.count
     for choice in range(choices):
         there = here + field.rules.board.offsets[choice] if is_regular else macros.found[choice].cell
@@ -380,7 +372,7 @@ def best_move(
     if not skipped and best.total > own.cost * (1 + 16 * tolerance):
         # Staying is better: this is a fleeing monster's refuge.
         best.cell = 0
-    elif not skipped and field.goals.has_values() and is_no_dearer(field, field.goals.price_at(here), best.total):
+    elif not skipped and field.goals.has_values() and field.rules.is_no_dearer(field.goals.price_at(here), best.total):
         best.cell = 0
     return best
 

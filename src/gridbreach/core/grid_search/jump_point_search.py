@@ -17,9 +17,9 @@ if not compiled:
     from ..containers.growing_array import extend_to
     from ..containers.memory import Arena, IntVector, renewed
     from ..domain.board import Board
-    from ..domain.geometry import DX, DY, NO_HEADING, octile, side_of
+    from ..domain.geometry import DX, DY, NO_HEADING, octile
     from ..domain.jump_bitmaps import JumpBitmaps, lowest_bit, run_length
-    from ..domain.moves import COST_TOLERANCE, MoveRules
+    from ..domain.moves import CLEAR_DIAGONALS, COST_TOLERANCE, MoveRules, clears_corners
     from ..interrupts import InterruptCheck, count_work
     from .unreachable import UnreachableCheck
 
@@ -39,10 +39,7 @@ DIAGONAL_WORK = declare(cint, 96)
 @cfunc
 def onward_headings(corners: cint, arrival: cint, floor: cint) -> cint:
     """Return, as bits, the moves from a cell to which no way round it is as cheap. `floor` has its open neighbours."""
-    allowed: cint = floor & 15
-    for heading in range(4, 8):
-        open_sides: cint = (floor >> side_of(heading, 0) & 1) + (floor >> side_of(heading, 1) & 1)
-        allowed |= floor & (open_sides >= 2 - corners) << heading
+    allowed: cint = floor & (15 | CLEAR_DIAGONALS[16 * corners + (floor & 15)] << 4)
     if arrival == NO_HEADING:
         return allowed
     ahead: cint = arrival & 3
@@ -53,7 +50,7 @@ def onward_headings(corners: cint, arrival: cint, floor: cint) -> cint:
     if arrival >= 4:
         forced: cint = (closed >> back & 1) << (4 + right) | (closed >> left & 1) << (4 + left)
         return allowed & (1 << arrival | 1 << ahead | 1 << right | forced)
-    if corners:
+    if clears_corners(1, corners):
         return allowed & (1 << ahead | (closed >> right & 1) << (4 + ahead) | (closed >> left & 1) << (4 + left))
     opens_right: cint = (closed >> (4 + right) & 1) * (1 << right | 16 << ahead)
     opens_left: cint = (closed >> (4 + back) & 1) * (1 << left | 16 << left)

@@ -24,7 +24,7 @@ if not compiled:
     from ..domain.cell_codes import is_wall
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import Goals
-    from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules
+    from ..domain.moves import ENDLESS, MoveRules
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, allow_for_mechanics, macros_for
 
@@ -91,8 +91,9 @@ class LabelAStar:
         if self.macros is not None:
             allow_for_mechanics(goals, self.macros.rulebook.tiles, rules.board)
         self.layered, self.intact, self.exact = 0 < budget < ENDLESS, False, rules.whole
-        self.tolerance = 0 if rules.whole else COST_TOLERANCE
-        self.max_cost = max_cost + max_cost * COST_TOLERANCE * (not rules.whole) if max_cost < 1e300 else max_cost
+        self.tolerance = rules.tolerance()
+        # A limit near the largest float must not overflow into no limit.
+        self.max_cost = max_cost * (1 + self.tolerance) if max_cost < 1e300 else max_cost
 
     @cfunc
     @nogil

@@ -13,7 +13,7 @@ if not compiled:
     from ..domain.cell_codes import DOOR, LEDGE, is_ledge, is_void, is_wall
     from ..domain.features import EXCLUDED_CELLS, EXTRA_COSTS
     from ..domain.geometry import is_diagonal, side_of
-    from ..domain.moves import BLOCKED, MoveRules
+    from ..domain.moves import BLOCKED, MoveRules, clears_corners
     from ..rules.tile_table import WiringTable, place_of
     from ..rules.transitions import Rulebook
 
@@ -55,8 +55,9 @@ class Passability:
     @inline
     def configure(self, rules: MoveRules, budget: cint, start: cint) -> cint:
         self.rules, self.board, self.budget, self.start = rules, rules.board, budget, start
+        squeezes = clears_corners(2, rules.corners)
         # A diagonal's clear side may be a cell that the question keeps the mover out of.
-        self.headings = rules.headings if rules.corners == 2 or rules.features & (EXCLUDED_CELLS | EXTRA_COSTS) else 4
+        self.headings = rules.headings if squeezes or rules.features & (EXCLUDED_CELLS | EXTRA_COSTS) else 4
         self.wiring = None if rules.rulebook is None else cast(Rulebook, rules.rulebook).tiles.wiring
         self.passages = PASSAGE_OF + (256 if budget else 0)
         self.variant = (THROUGH_WALLS if budget else 0) | (BY_DIAGONALS if self.headings == 8 else 0)

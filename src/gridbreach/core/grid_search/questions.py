@@ -127,7 +127,7 @@ def tradeoff_paths(
         router = borrow_router()
         router.begin(rules, paths[0].breaks - 1, start, goals, max_cost)
         while router.search.budget >= 0 and router.next_checked_arrival(start, goals):
-            if router.cost <= paths[len(paths) - 1].cost * (1 + router.search.tolerance):
+            if rules.is_no_dearer(router.cost, paths[len(paths) - 1].cost):
                 paths.pop()
             paths.append(router.found_path())
             router.search.budget = router.breaks - 1

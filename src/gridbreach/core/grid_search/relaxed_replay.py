@@ -11,7 +11,7 @@ from cython.cimports.libc.math import INFINITY
 
 if not compiled:
     from ..domain.geometry import octile
-    from ..domain.moves import COST_TOLERANCE, MoveRules, without_mechanics
+    from ..domain.moves import BOUND_MARGIN, MoveRules, without_mechanics
     from ..rules.path import RawPath, tell
     from ..rules.tile_table import WiringTable, first_not_below, place_of
     from ..rules.transitions import Rulebook, restarted
@@ -68,14 +68,14 @@ def replayed_path(
     if not is_found and may_look_farther and ceiling < max_cost:
         ceiling = least_by_link(rules, wiring, start, goals, INFINITY)
         is_found = router.search_cheapest(relaxed, start, goals, min(max_cost, ceiling))
-    is_out_of_reach: bint = not is_found and (ceiling == INFINITY or ceiling > max_cost * (1 + 1e-9))
+    is_out_of_reach: bint = not is_found and (ceiling == INFINITY or ceiling > max_cost * (1 + BOUND_MARGIN))
     is_out_of_reach |= router.unreachable.is_cut_off
     router.unreachable.finish(is_out_of_reach and max_cost == INFINITY)
     paths: list[RawPath] | None = [] if is_out_of_reach else None
     # At the same cost, a route by a link might break fewer walls.
     if is_found and (router.cost < ceiling or not router.breaks):
         path = tell(restarted(rulebook), router.path, True)
-        if path.is_legal and path.may_end and path.cost <= router.cost * (1 + COST_TOLERANCE * (not rules.whole)):
+        if path.is_legal and path.may_end and rules.is_no_dearer(path.cost, router.cost):
             paths = [path]
     return_router(router, relaxed)
     return paths

@@ -15,7 +15,7 @@ if not compiled:
     from ..domain.features import LINKS
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import anchors_over, goals_at
-    from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules, rules_on, walkable
+    from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules, clears_corners, rules_on, walkable
     from ..interrupts import check_deadline
     from ..rules.path import CellPath, cell_path
     from .bucket_astar import BucketAStar, suits_bucket_astar
@@ -182,7 +182,7 @@ class Router:
     @cfunc
     def by_jumps(self, rules: MoveRules, start: cint, goal: cint, max_cost: double) -> bint:
         max_steps = most_steps(rules, max_cost)
-        self.jumps.bitmaps = rules.board.bitmaps_for(rules.corners > 0)
+        self.jumps.bitmaps = rules.board.bitmaps_for(clears_corners(1, rules.corners))
         with nogil:
             steps = self.jumps.find(rules, start, goal, max_steps, self.path)
             self.jumps.found.clear()
@@ -244,6 +244,7 @@ class Router:
 @cfunc
 @inline
 def most_steps(rules: MoveRules, max_cost: double) -> double:
+    """Return the steps that a cost pays for on floor of one cost. The division rounds, even if costs are whole."""
     return max_cost / rules.board.cheapest * (1 + COST_TOLERANCE)
 
 

@@ -14,6 +14,7 @@ if not compiled:
     from ..domain.board import FENCE_BITS, Board
     from ..domain.cell_codes import ANY_COST, EXCLUDED, FLOOR, SMALL_COST, SOLID, WALL, floor_code
     from ..domain.geometry import DY, side_of
+    from ..domain.moves import clears_corners
     from ..interrupts import InterruptCheck, count_work
     from .transitions import NO_ACTION, Rulebook
 
@@ -37,7 +38,7 @@ def eroded(rulebook: Rulebook, size: cint) -> Board:
         if board.fenced:
             erosion.find_straddles()
         erosion.fill(anchors)
-    if board.fenced and rulebook.mover.diagonal_cost and rulebook.mover.corners == 2:
+    if board.fenced and rulebook.mover.diagonal_cost and clears_corners(2, rulebook.mover.corners):
         erosion.fence_squeezes(anchors)
     return anchors
 
