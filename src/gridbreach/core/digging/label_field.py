@@ -81,7 +81,8 @@ class LabelField(CellLabels):
     def join(self, one: CellLabels, other: CellLabels, entered_in_place_of: cint = 0) -> None:
         """Seed every cell with the sums of its labels in two fields.
 
-        If the partner is a backward field to one cell, name that to have its ways walked from there instead.
+        If `other` is a backward field to one cell, pass that cell as `entered_in_place_of` to price its ways as
+        walked in reverse. Those enter the seeded cell and not that one.
         """
         self.sources.append((one, other))
         source: cint = len(self.sources) - 1

@@ -1,4 +1,4 @@
-"""The rulebook's word on a walk that was put together from fields."""
+"""Checks, by the rulebook, a walk that was put together from fields."""
 
 from cython import compiled
 from cython import address

@@ -15,7 +15,7 @@ if not compiled:
 @final
 @cclass
 class VisitCounts:
-    """Phases are numbered so that each comes after those that lead to it, and must be told of in that order."""
+    """Phases are numbered so that each comes after those that lead to it, and must be added in that order."""
 
     arena: Arena
     prices: WallPrices
@@ -23,7 +23,7 @@ class VisitCounts:
     # Per phase and cell, the most visits that end with one in that phase; and per cell, the most of those.
     visits: p_uchar
     most: p_uchar
-    # Per cell, whether two visits might be other than the two ways of one spur.
+    # Per cell, whether it may be a *crossing*: entered twice, other than on the way to a key and straight back.
     is_crossing: p_uchar
 
     def __init__(self, prices: WallPrices, phases: cint) -> None:

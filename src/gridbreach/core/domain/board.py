@@ -379,7 +379,7 @@ class Board:
     @nogil
     @inline
     @exceptval(check=False)
-    def is_irregular(self, cell: cint) -> bint:
+    def needs_rulebook(self, cell: cint) -> bint:
         if not 0 <= cell < self.size:
             return False
         return self.has_mechanic(cell) or self.marks[cell] & (FENCE_BITS | FORCED_OUT) or self.extra_at(cell) != 0
@@ -390,13 +390,13 @@ class Board:
     def mark_around(self, changed: cint) -> cint:
         """Bring NEAR_MECHANIC up to date for a cell and those round it."""
         self.make_marks()
-        is_source = self.is_irregular(changed)
+        is_source = self.needs_rulebook(changed)
         for around in range(9):
             cell = changed + (self.offsets[around] if around < 8 else 0)
-            is_near: bint = is_source or self.is_irregular(cell)
+            is_near: bint = is_source or self.needs_rulebook(cell)
             if not is_near:
                 for heading in range(8):
-                    is_near |= self.is_irregular(cell + self.offsets[heading])
+                    is_near |= self.needs_rulebook(cell + self.offsets[heading])
             self.marks[cell] = self.marks[cell] & ~NEAR_MECHANIC | (NEAR_MECHANIC if is_near else 0)
 
     @cfunc

@@ -1,9 +1,14 @@
-"""The shape of a square grid: headings, offsets and distances. No other module knows how cells adjoin."""
+"""The shape of a square grid: headings, offsets and distances.
+
+This is shared vocabulary, and not a layer that hides the shape. For speed, the kernels rely on the order of the
+headings and on rows being `stride` cells apart.
+"""
 
 from cython import cfunc, exceptval, inline, nogil
 from cython import bint, declare, double, int as cint
 
 # Headings 0 to 3 are right, down, left and up. Heading 4 + h lies between h and the next one clockwise.
+# So `heading ^ 2` is always the opposite heading.
 DX = declare(cint[8], [1, 0, -1, 0, 1, -1, -1, 1])
 DY = declare(cint[8], [0, 1, 0, -1, 1, 1, -1, -1])
 NO_HEADING = declare(cint, 8)
@@ -54,6 +59,6 @@ def is_closer(heading: cint, across: cint, down: cint) -> cint:
 @inline
 @exceptval(check=False)
 def octile(across: cint, down: cint, straight: double, diagonal: double) -> double:
-    """Return the cost of going so far, both from 0 up, on open ground. A `diagonal` of two steps gives Manhattan's."""
+    """Return the cost of covering two distances on open ground. With `diagonal` = 2 * `straight` it is Manhattan's."""
     both: cint = min(across, down)
     return both * diagonal + (across + down - 2 * both) * straight

@@ -55,8 +55,8 @@ class Goals:
         self.cells.push(cell)
 
     @cfunc
-    def aim(self, rules: MoveRules) -> cint:
-        """Sum up the goals, once they are all there."""
+    def summarise(self, rules: MoveRules) -> cint:
+        """Work out the goals' prices, box and heuristic, once all have been added."""
         if self.has_values():
             self.base = INFINITY
             for index in range(self.cells.size):
@@ -159,7 +159,7 @@ def goals_at(rules: MoveRules, cells: list[int]) -> Goals:
     for cell in cells:
         count_work(address(rules.interrupts), 1)
         targets.cells.push(cell)
-    targets.aim(rules)
+    targets.summarise(rules)
     return targets
 
 
@@ -170,7 +170,7 @@ def valued_goals(rules: MoveRules, cells: list[int], values: list[float]) -> Goa
     for index in range(len(cells)):
         count_work(address(rules.interrupts), 2)
         targets.add(cells[index], values[index])
-    targets.aim(rules)
+    targets.summarise(rules)
     return targets
 
 
@@ -209,5 +209,5 @@ def with_shifted(rules: MoveRules, goals: Goals, left: cint, up: cint) -> Goals:
             else:
                 merged.cells.push(min(one, other))
             own, moved = own + (one <= other), moved + (other <= one)
-    merged.aim(rules)
+    merged.summarise(rules)
     return merged

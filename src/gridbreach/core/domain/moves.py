@@ -83,7 +83,7 @@ for _entry in range(48):
 @final
 @cclass
 class MoverSpec:
-    """A mover, but for which keys it holds."""
+    """All that the core knows of a mover, except which keys it holds."""
 
     breaks = declare(double, visibility="readonly")
     break_cost: double
@@ -327,7 +327,7 @@ def rules_on(board: Board, like: MoveRules, breaks: double, size: cint, doors: b
 
 def after_any_breaks(rules: MoveRules) -> MoveRules:
     """Return rules under which no way is dearer than it is under these, whichever holes were made before."""
-    # A hole also lets diagonals in and by.
+    # A diagonal cannot break a wall, but may enter or pass one that is already broken.
     opens_corners: bint = rules.headings == 8 and rules.breaks
     relaxed: MoveRules = MoveRules.__new__(MoveRules)
     relaxed.configure(rules.board, rules.mover, ENDLESS if opens_corners else rules.breaks, 0, rules.size, rules.doors)

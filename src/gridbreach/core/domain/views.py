@@ -142,7 +142,7 @@ def add_extra(board: Board, cell: cint, extra: double, mover: MoverSpec) -> cint
 
 @cfunc
 def taken_view(board: Board, mover: MoverSpec, is_for_extras: bint) -> View:
-    """Take a view that is up to date out of the board's keeping, or make one."""
+    """Remove a view from the board's cache and bring it up to date, or make one."""
     if board.views is None:
         board.start_journal()
         board.views = {}, {}
@@ -158,7 +158,7 @@ def taken_view(board: Board, mover: MoverSpec, is_for_extras: bint) -> View:
 
 @cfunc
 def keep_view(board: Board, view: View, is_for_extras: bint) -> cint:
-    """Put a view last in line, and drop the one that has gone unused the longest if there are too many."""
+    """Put a view into the board's cache, and drop the least recently used if there are too many."""
     views: dict[bytes, View] = board.views[is_for_extras]
     views[view.terrain_rules] = view
     if len(views) > min(max(FEWEST_VIEWS, VIEW_CELLS // board.size), MOST_VIEWS):

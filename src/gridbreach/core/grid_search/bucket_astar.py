@@ -1,7 +1,8 @@
 """Label-correcting A* on a bucket queue, for ground of any moderate costs and a mover with no breaks.
 
 It searches backward from the goals. Every step costs more than a bucket is wide, so without a target each cell is
-expanded once, as in Dijkstra's algorithm. With a target, a cell may be corrected and expanded again.
+expanded once, as in Dijkstra's algorithm. With a target, a cell may be corrected and expanded again,
+and the answer is exact once no bucket below its cost is left.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -36,21 +37,21 @@ def suits_bucket_astar(rules: MoveRules, budget: cint) -> bint:
     ratio = (rules.board.dearest + rules.board.dearest_extra) / rules.board.cheapest
     fits: bint = ratio <= WIDEST_RATIO and 32 * ratio * rules.board.size < 2.0**31
     fits = fits and prices_lie_within(rules, rules.board.cheapest, rules.board.dearest * 4)
-    engine: Engine = BUCKET_ONE_WAY if has_lopsided_cells(rules) else BUCKET_ASTAR
+    engine: Engine = BUCKET_ONE_WAY if has_asymmetric_cells(rules) else BUCKET_ASTAR
     return fits and engine.accepts(rules.features_with(budget))
 
 
 @cfunc
 @inline
-def has_lopsided_cells(rules: MoveRules) -> bint:
+def has_asymmetric_cells(rules: MoveRules) -> bint:
     return rules.features & (LEDGES | EXCLUDED_CELLS | DOOR_CORNERS) != 0
 
 
 @cfunc
 @nogil
 @inline
-def is_lopsided(code: cint) -> bint:
-    """Tell whether a cell is like floor to some moves and like solid to others."""
+def is_asymmetric(code: cint) -> bint:
+    """Tell whether a cell is like floor to some moves and like solid to others, so moves may go one way."""
     return is_ledge(code) | (code == EXCLUDED) | (code == DOOR)
 
 
@@ -89,24 +90,24 @@ class BucketAStar:
     # A cost counts as lower only if it still is after multiplying by this.
     margin: double
     ceiling: double
-    # Per cell, `mark_of` its cost, plus 1 while it waits to be expanded. A cell not yet met has 0.
-    marks: p_ulonglong
+    # Per cell, its cost as `encode_cost` gives it, plus 1 while it waits to be expanded. A cell not yet met has 0.
+    encoded: p_ulonglong
     cells: cint
 
     def __cinit__(self) -> None:
         self.queue = BucketQueue()
 
     def __dealloc__(self) -> None:
-        free(self.marks)
+        free(self.encoded)
 
     @cfunc
     def begin(self, rules: MoveRules, target: Goals) -> cint:
         """`target` holds one cell, or none for a search of the whole map."""
         if self.cells < rules.board.size:
-            self.marks = cast(p_ulonglong, renewed(self.marks, address(self.cells), rules.board.size, 8))
+            self.encoded = cast(p_ulonglong, renewed(self.encoded, address(self.cells), rules.board.size, 8))
         self.rules, self.target, self.margin = rules, target, 1 + rules.tolerance()
         self.bucket_width = rules.board.cheapest * (0.25 if target.cells.size and not rules.whole else 0.99)
-        self.is_one_way = has_lopsided_cells(rules)
+        self.is_one_way = has_asymmetric_cells(rules)
         self.queue.begin(0, self.bucket_width)
 
     @cfunc
@@ -114,26 +115,26 @@ class BucketAStar:
     @exceptval(check=False)
     def clear(self) -> void:
         for entry in range(2, self.queue.entries.size, 2):
-            self.marks[self.queue.entries.items[entry]] = 0
+            self.encoded[self.queue.entries.items[entry]] = 0
 
     @cfunc
     @nogil
     @inline
     @exceptval(-1)
     def seed(self, cell: cint, cost: double) -> cint:
-        if can_walk_on(self.rules, cell) and self.marks[cell] < mark_of(cost):
+        if can_walk_on(self.rules, cell) and self.encoded[cell] < encode_cost(cost):
             self.queue.put(cell, cost + self.target.heuristic(cell))
-            self.marks[cell] = mark_of(cost) + 1
+            self.encoded[cell] = encode_cost(cost) + 1
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
     def cost_at(self, cell: cint) -> double:
-        bits: ulonglong = ~self.marks[cell] >> 1
+        bits: ulonglong = ~self.encoded[cell] >> 1
         cost: double = 0
         memcpy(address(cost), address(bits), 8)
-        return cost if self.marks[cell] else INFINITY
+        return cost if self.encoded[cell] else INFINITY
 
     @cfunc
     @nogil
@@ -142,14 +143,15 @@ class BucketAStar:
         """Search, and tell whether that was finished. A* is given up after so many cells, or if most are corrected."""
         target = self.target.cells.items[0] if self.target.cells.size else 0
         self.ceiling = nextafter(max_cost * self.margin, INFINITY)
+        # Each expansion spends 1 and each new cell earns 3, so this runs out if cells are expanded thrice on average.
         credit: longlong = 64
         while (credit > 0 and self.queue.entries.size < 2 * expansion_limit) or not target:
-            ceiling = min(self.ceiling, self.cost_at(target) / self.margin) if self.marks[target] else self.ceiling
+            ceiling = min(self.ceiling, self.cost_at(target) / self.margin) if self.encoded[target] else self.ceiling
             cell = self.queue.take(ceiling)
             if not cell:
                 return True
-            if self.marks[cell] & 1:
-                self.marks[cell] -= 1
+            if self.encoded[cell] & 1:
+                self.encoded[cell] -= 1
                 count_work(address(self.rules.interrupts), 2)
                 credit += 3 * self.expand(cell, ceiling) - 1
         return False
@@ -158,13 +160,13 @@ class BucketAStar:
     @nogil
     @inline
     @exceptval(check=False)
-    def is_near_lopsided(self, cell: cint) -> bint:
+    def is_near_asymmetric(self, cell: cint) -> bint:
         if not self.is_one_way:
             return False
         codes = self.rules.board.codes + cell
-        is_near: bint = is_lopsided(codes[0])
+        is_near: bint = is_asymmetric(codes[0])
         for heading in range(self.rules.headings):
-            is_near |= is_lopsided(codes[self.rules.board.offsets[heading]])
+            is_near |= is_asymmetric(codes[self.rules.board.offsets[heading]])
         return is_near
 
     @cfunc
@@ -172,7 +174,7 @@ class BucketAStar:
     @inline
     @exceptval(check=False)
     def moves_at(self, cell: cint) -> cint:
-        """Return a bit for each heading in which a move, and so the move back, is allowed. No cell may be lopsided."""
+        """Return a bit for each heading that is open both ways. No asymmetric cell may be near."""
         codes, offsets = self.rules.board.codes, self.rules.board.offsets + 0
         straight: cint = 0
         diagonal: cint = 0
@@ -180,7 +182,7 @@ class BucketAStar:
             straight |= walkable(self.rules, codes, cell + offsets[heading]) << heading
         if self.rules.headings == 4:
             return straight
-        # A door beside a diagonal mover is lopsided, so here the code says all.
+        # For a mover with diagonals a passable door is asymmetric, so none is near and the codes are enough.
         for heading in range(4):
             diagonal |= (KIND_OF[codes[cell + offsets[4 + heading]]] == OPEN) << heading
         return straight | (diagonal & CLEAR_DIAGONALS[16 * self.rules.corners + straight]) << 4
@@ -191,7 +193,7 @@ class BucketAStar:
     @exceptval(-1)
     def expand(self, cell: uint, ceiling: double) -> cint:
         """Improve every cell from which a move leads to this one. Return how many had not been met before."""
-        # As `Goals` counts them, with the border.
+        # `Goals` counts the border in its coordinates.
         x: cint = self.rules.board.x_of(cell) + 1
         y: cint = self.rules.board.y_of(cell) + 1
         so_far, price = self.cost_at(cell), self.rules.board.cost_of(cell)
@@ -200,25 +202,25 @@ class BucketAStar:
         if self.macros is not None and self.macros.is_irregular(cell):
             return self.expand_irregular(cell)
         costs = declare(double[2], [so_far + price, so_far + price * self.rules.diagonal_cost])
-        marks, offsets = self.marks + cell, self.rules.board.offsets + 0
-        moves = moves_into(self.rules, cell) if self.is_near_lopsided(cell) else self.moves_at(cell)
+        encoded, offsets = self.encoded + cell, self.rules.board.offsets + 0
+        moves = moves_into(self.rules, cell) if self.is_near_asymmetric(cell) else self.moves_at(cell)
         # Gather the improvements without a branch. The last one queued comes off first, so straight moves go last.
         headings = declare(cint[9])
         count: cint = 0
         for kind in range(self.rules.headings // 4 - 1, -1, -1):
-            mark = mark_of(costs[kind] * self.margin)
+            to_beat = encode_cost(costs[kind] * self.margin)
             for turn in range(4):
                 heading: cint = 4 * kind + heading_pushed(turn)
                 headings[count] = heading
-                count += (marks[offsets[heading]] < mark) & (moves >> heading)
+                count += (encoded[offsets[heading]] < to_beat) & (moves >> heading)
         met: cint = 0
         for index in range(count):
             heading = headings[index]
             cost = costs[heading >> 2]
             left = self.target.heuristic_at(x + DX[heading], y + DY[heading]) if self.target.straight else 0
             self.queue.put(cell + offsets[heading], cost + left)
-            met += not marks[offsets[heading]]
-            marks[offsets[heading]] = mark_of(cost) + 1
+            met += not encoded[offsets[heading]]
+            encoded[offsets[heading]] = encode_cost(cost) + 1
         return met
 
     @cfunc
@@ -228,14 +230,14 @@ class BucketAStar:
         for index in range(self.macros.into(cell)):
             macro = self.macros.found + index
             cost = self.cost_at(cell) + macro.cost
-            if not macro.breaks and self.marks[macro.cell] < mark_of(cost * self.margin):
+            if not macro.breaks and self.encoded[macro.cell] < encode_cost(cost * self.margin):
                 self.seed(macro.cell, cost)
 
     @cfunc
     @nogil
     @exceptval(-1)
     def trace(self, cell: cint, path: IntVector) -> double:
-        """Write a way from a cell that was reached, and return its cost. On a tie it goes straight, and then on."""
+        """Write a way from a cell that was reached, and return its cost. Ties go to straight steps, then to no turn."""
         total: double = 0
         ahead: cint = 0
         heading: cint
@@ -243,7 +245,7 @@ class BucketAStar:
         path.push(cell)
         while self.cost_at(cell) > 0:
             moves = self.moves_at(cell)
-            if self.is_near_lopsided(cell):
+            if self.is_near_asymmetric(cell):
                 moves = 0
                 for heading in range(self.rules.headings):
                     moves |= self.rules.allows(cell, heading) << heading
@@ -268,6 +270,6 @@ class BucketAStar:
 @nogil
 @inline
 @exceptval(check=False)
-def mark_of(cost: double) -> ulonglong:
-    """Return an even number that is higher the lower the cost, and above 0."""
+def encode_cost(cost: double) -> ulonglong:
+    """Return an even number above 0 that rises as the cost falls, so zeroed memory stands for infinite costs."""
     return ~key_of(cost, True) << 1

@@ -22,7 +22,7 @@ if not compiled:
     from ..domain.geometry import DX, DY, is_diagonal, offset_of, side_of
     from ..domain.moves import MoveRules, clears_corners
     from ..interrupts import count_work
-    from .bucket_astar import can_walk_on, is_lopsided, moves_into
+    from .bucket_astar import can_walk_on, is_asymmetric, moves_into
 
 # A bit for each heading worth taking, by the heading of arrival and the byte of open neighbours. There is a table for
 # each rule about corners, and for whether a diagonal is any cheaper than two steps. Each is made when first needed.
@@ -32,11 +32,11 @@ LOWEST_HEADING = declare(uchar[16], [0, 0, 1, 0, 2, 0, 1, 0, 3, 0, 1, 0, 2, 0, 1
 
 
 @cfunc
-def suits_canonical_dijkstra(rules: MoveRules, budget: cint, head_start: double) -> bint:
-    """Tell whether the kernel takes this search, whose seeds cost at most `head_start`."""
+def suits_canonical_dijkstra(rules: MoveRules, budget: cint, dearest_seed: double) -> bint:
+    """Tell whether the kernel takes this search, whose seeds cost at most `dearest_seed`."""
     if rules.headings != 8 or not 1e-100 < rules.board.cheapest < 1e100:
         return False
-    fits: bint = head_start / rules.board.cheapest + 2.0 * rules.board.size < 2.0**31 - 8
+    fits: bint = dearest_seed / rules.board.cheapest + 2.0 * rules.board.size < 2.0**31 - 8
     return fits and CANONICAL_DIJKSTRA.accepts(rules.features_with(budget))
 
 
@@ -48,7 +48,7 @@ class CanonicalDijkstra:
     rules: MoveRules
     arena: Arena
     successors: p_uchar
-    # Per cell, a bit for each neighbour that is floor. It is 0 where that is not enough to tell the moves.
+    # Per cell, a bit for each neighbour that is floor. It is 0 where `moves_into` must be asked instead.
     neighbours: p_uchar
     steps: p_double
     # Per cell, 1 if it is floor and has not been met. Reading `steps` misses the cache, and this seldom does.
@@ -91,7 +91,7 @@ class CanonicalDijkstra:
             if 0 < first < size - stride:
                 note_neighbours(is_open + first, stride, self.neighbours + first)
         for code in range(EXCLUDED, DOOR + 1):
-            cell = self.rules.board.next_with(code, 0) if self.rules.board.counts[code] and is_lopsided(code) else 0
+            cell = self.rules.board.next_with(code, 0) if self.rules.board.counts[code] and is_asymmetric(code) else 0
             while cell:
                 count_work(address(self.rules.interrupts), 4)
                 self.neighbours[cell] = 0
@@ -146,7 +146,7 @@ class CanonicalDijkstra:
     @inline
     @exceptval(-1)
     def expand(self, entries: p_int, count: cint) -> cint:
-        """Improve the cells that these lead to. An entry that has been outdone does no harm, so none is looked for."""
+        """Improve the cells that these lead to. Stale entries are harmless, so they are not filtered out."""
         count_work(address(self.rules.interrupts), 2 * count)
         self.soon.reserve(self.soon.size + 8 * count + 1)
         self.later.reserve(self.later.size + 4 * count + 1)
@@ -187,7 +187,7 @@ def improve(
     while moves:
         heading: cint = first_heading + LOWEST_HEADING[moves]
         there: uint = cell + offsets[heading]
-        # Cell 0 is in the border, so its cost is infinite too.
+        # An unseen cell reads the infinite cost of cell 0, in the border, which stays in the cache.
         known = steps[there & (cast(uint, unseen[there]) - 1)]
         steps[there], unseen[there], end[0] = min(known, cost), False, there << 3 | heading
         end += cast(cint, cost < known)
@@ -213,12 +213,12 @@ def note_neighbours(row: p_uchar, stride: cint, out: p_uchar) -> void:
 
 
 @cfunc
-def successor_table(corners: cint, cuts_pay: bint) -> p_uchar:
-    number: cint = 2 * corners + cuts_pay
+def successor_table(corners: cint, is_diagonal_cheaper: bint) -> p_uchar:
+    number: cint = 2 * corners + is_diagonal_cheaper
     table: p_uchar = SUCCESSORS + number * 8 * 256
     if not HAS_SUCCESSORS[number]:
         for index in range(8 * 256):
-            table[index] = moves_worth_making(index >> 8, index & 255, corners, 3 if cuts_pay else 4)
+            table[index] = moves_worth_making(index >> 8, index & 255, corners, 3 if is_diagonal_cheaper else 4)
         HAS_SUCCESSORS[number] = True
     return table
 
@@ -226,9 +226,10 @@ def successor_table(corners: cint, cuts_pay: bint) -> p_uchar:
 @cfunc
 @exceptval(check=False)
 def moves_worth_making(arrival: cint, around: cint, corners: cint, diagonal: cint) -> cint:
-    """Try every other way of up to two moves, within the 3 × 3 cells. A straight step costs 2.
+    """Return a bit for each move on from the middle of 3 × 3 cells that no other way of up to two moves beats.
 
-    Whatever loses when a diagonal costs 3 does so for any cost from 2 up to, but not including, 4.
+    A straight step costs 2. Whatever loses when a diagonal costs 3 does so for any cost from 2 up to, but not
+    including, 4, so one table serves all of those.
     """
     is_open = declare(bint[9])
     is_open[4] = True

@@ -2,9 +2,10 @@
 
 The nodes are runs of like cells along the rows, joined by union-find. Each door, ledge and fenced cell is a run of
 its own. Doors, links and whatever goes only one way are arcs between components, and a question follows those.
+Every legal move stays in a component or follows an arc (see `passability`), so no route joins what the labels part.
 
-The labels outlive most edits. A cell that is closed stays in its component, which can only hide a cut. One that is
-opened becomes a new node, with arcs to and from its neighbours.
+The labels outlive most edits, and catch up with them before a "no route" is trusted. A cell that is closed stays in
+its component, which can only hide a cut. One that is opened becomes a new node, with arcs to and from its neighbours.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -50,7 +51,8 @@ class ComponentLabels:
     # Pairs of (the root that an arc leads to, the next arc from the same root). Arc 0 means none.
     arcs: IntVector
 
-    # The last flood along the arcs left its number on the roots that it reached. Its root, edits and doors follow.
+    # Per root, the number of the last flood along the arcs that reached it. The latest flood is reused while the
+    # board's edits and the mover's doors are those that it was made with.
     reached: p_ulonglong
     flood_number: ulonglong
     flood_root: cint
@@ -122,16 +124,16 @@ class ComponentLabels:
     def join_rows(self, steps: Passability) -> cint:
         """Unite each plain run with those that it touches in the row above."""
         starts, stride = self.starts.items, steps.board.stride
-        slant: cint = steps.headings == 8
+        overhang: cint = steps.headings == 8
         above: cint = 0
         for run in range(self.starts.size - 1):
             if self.passages[run] != PASSABLE:
                 continue
             count_work(address(steps.rules.interrupts), 4)
-            while starts[above + 1] <= starts[run] - stride - slant:
+            while starts[above + 1] <= starts[run] - stride - overhang:
                 above += 1
             other = above
-            while starts[other] < starts[run + 1] - stride + slant:
+            while starts[other] < starts[run + 1] - stride + overhang:
                 if self.passages[other] == PASSABLE:
                     unite(self.parents, other, run)
                 other += 1
@@ -236,6 +238,7 @@ class ComponentLabels:
         old, new = steps.passages[self.codes[cell]], steps.passages[steps.board.codes[cell]]
         self.codes[cell], self.flood_edits = steps.board.codes[cell], -1
         self.is_tight &= old == new
+        # The arcs of a ledge leave out moves that its new tile may allow.
         if old == DIRECTED:
             return False
         if new == IMPASSABLE or self.root_at(cell) != NO_RUN:

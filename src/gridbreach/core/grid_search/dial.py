@@ -2,6 +2,7 @@
 
 A cell's cost is paid on entering it, from whichever side, so its distance is final when it is first found.
 A break budget adds layers, one copy of the board per break left: a wall found in one goes on in the next.
+At ledges and mechanics a move may go one way only. Those cells are *irregular*, and leave the main loop.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -61,18 +62,18 @@ class Dial:
     ring_size: cint
     # If there are any, the search may stop once these cells have their distances.
     awaited: IntVector
-    # Per cell of each layer, whether the main loop's moves are not all there is to it; or NULL if they always are.
+    # Per cell of each layer, whether it is irregular; or NULL if none is.
     irregular: p_uchar
     codes: p_uchar
     has_ledges: bint
-    # On a board with mechanics: its macro moves, the scale of their costs, and the cells that they will lead to.
+    # On a board with mechanics: its macro moves, the scale of their costs, and the cells that they reach, by distance.
     macros: MacroMoves
     scale: cint
-    due: BinaryHeap
+    arrivals: BinaryHeap
     interrupts: InterruptCheck
 
     def __cinit__(self) -> None:
-        self.arena, self.awaited, self.due, self.is_uniform = Arena(), IntVector(), BinaryHeap(), True
+        self.arena, self.awaited, self.arrivals, self.is_uniform = Arena(), IntVector(), BinaryHeap(), True
 
     @cfunc
     @nogil
@@ -109,7 +110,7 @@ class Dial:
     @nogil
     @exceptval(-1)
     def mark_irregular(self, rules: MoveRules) -> cint:
-        """Make a search that is laid out go backward by the `macros`, and over ledges."""
+        """After `lay_out`, mark the cells near `macros` and ledges. Their moves are followed backward."""
         self.codes, self.has_ledges = rules.board.codes, rules.features & LEDGES != 0
         self.irregular = rules.board.marks if self.macros is not None else NULL
         if not self.has_ledges:
@@ -138,15 +139,15 @@ class Dial:
     @nogil
     @inline
     @exceptval(-1)
-    def admit(self, cell: cint, distance: cint) -> cint:
-        """Queue a cell that lies beyond this distance. To the main loop a ledge is solid, so it may come twice."""
+    def enqueue(self, cell: cint, distance: cint) -> cint:
+        """Queue a cell at this distance plus its own cost. A ledge is not crossed off, so it may come twice."""
         if self.is_ledge_at(cell):
-            put_in(self.arena, self.ring + ((distance + self.scale) & (self.ring_size - 1)), cell)
+            push_to_bucket(self.arena, self.ring + ((distance + self.scale) & (self.ring_size - 1)), cell)
             return 0
         kind = self.edge_kinds + self.unvisited[cell]
         self.unvisited[cell] = 0
         if kind.enters:
-            put_in(
+            push_to_bucket(
                 self.arena, self.ring + ((distance + kind.edge_cost) & (self.ring_size - 1)), cell + kind.layer_offset
             )
 
@@ -208,15 +209,15 @@ class Dial:
         idle: cint = mask + 1
         missing: cint = self.awaited.size
         last: cint = INT_MAX
-        while (idle <= mask or seed < seeds.size or self.due.size) and distance < last:
+        while (idle <= mask or seed < seeds.size or self.arrivals.size) and distance < last:
             if missing and not self.still_missing(address(missing)):
                 last = distance + self.ring_size
-            distance = seeds.items[seed] if idle > mask and not self.due.size else distance + 1
+            distance = seeds.items[seed] if idle > mask and not self.arrivals.size else distance + 1
             idle += 1
             while seed < seeds.size and seeds.items[seed] == distance:
-                self.admit(seeds.items[seed + 1], distance)
+                self.enqueue(seeds.items[seed + 1], distance)
                 seed, idle = seed + 2, 0
-            if self.due.size and self.admit_due(distance):
+            if self.arrivals.size and self.enqueue_arrivals(distance):
                 idle = 0
             bucket = ring + (distance & mask)
             # Free cells come back to this very bucket.
@@ -226,8 +227,8 @@ class Dial:
                 if self.irregular != NULL:
                     count = self.divert_irregular(bucket.cells + bucket.size, count, distance)
                 self.expand(bucket.cells + bucket.size, count, distance)
-                if self.due.size:
-                    self.admit_due(distance)
+                if self.arrivals.size:
+                    self.enqueue_arrivals(distance)
         for slot in range(self.ring_size):
             ring[slot].size = 0
         return distance
@@ -237,7 +238,7 @@ class Dial:
     @inline
     @exceptval(check=False)
     def still_missing(self, count: p_int) -> cint:
-        """Lower a count of the first `awaited` cells until the last of them has not been found, and return it."""
+        """Drop the cells that have been found from the end of the first `count` of `awaited`, and return the count."""
         while count[0] and not self.unvisited[self.awaited.items[count[0] - 1]]:
             count[0] -= 1
         return count[0]
@@ -264,13 +265,13 @@ class Dial:
         self.store_high_halves(cells, count, distance)
         ring, mask = self.ring, self.ring_size - 1
         for index in range(size):
-            put_in(self.arena, ring + ((distance + edge_costs[index]) & mask), found[index])
+            push_to_bucket(self.arena, ring + ((distance + edge_costs[index]) & mask), found[index])
 
     @cfunc
     @nogil
     @exceptval(-1)
     def divert_irregular(self, cells: p_int, count: cint, distance: cint) -> cint:
-        """Expand the irregular ones among some cells. Leave those that the main loop must, and return their number."""
+        """Expand the irregular ones among some cells. Keep those that the main loop must expand, and count them."""
         marks = self.irregular
         kept: cint = 0
         while kept + 4 <= count and not (
@@ -302,27 +303,27 @@ class Dial:
             for found in range(self.macros.into(cell)):
                 macro = self.macros.found + found
                 if (self.unvisited[macro.cell] or self.is_ledge_at(macro.cell)) and not macro.breaks:
-                    self.due.push(before + cast(cint, macro.cost) * self.scale, 0, macro.cell)
+                    self.arrivals.push(before + cast(cint, macro.cost) * self.scale, 0, macro.cell)
             return True
         if is_ledge(code):
             offset = offset_of(code - LEDGE, self.stride)
             if self.codes[on_board - offset] == code or not is_ledge(self.codes[on_board - offset]):
-                self.admit(cell - offset, distance)
+                self.enqueue(cell - offset, distance)
             return True
         for heading in range(4):
             if self.codes[on_board - offset_of(heading, self.stride)] == LEDGE + heading:
-                self.admit(cell - offset_of(heading, self.stride), distance)
+                self.enqueue(cell - offset_of(heading, self.stride), distance)
         return False
 
     @cfunc
     @nogil
     @exceptval(-1)
-    def admit_due(self, distance: cint) -> bint:
+    def enqueue_arrivals(self, distance: cint) -> bint:
         """Find the cells that macro moves reach at this distance, and tell whether there were any."""
-        waiting = self.due.size
-        while self.due.size and self.due.entries[0].key <= cast(ulonglong, distance):
-            self.admit(self.due.pop(), distance)
-        return self.due.size < waiting
+        waiting = self.arrivals.size
+        while self.arrivals.size and self.arrivals.entries[0].key <= cast(ulonglong, distance):
+            self.enqueue(self.arrivals.pop(), distance)
+        return self.arrivals.size < waiting
 
     @cfunc
     @nogil
@@ -331,11 +332,11 @@ class Dial:
         """Breadth-first search: with every cost 1, all pushes go to one bucket, whose end stays in a register."""
         unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
         for seed in range(0, seeds.size, 2):
-            self.admit(seeds.items[seed + 1], 1)
+            self.enqueue(seeds.items[seed + 1], 1)
         distance: cint = 2
         now, later = self.ring, self.ring + 1
         missing: cint = self.awaited.size
-        while now.size or self.due.size:
+        while now.size or self.arrivals.size:
             # This comes first, since what a ledge leads to is found now but gets its distance in the next round.
             is_last: bint = missing and not self.still_missing(address(missing))
             if self.irregular != NULL:
@@ -352,9 +353,9 @@ class Dial:
             self.store_high_halves(cells, now.size, distance)
             now.size, later.size = 0, 0 if is_last else end - later.cells
             if is_last:
-                self.due.size = 0
-            elif self.due.size:
-                self.admit_due(distance)
+                self.arrivals.size = 0
+            elif self.arrivals.size:
+                self.enqueue_arrivals(distance)
             now, later, distance = later, now, distance + 1
         return distance
 
@@ -373,7 +374,7 @@ def queue_cell(unvisited: p_uchar, edge_kinds: pointer[EdgeKind], end: p_int, ce
 @cfunc
 @nogil
 @inline
-def put_in(arena: Arena, bucket: pointer[Bucket], cell: cint) -> cint:
+def push_to_bucket(arena: Arena, bucket: pointer[Bucket], cell: cint) -> cint:
     extend_to(arena, address(bucket.cells), bucket.size + 1, 4)
     bucket.cells[bucket.size] = cell
     bucket.size += 1
@@ -386,12 +387,12 @@ def suits_dial(rules: MoveRules, budget: cint, scale: cint) -> bint:
 
 
 @cfunc
-def fits_dial(rules: MoveRules, budget: cint, scale: cint, head_start: double) -> bint:
-    """Tell whether every scaled total fits an int, if seeds cost up to `head_start`."""
+def fits_dial(rules: MoveRules, budget: cint, scale: cint, dearest_seed: double) -> bint:
+    """Tell whether every scaled total fits an int, if seeds cost up to `dearest_seed`."""
     dearest = max(rules.board.dearest, 1 + rules.break_cost) if budget else rules.board.dearest
     if rules.rulebook is not None:
         # A move must cost at least what the cell that it enters does, or it would arrive in the past.
         if budget or not rules.whole or not prices_lie_within(rules, dearest, MOST_LINK_COST):
             return False
         dearest = max(dearest, MOST_LINK_COST) + rules.board.dearest_extra
-    return dearest * scale <= DEAREST_EDGE and (dearest * rules.board.size + head_start) * scale < 2.0**31 - 2**16
+    return dearest * scale <= DEAREST_EDGE and (dearest * rules.board.size + dearest_seed) * scale < 2.0**31 - 2**16

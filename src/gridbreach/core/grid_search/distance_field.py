@@ -23,23 +23,23 @@ if not compiled:
 # The best way on from a cell. Along it `rank` falls, even where cost does not.
 CostToGo = struct(cost=double, breaks=cint, rank=cint)
 
-# Buckets search every layer in full, where labels skip those that gain nothing.
+# Dial's algorithm searches every layer in full. Past this many, `label_astar` wins by skipping those that gain nothing.
 MOST_LAYERS = declare(cint, 17)
 
 
 @cfunc
 def suits_layers(rules: MoveRules, budget: cint, scale: cint) -> bint:
-    """Tell whether Dial's algorithm can make the field, if every goal is as good as another."""
+    """Tell whether Dial's algorithm can make the field, if no goal has a price."""
     return suits_seeded_layers(rules, budget, scale, 0)
 
 
 @cfunc
-def suits_seeded_layers(rules: MoveRules, budget: cint, scale: cint, head_start: double) -> bint:
+def suits_seeded_layers(rules: MoveRules, budget: cint, scale: cint, dearest_seed: double) -> bint:
     layers: longlong = 1 + min(budget, rules.board.walls())
     if layers > MOST_LAYERS or layers * rules.board.size >= ENDLESS:
         return False
     # Over free floor, following costs alone could go round in circles.
-    if rules.board.cheapest == 0 or not fits_dial(rules, budget, 1 if scale == 1 else 3 * scale, head_start):
+    if rules.board.cheapest == 0 or not fits_dial(rules, budget, 1 if scale == 1 else 3 * scale, dearest_seed):
         return False
     engine: Engine = DIAL_LEDGES if rules.features & LEDGES else DIAL
     return engine.accepts(rules.features_with(budget))
@@ -71,20 +71,22 @@ class DistanceField:
     last_distance: cint
 
     @cfunc
-    def choose_kernel(self, rules: MoveRules, budget: cint, scale: cint, head_start: double, buckets: bint) -> cint:
-        """No seed costs more than `head_start`. `buckets` tells whether each is a whole multiple of 1 / scale."""
+    def choose_kernel(self, rules: MoveRules, budget: cint, scale: cint, dearest_seed: double, buckets: bint) -> cint:
+        """No seed costs more than `dearest_seed`. `buckets` tells whether each is a whole multiple of 1 / scale."""
         self.rules, self.budget, self.scale = rules, budget, scale
         self.unit, self.macros = 1.0 / scale, macros_for(rules, self.goals)
-        if buckets and suits_seeded_layers(rules, budget, scale, head_start):
+        if buckets and suits_seeded_layers(rules, budget, scale, dearest_seed):
             self.dial, self.seeds = Dial(), IntVector()
             self.dial.macros, self.dial.scale = self.macros, scale
             self.budget = min(budget, rules.board.walls())
             with nogil:
                 self.lay_out_dial()
-        elif suits_canonical_dijkstra(rules, budget, head_start):
+        elif suits_canonical_dijkstra(rules, budget, dearest_seed):
             self.canonical = CanonicalDijkstra(rules)
         # Seeds that lie much farther apart than cells can would need too many buckets.
-        elif head_start <= rules.board.dearest * (4.0 * rules.board.size + 4096) and suits_bucket_astar(rules, budget):
+        elif dearest_seed <= rules.board.dearest * (4.0 * rules.board.size + 4096) and suits_bucket_astar(
+            rules, budget
+        ):
             self.bucket_astar = BucketAStar()
             self.bucket_astar.begin(rules, goals_at(rules, []))
             self.bucket_astar.macros = self.macros
@@ -211,7 +213,7 @@ class DistanceField:
     @inline
     @exceptval(check=False)
     def plain_descent(self, cell: cint) -> cint:
-        """Return the first heading of a best way on, where one glance at the neighbours tells it; or else -1."""
+        """Return the first heading of a best way on, if the neighbours' distances alone tell it; or else -1."""
         if self.dial is None or self.budget or self.dial.has_ledges or self.goals.has_values():
             return -1
         # A cell's distance is its own cost more than that of the next cell on its way.
@@ -343,8 +345,8 @@ def list_refuges(threat: DistanceField, seeds: IntVector, spare: IntVector) -> c
     """Write the cells that `dial` reached as seeds, farthest first."""
     size, farthest, codes = threat.dial.size, threat.last_distance, threat.rules.board.codes
     interrupts = address(threat.rules.interrupts)
-    is_even: bint = threat.dial.is_uniform and not threat.dial.has_ledges
-    # The pairs of (nearness, cell).
+    is_uniform: bint = threat.dial.is_uniform and not threat.dial.has_ledges
+    # Pairs of (how much nearer the threat a cell is than the farthest, cell).
     seeds.reserve(2 * size + 2)
     end: p_int = seeds.items
     distances = declare(cint[1026])
@@ -357,8 +359,8 @@ def list_refuges(threat: DistanceField, seeds: IntVector, spare: IntVector) -> c
             distances[index] *= not is_wall(codes[first - 1 + index])
         for index in range(count):
             distance = distances[index + 1]
-            # On even ground a cell next to a farther one is no refuge: one more step pays for itself.
-            if distance and (max(distances[index], distances[index + 2]) <= distance or not is_even):
+            # On floor of one cost, a cell next to a farther one needs no seed: the step there gains more than it costs.
+            if distance and (max(distances[index], distances[index + 2]) <= distance or not is_uniform):
                 end[0], end[1] = farthest - distance + edge_kinds[codes[first + index]].edge_cost, first + index
                 end += 2
     seeds.size = end - seeds.items

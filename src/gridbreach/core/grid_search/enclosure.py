@@ -1,5 +1,8 @@
 """A flood within a small square, which proves that a cell is walled in.
 
+The flood takes every step that might be legal (see `passability`), and as many walls as the mover can break. If it
+closes without meeting the other end, the edge of the square or a link, no route can get in or out.
+
 It goes depth first, so where there is no enclosure it runs to the edge of the square and gives up after few cells.
 """
 
@@ -43,7 +46,7 @@ class EnclosureSearch:
     def encloses_all(self, steps: Passability, origins: IntVector, are_goals: bint, others: IntVector) -> bint:
         """Tell whether it is sure that no way leads from an origin to any of the others.
 
-        If the origins `are_goals`, it is the ways to them. `scale` and `allowance` must be set.
+        If the origins `are_goals`, the ways lead the other way round. `scale` and `allowance` must be set.
         """
         if not steps.may_stand(steps.start):
             return False

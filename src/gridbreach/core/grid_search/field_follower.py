@@ -238,7 +238,7 @@ def follow_field(field: DistanceField, cell: cint, breaks: cint, path: IntVector
             cost += move.price
             if is_irregular:
                 macro = macros.found[move.choice]
-                macros.spell(cell, macro, path)
+                macros.unpack(cell, macro, path)
                 breaks -= macro.breaks
                 if macro.is_cut_short:
                     break
@@ -309,7 +309,7 @@ def value_of_cost(field: DistanceField, cost: double, goal: cint) -> double:
         and cost < INFINITY
         and field.rules.is_no_dearer(field.goals.price_of(goal), cost)
     ):
-        # Taking the base off and adding it again might round it.
+        # Return the caller's own number, which subtracting `base` and adding it again might round.
         return field.goals.values[goal]
     return cost + field.goals.base
 
@@ -330,7 +330,7 @@ def walls_on(rules: MoveRules, path: IntVector) -> cint:
 def best_move(
     field: DistanceField, macros: MacroMoves | None, here: cint, breaks: cint, skipped: cint, ceiling: double
 ) -> BestStep:
-    """Return the best move of a choice whose bit is not in `skipped`, or one to cell 0 if there is none.
+    """Return the best move whose `choice` has no bit in `skipped`, or a move to cell 0 if there is none.
 
     The move must leave less than `ceiling` to pay, or else cost nothing. At an irregular cell, `macros` must
     have just found the moves out of it.

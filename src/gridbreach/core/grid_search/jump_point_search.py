@@ -27,7 +27,7 @@ if not compiled:
 JumpNode = struct(cost=double, total=double, cell=cint, parent=cint, onward=cint, below=cint)
 # How far a diagonal's estimated total may rise before the rest of it is put off.
 DEFERRAL_MARGIN = declare(double, 4)
-# A corridor is followed round this many bends before it waits its turn.
+# A corridor is followed round this many bends before it is queued.
 MOST_BENDS = declare(cint, 16)
 # Room for the nodes of a node's four straight runs, and of the first eight steps along each of its diagonals.
 SPARE_NODES = declare(cint, (8 + 4 * 2 * 8) * (1 + MOST_BENDS))
@@ -38,7 +38,7 @@ DIAGONAL_WORK = declare(cint, 96)
 
 @cfunc
 def onward_headings(corners: cint, arrival: cint, floor: cint) -> cint:
-    """Return, as bits, the moves from a cell to which no way round it is as cheap. `floor` has its open neighbours."""
+    """Return a bit for each natural or forced neighbour of a cell. `floor` has a bit for each open neighbour."""
     allowed: cint = floor & (15 | CLEAR_DIAGONALS[16 * corners + (floor & 15)] << 4)
     if arrival == NO_HEADING:
         return allowed
@@ -189,18 +189,18 @@ class JumpNodes:
             cell, index = self.nodes[index].cell, self.nodes[index].parent
             across: cint = board.x_of(cell) - board.x_of(self.nodes[index].cell)
             down: cint = board.y_of(cell) - board.y_of(self.nodes[index].cell)
-            sideways: cint = (across > 0) - (across < 0)
-            upright: cint = ((down > 0) - (down < 0)) * board.stride
+            horizontal: cint = (across > 0) - (across < 0)
+            vertical: cint = ((down > 0) - (down < 0)) * board.stride
             across, down = abs(across), abs(down)
             diagonals += min(across, down)
-            straight: cint = sideways if across > down else upright
+            straight: cint = horizontal if across > down else vertical
             steps, straights = max(across, down), abs(across - down)
             path.reserve(path.size + steps)
             cells = path.items + path.size
             path.size += steps
             for step in range(steps):
                 cells[step] = cell
-                cell -= straight if step < straights else sideways + upright
+                cell -= straight if step < straights else horizontal + vertical
         path.push(self.nodes[index].cell)
         path.reverse()
         return diagonals
@@ -241,7 +241,8 @@ class JumpPointSearch:
         self.goal, self.goal_x, self.goal_y = goal, rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
         for heading in range(4):
             self.goal_bits[heading] = self.bitmaps.bit_of(self.goal_x, self.goal_y, heading)
-        # The nudge is too little to outweigh one step on any route, and enough to keep routes from veering.
+        # Diagonals as cheap as straight steps would let a route zig-zag. So they cost a little more here, which adds
+        # up to less than half a step on any route.
         self.diagonal_cost = rules.diagonal_cost if rules.diagonal_cost > 1 else 1 + 0.5 / rules.board.size
         self.ceiling = max_steps + 0.5
         x, y = rules.board.x_of(start) + 1, rules.board.y_of(start) + 1
@@ -349,7 +350,7 @@ class JumpPointSearch:
     @nogil
     @exceptval(-1)
     def defers(self, parent: cint, x: cint, y: cint, cost: double) -> bint:
-        """Tell whether a long diagonal leads so far from the goal that it must wait its turn, which may never come."""
+        """Tell whether a long diagonal has led so far from the goal that the rest of it should be queued instead."""
         is_stopped = self.is_stopped_after(DIAGONAL_WORK)
         return is_stopped or cost + self.bound(x, y) > self.found.nodes[parent].total + DEFERRAL_MARGIN
 

@@ -37,7 +37,7 @@ Label = struct(
     earlier=cint,
     # From 1, in the order of settling; 0 until then.
     rank=cint,
-    # How crooked the way here is. It decides between ways that are otherwise tied.
+    # The turns on the way here, plus 2 for each diagonal. It decides between ways that are otherwise tied.
     bends=ushort,
     heading=uchar,
 )
@@ -155,7 +155,7 @@ class LabelAStar:
     @inline
     @exceptval(-1)
     def settle(self) -> cint:
-        """Return the next label that is the best of its kind, or 0 when there is none."""
+        """Return the next label that no settled one dominates, or 0 when there is none."""
         while self.heap.size or self.deferred.size:
             if not self.heap.size:
                 self.admit_deferred()
@@ -245,7 +245,7 @@ class LabelAStar:
 
     @cfunc
     def drop_dead_labels(self) -> cint:
-        """Keep only the ways to the labels that are queued, and each cell's latest. A field needs them all."""
+        """Keep only the ways to the labels that are queued, and each cell's latest. Not for fields, which need all."""
         arena: Arena = Arena()
         interrupts = address(self.rules.interrupts)
         with nogil:

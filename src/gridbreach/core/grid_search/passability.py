@@ -1,4 +1,4 @@
-"""Which steps a mover might ever take. It errs only towards yes, so what it parts no route joins.
+"""Which steps a mover might ever take. Every legal step is among them, so cells that they do not join have no route.
 
 Mechanics count as floor, and a fence that has `needs` as open. Most movers need no diagonals here: one that does not
 squeeze has a clear side to each, and so could go round in two straight steps.

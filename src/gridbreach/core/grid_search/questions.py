@@ -22,14 +22,14 @@ if not compiled:
     from ..rules.transitions import Rulebook, restarted
     from .relaxed_replay import replayed_path
     from .router import borrow_router, return_router
-    from .unreachable import EARLY_LOOK
+    from .unreachable import EARLY_CHECK
 
 
 @ccall
 def cheapest_path(rules: MoveRules, start: cint, goals: list[int], max_cost: double) -> list[CellPath]:
     """Return the cheapest path to any goal, with the fewest breaks among those; or none."""
     router = borrow_router()
-    paths = [router.found_path()] if router.checked_cheapest(rules, start, goals, max_cost, EARLY_LOOK) else []
+    paths = [router.found_path()] if router.checked_cheapest(rules, start, goals, max_cost, EARLY_CHECK) else []
     return_router(router, rules)
     return paths
 
@@ -54,6 +54,7 @@ def direct_path(
     """Return the cheapest path, if any, and whether its cost is whole; or None unless the question is plain.
 
     This spares the commonest question its checks in Python, which would take longer than a short search.
+    It runs the same searches as any other route, and declines whatever might need a memory of earlier moves.
     """
     first, goals = board.locate(start), plain_goals(board, goal)
     if not (first and goals and is_floor(board.codes[first])):

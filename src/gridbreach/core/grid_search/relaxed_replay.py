@@ -16,7 +16,7 @@ if not compiled:
     from ..rules.tile_table import WiringTable, first_not_below, place_of
     from ..rules.transitions import Rulebook, restarted
     from .router import borrow_router, return_router
-    from .unreachable import FIRST_LOOK
+    from .unreachable import FIRST_CHECK
 
 
 @cfunc
@@ -61,8 +61,8 @@ def replayed_path(
     near: double = 16 + 2 * rules.board.manhattan(start, goals[0])
     router = borrow_router()
     ceiling = least_by_link(rules, wiring, start, goals, near)
-    # The check heeds links and fences, so if it stops the relaxed search there is no route at all.
-    router.unreachable.watch(rules, rules.breaks, start, goals, FIRST_LOOK)
+    # `unreachable` is given the real links and fences, so if it stops the relaxed search there is no route at all.
+    router.unreachable.watch(rules, rules.breaks, start, goals, FIRST_CHECK)
     is_found = router.search_cheapest(relaxed, start, goals, min(max_cost, ceiling))
     may_look_farther: bint = not router.unreachable.is_cut_off and near * rules.board.cheapest <= ceiling
     if not is_found and may_look_farther and ceiling < max_cost:

@@ -25,11 +25,11 @@ if not compiled:
     from .label_astar import LabelAStar
     from .search_direction import is_better_reversed
     from .two_stack_astar import TwoStackAStar
-    from .two_stack_breaks import MOST_MARKED, TwoStackBreaks
-    from .unreachable import EARLY_LOOK, FIRST_LOOK, UnreachableCheck
+    from .two_stack_breaks import MOST_STAMPED_BREAKS, TwoStackBreaks
+    from .unreachable import EARLY_CHECK, FIRST_CHECK, UnreachableCheck
 
 # Past this budget it pays to try first with no budget at all, which needs only one label per cell.
-AMPLE = declare(cint, 16)
+LARGE_BUDGET = declare(cint, 16)
 # A* may meet this share of the cells before Dial's algorithm, ten times as fast a cell, takes over.
 DIAL_SHARE = declare(double, 1.0 / 64)
 # A router that holds more memory than this is not kept for the next question.
@@ -69,14 +69,14 @@ class Router:
 
     @cfunc
     def cheapest(self, rules: MoveRules, start: cint, goals: list[int], max_cost: double) -> bint:
-        return self.checked_cheapest(rules, start, goals, max_cost, FIRST_LOOK)
+        return self.checked_cheapest(rules, start, goals, max_cost, FIRST_CHECK)
 
     @cfunc
     @inline
     def checked_cheapest(
-        self, rules: MoveRules, start: cint, goals: list[int], max_cost: double, first_look: cint
+        self, rules: MoveRules, start: cint, goals: list[int], max_cost: double, first_check: cint
     ) -> bint:
-        self.unreachable.watch(rules, rules.breaks, start, goals, first_look)
+        self.unreachable.watch(rules, rules.breaks, start, goals, first_check)
         is_found = self.search_cheapest(rules, start, goals, max_cost)
         self.unreachable.finish(not is_found and max_cost == INFINITY)
         return is_found
@@ -84,7 +84,7 @@ class Router:
     @cfunc
     def search_cheapest(self, rules: MoveRules, start: cint, goals: list[int], max_cost: double) -> bint:
         """The same, for a caller that has set `unreachable` to watch."""
-        if AMPLE < rules.breaks < ENDLESS:
+        if LARGE_BUDGET < rules.breaks < ENDLESS:
             if not self.within(rules, ENDLESS, start, goals, max_cost):
                 return False
             if self.breaks <= rules.breaks:
@@ -100,7 +100,7 @@ class Router:
             features = rules.features_with(budget)
             if not budget and TWO_STACK_ASTAR.accepts(features):
                 return self.by_stacks(rules, budget, start, goal, max_cost)
-            if budget and not MOST_MARKED < budget < ENDLESS and TWO_STACK_BREAKS.accepts(features):
+            if budget and not MOST_STAMPED_BREAKS < budget < ENDLESS and TWO_STACK_BREAKS.accepts(features):
                 return self.by_stacks(rules, budget, start, goal, max_cost)
             if rules.headings == 8 and JUMP_POINT_SEARCH.accepts(features):
                 return self.by_jumps(rules, start, goal, max_cost)
@@ -110,14 +110,14 @@ class Router:
     def over_uneven_ground(
         self, rules: MoveRules, budget: cint, start: cint, goals: list[int], max_cost: double
     ) -> bint:
-        """Here the heuristic says little, so an A* that does not arrive soon gives way to Dial's algorithm."""
-        on_foot: bint = walkable(rules, rules.board.codes, start)
+        """On mixed costs the heuristic is weak, so an A* that does not arrive soon gives way to Dial's algorithm."""
+        starts_on_floor: bint = walkable(rules, rules.board.codes, start)
         expansion_limit: double = INFINITY
-        if on_foot and suits_layers(rules, budget, 1):
+        if starts_on_floor and suits_layers(rules, budget, 1):
             expansion_limit = 16 + DIAL_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
-            # Links leave the heuristic with even less to say.
+            # Links weaken the heuristic further.
             expansion_limit /= 64 if rules.features & LINKS else 1
-        has_tried: bint = on_foot and rules.rulebook is None and suits_bucket_astar(rules, budget)
+        has_tried: bint = starts_on_floor and rules.rulebook is None and suits_bucket_astar(rules, budget)
         if has_tried and self.by_bucket_astar(rules, start, goals, max_cost, expansion_limit):
             return self.path.size > 0
         if not has_tried or expansion_limit == INFINITY:
@@ -147,8 +147,8 @@ class Router:
         for goal in goals:
             self.bucket_astar.seed(goal, 0)
         with nogil:
-            is_finished = self.bucket_astar.run(max_cost, min(FIRST_LOOK // BUCKET_WORK, expansion_limit))
-            if not (is_finished or self.unreachable.start_is_enclosed() or self.unreachable.stops_after(FIRST_LOOK)):
+            is_finished = self.bucket_astar.run(max_cost, min(FIRST_CHECK // BUCKET_WORK, expansion_limit))
+            if not (is_finished or self.unreachable.start_is_enclosed() or self.unreachable.stops_after(FIRST_CHECK)):
                 is_finished = self.bucket_astar.run(max_cost, expansion_limit)
                 self.unreachable.work += BUCKET_WORK * cast(longlong, self.bucket_astar.queue.entries.size // 2)
             self.path.size = self.breaks = 0
@@ -212,14 +212,14 @@ class Router:
                 self.search.trace(index, self.path)
                 if self.search.macros is not None:
                     swap(self.path, self.rests)
-                    self.search.macros.spell_out(self.rests, self.path)
+                    self.search.macros.unpack_path(self.rests, self.path)
                 self.cost, self.breaks = self.search.labels[index].cost, self.search.labels[index].breaks
         return index != 0
 
     @cfunc
     def next_checked_arrival(self, start: cint, goals: list[int]) -> bint:
         """Run the label search on to its next label at a goal, unless its budget leaves none within reach."""
-        self.unreachable.watch(self.search.rules, self.search.budget, start, goals, EARLY_LOOK)
+        self.unreachable.watch(self.search.rules, self.search.budget, start, goals, EARLY_CHECK)
         is_found = self.next_arrival(INFINITY)
         self.unreachable.finish(not is_found and self.search.max_cost == INFINITY)
         return is_found
@@ -261,22 +261,22 @@ def borrow_router() -> Router:
 @cfunc
 def return_router(router: Router, rules: MoveRules) -> cint:
     if rules.board.size > max(router.largest, SMALL_BOARD):
-        router.largest, router.largest_board = rules.board.size, weakref.ref(rules.board, drop_orphaned_routers)
+        router.largest, router.largest_board = rules.board.size, weakref.ref(rules.board, drop_stale_routers)
     router.work += rules.interrupts.earlier_work
     rules.interrupts.earlier_work = 0
-    if router.bytes_held() <= MOST_KEPT_BYTES and not is_orphan(router):
-        # Clearing now bills each search for its own labels, and never the short one after it.
+    if router.bytes_held() <= MOST_KEPT_BYTES and not has_outlived_board(router):
+        # Clear now, so that a short search never has to clear the labels of a long one before it.
         router.search.clear()
         router.search.macros = router.search.rules = router.bucket_astar.rules = router.jumps.bitmaps = None
         IDLE_ROUTERS.append(router)
 
 
 @cfunc
-def is_orphan(router: Router) -> bint:
+def has_outlived_board(router: Router) -> bint:
     return router.largest_board is not None and router.largest_board() is None
 
 
-def drop_orphaned_routers(_: object) -> None:
+def drop_stale_routers(_: object) -> None:
     for index in range(len(IDLE_ROUTERS) - 1, -1, -1):
-        if is_orphan(IDLE_ROUTERS[index]):
+        if has_outlived_board(IDLE_ROUTERS[index]):
             del IDLE_ROUTERS[index]

@@ -1,7 +1,10 @@
 """Chooses the end from which a two-stack A* sets out.
 
 If an obstacle beside the goal forces a detour or a break, A* learns that last, after flooding all that lies between
-the two ends. From the other end it learns it first. On ground of one cost a route is as good either way round.
+the two ends. From the other end it learns it first.
+
+That is exact on ground of one cost with no one-way moves: a route backward has as many steps, and the same walls and
+doors between its ends.
 """
 
 from cython import cfunc, compiled, exceptval, inline, nogil
@@ -40,9 +43,9 @@ def is_clear_towards(rules: MoveRules, origin: cint, target: cint) -> bint:
     codes = rules.board.codes
     across: cint = rules.board.x_of(target) - rules.board.x_of(origin)
     down: cint = rules.board.y_of(target) - rules.board.y_of(origin)
-    sideways: cint = 1 if across > 0 else -1
-    upright: cint = rules.board.stride if down > 0 else -rules.board.stride
-    steps: cint = min(cast(cint, (across * sideways + max(down, -down)) * CLEAR_SHARE), MOST_CLEAR_STEPS)
+    horizontal: cint = 1 if across > 0 else -1
+    vertical: cint = rules.board.stride if down > 0 else -rules.board.stride
+    steps: cint = min(cast(cint, (across * horizontal + max(down, -down)) * CLEAR_SHARE), MOST_CLEAR_STEPS)
     # A depth-first search over the (rows, columns) gone, with a bit for each such pair that it has entered.
     entered = declare(ulonglong[256])
     memset(entered, 0, 16 * steps)
@@ -60,9 +63,9 @@ def is_clear_towards(rules: MoveRules, origin: cint, target: cint) -> bint:
         if word[0] & bit:
             continue
         word[0] |= bit
-        cell = origin + columns * sideways + rows * upright
+        cell = origin + columns * horizontal + rows * vertical
         stack[count] = rows << 8 | (columns + 1)
-        count += (columns < across * sideways) & walkable(rules, codes, cell + sideways)
+        count += (columns < across * horizontal) & walkable(rules, codes, cell + horizontal)
         stack[count] = (rows + 1) << 8 | columns
-        count += (rows < max(down, -down)) & walkable(rules, codes, cell + upright)
+        count += (rows < max(down, -down)) & walkable(rules, codes, cell + vertical)
     return False

@@ -1,8 +1,10 @@
 """A* for 4-way moves of one cost, with no heap.
 
 A move towards the goal leaves f = steps taken + Manhattan distance as it is, and any other raises it by 2. So
-the frontier is two stacks: `now`, for the current f, and `later`, for the next. Pushes do not branch: the slot
-is always written, and the top advances by the move's 0 or 1.
+the frontier is two stacks: `now`, for the current f, and `later`, for the next. Cells still come off in order of
+f, so a cell's first expansion is by a shortest way.
+
+Pushes do not branch: the slot is always written, and the top advances by 0 or 1.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -16,7 +18,7 @@ if not compiled:
     from ..interrupts import count_work
     from .unreachable import UnreachableCheck
 
-# Cells expanded between looks at the stacks' room.
+# Room on the stacks is reserved for this many expansions at a time.
 BATCH = declare(cint, 1024)
 
 
@@ -25,7 +27,7 @@ BATCH = declare(cint, 1024)
 @inline
 @exceptval(check=False)
 def heading_pushed(turn: cint) -> cint:
-    """Order the moves up, down, left, right. The last pushed is tried first, unless `goes_upright`."""
+    """Order the moves up, down, left, right. The last pushed is tried first, unless `goes_vertically`."""
     return (3 - turn) >> 1 | ((3 - turn) & 1) << 1
 
 
@@ -33,13 +35,13 @@ def heading_pushed(turn: cint) -> cint:
 @nogil
 @inline
 @exceptval(check=False)
-def goes_upright(was_upright: bint, has_room: bint, across: cint, down: cint) -> bint:
+def goes_vertically(was_vertical: bint, has_room: bint, across: cint, down: cint) -> bint:
     """Choose between two moves that both near the goal.
 
-    In the open, keep straight on. Beside an obstacle, shorten the longer side: a dive that comes to the goal's
-    row or column too early is stuck at the next obstacle, and must back out of all that lies beside it.
+    In the open, keep straight on. Beside an obstacle, shorten the longer side: a search that comes to the goal's
+    row or column too early has only one move left that nears it, and the next obstacle makes it backtrack.
     """
-    return was_upright if has_room else abs(down) > abs(across)
+    return was_vertical if has_room else abs(down) > abs(across)
 
 
 @final
@@ -47,9 +49,9 @@ def goes_upright(was_upright: bint, has_room: bint, across: cint, down: cint) ->
 class TwoStackAStar:
     """The search without breaks. It needs two bytes a cell."""
 
-    # A cell is closed if its mark is at least `generation`, which rises with each search, so nothing is cleared.
-    # The mark's two low bits are the heading that entered the cell.
-    marks: p_ushort
+    # A cell is closed if its stamp is at least `generation`, which rises with each search, so nothing is cleared.
+    # The stamp's two low bits are the heading that entered the cell.
+    stamps: p_ushort
     cells: cint
     generation: cint
     now: IntVector
@@ -60,7 +62,7 @@ class TwoStackAStar:
         self.now, self.later, self.unreachable = IntVector(), IntVector(), unreachable
 
     def __dealloc__(self) -> None:
-        free(self.marks)
+        free(self.stamps)
 
     @cfunc
     @nogil
@@ -68,7 +70,7 @@ class TwoStackAStar:
     def next_generation(self, cells: cint) -> cint:
         self.generation += 4
         if self.cells < cells or self.generation > 65532:
-            self.marks = cast(p_ushort, renewed(self.marks, address(self.cells), cells, 2))
+            self.stamps = cast(p_ushort, renewed(self.stamps, address(self.cells), cells, 2))
             self.generation = 4
 
     @cfunc
@@ -81,9 +83,9 @@ class TwoStackAStar:
         self.now.push(start << 2)
         steps = rules.board.manhattan(start, goal)
         while steps <= max_steps and self.now.size:
-            work = self.advance(rules, goal, self.unreachable.until_next_look(BATCH))
+            work = self.advance(rules, goal, self.unreachable.until_next_check(BATCH))
             count_work(address(rules.interrupts), work)
-            if self.marks[goal] >= self.generation:
+            if self.stamps[goal] >= self.generation:
                 return self.trace(rules, start, goal, steps, path)
             if self.unreachable.stops_after(work):
                 break
@@ -100,7 +102,7 @@ class TwoStackAStar:
         """Expand up to a batch of cells from `now`, and return how many that was."""
         self.now.reserve(self.now.size + 4 * BATCH)
         self.later.reserve(self.later.size + 4 * BATCH)
-        codes, marks, generation = rules.board.codes, self.marks, self.generation
+        codes, stamps, generation = rules.board.codes, self.stamps, self.generation
         stride: uint = rules.board.stride
         reciprocal, shift = rules.board.reciprocal, rules.board.shift
         goal_x, goal_y = rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
@@ -110,28 +112,28 @@ class TwoStackAStar:
         while now != bottom and left:
             now -= 1
             cell: uint = now[0] >> 2
-            if marks[cell] >= generation:
+            if stamps[cell] >= generation:
                 continue
-            marks[cell] = generation + (now[0] & 3)
+            stamps[cell] = generation + (now[0] & 3)
             if cell == cast(uint, goal):
                 break
             left -= 1
             row: uint = cell * reciprocal >> shift
             across: cint = goal_x - (cell - row * stride)
             down: cint = goal_y - row
-            first, was_upright = now, now[0] & 1
+            first, was_vertical = now, now[0] & 1
             exits: cint = 0
             for turn in range(4):
                 heading: cint = heading_pushed(turn)
                 there: cint = cell + offset_of(heading, stride)
                 closer: cint = is_closer(heading, across, down)
                 is_open: cint = walkable(rules, codes, there)
-                fresh: cint = is_open & (marks[there] < generation)
+                fresh: cint = is_open & (stamps[there] < generation)
                 exits += is_open
                 now[0] = later[0] = there << 2 | heading
                 now += fresh & closer
                 later += fresh & ~closer
-            if now == first + 2 and goes_upright(was_upright, exits == 4, across, down):
+            if now == first + 2 and goes_vertically(was_vertical, exits == 4, across, down):
                 first[0], first[1] = first[1], first[0]
         self.now.size, self.later.size = now - bottom, later - self.later.items
         return batch - left
@@ -145,6 +147,6 @@ class TwoStackAStar:
         cell = goal
         for index in range(steps, 0, -1):
             path.items[index] = cell
-            cell -= rules.board.offsets[self.marks[cell] & 3]
+            cell -= rules.board.offsets[self.stamps[cell] & 3]
         path.items[0] = start
         return True

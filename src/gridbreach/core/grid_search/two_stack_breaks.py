@@ -16,18 +16,18 @@ if not compiled:
     from ..domain.geometry import is_closer, offset_of
     from ..domain.moves import BLOCKED, BREAKABLE, ENDLESS, KIND_OF, OPEN, MoveRules
     from ..interrupts import InterruptCheck, count_work
-    from .two_stack_astar import BATCH, goes_upright, heading_pushed
+    from .two_stack_astar import BATCH, goes_vertically, heading_pushed
     from .unreachable import UnreachableCheck
 
-# The largest finite budget that fits in a mark.
-MOST_MARKED = declare(cint, 60000)
+# The largest finite budget that fits in a stamp.
+MOST_STAMPED_BREAKS = declare(cint, 60000)
 
 
 @final
 @cclass
 class TwoStackBreaks:
-    # A cell's mark is `generation` + 1 + the most breaks left on any arrival. Older searches left lower marks.
-    marks: p_ushort
+    # A cell's stamp is `generation` + 1 + the most breaks left on any arrival. Older searches left lower stamps.
+    stamps: p_ushort
     cells: cint
     generation: uint
     next_generation: uint
@@ -52,14 +52,14 @@ class TwoStackBreaks:
         self.now, self.now_broken, self.later, self.later_broken = IntVector(), IntVector(), IntVector(), IntVector()
 
     def __dealloc__(self) -> None:
-        free(self.marks)
+        free(self.stamps)
 
     @cfunc
     @nogil
     @exceptval(-1)
     def begin(self, cells: cint, budget: cint) -> cint:
         if self.cells < cells or self.next_generation + (budget if budget < ENDLESS else 0) >= 65535:
-            self.marks = cast(p_ushort, renewed(self.marks, address(self.cells), cells, 2))
+            self.stamps = cast(p_ushort, renewed(self.stamps, address(self.cells), cells, 2))
             self.next_generation = 0
         self.generation = self.next_generation
         self.next_generation += 1 + (budget if budget < ENDLESS else 0)
@@ -135,9 +135,9 @@ class TwoStackBreaks:
                 taken = rounds[1]
                 rounds += 2
             while self.now.size:
-                work = self.advance(rules, budget, goal, self.unreachable.until_next_look(BATCH))
+                work = self.advance(rules, budget, goal, self.unreachable.until_next_check(BATCH))
                 count_work(address(rules.interrupts), work)
-                if self.marks[goal] > self.generation:
+                if self.stamps[goal] > self.generation:
                     return True
                 if self.unreachable.stops_after(work):
                     return False
@@ -154,23 +154,23 @@ class TwoStackBreaks:
         tops[0], tops[1] = room_on(self.now), room_on(self.now_broken)
         tops[2], tops[3] = room_on(self.later), room_on(self.later_broken)
         label = room_on(self.labels)
-        codes, marks, bottom, labels = rules.board.codes, self.marks, self.now.items, self.labels.items
+        codes, stamps, bottom, labels = rules.board.codes, self.stamps, self.now.items, self.labels.items
         stride: uint = rules.board.stride
         reciprocal, shift = rules.board.reciprocal, rules.board.shift
         goal_x, goal_y = rules.board.x_of(goal) + 1, rules.board.y_of(goal) + 1
-        mark: uint = self.generation + 1 + (budget - self.breaks if budget < ENDLESS else 0)
-        # Per kind of cell, the mark that a move into it would bring. Nothing is below 0, so 0 bars the move.
-        brings = declare(uint[8], [0, 0, 0, 0, 0, 0, 0, 0])
-        brings[OPEN] = mark
-        brings[BREAKABLE] = mark if budget == ENDLESS else mark - 1 if self.breaks < budget else 0
+        stamp: uint = self.generation + 1 + (budget - self.breaks if budget < ENDLESS else 0)
+        # Per kind of cell, the stamp that a move into it would bring. Nothing is below 0, so 0 bars the move.
+        stamp_for = declare(uint[8], [0, 0, 0, 0, 0, 0, 0, 0])
+        stamp_for[OPEN] = stamp
+        stamp_for[BREAKABLE] = stamp if budget == ENDLESS else stamp - 1 if self.breaks < budget else 0
         left = batch
         while tops[0] != bottom and left:
             tops[0] -= 2
             cell: uint = tops[0][0]
             # Arrivals come in order of cost, so a later one matters only if it has more breaks left.
-            if marks[cell] >= mark:
+            if stamps[cell] >= stamp:
                 continue
-            marks[cell] = mark
+            stamps[cell] = stamp
             label[0], label[1] = cell, tops[0][1]
             parent: cint = (label - labels) >> 1
             label += 2
@@ -193,10 +193,10 @@ class TwoStackBreaks:
                 exits += kind == 1
                 top = tops[stack]
                 top[0], top[1] = there, parent
-                tops[stack] = top + 2 * (marks[there] < brings[kind])
+                tops[stack] = top + 2 * (stamps[there] < stamp_for[kind])
             if tops[0] == first + 4:
                 step: cint = cell - labels[2 * labels[2 * parent + 1]]
-                if goes_upright(abs(step) > 1, exits == 4, across, down):
+                if goes_vertically(abs(step) > 1, exits == 4, across, down):
                     first[0], first[2] = first[2], first[0]
         self.now.size, self.now_broken.size = tops[0] - bottom, tops[1] - self.now_broken.items
         self.later.size, self.later_broken.size = (tops[2] - self.later.items, tops[3] - self.later_broken.items)

@@ -23,16 +23,16 @@ if not compiled:
 
 # A board of up to this many cells is flooded too quickly for the check to pay.
 SMALLEST_CHECKED = declare(cint, 1 << 13)
-# The work, in cells of the fastest kernel, before the first look; and the square that it looks at, 1 << 6 cells wide.
-# Each later look waits for 32 times the work and doubles the width, so it costs ever less beside the search.
-FIRST_LOOK = declare(cint, 1024)
+# The work, in cells of the fastest kernel, before the first check; and the square that it floods, 1 << 6 cells wide.
+# Each later check waits for 32 times the work and doubles the width, so it costs ever less beside the search.
+FIRST_CHECK = declare(cint, 1024)
 FIRST_SCALE = declare(cint, 6)
 LAST_SCALE = declare(cint, 9)
-# The cells that a look may flood: so many, and one more for each `WORK_PER_CELL` that the search has done.
+# The cells that a check may flood: so many, and one more for each `WORK_PER_CELL` that the search has done.
 FIRST_ALLOWANCE = declare(cint, 1024)
 WORK_PER_CELL = declare(cint, 32)
-# A question that has come through Python has already spent more than a look costs, so its first comes early.
-EARLY_LOOK = declare(cint, 128)
+# A question that has come through Python has already spent more than a check costs, so its first comes early.
+EARLY_CHECK = declare(cint, 128)
 # A board is labelled when the work of failed searches adds up to this share of its cells.
 LABELLING_SHARE = declare(double, 1.0 / 64)
 
@@ -81,17 +81,17 @@ class UnreachableCheck:
     is_watching: bint
     has_labels: bint
     work: longlong
-    next_look: longlong
+    next_check: longlong
     # Set once it is sure that no goal can be reached.
     is_cut_off: bint
 
     def __cinit__(self) -> None:
         self.steps, self.enclosures = Passability(), EnclosureSearch()
-        self.starts, self.goals, self.next_look = vector_of([0]), IntVector(), LLONG_MAX
+        self.starts, self.goals, self.next_check = vector_of([0]), IntVector(), LLONG_MAX
 
     @cfunc
     @inline
-    def watch(self, rules: MoveRules, budget: cint, start: cint, goals: list[int], first_look: cint) -> cint:
+    def watch(self, rules: MoveRules, budget: cint, start: cint, goals: list[int], first_check: cint) -> cint:
         self.work, self.is_cut_off, self.is_watching = 0, False, rules.board.size > SMALLEST_CHECKED
         if not self.is_watching:
             return 0
@@ -99,16 +99,16 @@ class UnreachableCheck:
         self.starts.items[0], self.goals.size = start, 0
         for goal in goals:
             self.goals.push(goal)
-        self.next_look, self.has_labels = first_look, rules.board.components is not None
+        self.next_check, self.has_labels = first_check, rules.board.components is not None
         self.enclosures.scale = FIRST_SCALE
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
-    def until_next_look(self, most: cint) -> cint:
+    def until_next_check(self, most: cint) -> cint:
         """Return how much work a kernel that works in batches should do now."""
-        return max(min(self.next_look - self.work, most), 1)
+        return max(min(self.next_check - self.work, most), 1)
 
     @cfunc
     @nogil
@@ -117,19 +117,19 @@ class UnreachableCheck:
     def stops_after(self, work: longlong) -> bint:
         """Count a kernel's work, and tell whether it may as well stop."""
         self.work += work
-        return self.work >= self.next_look and self.look()
+        return self.work >= self.next_check and self.check()
 
     @cfunc
     @nogil
     @exceptval(-1)
-    def look(self) -> bint:
+    def check(self) -> bint:
         if self.has_labels:
             self.has_labels = False
             with gil:
                 self.is_cut_off = self.labels_separate()
         if not self.is_cut_off and self.may_flood():
             self.is_cut_off = self.enclosures.encloses_all(self.steps, self.goals, True, self.starts)
-        self.next_look = 32 * max(self.work, FIRST_LOOK)
+        self.next_check = 32 * max(self.work, FIRST_CHECK)
         self.enclosures.scale = min(self.enclosures.scale + 1, LAST_SCALE)
         return self.is_cut_off
 
@@ -166,10 +166,10 @@ class UnreachableCheck:
         """`has_failed` tells that a search with no bound on its cost found nothing."""
         if not self.is_watching:
             return 0
-        # Only a failure that the first look did not prevent was dear enough to be worth labels.
-        if has_failed and self.work >= (32 if self.is_cut_off else 1) * FIRST_LOOK:
+        # Only a failure that the first check did not prevent was dear enough to be worth labels.
+        if has_failed and self.work >= (32 if self.is_cut_off else 1) * FIRST_CHECK:
             self.note_failure()
-        self.is_watching, self.next_look = False, LLONG_MAX
+        self.is_watching, self.next_check = False, LLONG_MAX
         self.steps.rules = self.steps.board = self.steps.wiring = None
 
     @cfunc

@@ -1,5 +1,8 @@
 """Shock waves, flooded on bitboards: each block of 8 × 8 cells is one word, and spreads a wave by shifting it.
 
+A wave floods all the floor that it can reach, and breaks the walls that it touches. The next starts beside those. Only
+the set of cells matters and not their order, so a whole block can be flooded at once.
+
 Bit 8 * x + y of a word is the cell in column x and row y of its block. So a row of a block is the same bit of each
 byte, and eight cells of the board go in or out in one step.
 """
@@ -55,7 +58,7 @@ class WaveTable:
             while self.waiting.size:
                 self.spread()
                 self.record(wave)
-                self.fell_walls()
+                self.break_walls()
                 wave += 1
 
     @cfunc
@@ -103,14 +106,14 @@ class WaveTable:
     @cfunc
     @nogil
     @exceptval(check=False)
-    def fell_walls(self) -> void:
+    def break_walls(self) -> void:
         """Start the next wave beside the walls that this one has entered."""
         for place in range(self.changed.size):
             index = self.changed.items[place]
-            felled: ulonglong = self.blocks[index].entered & self.blocks[index].walls
+            broken: ulonglong = self.blocks[index].entered & self.blocks[index].walls
             self.blocks[index].entered = 0
-            self.touch(index, dilated(felled))
-            self.touch_neighbours(index, felled)
+            self.touch(index, dilated(broken))
+            self.touch_neighbours(index, broken)
         self.changed.size = 0
 
     @cfunc

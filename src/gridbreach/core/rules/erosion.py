@@ -1,7 +1,8 @@
 """The board as a big body meets it: each cell is what the body would stand on if it were anchored there.
 
-A big body changes nothing, and its moves depend only on where it fits. So a mover of size 1 has the same moves on
-this board, and every kernel serves. Each running window doubles its width in a pass, so size hardly matters.
+A big body changes nothing on the map, so its moves depend only on where it fits and on the dearest cell under it. A
+mover of size 1 thus has the same moves at the same costs on this board, and every kernel can make the body's field.
+The maximum under the body is taken over a window that doubles in each pass, in O(cells * log(size)) time.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, nogil
@@ -27,14 +28,14 @@ Windowed = fused_type(uchar, double)
 
 
 def eroded(rulebook: Rulebook, size: cint) -> Board:
-    """Return the board for a body of this size. The rulebook is a fixed one, for a like mover of size 1."""
+    """Return the board for a body of this size. The rulebook is a fixed one, for the same mover at size 1."""
     board: Board = rulebook.board
     anchors: Board = Board(board.width, board.height)
     if size > min(board.width, board.height):
         return anchors
     erosion: Erosion = Erosion(rulebook, size)
     with nogil:
-        erosion.survey()
+        erosion.find_levels()
         if board.fenced:
             erosion.find_straddles()
         erosion.fill(anchors)
@@ -62,7 +63,7 @@ class Erosion:
     @cfunc
     @nogil
     @exceptval(-1)
-    def survey(self) -> cint:
+    def find_levels(self) -> cint:
         """Find the level and the cost under each anchor."""
         level_of = declare(uchar[256])
         for code in range(256):
@@ -152,7 +153,7 @@ class Erosion:
 
     @cfunc
     def fence_squeezes(self, anchors: Board) -> cint:
-        """No diagonal squeezes between two anchors that straddle fences. Fences that face those two say the same."""
+        """Bar each diagonal between two anchors that straddle fences, by fencing its origin off from both."""
         for cell in range(anchors.size):
             if anchors.codes[cell] == SOLID:
                 continue
@@ -172,7 +173,7 @@ class Erosion:
 def running_max(
     cells: pointer[Windowed], board: Board, width: cint, height: cint, interrupts: pointer[InterruptCheck]
 ) -> cint:
-    """Give each cell the most in the window whose top left it is. One that overhangs the map takes in its border."""
+    """Give each cell the maximum of the window whose top left it is. A window off the map covers solid border."""
     for axis in range(2):
         wanted: cint = height if axis else width
         covered: cint = 1

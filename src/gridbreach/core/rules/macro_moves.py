@@ -1,7 +1,8 @@
-"""The moves at irregular cells, for the grid searches: from rest to rest, in a world that stands still.
+"""The grid searches' moves near mechanics, on a board where nothing ever changes.
 
-A step, the slide that follows it and a forced link at its end make one macro move. So a search needs no more state
-than the cell, and can go on using its own inline rules wherever the board has no mark.
+A step, the slide that follows it and a forced link at its end make one *macro move*, which begins and ends with the
+mover at rest. So a search needs no more state than the cell. It asks for macro moves only at *irregular* cells, those
+that the board has marked as near a mechanic, and uses its own inline rules everywhere else.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -31,11 +32,12 @@ if not compiled:
         stance,
     )
 
-# `cell` is the other end. The move takes so many `steps` by `way`, and then the link `last_way` unless that is 0.
-# If it `is_cut_short`, it ends the way at a goal with a value, from which the mover would else be carried on.
+# `cell` is where the move ends, or for `into` where it begins. It takes `steps` steps by `way`, a heading or a link,
+# and then the link `last_way` unless that is 0. If it `is_cut_short`, it stops at a goal with a value although ice or
+# a forced link would carry the mover on.
 MacroMove = struct(cell=cint, cost=double, breaks=cint, way=cint, steps=cint, last_way=cint, is_cut_short=bint)
 
-# What follows a step: the mover rests; it goes on by a forced link; it would be carried on, but ends its way.
+# What follows a step: the mover comes to rest, takes a forced link, or stops at a goal instead of being carried on.
 THEN_REST = declare(cint, 0)
 THEN_TRAVEL = declare(cint, 1)
 THEN_END = declare(cint, 2)
@@ -44,12 +46,12 @@ THEN_END = declare(cint, 2)
 @final
 @cclass
 class MacroMoves:
-    """One thread's. `out_of` and `into` write to `found`, and return how many they did."""
+    """`out_of` and `into` write moves to `found` and return their number, so threads cannot share one of these."""
 
     rulebook: Rulebook
     rules: MoveRules
     board: Board
-    # A goal ends a move early; one with a value only may.
+    # A move stops at the first goal that it meets. If goals have values, both stopping and going on are moves.
     goals: Goals
     arena: Arena
     found: pointer[MacroMove]
@@ -152,7 +154,7 @@ class MacroMoves:
     @nogil
     @exceptval(-1)
     def into(self, there: cint) -> cint:
-        """Only the cells and costs of these moves are filled in."""
+        """Find the moves that come to rest at a cell. Only their `cell`, `cost` and `breaks` are filled in."""
         self.count = 0
         self.add_steps_into(there, 0, THEN_REST)
         if not self.board.marks_at(there) & LINK_IN or self.rules.size > 1:
@@ -174,8 +176,8 @@ class MacroMoves:
     @cfunc
     @nogil
     @exceptval(-1)
-    def add_steps_into(self, there: cint, onward: double, sequel: cint) -> cint:
-        """Add the steps and slides onto a cell that have this sequel, which costs `onward`."""
+    def add_steps_into(self, there: cint, onward: double, then: cint) -> cint:
+        """Add the steps and slides onto a cell that are followed by `then`, with its cost `onward` added."""
         for heading in range(self.rules.headings):
             before = there - self.board.offsets[heading]
             if not self.can_stand(before):
@@ -183,14 +185,14 @@ class MacroMoves:
             move = self.rulebook.step(before, heading)
             if move.action == NO_ACTION:
                 continue
-            natural: cint = THEN_TRAVEL if self.travels_on(move) else THEN_END if self.slides_on(move) else THEN_REST
-            if natural != sequel and (sequel != THEN_END or natural == THEN_REST):
+            follows: cint = THEN_TRAVEL if self.travels_on(move) else THEN_END if self.slides_on(move) else THEN_REST
+            if follows != then and (then != THEN_END or follows == THEN_REST):
                 continue
             macro: MacroMove = MacroMove(before, onward + move.cost, move.action == BREAK, 0, 0, 0, False)
             self.add(macro)
             while self.board.codes[macro.cell] == ICE and self.can_stand(macro.cell - self.board.offsets[heading]):
-                # A longer slide would pass a goal that is as good, so it is that goal's to add.
-                if sequel == THEN_END and self.goals.price_at(macro.cell) <= macro.cost:
+                # A longer slide would cross a goal where stopping is no dearer, so it is never the best move.
+                if then == THEN_END and self.goals.price_at(macro.cell) <= macro.cost:
                     break
                 before = macro.cell - self.board.offsets[heading]
                 move = self.rulebook.step(before, heading)
@@ -202,8 +204,8 @@ class MacroMoves:
     @cfunc
     @nogil
     @exceptval(-1)
-    def spell_out(self, rests: IntVector, cells: IntVector) -> cint:
-        """Write every cell of a path that rests at these."""
+    def unpack_path(self, rests: IntVector, cells: IntVector) -> cint:
+        """Expand a path of the cells at which the mover rests into one of every cell that it enters."""
         cells.size = 0
         cells.extend(rests.items, min(rests.size, 1))
         for rest in range(1, rests.size):
@@ -213,12 +215,12 @@ class MacroMoves:
                 for index in range(self.out_of(here)):
                     if self.found[index].cell == there and self.found[index].cost < best.cost:
                         best = self.found[index]
-            self.spell(here, best, cells)
+            self.unpack(here, best, cells)
 
     @cfunc
     @nogil
     @exceptval(-1)
-    def spell(self, here: cint, macro: MacroMove, cells: IntVector) -> cint:
+    def unpack(self, here: cint, macro: MacroMove, cells: IntVector) -> cint:
         """Add the cells that one move enters to a path."""
         if macro.way < FIRST_LINK:
             # The move's last cell is added below. Unless a link follows, that is the cell of the last step.
@@ -246,7 +248,7 @@ def is_regular_round(board: Board, cells: list[int]) -> bool:
 
 @cfunc
 def prices_lie_within(rules: MoveRules, least: double, most: double) -> bint:
-    """Tell whether every link and gate costs so much."""
+    """Tell whether every link and gate costs from `least` to `most`. A gate may also cost 1, like floor."""
     if rules.rulebook is None:
         return True
     tiles: TileTable = cast(Rulebook, rules.rulebook).tiles

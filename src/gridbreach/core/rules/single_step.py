@@ -24,7 +24,7 @@ class StepOutcome:
     breaks = declare(cint, visibility="readonly")
 
     def __init__(self, rulebook: Rulebook, cell: cint, is_start: bint, by_link: bint) -> None:
-        """The rulebook must be fresh."""
+        """The rulebook must have played no move yet, since its world is read as this step's changes."""
         rulebook.records_all = True
         move = rulebook.entry(cell)
         if by_link:
@@ -47,5 +47,5 @@ class StepOutcome:
             elif variable - number == FLAG_FLIPPED:
                 self.flags.append(number)
             elif variable - number == KEYS_GAINED:
-                # A door's count may be larger than a world can hold.
+                # The world caps its counts, so the number of keys spent is read from the door.
                 self.keys[number] = 1 if move.action == PICKUP else -rulebook.tiles.rule_at(rulebook.board, cell).count
