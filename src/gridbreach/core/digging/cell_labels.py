@@ -8,7 +8,7 @@ from cython import address, bint, cast, declare, double, int as cint, p_int, poi
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
-    from ..containers.growing_array import extend_to
+    from ..containers.growing_array import extend_to, length_of
     from ..containers.memory import Arena, take_ints
     from ..domain.cell_codes import is_wall
     from .wall_prices import WHOLE_SHARE, WallPrices, scores_better
@@ -47,7 +47,9 @@ class CellLabels:
     def add(self, label: WayLabel) -> cint:
         self.drop_dominated(label.cell, label.cost, label.breaks)
         self.prices.work.spend(1)
-        extend_to(self.arena, address(self.labels), self.count + 2, sizeof(WayLabel))
+        # Growing by many labels at a time keeps a call out of the hot path.
+        if self.count + 1 >= length_of(self.labels):
+            extend_to(self.arena, address(self.labels), self.count + 32, sizeof(WayLabel))
         self.count += 1
         label.next, self.first[label.cell] = self.first[label.cell], self.count
         self.labels[self.count] = label

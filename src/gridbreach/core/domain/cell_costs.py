@@ -5,7 +5,7 @@ from cython import address, cast, declare, double, int as cint, p_double, sizeof
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
-    from ..containers.growing_array import extend_to
+    from ..containers.growing_array import extend_to, length_of
     from ..containers.memory import Arena
     from ..containers.state_registry import MemoryBudget, StateRegistry, pair
     from ..interrupts import count_work
@@ -37,7 +37,8 @@ class CellCosts:
     def add(self, x: cint, y: cint, cost: double) -> cint:
         position, known = pair(x, y), self.positions.count
         if self.positions.add(address(position)) > known:
-            extend_to(self.arena, address(self.costs), known + 1, sizeof(double))
+            if known == length_of(self.costs):
+                extend_to(self.arena, address(self.costs), known + 64, sizeof(double))
             self.costs[known] = cost
             self.left, self.right = min(self.left, x), max(self.right, x)
             self.top, self.bottom = min(self.top, y), max(self.bottom, y)

@@ -9,12 +9,12 @@ from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, Py_ssize_t, address, bint, cast, declare, double, int as cint, p_int, p_uchar, p_ushort
 from cython import pointer, short, sizeof, struct, ulonglong, void
 from cython.cimports.libc.limits import INT_MAX
+from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
 if not compiled:
     from ..containers.binary_heap import BinaryHeap
-    from ..containers.growing_array import extend_to
-    from ..containers.memory import Arena, IntVector, take, take_bytes
+    from ..containers.memory import Arena, IntVector, grown, take, take_bytes
     from ..domain.board import Board
     from ..domain.cell_codes import HARD_WALL, LEDGE, SMALL_COST, WALL, is_ground, is_ledge, is_wall
     from ..domain.engines import DIAL
@@ -24,7 +24,8 @@ if not compiled:
     from ..interrupts import InterruptCheck, count_work
     from ..rules.macro_moves import MacroMoves, prices_lie_within
 
-Bucket = struct(cells=p_int, size=cint)
+# A bucket keeps its own capacity: with `extend_to`, a field takes an eighth more instructions.
+Bucket = struct(cells=p_int, size=cint, capacity=cint)
 
 # The edge into a cell with a given code. `enters` is 1 if there is such an edge, and 0 if the cell is barred.
 # `layer_offset` is added to the cell's number: for a wall it moves the search to the next layer, and else it is 0.
@@ -74,6 +75,10 @@ class Dial:
 
     def __cinit__(self) -> None:
         self.arena, self.awaited, self.arrivals, self.is_uniform = Arena(), IntVector(), BinaryHeap(), True
+
+    def __dealloc__(self) -> None:
+        for slot in range(self.ring_size):
+            free(self.ring[slot].cells)
 
     @cfunc
     @nogil
@@ -142,14 +147,12 @@ class Dial:
     def enqueue(self, cell: cint, distance: cint) -> cint:
         """Queue a cell at this distance plus its own cost. A ledge is not crossed off, so it may come twice."""
         if self.is_ledge_at(cell):
-            push_to_bucket(self.arena, self.ring + ((distance + self.scale) & (self.ring_size - 1)), cell)
+            push_to_bucket(self.ring + ((distance + self.scale) & (self.ring_size - 1)), cell)
             return 0
         kind = self.edge_kinds + self.unvisited[cell]
         self.unvisited[cell] = 0
         if kind.enters:
-            push_to_bucket(
-                self.arena, self.ring + ((distance + kind.edge_cost) & (self.ring_size - 1)), cell + kind.layer_offset
-            )
+            push_to_bucket(self.ring + ((distance + kind.edge_cost) & (self.ring_size - 1)), cell + kind.layer_offset)
 
     @cfunc
     @nogil
@@ -265,7 +268,7 @@ class Dial:
         self.store_high_halves(cells, count, distance)
         ring, mask = self.ring, self.ring_size - 1
         for index in range(size):
-            push_to_bucket(self.arena, ring + ((distance + edge_costs[index]) & mask), found[index])
+            push_to_bucket(ring + ((distance + edge_costs[index]) & mask), found[index])
 
     @cfunc
     @nogil
@@ -341,7 +344,8 @@ class Dial:
             is_last: bint = missing and not self.still_missing(address(missing))
             if self.irregular != NULL:
                 now.size = self.divert_irregular(now.cells, now.size, distance)
-            extend_to(self.arena, address(later.cells), later.size + 4 * now.size + 1, 4)
+            while later.capacity <= later.size + 4 * now.size:
+                grow_bucket(later)
             cells, end = now.cells, later.cells + later.size
             for index in range(now.size):
                 cell: Py_ssize_t = cells[index]
@@ -374,10 +378,17 @@ def queue_cell(unvisited: p_uchar, edge_kinds: pointer[EdgeKind], end: p_int, ce
 @cfunc
 @nogil
 @inline
-def push_to_bucket(arena: Arena, bucket: pointer[Bucket], cell: cint) -> cint:
-    extend_to(arena, address(bucket.cells), bucket.size + 1, 4)
+def push_to_bucket(bucket: pointer[Bucket], cell: cint) -> cint:
+    if bucket.size == bucket.capacity:
+        grow_bucket(bucket)
     bucket.cells[bucket.size] = cell
     bucket.size += 1
+
+
+@cfunc
+@nogil
+def grow_bucket(bucket: pointer[Bucket]) -> cint:
+    bucket.cells = cast(p_int, grown(bucket.cells, address(bucket.capacity), 4))
 
 
 @cfunc

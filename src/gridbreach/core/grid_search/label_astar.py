@@ -10,7 +10,7 @@ from cython.cimports.libc.stdlib import free
 
 if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
-    from ..containers.growing_array import extend_to
+    from ..containers.growing_array import extend_to, length_of
     from ..containers.memory import Arena, IntVector, renewed, take_ints
     from ..containers.search_tree import (
         FIRST_COMPACTION,
@@ -139,7 +139,9 @@ class LabelAStar:
         if total > self.max_cost:
             return 0
         index = self.count
-        extend_to(self.arena, address(self.labels), index + 1, sizeof(Label))
+        # Growing by many labels at a time keeps a call out of the hot path.
+        if index >= length_of(self.labels):
+            extend_to(self.arena, address(self.labels), index + 32, sizeof(Label))
         self.count += 1
         label = self.labels + index
         label.cost, label.cell, label.parent, label.breaks = cost, cell, parent, breaks

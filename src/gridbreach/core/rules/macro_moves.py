@@ -8,10 +8,10 @@ that the board has marked as near a mechanic, and uses its own inline rules ever
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import address, bint, cast, declare, double, int as cint, pointer, sizeof, struct
 from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.stdlib import free
 
 if not compiled:
-    from ..containers.growing_array import extend_to
-    from ..containers.memory import Arena, IntVector
+    from ..containers.memory import IntVector, grown
     from ..domain.board import FORCED_OUT, LINK_IN, Board
     from ..domain.cell_codes import ICE
     from ..domain.goals import Goals
@@ -53,13 +53,17 @@ class MacroMoves:
     board: Board
     # A move stops at the first goal that it meets. If goals have values, both stopping and going on are moves.
     goals: Goals
-    arena: Arena
+    # Each question makes one of these, and an arena's allocations would slow the short ones.
     found: pointer[MacroMove]
     count: cint
+    capacity: cint
 
     def __init__(self, rules: MoveRules, goals: Goals) -> None:
         self.rulebook, self.rules, self.board, self.goals = restarted(rules.rulebook), rules, rules.board, goals
-        self.rulebook.board, self.arena = rules.board, Arena()
+        self.rulebook.board = rules.board
+
+    def __dealloc__(self) -> None:
+        free(self.found)
 
     @cfunc
     @nogil
@@ -81,7 +85,8 @@ class MacroMoves:
     @exceptval(-1)
     def add(self, macro: MacroMove) -> cint:
         count_work(address(self.rules.interrupts), 4 + macro.steps)
-        extend_to(self.arena, address(self.found), self.count + 1, sizeof(MacroMove))
+        if self.count == self.capacity:
+            self.found = cast(pointer[MacroMove], grown(self.found, address(self.capacity), sizeof(MacroMove)))
         self.found[self.count] = macro
         self.count += 1
 
