@@ -56,7 +56,7 @@ def test_every_engine_has_a_ground():
 
 @every_ground
 def test_a_fast_engine_agrees_with_the_general_one(name, make, questions):
-    allowed = [name, "planner"] if name in ("grid_bounds", "far_items", "nearby_window") else [name]
+    allowed = [name, "solver"] if name in ("grid_bounds", "far_items", "nearby_window") else [name]
     reached = 0
     for seed, question in product(seeds(30), questions):
         _, grid, mover = case = make(seed)
@@ -92,7 +92,7 @@ def test_an_engine_declines_each_feature_that_it_does_not_declare(name, make, qu
         ("@%.!", gb.Mover(breaks=1), "two_stack_breaks"),
         ("@..!", gb.Mover(diagonal=True), "jump_point_search"),
         ("@:.!", gb.Mover(), "bucket_astar"),
-        ("a@A!", gb.Mover(), "planner"),
+        ("a@A!", gb.Mover(), "solver"),
     ],
 )
 def test_the_usual_questions_get_their_fastest_engine(text, mover, expected):

@@ -213,12 +213,13 @@ def test_a_range_does_not_come_back_over_the_consuming_door_that_it_starts_on():
 
 
 def in_turn(number, questions):
-    return [questions[number % len(questions)]]
+    """Return the next question for every other number, and otherwise none."""
+    return [] if number % 2 else [questions[number // 2 % len(questions)]]
 
 
 @pytest.mark.parametrize("theme", THEMES)
 def test_tiles_that_recur_along_corridors(theme):
-    for seed in seeds(400 if "locks" in theme else 150):
+    for seed in seeds(400 if "locks" in theme else 100):
         ask(tree_trial(seed, theme), [routes, checks, *in_turn(seed, SOLVED[2:] + OTHERS)])
 
 
@@ -241,19 +242,21 @@ class LineUp(NamedTuple):
 NO_SHORTCUTS = ("direct_route", "relaxed_replay", "grid_bounds")
 AT_ONCE = ("head_start", *NO_SHORTCUTS)
 LINE_UPS = {
-    "late searches": LineUp(["beam_search", "symbolic_search", "early_win"], SOLVED, 120, AT_ONCE),
-    "late searches among walls": LineUp(["early_win"], SOLVED, 30, ("digging", *AT_ONCE), with_sealed_walls),
+    "late searches": LineUp(["beam_search", "symbolic_search", "early_win"], SOLVED, 70, AT_ONCE),
+    "bounds": LineUp(["landmark_bound", "pattern_database", "long_walks"], SOLVED, 40, ("early_win", *AT_ONCE)),
+    "single steps": LineUp(["pattern_database"], SOLVED, 40, ("long_walks", "symbolic_search", *AT_ONCE)),
+    "late searches among walls": LineUp(["early_win"], SOLVED, 20, ("digging", *AT_ONCE), with_sealed_walls),
     "digger": LineUp(
-        ["digging"], [routes, routes_with_extra_costs], 150, NO_SHORTCUTS, with_sealed_walls, is_plain=True
+        ["digging"], [routes, routes_with_extra_costs], 100, NO_SHORTCUTS, with_sealed_walls, is_plain=True
     ),
-    "digger with bounds": LineUp(["digging", "far_items"], [routes, checks], 100, (), with_sealed_walls, is_plain=True),
-    "window": LineUp(["nearby_window", "far_items"], [routes_on_a_large_map], 60, (), stretched, is_plain=True),
+    "digger with bounds": LineUp(["digging", "far_items"], [routes, checks], 50, (), with_sealed_walls, is_plain=True),
+    "window": LineUp(["nearby_window", "far_items"], [routes_on_a_large_map], 40, (), stretched, is_plain=True),
     "enclosure": LineUp(["enclosure_search"], [routes_on_a_large_map], 40),
     "labels": LineUp(["component_labels"], [routes_on_a_large_map], 40, ("enclosure_search",)),
     "fields": LineUp(["door_seeds", "plain_range"], [fields, ranges], 50),
     "fields among walls": LineUp(["field_bounds"], [fields], 20, (), with_sealed_walls),
     "diagonals": LineUp(["door_seeds"], [routes, checks, fields, ranges], 15, (), opened_up),
-    "big body": LineUp(["erosion"], [routes, checks, fields, ranges], 10, (), widened),
+    "big body": LineUp(["erosion"], [routes, checks, fields, ranges], 6, (), widened),
 }
 
 

@@ -17,7 +17,7 @@ from gridbreach.model.tiles import Bomb, Key, Loot
 from gridbreach.model.wording import joined, listing, places, sentence, thing_at
 from gridbreach.search.engines.dispatch import RouteQuery
 from gridbreach.search.engines.door_analysis import DoorAnalysis
-from gridbreach.search.engines.translate import Solver, solver_for
+from gridbreach.search.engines.translate import AnySolver, solver_for
 from gridbreach.search.stages import key_stages
 
 from .losses import describe_loss
@@ -45,12 +45,12 @@ class LevelCheck:
         return DoorAnalysis(self.grid, self.question.mover, self.question.start)
 
     @cached_property
-    def solver(self) -> Solver:
+    def solver(self) -> AnySolver:
         return solver_for(self.doors, self.quest, self.question.max_states, for_checking=True)
 
     @cached_property
     def query(self) -> RouteQuery:
-        return RouteQuery(self.doors, self.quest, self.question.max_states)
+        return RouteQuery(self.doors, self.quest, self.question.max_states, self.solver)
 
     def report(self, follow_ups: FollowUps) -> Report:
         stages: list[set[str]] = []
@@ -151,7 +151,9 @@ class LevelCheck:
         board, question = self.grid._board, self.question
         goals = [pos_of(board, cell) for cell in question.goals]
         start = pos_of(board, question.start)
-        return diagnose(self.grid, start, goals, question.mover, question.max_states, collect=question.collect)
+        return diagnose(
+            self.grid, start, goals, question.mover, question.max_states, collect=question.collect, roam=question.roam
+        )
 
     def find_softlock(self) -> Route | None:
         open_question, known = "whether the level can be lost", ""

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from .containers.state_registry import MemoryBudget as MemoryBudget
     from .containers.state_registry import OutOfStates as OutOfStates
-    from .contracted.solver import ContractedSolver as ContractedSolver
     from .digging.areas import areas_beside as areas_beside
     from .digging.label_field import LabelField as LabelField
     from .digging.playing import played_walk as played_walk
@@ -65,6 +64,7 @@ if TYPE_CHECKING:
     from .rules.erosion import eroded as eroded
     from .rules.macro_moves import is_regular_round as is_regular_round
     from .rules.objective import Objective as Objective
+    from .rules.operators import ACTIONS as ACTIONS
     from .rules.path import TRAVEL_BIT as TRAVEL_BIT
     from .rules.path import CellPath as CellPath
     from .rules.path import RawPath as RawPath
@@ -75,10 +75,7 @@ if TYPE_CHECKING:
     from .rules.splicing import spliced as spliced
     from .rules.tile_table import TileTable as TileTable
     from .rules.tile_table import WiringTable as WiringTable
-    from .rules.transitions import ACTIONS as ACTIONS
     from .rules.transitions import Rulebook as Rulebook
-    from .solver import PlannerSolver as PlannerSolver
-    from .task.simplified_board import Lock as Lock
-    from .task.task import Task as Task
+    from .solver.solver import Solver as Solver
 else:
     from ._native import *  # noqa: F403

@@ -8,7 +8,7 @@ from gridbreach.model.mover import collects
 from gridbreach.model.tiles import Key
 
 from .engines.door_analysis import DoorAnalysis
-from .engines.translate import Solver
+from .engines.translate import AnySolver
 
 
 def key_name_at(doors: DoorAnalysis, board: Board, cell: int) -> str:
@@ -18,7 +18,7 @@ def key_name_at(doors: DoorAnalysis, board: Board, cell: int) -> str:
     return key.name
 
 
-def key_stages(doors: DoorAnalysis, board: Board, solver: Solver) -> list[set[str]]:
+def key_stages(doors: DoorAnalysis, board: Board, solver: AnySolver) -> list[set[str]]:
     """Return sets of key names, each found with the keys of those before it, as if nothing were used up."""
     cells = board.cells_with(KEY) + board.cells_with(KEY_IF) if collects(doors.mover) else []
     first: dict[str, int] = {}

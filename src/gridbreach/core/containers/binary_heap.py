@@ -27,6 +27,17 @@ def key_of(cost: double, exact: bint) -> ulonglong:
 @nogil
 @inline
 @exceptval(check=False)
+def cost_of_key(key: ulonglong) -> double:
+    """Return the cost of an exact key."""
+    cost: double = 0
+    memcpy(address(cost), address(key), 8)
+    return cost
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
 def precedes(first: pointer[Entry], second: pointer[Entry]) -> bint:
     return (first.key < second.key) | ((first.key == second.key) & (first.tie < second.tie))
 

@@ -1,6 +1,6 @@
 """Memory that may be claimed without the GIL, and is freed with its owner."""
 
-from cython import cclass, cfunc, exceptval, final, gil, inline, nogil
+from cython import cclass, cfunc, exceptval, final, freelist, gil, inline, nogil
 from cython import NULL, address, cast, int as cint, p_double, p_int, p_uchar, p_ulonglong, p_void, pp_void, size_t
 from cython import sizeof, void
 from cython.cimports.libc.stdlib import calloc, free, realloc
@@ -59,9 +59,10 @@ def renewed(block: p_void, count: p_int, needed: cint, item_size: size_t) -> p_v
 
 
 @final
+@freelist(8)
 @cclass
 class Arena:
-    """Owns any number of fixed, zeroed arrays."""
+    """Owns any number of arrays."""
 
     blocks: pp_void
     count: cint

@@ -1,7 +1,7 @@
 """A hash table that gives each distinct state a number, and the limit on how many a search may keep."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, gil, inline, nogil
-from cython import NULL, address, cast, double, int as cint, longlong, p_int, p_ulonglong, uint, ulonglong
+from cython import NULL, address, bint, cast, double, int as cint, longlong, p_int, p_ulonglong, uint, ulonglong
 from cython.cimports.libc.stdlib import free
 
 if not compiled:
@@ -127,6 +127,15 @@ class StateRegistry:
             for word in range(self.width):
                 self.packed(self.count)[word] = packed[word]
         return slot[0]
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def is_new(self, packed: p_ulonglong) -> bint:
+        """Add a state, and tell whether it was not there before."""
+        known = self.count
+        return self.add(packed) > known
 
     @cfunc
     @nogil

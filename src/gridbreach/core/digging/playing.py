@@ -6,8 +6,9 @@ from cython import address
 if not compiled:
     from ..containers.memory import IntVector
     from ..interrupts import InterruptCheck, count_work
+    from ..rules.operators import NO_ACTION
     from ..rules.path import RawPath, tell
-    from ..rules.transitions import NO_ACTION, Rulebook, restarted
+    from ..rules.transitions import Rulebook, restarted
 
 
 def played_walk(rulebook: Rulebook, cells: list[int], goals: set[int]) -> RawPath | None:

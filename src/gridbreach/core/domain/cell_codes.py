@@ -115,6 +115,21 @@ def is_void(code: cint) -> bint:
 @cfunc
 @nogil
 @inline
+def is_item(code: cint) -> bint:
+    return code == KEY or code == BOMB or code == LOOT or KEY_IF <= code <= LOOT_IF
+
+
+@cfunc
+@nogil
+@inline
+def steers(code: cint) -> bint:
+    """Tell whether a cell limits the headings in which a mover enters or leaves it."""
+    return is_ledge(code) or is_conveyor(code) or code == ICE
+
+
+@cfunc
+@nogil
+@inline
 def is_ledge(code: cint) -> bint:
     return LEDGE <= code < LEDGE + 4
 

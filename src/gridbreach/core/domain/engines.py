@@ -75,7 +75,6 @@ PLAIN_STEPS = declare(
     ulonglong, ALL_MOVERS | ALL_COSTS | LEDGES | EXCLUDED_CELLS | DOORS | DOOR_CORNERS | SEVERAL_GOALS
 )
 ANY_STEPS = declare(ulonglong, PLAIN_STEPS | MECHANICS)
-KEYS_AND_DOORS = declare(ulonglong, PLAIN_STEPS | INVENTORY | STOPS | SHUNNED_KEYS)
 
 # Grid searches. The first serves whatever the others decline. None has an inventory, so to them no gate ever changes.
 LABEL_ASTAR = declare(Engine, Engine("label_astar", PLAIN_STEPS | MECHANICS))
@@ -130,31 +129,29 @@ NEARBY_WINDOW = declare(Engine, Engine("nearby_window", PLAIN_STEPS | INVENTORY,
 FAR_ITEMS = declare(Engine, Engine("far_items", PLAIN_STEPS | INVENTORY, "grid_bounds"))
 DIGGING = declare(Engine, Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY))
 
-# The planner with its floods, and its bounds and prunings.
-PLANNER = declare(Engine, Engine("planner", KEYS_AND_DOORS))
-PATTERN_DATABASE = declare(Engine, Engine("pattern_database", KEYS_AND_DOORS, "planner"))
-HELD_KARP_BOUND = declare(Engine, Engine("held_karp_bound", KEYS_AND_DOORS, "planner"))
-SHORTEST_PATH_TREES = declare(Engine, Engine("shortest_path_trees", KEYS_AND_DOORS, "planner"))
-SUBSET_DOMINANCE = declare(Engine, Engine("subset_dominance", KEYS_AND_DOORS, "planner"))
-FORGETTING_HOLES = declare(Engine, Engine("forgetting_holes", KEYS_AND_DOORS, "planner"))
-ITEM_SYMMETRY = declare(Engine, Engine("item_symmetry", KEYS_AND_DOORS, "planner"))
-DIRECT_TUNNELS = declare(Engine, Engine("direct_tunnels", KEYS_AND_DOORS & ~(LEDGES | DIAGONALS), "planner"))
-BOMB_BOUND = declare(Engine, Engine("bomb_bound", KEYS_AND_DOORS & ~(LEDGES | DIAGONALS), "direct_tunnels"))
+# The solver, and what plugs into its search for "whether".
+ANY_PLAY = declare(ulonglong, ANY_STEPS & ~EXCLUDED_CELLS | INVENTORY | STOPS | SHUNNED_KEYS)
+ANY_PLAY |= COLLECTING | ROAMING | ACCEPTED_LOSSES
+Engine("solver", ANY_PLAY)
+TAKING_FREE_GAINS = declare(Engine, Engine("taking_free_gains", ANY_PLAY, "solver"))
+REDUNDANT_BARRIERS = declare(Engine, Engine("redundant_barriers", ANY_PLAY, "solver"))
+SURE_RETURNS = declare(Engine, Engine("sure_returns", ANY_PLAY, "solver"))
+ITEM_SYMMETRY = declare(Engine, Engine("item_symmetry", ANY_PLAY, "solver"))
+DIRECT_TUNNELS = declare(Engine, Engine("direct_tunnels", ANY_PLAY, "solver"))
+BOMB_BOUND = declare(Engine, Engine("bomb_bound", ANY_PLAY, "direct_tunnels"))
+SYMBOLIC_SEARCH = declare(Engine, Engine("symbolic_search", ANY_PLAY & ~BIG_BODY, "solver"))
 
-# The contracted engine, and its bounds and prunings.
-ANY_PLAY = declare(ulonglong, KEYS_AND_DOORS | MECHANICS | COLLECTING | ROAMING | ACCEPTED_LOSSES)
-CONTRACTED = declare(Engine, Engine("contracted", ANY_PLAY))
-TAKING_FREE_GAINS = declare(Engine, Engine("taking_free_gains", ANY_PLAY, "contracted"))
-SURE_RETURNS = declare(Engine, Engine("sure_returns", ANY_PLAY, "contracted"))
-LOOSE_ITEM_SYMMETRY = declare(Engine, Engine("loose_item_symmetry", ANY_PLAY, "contracted"))
-LANDMARK_BOUND = declare(Engine, Engine("landmark_bound", ANY_PLAY, "contracted"))
-SYMBOLIC_SEARCH = declare(Engine, Engine("symbolic_search", ANY_PLAY & ~BIG_BODY, "contracted"))
+# What plugs into its search for "how much".
+LONG_WALKS = declare(Engine, Engine("long_walks", ANY_PLAY, "solver"))
+LANDMARK_BOUND = declare(Engine, Engine("landmark_bound", ANY_PLAY, "solver"))
+PATTERN_DATABASE = declare(Engine, Engine("pattern_database", ANY_PLAY, "solver"))
+SUBSET_DOMINANCE = declare(Engine, Engine("subset_dominance", ANY_PLAY, "solver"))
 
-# For either solver: a search that takes long pauses to find some win, and to shorten it.
-EARLY_WIN = declare(Engine, Engine("early_win", ANY_PLAY & ~(STOPS | EXCLUDED_CELLS), "planner"))
-BEAM_SEARCH = declare(Engine, Engine("beam_search", ANY_PLAY & ~(STOPS | BIG_BODY), "planner"))
-# The exact search has the first turn to itself, since that settles most levels before another search could be set up.
-HEAD_START = declare(Engine, Engine("head_start", ANY_PLAY, "planner"))
+# A search that takes long pauses to find some win, and to shorten it.
+EARLY_WIN = declare(Engine, Engine("early_win", ANY_PLAY, "solver"))
+BEAM_SEARCH = declare(Engine, Engine("beam_search", ANY_PLAY & ~(STOPS | BIG_BODY), "solver"))
+# The plain search has the first turn to itself, since that settles most levels before anything else could be set up.
+HEAD_START = declare(Engine, Engine("head_start", ANY_PLAY, "solver"))
 
 # The general engine plays by the rulebook alone, so it takes whatever no other does.
 GENERAL = declare(Engine, Engine("general", (cast(ulonglong, 1) << len(FEATURES)) - 1))

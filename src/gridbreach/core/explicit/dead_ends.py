@@ -73,7 +73,9 @@ class StateGraph:
         for rank in range(self.order.size):
             state = self.order.items[rank]
             cost = self.search.nodes[state].cost
-            for index in range(self.search.expand(state) if can_win[state] and cost <= least else 0):
+            if not can_win[state] or cost > least:
+                continue
+            for index in range(self.search.expand(state)):
                 move, after = self.search.space.rulebook.moves[index], self.search.successors.items[index]
                 is_fatal: bint = after and not can_win[after]
                 is_fatal &= not self.search.space.objective.accepted.holds(move.cell)

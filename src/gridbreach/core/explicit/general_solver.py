@@ -1,4 +1,4 @@
-"""The general engine's answers. It has the same methods as the planner's solver, and supports every feature."""
+"""The general engine's answers. It has the same methods as the solver, and supports every feature."""
 
 from cython import cclass, cfunc, compiled, final, nogil
 from cython import NULL, bint, cast, declare, double, int as cint
@@ -9,10 +9,11 @@ if not compiled:
     from ..domain.cell_costs import CellCosts
     from ..domain.moves import COST_TOLERANCE
     from ..rules.objective import Objective
+    from ..rules.operators import PICKUP
     from ..rules.path import RawPath
     from ..rules.reached import TAKEN, ReachedCells
     from ..rules.relevance import Relevance
-    from ..rules.transitions import PICKUP, Rulebook
+    from ..rules.transitions import Rulebook
     from .dead_ends import StateGraph
     from .relaxation import RelaxedFlood
     from .search import UniformCostSearch
@@ -112,8 +113,8 @@ class GeneralSolver:
     def reachable(self, cells: list[int] | None) -> ReachedCells:
         search = self.new_search(INFINITY, INFINITY)
         reached: ReachedCells = ReachedCells(self.rulebook.board)
+        reached.note_start(self.rulebook, self.start)
         with nogil:
-            reached.cells[self.start] = TAKEN * (self.rulebook.entry(self.start).action == PICKUP)
             state = search.settle()
             while state:
                 reached.cover(search.space.stance_of(state) >> 3, self.rulebook.mover.size)

@@ -8,7 +8,8 @@ if not compiled:
     from ..domain.cell_codes import KEY, KEY_IF
     from ..interrupts import InterruptCheck, count_work
     from ..rules.objective import Objective
-    from ..rules.transitions import AT_REST, PICKUP, Move, Rulebook, stance
+    from ..rules.operators import PICKUP
+    from ..rules.transitions import AT_REST, Move, Rulebook, stance
 
 
 @final
@@ -72,7 +73,7 @@ class RelaxedFlood:
             self.waiting.push(at)
         for index in range(count):
             move = self.rulebook.moves[index]
-            if not self.objective.allows(self.rulebook, move):
+            if not self.objective.allows(self.rulebook, move.cell, move.action):
                 continue
             self.reach(move.cell, move.arrival)
             code = self.rulebook.board.codes[move.cell]

@@ -1,18 +1,19 @@
 """Uniform-cost search over the numbers of a state space."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, cast, double, int as cint, pointer, sizeof, struct
+from cython import NULL, address, bint, double, int as cint, pointer, sizeof, struct
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.stdlib import free
 
 if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
-    from ..containers.memory import IntVector, grown
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena, IntVector
     from ..containers.search_tree import search_tree, trace_back
     from ..domain.moves import COST_TOLERANCE
     from ..interrupts import count_work
+    from ..rules.operators import BREAK
     from ..rules.path import RawPath, extend_path, tell
-    from ..rules.transitions import AT_REST, BREAK, Move, restarted, stance
+    from ..rules.transitions import AT_REST, Move, restarted, stance
     from .state_space import StateSpace
 
 StateNode = struct(cost=double, parent=cint, way=cint, breaks=cint, is_settled=bint)
@@ -23,11 +24,11 @@ StateNode = struct(cost=double, parent=cint, way=cint, breaks=cint, is_settled=b
 class UniformCostSearch:
     """Call `settle`, and `expand` what it returns, until done. States come in order of cost, and then of breaks."""
 
+    arena: Arena
     space: StateSpace
     # One per state, by its number.
     nodes: pointer[StateNode]
     count: cint
-    capacity: cint
     frontier: BinaryHeap
     is_whole: bint
     max_cost: double
@@ -37,12 +38,9 @@ class UniformCostSearch:
     def __init__(self, space: StateSpace, start: cint, is_whole: bint, max_cost: double) -> None:
         self.space, self.frontier, self.is_whole = space, BinaryHeap(), is_whole
         self.max_cost = max_cost if is_whole else max_cost * (1 + COST_TOLERANCE)
-        self.successors = IntVector()
+        self.arena, self.successors = Arena(), IntVector()
         if space.objective.begin(space.rulebook, start):
             self.offer(0, 0, space.state_at(stance(start, AT_REST)), 0, 0)
-
-    def __dealloc__(self) -> None:
-        free(self.nodes)
 
     @cfunc
     @nogil
@@ -52,8 +50,7 @@ class UniformCostSearch:
         while self.count <= state:
             # The node, and its place in the frontier.
             self.space.memory.spend(sizeof(StateNode) + 16)
-            if self.count == self.capacity:
-                self.nodes = cast(pointer[StateNode], grown(self.nodes, address(self.capacity), sizeof(StateNode)))
+            extend_to(self.arena, address(self.nodes), self.count + 1, sizeof(StateNode))
             self.nodes[self.count] = StateNode(INFINITY, -1, 0, 0, False)
             self.count += 1
         node = self.nodes + state
@@ -87,7 +84,8 @@ class UniformCostSearch:
             return 0
         for index in range(self.space.rulebook.successors(at)):
             move = self.space.rulebook.moves[index]
-            after = self.space.after(state, move) if self.space.objective.allows(self.space.rulebook, move) else 0
+            is_allowed = self.space.objective.allows(self.space.rulebook, move.cell, move.action)
+            after = self.space.after(state, move) if is_allowed else 0
             self.successors.push(after)
             if after:
                 self.offer(state, move.way, after, node.cost + move.cost, node.breaks + (move.action == BREAK))

@@ -7,7 +7,7 @@ if not compiled:
     from ..containers.state_registry import MemoryBudget, StateRegistry, pair
     from ..rules.objective import Objective
     from ..rules.transitions import Move, Rulebook, stance
-    from ..rules.world import WorldRegistry
+    from ..rules.world import World, WorldRegistry
 
 
 @final
@@ -49,6 +49,23 @@ class StateSpace:
     @nogil
     @inline
     @exceptval(check=False)
+    def find(self, world: World, at: uint) -> cint:
+        """Return the state of a stance in some world, or 0 if it has not been met."""
+        number = self.worlds.find(world)
+        packed = pair(number, at)
+        return self.states.find(address(packed)) if number else 0
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def world_of(self, state: cint) -> cint:
+        return self.states.packed(state)[0] >> 32
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
     def stance_of(self, state: cint) -> uint:
         return cast(uint, self.states.packed(state)[0])
 
@@ -66,7 +83,7 @@ class StateSpace:
     @inline
     @exceptval(-1)
     def load(self, state: cint) -> cint:
-        self.load_world(self.states.packed(state)[0] >> 32)
+        self.load_world(self.world_of(state))
 
     @cfunc
     @nogil

@@ -16,8 +16,9 @@ if not compiled:
     from ..domain.moves import BLOCKED, ENDLESS, OPEN, MoveRules, rules_on
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, macros_for
+    from ..rules.operators import ACTIONS, UNLOCK
     from ..rules.path import CellPath, as_number, cell_path
-    from ..rules.transitions import ACTIONS, AT_REST, FIRST_LINK, UNLOCK, stance
+    from ..rules.transitions import AT_REST, FIRST_LINK, stance
     from .distance_field import CostToGo, DistanceField, fleeing_field, refuge_price
 
 # A step to `cell` for `price`, with the cost and breaks of the whole way on that begins with it.

@@ -17,7 +17,8 @@ if not compiled:
     from ..domain.geometry import DY, side_of
     from ..domain.moves import clears_corners
     from ..interrupts import InterruptCheck, count_work
-    from .transitions import NO_ACTION, Rulebook
+    from .operators import NO_ACTION
+    from .transitions import Rulebook
 
 # A cell's level is its cost, if that is small and whole, or else one of these. The highest under a body counts.
 ANY_LEVEL = declare(cint, 253)

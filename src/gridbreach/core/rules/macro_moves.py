@@ -17,20 +17,10 @@ if not compiled:
     from ..domain.goals import Goals
     from ..domain.moves import MoveRules
     from ..interrupts import count_work
+    from .operators import BREAK, NO_ACTION
     from .path import extend_path
     from .tile_table import TileTable, cell_in, first_not_below, place_of
-    from .transitions import (
-        AT_REST,
-        BREAK,
-        FIRST_LINK,
-        NO_ACTION,
-        SLIDING,
-        Move,
-        Rulebook,
-        is_free_entry,
-        restarted,
-        stance,
-    )
+    from .transitions import AT_REST, FIRST_LINK, SLIDING, Move, Rulebook, is_free_entry, restarted, stance
 
 # `cell` is where the move ends, or for `into` where it begins. It takes `steps` steps by `way`, a heading or a link,
 # and then the link `last_way` unless that is 0. If it `is_cut_short`, it stops at a goal with a value although ice or

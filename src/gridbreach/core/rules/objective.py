@@ -1,15 +1,17 @@
 """What a play is for: where it wins, and what it must do first."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import bint, double, int as cint
+from cython import NULL, bint, double, int as cint, p_int, uint
 
 if not compiled:
-    from ..domain.cell_codes import GOAL_IF, KEY, KEY_IF
+    from ..containers.memory import Arena, take_ints
+    from ..domain.cell_codes import GOAL_IF
     from ..domain.goals import Goals, anchors_over, goals_at
     from ..domain.moves import MoveRules
+    from .operators import FIRST_NAME, NO_ACTION, PICKUP
     from .relevance import Relevance
-    from .transitions import AT_REST, NO_ACTION, PICKUP, Move, Rulebook, restarted
-    from .world import LOOT_TAKEN, STOP_MADE, STOPS_MADE
+    from .transitions import Move, Rulebook, restarted
+    from .world import LOOT_TAKEN, NO_VARIABLE, STOP_MADE, STOPS_MADE
 
 
 @final
@@ -17,12 +19,16 @@ if not compiled:
 class Objective:
     """The question that a solver is asked, apart from the level and the mover."""
 
+    arena: Arena
+    rules: MoveRules
     # The anchors from which the mover covers a goal. A tour may have none, and then ends at its last stop.
     goals: Goals
     needs_goal: bint
     # The cells to cover first, and the pieces of loot to take first.
     stops: Goals
     stop_anchors: Goals
+    # Per cell, one more than the number of its stop.
+    stop_at: p_int
     loot: cint
     # Whether a play goes on after it wins, and whether a goal's `needs` count.
     roams: bint
@@ -46,9 +52,13 @@ class Objective:
         shunned: cint,
         most_breaks: double,
     ) -> None:
+        self.arena, self.rules = Arena(), rules
         self.goals, self.needs_goal = goals_at(rules, anchors_over(rules, goals or [])), goals is not None
         self.stops, self.loot, self.accepted = goals_at(rules, stops), loot, goals_at(rules, accepted)
         self.stop_anchors = goals_at(rules, anchors_over(rules, stops))
+        self.stop_at = take_ints(self.arena, rules.board.size if stops else 0)
+        for index in range(self.stops.cells.size):
+            self.stop_at[self.stops.cells.items[index]] = index + 1
         self.roams, self.heeds_needs, self.shunned, self.most_breaks = roams, heeds_needs, shunned, most_breaks
 
     @cfunc
@@ -67,19 +77,19 @@ class Objective:
         """Put the mover at the start, and tell whether it may be there."""
         action = rulebook.begin(start)
         self.make_stops(rulebook, start)
-        return self.allows(rulebook, Move(action, start, AT_REST, 0, 0))
+        return self.allows(rulebook, start, action)
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
-    def allows(self, rulebook: Rulebook, move: Move) -> bint:
-        if move.action != PICKUP or self.shunned < 0:
-            return move.action != NO_ACTION
-        code = rulebook.board.codes[move.cell]
+    def allows(self, rulebook: Rulebook, cell: cint, action: cint) -> bint:
+        """Tell whether a play may enter a cell with this action."""
+        if action != PICKUP or self.shunned < 0:
+            return action != NO_ACTION
+        item = rulebook.operator_at(cell)
         # A relaxation meets a key's `needs` sooner than a play has to, so it must not be stopped by that key.
-        is_key: bint = code == KEY or (code == KEY_IF and not rulebook.is_relaxed)
-        return not is_key or rulebook.tiles.rule_at(rulebook.board, move.cell).name != self.shunned
+        return item.resource != FIRST_NAME + self.shunned or (rulebook.is_relaxed and item.rule != NULL)
 
     @cfunc
     @nogil
@@ -94,33 +104,32 @@ class Objective:
     @inline
     @exceptval(check=False)
     def changes(self, rulebook: Rulebook, move: Move) -> bint:
-        return self.has_new_stop(rulebook, move.cell) or rulebook.changes(move)
+        return self.new_stop(rulebook, move.cell) != NO_VARIABLE or rulebook.changes(move)
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
-    def has_new_stop(self, rulebook: Rulebook, anchor: cint) -> bint:
-        size = rulebook.mover.size if self.stops.cells.size else 0
-        for row in range(size):
-            for column in range(size):
-                stop = self.stops.index_of(anchor + row * rulebook.board.stride + column)
-                if stop >= 0 and not rulebook.world.get(STOP_MADE + stop):
-                    return True
-        return False
+    def new_stop(self, rulebook: Rulebook, anchor: cint) -> uint:
+        """Return the variable of a stop under the mover that has not been made, if there is one."""
+        if self.stops.cells.size:
+            for row in range(rulebook.mover.size):
+                for column in range(rulebook.mover.size):
+                    stop = self.stop_at[min(anchor + row * rulebook.board.stride + column, rulebook.board.size - 1)] - 1
+                    if stop >= 0 and not rulebook.world.get(STOP_MADE + stop):
+                        return STOP_MADE + stop
+        return NO_VARIABLE
 
     @cfunc
     @nogil
     @inline
     @exceptval(-1)
     def make_stops(self, rulebook: Rulebook, anchor: cint) -> cint:
-        size = rulebook.mover.size if self.stops.cells.size else 0
-        for row in range(size):
-            for column in range(size):
-                stop = self.stops.index_of(anchor + row * rulebook.board.stride + column)
-                if stop >= 0 and not rulebook.world.get(STOP_MADE + stop):
-                    rulebook.world.set(STOP_MADE + stop, 1)
-                    rulebook.world.add(STOPS_MADE, 1)
+        stop = self.new_stop(rulebook, anchor)
+        while stop:
+            rulebook.world.set(stop, 1)
+            rulebook.world.add(STOPS_MADE, 1)
+            stop = self.new_stop(rulebook, anchor) if rulebook.mover.size > 1 else NO_VARIABLE
 
     @cfunc
     @nogil

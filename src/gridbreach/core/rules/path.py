@@ -14,7 +14,8 @@ if not compiled:
     from ..domain.cell_codes import CRUMBLE, DOOR, FLOOR, LOOT
     from ..domain.features import FORCED_LINKS, ICE_FLOOR, MECHANICS
     from ..interrupts import InterruptCheck, count_work
-    from .transitions import ACTIONS, AT_REST, BREAK, FIRST_LINK, MOVE, NO_ACTION, Move, Rulebook, restarted, stance
+    from .operators import ACTIONS, BREAK, MOVE, NO_ACTION
+    from .transitions import AT_REST, FIRST_LINK, Move, Rulebook, restarted, stance
 
 BY_LINK = declare(cint, 8)
 TRAVEL_BIT = BY_LINK

@@ -7,6 +7,8 @@ if not compiled:
     from ..containers.memory import Arena, take_bytes
     from ..domain.board import Board
     from ..interrupts import check_deadline
+    from .operators import PICKUP
+    from .transitions import Rulebook, restarted
 
 # A cell that some play covers; and one whose item some play takes.
 SEEN = declare(cint, 1)
@@ -32,6 +34,10 @@ class ReachedCells:
         for row in range(size):
             for column in range(size):
                 self.cells[anchor + row * self.board.stride + column] |= SEEN
+
+    @cfunc
+    def note_start(self, rulebook: Rulebook, start: cint) -> cint:
+        self.cells[start] |= TAKEN * (restarted(rulebook).entry(start).action == PICKUP)
 
     def has_seen(self, cell: cint) -> bool:
         return self.cells[cell] & SEEN != 0

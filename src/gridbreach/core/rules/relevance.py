@@ -9,25 +9,29 @@ if not compiled:
     from ..domain.cell_codes import CRUMBLE, DOOR, GATE, ICE, has_id, is_wall
     from .tile_table import WiringTable, cell_in
 
-# Of a name. Its count may change in play; it may fall, or is wanted absent; gaining it can take moves away.
+# The roles of a name. Its count may change in play; and it may fall, or is wanted absent.
 VARIES = declare(cint, 1)
 VOLATILE = declare(cint, 2)
-HARMFUL = declare(cint, 4)
 # One such key is all that anything needs, and it is never spent.
-SINGLE = declare(cint, 8)
-# A goal needs it, so gaining it may end a play sooner.
-ENDING = declare(cint, 16)
+SINGLE = declare(cint, 4)
 # A flag that switches with no `needs` turn on and off, and few enough that a bound can follow every setting.
-LEVER = declare(cint, 64)
-# Of a door, besides HARMFUL: it can always be opened again, and nothing depends on its standing open.
-FORGETTABLE = declare(cint, 32)
+LEVER = declare(cint, 8)
+# Of a name or a door: gaining or opening it has the hazard HARMS, ENDS or MASKS of `operators.py`.
+HARMFUL = declare(cint, 16)
+ENDING = declare(cint, 32)
+MASKING = declare(cint, 64)
+# Of a name: doors use it up. Of a door: it can always be opened again, and only a diagonal cares if it stands open.
+CONSUMED = declare(cint, 128)
+FORGETTABLE = declare(cint, 1)
 ROLES = {
     "varies": VARIES,
     "volatile": VOLATILE,
-    "harmful": HARMFUL,
     "single": SINGLE,
-    "ending": ENDING,
     "lever": LEVER,
+    "harmful": HARMFUL,
+    "ending": ENDING,
+    "masking": MASKING,
+    "consumed": CONSUMED,
     "forgettable": FORGETTABLE,
 }
 
@@ -40,14 +44,24 @@ class Relevance:
     # The roles of each name, and of each tile id.
     names: bytes
     tiles: bytes
-    # Whether the mover can ever have a break, could need a bomb, and may lose a move by breaking a wall.
+    # Whether the mover can ever have a break, can never run out, could need a bomb, and may lose a move by a hole.
     can_break: bint
+    has_endless_breaks: bint
     wants_bombs: bint
     holes_harm: bint
 
-    def __init__(self, *, names: bytes, tiles: bytes, can_break: bint, wants_bombs: bint, holes_harm: bint) -> None:
-        self.names, self.tiles = names, tiles
-        self.can_break, self.wants_bombs, self.holes_harm = can_break, wants_bombs, holes_harm
+    def __init__(
+        self,
+        *,
+        names: bytes,
+        tiles: bytes,
+        can_break: bint,
+        has_endless_breaks: bint,
+        wants_bombs: bint,
+        holes_harm: bint,
+    ) -> None:
+        self.names, self.tiles, self.can_break, self.has_endless_breaks = names, tiles, can_break, has_endless_breaks
+        self.wants_bombs, self.holes_harm = wants_bombs, holes_harm
 
 
 def cells_that_steer(board: Board, wiring: WiringTable) -> list[tuple[int, int]]:
@@ -60,7 +74,10 @@ def cells_that_steer(board: Board, wiring: WiringTable) -> list[tuple[int, int]]
     ice: cint = 0
     for _ in range(board.counts[ICE]):
         ice = board.next_with(ICE, ice)
-        for heading in range(4 if ice else 0):
+        if not ice:
+            # Another thread has edited the board.
+            break
+        for heading in range(4):
             cells.push(ice + board.offsets[heading])
     for index in range(wiring.link_count):
         link = wiring.links + index

@@ -5,7 +5,8 @@ from cython import bint, declare, int as cint, uint
 
 if not compiled:
     from ..domain.cell_codes import DOOR
-    from .transitions import ACTIONS, MOVE, NO_ACTION, PICKUP, Rulebook, is_free_entry
+    from .operators import ACTIONS, MOVE, NO_ACTION, PICKUP
+    from .transitions import Rulebook, is_free_entry
     from .world import BOMBS_TAKEN, FLAG_FLIPPED, GROUP_OPEN, KEYS_GAINED, USED, VARIABLE_KIND, WALLS_BROKEN
 
 

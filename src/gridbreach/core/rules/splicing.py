@@ -7,8 +7,9 @@ from cython.cimports.libc.math import INFINITY
 
 if not compiled:
     from ..containers.memory import IntVector
+    from .operators import MOVE, NO_ACTION
     from .path import BY_LINK, CellPath, RawPath, extend_path, tell
-    from .transitions import AT_REST, FIRST_LINK, MOVE, NO_ACTION, Move, Rulebook, restarted, stance
+    from .transitions import AT_REST, FIRST_LINK, Move, Rulebook, restarted, stance
 
 
 def spliced(rulebook: Rulebook, first: CellPath, rest: RawPath) -> RawPath:

@@ -31,6 +31,14 @@ LinkRule = struct(origin=ulonglong, end=ulonglong, cost=double, is_forced=bint, 
 
 
 @cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def names_in(names: p_longlong) -> cint:
+    return names[0] if names != NULL else 0
+
+
+@cfunc
 def stored_names(arena: Arena, counts: list[tuple[int, int]]) -> p_longlong:
     if not counts:
         return NULL

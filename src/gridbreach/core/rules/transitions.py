@@ -1,20 +1,19 @@
 """The rulebook: which moves a mover has, what each costs, and what it does to the world.
 
 This is the one definition of a move. The general engine searches by it, every route's steps are told by it, and
-`Grid.apply` plays by it. The fast engines inline the parts that they support, and are tested against it.
+`Grid.apply` plays by it. The grid kernels inline the parts that they support, and are tested against it.
 
 All that can change in play is read through `world`, which notes that it was. So a move that reads nothing is the same
-in every world, and the contracted engine finds those without knowing any rule.
+in every world, and the solver finds those by trying them.
 """
 
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, freelist, inline, nogil
 from cython import NULL, address, bint, cast, declare, double, int as cint, longlong, p_char, p_longlong, p_uchar
-from cython import pointer, sizeof, struct, uint
+from cython import pointer, sizeof, struct, uint, void
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.stdlib import free
 
 if not compiled:
-    from ..containers.memory import grown
+    from ..containers.growing_array import extend_to
     from ..domain.board import FORCED_OUT, LINK_OUT, Board
     from ..domain.cell_codes import (
         BOMB,
@@ -31,20 +30,41 @@ if not compiled:
         KEY,
         KEY_IF,
         LEDGE,
-        LOOT,
-        LOOT_IF,
         SOLID,
         SWITCH,
         is_conveyor,
         is_floor,
+        is_item,
         is_ledge,
         is_mechanic,
         is_wall,
+        steers,
     )
     from ..domain.geometry import DX, DY, is_diagonal, side_of
     from ..domain.moves import ENDLESS, MoverSpec
-    from .relevance import FORGETTABLE, SINGLE, VARIES, VOLATILE, Relevance
-    from .tile_table import TileRule, TileTable, cell_in, place_of
+    from .operators import (
+        BREAK,
+        BREAKS_RESOURCE,
+        CHANGES,
+        ENDS,
+        FADES,
+        FIRST_NAME,
+        HARMS,
+        LOOT_RESOURCE,
+        MASKS,
+        MOVE,
+        NO_ACTION,
+        NO_RESOURCE,
+        PICKUP,
+        PRESS,
+        SPENDS,
+        UNLOCK,
+        UNSTABLE,
+        Operator,
+        is_trigger,
+    )
+    from .relevance import ENDING, FORGETTABLE, HARMFUL, MASKING, SINGLE, VARIES, VOLATILE, Relevance
+    from .tile_table import TileRule, TileTable, cell_in, names_in, place_of
     from .world import (
         BOMBS_TAKEN,
         FLAG_FLIPPED,
@@ -52,20 +72,11 @@ if not compiled:
         KEYS_GAINED,
         LOOT_TAKEN,
         MOST_GAINED,
+        NO_VARIABLE,
         USED,
-        VARIABLE_KIND,
         WALLS_BROKEN,
         World,
     )
-
-# Actions, in the order of ACTIONS. A cell that cannot be entered has none.
-NO_ACTION = declare(cint, -1)
-MOVE = declare(cint, 0)
-BREAK = declare(cint, 1)
-UNLOCK = declare(cint, 2)
-PICKUP = declare(cint, 3)
-PRESS = declare(cint, 4)
-ACTIONS = ("move", "break", "unlock", "pickup", "switch")
 
 # How a mover came to its cell, where that matters: by a step onto a forced link, or SLIDING + the heading onto ice.
 AT_REST = declare(cint, 0)
@@ -117,7 +128,8 @@ class Rulebook:
     # How much of the world is recorded. Loot changes no move, so a search counts it only if it must be collected.
     records_all: bint
     counts_loot: bint
-    forgets_holes: bint
+    # For bounds: every wall counts as broken already.
+    has_all_holes: bint
     relevance: Relevance
     name_roles: p_uchar
     tile_roles: p_uchar
@@ -128,14 +140,10 @@ class Rulebook:
     read_origin: bint
     # What `successors` last found.
     moves: pointer[Move]
-    move_capacity: cint
 
     def __init__(self, board: Board, mover: MoverSpec, tiles: TileTable, held: bytes | None, is_fixed: bint) -> None:
         """`held` is an array of int64, with a count for each of the table's names."""
         self.configure(board, mover, tiles, held, is_fixed)
-
-    def __dealloc__(self) -> None:
-        free(self.moves)
 
     @cfunc
     def configure(self, board: Board, mover: MoverSpec, tiles: TileTable, held: bytes | None, is_fixed: bint) -> cint:
@@ -165,8 +173,7 @@ class Rulebook:
         count: cint = 0
         way = self.next_way(at >> 3, -1)
         while way >= 0:
-            if count == self.move_capacity:
-                self.moves = cast(pointer[Move], grown(self.moves, address(self.move_capacity), sizeof(Move)))
+            extend_to(self.world.arena, address(self.moves), count + 1, sizeof(Move))
             self.moves[count] = self.move(at, way)
             count += self.moves[count].action != NO_ACTION
             way = self.next_way(at >> 3, way)
@@ -263,7 +270,7 @@ class Rulebook:
             is_clear: bint = (
                 self.passes_corners(here, heading) if is_diagonal(heading) else not self.is_fenced(here, heading)
             )
-            self.read_origin |= self.world.was_read or is_diagonal(heading)
+            self.read_origin |= self.world.was_read
             self.world.was_read |= had_read
             if is_clear:
                 move = self.with_extra(self.entry(there))
@@ -323,53 +330,221 @@ class Rulebook:
         if self.mover.size > 1:
             return self.body_entry(cell).action == NO_ACTION
         code = self.board.codes[cell]
-        if code == DOOR:
-            return not self.is_open_door(cell)
-        if is_wall(code):
-            return not self.is_hole(cell)
+        if code == DOOR or is_wall(code):
+            operator = self.operator_at(cell)
+            return not self.is_done(address(operator))
         if code == GATE or code == CRUMBLE:
             return self.entry(cell).action == NO_ACTION
         return not (is_floor(code) or code == EXCLUDED or code == SWITCH or KEY_IF <= code <= GOAL_IF)
 
     @cfunc
     @nogil
+    @inline
     @exceptval(check=False)
     def entry(self, cell: cint) -> Move:
         """Return the move into a cell by a straight step, from whichever side."""
         if self.mover.size > 1:
             return self.body_entry(cell)
-        code = self.board.codes[cell]
-        move: Move = Move(MOVE, cell, AT_REST, 0, self.board.cost_of(cell))
-        if code == FLOOR:
-            return move
-        if is_wall(code):
-            if not self.is_hole(cell):
-                move.action = BREAK if self.breaks_left() > 0 else NO_ACTION
-                move.cost += self.mover.break_cost * (self.board.value_of(cell) if code == HARD_WALL else 1)
+        if self.board.codes[cell] == FLOOR:
+            return Move(MOVE, cell, AT_REST, 0, 1)
+        operator = self.operator_at(cell)
+        action = self.action_of(address(operator))
+        return Move(action, cell, AT_REST, 0, self.cost_of(address(operator), action))
+
+    # What each tile is.
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def operator_at(self, cell: cint) -> Operator:
+        """Describe a cell. It gets a record only if some later move may depend on what was done there."""
+        code, cost = self.board.codes[cell], self.board.cost_of(cell)
+        operator: Operator = Operator(MOVE, NO_VARIABLE, NO_VARIABLE, 0, NO_RESOURCE, 0, cost, cost, NULL)
+        if self.mover.size > 1:
+            move = self.body_entry(cell)
+            operator.action, operator.action_cost, operator.cost = move.action, move.cost, move.cost
+        elif is_wall(code):
+            self.describe_wall(cell, address(operator))
         elif code == DOOR:
-            if not self.is_open_door(cell):
-                move.action = UNLOCK if self.can_unlock(cell) else NO_ACTION
-                move.cost = self.tiles.rule_at(self.board, cell).cost
-            if self.is_relaxed:
-                move.cost = min(self.tiles.rule_at(self.board, cell).cost, 1)
-        elif code == KEY or code == BOMB or code == LOOT or KEY_IF <= code <= LOOT_IF:
-            if self.mover.collects and not self.is_taken(cell) and self.is_triggered(cell):
-                move.action = PICKUP
+            self.describe_door(cell, address(operator))
+        elif is_item(code):
+            if self.mover.collects:
+                self.describe_item(cell, address(operator))
         elif code == SWITCH:
-            if self.mover.collects and self.is_triggered(cell):
-                move.action = PRESS
-                self.world.was_read |= self.sets_any(cell, VARIES)
-                self.read_volatile |= self.sets_any(cell, VOLATILE)
+            if self.mover.collects:
+                operator.action, operator.rule = PRESS, self.tiles.rule_at(self.board, cell)
         elif code == GATE:
-            move.action = MOVE if self.is_open_gate(cell) else NO_ACTION
-            move.cost = self.tiles.rule_at(self.board, cell).cost
+            operator.rule = self.tiles.rule_at(self.board, cell)
+            operator.action_cost = operator.cost = operator.rule.cost
         elif code == CRUMBLE:
-            if not self.is_fixed:
-                self.read_volatile = True
-                move.action = NO_ACTION if self.world.get(USED + cell) else MOVE
-        elif not (is_floor(code) or is_ledge(code) or is_conveyor(code) or code == ICE or code == GOAL_IF):
-            move.action = NO_ACTION
-        return move
+            operator.record = NO_VARIABLE if self.is_fixed else USED + cell
+        elif not (is_floor(code) or steers(code) or code == GOAL_IF):
+            operator.action = NO_ACTION
+        return operator
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def describe_wall(self, cell: cint, wall: pointer[Operator]) -> void:
+        hardness = self.board.value_of(cell) if self.board.codes[cell] == HARD_WALL else 1
+        wall.action, wall.action_cost = NO_ACTION, wall.cost + self.mover.break_cost * hardness
+        if self.can_break():
+            wall.action, wall.record, wall.resource, wall.amount = BREAK, USED + cell, BREAKS_RESOURCE, 1
+            if self.relevance is None or not self.relevance.has_endless_breaks:
+                wall.counter, wall.change = WALLS_BROKEN, 1
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def describe_door(self, cell: cint, door: pointer[Operator]) -> void:
+        rule = self.tiles.rule_at(self.board, cell)
+        door.action, door.action_cost = NO_ACTION, rule.cost
+        if self.may_open(rule):
+            door.action, door.resource, door.amount = UNLOCK, FIRST_NAME + rule.name, rule.count
+            if not self.tile_roles_at(cell) & FORGETTABLE or self.may_bar_a_diagonal(cell):
+                door.record = GROUP_OPEN + rule.group if rule.group else USED + cell
+                if rule.consumes and self.roles_of(rule.name) & VARIES:
+                    door.counter, door.change = KEYS_GAINED + rule.name, -cast(cint, min(rule.count, MOST_GAINED))
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def describe_item(self, cell: cint, item: pointer[Operator]) -> void:
+        code, rule = self.board.codes[cell], self.tiles.rule_at(self.board, cell)
+        item.action, item.change, item.rule = PICKUP, 1, rule if is_mechanic(code) else NULL
+        matters: bint = self.counts_loot
+        item.resource, counter = LOOT_RESOURCE, LOOT_TAKEN
+        if code == KEY or code == KEY_IF:
+            matters = self.roles_of(rule.name) & VARIES
+            item.resource, counter = FIRST_NAME + rule.name, KEYS_GAINED + rule.name
+        elif code == BOMB or code == BOMB_IF:
+            matters = self.relevance is None or self.relevance.wants_bombs
+            item.resource, counter = BREAKS_RESOURCE, BOMBS_TAKEN
+        if not matters or self.is_fixed:
+            item.record = USED + cell if self.records_all else NO_VARIABLE
+        elif item.resource >= FIRST_NAME and self.roles_of(rule.name) & SINGLE:
+            # Any copy will do, so their count is the record of them all.
+            item.record = counter
+        else:
+            item.record, item.counter = USED + cell, counter
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def may_bar_a_diagonal(self, door: cint) -> bint:
+        """Tell whether some diagonal, into a door or past it, might be possible once the door is open."""
+        for diagonal in range(4, self.headings()):
+            sides = self.may_be_open(door, side_of(diagonal, 0)) + self.may_be_open(door, side_of(diagonal, 1))
+            if sides == 2 or (self.may_be_open(door, diagonal) and 2 - sides <= self.mover.corners):
+                return True
+        return False
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def may_be_open(self, cell: cint, heading: cint) -> cint:
+        code = self.board.codes[cell + self.board.offsets[heading]]
+        return code != SOLID and (self.can_break() or not is_wall(code))
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def hazards_at(self, cell: cint, operator: pointer[Operator]) -> cint:
+        """Return the hazards of a cell's operator. This is the one judge of what is free."""
+        hazards: cint = CHANGES
+        rule = operator.rule
+        if operator.action == BREAK:
+            # A hole can do harm only by carrying a mover on, and the board marks the cells where that can happen.
+            hazards |= HARMS * (self.relevance.holes_harm and self.board.marks_at(cell) != 0)
+            return hazards | SPENDS * (operator.counter != NO_VARIABLE)
+        if operator.action == UNLOCK:
+            fades: bint = operator.amount and self.roles_of(operator.resource - FIRST_NAME) & VOLATILE
+            hazards |= hazards_of_roles(self.tile_roles_at(cell)) | FADES * fades
+            return hazards | SPENDS * (operator.counter != NO_VARIABLE)
+        if operator.action == PICKUP and operator.resource >= FIRST_NAME:
+            hazards |= hazards_of_roles(self.roles_of(operator.resource - FIRST_NAME))
+        elif operator.action == PICKUP:
+            hazards |= ENDS * (operator.resource == LOOT_RESOURCE)
+        elif operator.action == PRESS:
+            clears: bint = (self.roles_among(rule.off) | self.roles_among(rule.toggle)) & VARIES
+            hazards |= hazards_of_roles(self.roles_among(rule.on)) | HARMS * clears
+            hazards |= UNSTABLE * (clears or self.roles_among(rule.on) & VOLATILE != 0)
+        elif operator.record:
+            return hazards | SPENDS | UNSTABLE
+        if rule == NULL:
+            return hazards
+        # A gate that has let a mover in stays open unless its condition can fail again. A trigger may yet come to life.
+        wavering: cint = VARIES if is_trigger(operator) else VOLATILE
+        return hazards | UNSTABLE * ((self.roles_among(rule.needs) | self.roles_among(rule.unless)) & wavering != 0)
+
+    # What an operator does in the current world.
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def action_of(self, operator: pointer[Operator]) -> cint:
+        action = operator.action
+        if action == MOVE and operator.record:
+            self.read_volatile = True
+            return NO_ACTION if self.is_done(operator) else MOVE
+        if self.is_done(operator):
+            return MOVE
+        if action == BREAK:
+            return BREAK if self.breaks_left() > 0 else NO_ACTION
+        if action == UNLOCK:
+            return UNLOCK if self.has_keys(operator.resource - FIRST_NAME, operator.amount) else NO_ACTION
+        return action if operator.rule == NULL else self.action_by_rule(action, operator.rule)
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def action_by_rule(self, action: cint, rule: pointer[TileRule]) -> cint:
+        if action == MOVE:
+            return MOVE if self.is_open_gate(rule) else NO_ACTION
+        if not self.is_triggered(rule):
+            return MOVE
+        if action == PRESS:
+            roles = self.roles_among(rule.on) | self.roles_among(rule.off) | self.roles_among(rule.toggle)
+            self.world.was_read |= roles & VARIES != 0
+            self.read_volatile |= roles & VOLATILE != 0
+        return action
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_done(self, operator: pointer[Operator]) -> bint:
+        if not operator.record:
+            return False
+        return self.world.get(operator.record) != 0 or (self.has_all_holes and operator.action == BREAK)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def cost_of(self, operator: pointer[Operator], action: cint) -> double:
+        if self.is_relaxed:
+            return min(operator.cost, operator.action_cost)
+        return operator.cost if action == MOVE else operator.action_cost
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def can_break(self) -> bint:
+        return self.relevance is None or self.relevance.can_break
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def tile_roles_at(self, cell: cint) -> cint:
+        return self.tile_roles[self.tiles.id_at(self.board, cell)] if self.tile_roles != NULL else 0
 
     @cfunc
     @nogil
@@ -413,7 +588,7 @@ class Rulebook:
     @nogil
     @exceptval(check=False)
     def holds(self, needs: p_longlong) -> bint:
-        for index in range(needs[0] if needs != NULL else 0):
+        for index in range(names_in(needs)):
             if self.count_of(needs[1 + 2 * index]) < needs[2 + 2 * index]:
                 return False
         return True
@@ -421,9 +596,8 @@ class Rulebook:
     @cfunc
     @nogil
     @exceptval(check=False)
-    def is_open_gate(self, cell: cint) -> bint:
-        gate = self.tiles.rule_at(self.board, cell)
-        for index in range(gate.unless[0] if gate.unless != NULL else 0):
+    def is_open_gate(self, gate: pointer[TileRule]) -> bint:
+        for index in range(names_in(gate.unless)):
             name: cint = gate.unless[1 + 2 * index]
             if self.count_of(name) and not self.is_relaxed_on(name):
                 return False
@@ -433,112 +607,63 @@ class Rulebook:
     @nogil
     @inline
     @exceptval(check=False)
-    def is_triggered(self, cell: cint) -> bint:
+    def is_triggered(self, rule: pointer[TileRule]) -> bint:
         """Tell whether an item, a switch or a goal has what it needs. If not, it is floor, but only for now."""
-        is_met: bint = not is_mechanic(self.board.codes[cell]) or self.holds(self.tiles.rule_at(self.board, cell).needs)
-        self.read_volatile |= not is_met
+        is_met = self.holds(rule.needs)
+        self.read_volatile |= not is_met and self.roles_among(rule.needs) & VARIES != 0
         return is_met
 
     @ccall
     @nogil
     @exceptval(check=False)
     def may_end_at(self, cell: cint) -> bint:
-        return self.board.codes[cell] != GOAL_IF or self.is_triggered(cell)
+        return self.board.codes[cell] != GOAL_IF or self.is_triggered(self.tiles.rule_at(self.board, cell))
 
     @cfunc
     @nogil
     @exceptval(check=False)
-    def sets_any(self, cell: cint, role: cint) -> bint:
-        switch = self.tiles.rule_at(self.board, cell)
-        return self.any_has(switch.on, role) or self.any_has(switch.off, role) or self.any_has(switch.toggle, role)
-
-    @cfunc
-    @nogil
-    @exceptval(check=False)
-    def any_has(self, names: p_longlong, role: cint) -> bint:
-        for index in range(names[0] if names != NULL else 0):
-            if self.roles_of(names[1 + 2 * index]) & role:
-                return True
-        return False
-
-    @cfunc
-    @nogil
-    @exceptval(check=False)
-    def gain_of(self, item: cint) -> uint:
-        """Return the variable that counts an item, or USED if taking it changes nothing that matters."""
-        code = self.board.codes[item]
-        if self.is_fixed:
-            return USED
-        if code == KEY or code == KEY_IF:
-            name = self.tiles.rule_at(self.board, item).name
-            return KEYS_GAINED + name if self.roles_of(name) & VARIES else USED
-        if code == BOMB or code == BOMB_IF:
-            return BOMBS_TAKEN if self.relevance is None or self.relevance.wants_bombs else USED
-        return LOOT_TAKEN if self.counts_loot else USED
+    def roles_among(self, names: p_longlong) -> cint:
+        roles: cint = 0
+        for index in range(names_in(names)):
+            roles |= self.roles_of(names[1 + 2 * index])
+        return roles
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
-    def record_of(self, item: cint, gain: uint) -> uint:
-        """Return the variable that says whether an item is taken. The copies of a SINGLE key share their count."""
-        is_single: bint = 0 <= gain - KEYS_GAINED < VARIABLE_KIND and self.roles_of(gain - KEYS_GAINED) & SINGLE
-        return gain if is_single else USED + item
-
-    @cfunc
-    @nogil
-    @inline
-    @exceptval(check=False)
-    def is_taken(self, item: cint) -> bint:
-        gain = self.gain_of(item)
-        return (gain != USED or self.records_all) and self.world.get(self.record_of(item, gain))
-
-    @cfunc
-    @nogil
-    @inline
-    @exceptval(check=False)
-    def is_hole(self, wall: cint) -> bint:
-        if self.relevance is not None and not self.relevance.can_break:
-            return False
-        # A relaxation only supposes that the wall is gone, so that still counts as depending on the world.
-        self.world.was_read |= self.is_relaxed
-        return self.forgets_holes or self.world.get(USED + wall)
-
-    @cfunc
-    @nogil
-    @inline
-    @exceptval(check=False)
-    def breaks_left(self) -> double:
-        if self.relevance is not None and not self.relevance.can_break:
+    def breaks_left(self) -> cint:
+        if not self.can_break():
             return 0
-        return min(self.mover.breaks + self.world.get(BOMBS_TAKEN), self.most_breaks) - self.world.get(WALLS_BROKEN)
+        allowed = min(self.mover.breaks + self.world.get(BOMBS_TAKEN), self.most_breaks, ENDLESS)
+        return cast(cint, allowed) - self.world.get(WALLS_BROKEN)
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
-    def is_forgettable(self, door: cint) -> bint:
-        return self.tile_roles != NULL and self.tile_roles[self.tiles.id_at(self.board, door)] & FORGETTABLE
+    def may_open(self, door: pointer[TileRule]) -> bint:
+        return self.mover.opens and not (door.consumes and self.is_fixed)
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
-    def is_open_door(self, cell: cint) -> bint:
-        door = self.tiles.rule_at(self.board, cell)
-        if (door.consumes and self.is_fixed) or self.is_forgettable(cell):
-            return False
-        return self.world.get(GROUP_OPEN + door.group if door.group else USED + cell)
+    def has_keys(self, name: cint, count: longlong) -> bint:
+        return not count or self.keys_named(name) >= count
+
+    # Big bodies and waves.
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
-    def can_unlock(self, cell: cint) -> bint:
-        door = self.tiles.rule_at(self.board, cell)
-        if not self.mover.opens or (door.consumes and self.is_fixed):
-            return False
-        return not door.count or self.keys_named(door.name) >= door.count
+    def lets_through(self, cell: cint) -> bint:
+        """Tell whether a door or a gate is floor to a big body."""
+        rule = self.tiles.rule_at(self.board, cell)
+        if self.board.codes[cell] == GATE:
+            return self.is_open_gate(rule)
+        return self.may_open(rule) and self.has_keys(rule.name, rule.count)
 
     @cfunc
     @nogil
@@ -567,7 +692,7 @@ class Rulebook:
                 cell: cint = anchor + row * self.board.stride + column
                 code = self.board.codes[cell]
                 if code == DOOR or code == GATE:
-                    if not (self.can_unlock(cell) if code == DOOR else self.is_open_gate(cell)):
+                    if not (self.lets_through(cell)):
                         return cell
                 elif not (is_floor(code) or code == SWITCH or KEY_IF <= code <= GOAL_IF):
                     return max(cell, 1)
@@ -578,11 +703,15 @@ class Rulebook:
     @exceptval(check=False)
     def straddles_fence(self, anchor: cint) -> bint:
         """Tell whether a fence, facing either way, stands between two cells under a big body."""
-        size = self.mover.size if self.board.fenced else 0
+        if not self.board.fenced:
+            return False
+        size = self.mover.size
         for row in range(size):
             for column in range(size):
                 cell: cint = anchor + row * self.board.stride + column
-                for heading in range(4 if cell < self.board.size else 0):
+                if cell >= self.board.size:
+                    return False
+                for heading in range(4):
                     if (
                         0 <= column + DX[heading] < size
                         and 0 <= row + DY[heading] < size
@@ -603,70 +732,77 @@ class Rulebook:
             not self.is_fenced(here, heading) and code != DOOR and (is_wall(code) or is_free_entry(self.entry(there)))
         )
 
-    # What they do.
+    # What moves do to the world.
 
     @cfunc
     @nogil
     @exceptval(-1)
     def begin(self, start: cint) -> cint:
         """Make the world that of a mover who stands at the start, and return what happened there."""
-        self.world.size = 0
-        if self.mover.size == 1 and self.board.codes[start] == DOOR and self.mover.opens:
-            if not (self.is_fixed and self.tiles.rule_at(self.board, start).consumes):
-                self.open_door(start)
-            return UNLOCK
-        if self.entry(start).action == PICKUP:
-            self.pick_up(start)
+        self.world.clear()
+        operator, code = self.operator_at(start), self.board.codes[start]
+        if self.action_of(address(operator)) == PICKUP:
+            self.apply(address(operator), PICKUP)
             return PICKUP
-        if is_wall(self.board.codes[start]):
-            # Only a field starts here, for a monster that has just broken in.
-            self.world.set(USED + start, 1)
-        return MOVE
+        # A door is open for nothing. Only a field starts in a wall, for a monster that has just broken in.
+        if operator.record and (code == DOOR or is_wall(code)):
+            self.world.set(operator.record, 1)
+        return UNLOCK if self.mover.size == 1 and code == DOOR and self.mover.opens else MOVE
 
     @cfunc
     @nogil
     @inline
     @exceptval(-1)
     def perform(self, move: Move) -> cint:
-        """Change the world as a move does."""
-        if move.action == MOVE:
-            if self.changes(move):
-                self.world.set(USED + move.cell, 1)
-        elif move.action == BREAK:
-            self.world.set(USED + move.cell, 1)
-            self.world.add(WALLS_BROKEN, not self.is_relaxed)
-        elif move.action == UNLOCK:
-            door = self.tiles.rule_at(self.board, move.cell)
-            self.open_door(move.cell)
-            if door.consumes and not self.is_relaxed and self.roles_of(door.name) & VARIES:
-                self.world.add(KEYS_GAINED + door.name, -cast(cint, min(door.count, MOST_GAINED)))
-        elif move.action == PICKUP:
-            self.pick_up(move.cell)
-        elif move.action == PRESS:
-            self.press(self.tiles.rule_at(self.board, move.cell))
+        if self.mover.size == 1 and self.board.codes[move.cell] != FLOOR:
+            operator = self.operator_at(move.cell)
+            self.apply(address(operator), move.action)
 
     @cfunc
     @nogil
+    @inline
     @exceptval(check=False)
     def changes(self, move: Move) -> bint:
-        """Tell whether `perform` would change anything, other than the flags of `exact_roles`."""
-        if move.action == PICKUP:
-            return self.gain_of(move.cell) != USED or self.records_all
-        if move.action == UNLOCK:
-            return not self.is_forgettable(move.cell)
-        if move.action == PRESS:
-            switch = self.tiles.rule_at(self.board, move.cell)
-            if self.is_relaxed:
-                return self.any_is(switch.on, False) or self.any_is(switch.toggle, False)
-            return self.any_is(switch.on, False) or self.any_is(switch.off, True) or self.any_has(switch.toggle, VARIES)
-        falls: bint = self.board.codes[move.cell] == CRUMBLE and not self.is_fixed and not self.is_relaxed
-        return move.action == BREAK or (move.action == MOVE and falls)
+        if self.mover.size > 1 or self.board.codes[move.cell] == FLOOR:
+            return False
+        operator = self.operator_at(move.cell)
+        return self.alters(address(operator), move.action)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def apply(self, operator: pointer[Operator], action: cint) -> cint:
+        """Change the world as entering a cell with this action does. A relaxation uses nothing up."""
+        if action == PRESS and operator.action == PRESS:
+            self.press(operator.rule)
+        elif self.alters(operator, action) and not self.world.get(operator.record):
+            self.world.set(operator.record, 1)
+            if operator.counter and (action == PICKUP or not self.is_relaxed):
+                self.world.add(operator.counter, operator.change)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def alters(self, operator: pointer[Operator], action: cint) -> bint:
+        """Tell whether `apply` would change anything, other than the flags of `exact_roles`."""
+        if action != operator.action:
+            return False
+        if action != PRESS:
+            return operator.record != NO_VARIABLE and not (action == MOVE and self.is_relaxed)
+        switch = operator.rule
+        if self.is_relaxed:
+            return self.any_is(switch.on, False) or self.any_is(switch.toggle, False)
+        return (
+            self.any_is(switch.on, False) or self.any_is(switch.off, True) or self.roles_among(switch.toggle) & VARIES
+        )
 
     @cfunc
     @nogil
     @exceptval(check=False)
     def any_is(self, flags: p_longlong, is_on: bint) -> bint:
-        for index in range(flags[0] if flags != NULL else 0):
+        for index in range(names_in(flags)):
             name: cint = flags[1 + 2 * index]
             if self.roles_of(name) & (VARIES | self.exact_roles) == VARIES and self.is_set(name) == is_on:
                 return True
@@ -675,32 +811,12 @@ class Rulebook:
     @cfunc
     @nogil
     @exceptval(-1)
-    def open_door(self, cell: cint) -> cint:
-        group = self.tiles.rule_at(self.board, cell).group
-        if not self.is_forgettable(cell):
-            self.world.set(GROUP_OPEN + group if group else USED + cell, 1)
-
-    @cfunc
-    @nogil
-    @exceptval(-1)
-    def pick_up(self, item: cint) -> cint:
-        gain = self.gain_of(item)
-        record = self.record_of(item, gain)
-        # A relaxed flood may come to one item by several moves.
-        if gain != USED and gain != record and not self.world.get(record):
-            self.world.add(gain, 1)
-        if gain != USED or self.records_all:
-            self.world.set(record, 1)
-
-    @cfunc
-    @nogil
-    @exceptval(-1)
     def press(self, switch: pointer[TileRule]) -> cint:
-        for index in range(switch.on[0] if switch.on != NULL else 0):
+        for index in range(names_in(switch.on)):
             self.set_flag(switch.on[1 + 2 * index], True)
-        for index in range(switch.off[0] if switch.off != NULL else 0):
+        for index in range(names_in(switch.off)):
             self.set_flag(switch.off[1 + 2 * index], False)
-        for index in range(switch.toggle[0] if switch.toggle != NULL else 0):
+        for index in range(names_in(switch.toggle)):
             self.set_flag(switch.toggle[1 + 2 * index], not self.is_set(switch.toggle[1 + 2 * index]))
 
     @cfunc
@@ -710,6 +826,14 @@ class Rulebook:
     def set_flag(self, name: cint, is_on: bint) -> cint:
         if self.roles_of(name) & VARIES and (is_on or not self.is_relaxed_on(name)):
             self.world.set(FLAG_FLIPPED + name, is_on != self.tiles.flags[name])
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def hazards_of_roles(roles: cint) -> cint:
+    return HARMS * (roles & HARMFUL != 0) | ENDS * (roles & ENDING != 0) | MASKS * (roles & MASKING != 0)
 
 
 @cfunc

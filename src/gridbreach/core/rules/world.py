@@ -1,14 +1,15 @@
 """A world: all that one play has changed since the start, as variables with whole values."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, freelist, inline, nogil
-from cython import address, bint, cast, declare, int as cint, p_ulonglong, uint, ulonglong
-from cython.cimports.libc.stdlib import free
-from cython.cimports.libc.string import memcmp, memmove
+from cython import address, bint, cast, declare, int as cint, longlong, p_uint, p_ulonglong, uint, ulonglong
+from cython.cimports.libc.string import memmove, memset
 
 if not compiled:
-    from ..containers.memory import IntVector, grown
+    from ..containers.growing_array import extend_to
+    from ..containers.memory import Arena, IntVector, take_ints, vector_of
     from ..containers.state_registry import MemoryBudget, StateRegistry, hash_words, pair
     from ..interrupts import count_work
+    from .tile_table import first_not_below
 
 # A variable is one of these kinds plus a number below VARIABLE_KIND. Each is 0 at the start.
 VARIABLE_KIND = declare(uint, 1 << 29)
@@ -28,42 +29,112 @@ BOMBS_TAKEN = declare(uint, WALLS_BROKEN + 1)
 STOPS_MADE = declare(uint, WALLS_BROKEN + 2)
 LOOT_TAKEN = declare(uint, WALLS_BROKEN + 3)
 
+# No cell has the number 0.
+NO_VARIABLE = declare(uint, USED)
+# A variable that a Packing has given a fixed place: one of these plus the number of its lowest bit.
+PACKED_BIT = declare(uint, 6 * VARIABLE_KIND)
+PACKED_COUNT = declare(uint, 7 * VARIABLE_KIND)
+
 # Counts stop here. A level that could spend more keys of one name than this is refused before it is searched.
 MOST_GAINED = declare(cint, (1 << 30) - 1)
+
+
+@final
+@cclass
+class Packing:
+    """Fixed places for the variables that a search reads all the time: first the counts, and then the bits."""
+
+    arena: Arena
+    # Per kind of variable and number, its packed form; or 0 if it has none.
+    places: p_uint[6]
+    count_words: cint
+    words: cint
+
+    def __init__(self, sizes: list[int], counts: IntVector, bits: IntVector) -> None:
+        """`sizes` has how many variables there are of each kind. The two lists may have repeats."""
+        self.arena = Arena()
+        for kind in range(6):
+            self.places[kind] = cast(p_uint, take_ints(self.arena, sizes[kind]))
+        self.count_words = self.words = self.place(counts, PACKED_COUNT, 32)
+        self.words = self.place(bits, PACKED_BIT, 1)
+
+    @cfunc
+    def place(self, variables: IntVector, form: uint, width: cint) -> cint:
+        """Put variables after the `words` so far, and return how many words there are then."""
+        bit: longlong = 64 * self.words
+        for index in range(variables.size):
+            variable: uint = variables.items[index]
+            place = self.places[variable // VARIABLE_KIND] + variable % VARIABLE_KIND
+            if variable != NO_VARIABLE and not place[0] and bit < VARIABLE_KIND:
+                place[0], bit = form + bit, bit + width
+        return (bit + 63) // 64
 
 
 @final
 @freelist(8)
 @cclass
 class World:
-    """The variables that are not 0, in order. So the first world is empty, and costs nothing to make on any map."""
+    """The packed words, if there are any, and then the other variables that are not 0, in order.
 
-    # Each is a variable in the high half and its value in the low half.
+    So a world with no packing costs nothing to make on any map, and a million walls take no room until they break.
+    """
+
+    arena: Arena
+    # Past the packed words, each is a variable in the high half and its value in the low half.
     entries: p_ulonglong
     size: cint
-    capacity: cint
+    packing: Packing
+    words: cint
     # Whether any variable has been changed, or read, since each of these was last cleared.
     is_changed: bint
     was_read: bint
 
-    def __dealloc__(self) -> None:
-        free(self.entries)
+    def __cinit__(self) -> None:
+        self.arena = Arena.__new__(Arena)
+
+    @cfunc
+    def pack_by(self, packing: Packing) -> cint:
+        self.packing, self.words = packing, packing.words
+        self.clear()
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def clear(self) -> cint:
+        self.size, self.is_changed = self.words, True
+        if self.words:
+            self.reserve(self.words)
+            memset(self.entries, 0, 8 * self.words)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def load(self, entries: p_ulonglong, size: cint) -> cint:
+        """Become a copy of a world with the same packing."""
+        self.reserve(size + 1)
+        self.size, self.is_changed = size, True
+        for index in range(size):
+            self.entries[index] = entries[index]
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def packed(self, variable: uint) -> uint:
+        """Return the form of a variable that is quickest to read."""
+        if variable >= PACKED_BIT or not self.words:
+            return variable
+        return self.packing.places[variable >> 29][variable & (1 << 29) - 1] or variable
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
     def index_of(self, variable: uint) -> cint:
-        """Return where a variable's entry is, or would go."""
-        low: cint = 0
-        high: cint = self.size
-        while low < high:
-            middle: cint = (low + high) >> 1
-            if self.entries[middle] >> 32 < variable:
-                low = middle + 1
-            else:
-                high = middle
-        return low
+        """Return where the entry of a variable that is not packed is, or would go."""
+        return self.words + first_not_below(self.entries + self.words, self.size - self.words, pair(variable, 0))
 
     @cfunc
     @nogil
@@ -71,21 +142,49 @@ class World:
     @exceptval(check=False)
     def get(self, variable: uint) -> cint:
         self.was_read = True
+        variable = self.packed(variable)
+        if variable >= PACKED_BIT:
+            return cast(cint, self.entries[word_of(variable)] >> (variable & 63) & mask_of(variable))
+        return self.get_entry(variable) if self.size > self.words else 0
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def bit(self, packed: uint) -> ulonglong:
+        return self.entries[word_of(packed)] >> (packed & 63) & 1
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def get_entry(self, variable: uint) -> cint:
         index = self.index_of(variable)
-        is_present: bint = index < self.size and self.entries[index] >> 32 == variable
-        return cast(cint, self.entries[index]) if is_present else 0
+        return cast(cint, self.entries[index]) if index < self.size and self.entries[index] >> 32 == variable else 0
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def set(self, variable: uint, value: cint) -> cint:
+        variable = self.packed(variable)
+        if variable < PACKED_BIT:
+            return self.set_entry(variable, value)
+        word, shift = self.entries + word_of(variable), variable & 63
+        flipped: ulonglong = (word[0] >> shift ^ cast(uint, value)) & mask_of(variable)
+        word[0] ^= flipped << shift
+        self.is_changed |= flipped != 0
 
     @cfunc
     @nogil
     @exceptval(-1)
-    def set(self, variable: uint, value: cint) -> cint:
+    def set_entry(self, variable: uint, value: cint) -> cint:
+        self.reserve(self.size + 1)
         index = self.index_of(variable)
         is_present: bint = index < self.size and self.entries[index] >> 32 == variable
         if value == (cast(cint, self.entries[index]) if is_present else 0):
             return 0
         self.is_changed = True
         if not is_present:
-            self.reserve(self.size + 1)
             memmove(self.entries + index + 1, self.entries + index, 8 * (self.size - index))
             self.size += 1
         self.entries[index] = pair(variable, value)
@@ -102,11 +201,38 @@ class World:
 
     @cfunc
     @nogil
+    @exceptval(check=False)
+    def progress(self) -> cint:
+        """Return how much has happened in a packed world: the number of its bits and other entries that are set."""
+        count: cint = self.size - self.words
+        for index in range(self.packing.count_words, self.words):
+            word = self.entries[index]
+            while word:
+                word, count = word & word - 1, count + 1
+        return count
+
+    @cfunc
+    @nogil
     @inline
     @exceptval(-1)
     def reserve(self, count: cint) -> cint:
-        while self.capacity < count:
-            self.entries = cast(p_ulonglong, grown(self.entries, address(self.capacity), 8))
+        extend_to(self.arena, address(self.entries), count, 8)
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def word_of(packed: uint) -> uint:
+    return (packed & (1 << 29) - 1) >> 6
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def mask_of(packed: uint) -> ulonglong:
+    return cast(uint, -1) if packed >> 29 & 1 else 1
 
 
 @final
@@ -114,37 +240,47 @@ class World:
 class WorldRegistry:
     """Numbers distinct worlds from 1."""
 
+    arena: Arena
     memory: MemoryBudget
     # Two worlds seldom share a 64-bit hash. If they do, the later one takes the next that is free.
     hashes: StateRegistry
+    # The one at which `find` last stopped.
+    hash: ulonglong
     # The entries of all worlds, one after another. Those of world n end at `ends[n]`.
-    stored: World
+    stored: p_ulonglong
     ends: IntVector
 
     def __init__(self, memory: MemoryBudget) -> None:
-        self.memory, self.hashes, self.stored, self.ends = memory, StateRegistry(1, memory), World(), IntVector()
-        self.stored.reserve(1)
-        self.ends.push(0)
+        self.arena, self.memory, self.hashes, self.ends = Arena(), memory, StateRegistry(1, memory), vector_of([0])
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def find(self, world: World) -> cint:
+        """Return a world's number, or 0 if it has none."""
+        self.hash = hash_words(world.entries, world.size)
+        number = self.hashes.find(address(self.hash))
+        while number and not self.is_same(number, world):
+            self.hash += 1
+            number = self.hashes.find(address(self.hash))
+        return number
 
     @cfunc
     @nogil
     @exceptval(-1)
     def add(self, world: World) -> cint:
-        world.reserve(1)
         count_work(address(self.memory.interrupts), world.size >> 2)
-        mixed: ulonglong = hash_words(world.entries, world.size)
-        number = self.hashes.find(address(mixed))
-        while number and not self.is_same(number, world):
-            mixed += 1
-            number = self.hashes.find(address(mixed))
+        number = self.find(world)
         if number:
             return number
         self.memory.spend(8 * world.size + 4)
-        self.stored.reserve(self.stored.size + world.size)
-        number = self.hashes.add(address(mixed))
-        memmove(self.stored.entries + self.stored.size, world.entries, 8 * world.size)
-        self.stored.size += world.size
-        self.ends.push(self.stored.size)
+        first = self.ends.items[self.ends.size - 1]
+        extend_to(self.arena, address(self.stored), first + world.size + 1, 8)
+        number = self.hashes.add(address(self.hash))
+        for index in range(world.size):
+            self.stored[first + index] = world.entries[index]
+        self.ends.push(first + world.size)
         return number
 
     @cfunc
@@ -153,8 +289,12 @@ class WorldRegistry:
     @exceptval(check=False)
     def is_same(self, number: cint, world: World) -> bint:
         first = self.ends.items[number - 1]
-        is_as_long: bint = self.ends.items[number] - first == world.size
-        return is_as_long and memcmp(self.stored.entries + first, world.entries, 8 * world.size) == 0
+        if self.ends.items[number] - first != world.size:
+            return False
+        differs: ulonglong = 0
+        for index in range(world.size):
+            differs |= self.stored[first + index] ^ world.entries[index]
+        return not differs
 
     @cfunc
     @nogil
@@ -162,6 +302,5 @@ class WorldRegistry:
     @exceptval(-1)
     def load(self, number: cint, world: World) -> cint:
         first = self.ends.items[number - 1]
-        world.reserve(self.ends.items[number] - first + 1)
-        world.size, world.is_changed = self.ends.items[number] - first, False
-        memmove(world.entries, self.stored.entries + first, 8 * world.size)
+        world.load(self.stored + first, self.ends.items[number] - first)
+        world.is_changed = False

@@ -33,7 +33,7 @@ from .digging import Excavation, settle, states_worth_trying, suits_digging
 from .door_analysis import DoorAnalysis
 from .quest import Quest
 from .relevance import inventory_feature
-from .translate import Solver, solver_for
+from .translate import AnySolver, solver_for
 
 Search = Callable[[], list[RawPath]]
 
@@ -44,7 +44,7 @@ _FEW_ITEMS = 6
 _GLANCE = 2_000
 _SMALLEST_WINDOW = 32
 _MANY_STOPS = 16
-# With floor this dear, the planner's bounds may add up to infinity, which it reads as "no way".
+# With floor this dear, the solver's bounds may add up to infinity, which it reads as "no way".
 _OVERFLOWING_COST = 1e290
 
 
@@ -54,10 +54,12 @@ class RouteQuery:
     Of a tour, only `cheapest` may be asked.
 
     Two grid searches bound the answer. The *plain* route uses only what the mover holds, so it can be played. The
-    *relaxed* route has every key and bomb for free, so none is better.
+    *relaxed* route has every key and bomb for free, so none is better. So a plain route that ties with it is the best.
     """
 
-    def __init__(self, doors: DoorAnalysis, quest: Quest, max_states: float) -> None:
+    def __init__(self, doors: DoorAnalysis, quest: Quest, max_states: float, solver: AnySolver | None = None) -> None:
+        """A caller that has a solver for this very question may lend it, with all that it has found out."""
+        self._solver = solver
         self.board, self.mover, self.doors = doors.board, doors.mover, doors
         self.quest, self.start, self.goals, self.max_states = quest, quest.start, quest.goals or [], max_states
         self.plain = doors.rules(doors.plain_kinds())
@@ -139,7 +141,10 @@ class RouteQuery:
         return self.doors.rules(self.doors.relaxed_kinds(), extra_breaks=self.doors.bombs)
 
     def _items_are_useless(self, max_cost: float) -> bool:
-        """Tell whether only items could improve on the plain route, and each lies too far off the way."""
+        """Tell whether only items could improve on the plain route, and each lies too far off the way.
+
+        An item cannot help if even the relaxed way through it costs more than `max_cost`.
+        """
         items = self.doors.useful_items(_FEW_ITEMS)
         if items is None or not self._allows("far_items"):
             return False
@@ -162,7 +167,9 @@ class RouteQuery:
         ):
             # The best tour may never be found, so have one in hand.
             stops = list(self.quest.stops)
-            self._noted(greedy_tour(self.plain, self.doors.rulebook(), self.start, stops, self._open_goals()))
+            tours = greedy_tour(self.plain, self.doors.rulebook(), self.start, stops, self._open_goals())
+            # A switch on the way may have shut the goal.
+            self._noted([tour for tour in tours if tour.may_end or self.quest.goals is None])
         if not self._allows("grid_bounds"):
             return self._planned(self.max_cost)
         relaxed = cheapest_path(self._relaxed(), self.start, self.goals, self.max_cost)
@@ -241,14 +248,16 @@ class RouteQuery:
         return paths if paths and dig.could_gain_by((paths[0].cost, paths[0].breaks)) else dug
 
     def _searched(self, board: Board, quest: Quest, max_cost: float, max_states: float) -> list[RawPath]:
-        solver = solver_for(self.doors, quest, max_states, board=board)
+        is_same = board is self.board and max_states == self.max_states and quest.most_breaks == self.quest.most_breaks
+        solver = self._solver if self._solver and is_same else solver_for(self.doors, quest, max_states, board=board)
         is_route = not self.quest.stops
         with self._keeping_best(solver):
-            if not solver.relaxed_solvable():
-                return []
-            with suppress(OutOfStates):
-                if is_route and not solver.can_win(_GLANCE):
+            if self.best is None or self.best.breaks > quest.most_breaks:
+                if not solver.relaxed_solvable():
                     return []
+                with suppress(OutOfStates):
+                    if is_route and not solver.can_win(_GLANCE):
+                        return []
             try:
                 path = solver.cheapest_win(max_cost)
             except OutOfStates:
@@ -266,7 +275,7 @@ class RouteQuery:
         return False
 
     @contextmanager
-    def _keeping_best(self, solver: Solver) -> Iterator[None]:
+    def _keeping_best(self, solver: AnySolver) -> Iterator[None]:
         """If a solver gives up within this block, keep the best win that it had found."""
         try:
             yield

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable
 
-from gridbreach.core import DOOR_KINDS, FEATURES, MECHANIC_FEATURES, Board, Lock, MoveRules, Rulebook, check_deadline
+from gridbreach.core import DOOR_KINDS, FEATURES, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline
 from gridbreach.model.encoding import BOMB, BOMB_IF, DOOR, KEY, KEY_IF
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
@@ -36,7 +36,6 @@ class DoorAnalysis:
         self.supply: Counter[str] = Counter()
         self.doors: dict[int, Door] = {}
         self.groups: dict[Hashable, list[int]] = defaultdict(list)
-        self.for_planner: tuple[list[Lock], list[tuple[int, int]]] | None = None
         self._take_stock()
         wants_bombs = collects(mover) and not fixed and mover.breaks < self.board.walls()
         self.bombs = self.board.count(BOMB) + self.board.count(BOMB_IF) if wants_bombs else 0
@@ -150,7 +149,8 @@ class DoorAnalysis:
         """Return the doors' kinds if each that could ever be opened were open."""
         return self._kinds(dict.fromkeys(self.possible, OPEN))
 
-    def planner_kinds(self) -> bytes:
+    def possible_kinds(self) -> bytes:
+        """Return the doors' kinds if each that could ever be opened were shut."""
         return self._kinds(dict.fromkeys(self.possible, SHUT))
 
     def _kinds(self, passable: dict[int, int]) -> bytes:

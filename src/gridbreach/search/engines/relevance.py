@@ -1,19 +1,21 @@
-"""What can matter in one question on a level with mechanics: which names change, and which changes can do harm."""
+"""What can matter in one question: which names change, and which changes can do harm."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
-from functools import cached_property
+from math import inf
 
 from gridbreach.core import FEATURES, MECHANIC_FEATURES, ROLES, Relevance, cells_that_steer, check_deadline
+from gridbreach.model.caching import cached_property
 from gridbreach.model.encoding import CRUMBLE, DOOR, GATE, HARD_WALL, WALL
 from gridbreach.model.mover import collects
 from gridbreach.model.tiles import Bomb, Door, Gate, Goal, Key, Loot, Switch, Tile, needs_of
 
 from .door_analysis import DoorAnalysis
 
-VARIES, VOLATILE, HARMFUL, SINGLE, ENDING, LEVER, FORGETTABLE = (
-    ROLES[name] for name in ("varies", "volatile", "harmful", "single", "ending", "lever", "forgettable")
-)
+VARIES, VOLATILE, SINGLE, LEVER, CONSUMED = map(ROLES.__getitem__, ("varies", "volatile", "single", "lever", "consumed"))
+HARMFUL, ENDING, MASKING, FORGETTABLE = map(ROLES.__getitem__, ("harmful", "ending", "masking", "forgettable"))
+# The core counts keys in 30 bits.
+_MOST_KEYS = 2**30 - 1
 # The landmark bound has a copy of the map for each setting of the levers.
 _MOST_LEVERS = 3
 
@@ -34,8 +36,6 @@ class RelevanceAnalysis:
         self.can_break = bool(doors.board.walls() and (self.mover.breaks or doors.bombs))
         self.switches = [tile for tile in self.tiles.by_id.values() if isinstance(tile, Switch) and self.acts]
         self.gates = {tile_id: tile for tile_id, tile in self.tiles.by_id.items() if isinstance(tile, Gate)}
-        usable = (doors.doors[tile_id] for tile_id in doors.possible)
-        self.consumed = {door.key for door in usable if door.key and door.consumes and doors.within_means(door)}
 
     def needs_memory(self) -> bool:
         """Tell whether the mechanics make a best route depend on more than where the mover is and its breaks."""
@@ -48,42 +48,74 @@ class RelevanceAnalysis:
         crumbles = doors.board.count(CRUMBLE) and not doors.fixed
         if self.mover.size > 1 or not (self.can_break or doors.held or crumbles):
             return False
-        return self.holes_harm or bool(self._steering(DOOR) & doors.held) or bool(crumbles and self._steering(CRUMBLE))
+        return self.holes_harm or bool(self._steering_doors & doors.held) or bool(crumbles and self._steering(CRUMBLE))
 
-    def relevance(self) -> Relevance:
+    def relevance(self, most_breaks: float = inf) -> Relevance:
         names, tiles = bytearray(max(len(self.tiles.names), 1)), bytearray(self.tiles.size + 1)
-        volatile, harmful, most = self.volatile, self._harmful(), self._most_needed
-        ending = self._enablers(
-            {name for tile in self.tiles.by_id.values() if isinstance(tile, Goal) for name in tile.needs}
-        )
-        for name in self.varying:
-            roles = VARIES | VOLATILE * (name in volatile) | HARMFUL * (name in harmful) | ENDING * (name in ending)
-            is_single = most[name] == 1 and name not in self.consumed and name not in self.mover.keys
-            names[self.tiles.names[name]] = roles | SINGLE * is_single
-        for name in self._levers():
-            names[self.tiles.names[name]] |= LEVER
-        steering, under_start = self._steering(DOOR), self.doors.under_start
-        for tile_id, door in self.tiles.by_id.items():
-            if isinstance(door, Door):
-                members = self.doors.groups.get(door.group, [tile_id])
-                if not steering.isdisjoint(members):
-                    tiles[tile_id] = HARMFUL
-                elif under_start not in members and self._is_forgettable(tile_id, door, members):
-                    tiles[tile_id] = FORGETTABLE
+        roles = self._roles_of_names()
+        for name, role in roles.items():
+            names[self.tiles.names[name]] = role
+        for tile_id, door in self.doors.doors.items():
+            check_deadline()
+            tiles[tile_id] = self._roles_of_door(tile_id, door, roles)
         return Relevance(
             names=bytes(names),
             tiles=bytes(tiles),
             can_break=self.can_break,
+            has_endless_breaks=self.can_break and min(self.mover.breaks, most_breaks) >= self.doors.board.walls(),
             wants_bombs=self.doors.bombs > 0,
             holes_harm=self.holes_harm,
         )
 
+    def _roles_of_names(self) -> dict[str, int]:
+        single = {name for name in self.varying if self._most_needed[name] == 1 and name not in self.mover.keys}
+        having = {VOLATILE: self.volatile, CONSUMED: self.consumed, SINGLE: single - self.consumed}
+        if self.doors.board.features & MECHANIC_FEATURES:
+            ending = (name for tile in self.tiles.by_id.values() if isinstance(tile, Goal) for name in tile.needs)
+            triggers = (tile for tile in self.tiles.by_id.values() if isinstance(tile, Key | Bomb | Loot | Switch))
+            having[HARMFUL], having[ENDING], having[LEVER] = self._harmful(), self._enablers(ending), self._levers()
+            having[MASKING] = {name for tile in triggers for name in tile.needs}
+        roles = dict.fromkeys(self.varying, VARIES)
+        for role, names in having.items():
+            for name in names & self.varying:
+                roles[name] |= role
+        return roles
+
+    def _roles_of_door(self, tile_id: int, door: Door, roles_of_names: dict[str, int]) -> int:
+        members = self.doors.groups.get(door.group, [tile_id])
+        roles = 0 if self._steering_doors.isdisjoint(members) else HARMFUL
+        for member in members:
+            other = self.doors.doors[member]
+            if other.consumes and other.key in self.consumed:
+                # Opening the door spends that key, or takes away a chance to. Either matters if holding it does.
+                roles |= roles_of_names.get(other.key, 0) & (HARMFUL | ENDING) | MASKING
+        if roles or self.doors.under_start in members:
+            return roles
+        return FORGETTABLE if self._is_forgettable(tile_id, door, members) else 0
+
     def _is_forgettable(self, tile_id: int, door: Door, members: list[int]) -> bool:
         if tile_id not in self.doors.possible or self.mover.size > 1:
             return True
-        return door.cost == 1 and not (
-            door.consumes or door.key in self.consumed or len(members) > 1 or self.mover.diagonal
-        )
+        opens_a_diagonal = self.mover.diagonal and door.group is not None and self.doors.board.tally(tile_id) > 1
+        return door.cost == 1 and not (door.key in self.consumed or len(members) > 1 or opens_a_diagonal)
+
+    @cached_property
+    def consumed(self) -> set[str]:
+        """The names of the keys that doors use up, unless the mover holds enough for all those and whatever else."""
+        doors, spent = self.doors, Counter[str]()
+        for tile_id in doors.possible:
+            if (door := doors.doors[tile_id]).key and door.consumes and doors.within_means(door):
+                spent[door.key] += door.count * doors.board.tally(tile_id)
+        held = self.mover.keys
+        consumed = {name for name, count in spent.items() if held.get(name, 0) < count + self._most_needed[name]}
+        for name in consumed:
+            if min(spent[name], held.get(name, 0) + doors.supply[name]) > _MOST_KEYS:
+                raise ValueError(f"the doors need {spent[name]:,} of key {name!r}; the limit is {_MOST_KEYS:,}")
+        return consumed
+
+    @cached_property
+    def _steering_doors(self) -> set[int]:
+        return self._steering(DOOR)
 
     @cached_property
     def _steering_cells(self) -> list[tuple[int, int]]:
@@ -132,10 +164,10 @@ class RelevanceAnalysis:
         cleared = {name for switch in self.switches for name in (*switch.off, *switch.toggle)}
         return self.consumed | cleared | {name for gate in self.gates.values() for name in gate.unless}
 
-    def _levers(self) -> list[str]:
+    def _levers(self) -> set[str]:
         unsure = {name for switch in self.switches if switch.needs for name in _changed_by(switch)}
         keys = {name for name, supply in self.doors.supply.items() if supply} | self.consumed
-        return sorted((self.varying & self.volatile) - unsure - keys)[:_MOST_LEVERS]
+        return set(sorted((self.varying & self.volatile) - unsure - keys)[:_MOST_LEVERS])
 
     def _harmful(self) -> set[str]:
         """Return the names that a mover may be the worse for gaining."""
@@ -153,6 +185,8 @@ class RelevanceAnalysis:
     def _enablers(self, names: Iterable[str]) -> set[str]:
         """Return these names, and all that is needed by the keys and switches that change them."""
         found = set(names)
+        if not self.doors.board.features & MECHANIC_FEATURES:
+            return found
         pending = list(found)
         while pending:
             new = self._needed_to_change[pending.pop()] - found

@@ -62,7 +62,7 @@ class Excavation:
         if board.get(self.start)[0] == DOOR:
             board = copy_of(board)
             board.put(self.start, FLOOR, 0)
-        return StepTable(self.doors.rules(self.doors.planner_kinds(), board, extra_breaks=board.walls()))
+        return StepTable(self.doors.rules(self.doors.possible_kinds(), board, extra_breaks=board.walls()))
 
     @cached_property
     def two_way_steps(self) -> StepTable:

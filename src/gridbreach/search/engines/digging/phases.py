@@ -7,7 +7,7 @@ from gridbreach.core import Board, check_deadline
 from gridbreach.model.encoding import DOOR, KEY
 
 from ..door_analysis import DoorAnalysis
-from ..translate import locks_and_counters
+from .locks import locks_and_counters
 
 
 class Phase(NamedTuple):
