@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from functools import cache
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,7 @@ import gridbreach as gb
 from gridbreach.cli import main
 
 RELEASES = sorted(Path(__file__).parent.glob("v*/"))
+V2 = Path(__file__).parent / "v2"
 
 
 def each(kind):
@@ -20,6 +22,7 @@ def each(kind):
     return pytest.mark.parametrize(("folder", "case"), cases, ids=names)
 
 
+@cache
 def expected(folder, kind):
     return json.loads((folder / f"{kind}.json").read_text(encoding="utf-8"))
 
@@ -41,13 +44,14 @@ def cut_to(old, new):
 @pytest.mark.parametrize("protocol", [2, 5])
 def test_pickles_open_and_can_be_stored_again(folder, case, protocol):
     things = unpickled(folder, case, protocol)
-    assert described(things) == expected(folder, "pickles")[case]
-    assert described(pickle.loads(pickle.dumps(things))) == described(things)
+    assert described(things, folder.name) == expected(folder, "pickles")[case]
+    assert described(pickle.loads(pickle.dumps(things)), folder.name) == described(things, folder.name)
 
 
 @pytest.mark.parametrize("folder", RELEASES, ids=lambda folder: folder.name)
 def test_unpickled_things_work(folder):
-    assert described(unpickled(folder, "reports")["softlock"].fixes()) == expected(folder, "pickles")["fixes"]
+    fixes = unpickled(folder, "reports")["softlock"].fixes()
+    assert described(fixes, folder.name) == expected(folder, "pickles")["fixes"]
     assert unpickled(folder, "routes")["through a hole twice"] == gb.route(gb.parse("a%@A!"), mover=gb.Mover(breaks=1))
     walker, digger, giant = unpickled(folder, "movers")
     assert {walker, giant} == {gb.Mover(), gb.Mover(size=3)}
@@ -58,9 +62,50 @@ def test_unpickled_things_work(folder):
     assert {gb.Floor(3), gb.Wall(2.5), gb.Key("clé"), gb.Solid(), gb.Goal()} < set(unpickled(folder, "tiles"))
 
 
+def test_unpickled_mechanics_work():
+    *_, wired, joined, _ = unpickled(V2, "grids")
+    routes = unpickled(V2, "routes")
+    assert (gb.route(wired), gb.route(joined)) == (routes["travel to a key"], routes["across maps"])
+    assert joined.where(joined.goals[0]) == ("east/cave", 2, 0)
+    mover = gb.Mover()
+    for step in routes["travel to a key"].steps:
+        mover = wired.apply(step, mover)
+    assert (mover.keys, wired.flags) == ({"a": 1}, {"dark", "wet", "lever"})
+    (ghost,) = unpickled(V2, "creatures")
+    ground = {"r": gb.Solid(terrain="rock"), "d": gb.Wall(terrain="dirt"), "D": gb.Door()}
+    assert gb.route(gb.parse("@rd!", ground), mover=ghost).cost == 9
+    assert gb.route(gb.parse("@D!", ground), mover=ghost) is None
+
+
+@pytest.mark.parametrize(("question", "text"), [("collect", "$.@>$!"), ("roam", "@.>.")])
+def test_an_unpickled_report_remembers_its_question(question, text):
+    fixes = unpickled(V2, "reports")[question].fixes()
+    assert fixes and fixes == gb.check(gb.parse(text), **{question: True}).fixes()
+
+
+def test_unpickled_fields_and_reaches_give_routes():
+    fields = unpickled(V2, "fields")
+    assert fields["breaks and keys"].route((0, 0)) == unpickled(V2, "routes")["from a field"]
+    assert fields["breaks and keys"].route((0, 0), breaks=0) is None
+    for name, field in fields.items():
+        assert field.route((0, 0)).cost == field[0, 0] + (name == "values")
+    for reach in unpickled(V2, "reaches").values():
+        assert all(reach.route(pos).cost == reach[pos] for pos in reach)
+    assert unpickled(V2, "flight").step((2, 0)).pos == (3, 0)
+
+
+def test_unpickled_errors_keep_their_words():
+    errors = unpickled(V2, "errors")
+    assert str(errors["bad level"]).startswith("<text>:1:2: unknown tile '?'")
+    assert 'class = "Stairs"' in str(errors["no legend"])
+    assert "keep/hall.tmx" in str(errors["unmatched rule"])
+
+
 @each("levels")
+@pytest.mark.filterwarnings("ignore::UserWarning")
 def test_levels_and_legends_give_the_same_grid(folder, case):
-    assert described(gb.load(folder / case["level"], case["legend"] and folder / case["legend"])) == case["grid"]
+    grid = gb.load(folder / case["level"], case["legend"] and folder / case["legend"], case.get("map"))
+    assert described(grid, folder.name) == case["grid"]
 
 
 @each("commands")
