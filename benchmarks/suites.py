@@ -1,6 +1,6 @@
 """Every suite by name."""
 
-from . import cliff_races, creature_races, digging_races, field_races, mechanics_races
+from . import creature_races, digging_races, field_races, mechanics_races, worst_case_races
 from .comparable import COMPARABLE, Suite
 from .limits import limits
 from .unreachable import unreachable_goals
@@ -16,8 +16,8 @@ SUITES: dict[str, Suite] = COMPARABLE | {
     "unreachable": unreachable_goals,
     "diggers": digging_races.diggers,
     "bombs": digging_races.bombs,
-    "wins": cliff_races.some_win,
-    "ledges": cliff_races.ledges,
-    "earnings": cliff_races.earnings,
+    "wins": worst_case_races.some_win,
+    "ledges": worst_case_races.ledges,
+    "ablation": worst_case_races.ablation,
     "limits": limits,
 }

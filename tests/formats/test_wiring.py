@@ -275,7 +275,7 @@ def test_objects_are_listed_whether_or_not_a_rule_selects_them(read):
     assert grid.objects == (("a", "Things", 7, "", "Sign", {"says": "hi"}, ((1, 0), (2, 0))),)
 
 
-def test_doubts_about_gates_and_switches(read):
+def test_warnings_about_gates_and_switches(read):
     text = tmx(objects(thing(1, "A", 0, 0, size=(20, 10)), thing(2, "B", 0, 1), thing(3, "C", 0, 1)))
     legend = rule("id = 1", '{ kind = "switch", toggle = "x" }'), rule("id = 2", "gate"), rule("id = 3", "loot")
     _, (toggles, erased) = with_warnings(read, "a.tmx", text, *legend)

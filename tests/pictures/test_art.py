@@ -10,7 +10,7 @@ import pytest
 from PIL import Image
 
 import gridbreach as gb
-from gridbreach.formats.art import easel, read_art
+from gridbreach.formats.art import read_art, renderer
 from gridbreach.formats.loading import Sources, load_file
 from gridbreach.pictures import palette
 from gridbreach.pictures.picture import Picture
@@ -102,7 +102,7 @@ def test_a_bad_image_is_a_warning_and_leaves_the_plain_look(painted, tmp_path, s
 
 def test_a_vast_object_is_refused_before_it_is_drawn(painted):
     _, art = painted('<objectgroup><object id="1" gid="1" x="0" y="8" width="30000" height="30000"/></objectgroup>')
-    assert f"over the limit of {easel._MOST_KEPT_PIXELS:,} pixels" in art.warnings[0]
+    assert f"over the limit of {renderer._MOST_KEPT_PIXELS:,} pixels" in art.warnings[0]
 
 
 def test_other_levels_say_why_they_have_no_art(painted):

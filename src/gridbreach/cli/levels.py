@@ -78,8 +78,8 @@ def read_level(
         grid = load_text(data, name_of(path), legend, level, start_given=start_given, sources=sources)
     else:
         grid = load_file(path, legend, level, start_given=start_given, sources=sources)
-    if legend is None and not is_game_file(path) and (doubt := unpaired_fittings(grid, mover)):
-        warnings.warn(f"{name_of(path)}: {doubt}", stacklevel=1)
+    if legend is None and not is_game_file(path) and (message := unpaired_fittings(grid, mover)):
+        warnings.warn(f"{name_of(path)}: {message}", stacklevel=1)
     for condition in islice(hopeless_conditions(grid, mover), _MOST_CONDITIONS):
         warnings.warn(f"{name_of(path)}: a condition can never be met: {condition}", stacklevel=1)
     return grid
@@ -91,8 +91,8 @@ def art_of(name: str, grid: Grid, sources: Sources) -> Art:
 
     art = read_art(grid, sources.files)
     sources.files.update(art.files)
-    for doubt in art.warnings:
-        warnings.warn(doubt if doubt.startswith(f"{name}:") else f"{name}: {doubt}", stacklevel=1)
+    for message in art.warnings:
+        warnings.warn(message if message.startswith(f"{name}:") else f"{name}: {message}", stacklevel=1)
     return art
 
 
@@ -103,8 +103,8 @@ def open_level(
     check_out(files.out, path, files.legend)
     name, sources = name_of(path), Sources()
     grid = read_level(path, files.legend, files.level, mover, start_given=start_given, sources=sources)
-    for doubt in idle_terrain_options(grid, mover):
-        warnings.warn(f"{name}: {doubt}", stacklevel=1)
+    for message in idle_terrain_options(grid, mover):
+        warnings.warn(f"{name}: {message}", stacklevel=1)
     art = art_of(name, grid, sources) if files.art else None
     check_not_input(files.out, sources.files)
     return name, grid, art
@@ -117,11 +117,11 @@ def unpaired_fittings(grid: Grid, mover: Mover) -> str | None:
     locks = {tile.key for tile in fittings if isinstance(tile, Door) and tile.key is not None}
     # A key that a gate, a link or a fence asks for has a use too.
     asked = {name for tile in fittings for name in names_in(tile)[isinstance(tile, Key) :]}
-    doubts = [
+    messages = [
         *(f"door {_glyph(name.upper(), '+')!r} has no key" for name in sorted(locks - keys - {*mover.keys})),
         *(f"key {_glyph(name, '-')!r} has no door" for name in sorted(keys - asked - {*grid._tiles().wiring.names})),
     ]
-    return f"{', '.join(doubts)}; if that is a misreading, pass a --legend" if doubts else None
+    return f"{', '.join(messages)}; if that is a misreading, pass a --legend" if messages else None
 
 
 def absent_keys(grid: Grid, names: Iterable[str]) -> list[str]:
@@ -136,13 +136,13 @@ def idle_terrain_options(grid: Grid, mover: Mover) -> list[str]:
         return []
     board, walls = grid._board, CODES_OF_KIND[Wall]
     cells = {terrain_name(number): cells for number, cells in cells_by_terrain(board).items()}
-    doubts = [f"--cost names {name!r}, and no tile has that terrain" for name in mover.costs if name not in cells]
+    messages = [f"--cost names {name!r}, and no tile has that terrain" for name in mover.costs if name not in cells]
     for name in mover.hardness:
         if name in mover.costs:
-            doubts.append(f"--hardness names {name!r}, and its --cost comes first")
+            messages.append(f"--hardness names {name!r}, and its --cost comes first")
         elif not any(board.get(cell)[0] in walls for cell in cells.get(name, ())):
-            doubts.append(f"--hardness names {name!r}, and no wall has that terrain")
-    return doubts
+            messages.append(f"--hardness names {name!r}, and no wall has that terrain")
+    return messages
 
 
 def _glyph(letter: str, small: str) -> str:

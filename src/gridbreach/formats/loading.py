@@ -59,7 +59,7 @@ def load(path: str | os.PathLike[str], legend: LegendLike = None, level: str | N
         raise TypeError(f"load() takes a file's path, not {type(path).__name__}; for text, use parse()")
     if level is not None and not isinstance(level, str):
         raise TypeError(f"level must be the name of a level, not {level!r}")
-    return _warning_of_doubts(_read_file, _request(os.fsdecode(path), legend, level))
+    return _read_and_warn(_read_file, _request(os.fsdecode(path), legend, level))
 
 
 def load_file(
@@ -75,7 +75,7 @@ def load_file(
     `start_given` says that the caller has a start of its own: several starts then become floor, and are no error.
     `sources` is told of every file that the level is read from.
     """
-    return _warning_of_doubts(_read_file, _request(path, legend, level, start_given, sources))
+    return _read_and_warn(_read_file, _request(path, legend, level, start_given, sources))
 
 
 def load_text(
@@ -88,7 +88,7 @@ def load_text(
     sources: Sources | None = None,
 ) -> Grid:
     """Return the grid in bytes that are already read, such as standard input. Errors call them `name`."""
-    return _warning_of_doubts(partial(_read_bytes, data), _request(name, legend, level, start_given, sources))
+    return _read_and_warn(partial(_read_bytes, data), _request(name, legend, level, start_given, sources))
 
 
 def separate_levels(path: str, level: str | None = None, data: bytes | None = None) -> list[str | None]:
@@ -98,7 +98,7 @@ def separate_levels(path: str, level: str | None = None, data: bytes | None = No
     wrong. `level` is what the user asked for, and `data` is the file if it is already read.
     """
     if data is None and level is None and is_game_file(path):
-        from .games.quests import levels_to_check
+        from .games.scenarios import levels_to_check
 
         try:
             return levels_to_check(as_legend(path))
@@ -122,9 +122,9 @@ def demands_of(path: str, level: str | None, grid: Grid) -> Demands:
     """Return a game file's `require` and `accept` for the grid that was loaded from it. Other files have none."""
     if not is_game_file(path) or not (game := as_legend(path).game):
         return Demands()
-    from .games.quests import accepted, quest_for
+    from .games.scenarios import accepted, scenario_for
 
-    return Demands(quest_for(game, level).require, accepted(game, level, grid))
+    return Demands(scenario_for(game, level).require, accepted(game, level, grid))
 
 
 def _request(
@@ -136,7 +136,7 @@ def _request(
     return Request(name, as_legend(legend), level, start_given, sources, [], Ends(), set())
 
 
-def _warning_of_doubts(read: Callable[[Request], Grid], request: Request) -> Grid:
+def _read_and_warn(read: Callable[[Request], Grid], request: Request) -> Grid:
     try:
         grid = read(request)
     except MemoryError:

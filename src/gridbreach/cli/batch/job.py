@@ -109,7 +109,7 @@ class Reader:
         path, level, piped = source
         demands, art = Demands(), None
         read_from = Sources() if self.batch is None else _sources_of(self.batch)
-        with recorded_warnings() as doubts:
+        with recorded_warnings() as caught:
             try:
                 if path != STANDARD_INPUT and Path(path).is_dir():
                     raise ValueError("no level file can be found in this folder")
@@ -123,18 +123,18 @@ class Reader:
                 brief = self.in_batch and isinstance(error, NeedsLegend)
                 content = unreadable(name_of(path), ValueError(_ASK_FOR_LEGEND) if brief else error)
         files = tuple(read_from.files) if self.batch is None else ()
-        reading = Reading(source, content, list(map(str, doubts)), files, demands, art)
+        reading = Reading(source, content, list(map(str, caught)), files, demands, art)
         if not isinstance(content, gb.Grid):
             return reading
         idle = idle_terrain_options(content, self.mover)
         if not self.in_batch:
-            return reading._replace(warnings=[*reading.warnings, *(f"{source.name}: {doubt}" for doubt in idle)])
+            return reading._replace(warnings=[*reading.warnings, *(f"{source.name}: {warning}" for warning in idle)])
         # One legend and one mover serve all the levels, and no level need use the whole of either.
         reading = reading._replace(idle_options=idle)
         if not (self.legend and is_editor_map(source)):
             return reading
-        unmatched = [doubt.message_for("any level") for doubt in doubts if isinstance(doubt, UnmatchedRule)]
-        others = [str(doubt) for doubt in doubts if not isinstance(doubt, UnmatchedRule)]
+        unmatched = [warning.message_for("any level") for warning in caught if isinstance(warning, UnmatchedRule)]
+        others = [str(warning) for warning in caught if not isinstance(warning, UnmatchedRule)]
         return reading._replace(warnings=others, unmatched=unmatched)
 
 
@@ -198,12 +198,12 @@ class Inspection:
             *(said for said, pos in own if pos in idle_places),
             *(said for key, said in intended.skips.items() if key in accepted.idle_keys or key not in required),
         ]
-        doubts = [*self._doubts(grid, require), *(f"{said} matches no finding; remove it" for said in idle)]
+        warnings = [*self._option_warnings(grid, require), *(f"{said} matches no finding; remove it" for said in idle)]
         lines = (line for found in report.findings for line in self.accepted.lines_for(source, grid, found, require))
         return Verdict(
             reading,
             report,
-            [*reading.warnings, *(f"{source.name}: {doubt}" for doubt in doubts)],
+            [*reading.warnings, *(f"{source.name}: {warning}" for warning in warnings)],
             start,
             goals,
             accepted=accepted.findings if shared or self.accepted.path else None,
@@ -211,7 +211,7 @@ class Inspection:
             to_paste=tuple(islice(lines, _MOST_TO_PASTE)),
         )
 
-    def _doubts(self, grid: gb.Grid, required: tuple[str, ...]) -> Iterator[str]:
+    def _option_warnings(self, grid: gb.Grid, required: tuple[str, ...]) -> Iterator[str]:
         for key in absent_keys(grid, required):
             yield f"{'--' * (key in self.require)}require names {key!r}, and the level has no such key"
         if self.collect and not grid.find(gb.Loot):

@@ -137,7 +137,7 @@ def _record(verdict: Verdict, inspection: Inspection) -> str:
 def _annotations(verdict: Verdict, inspection: Inspection) -> list[str]:
     source, severity = verdict.source, "error" if inspection.strict else "warning"
     lines = [
-        *(annotation(severity, source, "warning", doubt) for doubt in verdict.warnings),
+        *(annotation(severity, source, "warning", warning) for warning in verdict.warnings),
         *(annotation("error", source, finding.kind, finding.message) for finding in verdict.report.findings),
         *(annotation("notice", source, f"{found.kind} (accepted)", found.message) for found in verdict.accepted or ()),
         *(annotation("notice", source, "metrics", line) for line in metric_lines(verdict, inspection)),

@@ -58,10 +58,10 @@ class Run:
 
     def check(self, sources: list[Source], among: list[Source]) -> list[Outcome]:
         """Check and print some levels, in order. `among` is all those of the run: if it has only one, that is drawn."""
-        with recorded_warnings() as doubts:
+        with recorded_warnings() as caught:
             legend = None if self.files.legend is None else as_legend(self.files.legend)
-        for doubt in doubts:
-            warn(str(doubt))
+        for warning in caught:
+            warn(str(warning))
         inspection, alone = replace(self.inspection, accepted=read_accepted(self.accepted)), len(among) == 1
         # For --watch and --art, each level must tell just which files it was read from.
         batch = None if alone or self.watching or self.files.art else os.urandom(16)
@@ -77,10 +77,10 @@ class Run:
             work = partial(entry_for, inspection, self.style, self.saves_report(among))
             with on_workers(work, sources, reader, self.jobs, self.scheduler) as entries:
                 outcomes = print_batch(entries, len(sources))
-        return self._doubted(outcomes) if doubts else outcomes
+        return self._after_warning(outcomes) if caught else outcomes
 
-    def _doubted(self, outcomes: list[Outcome]) -> list[Outcome]:
-        """A doubt about a file that all the levels share is a doubt about each of them."""
+    def _after_warning(self, outcomes: list[Outcome]) -> list[Outcome]:
+        """A warning about a file that all the levels share counts against each of them."""
         return [outcome.failed_by_warning() for outcome in outcomes] if self.inspection.strict else outcomes
 
     def conclude(self, sources: list[Source], outcomes: list[Outcome]) -> list[Outcome]:
@@ -89,28 +89,30 @@ class Run:
         idle = dict.fromkeys(entry for outcome in outcomes for entry, _ in outcome.accepts if entry not in matched)
         warnings = [
             *((self.files.legend, rule) for rule in _common_to(outcome.unmatched for outcome in outcomes)),
-            *((None, doubt) for doubt in _common_to(outcome.idle_options for outcome in outcomes)),
-            *((self.accepted, doubt) for doubt in read_accepted(self.accepted).missing_levels(sources)),
+            *((None, warning) for warning in _common_to(outcome.idle_options for outcome in outcomes)),
+            *((self.accepted, warning) for warning in read_accepted(self.accepted).missing_levels(sources)),
             *((None, f"{entry} matches no finding; remove it") for entry in idle),
         ]
-        for file, doubt in warnings:
+        for file, warning in warnings:
             if self.style == "github":
                 print(
                     annotation(
                         "error" if self.inspection.strict else "warning",
                         Source(file) if file else None,
                         "warning",
-                        doubt,
+                        warning,
                     )
                 )
             else:
-                warn(doubt)
+                warn(warning)
         if self.files.out and self.saves_report(sources):
             from gridbreach.pictures.page.report import save_report
 
             parts = [outcome.part for outcome in outcomes if outcome.part]
-            save_report(self.files.out, parts, title=listing(self.arguments), warnings=[doubt for _, doubt in warnings])
-        return self._doubted(outcomes) if warnings else outcomes
+            save_report(
+                self.files.out, parts, title=listing(self.arguments), warnings=[warning for _, warning in warnings]
+            )
+        return self._after_warning(outcomes) if warnings else outcomes
 
     def offer_acceptance(self, outcomes: list[Outcome]) -> None:
         if self.style == "text" and (lines := [line for outcome in outcomes for line in outcome.to_paste]):
@@ -142,7 +144,7 @@ class Run:
         return entry.outcome
 
 
-def _common_to(doubts: Iterable[list[str] | None]) -> list[str]:
-    """Return the doubts that every level raises, passing over a level that has None."""
-    tried = [each for each in doubts if each is not None]
-    return [doubt for doubt in tried[0] if all(doubt in others for others in tried)] if tried else []
+def _common_to(warnings: Iterable[list[str] | None]) -> list[str]:
+    """Return the warnings that every level raises, passing over a level that has None."""
+    tried = [each for each in warnings if each is not None]
+    return [warning for warning in tried[0] if all(warning in others for others in tried)] if tried else []

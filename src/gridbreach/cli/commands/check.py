@@ -98,8 +98,8 @@ def command(
     if style == "github" or (style == "text" and len(sources) > 1):
         print_table(outcomes)
     run.offer_acceptance(outcomes)
-    if doubted := sum("warning" in outcome.kinds for outcome in outcomes):
-        complain(f"failed: --strict allows no warning, and {counted(doubted, 'level')} got one")
+    if warned := sum("warning" in outcome.kinds for outcome in outcomes):
+        complain(f"failed: --strict allows no warning, and {counted(warned, 'level')} got one")
     status = gravest(outcome.status for outcome in outcomes)
     if status == Status.UNDECIDED:
         advice = "raise the limit that was hit, --timeout or --max-states" if limits["timeout"] else LIMIT_ADVICE

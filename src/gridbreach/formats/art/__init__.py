@@ -19,8 +19,8 @@ from ..editors.reading import kind_of
 from ..editors.tiled.documents import read_document
 from ..files import read_file
 from ..sources import Sources, Trail
-from .easel import Easel
 from .ldtk import draw_level
+from .renderer import Renderer
 from .tiled import draw_map
 
 __all__ = ["Art", "read_art"]
@@ -30,7 +30,7 @@ _MOST_PIXELS = 25_000_000
 _SMALLEST_CELL = 2
 _MOST_CAUSES = 3
 
-_Drawing: TypeAlias = Callable[[Easel, MapArea], None]
+_Drawing: TypeAlias = Callable[[Renderer, MapArea], None]
 
 
 class Art(NamedTuple):
@@ -55,14 +55,14 @@ def read_art(grid: Grid, files: Iterable[str]) -> Art:
     drawings = [found for file in sorted(files) for found in _drawings_in(file, sources)]
     if not drawings:
         return art._replace(warnings=["there is no art to draw: only Tiled maps and LDtk projects have any"])
-    easel, causes = Easel(largest_cell), dict[str, list[str]]()
+    renderer, causes = Renderer(largest_cell), dict[str, list[str]]()
     for area in areas:
         fitting = [draw for names, draw in drawings if area.name in names or len(areas) == len(drawings) == 1]
         try:
             if len(fitting) != 1:
                 raise LevelError("no one Tiled map or LDtk level has that name")
-            fitting[0](easel, area)
-            art.images[area.name] = easel.finished()
+            fitting[0](renderer, area)
+            art.images[area.name] = renderer.finished()
         except LevelError as error:
             causes.setdefault(str(error), []).append(area.name)
     art.warnings.extend(map(printable, _warnings(causes)))

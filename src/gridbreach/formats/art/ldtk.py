@@ -10,21 +10,21 @@ from ..editors.ldtk.definitions import Definitions
 from ..editors.ldtk.layers import _FLIPPED_ACROSS, _FLIPPED_DOWN, layers_of
 from ..editors.records import Record
 from ..sources import Trail
-from .easel import Cutout, Easel, colour_in
+from .renderer import Cutout, Renderer, colour_in
 
 
-def draw_level(project: Record, level: Record, trail: Trail, easel: Easel, area: MapArea) -> None:
+def draw_level(project: Record, level: Record, trail: Trail, renderer: Renderer, area: MapArea) -> None:
     layers = [layer._record for layer in layers_of(level, Definitions(project), trail)]
     # The legend chose the grid's cells from among those of the layers.
     width, height = level.integer("pxWid", least=1), level.integer("pxHei", least=1)
     sizes = [layer.integer("__gridSize", least=1) for layer in layers]
     fitting = (size for size in sizes if (math.ceil(width / size), math.ceil(height / size)) == area[3:5])
     cell = next(fitting, max(width / area.width, 1))
-    easel.begin(area._replace(origin=(0, 0)), (cell, cell), colour_in(level, "__bgColor"))
+    renderer.begin(area._replace(origin=(0, 0)), (cell, cell), colour_in(level, "__bgColor"))
     tileset_of = cache(partial(_tileset, project, trail))
     for layer in layers:
         if layer.get("visible", True):
-            _draw_layer(layer, tileset_of, easel)
+            _draw_layer(layer, tileset_of, renderer)
 
 
 def _tileset(project: Record, trail: Trail, uid: int) -> tuple[Trail | None, int]:
@@ -37,7 +37,7 @@ def _tileset(project: Record, trail: Trail, uid: int) -> tuple[Trail | None, int
     return None, 0
 
 
-def _draw_layer(layer: Record, tileset_of: Callable[[int], tuple[Trail | None, int]], easel: Easel) -> None:
+def _draw_layer(layer: Record, tileset_of: Callable[[int], tuple[Trail | None, int]], renderer: Renderer) -> None:
     left, top = (layer.number(f"__pxTotalOffset{axis}", 0) for axis in "XY")
     opacity = layer.number("__opacity", 1)
     for tile in [*layer.records("autoLayerTiles"), *layer.records("gridTiles")]:
@@ -46,7 +46,7 @@ def _draw_layer(layer: Record, tileset_of: Callable[[int], tuple[Trail | None, i
         if sheet:
             box, tint = (from_x, from_y, from_x + side, from_y + side), (1, 1, 1, opacity * tile.number("a", 1))
             cutout = Cutout(sheet, box, "", tint, bool(flips & _FLIPPED_ACROSS), bool(flips & _FLIPPED_DOWN))
-            easel.draw(cutout, left + x, top + y, side, side)
+            renderer.draw(cutout, left + x, top + y, side, side)
     for entity in layer.records("entityInstances"):
         part = entity.record("__tile")
         if "w" in part and (sheet := tileset_of(part.integer("tilesetUid"))[0]):
@@ -56,4 +56,4 @@ def _draw_layer(layer: Record, tileset_of: Callable[[int], tuple[Trail | None, i
             (x, y), (pivot_x, pivot_y) = entity.pair("px"), entity.pair("__pivot", [0, 0])
             width, height = across * scale, down * scale
             cutout = Cutout(sheet, (from_x, from_y, from_x + across, from_y + down), tint=(1, 1, 1, opacity))
-            easel.draw(cutout, left + x - pivot_x * width, top + y - pivot_y * height, width, height)
+            renderer.draw(cutout, left + x - pivot_x * width, top + y - pivot_y * height, width, height)

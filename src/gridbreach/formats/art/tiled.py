@@ -16,14 +16,14 @@ from ..editors.tiled.projection import projection_of
 from ..editors.tiled.property_types import _NO_TYPES
 from ..editors.tiled.tilesets import TileFacts, Tilesets
 from ..sources import Trail
-from .easel import NO_TINT, Cutout, Easel, Tint, colour_in
+from .renderer import NO_TINT, Cutout, Renderer, Tint, colour_in
 
 
-def draw_map(document: Record, trail: Trail, easel: Easel, area: MapArea) -> None:
+def draw_map(document: Record, trail: Trail, renderer: Renderer, area: MapArea) -> None:
     if (orientation := document.text("orientation", "orthogonal")) != "orthogonal":
         raise document.error(f"only orthogonal maps have their art drawn, and this is {orientation}", "orientation")
-    painter = _Painter(document, trail, easel)
-    easel.begin(area, painter.projection[:2], colour_in(document, "backgroundcolor"))
+    painter = _Painter(document, trail, renderer)
+    renderer.begin(area, painter.projection[:2], colour_in(document, "backgroundcolor"))
     painter.draw_group(document, 0j, NO_TINT)
 
 
@@ -34,8 +34,8 @@ def _is_visible(record: Record) -> bool:
 class _Painter:
     """Points are complex numbers, in pixels."""
 
-    def __init__(self, document: Record, trail: Trail, easel: Easel) -> None:
-        self._trail, self._easel, self._order = trail, easel, document.text("renderorder", "right-down")
+    def __init__(self, document: Record, trail: Trail, renderer: Renderer) -> None:
+        self._trail, self._renderer, self._order = trail, renderer, document.text("renderorder", "right-down")
         self.projection, types = projection_of(document), _NO_TYPES
         self._tilesets = Tilesets(document.records("tilesets"), types, trail)
         self._objects = Objects(self._tilesets, types, self.projection, trail)
@@ -65,7 +65,7 @@ class _Painter:
             corner = offset + complex(block.integer("x", 0) * width, block.integer("y", 0) * height)
             for x, y in zip(xs[order].tolist(), ys[order].tolist(), strict=True):
                 cutout, left, top, *size = placed(int(gids[y, x]))
-                self._easel.draw(cutout, corner.real + x * width + left, corner.imag + y * height + top, *size)
+                self._renderer.draw(cutout, corner.real + x * width + left, corner.imag + y * height + top, *size)
 
     def _placed_in_layer(self, layer: Record, tint: Tint, gid: int) -> tuple[Cutout, float, float, float, float]:
         tile, cutout = self._cutout(self._tilesets.tile(gid, layer), gid, tint)
@@ -84,11 +84,11 @@ class _Painter:
                 centre, width, height = _drawn_box(picture_of_object(tile, lineage.gid, self.projection, width, height))
                 centre *= cmath.rect(1, math.radians(degrees))
                 centre += offset + complex(record.number("x", 0), record.number("y", 0))
-                self._easel.draw(cutout, centre.real - width / 2, centre.imag - height / 2, width, height, degrees)
+                self._renderer.draw(cutout, centre.real - width / 2, centre.imag - height / 2, width, height, degrees)
 
     def _draw_image(self, layer: Record, offset: complex, tint: Tint) -> None:
         if cutout := self._sheet_of(layer):
-            self._easel.draw(cutout._replace(tint=tint), offset.real, offset.imag, *self._easel.size_of(cutout))
+            self._renderer.draw(cutout._replace(tint=tint), offset.real, offset.imag, *self._renderer.size_of(cutout))
 
     def _sheet_of(self, owner: Record) -> Cutout | None:
         """XML has an element for an image, where JSON has fields of its owner."""
@@ -106,12 +106,12 @@ class _Painter:
         tileset = tile.tileset.record
         own = tile.tileset._records.get(str(tile.id)) or tileset.blank()
         if cutout := self._sheet_of(own):
-            left, top, (width, height) = own.integer("x", 0), own.integer("y", 0), self._easel.size_of(cutout)
+            left, top, (width, height) = own.integer("x", 0), own.integer("y", 0), self._renderer.size_of(cutout)
             width, height = own.integer("width", 0) or width, own.integer("height", 0) or height
         elif cutout := self._sheet_of(tileset):
             width, height = tileset.integer("tilewidth", least=1), tileset.integer("tileheight", least=1)
             margin, spacing = tileset.integer("margin", 0, least=0), tileset.integer("spacing", 0, least=0)
-            columns = max((self._easel.size_of(cutout)[0] - margin + spacing) // (width + spacing), 1)
+            columns = max((self._renderer.size_of(cutout)[0] - margin + spacing) // (width + spacing), 1)
             row, column = divmod(tile.id, columns)
             left, top = margin + column * (width + spacing), margin + row * (height + spacing)
         else:

@@ -16,8 +16,8 @@ from ..legend.blanks import NAME_LISTS
 from ..request import Request
 from ..starts import without_starts
 from .canvas import Canvas, Placed
-from .doubts import doubts_about
 from .editor_map import Area, EditorMap
+from .object_warnings import object_warnings
 from .palette import Palette
 from .rule_wiring import RuleWiring, with_names
 
@@ -40,7 +40,7 @@ def apply_legend(editor_map: EditorMap, request: Request) -> Grid:
         for cell in np.flatnonzero(canvas.indices == index)[:2]
     )
     starts = list(islice(marks, 2))
-    remarks = [*palette.remarks, *canvas.remarks, *wiring.remarks, *doubts_about(canvas, palette.things)]
+    remarks = [*palette.remarks, *canvas.remarks, *wiring.remarks, *object_warnings(canvas, palette.things)]
     if not starts and not request.start_given:
         remarks += palette.hidden_starts(canvas)
     request.notes.extend(f"{name}: {remark}" for remark in dict.fromkeys(remarks))

@@ -100,12 +100,12 @@ class Palette:
         """Return the direction that a thing makes of a rule's, which is `read_from` some of its properties."""
         turned = thing.turn.of(direction)
         if turned is None:
-            doubt = "points between two directions; turn it by a multiple of 90 degrees"
+            problem = "points between two directions; turn it by a multiple of 90 degrees"
         elif turned != direction and any(name in thing.own_properties for name in read_from):
-            doubt = "is flipped or turned, but also sets its own direction; do only one of the two"
+            problem = "is flipped or turned, but also sets its own direction; do only one of the two"
         else:
             return turned
-        self.remarks.append(f"{thing} is read as pointing {direction}: it {doubt}")
+        self.remarks.append(f"{thing} is read as pointing {direction}: it {problem}")
         return direction
 
 

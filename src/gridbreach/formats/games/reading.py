@@ -20,7 +20,7 @@ from ..request import Request
 from ..sources import Sources
 from ..wiring import wired
 from .listing import Part, part_called, parts_of
-from .quests import accepted, is_one_world, mark, quest_for
+from .scenarios import accepted, is_one_world, mark, scenario_for
 
 if TYPE_CHECKING:
     from ..editors.ldtk.projects import Project
@@ -34,10 +34,13 @@ def read_game(request: Request) -> Grid:
         raise SourceLocation(request.name, 1, 1).error("this game file lists no maps; move them to the top of the file")
     if request.legend != NO_LEGEND and not (request.legend.game and request.legend.game.maps == game.maps):
         raise SourceLocation(request.name).error("a game file is its own legend; leave out the other one")
-    parts, quest = parts_of(game) if level is None else [part_called(level, game)], quest_for(game, level)
+    parts, scenario = parts_of(game) if level is None else [part_called(level, game)], scenario_for(game, level)
     request.sources.files.update(part.file for part in parts)
     request = request._replace(
-        legend=legend, start_given=request.start_given or bool(quest.start), in_game=True, one_of_several=len(parts) > 1
+        legend=legend,
+        start_given=request.start_given or bool(scenario.start),
+        in_game=True,
+        one_of_several=len(parts) > 1,
     )
     projects: dict[str, Project] = {}
     try:
@@ -58,7 +61,7 @@ def read_game(request: Request) -> Grid:
             request.sources.once(request.name, "rules", lambda: _unmatched(game, request)).get(level, ())
         )
     grid = _joined(grids, game)
-    mark(grid, quest)
+    mark(grid, scenario)
     accepted(game, level, grid)  # So that one off the map is an error of loading.
     return wired(grid, request, cut_out=level is not None)
 

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from .wiring_specs import Pairing
 
 
-class Quest(NamedTuple):
+class Scenario(NamedTuple):
     """What a game file asks of the whole game, or of one map. `places` says where each key is written."""
 
     start: Spot | None
@@ -31,8 +31,8 @@ class Game(NamedTuple):
     place: SourceLocation
     maps: tuple[str, ...]
     exclude: tuple[str, ...]
-    whole: Quest
-    by_map: dict[str, Quest]
+    whole: Scenario
+    by_map: dict[str, Scenario]
 
 
 class Legend(NamedTuple):

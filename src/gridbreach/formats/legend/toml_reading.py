@@ -12,15 +12,15 @@ from ..errors import TOO_DEEP, SourceLocation, excerpt, location_in, suggestion
 from ..files import decoded, read_file
 from ..sources import Sources, Trail
 from .entries import BadEntry, checked_table, texts_of, wrong
-from .legend import Game, Legend, Quest
+from .legend import Game, Legend, Scenario
 from .match_rules import RULE_KEYS, Rule, rule_of
 from .positions import spot_of, spots_of
 from .tile_specs import tile_of
 from .wiring_specs import Pairing, pairing_of
 
-_QUEST = ("start", "goal", "require", "accept")
+_SCENARIO = ("start", "goal", "require", "accept")
 # TOML puts a line under the last heading above it, so these have to come before any.
-_SETTINGS = ("default", "project", "flags", "maps", "exclude", *_QUEST)
+_SETTINGS = ("default", "project", "flags", "maps", "exclude", *_SCENARIO)
 
 
 def read_legend(name: str) -> Legend:
@@ -110,7 +110,7 @@ class _LegendFile:
 
     def _game(self, document: dict[str, Any]) -> Game | None:
         if "maps" not in document:
-            for key in document.keys() & ("exclude", "map", *_QUEST):
+            for key in document.keys() & ("exclude", "map", *_SCENARIO):
                 raise BadEntry(f'{key} belongs in a game file; list its maps at the top, as in maps = ["*.tmx"]', key)
             return None
         tables = document.get("map", {})
@@ -119,11 +119,13 @@ class _LegendFile:
         by_map = {}
         for name, table in tables.items():
             with self._entries_from(start := self._offset_of(name, self._offset_of("map", 0))):
-                by_map[name] = self._quest(checked_table(f"map.{name}", table, _QUEST, "[map.cellar]"), start, name)
+                by_map[name] = self._scenario(
+                    checked_table(f"map.{name}", table, _SCENARIO, "[map.cellar]"), start, name
+                )
         maps, exclude = (texts_of(key, document.get(key, []), '["maps/*.tmx"]') for key in ("maps", "exclude"))
-        return Game(self._place_of("maps"), maps, exclude, self._quest(document, 0, ""), by_map)
+        return Game(self._place_of("maps"), maps, exclude, self._scenario(document, 0, ""), by_map)
 
-    def _quest(self, table: dict[str, Any], start: int, own_map: str) -> Quest:
+    def _scenario(self, table: dict[str, Any], start: int, own_map: str) -> Scenario:
         first = (spot_of("start", table["start"]),) if "start" in table else ()
         spots = {"start": first} | {key: spots_of(key, table.get(key, [])) for key in ("goal", "accept")}
         for key, listed in spots.items():
@@ -131,9 +133,9 @@ class _LegendFile:
                 raise BadEntry(f"this {key} is not on the map {excerpt(own_map)}; move it to the top of the file", key)
             spots[key] = tuple(spot._replace(map=spot.map or own_map) for spot in listed)
         require = texts_of("require", table.get("require", []), '["gold"]')
-        places = {key: self._place_of(key, start) for key in table if key in _QUEST}
+        places = {key: self._place_of(key, start) for key in table if key in _SCENARIO}
         places["map"] = location_in(self.name, self.text, start)
-        return Quest(next(iter(spots["start"]), None), spots["goal"], require, spots["accept"], places)
+        return Scenario(next(iter(spots["start"]), None), spots["goal"], require, spots["accept"], places)
 
     @contextmanager
     def _entries_from(self, start: int) -> Iterator[SourceLocation]:

@@ -58,7 +58,7 @@ def _to_scale(cells: NDArray[np.uint8], scale: Scale) -> Image.Image:
 
 
 def _art(layer: TileLayer, scale: Scale) -> Image.Image:
-    from gridbreach.formats.art.easel import resized
+    from gridbreach.formats.art.renderer import resized
 
     image = Image.new("RGB", (scale.width, scale.height), palette.SOLID)
     for part, art in art_in(layer.panel, scale.crop.part_of):

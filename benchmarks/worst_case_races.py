@@ -106,7 +106,7 @@ def _seconds(ask: Callable[[], object], *without: str) -> float:
     return perf_counter() - began
 
 
-def earnings(seed: int) -> Iterator[Fact]:
+def ablation(seed: int) -> Iterator[Fact]:
     """Each engine of the anytime search, and the symbolic search, on against off. Each level gets at most 5 s."""
     puzzles = [PUZZLES["rooms with up to three doors in a wall"](1000 * seed + number) for number in range(3)]
     mazes = [door_maze(1000 * seed + number, 12, 12) for number in range(3)]

@@ -47,7 +47,7 @@ def colour_in(record: Record, key: str) -> tuple[int, int, int, int] | None:
     return red, green, blue, alpha
 
 
-class Easel:
+class Renderer:
     """Holds one map at a time, and the sheets of all. Its callers measure in the editor's pixels."""
 
     def __init__(self, largest_cell: int) -> None:

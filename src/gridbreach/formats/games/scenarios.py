@@ -8,21 +8,21 @@ from gridbreach.model.tiles import Floor, Goal, Start
 
 from ..detect import EDITOR_FILES
 from ..ends import Spot
-from ..legend.legend import Game, Legend, Quest
+from ..legend.legend import Game, Legend, Scenario
 from ..wiring import position_of
 from .listing import parts_of
 
-_NO_QUEST = Quest(None, (), (), (), {})
+_NO_SCENARIO = Scenario(None, (), (), (), {})
 
 
-def quest_for(game: Game, level: str | None) -> Quest:
+def scenario_for(game: Game, level: str | None) -> Scenario:
     """Return what is asked of the whole game, or of one map alone."""
-    return game.whole if level is None else game.by_map.get(level, _NO_QUEST)
+    return game.whole if level is None else game.by_map.get(level, _NO_SCENARIO)
 
 
 def is_one_world(legend: Legend) -> bool:
     """Tell whether a game's maps are meant to be played together."""
-    whole = legend.game.whole if legend.game else _NO_QUEST
+    whole = legend.game.whole if legend.game else _NO_SCENARIO
     return legend.has_links or bool(whole.start or whole.goals or whole.require)
 
 
@@ -30,7 +30,7 @@ def levels_to_check(legend: Legend) -> list[str | None]:
     """Return None for the whole game, and the name of each map that is checked alone."""
     if not (game := legend.game):
         return []
-    asked = [name for name, quest in game.by_map.items() if quest.start or quest.goals or quest.require]
+    asked = [name for name, scenario in game.by_map.items() if scenario.start or scenario.goals or scenario.require]
     if is_one_world(legend):
         return [None, *asked]
     parts = parts_of(game)
@@ -43,40 +43,40 @@ def levels_to_check(legend: Legend) -> list[str | None]:
     return [*([None] if len(alone) < len(parts) else []), *dict.fromkeys([*alone, *asked])]
 
 
-def mark(grid: Grid, quest: Quest) -> None:
-    """Put a quest's start and goals in the place of the grid's own."""
-    goals = [_position(grid, spot, quest, "goal") for spot in quest.goals]
+def mark(grid: Grid, scenario: Scenario) -> None:
+    """Put a scenario's start and goals in the place of the grid's own."""
+    goals = [_position(grid, spot, scenario, "goal") for spot in scenario.goals]
     for old in set(grid.goals).difference(goals) if goals else ():
         grid[old] = Floor()
-    start = quest.start and _position(grid, quest.start, quest, "start")
+    start = scenario.start and _position(grid, scenario.start, scenario, "start")
     if start and grid.start:
         grid[grid.start] = Floor()
-    marks = [("goal", Goal(), *end) for end in zip(quest.goals, goals, strict=True)]
-    for key, tile, spot, pos in [*marks, *([("start", Start(), quest.start, start)] if start else [])]:
+    marks = [("goal", Goal(), *end) for end in zip(scenario.goals, goals, strict=True)]
+    for key, tile, spot, pos in [*marks, *([("start", Start(), scenario.start, start)] if start else [])]:
         # A goal that is there already keeps its condition.
         if isinstance(grid[pos], type(tile)):
             continue
         if not isinstance(grid[pos], Floor):
             holds = type(grid[pos]).__name__.lower()
-            raise quest.places[key].error(f"the {key} at {spot} is on a {holds} tile; move it onto floor")
+            raise scenario.places[key].error(f"the {key} at {spot} is on a {holds} tile; move it onto floor")
         grid[pos] = tile
 
 
 def accepted(game: Game, level: str | None, grid: Grid) -> tuple[Pos, ...]:
     """Return the accepted cells that lie on the grid. They hold in the whole game and on their map alone."""
     return tuple(
-        _position(grid, spot, quest, "accept")
-        for quest in (game.whole, *game.by_map.values())
-        for spot in quest.accept
+        _position(grid, spot, scenario, "accept")
+        for scenario in (game.whole, *game.by_map.values())
+        for spot in scenario.accept
         if level is None or spot.map == level
     )
 
 
-def _position(grid: Grid, spot: Spot, quest: Quest, key: str) -> Pos:
+def _position(grid: Grid, spot: Spot, scenario: Scenario, key: str) -> Pos:
     try:
         if not spot.map and len(grid._atlas.areas) > 1:
             raise ValueError(f'it names no map; write it as "MAP:{spot.x},{spot.y}"')
         return position_of(grid, spot._replace(map=spot.map or grid.maps[0]))
     except ValueError as error:
         noun = "an accepted finding" if key == "accept" else f"the {key}"
-        raise quest.places[key].error(f"{noun} cannot be at {spot}: {error}") from None
+        raise scenario.places[key].error(f"{noun} cannot be at {spot}: {error}") from None

@@ -15,7 +15,7 @@ from .canvas import BARRIERS, ITEMS, Canvas, Claim
 _WIDEST_GAP = 2
 
 
-def doubts_about(canvas: Canvas, things: Mapping[int, Thing]) -> Iterator[str]:
+def object_warnings(canvas: Canvas, things: Mapping[int, Thing]) -> Iterator[str]:
     """`things` says whose each colour of the canvas is."""
     blocks = np.array([isinstance(tile, BARRIERS) for tile in canvas.tiles])
     for claim in canvas.claims:
