@@ -8,8 +8,8 @@ from gridbreach.model.errors import LevelError
 from gridbreach.model.grid import Grid, grid_from_palette
 from gridbreach.model.tiles import Start, Tile
 
-from .ends import Spot
 from .errors import SourceLocation, excerpt
+from .legend.legend import Spot
 from .request import Request
 from .starts import without_starts
 
@@ -60,7 +60,7 @@ def grid_of_cells(cells: Cells, legend: Mapping[str, Tile], glyphs: dict[Tile, s
         palette = without_starts(palette)
     if request.legend.links or request.legend.fences:
         name = request.stem
-        request.ends.glyphs[name] = {glyph: list(_spots(cells, glyph, name)) for glyph in request.legend.end_glyphs}
+        request.pending.glyphs[name] = {glyph: list(_spots(cells, glyph, name)) for glyph in request.legend.end_glyphs}
     return grid_from_palette(cells.width, cells.height, cells.indices, palette, glyphs)
 
 

@@ -13,15 +13,15 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 
 from .detect import format_of, is_game_file
-from .ends import Ends
 from .errors import OUT_OF_MEMORY, SourceLocation
 from .files import read_file
 from .folders import is_level_file, levels_among
 from .legend import LegendLike, as_legend
+from .links.pending import PendingLinks
+from .links.resolving import wired
 from .readers import read_format, read_level_file
 from .request import Request
 from .sources import Sources
-from .wiring import wired
 
 __all__ = [
     "Demands",
@@ -133,7 +133,7 @@ def _request(
     sources = sources or Sources()
     if isinstance(legend, str | os.PathLike):
         sources.files.add(os.fspath(legend))
-    return Request(name, as_legend(legend), level, start_given, sources, [], Ends(), set())
+    return Request(name, as_legend(legend), level, start_given, sources, [], PendingLinks(), set())
 
 
 def _read_and_warn(read: Callable[[Request], Grid], request: Request) -> Grid:

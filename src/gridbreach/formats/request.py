@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.model.maps import DEFAULT_NAME
 
-from .ends import Ends
 from .legend import Legend, UnmatchedRule
+from .links.pending import PendingLinks
 from .sources import Sources, Trail
 
 if TYPE_CHECKING:
@@ -23,9 +23,9 @@ class Request(NamedTuple):
     # The caller has a start of its own, so several starts are no error: they all become floor.
     start_given: bool
     sources: Sources
-    # The readers add their warnings to this, and the ends of links to the next.
+    # The readers add their warnings to this, and their links to the next.
     notes: list[str | Warning]
-    ends: Ends
+    pending: PendingLinks
     # The rules that have selected something.
     used_rules: "set[Rule]"
     in_game: bool = False

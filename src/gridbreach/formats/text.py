@@ -12,14 +12,14 @@ from gridbreach.model.glyphs import DEFAULT_GLYPHS, DEFAULT_LEGEND, glyphs_of
 from gridbreach.model.grid import Grid
 from gridbreach.model.wording import counted
 
-from .ends import Ends
 from .errors import SourceLocation, check_size, excerpt
 from .glyph_grid import grid_of_cells
 from .legend import LegendLike, as_legend
+from .links.pending import PendingLinks
+from .links.resolving import wired
 from .request import UNNAMED, Request
 from .sources import Sources
 from .text_rows import cut_rows, without_blank_ends
-from .wiring import wired
 
 _SIZE_LINE = r"[ \t]*([0-9]{1,18})[ \t,;]+([0-9]{1,18})[ \t,;]*"
 # Every letter is a tile, so a title is known by its look: a word comes first, perhaps after a comment mark.
@@ -45,7 +45,7 @@ def parse(text: str, legend: LegendLike = None) -> Grid:
     """
     if not isinstance(text, str):
         raise TypeError(f"parse() takes the level as a str, not {type(text).__name__}; for a file, use load()")
-    request = Request(UNNAMED, as_legend(legend), None, False, Sources(), [], Ends(), set())
+    request = Request(UNNAMED, as_legend(legend), None, False, Sources(), [], PendingLinks(), set())
     grid = wired(read_text(text, request), request)
     for note in request.notes:
         warnings.warn(note, stacklevel=2)

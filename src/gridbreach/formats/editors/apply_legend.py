@@ -13,13 +13,13 @@ from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Start, Tile
 
 from ..legend.blanks import NAME_LISTS
+from ..links.from_rules import RuleWiring, with_names
 from ..request import Request
 from ..starts import without_starts
 from .canvas import Canvas, Placed
 from .editor_map import Area, EditorMap
 from .object_warnings import object_warnings
 from .palette import Palette
-from .rule_wiring import RuleWiring, with_names
 
 # A larger object is a backdrop, and a position for each of its cells would outweigh the grid many times.
 MAX_OBJECT_CELLS = 100_000
@@ -56,7 +56,7 @@ def apply_legend(editor_map: EditorMap, request: Request) -> Grid:
     if renamed:
         tiles = [_with_names(tile, renamed) for tile in tiles]
     grid = grid_from_palette(editor_map.width, editor_map.height, canvas.indices.ravel(), tiles)
-    wiring.lay(grid, request.ends, renamed)
+    wiring.lay(grid, request.pending, renamed)
     areas = tuple(MapArea(*area[:5], area.origin) for area in editor_map.areas)
     objects = tuple(_editor_object(placed, each.area) for each in painted for placed in each.objects)
     grid._own_atlas = Atlas(areas, objects, frozenset(palette.own_groups))

@@ -15,8 +15,8 @@ from ..legend import NeedsLegend
 from ..legend.properties import Properties, items_of, spelling
 from ..legend.things import Thing
 from ..legend.toml_writing import toml_key, toml_value
+from ..links.hints import wiring_hints
 from .editor_map import Figure, Patch, census
-from .wiring_hints import wiring_hints
 
 _MOST_RULES_PER_PROPERTY = 16
 _MOST_LISTED = 24

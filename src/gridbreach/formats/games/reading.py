@@ -10,15 +10,15 @@ from gridbreach.model.joining import join
 from gridbreach.model.maps import Atlas
 
 from ..detect import HEAD_BYTES, format_of
-from ..ends import Ends
 from ..errors import SourceLocation, listed
 from ..files import read_file
 from ..legend import NO_LEGEND, NeedsLegend, as_legend
 from ..legend.legend import Game
+from ..links.pending import PendingLinks
+from ..links.resolving import wired
 from ..readers import read_level_file
 from ..request import Request
 from ..sources import Sources
-from ..wiring import wired
 from .listing import Part, part_called, parts_of
 from .scenarios import accepted, is_one_world, mark, scenario_for
 
@@ -68,7 +68,9 @@ def read_game(request: Request) -> Grid:
 
 def _unmatched(game: Game, request: Request) -> dict[str, list[str | Warning]]:
     """Return the warnings about rules that match nothing on any map, under the name of the first map."""
-    trial = request._replace(level=None, start_given=True, sources=Sources(), notes=[], ends=Ends(), used_rules=set())
+    trial = request._replace(
+        level=None, start_given=True, sources=Sources(), notes=[], pending=PendingLinks(), used_rules=set()
+    )
     parts, projects = parts_of(game), dict[str, "Project"]()
     for part in parts:
         # A broken map has its error in its own turn.

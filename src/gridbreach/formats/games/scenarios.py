@@ -7,9 +7,8 @@ from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Floor, Goal, Start
 
 from ..detect import EDITOR_FILES
-from ..ends import Spot
-from ..legend.legend import Game, Legend, Scenario
-from ..wiring import position_of
+from ..legend.legend import Game, Legend, Scenario, Spot
+from ..links.resolving import position_of
 from .listing import parts_of
 
 _NO_SCENARIO = Scenario(None, (), (), (), {})

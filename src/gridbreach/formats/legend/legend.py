@@ -5,13 +5,23 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.model.tiles import Tile
-
-from ..ends import Spot
+from gridbreach.model.wording import printable
 
 if TYPE_CHECKING:
     from ..errors import SourceLocation
+    from ..links.specs import Pairing
     from .match_rules import Rule
-    from .wiring_specs import Pairing
+
+
+class Spot(NamedTuple):
+    """A cell as its editor shows it. Without a map's name, it is a position on the grid."""
+
+    map: str
+    x: int
+    y: int
+
+    def __str__(self) -> str:
+        return f"{printable(self.map)}:{self.x},{self.y}" if self.map else f"({self.x}, {self.y})"
 
 
 class Scenario(NamedTuple):

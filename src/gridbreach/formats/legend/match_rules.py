@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..errors import SourceLocation
+from ..links.specs import FenceTemplate, LinkTemplate, fence_template_of, link_template_of, sides_template_of
 from .entries import BadEntry, one_or_more
 from .selectors import SELECTORS, Selectors, selectors_of
 from .tile_specs import TileTemplate, template_of
-from .wiring_specs import FenceTemplate, LinkTemplate, fence_template_of, link_template_of, sides_template_of
 
 _EFFECTS = ("tile", "link", "fence", "enter", "leave")
 RULE_KEYS = (*SELECTORS, *_EFFECTS)

@@ -3,8 +3,8 @@
 import re
 from typing import Any
 
-from ..ends import Spot
 from .entries import checked_table, wrong
+from .legend import Spot
 
 _WRITTEN = r"(?:(.+):)? *(-?[0-9]{1,15}) *, *(-?[0-9]{1,15}) *"
 _FORMS = '{ map = "cellar", x = 4, y = 2 }, "cellar:4,2" or [4, 2]'

@@ -10,13 +10,13 @@ from gridbreach.model.tiles import Tile
 
 from ..errors import TOO_DEEP, SourceLocation, excerpt, location_in, suggestion
 from ..files import decoded, read_file
+from ..links.specs import Pairing, pairing_of
 from ..sources import Sources, Trail
 from .entries import BadEntry, checked_table, texts_of, wrong
 from .legend import Game, Legend, Scenario
 from .match_rules import RULE_KEYS, Rule, rule_of
 from .positions import spot_of, spots_of
 from .tile_specs import tile_of
-from .wiring_specs import Pairing, pairing_of
 
 _SCENARIO = ("start", "goal", "require", "accept")
 # TOML puts a line under the last heading above it, so these have to come before any.

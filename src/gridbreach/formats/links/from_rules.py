@@ -10,15 +10,16 @@ from gridbreach.model.position import Pos
 from gridbreach.model.tiles import DIRECTIONS, Solid
 from gridbreach.model.wiring import Fence
 
-from ..ends import Arrival, Departure, Ends, Spot
+from ..editors.canvas import Canvas, Painted
+from ..editors.editor_map import Area
+from ..editors.palette import Palette, misfit
+from ..editors.shapes import Outline, edges_across
 from ..legend.blanks import BLANK
 from ..legend.entries import BadEntry
+from ..legend.legend import Spot
 from ..legend.things import Thing
-from ..legend.wiring_specs import Stop
-from .canvas import Canvas, Painted
-from .editor_map import Area
-from .palette import Palette, misfit
-from .shapes import Outline, edges_across
+from .pending import Arrival, Departure, PendingLinks
+from .specs import Stop
 
 _Cell = tuple[int, int]
 _SOLID = Solid()
@@ -64,15 +65,15 @@ class RuleWiring:
                 if stops := self._stops(thing):
                     self._fence_object(thing, figure.outline.moved(area.left, area.top), cells, stops)
 
-    def lay(self, grid: Grid, ends: Ends, renamed: Mapping[str, str]) -> None:
+    def lay(self, grid: Grid, pending: PendingLinks, renamed: Mapping[str, str]) -> None:
         """Put up the fences. The links have to wait for the maps that they lead to."""
         for (a, b), needs in self._fences.items():
             grid._definitions.fence(grid._board, Fence(Pos(*a), Pos(*b), needs and with_names(needs, renamed)))
-        ends.arrivals += self._arrivals
+        pending.arrivals += self._arrivals
         for departure in self._departures:
             terms = departure.destination.terms
             destination = departure.destination._replace(terms=terms._replace(needs=with_names(terms.needs, renamed)))
-            ends.departures.append(departure._replace(destination=destination))
+            pending.departures.append(departure._replace(destination=destination))
 
     def _add_links(self, thing: Thing, cells: list[_Cell], area: Area) -> None:
         rules = [rule for rule in self._palette.wiring_rules.get(thing, ()) if rule.links is not None]

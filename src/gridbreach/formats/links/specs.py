@@ -9,15 +9,15 @@ from gridbreach.model.names import NameCounts, condition
 from gridbreach.model.tiles import DIRECTIONS
 from gridbreach.model.validation import non_negative
 
-from ..ends import Spot
 from ..errors import SourceLocation, excerpt
-from .blanks import Blanks, has_blank, with_samples
-from .entries import BadEntry, checked_table, one_or_more, wrong
-from .positions import spot_of
-from .properties import flattened
-from .selectors import SELECTORS, Selectors, selectors_of
-from .things import Thing
-from .toml_writing import toml_value
+from ..legend.blanks import Blanks, has_blank, with_samples
+from ..legend.entries import BadEntry, checked_table, one_or_more, wrong
+from ..legend.legend import Spot
+from ..legend.positions import spot_of
+from ..legend.properties import flattened
+from ..legend.selectors import SELECTORS, Selectors, selectors_of
+from ..legend.things import Thing
+from ..legend.toml_writing import toml_value
 
 _TERMS = ("cost", "forced", "needs", "both")
 _LINK = 'link = { map = "cellar", x = 4, y = 2 }'

@@ -12,12 +12,13 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos, cell_of
 from gridbreach.model.tiles import Solid
 
-from .ends import Arrival, Departure, Spot
-from .errors import SourceLocation
-from .request import Request
+from ..errors import SourceLocation
+from ..legend.legend import Spot
+from ..request import Request
+from .pending import Arrival, Departure
 
 if TYPE_CHECKING:
-    from .legend.wiring_specs import GlyphEnd, Pairing, Terms
+    from .specs import GlyphEnd, Pairing, Terms
 
 MAX_LINKS = 1_000_000
 _EVERY_MAP = "*"
@@ -26,7 +27,7 @@ _EVERY_MAP = "*"
 def wired(grid: Grid, request: Request, *, cut_out: bool = False) -> Grid:
     """Return the grid, edited. If it is `cut_out` of a game, what lies on other maps is left out with no warning."""
     legend = request.legend
-    if not (legend.flags or legend.fences or legend.links or request.ends.departures):
+    if not (legend.flags or legend.fences or legend.links or request.pending.departures):
         return grid
     wiring = _Wiring(grid, request, cut_out)
     grid.flags = legend.flags
@@ -34,7 +35,7 @@ def wired(grid: Grid, request: Request, *, cut_out: bool = False) -> Grid:
         wiring.add_fences(pairing)
     for pairing in legend.links:
         wiring.add_links(pairing)
-    for departure in request.ends.departures:
+    for departure in request.pending.departures:
         wiring.add_departure(departure)
     request.notes.extend(wiring.notes)
     return grid
@@ -55,7 +56,7 @@ class _Wiring:
         self.notes: dict[str, None] = {}
         self._on_map: dict[str, list[Arrival]] = defaultdict(list)
         self._by_iid: dict[str, list[Arrival]] = defaultdict(list)
-        for arrival in request.ends.arrivals:
+        for arrival in request.pending.arrivals:
             self._on_map[arrival.spots[0].map].append(arrival)
             if isinstance(arrival.thing.id, str):
                 self._by_iid[arrival.thing.id].append(arrival)
@@ -124,7 +125,7 @@ class _Wiring:
 
     def _found(self, departure: Departure, name: str) -> Iterator[Spot]:
         selectors = departure.destination.selectors
-        candidates: Iterable[Arrival] = self._request.ends.arrivals if name == _EVERY_MAP else self._on_map[name]
+        candidates: Iterable[Arrival] = self._request.pending.arrivals if name == _EVERY_MAP else self._on_map[name]
         # An iid is unique in the whole game, so it needs no map.
         if departure.destination.map is None and any(iid in self._by_iid for iid in selectors.ids):
             candidates = (arrival for iid in selectors.ids for arrival in self._by_iid.get(iid, ()))
@@ -141,7 +142,7 @@ class _Wiring:
             return [end]
         if end.map:
             self._check_map(end.map)
-        glyphs = self._request.ends.glyphs
+        glyphs = self._request.pending.glyphs
         return [spot for name in ([end.map] if end.map else glyphs) for spot in glyphs.get(name, {}).get(end.glyph, ())]
 
     def _link(self, link: str, froms: Sequence[Spot], tos: Sequence[Spot], terms: Terms, place: SourceLocation) -> None:
