@@ -138,7 +138,7 @@ def resident_megabytes(field: str) -> float:
 def measure_here(path: str, legend: str) -> None:
     from importlib import import_module
 
-    from gridbreach.model.census import kind_counts
+    from gridbreach.model.grid import kind_counts
 
     for reader in ("loading", "legend.toml_reading", "movingai", "image", "editors.reading", "games.reading"):
         import_module(f"gridbreach.formats.{reader}")

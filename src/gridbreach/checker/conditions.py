@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterator, Mapping
 from typing import NamedTuple
 
 from gridbreach.model.caching import cached_property
-from gridbreach.model.census import named_tile_counts
-from gridbreach.model.grid import Grid
+from gridbreach.model.grid import Grid, named_tile_counts
 from gridbreach.model.mover import Mover, collects
 from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Door, Gate, Key, Switch, Tile, needs_of

@@ -6,9 +6,8 @@ from dataclasses import replace
 from itertools import islice
 
 from gridbreach.core import OutOfTime, check_deadline
-from gridbreach.model.census import named_tile_counts
 from gridbreach.model.errors import SearchLimit
-from gridbreach.model.grid import Grid
+from gridbreach.model.grid import Grid, named_tile_counts
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos, pos_of
 from gridbreach.model.tiles import (

@@ -16,9 +16,8 @@ from gridbreach.checker.conditions import hopeless_conditions
 from gridbreach.core import cells_by_terrain
 from gridbreach.formats.detect import HEAD_BYTES, format_of
 from gridbreach.formats.loading import Sources, is_game_file, levels_among, load_file, load_text
-from gridbreach.model.census import named_tile_counts
 from gridbreach.model.encoding import CODES_OF_KIND
-from gridbreach.model.grid import Grid
+from gridbreach.model.grid import Grid, named_tile_counts
 from gridbreach.model.mover import WALKER, Mover
 from gridbreach.model.position import Pos
 from gridbreach.model.terrain import terrain_name

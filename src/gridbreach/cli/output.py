@@ -9,8 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gridbreach.core import cells_by_terrain
-from gridbreach.model.census import kind_counts
-from gridbreach.model.grid import Grid
+from gridbreach.model.grid import Grid, kind_counts
 from gridbreach.model.position import Pos
 from gridbreach.model.terrain import terrain_name
 from gridbreach.model.wording import counted, listing

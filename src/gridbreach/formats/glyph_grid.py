@@ -10,8 +10,7 @@ from gridbreach.model.tiles import Start, Tile
 
 from .errors import SourceLocation, excerpt
 from .legend.legend import Spot
-from .request import Request
-from .starts import without_starts
+from .request import Request, without_starts
 
 Indices: TypeAlias = "bytes | array[int]"
 

@@ -17,8 +17,7 @@ from gridbreach.model.tiles import Floor, Solid, Start, Tile
 
 from .errors import SourceLocation, check_size, excerpt
 from .legend import Legend
-from .request import Request
-from .starts import without_starts
+from .request import Request, without_starts
 
 # Pillow knows more formats, but reads some of them by running other programs.
 _FORMATS = ("PNG", "GIF", "BMP", "JPEG", "TIFF", "WEBP", "PPM", "TGA")

@@ -1,9 +1,11 @@
 """One request to read a level."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.model.maps import DEFAULT_NAME
+from gridbreach.model.tiles import Floor, Start, Tile
 
 from .legend import Legend, UnmatchedRule
 from .links.pending import PendingLinks
@@ -42,3 +44,8 @@ class Request(NamedTuple):
 
     def trail(self) -> Trail:
         return Trail((self.name,), self.sources)
+
+
+def without_starts(palette: Iterable[Tile]) -> list[Tile]:
+    """Return a palette whose starts are floor, for a request that has `start_given`."""
+    return [Floor() if isinstance(tile, Start) else tile for tile in palette]

@@ -6,6 +6,8 @@ from collections.abc import Callable, Sequence
 from importlib import import_module
 from typing import TYPE_CHECKING, NamedTuple
 
+from gridbreach.model.tiles import Door, Key, Tile
+
 from .reader import Reader
 
 if TYPE_CHECKING:
@@ -103,3 +105,8 @@ def read_cases(problem: Problem, text: str, source: str = "<input>") -> list[Cas
 
 def _module_of(name: str) -> str:
     return f"boj{name}" if name.isdigit() else name.replace("-", "_")
+
+
+def lock_legend(letters: str) -> dict[str, Tile]:
+    """Return the legend in which each letter is a lasting key, and its capital a door."""
+    return {**{name: Key(name) for name in letters}, **{name.upper(): Door(name) for name in letters}}

@@ -409,3 +409,14 @@ def checked_grid(grid: object) -> Grid:
     if isinstance(grid, Grid):
         return grid
     raise TypeError(f"expected a Grid, not {type(grid).__name__}; make one with parse(), load() or Grid.from_costs()")
+
+
+def kind_counts(grid: Grid) -> dict[type[Tile], int]:
+    """Return how many cells hold each class of tile that is on the grid, without reading the map."""
+    counts = {kind: sum(map(grid._board.count, codes)) for kind, codes in CODES_OF_KIND.items()}
+    return {kind: count for kind, count in counts.items() if count}
+
+
+def named_tile_counts(grid: Grid) -> dict[Tile, int]:
+    """Return how many cells hold each distinct key, door, switch, gate, and tile that has `needs`."""
+    return {tile: grid._board.tally(tile_id) for tile_id, tile in grid._tiles().by_id.items()}

@@ -14,8 +14,7 @@ from gridbreach.model.tiles import Start, Tile
 
 from ..legend.blanks import NAME_LISTS
 from ..links.from_rules import RuleWiring, with_names
-from ..request import Request
-from ..starts import without_starts
+from ..request import Request, without_starts
 from .canvas import Canvas, Placed
 from .editor_map import Area, EditorMap
 from .object_warnings import object_warnings

@@ -4,12 +4,10 @@ from collections.abc import Sequence
 from string import ascii_lowercase
 
 from gridbreach.formats.text import parse
-from gridbreach.judge.problem import NO_WAY, Case, Problem, Solution
+from gridbreach.judge.problem import NO_WAY, Case, Problem, Solution, lock_legend
 from gridbreach.judge.reader import Reader
 from gridbreach.model.tiles import Floor, Key, Solid, Start
 from gridbreach.search.tour import tour
-
-from .locks import lock_legend
 
 LEGEND = {".": Floor(), "#": Solid(), "@": Start(), **lock_legend(ascii_lowercase)}
 

@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 
 from gridbreach.formats.text import parse
-from gridbreach.judge.problem import NO_WAY, Case, Problem, Solution
+from gridbreach.judge.problem import NO_WAY, Case, Problem, Solution, lock_legend
 from gridbreach.judge.reader import Reader
 from gridbreach.model.tiles import Floor, Goal, Solid, Start
 from gridbreach.search.route import route
-
-from .locks import lock_legend
 
 LEGEND = {".": Floor(), "#": Solid(), "0": Start(), "1": Goal(), **lock_legend("abcdef")}
 

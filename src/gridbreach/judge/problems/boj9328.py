@@ -5,13 +5,11 @@ from string import ascii_lowercase
 
 from gridbreach.formats.errors import excerpt
 from gridbreach.formats.text import parse
-from gridbreach.judge.problem import Case, Problem, Solution
+from gridbreach.judge.problem import Case, Problem, Solution, lock_legend
 from gridbreach.judge.reader import Reader
 from gridbreach.model.mover import Mover
 from gridbreach.model.tiles import Floor, Loot, Solid
 from gridbreach.search.explore import OUTSIDE, explore
-
-from .locks import lock_legend
 
 LEGEND = {".": Floor(), "*": Solid(), "$": Loot(), **lock_legend(ascii_lowercase)}
 NO_KEYS = "0"
