@@ -1,5 +1,6 @@
 """Slow solutions are timed by counting their steps, so that no verdict here depends on the machine."""
 
+from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -63,7 +64,22 @@ def counting(monkeypatch, name, idea, seconds):
     full = FULL_SIZES[name]._replace(side=200 if idea == "list-as-queue" else 100)
     monkeypatch.setitem(FULL_SIZES, name, full)
     step = seconds / (full.side**2 * full.cases)
-    return lambda case, tick: slow.answer(name, case, idea, lambda steps: tick(steps * step))
+
+    def work(case, tick):
+        if idea:
+            return slow.answer(name, case, idea, lambda steps: tick(steps * step))
+        answer, steps = linear_run(name, case)
+        tick(steps * step)
+        return answer
+
+    return work
+
+
+@cache
+def linear_run(name, case):
+    """Return the answer and the steps of a linear solution, which are the same on every machine."""
+    ticks = []
+    return slow.answer(name, case, None, ticks.append), sum(ticks)
 
 
 def taking(seconds_for):

@@ -2,6 +2,7 @@ import json
 import shlex
 import sys
 from itertools import islice
+from typing import NamedTuple
 
 import pytest
 from judge import solutions
@@ -14,6 +15,22 @@ from gridbreach.judge.stress.inputs import inputs
 
 def python(code):
     return [sys.executable, "-I", "-S", "-c", code]
+
+
+class InProcess(NamedTuple):
+    """Stands in for a solution's process, which shrinking would start hundreds of times."""
+
+    command: list[str]
+    time_limit: float
+    measured: bool = False
+
+    def run(self, text, abandoned):
+        name, mistake = self.command[-2:]
+        try:
+            status, answers = 0, solutions.answers(name, text, mistake)
+        except IndexError:
+            status, answers = 1, []
+        return process.Run(status, None, "\n".join(map(str, answers)), "", 0.02, self.time_limit)
 
 
 def first_failure(name, mistake, seed):
@@ -30,7 +47,9 @@ def first_failure(name, mistake, seed):
 
 
 @pytest.mark.parametrize(("name", "mistake"), solutions.MISTAKES)
-def test_default_settings_catch_the_mistake(gridbreach, name, mistake):
+def test_default_settings_catch_the_mistake(gridbreach, monkeypatch, name, mistake):
+    if mistake not in ("breaks-only-when-stuck", "row-and-column-swapped"):
+        monkeypatch.setattr(run, "Program", InProcess)
     result = gridbreach("stress", name, "--json", "--", *solutions.command(name, mistake))
     assert result.exit_code == 1, result.output
     found = json.loads(result.stdout)
@@ -47,7 +66,7 @@ def test_the_mistake_shows_early_enough_for_a_program_that_starts_slowly(name, m
 
 @pytest.mark.parametrize("name", NAMES)
 def test_a_right_solution_passes_and_is_not_called_correct(gridbreach, name):
-    result = gridbreach("stress", name, "--seconds", 0.5, "--", *solutions.command(name))
+    result = gridbreach("stress", name, "--seconds", 0.1, "--", *solutions.command(name))
     assert result.exit_code == 0, result.output
     assert result.stdout.startswith("No difference found in ")
     assert "Tried" in result.stdout

@@ -20,7 +20,8 @@ def painter_of(grid, answer=None):
 
 def area(image, colour):
     """Count the pixels of a colour, allowing for a GIF's rounding."""
-    return int((np.abs(np.asarray(image.convert("RGB"), int) - palette.rgb(colour)).max(axis=2) < 9).sum())
+    near = [255 * (abs(value - wanted) < 9) for wanted in palette.rgb(colour) for value in range(256)]
+    return image.convert("RGB").point(near).convert("L").histogram()[255]
 
 
 def cell(painter, image, x, y=0):

@@ -45,12 +45,14 @@ def test_kernels_agree_on_a_large_map(diagonal):
     """Routes search forward and fields backward, each with a kernel that depends on the budget and the costs."""
     for seed in seeds(12):
         rng, grid = random.Random(seed), scattered(70, seed, 0.4)
-        for _ in range([0, 0, 300][seed % 3]):
-            grid[rng.choice(grid.find(gb.Floor()))] = gb.Floor(rng.choice([2, 5, 9, 0.5][: 3 + seed % 2]))
+        floor = grid.find(gb.Floor)
+        for pos in rng.sample(floor, [0, 0, 300][seed % 3]):
+            grid[pos] = gb.Floor(rng.choice([2, 5, 9, 0.5][: 3 + seed % 2]))
+        tiles = tiles_of(grid)
         for breaks in (0, 1, 4, 20, math.inf):
             mover = gb.Mover(breaks=breaks, break_cost=rng.choice([0, 0, 3]), diagonal=diagonal)
-            field, oracle = gb.field(grid, (69, 69), mover=mover), Oracle(grid, mover)
-            for start in rng.sample(grid.find(gb.Floor), 4):
+            field, oracle = gb.field(grid, (69, 69), mover=mover), Oracle(tiles, mover)
+            for start in rng.sample(floor, 4):
                 route = gb.route(grid, start, (69, 69), mover=mover)
                 with shown_on_failure(Case(seed, grid, mover), start):
                     assert is_close(cost_of(route), field[start])
