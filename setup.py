@@ -12,8 +12,11 @@ CORE = Path("src/gridbreach/core")
 # Cython's own bounds checks cover only memoryviews, so a checked build also has the C compiler guard pointers.
 CHECKED = os.environ.get("GRIDBREACH_CHECKED") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+# These flags come after CFLAGS and would override it, so they name a level only if it names none.
+HAS_LEVEL = any(flag.startswith("-O") for flag in os.environ.get("CFLAGS", "").split())
+LEVEL = [] if HAS_LEVEL else ["-O1" if CHECKED else "-O3"]
 # Fusing a * b + c would round differently on different processors, and so change which route wins a tie.
-TUNING = [] if sys.platform == "win32" else ["-O1" if CHECKED else "-O3", "-g1", "-ffp-contract=off"]
+TUNING = [] if sys.platform == "win32" else [*LEVEL, "-g1", "-ffp-contract=off"]
 
 native = Extension(
     "gridbreach.core._native",
