@@ -64,8 +64,9 @@ def trials(
     try:
         while time.monotonic() < deadline:
             if len(pending) <= cores and (given := next(waiting, None)):
-                expected = [problem.solve(case, None).answer for case in given.cases]
-                pending.append(pool.submit(attempt, given, expected))
+                # A large input repeats one case as often as the judge allows.
+                answers = {case: problem.solve(case, None).answer for case in dict.fromkeys(given.cases)}
+                pending.append(pool.submit(attempt, given, [answers[case] for case in given.cases]))
             elif not pending:
                 return
             # The wait is short because Ctrl-C cannot interrupt it on Windows.
