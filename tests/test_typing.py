@@ -46,7 +46,7 @@ def test_mypy_rejects_each_wrong_call_and_no_right_one(tmp_path):
     pytest.importorskip("mypy", reason="mypy is not installed; it comes with the lint extra")
     program = tmp_path / "calls.py"
     program.write_text(RIGHT + "\n".join(WRONG), encoding="utf-8")
-    command = [sys.executable, "-m", "mypy", "--cache-dir", tmp_path / "cache", program, "src/gridbreach/core"]
+    command = [sys.executable, "-m", "mypy", program, "src/gridbreach/core"]
     printed = subprocess.run(command, cwd=ROOT, capture_output=True, encoding="utf-8").stdout
     errors = dict(re.findall(r"calls\.py:(\d+): error: (.*)", printed))
     for line, words in enumerate(WRONG.values(), start=RIGHT.count("\n") + 1):
