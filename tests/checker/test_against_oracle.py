@@ -13,7 +13,7 @@ import gridbreach as gb
 
 @pytest.mark.parametrize(("mix", "diagonal"), list(product(MIXES, [False, True])))
 def test_reports(mix, diagonal):
-    for seed in seeds(600):
+    for seed in seeds(150):
         _, grid, mover = case = random_case(seed, mix, diagonal=diagonal, most_things=8)
         (start, goals), require = random_ends(case), ["a", "small"]
         with shown_on_failure(case, start, goals):
@@ -25,7 +25,7 @@ def test_reports(mix, diagonal):
 
 @pytest.mark.parametrize("mix", MECHANICS)
 def test_reports_with_mechanics(mix):
-    for seed in seeds(200):
+    for seed in seeds(80):
         _, grid, mover = case = random_case(seed, mix, diagonal=seed % 3 == 0, most_things=7)
         start, goals = random_ends(case)
         with shown_on_failure(case, start, goals):
@@ -40,7 +40,7 @@ def test_an_item_whose_needs_never_hold_is_unreachable():
 @pytest.mark.parametrize("options", ["collect", "roam", "accept", "collect roam", "collect accept", "roam accept"])
 def test_reports_with_options(options):
     mixes = ["keys", "everything", *MECHANICS]
-    for seed in seeds(330):
+    for seed in seeds(110):
         _, grid, mover = case = random_case(seed, mixes[seed % len(mixes)], diagonal=seed % 3 == 0, most_things=6)
         (start, goals), rng, tiles = random_ends(case), random.Random(seed), tiles_of(grid)
         chosen = dict.fromkeys(options.split(), True)

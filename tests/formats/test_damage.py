@@ -10,6 +10,7 @@ import pytest
 from formats.makers import EXAMPLES, picture
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from levels import ROUNDS
 
 import gridbreach as gb
 
@@ -108,7 +109,7 @@ def damaged_copies(draw, data):
 
 
 @pytest.mark.parametrize("name", LOADS)
-@settings(max_examples=60)
+@settings(max_examples=30 * ROUNDS)
 @given(data=st.data())
 def test_truncated_and_mutated_files(folder, name, data):
     assert_survives(folder, name, data.draw(damaged_copies(original(name).read_bytes())))
@@ -138,7 +139,7 @@ def slots(value):
 
 
 @pytest.mark.parametrize("name", ["vault.tmj", "vault.ldtk", "rich.ldtk", "rich.tiled-project"])
-@settings(max_examples=150)
+@settings(max_examples=75 * ROUNDS)
 @given(data=st.data())
 def test_json_with_a_value_of_the_wrong_kind(folder, name, data):
     document = json.loads(original(name).read_text())

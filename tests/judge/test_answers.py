@@ -5,6 +5,7 @@ from itertools import islice
 
 import pytest
 from judge import solutions
+from levels import ROUNDS
 
 from gridbreach.judge.problem import NAMES, problem_named, read_cases
 from gridbreach.judge.stress.input_specs import INPUT_SPECS
@@ -26,7 +27,7 @@ def test_published_inputs_give_their_outputs(gridbreach, corpus, name):
 @pytest.mark.parametrize("name", NAMES)
 def test_answers_agree_with_a_plain_solution(name):
     problem = problem_named(name)
-    for given in islice(inputs(problem, INPUT_SPECS[name], seed=1), 120):
+    for given in islice(inputs(problem, INPUT_SPECS[name], seed=1), 60 * ROUNDS):
         text = problem.write(given.cases)
         cases = read_cases(problem, text)
         assert tuple(cases) == given.cases

@@ -29,7 +29,10 @@ def test_every_small_grid_of_floor_and_walls(width, height):
     goal, mover = (width - 1, height - 1), gb.Mover(breaks=1)
     cells = [(x, y) for y in range(height) for x in range(width)]
     tiles = [gb.Floor(), gb.Wall()]
-    for digits in product((0, 1), repeat=len(cells) - 1):
+    grids = list(product((0, 1), repeat=len(cells) - 1))
+    # Each round takes another eleventh of the 32,768 grids of 4 x 4.
+    shares = 11 if len(cells) == 16 else 1
+    for digits in (digits for share in seeds(1)[:shares] for digits in grids[share::shares]):
         rows = [(0, *digits)[first : first + width] for first in range(0, len(cells), width)]
         grid = gb.Grid.from_array(rows, dict(enumerate(tiles)))
         oracle = Oracle({pos: tiles[digit] for pos, digit in zip(cells, (0, *digits), strict=True)}, mover)
@@ -41,7 +44,7 @@ def test_every_small_grid_of_floor_and_walls(width, height):
 
 @every_mix
 def test_routes(mix, diagonal):
-    for seed in seeds(600):
+    for seed in seeds(160):
         case = random_case(seed, mix, diagonal=diagonal, most_things=8)
         start, goals = random_ends(case)
         with shown_on_failure(case, start, goals):
@@ -51,7 +54,7 @@ def test_routes(mix, diagonal):
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_routes_that_come_back_through_their_holes(diagonal):
     """A walled-in item makes a route double back, and so tries each shortcut that is taken before the planner."""
-    for seed in seeds(400):
+    for seed in seeds(150):
         rng = random.Random(seed)
         rows = [rng.choices(rng.choice(["...#", "....#%", "....#%~", "....#%:"]), k=6) for _ in range(4)]
         item, gate = rng.choice(["aA", "-+", "*%", "*%"])
@@ -71,7 +74,7 @@ def test_routes_that_come_back_through_their_holes(diagonal):
 
 @every_mix
 def test_tours(mix, diagonal):
-    for seed in seeds(150):
+    for seed in seeds(50):
         case = random_case(seed, mix, diagonal=diagonal, most_things=6)
         (start, goals), rng = random_ends(case), random.Random(seed)
         cells = [pos for pos, tile in tiles_of(case.grid).items() if tile != gb.Solid() or rng.random() < 0.1]
@@ -83,7 +86,7 @@ def test_tours(mix, diagonal):
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_mazes_with_many_keys(diagonal):
     """Here the planner comes back to each place often enough to keep its walks, and sharpens its bounds midway."""
-    for seed in seeds(25):
+    for seed in seeds(6):
         rng = random.Random(seed)
         rows = [["." if x % 2 == 0 or y == 2 or rng.random() < 0.1 else "#" for x in range(11)] for y in range(5)]
         spots = [(x, y) for y in range(5) for x in range(11) if rows[y][x] == "."]
@@ -102,7 +105,7 @@ def test_mazes_with_many_keys(diagonal):
 
 @every_mix
 def test_explore_and_approach(mix, diagonal):
-    for seed in seeds(250):
+    for seed in seeds(70):
         case = random_case(seed, mix, diagonal=diagonal, most_things=8)
         (start, goals), oracle = random_ends(case), Oracle(case.grid, case.mover)
         with shown_on_failure(case, start, goals):
@@ -113,7 +116,7 @@ def test_explore_and_approach(mix, diagonal):
 
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_explore_from_outside(diagonal):
-    for seed in seeds(200):
+    for seed in seeds(60):
         _, grid, mover = case = random_case(seed, "keys", diagonal=diagonal, most_things=6, longest=5)
         with shown_on_failure(case):
             assert_explored_from_outside(grid, mover)
@@ -121,7 +124,7 @@ def test_explore_from_outside(diagonal):
 
 @every_mix
 def test_field_and_reach(mix, diagonal):
-    for seed in seeds(80):
+    for seed in seeds(24):
         case = random_case(seed, mix, diagonal=diagonal, most_things=7, longest=5)
         (_, goals), mover = random_ends(case), replace(case.mover, keys=["a"] * (seed % 3))
         with shown_on_failure(Case(seed, case.grid, mover), goals):
@@ -131,7 +134,7 @@ def test_field_and_reach(mix, diagonal):
 
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_doors_that_open_as_a_block(diagonal):
-    for seed in seeds(60):
+    for seed in seeds(20):
         rng = random.Random(seed)
         _, grid, mover = random_case(seed, "walls", diagonal=diagonal, most_things=4)
         left, top = rng.randrange(grid.width), rng.randrange(grid.height)
@@ -146,7 +149,7 @@ def test_doors_that_open_as_a_block(diagonal):
 
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_big_bodies(diagonal):
-    for seed in seeds(100):
+    for seed in seeds(16):
         rng = random.Random(seed)
         rows = ["".join(rng.choices("." * 40 + "##%~,:aAB+$>5", k=7)) for _ in range(6)]
         grid = level("/".join(rows))
@@ -168,7 +171,7 @@ def test_big_bodies(diagonal):
 
 @pytest.mark.parametrize("corners", ["avoid", "cut", "squeeze"])
 def test_jump_points_on_maps_wider_than_a_word(corners):
-    for seed in seeds(25):
+    for seed in seeds(7):
         rng = random.Random(seed)
         width, height = rng.choice([(140, 5), (6, 135), (24, 24)])
         share = rng.choice([0.01, 0.1, 0.35])
@@ -215,7 +218,7 @@ def test_uneven_ground(costs, diagonal):
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_levels_that_are_mostly_breakable(diagonal):
     """These have too many walls to contract, and enough for the planner to forget holes."""
-    for seed in seeds(30):
+    for seed in seeds(5):
         rng = random.Random(seed)
         cells = rng.choices(".%#", [5, 4, 1], k=8 * 6)
         for index, glyph in zip(rng.sample(range(len(cells)), 6), "@a*-+A", strict=True):

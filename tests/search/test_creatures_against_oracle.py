@@ -59,7 +59,7 @@ def extra_of(case):
 
 @every_mix
 def test_routes(mix):
-    for case in cases(mix, 30):
+    for case in cases(mix, 20):
         (_, grid, mover), (start, goals), extra = case, random_ends(case), extra_of(case)
         with shown_on_failure(case, start, goals, extra):
             assert_routes(grid, mover, start, goals, extra=extra)
@@ -71,7 +71,7 @@ def test_routes(mix):
 
 @every_mix
 def test_tours_and_approaches(mix):
-    for case in cases(mix, 12):
+    for case in cases(mix, 8):
         (seed, grid, mover), (start, goals), extra = case, random_ends(case), extra_of(case)
         stops = random.Random(seed).sample(list(product(range(grid.width), range(grid.height))), 2)
         with shown_on_failure(case, start, goals, stops, extra):
@@ -81,7 +81,7 @@ def test_tours_and_approaches(mix):
 
 @every_mix
 def test_checks_explorations_and_waves(mix):
-    for case in cases(mix, 16):
+    for case in cases(mix, 10):
         (seed, grid, mover), (start, goals) = case, random_ends(case)
         with shown_on_failure(case, start, goals):
             assert_checked(grid, mover, start, goals, ["a"], collect=seed % 5 == 1, roam=seed % 5 == 2)
@@ -91,7 +91,7 @@ def test_checks_explorations_and_waves(mix):
 
 @every_mix
 def test_fields_and_ranges(mix):
-    for seed in seeds(10):
+    for seed in seeds(6):
         _, grid, mover = case = with_creatures(random_case(seed, mix, diagonal=seed % 3 == 0, most_things=4, longest=5))
         (_, goals), extra = random_ends(case), extra_of(case)
         with shown_on_failure(case, goals, extra):
@@ -134,7 +134,7 @@ def assert_valued_routes(grid, mover, start, values, within, extra):
 
 @every_mix
 def test_goals_with_values_and_within_a_distance(mix):
-    for case in cases(mix, 16):
+    for case in cases(mix, 12):
         (seed, grid, mover), (start, goals) = case, random_ends(case)
         values = random_amounts(case, VALUES[seed % 3]) | {goals[0]: 1}
         within, extra = seed // 3 % 3, extra_of(case) if seed % 2 else None

@@ -95,13 +95,13 @@ def assert_exact_or_no_better(found, expected):
 @pytest.mark.parametrize(("kind", "diagonal"), list(product(THINGS, [False, True])))
 def test_against_the_oracle(kind, diagonal):
     settled = 0
-    for seed in seeds(100):
+    for seed in seeds(60):
         _, grid, mover = case = with_a_vault(seed, kind, 5, 4)
         mover, (start, goals) = replace(mover, diagonal=diagonal), random_ends(case)
         with shown_on_failure(Case(seed, grid, mover), start, goals):
             best = Oracle(grid, mover).cheapest(start, goals)
             settled += assert_exact_or_no_better(dug(grid, mover, start, goals), best and (round(best[0], 9), best[1]))
-    assert diagonal or settled > 0.7 * len(seeds(100))
+    assert diagonal or settled > 0.7 * len(seeds(60))
 
 
 @pytest.mark.parametrize("keys", ["a", "aa", "-", "ab", "abc", "--"])

@@ -19,7 +19,7 @@ from gridbreach.search.engines.per_cell_field import PerCellFollower
 
 @pytest.mark.parametrize("make", [grouped_doors, rinks])
 def test_against_the_oracle(make):
-    for seed in seeds(16):
+    for seed in seeds(12):
         _, grid, mover = case = make(seed)
         with shown_on_failure(case):
             assert_field(grid, mover, grid.goals)

@@ -77,7 +77,7 @@ def assert_valued_field(field, grid, mover, values, extra=None):
 
 @every_mix
 def test_values_agree_with_the_oracle(mix):
-    for case in cases(mix, 24):
+    for case in cases(mix, 18):
         seed, grid, mover = case
         values = random_amounts(case, VALUES[seed // 2 % 3])
         extra = random_amounts(case, EXTRAS[seed % 3]) if seed % 7 < 2 else None
@@ -138,7 +138,7 @@ def test_a_flight_is_a_field_of_the_threat_turned_round(diagonal):
 
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_within_is_a_field_from_every_cell_near_a_goal(diagonal):
-    for seed in seeds(40):
+    for seed in seeds(24):
         _, grid, mover = case = random_case(seed, "walls", diagonal=diagonal)
         values, within, measure = random_amounts(case, VALUES[0]), seed % 3, max if diagonal else sum
         near = {}
@@ -155,7 +155,7 @@ def test_within_is_a_field_from_every_cell_near_a_goal(diagonal):
 def test_big_bodies_agree_with_the_oracle(diagonal):
     tiles = [gb.Solid(), gb.Wall(), gb.Floor(3), gb.Floor(0.5), gb.Floor(300), gb.Door("a"), gb.Door("b"), gb.Ice()]
     tiles += [gb.Door(cost=3), gb.Gate(needs="a", cost=4), gb.Gate(needs="x"), gb.Ledge("down"), gb.Key("b")]
-    for seed in seeds(24):
+    for seed in seeds(8):
         rng, grid = random.Random(seed), gb.Grid.from_costs(np.ones((6, 7)))
         for _ in range(rng.randint(0, 5)):
             grid[rng.randrange(7), rng.randrange(6)] = rng.choice(tiles)

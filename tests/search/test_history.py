@@ -53,7 +53,7 @@ def edit_and_undo(grid, mover, rng):
 
 @pytest.mark.parametrize("mix", ["walls", "keys", "everything", "links", "all"])
 def test_equal_grids_give_the_same_routes(mix):
-    for seed in seeds(120):
+    for seed in seeds(48):
         _, grid, mover = case = random_case(seed, mix, diagonal=seed % 3 == 0)
         rng, ground = random.Random(seed), [[1], [0.5], [0.5, 0.25], [2, 3]][seed % 4]
         for pos in grid.find(gb.Floor()):

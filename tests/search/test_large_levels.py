@@ -82,7 +82,7 @@ def test_a_key_far_outside_the_first_window_is_fetched():
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_tours_of_a_dozen_stops(diagonal):
     """The oracle gives the cost between each two, and plain dynamic programming the best order."""
-    for seed in seeds(8):
+    for seed in seeds(4):
         rng = random.Random(seed)
         grid = level("/".join("".join(rng.choices("......#~,>"[: 7 + seed % 4], k=12)) for _ in range(9)))
         oracle = Oracle(grid, gb.Mover(diagonal=diagonal))

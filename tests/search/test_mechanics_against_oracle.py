@@ -47,7 +47,7 @@ def cases(mix, count, **sizes):
 
 @every_mix
 def test_routes(mix):
-    for case in cases(mix, 200, most_things=7):
+    for case in cases(mix, 80, most_things=7):
         start, goals = random_ends(case)
         with shown_on_failure(case, start, goals):
             assert_routes(case.grid, case.mover, start, goals)
@@ -72,7 +72,7 @@ def test_routes_that_need_something_to_stop_a_slide():
 
 @every_mix
 def test_tours(mix):
-    for case in cases(mix, 60, most_things=6):
+    for case in cases(mix, 24, most_things=6):
         (start, goals), rng = random_ends(case), random.Random(case.seed)
         cells = [pos for pos, tile in tiles_of(case.grid).items() if tile != gb.Solid()]
         stops, goals = rng.sample(cells, min(len(cells), rng.randint(0, 3))), rng.choice([None, goals])
@@ -82,7 +82,7 @@ def test_tours(mix):
 
 @every_mix
 def test_approach(mix):
-    for case in cases(mix, 80, most_things=7):
+    for case in cases(mix, 32, most_things=7):
         start, goals = random_ends(case)
         with shown_on_failure(case, start, goals):
             assert_approach(case.grid, case.mover, start, goals)
@@ -90,7 +90,7 @@ def test_approach(mix):
 
 @every_mix
 def test_explore(mix):
-    for case in cases(mix, 80, most_things=7):
+    for case in cases(mix, 32, most_things=7):
         (_, grid, mover), (start, _) = case, random_ends(case)
         with shown_on_failure(case, start):
             assert_explored(gb.explore(grid, start, mover=mover), grid, mover, Oracle(grid, mover).search(start)[0])
@@ -98,7 +98,7 @@ def test_explore(mix):
 
 @every_mix
 def test_explore_from_outside(mix):
-    for case in cases(mix, 40, most_things=5, longest=5):
+    for case in cases(mix, 16, most_things=5, longest=5):
         with shown_on_failure(case):
             assert_explored_from_outside(case.grid, case.mover)
 
@@ -116,7 +116,7 @@ def test_waves(mix):
 
 @every_mix
 def test_field(mix):
-    for seed, grid, mover in cases(mix, 40, most_things=6, longest=5):
+    for seed, grid, mover in cases(mix, 18, most_things=6, longest=5):
         case = Case(seed, grid, replace(mover, keys=["a"] * (seed // 3 % 3)))
         _, goals = random_ends(case)
         with shown_on_failure(case, goals):
@@ -126,7 +126,7 @@ def test_field(mix):
 @every_mix
 def test_fleeing(mix):
     """A flight ends at rest, where its cost less 1.2 times the threat's distance is least."""
-    for seed, grid, mover in cases(mix, 40, most_things=6, longest=5):
+    for seed, grid, mover in cases(mix, 18, most_things=6, longest=5):
         mover = replace(mover, keys=["a"] * (seed // 3 % 3))
         with engines() as used:
             threat = gb.field(grid, mover=mover)
@@ -148,7 +148,7 @@ def test_fleeing(mix):
 
 @every_mix
 def test_reach(mix):
-    for seed, grid, mover in cases(mix, 40, most_things=6, longest=5):
+    for seed, grid, mover in cases(mix, 18, most_things=6, longest=5):
         case = Case(seed, grid, replace(mover, keys=["a"] * (seed // 3 % 3)))
         max_cost = [2, 3.5, 6, math.inf][seed % 4]
         with shown_on_failure(case, max_cost):
@@ -157,7 +157,7 @@ def test_reach(mix):
 
 def big_bodies():
     """Yield cases, each with a start that fits and some goals."""
-    for seed in seeds(120):
+    for seed in seeds(40):
         rng, diagonal = random.Random(seed), seed % 4 > 1
         rows = ["".join(rng.choices("." * 90 + "#%~aAsoGUWHXY_=;)", k=6)) for _ in range(5)]
         grid = level("/".join(rows), MECHANICS_LEGEND)

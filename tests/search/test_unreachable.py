@@ -44,7 +44,7 @@ def edit(grid, rng, cells):
 
 @pytest.mark.parametrize("mix", [*MIXES, *MECHANICS])
 def test_the_checks_agree_with_the_oracle(mix):
-    for seed in seeds(3):
+    for seed in seeds(2):
         _, grid, mover = case = across_a_yard(seed, mix, diagonal=seed % 3 == 0, most_things=3)
         with shown_on_failure(case):
             assert_routes(grid, mover, grid.start, list(grid.goals))
