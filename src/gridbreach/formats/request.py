@@ -1,12 +1,14 @@
 """One request to read a level."""
 
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.model.maps import DEFAULT_NAME
+from gridbreach.model.tiles import Floor, Start, Tile
 
-from .ends import Ends
 from .legend import Legend, UnmatchedRule
+from .links.pending import PendingLinks
 from .sources import Sources, Trail
 
 if TYPE_CHECKING:
@@ -23,9 +25,9 @@ class Request(NamedTuple):
     # The caller has a start of its own, so several starts are no error: they all become floor.
     start_given: bool
     sources: Sources
-    # The readers add their warnings to this, and the ends of links to the next.
+    # The readers add their warnings to this, and their links to the next.
     notes: list[str | Warning]
-    ends: Ends
+    pending: PendingLinks
     # The rules that have selected something.
     used_rules: "set[Rule]"
     in_game: bool = False
@@ -42,3 +44,8 @@ class Request(NamedTuple):
 
     def trail(self) -> Trail:
         return Trail((self.name,), self.sources)
+
+
+def without_starts(palette: Iterable[Tile]) -> list[Tile]:
+    """Return a palette whose starts are floor, for a request that has `start_given`."""
+    return [Floor() if isinstance(tile, Start) else tile for tile in palette]

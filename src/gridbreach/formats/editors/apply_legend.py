@@ -13,13 +13,12 @@ from gridbreach.model.position import Pos
 from gridbreach.model.tiles import Start, Tile
 
 from ..legend.blanks import NAME_LISTS
-from ..request import Request
-from ..starts import without_starts
+from ..links.from_rules import RuleWiring, with_names
+from ..request import Request, without_starts
 from .canvas import Canvas, Placed
-from .doubts import doubts_about
 from .editor_map import Area, EditorMap
+from .object_warnings import object_warnings
 from .palette import Palette
-from .rule_wiring import RuleWiring, with_names
 
 # A larger object is a backdrop, and a position for each of its cells would outweigh the grid many times.
 MAX_OBJECT_CELLS = 100_000
@@ -40,7 +39,7 @@ def apply_legend(editor_map: EditorMap, request: Request) -> Grid:
         for cell in np.flatnonzero(canvas.indices == index)[:2]
     )
     starts = list(islice(marks, 2))
-    remarks = [*palette.remarks, *canvas.remarks, *wiring.remarks, *doubts_about(canvas, palette.things)]
+    remarks = [*palette.remarks, *canvas.remarks, *wiring.remarks, *object_warnings(canvas, palette.things)]
     if not starts and not request.start_given:
         remarks += palette.hidden_starts(canvas)
     request.notes.extend(f"{name}: {remark}" for remark in dict.fromkeys(remarks))
@@ -56,7 +55,7 @@ def apply_legend(editor_map: EditorMap, request: Request) -> Grid:
     if renamed:
         tiles = [_with_names(tile, renamed) for tile in tiles]
     grid = grid_from_palette(editor_map.width, editor_map.height, canvas.indices.ravel(), tiles)
-    wiring.lay(grid, request.ends, renamed)
+    wiring.lay(grid, request.pending, renamed)
     areas = tuple(MapArea(*area[:5], area.origin) for area in editor_map.areas)
     objects = tuple(_editor_object(placed, each.area) for each in painted for placed in each.objects)
     grid._own_atlas = Atlas(areas, objects, frozenset(palette.own_groups))

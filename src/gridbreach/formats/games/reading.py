@@ -10,17 +10,17 @@ from gridbreach.model.joining import join
 from gridbreach.model.maps import Atlas
 
 from ..detect import HEAD_BYTES, format_of
-from ..ends import Ends
 from ..errors import SourceLocation, listed
 from ..files import read_file
 from ..legend import NO_LEGEND, NeedsLegend, as_legend
 from ..legend.legend import Game
+from ..links.pending import PendingLinks
+from ..links.resolving import wired
 from ..readers import read_level_file
 from ..request import Request
 from ..sources import Sources
-from ..wiring import wired
 from .listing import Part, part_called, parts_of
-from .quests import accepted, is_one_world, mark, quest_for
+from .scenarios import accepted, is_one_world, mark, scenario_for
 
 if TYPE_CHECKING:
     from ..editors.ldtk.projects import Project
@@ -34,10 +34,13 @@ def read_game(request: Request) -> Grid:
         raise SourceLocation(request.name, 1, 1).error("this game file lists no maps; move them to the top of the file")
     if request.legend != NO_LEGEND and not (request.legend.game and request.legend.game.maps == game.maps):
         raise SourceLocation(request.name).error("a game file is its own legend; leave out the other one")
-    parts, quest = parts_of(game) if level is None else [part_called(level, game)], quest_for(game, level)
+    parts, scenario = parts_of(game) if level is None else [part_called(level, game)], scenario_for(game, level)
     request.sources.files.update(part.file for part in parts)
     request = request._replace(
-        legend=legend, start_given=request.start_given or bool(quest.start), in_game=True, one_of_several=len(parts) > 1
+        legend=legend,
+        start_given=request.start_given or bool(scenario.start),
+        in_game=True,
+        one_of_several=len(parts) > 1,
     )
     projects: dict[str, Project] = {}
     try:
@@ -58,14 +61,16 @@ def read_game(request: Request) -> Grid:
             request.sources.once(request.name, "rules", lambda: _unmatched(game, request)).get(level, ())
         )
     grid = _joined(grids, game)
-    mark(grid, quest)
+    mark(grid, scenario)
     accepted(game, level, grid)  # So that one off the map is an error of loading.
     return wired(grid, request, cut_out=level is not None)
 
 
 def _unmatched(game: Game, request: Request) -> dict[str, list[str | Warning]]:
     """Return the warnings about rules that match nothing on any map, under the name of the first map."""
-    trial = request._replace(level=None, start_given=True, sources=Sources(), notes=[], ends=Ends(), used_rules=set())
+    trial = request._replace(
+        level=None, start_given=True, sources=Sources(), notes=[], pending=PendingLinks(), used_rules=set()
+    )
     parts, projects = parts_of(game), dict[str, "Project"]()
     for part in parts:
         # A broken map has its error in its own turn.

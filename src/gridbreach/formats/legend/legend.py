@@ -5,16 +5,26 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.model.tiles import Tile
-
-from ..ends import Spot
+from gridbreach.model.wording import printable
 
 if TYPE_CHECKING:
     from ..errors import SourceLocation
+    from ..links.specs import Pairing
     from .match_rules import Rule
-    from .wiring_specs import Pairing
 
 
-class Quest(NamedTuple):
+class Spot(NamedTuple):
+    """A cell as its editor shows it. Without a map's name, it is a position on the grid."""
+
+    map: str
+    x: int
+    y: int
+
+    def __str__(self) -> str:
+        return f"{printable(self.map)}:{self.x},{self.y}" if self.map else f"({self.x}, {self.y})"
+
+
+class Scenario(NamedTuple):
     """What a game file asks of the whole game, or of one map. `places` says where each key is written."""
 
     start: Spot | None
@@ -31,8 +41,8 @@ class Game(NamedTuple):
     place: SourceLocation
     maps: tuple[str, ...]
     exclude: tuple[str, ...]
-    whole: Quest
-    by_map: dict[str, Quest]
+    whole: Scenario
+    by_map: dict[str, Scenario]
 
 
 class Legend(NamedTuple):
