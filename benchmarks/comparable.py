@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from functools import partial
 
-from . import grid_races, planner_races
+from . import grid_races, key_races
 from .measure import Fact, Row
 from .overheads import overheads
 from .turn import turns
@@ -20,10 +20,10 @@ COMPARABLE: dict[str, Suite] = {
     "waves": grid_races.waves,
     "small": grid_races.small_dungeon,
     "turn": turns,
-    "keys26": planner_races.key_maze,
-    "keys6": planner_races.six_keys,
-    "plans": planner_races.easy_plans,
-    "check": planner_races.checks,
-    "judge": planner_races.judge,
+    "keys26": key_races.key_maze,
+    "keys6": key_races.six_keys,
+    "plans": key_races.easy_routes,
+    "check": key_races.checks,
+    "judge": key_races.judge,
     "overheads": overheads,
 }

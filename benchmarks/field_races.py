@@ -1,6 +1,5 @@
 """Fields with diagonals, ledges, many goals, big bodies and doors that matter later; and what each engine gains."""
 
-import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -126,15 +125,6 @@ def big_bodies(seed: int) -> Iterator[Fact]:
     yield _gain("erosion", "a field for size 3", question)
 
 
-def crowds(seed: int) -> Iterator[Fact]:
-    mask = maps.dungeon(seed)
-    goal, *monsters = map(tuple, np.random.default_rng(seed).permutation(maps.mainland(mask))[:41].tolist())
-    grid, extra = maps.breakable(mask), dict.fromkeys(monsters, math.inf)
-    for name, mover in {"8-way": DIAGONAL, "1 break": gb.Mover(breaks=1)}.items():
-        question = _whole_field(grid, goal, mover=mover, extra=extra)
-        yield _gain("exclusions", f"a field on 80 × 50 that keeps off 40 cells, {name}", question)
-
-
 def _with_grouped_doors(side: int, seed: int) -> gb.Grid:
     """Return a map with a wall across it, whose door opens with another that the mover has the key to."""
     mask = maps.scattered(side, side, seed, 0.1)
@@ -173,5 +163,5 @@ def memory(seed: int) -> Iterator[Fact]:
 
 
 def field_engines(seed: int) -> Iterator[Row | Fact]:
-    for suite in (ledges, diagonals, many_goals, big_bodies, crowds, memory):
+    for suite in (ledges, diagonals, many_goals, big_bodies, memory):
         yield from suite(seed)

@@ -14,8 +14,8 @@ import gridbreach as gb
 
 from . import maps, peers, plain
 from .dungeons import keyed_dungeon, with_mechanics
+from .key_races import decided_checks, verdict_costs, versus_python
 from .measure import Fact, Row, best_time, duration, race
-from .planner_races import decided_checks, verdict_costs, versus_python
 
 FLOORS = 5
 TUXEMON = Path(__file__).parents[1] / "tests/formats/games/tuxemon.toml"

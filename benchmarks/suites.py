@@ -1,6 +1,6 @@
 """Every suite by name."""
 
-from . import creature_races, digging_races, field_races, mechanics_races, worst_case_races
+from . import creature_races, digging_races, field_races, mechanics_races, shut_gate, worst_case_races
 from .comparable import COMPARABLE, Suite
 from .limits import limits
 from .unreachable import unreachable_goals
@@ -8,6 +8,7 @@ from .unreachable import unreachable_goals
 SUITES: dict[str, Suite] = COMPARABLE | {
     "floors": mechanics_races.linked_floors,
     "far": mechanics_races.far_mechanics,
+    "gate": shut_gate.slowdowns,
     "levers": mechanics_races.checks,
     "roam": mechanics_races.roaming,
     "crowd": creature_races.crowds,

@@ -1,4 +1,4 @@
-"""The planner's worst cases: levels that are hard even to win, and maps with thousands of ledges."""
+"""The solver's worst cases: levels that are hard even to win, and maps with thousands of ledges."""
 
 import os
 from collections.abc import Callable, Iterator

@@ -18,17 +18,21 @@ from .dungeons import keyed_dungeon, locked_map
 from .measure import Fact, Heat, Row, best_time, duration, race
 
 ALL_LETTERS = {"v": gb.Key("v"), "V": gb.Door("v")}
+NO_KEY_MAZE = "GRIDBREACH_CORPUS does not name a folder with judge/aoc2019-18"
 
 
 def versus_python(name: str, ours: Callable[[], object], theirs: Callable[[], object]) -> Heat:
     return race(name, [()], ours, {"plain Python": theirs}, eq)
 
 
+def key_maze_file() -> Path | None:
+    return next(Path(os.environ.get("GRIDBREACH_CORPUS", "")).glob("judge/aoc2019-18/full_*.in"), None)
+
+
 def key_maze(seed: int) -> Iterator[Row | Fact]:
-    title = "26 keys in an 81 × 81 maze"
-    path = next(Path(os.environ.get("GRIDBREACH_CORPUS", "")).glob("judge/aoc2019-18/full_*.in"), None)
+    title, path = "26 keys in an 81 × 81 maze", key_maze_file()
     if path is None:
-        yield Fact(title, "GRIDBREACH_CORPUS does not name a folder with judge/aoc2019-18")
+        yield Fact(title, NO_KEY_MAZE)
         return
     grid, rows = gb.load(path, ALL_LETTERS), path.read_text().split()
     for states, theirs in (
@@ -61,14 +65,14 @@ def six_keys(seed: int) -> Iterator[Row]:
     yield Row("Baekjoon 1194, 50 × 50, 6 keys", heats)
 
 
-def easy_plans(seed: int) -> Iterator[Fact]:
+def easy_routes(seed: int) -> Iterator[Fact]:
     mask = maps.rooms(1000, 1000, seed)
     grid, bare = gb.parse(locked_map(mask, 10, seed, letters=ascii_lowercase[:10])), gb.Grid.from_costs(mask)
-    planned, _ = best_time(lambda: gb.route(grid).xy, 0.5)
+    routed, _ = best_time(lambda: gb.route(grid).xy, 0.5)
     whole_map, _ = best_time(lambda: gb.field(bare, grid.start).array, 0.2)
     yield Fact(
         "1000 × 1000 rooms with 10 keys",
-        f"{duration(planned)}: {planned / whole_map:.1f} fields",
+        f"{duration(routed)}: {routed / whole_map:.1f} fields",
     )
     grids = [gb.parse(locked_map(maps.dungeon(seed + number), 3, seed + number, wall="%")) for number in range(20)]
     times, decided = zip(
