@@ -2,7 +2,7 @@
 
 PYTHON ?= python3
 BIN := .venv/bin
-CORE := setup.py pyproject.toml $(wildcard src/gridbreach/core/*.py src/gridbreach/core/*/*.py src/gridbreach/core/*.pyx)
+CORE := setup.py pyproject.toml $(wildcard $(addprefix src/gridbreach/core/,*.pyx *.py */*.py */*/*.py))
 
 # One peer needs Python 3.12, so the benchmarks take the first interpreter that is new enough, if any is.
 NEWER := $(PYTHON) python3.14 python3.13 python3.12 $(wildcard $(HOME)/.pyenv/versions/3.1[2-9]*/bin/python)
@@ -62,8 +62,7 @@ bench: .venv-bench/installed $(if $(RELEASED),.venv-bench/$(RELEASE))
 	.venv-bench/bin/pip install --quiet .
 	.venv-bench/bin/python -m benchmarks $(if $(RELEASED),--released .venv-bench/$(RELEASE)) $(ARGS)
 
-bench-released: .venv/installed .venv/$(RELEASE)
-	$(BIN)/pip install --quiet scipy
+bench-released: .venv/installed .venv/extra-test .venv/$(RELEASE)
 	$(BIN)/python -m benchmarks.released .venv/$(RELEASE) $(ARGS)
 
 clean:

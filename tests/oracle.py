@@ -95,7 +95,7 @@ class Oracle:
         self.fences = {(fence.a, fence.b): fence.needs for fence in self.level.fences}
         self.links = self.level.links if mover.size == 1 else ()
         self.pads = {link.a for link in self.links if link.forced}
-        self.fits = cache(self._fits)
+        self.fits, self.moves = cache(self._fits), cache(self._moves)
 
     def tile(self, state, pos):
         """Return what is in a cell now."""
@@ -242,7 +242,7 @@ class Oracle:
                 return [slide]
         return []
 
-    def moves(self, state):
+    def _moves(self, state):
         if carried := self.carries(state):
             return carried
         steps = [self.step(state, dx, dy) for dx, dy in STRAIGHT + DIAGONAL * self.mover.diagonal]

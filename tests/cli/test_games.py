@@ -50,9 +50,9 @@ def test_a_summary_counts_maps_links_and_the_new_tiles(run, tower):
 
 def test_a_finding_is_in_the_editors_terms(run, tower):
     [finding] = run("check tower.toml --json").record["findings"]
-    assert "the ice at cellar:8,1" in finding["message"]
-    assert finding["where"] == [{"map": "cellar", "x": 8, "y": 1, "object": None}]
-    assert '"tower.toml"."cellar:8,1" = "softlock"' in run("check tower.toml").out
+    assert "the ice at cellar:6,1" in finding["message"]
+    assert finding["where"] == [{"map": "cellar", "x": 6, "y": 1, "object": None}]
+    assert '"tower.toml"."cellar:6,1" = "softlock"' in run("check tower.toml").out
 
 
 def test_a_game_says_what_it_requires_and_accepts(run, tower):

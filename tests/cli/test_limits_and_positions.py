@@ -12,7 +12,7 @@ FAULTS = Path(__file__).parent.parent / "formats/faults"
 AT_ONCE = "--timeout 1e-9"
 # Large enough that every search looks at the clock.
 YARD = "/".join(["@a" + "." * 298, *["." * 300] * 298, "." * 297 + "%A!"])
-# Round the door is found at once, and whether the key pays needs the planner.
+# Round the door is found at once, and whether the key pays needs the solver.
 TWO_WAYS = "--@.+.+.+!/##.######./##........"
 
 

@@ -1,6 +1,5 @@
 """The grounds of the grid searches for fields."""
 
-import math
 import random
 from dataclasses import replace
 
@@ -38,8 +37,21 @@ def whole_fields(grid, mover, **question):
     return gb.field(grid, mover=mover, **question).array.round(9).tolist()
 
 
-def fields_with_cells_shut(grid, mover):
-    return whole_fields(grid, mover, extra=dict.fromkeys(grid.find(gb.Floor)[::7], math.inf))
+def double_doors(seed):
+    _, grid, mover = case = scattered("......#~", "_", (8, 6), _LEGEND, corners=CORNERS)(seed)
+    grid[3, 2] = grid[3 + seed % 2, 3 - seed % 2] = gb.Door("a", group="double")
+    return case._replace(mover=replace(mover, keys=["a"], diagonal=True))
+
+
+def corner_fields(grid, mover):
+    return whole_fields(grid, mover, goal=grid.find(gb.Floor)[-1])
+
+
+def valued_routes(grid, mover):
+    goals = grid.find(gb.Floor)[::3]
+    values = {goal: index * 7 % 5 for index, goal in enumerate(goals)}
+    route = gb.route(grid, values=values, mover=mover)
+    return route and round(route.cost + values[route.cells[-1]], 9)
 
 
 def big_fields(grid, mover):
@@ -60,11 +72,12 @@ GROUNDS = {
         scattered("...#", ">vA", diagonal=[True], diagonal_cost=[1, 1.3, 2], corners=CORNERS, keys=[[], ["a"]]),
         [fields],
     ),
+    "dense_goals": (scattered("....#~", "%%A", breaks=[0, 1], **_STEPS), [valued_routes]),
     "dial": (scattered("....#~", "%%%A", breaks=[0, 1, 2], break_cost=[0, 3], keys=[["a"]]), [routes, fields]),
     "dial_ledges": (scattered("......#~<>^v", "%%%A", breaks=[0, 1, 2], keys=[["a"]]), [routes, fields]),
     "door_seeds": (grouped_doors, [whole_fields]),
     "erosion": (scattered("." * 30 + "#~:A_G", legend=_LEGEND, **_STEPS), [big_fields]),
-    "exclusions": (scattered("....#~", "%%A", breaks=[0, 1], **_STEPS), [fields_with_cells_shut]),
     "field_bounds": (rinks, [whole_fields]),
+    "gateways": (double_doors, [corner_fields]),
     "plain_range": (rinks, [short_ranges]),
 }

@@ -2,7 +2,9 @@
 
 from levels import MECHANICS_LEGEND
 
-from .shared import CORNERS, diggings, dungeons, games, routes, scattered, tours, verdicts
+import gridbreach as gb
+
+from .shared import CORNERS, diggings, dungeons, games, outline, routes, scattered, tours, verdicts
 
 
 def in_turn(*makers):
@@ -12,7 +14,14 @@ def in_turn(*makers):
 spenders = scattered("....#++", "---aA>", (7, 5), diagonal=[False, False, True], corners=CORNERS)
 levels = in_turn(dungeons, games)
 
+
+def long_tours(grid, mover):
+    """Stops in a row, so that even the general engine has few orders to try."""
+    return outline(gb.tour(grid, [(x, 0) for x in range(17)], mover=mover))
+
+
 GROUNDS = {
+    "greedy_tour": (scattered("....~", "aA", (17, 1), keys=[[], ["a"]]), [long_tours]),
     "solver": (levels, [routes, tours, verdicts]),
     "taking_free_gains": (levels, [verdicts]),
     "redundant_barriers": (in_turn(spenders, diggings), [verdicts]),

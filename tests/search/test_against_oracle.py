@@ -53,7 +53,7 @@ def test_routes(mix, diagonal):
 
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_routes_that_come_back_through_their_holes(diagonal):
-    """A walled-in item makes a route double back, and so tries each shortcut that is taken before the planner."""
+    """A walled-in item makes a route double back, and so tries each shortcut that is taken before the solver."""
     for seed in seeds(150):
         rng = random.Random(seed)
         rows = [rng.choices(rng.choice(["...#", "....#%", "....#%~", "....#%:"]), k=6) for _ in range(4)]
@@ -85,7 +85,7 @@ def test_tours(mix, diagonal):
 
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_mazes_with_many_keys(diagonal):
-    """Here the planner comes back to each place often enough to keep its walks, and sharpens its bounds midway."""
+    """Here the solver comes back to each place often enough to keep its walks, and sharpens its bounds midway."""
     for seed in seeds(6):
         rng = random.Random(seed)
         rows = [["." if x % 2 == 0 or y == 2 or rng.random() < 0.1 else "#" for x in range(11)] for y in range(5)]
@@ -217,7 +217,7 @@ def test_uneven_ground(costs, diagonal):
 
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_levels_that_are_mostly_breakable(diagonal):
-    """These have too many walls to contract, and enough for the planner to forget holes."""
+    """These have too many walls to contract, and enough for the solver to forget holes."""
     for seed in seeds(5):
         rng = random.Random(seed)
         cells = rng.choices(".%#", [5, 4, 1], k=8 * 6)

@@ -17,8 +17,7 @@ from gridbreach.core import check_deadline
 from gridbreach.search.engines.dispatch import RouteQuery
 from gridbreach.search.engines.forcing import engines
 
-# The levels are the benchmarks' own, and their maps need SciPy.
-pytest.importorskip("scipy")
+# The levels are the benchmarks' own.
 sys.path.append(str(Path(__file__).parents[2]))
 from benchmarks.dungeons import keyed_dungeon, with_mechanics
 from benchmarks.key_puzzles import door_maze, key_rooms

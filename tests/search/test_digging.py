@@ -1,4 +1,4 @@
-"""Movers that dig freely and fetch keys, against the oracle, the general engine and the planner."""
+"""Movers that dig freely and fetch keys, against the oracle, the general engine and the solver."""
 
 import math
 import random
@@ -118,7 +118,7 @@ def test_routes_that_cross_their_own_tunnels(keys):
 
 
 @pytest.mark.parametrize(("kind", "diagonal"), list(product(THINGS, [False, True])))
-def test_every_question_about_routes_against_the_planner(kind, diagonal):
+def test_every_question_about_routes_against_the_solver(kind, diagonal):
     for seed in seeds(40):
         _, grid, mover = with_a_vault(seed, kind, 8, 6)
         mover = replace(mover, diagonal=diagonal)

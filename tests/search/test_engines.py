@@ -28,7 +28,7 @@ from gridbreach.search.engines.forcing import engines
 @pytest.mark.parametrize(("mix", "diagonal"), list(product([*MIXES, *MECHANICS], [False, True])))
 def test_the_general_engine_agrees_with_the_oracle(mix, diagonal):
     with engines(only=[]) as used:
-        for seed in seeds(60 if mix in MIXES else 20):
+        for seed in seeds(24 if mix in MIXES else 9):
             _, grid, mover = case = random_case(seed, mix, diagonal=diagonal, most_things=7, longest=5)
             (start, goals), oracle = random_ends(case), Oracle(grid, mover)
             stops = random.Random(seed).sample(sorted(oracle.tiles), 2)

@@ -50,7 +50,7 @@ def test_a_step_round_an_ally_brings_a_monster_closer(make):
                     assert field[step.pos] <= field[pos] or grid[step.pos] == gb.Ice() or grid.links
 
 
-def test_gateways_clear_of_the_mechanics_need_no_planner():
+def test_gateways_clear_of_the_mechanics_need_no_solver():
     plain = 0
     for seed in seeds(60):
         rng = random.Random(seed)
@@ -79,7 +79,7 @@ def test_gateways_clear_of_the_mechanics_need_no_planner():
 
 @pytest.fixture
 def planned(monkeypatch):
-    """The cells that the planner is asked about."""
+    """The cells that the solver is asked about."""
     cells, plan = [], PerCellFollower._plan
     monkeypatch.setattr(
         PerCellFollower, "_plan", lambda self, cell, breaks: cells.append(cell) or plan(self, cell, breaks)

@@ -61,7 +61,7 @@ def test_kernels_agree_on_a_large_map(diagonal):
 
 @pytest.mark.parametrize("diagonal", [False, True])
 def test_a_small_level_in_the_middle_of_a_large_map(diagonal):
-    """The planner tries a window round the start first."""
+    """The solver tries a window round the start first."""
     for seed in seeds(60):
         _, small, mover = case = random_case(seed, "keys", diagonal=diagonal)
         large = gb.Grid.from_costs(np.zeros((250, 250)))

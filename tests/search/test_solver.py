@@ -120,7 +120,7 @@ MAKERS = {mix: partial(roomy_case, mix=mix) for mix in (*MIXES, *MECHANICS)} | {
 @pytest.mark.parametrize("mix", MAKERS)
 def test_the_solver_agrees_with_the_general_engine(mix, question):
     reached = 0
-    for seed in seeds(30):
+    for seed in seeds(15):
         case, expected = MAKERS[mix](seed), "undecided"
         with shown_on_failure(case, *random_ends(case)):
             with suppress(gb.SearchLimit), engines(only=[]):

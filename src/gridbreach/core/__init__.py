@@ -29,13 +29,13 @@ if TYPE_CHECKING:
     from .domain.cell_codes import floor_code as floor_code
     from .domain.cell_costs import CellCosts as CellCosts
     from .domain.engines import ENGINES as ENGINES
-    from .domain.exclusions import with_exclusions as with_exclusions
     from .domain.features import FEATURES as FEATURES
     from .domain.features import MECHANIC_FEATURES as MECHANIC_FEATURES
     from .domain.geometry import straight_steps as straight_steps
     from .domain.goal_areas import cells_in_mask as cells_in_mask
     from .domain.goal_areas import spread_goals as spread_goals
     from .domain.moves import DOOR_KINDS as DOOR_KINDS
+    from .domain.moves import RELATIVE_TOLERANCE as RELATIVE_TOLERANCE
     from .domain.moves import MoverSpec as MoverSpec
     from .domain.moves import MoveRules as MoveRules
     from .domain.moves import after_any_breaks as after_any_breaks

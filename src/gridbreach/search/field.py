@@ -101,7 +101,7 @@ class Field(FastStep):
                 return self._follower.route(cell, breaks)
             path = self._follower.path(cell, breaks)
         rulebook = self._tiles.rulebook(self._board, self._mover, fixed=True)
-        return Route(path.told_by(rulebook), self._mover, self._whole) if path else None
+        return Route(path.replayed_by(rulebook), self._mover, self._whole) if path else None
 
     def fleeing(self) -> Field:
         """Return a field whose steps run from this one's goals, and past them if that beats a dead end.

@@ -7,7 +7,7 @@ from gridbreach.model.errors import SearchLimit, TimeLimit
 from gridbreach.model.route import Route
 from gridbreach.model.validation import integer, non_negative
 
-# A search charges itself about 128 bytes a state, so this keeps it under 2 GB.
+# A state is worth 100 bytes, so this gives one search 1.4 GB.
 DEFAULT_MAX_STATES = 14_000_000
 NO_LIMIT = inf
 

@@ -196,7 +196,7 @@ def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float
         costs = costs_within(doors.rules(doors.relaxed_kinds()), start, max_cost)
     else:
         solver = general_solver(doors, Quest(start, []), DEFAULT_MAX_STATES)
-        if ENGINES["contracted"].accepts(features):
+        if ENGINES["solver"].accepts(features):
             solver.relevance = RelevanceAnalysis(doors).relevance()
         try:
             costs = solver.costs_within(max_cost)

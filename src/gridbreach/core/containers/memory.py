@@ -84,6 +84,15 @@ def take(arena: Arena, count: size_t, item_size: size_t) -> p_void:
 
 @cfunc
 @nogil
+def take_unset(arena: Arena, count: size_t, item_size: size_t) -> p_void:
+    """The same without the zeros, for a large array of which little may be used."""
+    block = resized(take(arena, 0, 1), count, item_size)
+    arena.blocks[arena.count - 1] = block
+    return block
+
+
+@cfunc
+@nogil
 def take_bytes(arena: Arena, count: size_t) -> p_uchar:
     return cast(p_uchar, take(arena, count, 1))
 

@@ -1,7 +1,7 @@
 """What every search tree needs: tracing a node back to the root, and dropping the nodes that lead nowhere."""
 
 from cython import cfunc, compiled, exceptval, inline, nogil
-from cython import cast, declare, int as cint, longlong, p_int, p_void, pointer, size_t, struct
+from cython import cast, const_int, declare, int as cint, longlong, p_int, p_void, pointer, size_t, struct
 from cython.cimports.libc.string import memcpy
 
 if not compiled:
@@ -13,11 +13,11 @@ if not compiled:
 SearchTree = struct(nodes=p_int, width=longlong, parent=cint)
 
 # Marks for `compact`.
-WITHOUT_ANCESTORS = declare(cint, 1)
-WITH_ANCESTORS = declare(cint, 2)
+WITHOUT_ANCESTORS = declare(const_int, 1)
+WITH_ANCESTORS = declare(const_int, 2)
 
 # A tree is compacted once it has this many nodes, and again whenever it has doubled.
-FIRST_COMPACTION = declare(cint, 1 << 21)
+FIRST_COMPACTION = declare(const_int, 1 << 21)
 
 
 @cfunc

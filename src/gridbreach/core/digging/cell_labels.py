@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, p_int, pointer, sizeof, struct, void
+from cython import address, bint, cast, const_int, declare, double, int as cint, p_int, pointer, sizeof, struct, void
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -16,7 +16,7 @@ if not compiled:
 # One way to a cell. `next` is another label of that cell. Where `source` is 0, `parent` is the label one step before.
 # Otherwise this is a seed: the sum of labels `parent` and `partner` in the fields that `source` names.
 WayLabel = struct(cost=double, breaks=cint, cell=cint, next=cint, source=cint, parent=cint, partner=cint)
-SUPERSEDED = declare(cint, -1)
+SUPERSEDED = declare(const_int, -1)
 
 
 @cclass

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, p_uchar
+from cython import address, bint, cast, const_int, declare, double, int as cint, p_uchar
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -16,8 +16,8 @@ if not compiled:
     from .wall_prices import UNBREAKABLE, WHOLE_SHARE, WallPrices
 
 # A cell that a field's ways keep off; and one at which they end.
-KEPT_OFF = declare(cint, 1)
-WAYS_END = declare(cint, 2)
+KEPT_OFF = declare(const_int, 1)
+WAYS_END = declare(const_int, 2)
 
 
 @final

@@ -7,7 +7,7 @@ if not compiled:
     from ..containers.memory import IntVector
     from ..interrupts import InterruptCheck, count_work
     from ..rules.operators import NO_ACTION
-    from ..rules.path import RawPath, tell
+    from ..rules.path import RawPath, replay_cells
     from ..rules.transitions import Rulebook, restarted
 
 
@@ -27,5 +27,5 @@ def played_walk(rulebook: Rulebook, cells: list[int], goals: set[int]) -> RawPat
             game.perform(move)
         path.push(cell)
         if cell in goals:
-            return tell(restarted(rulebook), path, True)
+            return replay_cells(restarted(rulebook), path, True)
     return None

@@ -1,7 +1,7 @@
 """A digger's steps on one board, worked out once for the many fields that read them."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, declare, double, int as cint, p_double, p_uchar, void
+from cython import address, bint, const_double, declare, double, int as cint, p_double, p_uchar, void
 
 if not compiled:
     from ..containers.memory import Arena, take_bytes, take_doubles
@@ -11,7 +11,7 @@ if not compiled:
     from ..interrupts import count_work
 
 # Buckets as wide as the cheapest step beat a heap, unless the dearest step spans more than this many.
-MOST_BUCKETS_A_STEP = declare(double, 256)
+MOST_BUCKETS_A_STEP = declare(const_double, 256)
 
 
 @final

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import bint, cast, declare, double, int as cint, p_uchar
+from cython import bint, cast, const_int, declare, double, int as cint, p_uchar
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -14,9 +14,9 @@ if not compiled:
     from .step_table import StepTable
 
 # A search pays a share of a wall's price and of its one break. Shares are sixtieths, which up to six legs split evenly.
-WHOLE_SHARE = declare(cint, 60)
+WHOLE_SHARE = declare(const_int, 60)
 ONE_SHARE = declare(double, 1.0 / WHOLE_SHARE)
-UNBREAKABLE = declare(cint, 255)
+UNBREAKABLE = declare(const_int, 255)
 SHARES = {"whole": WHOLE_SHARE, "unbreakable": UNBREAKABLE}
 
 

@@ -1,8 +1,8 @@
 """The map as the searches see it: a flat array of codes inside a solid border."""
 
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, cast, declare, double, int as cint, long, longlong, p_double, p_int, p_uchar
-from cython import p_uint, pointer, sizeof, struct, uint, ulonglong, void
+from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, long, longlong, p_double, p_int
+from cython import p_uchar, p_uint, pointer, sizeof, struct, uint, ulonglong, void
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.long import PyLong_AsLongAndOverflow
 from cython.cimports.cpython.tuple import PyTuple_GET_ITEM, PyTuple_GET_SIZE
@@ -40,20 +40,20 @@ if not compiled:
 Tally = struct(count=cint, left=cint, top=cint, right=cint, bottom=cint, is_loose=bint, is_costly=bint)
 
 # A cell's marks. The four lowest bits are the straight headings in which a fence stands.
-FENCE_BITS = declare(cint, 15)
-LINK_OUT = declare(cint, 16)
-LINK_IN = declare(cint, 32)
-FORCED_OUT = declare(cint, 64)
+FENCE_BITS = declare(const_int, 15)
+LINK_OUT = declare(const_int, 16)
+LINK_IN = declare(const_int, 32)
+FORCED_OUT = declare(const_int, 64)
 # The cell, or one of the eight round it, holds a mechanic, a costly door, an extra cost, a fence or a forced link.
-NEAR_MECHANIC = declare(cint, 128)
+NEAR_MECHANIC = declare(const_int, 128)
 MARKS = {"fence": FENCE_BITS, "link_out": LINK_OUT, "link_in": LINK_IN, "forced_out": FORCED_OUT}
 
 # The ANY_COST floor among some cells. Each block of cells keeps its own, so an edit never looks at the whole map.
 CostRange = struct(cheapest=double, dearest=double, is_present=bint)
-COST_BLOCK = declare(cint, 1024)
+COST_BLOCK = declare(const_int, 1024)
 
 # How many of its latest edits a board's journal holds.
-JOURNAL_SIZE = declare(cint, 1024)
+JOURNAL_SIZE = declare(const_int, 1024)
 
 
 @cfunc

@@ -4,8 +4,8 @@ from typing import Any
 
 import cython
 from cython import ccall, cfunc, compiled, exceptval, nogil
-from cython import NULL, address, bint, cast, declare, double, fused_type, int as cint, p_uchar, p_uint, size_t, uchar
-from cython import uint
+from cython import NULL, address, bint, cast, const_int, declare, double, fused_type, int as cint, p_uchar, p_uint
+from cython import size_t, uchar, uint
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcmp, memcpy, memset
 
@@ -17,7 +17,7 @@ if not compiled:
     from .cell_codes import ANY_COST, GOAL_IF, SOLID, floor_code, has_id, has_value
 
 # Up to this many, a pass per code in vector instructions beats one pass of look-ups.
-FEW_CODES = declare(cint, 6)
+FEW_CODES = declare(const_int, 6)
 
 PaletteIndex = fused_type(uchar, uint)
 

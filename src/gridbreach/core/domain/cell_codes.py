@@ -1,7 +1,7 @@
 """The byte that stands for each cell of a board."""
 
 from cython import ccall, cfunc, compiled, inline, nogil
-from cython import bint, cast, declare, double, int as cint, ulonglong
+from cython import bint, cast, const_int, declare, double, int as cint, ulonglong
 
 if not compiled:
     from .features import (
@@ -18,36 +18,36 @@ if not compiled:
         UNKNOWN_TILES,
     )
 
-SOLID = declare(cint, 0)
-FLOOR = declare(cint, 1)
-WALL = declare(cint, 2)
-START = declare(cint, 3)
-GOAL = declare(cint, 4)
-BOMB = declare(cint, 5)
-LOOT = declare(cint, 6)
+SOLID = declare(const_int, 0)
+FLOOR = declare(const_int, 1)
+WALL = declare(const_int, 2)
+START = declare(const_int, 3)
+GOAL = declare(const_int, 4)
+BOMB = declare(const_int, 5)
+LOOT = declare(const_int, 6)
 # Cannot be entered, yet bars no diagonal. It stands for a cell that a search must keep off.
-EXCLUDED = declare(cint, 7)
+EXCLUDED = declare(const_int, 7)
 # LEDGE + heading, for the four straight headings.
-LEDGE = declare(cint, 8)
+LEDGE = declare(const_int, 8)
 # From here to GOAL_IF, each keeps a number in the board's `values`: a cost, a hardness, or from KEY on a tile id.
-ANY_COST = declare(cint, 12)
-HARD_WALL = declare(cint, 13)
-KEY = declare(cint, 14)
-DOOR = declare(cint, 15)
+ANY_COST = declare(const_int, 12)
+HARD_WALL = declare(const_int, 13)
+KEY = declare(const_int, 14)
+DOOR = declare(const_int, 15)
 # From here to the conveyors are the mechanics, whose rules only the rulebook knows. Those in _IF have `needs`.
-SWITCH = declare(cint, 16)
-GATE = declare(cint, 17)
-KEY_IF = declare(cint, 18)
-BOMB_IF = declare(cint, 19)
-LOOT_IF = declare(cint, 20)
-GOAL_IF = declare(cint, 21)
-ICE = declare(cint, 22)
-CRUMBLE = declare(cint, 23)
-FALLEN = declare(cint, 24)
+SWITCH = declare(const_int, 16)
+GATE = declare(const_int, 17)
+KEY_IF = declare(const_int, 18)
+BOMB_IF = declare(const_int, 19)
+LOOT_IF = declare(const_int, 20)
+GOAL_IF = declare(const_int, 21)
+ICE = declare(const_int, 22)
+CRUMBLE = declare(const_int, 23)
+FALLEN = declare(const_int, 24)
 # CONVEYOR + heading.
-CONVEYOR = declare(cint, 25)
+CONVEYOR = declare(const_int, 25)
 # SMALL_COST + cost, for floor of a small whole cost other than 1.
-SMALL_COST = declare(cint, 32)
+SMALL_COST = declare(const_int, 32)
 
 CODES = {
     "solid": SOLID,

@@ -20,7 +20,6 @@ if not compiled:
         DOOR_CORNERS,
         DOORS,
         EXCLUDED_CELLS,
-        EXTRA_COSTS,
         FEATURES,
         FREE_FLOOR,
         INVENTORY,
@@ -113,13 +112,13 @@ REVERSED_SEARCH = declare(Engine, Engine("reversed_search", ONE_COST | BREAKS, "
 ENCLOSURE_SEARCH = declare(Engine, Engine("enclosure_search", ANY_STEPS, "label_astar"))
 COMPONENT_LABELS = declare(Engine, Engine("component_labels", ANY_STEPS, "label_astar"))
 
-# For fields: each gives the kernels a simpler board, on which a mover of size 1 has the same moves.
+# For fields: the kernels get a board on which a mover of size 1 has the moves of a big one.
 Engine("erosion", ANY_STEPS, "label_astar")
-Engine("exclusions", PLAIN_STEPS & ~BIG_BODY | EXTRA_COSTS, "label_astar")
 # For fields and ranges: each spares the solvers some cells of a map on which a door or a hole can matter later.
 Engine("door_seeds", ANY_STEPS & ~BIG_BODY & ~ALL_BREAKS | INVENTORY)
 Engine("field_bounds", ANY_STEPS & ~BIG_BODY | INVENTORY)
 Engine("plain_range", ANY_STEPS | INVENTORY)
+Engine("gateways", ANY_STEPS | INVENTORY, "label_astar")
 
 # Shortcuts on the way to an engine.
 DIRECT_ROUTE = declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY | MECHANICS, "label_astar"))
@@ -127,6 +126,7 @@ RELAXED_REPLAY = declare(Engine, Engine("relaxed_replay", PLAIN_STEPS | MECHANIC
 GRID_BOUNDS = declare(Engine, Engine("grid_bounds", PLAIN_STEPS | INVENTORY))
 NEARBY_WINDOW = declare(Engine, Engine("nearby_window", PLAIN_STEPS | INVENTORY, "grid_bounds"))
 FAR_ITEMS = declare(Engine, Engine("far_items", PLAIN_STEPS | INVENTORY, "grid_bounds"))
+Engine("dense_goals", ANY_STEPS, "label_astar")
 DIGGING = declare(Engine, Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY))
 
 # The solver, and what plugs into its search for "whether".
@@ -150,6 +150,7 @@ SUBSET_DOMINANCE = declare(Engine, Engine("subset_dominance", ANY_PLAY, "solver"
 # A search that takes long pauses to find some win, and to shorten it.
 EARLY_WIN = declare(Engine, Engine("early_win", ANY_PLAY, "solver"))
 BEAM_SEARCH = declare(Engine, Engine("beam_search", ANY_PLAY & ~(STOPS | BIG_BODY), "solver"))
+Engine("greedy_tour", ANY_PLAY & ~BIG_BODY)
 # The plain search has the first turn to itself, since that settles most levels before anything else could be set up.
 HEAD_START = declare(Engine, Engine("head_start", ANY_PLAY, "solver"))
 

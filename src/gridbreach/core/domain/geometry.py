@@ -5,13 +5,13 @@ headings and on rows being `stride` cells apart.
 """
 
 from cython import cfunc, exceptval, inline, nogil
-from cython import bint, declare, double, int as cint
+from cython import bint, const_int, declare, double, int as cint
 
 # Headings 0 to 3 are right, down, left and up. Heading 4 + h lies between h and the next one clockwise.
 # So `heading ^ 2` is always the opposite heading.
 DX = declare(cint[8], [1, 0, -1, 0, 1, -1, -1, 1])
 DY = declare(cint[8], [0, 1, 0, -1, 1, 1, -1, -1])
-NO_HEADING = declare(cint, 8)
+NO_HEADING = declare(const_int, 8)
 
 
 def straight_steps() -> list[tuple[int, int]]:

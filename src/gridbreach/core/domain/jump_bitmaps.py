@@ -1,7 +1,8 @@
 """Bitmaps of where a straight run must stop, laid out so that it is scanned 64 cells at a time."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, int as cint, p_uchar, p_ulonglong, uchar, uint, ulonglong, void
+from cython import address, bint, cast, const_ulonglong, declare, int as cint, p_uchar, p_ulonglong, uchar, uint
+from cython import ulonglong, void
 
 if not compiled:
     from ..containers.memory import Arena, take_bytes, take_words
@@ -10,7 +11,7 @@ if not compiled:
     from .geometry import DX, DY
 
 # Multiplying this de Bruijn number by a single bit leaves a pattern in the top six bits that names the bit.
-DE_BRUIJN = declare(ulonglong, 0x03F79D71B4CB0A89)
+DE_BRUIJN = declare(const_ulonglong, 0x03F79D71B4CB0A89)
 BIT_NAMED = declare(uchar[64])
 for _bit in range(64):
     BIT_NAMED[(DE_BRUIJN << cast(cint, _bit)) >> 58] = _bit

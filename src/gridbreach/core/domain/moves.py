@@ -5,7 +5,7 @@ It holds for the *regular* cells, those with no mark on the board. To it, mechan
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, freelist, inline, nogil
-from cython import bint, cast, declare, double, int as cint, p_uchar, uchar, ulonglong
+from cython import bint, cast, const_double, const_int, declare, double, int as cint, p_uchar, uchar, ulonglong
 
 if not compiled:
     from ..interrupts import InterruptCheck
@@ -26,15 +26,15 @@ if not compiled:
     from .geometry import side_of
 
 # What a cell is to one mover. A door's kind is given by the caller, per tile id.
-BLOCKED = declare(cint, 0)
-OPEN = declare(cint, 1)
-BREAKABLE = declare(cint, 2)
+BLOCKED = declare(const_int, 0)
+OPEN = declare(const_int, 1)
+BREAKABLE = declare(const_int, 2)
 # A closed door that the mover can pass.
-SHUT = declare(cint, 3)
+SHUT = declare(const_int, 3)
 # The same, but open to a mover that stands on another cell of the same tile id.
-SAME_GROUP = declare(cint, 4)
-ONE_WAY = declare(cint, 5)
-AVOIDED = declare(cint, 6)
+SAME_GROUP = declare(const_int, 4)
+ONE_WAY = declare(const_int, 5)
+AVOIDED = declare(const_int, 6)
 
 DOOR_KINDS = {"blocked": BLOCKED, "open": OPEN, "shut": SHUT, "same_group": SAME_GROUP}
 
@@ -50,13 +50,14 @@ for _code in range(256):
     ALL_BROKEN_KIND_OF[_code] = OPEN if is_wall(_code) else KIND_OF[_code]
 
 # A break budget that cannot run out.
-ENDLESS = declare(cint, 1 << 30)
+ENDLESS = declare(const_int, 1 << 30)
 
 # Sums of the same fractions in another order differ in their last bits. Within this share, costs count as tied.
 COST_TOLERANCE = declare(double, 2.0**-42)
+RELATIVE_TOLERANCE = COST_TOLERANCE
 # A lower bound rules out a cost only if it is higher by this share. It is wider, since a bound is one product and
 # a cost is a long sum, whose rounding errors add up.
-BOUND_MARGIN = declare(double, 1e-9)
+BOUND_MARGIN = declare(const_double, 1e-9)
 
 
 @cfunc

@@ -6,7 +6,7 @@ board's edits when it is next asked for, in time that depends on those edits alo
 
 import cython
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline
-from cython import bint, cast, declare, double, int as cint, longlong, pointer, sizeof, struct
+from cython import bint, cast, const_int, declare, double, int as cint, longlong, pointer, sizeof, struct
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.libc.math import INFINITY
 
@@ -36,9 +36,9 @@ if not compiled:
 TerrainRule = struct(terrain=double, cost=double, hardness=double)
 
 # A board keeps as many views as hold this many cells together, within these limits.
-VIEW_CELLS = declare(cint, 1 << 26)
-FEWEST_VIEWS = declare(cint, 8)
-MOST_VIEWS = declare(cint, 256)
+VIEW_CELLS = declare(const_int, 1 << 26)
+FEWEST_VIEWS = declare(const_int, 8)
+MOST_VIEWS = declare(const_int, 256)
 
 Contents = struct(code=cint, value=double)
 

@@ -1,7 +1,7 @@
 """The general engine's answers. It has the same methods as the solver, and supports every feature."""
 
 from cython import cclass, cfunc, compiled, final, nogil
-from cython import NULL, bint, cast, declare, double, int as cint
+from cython import NULL, bint, cast, const_double, declare, double, int as cint
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -20,7 +20,7 @@ if not compiled:
     from .state_space import StateSpace
 
 # What one of `max_states` is worth, in bytes.
-STATE_BYTES = declare(double, 100)
+STATE_BYTES = declare(const_double, 100)
 
 
 @final

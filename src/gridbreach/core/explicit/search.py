@@ -12,7 +12,7 @@ if not compiled:
     from ..domain.moves import COST_TOLERANCE
     from ..interrupts import count_work
     from ..rules.operators import BREAK
-    from ..rules.path import RawPath, extend_path, tell
+    from ..rules.path import RawPath, extend_path, replay_cells
     from ..rules.transitions import AT_REST, Move, restarted, stance
     from .state_space import StateSpace
 
@@ -102,4 +102,4 @@ class UniformCostSearch:
             extend_path(path, self.nodes[state].way, self.space.stance_of(state) >> 3)
         if last != NULL:
             extend_path(path, last.way, last.cell)
-        return tell(restarted(self.space.rulebook), path, True)
+        return replay_cells(restarted(self.space.rulebook), path, True)

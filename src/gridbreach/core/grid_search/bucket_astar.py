@@ -6,7 +6,8 @@ and the answer is exact once no bucket below its cost is left.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, longlong, p_ulonglong, uint, ulonglong, void
+from cython import address, bint, cast, const_double, declare, double, int as cint, longlong, p_ulonglong, uint
+from cython import ulonglong, void
 from cython.cimports.libc.math import INFINITY, nextafter
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
@@ -26,7 +27,7 @@ if not compiled:
     from .two_stack_astar import heading_pushed
 
 # Past this ratio of the dearest floor to the cheapest, most buckets would be empty.
-WIDEST_RATIO = declare(double, 128)
+WIDEST_RATIO = declare(const_double, 128)
 
 
 @cfunc

@@ -9,8 +9,8 @@ each other, and three buckets replace the heap.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, Py_ssize_t, address, bint, cast, declare, double, int as cint, p_double, p_int, p_uchar
-from cython import pointer, uchar, uint, void
+from cython import NULL, Py_ssize_t, address, bint, cast, const_int, declare, double, int as cint, p_double, p_int
+from cython import p_uchar, pointer, uchar, uint, void
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
@@ -250,7 +250,7 @@ def moves_worth_making(arrival: cint, around: cint, corners: cint, diagonal: cin
     return moves
 
 
-NO_MOVE = declare(cint, 100)
+NO_MOVE = declare(const_int, 100)
 
 
 @cfunc

@@ -9,7 +9,8 @@ its component, which can only hide a cut. One that is opened becomes a new node,
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, cast, declare, int as cint, longlong, p_int, p_uchar, p_ulonglong, ulonglong
+from cython import NULL, address, bint, cast, const_int, declare, int as cint, longlong, p_int, p_uchar, p_ulonglong
+from cython import ulonglong
 from cython.cimports.libc.string import memcmp, memcpy
 
 if not compiled:
@@ -21,10 +22,10 @@ if not compiled:
     from .passability import DIRECTED, IMPASSABLE, LOCKABLE, PASSABLE, Passability, heading_back
 
 # After so many cells have been opened, the labels are given up.
-MOST_OPENED = declare(cint, 1024)
+MOST_OPENED = declare(const_int, 1024)
 # Edits are looked for in blocks of this many cells.
-COMPARED_BLOCK = declare(cint, 2048)
-NO_RUN = declare(cint, -1)
+COMPARED_BLOCK = declare(const_int, 2048)
+NO_RUN = declare(const_int, -1)
 
 
 @final

@@ -6,8 +6,8 @@ At ledges and mechanics a move may go one way only. Those cells are *irregular*,
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, Py_ssize_t, address, bint, cast, declare, double, int as cint, p_int, p_uchar, p_ushort
-from cython import pointer, short, sizeof, struct, ulonglong, void
+from cython import NULL, Py_ssize_t, address, bint, cast, const_double, const_int, declare, double, int as cint, p_int
+from cython import p_uchar, p_ushort, pointer, short, sizeof, struct, ulonglong, void
 from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
@@ -32,10 +32,10 @@ Bucket = struct(cells=p_int, size=cint, capacity=cint)
 EdgeKind = struct(enters=short, edge_cost=short, layer_offset=cint)
 
 
-DEAREST_EDGE = declare(cint, 2047)
+DEAREST_EDGE = declare(const_int, 2047)
 
 # The search counts through the distances one by one, so it takes no dearer link or gate than this.
-MOST_LINK_COST = declare(double, 16)
+MOST_LINK_COST = declare(const_double, 16)
 
 
 @final

@@ -1,7 +1,7 @@
 """The cost of going on from every cell, for every number of breaks left: one search, backward from the goals."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, longlong, p_double, p_int, struct, void
+from cython import address, bint, cast, const_int, declare, double, int as cint, longlong, p_double, p_int, struct, void
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -24,7 +24,7 @@ if not compiled:
 CostToGo = struct(cost=double, breaks=cint, rank=cint)
 
 # Dial's algorithm searches every layer in full. Past this many, `label_astar` wins by skipping those that gain nothing.
-MOST_LAYERS = declare(cint, 17)
+MOST_LAYERS = declare(const_int, 17)
 
 
 @cfunc
@@ -293,8 +293,8 @@ class DistanceField:
 
 
 # A refuge is worth 6/5 of its distance from the threat. The excess is what pays for running past the threat.
-REFUGE_WORTH = declare(cint, 6)
-STEP_WORTH = declare(cint, 5)
+REFUGE_WORTH = declare(const_int, 6)
+STEP_WORTH = declare(const_int, 5)
 
 
 @cfunc

@@ -7,8 +7,8 @@ the next run follows at once, so a winding corridor costs the queue nothing.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, longlong, p_int, p_uchar, pointer, sizeof, struct
-from cython import uchar, uint, ulonglong, void
+from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, longlong, p_int, p_uchar
+from cython import pointer, sizeof, struct, uchar, uint, ulonglong, void
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
@@ -26,14 +26,14 @@ if not compiled:
 # `onward` has a bit for each heading in which to go on. `below` is the next node in the same bucket.
 JumpNode = struct(cost=double, total=double, cell=cint, parent=cint, onward=cint, below=cint)
 # How far a diagonal's estimated total may rise before the rest of it is put off.
-DEFERRAL_MARGIN = declare(double, 4)
+DEFERRAL_MARGIN = declare(const_double, 4)
 # A corridor is followed round this many bends before it is queued.
-MOST_BENDS = declare(cint, 16)
+MOST_BENDS = declare(const_int, 16)
 # Room for the nodes of a node's four straight runs, and of the first eight steps along each of its diagonals.
 SPARE_NODES = declare(cint, (8 + 4 * 2 * 8) * (1 + MOST_BENDS))
 # The work of expanding a node, and of eight steps along a diagonal, in cells of the fastest kernel.
-NODE_WORK = declare(cint, 12)
-DIAGONAL_WORK = declare(cint, 96)
+NODE_WORK = declare(const_int, 12)
+DIAGONAL_WORK = declare(const_int, 96)
 
 
 @cfunc

@@ -5,7 +5,7 @@ squeeze has a clear side to each, and so could go round in two straight steps.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, bint, cast, declare, int as cint, p_uchar, uchar
+from cython import NULL, bint, cast, const_int, declare, int as cint, p_uchar, uchar
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -18,15 +18,15 @@ if not compiled:
     from ..rules.transitions import Rulebook
 
 # How a cell can be passed: not at all, from any side, only some ways (a ledge or a fence), or only with a key.
-IMPASSABLE = declare(cint, 0)
-PASSABLE = declare(cint, 1)
-DIRECTED = declare(cint, 2)
-LOCKABLE = declare(cint, 3)
+IMPASSABLE = declare(const_int, 0)
+PASSABLE = declare(const_int, 1)
+DIRECTED = declare(const_int, 2)
+LOCKABLE = declare(const_int, 3)
 
 # The bits of a `Passability.variant`.
-THROUGH_WALLS = declare(cint, 1)
-BY_DIAGONALS = declare(cint, 2)
-WITH_WIRING = declare(cint, 4)
+THROUGH_WALLS = declare(const_int, 1)
+BY_DIAGONALS = declare(const_int, 2)
+WITH_WIRING = declare(const_int, 4)
 
 # The passage of each code for a mover without breaks, and then for one with them.
 PASSAGE_OF = declare(uchar[512])

@@ -17,7 +17,7 @@ if not compiled:
     from ..domain.goals import goals_at
     from ..domain.moves import MoverSpec, MoveRules, rules_on
     from ..domain.views import borrow_view, return_view, shared_view
-    from ..rules.path import CellPath, RawPath, tell, told_as_found
+    from ..rules.path import CellPath, RawPath, replay_as_found, replay_cells
     from ..rules.tile_table import TileTable
     from ..rules.transitions import Rulebook, restarted
     from .relaxed_replay import replayed_path
@@ -82,7 +82,7 @@ def direct_path(
     router = borrow_router()
     path: RawPath = None
     if router.cheapest(rules, first, goals, INFINITY):
-        path = told_as_found(rulebook, router.path, router.cost)
+        path = replay_as_found(rulebook, router.path, router.cost)
     return_router(router, rules)
     return path, rules.whole
 
@@ -175,4 +175,4 @@ def greedy_tour(rules: MoveRules, rulebook: Rulebook, start: cint, stops: list[i
         else:
             goals = []
     return_router(router, rules)
-    return [tell(restarted(rulebook), cells, True)]
+    return [replay_cells(restarted(rulebook), cells, True)]

@@ -12,7 +12,7 @@ from cython.cimports.libc.math import INFINITY
 if not compiled:
     from ..domain.geometry import octile
     from ..domain.moves import BOUND_MARGIN, MoveRules, without_mechanics
-    from ..rules.path import RawPath, tell
+    from ..rules.path import RawPath, replay_cells
     from ..rules.tile_table import WiringTable, first_not_below, place_of
     from ..rules.transitions import Rulebook, restarted
     from .router import borrow_router, return_router
@@ -74,7 +74,7 @@ def replayed_path(
     paths: list[RawPath] | None = [] if is_out_of_reach else None
     # At the same cost, a route by a link might break fewer walls.
     if is_found and (router.cost < ceiling or not router.breaks):
-        path = tell(restarted(rulebook), router.path, True)
+        path = replay_cells(restarted(rulebook), router.path, True)
         if path.is_legal and path.may_end and rules.is_no_dearer(path.cost, router.cost):
             paths = [path]
     return_router(router, relaxed)

@@ -4,7 +4,7 @@ import weakref
 from typing import Any
 
 from cython import cclass, cfunc, compiled, final, gil, inline, nogil
-from cython import bint, cast, declare, double, int as cint, longlong
+from cython import bint, cast, const_double, const_int, declare, double, int as cint, longlong
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -29,16 +29,16 @@ if not compiled:
     from .unreachable import EARLY_CHECK, FIRST_CHECK, UnreachableCheck
 
 # Past this budget it pays to try first with no budget at all, which needs only one label per cell.
-LARGE_BUDGET = declare(cint, 16)
+LARGE_BUDGET = declare(const_int, 16)
 # A* may meet this share of the cells before Dial's algorithm, ten times as fast a cell, takes over.
 DIAL_SHARE = declare(double, 1.0 / 64)
 # A router that holds more memory than this is not kept for the next question.
-MOST_KEPT_BYTES = declare(double, 96e6)
+MOST_KEPT_BYTES = declare(const_double, 96e6)
 # One that has served a board of more cells than this is kept only as long as that board is.
-SMALL_BOARD = declare(cint, 1 << 14)
+SMALL_BOARD = declare(const_int, 1 << 14)
 # The work of making a label, and of queueing a cell in a bucket, in cells of the fastest kernel.
-LABEL_WORK = declare(cint, 16)
-BUCKET_WORK = declare(cint, 8)
+LABEL_WORK = declare(const_int, 16)
+BUCKET_WORK = declare(const_int, 8)
 
 
 @final

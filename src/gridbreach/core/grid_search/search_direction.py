@@ -8,7 +8,7 @@ doors between its ends.
 """
 
 from cython import cfunc, compiled, exceptval, inline, nogil
-from cython import bint, cast, declare, double, int as cint, ulonglong
+from cython import bint, cast, const_int, declare, double, int as cint, ulonglong
 from cython.cimports.libc.string import memset
 
 if not compiled:
@@ -17,9 +17,9 @@ if not compiled:
 
 # An end is clear if steps can be taken from it, each towards the other end, for this share of the way.
 CLEAR_SHARE = declare(double, 1.0 / 16)
-MOST_CLEAR_STEPS = declare(cint, 128)
+MOST_CLEAR_STEPS = declare(const_int, 128)
 # Between nearer ends than this, a flood is too small for the choice to pay.
-FAR_APART = declare(cint, 128)
+FAR_APART = declare(const_int, 128)
 
 
 @cfunc

@@ -8,7 +8,7 @@ Pushes do not branch: the slot is always written, and the top advances by 0 or 1
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, p_ushort, uint
+from cython import address, bint, cast, const_int, declare, double, int as cint, p_ushort, uint
 from cython.cimports.libc.stdlib import free
 
 if not compiled:
@@ -19,7 +19,7 @@ if not compiled:
     from .unreachable import UnreachableCheck
 
 # Room on the stacks is reserved for this many expansions at a time.
-BATCH = declare(cint, 1024)
+BATCH = declare(const_int, 1024)
 
 
 @cfunc

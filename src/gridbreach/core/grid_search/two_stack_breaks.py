@@ -5,7 +5,8 @@ fewest breaks among the shortest paths. A stack entry is two ints: a cell, and t
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, longlong, p_int, p_ushort, pointer, uint
+from cython import address, bint, cast, const_int, declare, double, int as cint, longlong, p_int, p_ushort, pointer
+from cython import uint
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memset
 
@@ -20,7 +21,7 @@ if not compiled:
     from .unreachable import UnreachableCheck
 
 # The largest finite budget that fits in a stamp.
-MOST_STAMPED_BREAKS = declare(cint, 60000)
+MOST_STAMPED_BREAKS = declare(const_int, 60000)
 
 
 @final

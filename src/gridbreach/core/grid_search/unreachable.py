@@ -7,7 +7,7 @@ an enclosure round the goals, and asks the board's component labels. Those are m
 from contextlib import suppress
 
 from cython import cclass, cfunc, compiled, exceptval, final, gil, inline, nogil
-from cython import bint, declare, double, int as cint, longlong
+from cython import bint, const_int, declare, double, int as cint, longlong
 from cython.cimports.libc.limits import LLONG_MAX
 from cython.cimports.libc.math import ldexp
 
@@ -22,17 +22,17 @@ if not compiled:
     from .passability import Passability
 
 # A board of up to this many cells is flooded too quickly for the check to pay.
-SMALLEST_CHECKED = declare(cint, 1 << 13)
+SMALLEST_CHECKED = declare(const_int, 1 << 13)
 # The work, in cells of the fastest kernel, before the first check; and the square that it floods, 1 << 6 cells wide.
 # Each later check waits for 32 times the work and doubles the width, so it costs ever less beside the search.
-FIRST_CHECK = declare(cint, 1024)
-FIRST_SCALE = declare(cint, 6)
-LAST_SCALE = declare(cint, 9)
+FIRST_CHECK = declare(const_int, 1024)
+FIRST_SCALE = declare(const_int, 6)
+LAST_SCALE = declare(const_int, 9)
 # The cells that a check may flood: so many, and one more for each `WORK_PER_CELL` that the search has done.
-FIRST_ALLOWANCE = declare(cint, 1024)
-WORK_PER_CELL = declare(cint, 32)
+FIRST_ALLOWANCE = declare(const_int, 1024)
+WORK_PER_CELL = declare(const_int, 32)
 # A question that has come through Python has already spent more than a check costs, so its first comes early.
-EARLY_CHECK = declare(cint, 128)
+EARLY_CHECK = declare(const_int, 128)
 # A board is labelled when the work of failed searches adds up to this share of its cells.
 LABELLING_SHARE = declare(double, 1.0 / 64)
 

@@ -8,8 +8,8 @@ byte, and eight cells of the board go in or out in one step.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, Py_ssize_t, address, cast, declare, int as cint, p_uchar, p_ulonglong, pointer, size_t, sizeof
-from cython import struct, uchar, ulonglong, void
+from cython import NULL, Py_ssize_t, address, cast, const_ulonglong, declare, int as cint, p_uchar, p_ulonglong, pointer
+from cython import size_t, sizeof, struct, uchar, ulonglong, void
 from cython.cimports.libc.string import memset
 
 if not compiled:
@@ -18,7 +18,7 @@ if not compiled:
     from ..domain.cell_codes import DOOR, HARD_WALL, SOLID, WALL
     from ..interrupts import InterruptCheck, count_work
 
-TOP_ROW = declare(ulonglong, 0x0101010101010101)
+TOP_ROW = declare(const_ulonglong, 0x0101010101010101)
 
 # The cells that no wave has reached but one could, and the walls. Then the cells that this wave has come up to and
 # must still enter, and those that it has entered.

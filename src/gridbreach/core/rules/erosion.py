@@ -6,8 +6,8 @@ The maximum under the body is taken over a window that doubles in each pass, in 
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, nogil
-from cython import NULL, address, bint, cast, declare, double, fused_type, int as cint, p_double, p_uchar, pointer
-from cython import uchar
+from cython import NULL, address, bint, cast, const_int, declare, double, fused_type, int as cint, p_double, p_uchar
+from cython import pointer, uchar
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -21,9 +21,9 @@ if not compiled:
     from .transitions import Rulebook
 
 # A cell's level is its cost, if that is small and whole, or else one of these. The highest under a body counts.
-ANY_LEVEL = declare(cint, 253)
-EXCLUDED_LEVEL = declare(cint, 254)
-SOLID_LEVEL = declare(cint, 255)
+ANY_LEVEL = declare(const_int, 253)
+EXCLUDED_LEVEL = declare(const_int, 254)
+SOLID_LEVEL = declare(const_int, 255)
 
 Windowed = fused_type(uchar, double)
 

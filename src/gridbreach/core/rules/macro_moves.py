@@ -6,7 +6,7 @@ that the board has marked as near a mechanic, and uses its own inline rules ever
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, pointer, sizeof, struct
+from cython import address, bint, cast, const_int, declare, double, int as cint, pointer, sizeof, struct
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
@@ -28,9 +28,9 @@ if not compiled:
 MacroMove = struct(cell=cint, cost=double, breaks=cint, way=cint, steps=cint, last_way=cint, is_cut_short=bint)
 
 # What follows a step: the mover comes to rest, takes a forced link, or stops at a goal instead of being carried on.
-THEN_REST = declare(cint, 0)
-THEN_TRAVEL = declare(cint, 1)
-THEN_END = declare(cint, 2)
+THEN_REST = declare(const_int, 0)
+THEN_TRAVEL = declare(const_int, 1)
+THEN_END = declare(const_int, 2)
 
 
 @final

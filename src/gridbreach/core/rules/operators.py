@@ -1,25 +1,25 @@
 """An operator: what entering a cell needs, gives and spends, whatever the world. The rulebook makes and reads them."""
 
 from cython import cfunc, compiled, exceptval, inline, nogil
-from cython import NULL, bint, declare, double, int as cint, longlong, pointer, struct, uint
+from cython import NULL, bint, const_int, declare, double, int as cint, longlong, pointer, struct, uint
 
 if not compiled:
     from .tile_table import TileRule
 
 # Actions, in the order of ACTIONS. A cell that cannot be entered has none.
-NO_ACTION = declare(cint, -1)
-MOVE = declare(cint, 0)
-BREAK = declare(cint, 1)
-UNLOCK = declare(cint, 2)
-PICKUP = declare(cint, 3)
-PRESS = declare(cint, 4)
+NO_ACTION = declare(const_int, -1)
+MOVE = declare(const_int, 0)
+BREAK = declare(const_int, 1)
+UNLOCK = declare(const_int, 2)
+PICKUP = declare(const_int, 3)
+PRESS = declare(const_int, 4)
 ACTIONS = ("move", "break", "unlock", "pickup", "switch")
 
 # What can be held: breaks, loot, and then the keys of each name.
-NO_RESOURCE = declare(cint, -1)
-BREAKS_RESOURCE = declare(cint, 0)
-LOOT_RESOURCE = declare(cint, 1)
-FIRST_NAME = declare(cint, 2)
+NO_RESOURCE = declare(const_int, -1)
+BREAKS_RESOURCE = declare(const_int, 0)
+LOOT_RESOURCE = declare(const_int, 1)
+FIRST_NAME = declare(const_int, 2)
 
 Operator = struct(
     # What entering the cell is, until the variable `record` says that it has been done. With no record it stays so.
@@ -40,20 +40,20 @@ Operator = struct(
 
 # The hazards of an operator: each is a reason why a search may not simply apply it as soon as it can.
 # It changes the world at all.
-CHANGES = declare(cint, 1)
+CHANGES = declare(const_int, 1)
 # It uses up a key, a break or the floor.
-SPENDS = declare(cint, 2)
+SPENDS = declare(const_int, 2)
 # It can take a move away, as a flag that shuts a gate does; or it uses up what could.
-HARMS = declare(cint, 4)
+HARMS = declare(const_int, 4)
 # It can change when a play ends, by bearing on what a win needs.
-ENDS = declare(cint, 8)
+ENDS = declare(const_int, 8)
 # It may cease to be possible, as the key that a door asks to see may be spent.
-FADES = declare(cint, 16)
+FADES = declare(const_int, 16)
 # It can keep a play from a mistake: it opens a door on which a key could be wasted, or lets an item be taken that
 # could be walked over and left behind.
-MASKS = declare(cint, 32)
+MASKS = declare(const_int, 32)
 # A mover who has entered the cell cannot count on coming back into it with no effect.
-UNSTABLE = declare(cint, 64)
+UNSTABLE = declare(const_int, 64)
 
 
 @cfunc

@@ -1,9 +1,10 @@
-"""Paths as the searches find them, and as the rulebook tells them."""
+"""Paths as the searches find them, and with the actions and costs that the rulebook gives their steps."""
 
 from typing import Any
 
 from cython import cclass, cfunc, compiled, final, freelist, inline, nogil
-from cython import NULL, address, bint, cast, declare, double, int as cint, longlong, p_double, p_int, p_uchar
+from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, longlong, p_double, p_int
+from cython import p_uchar
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.long import PyLong_FromDouble
 from cython.cimports.libc.string import memset
@@ -17,7 +18,7 @@ if not compiled:
     from .operators import ACTIONS, BREAK, MOVE, NO_ACTION
     from .transitions import AT_REST, FIRST_LINK, Move, Rulebook, restarted, stance
 
-BY_LINK = declare(cint, 8)
+BY_LINK = declare(const_int, 8)
 TRAVEL_BIT = BY_LINK
 
 
@@ -81,8 +82,8 @@ class CellPath:
     breaks = declare(cint, visibility="readonly")
     cells: IntVector
 
-    def told_by(self, rulebook: Rulebook) -> RawPath:
-        return told_as_found(restarted(rulebook), self.cells, self.cost)
+    def replayed_by(self, rulebook: Rulebook) -> RawPath:
+        return replay_as_found(restarted(rulebook), self.cells, self.cost)
 
 
 @cfunc
@@ -103,23 +104,24 @@ def extend_path(cells: IntVector, way: cint, cell: cint) -> cint:
 
 
 @cfunc
-def told_as_found(rulebook: Rulebook, cells: IntVector, cost: double) -> RawPath:
-    """Tell a grid search's path. Its total stays the search's own, unless that took the mechanics for floor."""
+def replay_as_found(rulebook: Rulebook, cells: IntVector, cost: double) -> RawPath:
+    """Replay a grid search's path. Its total stays the search's own, unless that took the mechanics for floor."""
     features = rulebook.board.features
-    path = tell(rulebook, cells, features & (ICE_FLOOR | FORCED_LINKS) != 0)
+    path = replay_cells(rulebook, cells, features & (ICE_FLOOR | FORCED_LINKS) != 0)
     if not features & MECHANICS:
         path.cost = cost
     return path
 
 
 @cfunc
-def tell(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> RawPath:
+def replay_cells(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> RawPath:
     """Play a path by a fresh rulebook, and return it with each step's action and cost, and their sum."""
     board = rulebook.board
     count: cint = cells.size
     entry: cint
-    for entry in range(cells.size if board.linked else 0):
-        count -= cells.items[entry] < 0
+    if board.linked:
+        for entry in range(cells.size):
+            count -= cells.items[entry] < 0
     path: RawPath = RawPath.__new__(RawPath)
     path.xy = PyBytes_FromStringAndSize(NULL, 8 * cast(longlong, count))
     path.actions, path.costs, path.is_legal = PyBytes_FromStringAndSize(NULL, count), b"", True
@@ -165,8 +167,9 @@ def tell(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> RawPath:
         if costs != NULL:
             costs[index] = move.cost
     path.cost, path.may_end = count - 1 if costs == NULL else 0, rulebook.may_end_at(here)
-    for index in range(1, count if costs != NULL else 0):
-        path.cost += costs[index]
+    if costs != NULL:
+        for index in range(1, count):
+            path.cost += costs[index]
     return path
 
 

@@ -1,7 +1,7 @@
 """What some play reaches and takes, cell by cell."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import declare, int as cint, p_uchar, uchar, void
+from cython import const_int, declare, int as cint, p_uchar, uchar, void
 
 if not compiled:
     from ..containers.memory import Arena, take_bytes
@@ -11,8 +11,8 @@ if not compiled:
     from .transitions import Rulebook, restarted
 
 # A cell that some play covers; and one whose item some play takes.
-SEEN = declare(cint, 1)
-TAKEN = declare(cint, 2)
+SEEN = declare(const_int, 1)
+TAKEN = declare(const_int, 2)
 
 
 @final

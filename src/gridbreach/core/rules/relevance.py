@@ -1,7 +1,7 @@
 """What can matter in one question, so that a search records no more of the world than that."""
 
 from cython import cclass, compiled, final
-from cython import bint, cast, declare, int as cint
+from cython import bint, cast, const_int, declare, int as cint
 
 if not compiled:
     from ..containers.memory import IntVector
@@ -10,19 +10,19 @@ if not compiled:
     from .tile_table import WiringTable, cell_in
 
 # The roles of a name. Its count may change in play; and it may fall, or is wanted absent.
-VARIES = declare(cint, 1)
-VOLATILE = declare(cint, 2)
+VARIES = declare(const_int, 1)
+VOLATILE = declare(const_int, 2)
 # One such key is all that anything needs, and it is never spent.
-SINGLE = declare(cint, 4)
+SINGLE = declare(const_int, 4)
 # A flag that switches with no `needs` turn on and off, and few enough that a bound can follow every setting.
-LEVER = declare(cint, 8)
+LEVER = declare(const_int, 8)
 # Of a name or a door: gaining or opening it has the hazard HARMS, ENDS or MASKS of `operators.py`.
-HARMFUL = declare(cint, 16)
-ENDING = declare(cint, 32)
-MASKING = declare(cint, 64)
+HARMFUL = declare(const_int, 16)
+ENDING = declare(const_int, 32)
+MASKING = declare(const_int, 64)
 # Of a name: doors use it up. Of a door: it can always be opened again, and only a diagonal cares if it stands open.
-CONSUMED = declare(cint, 128)
-FORGETTABLE = declare(cint, 1)
+CONSUMED = declare(const_int, 128)
+FORGETTABLE = declare(const_int, 1)
 ROLES = {
     "varies": VARIES,
     "volatile": VOLATILE,

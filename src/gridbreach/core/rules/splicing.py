@@ -8,7 +8,7 @@ from cython.cimports.libc.math import INFINITY
 if not compiled:
     from ..containers.memory import IntVector
     from .operators import MOVE, NO_ACTION
-    from .path import BY_LINK, CellPath, RawPath, extend_path, tell
+    from .path import BY_LINK, CellPath, RawPath, extend_path, replay_cells
     from .transitions import AT_REST, FIRST_LINK, Move, Rulebook, restarted, stance
 
 
@@ -36,4 +36,4 @@ def spliced(rulebook: Rulebook, first: CellPath, rest: RawPath) -> RawPath:
                 last = move
         player.perform(last)
         extend_path(cells, last.way, there)
-    return tell(restarted(rulebook), cells, True)
+    return replay_cells(restarted(rulebook), cells, True)

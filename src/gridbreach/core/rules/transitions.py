@@ -1,6 +1,6 @@
 """The rulebook: which moves a mover has, what each costs, and what it does to the world.
 
-This is the one definition of a move. The general engine searches by it, every route's steps are told by it, and
+This is the one definition of a move. The general engine searches by it, every route's steps come from it, and
 `Grid.apply` plays by it. The grid kernels inline the parts that they support, and are tested against it.
 
 All that can change in play is read through `world`, which notes that it was. So a move that reads nothing is the same
@@ -8,8 +8,8 @@ in every world, and the solver finds those by trying them.
 """
 
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, freelist, inline, nogil
-from cython import NULL, address, bint, cast, declare, double, int as cint, longlong, p_char, p_longlong, p_uchar
-from cython import pointer, sizeof, struct, uint, void
+from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, longlong, p_char, p_longlong
+from cython import p_uchar, pointer, sizeof, struct, uint, void
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -79,13 +79,13 @@ if not compiled:
     )
 
 # How a mover came to its cell, where that matters: by a step onto a forced link, or SLIDING + the heading onto ice.
-AT_REST = declare(cint, 0)
-STEPPED = declare(cint, 1)
-SLIDING = declare(cint, 4)
+AT_REST = declare(const_int, 0)
+STEPPED = declare(const_int, 1)
+SLIDING = declare(const_int, 4)
 
 # A move's `way` is a heading, or FIRST_LINK + the number of a link. What it does is up to `Rulebook.perform`.
 Move = struct(action=cint, cell=cint, arrival=cint, way=cint, cost=double)
-FIRST_LINK = declare(cint, 8)
+FIRST_LINK = declare(const_int, 8)
 
 
 @cfunc

@@ -1,7 +1,7 @@
 """A world: all that one play has changed since the start, as variables with whole values."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, freelist, inline, nogil
-from cython import address, bint, cast, declare, int as cint, longlong, p_uint, p_ulonglong, uint, ulonglong
+from cython import address, bint, cast, const_uint, declare, int as cint, longlong, p_uint, p_ulonglong, uint, ulonglong
 from cython.cimports.libc.string import memmove, memset
 
 if not compiled:
@@ -12,28 +12,28 @@ if not compiled:
     from .tile_table import first_not_below
 
 # A variable is one of these kinds plus a number below VARIABLE_KIND. Each is 0 at the start.
-VARIABLE_KIND = declare(uint, 1 << 29)
+VARIABLE_KIND = declare(const_uint, 1 << 29)
 # Per cell: 1 once its item is taken, its door opened, its wall broken or its floor fallen.
-USED = declare(uint, 0)
+USED = declare(const_uint, 0)
 # Per group of doors: 1 once it is open.
-GROUP_OPEN = declare(uint, 1 * VARIABLE_KIND)
+GROUP_OPEN = declare(const_uint, 1 << 29)
 # Per name: how many more of that key are held than at the start.
-KEYS_GAINED = declare(uint, 2 * VARIABLE_KIND)
+KEYS_GAINED = declare(const_uint, 2 << 29)
 # Per stop of a tour: 1 once it has been made.
-STOP_MADE = declare(uint, 3 * VARIABLE_KIND)
+STOP_MADE = declare(const_uint, 3 << 29)
 # Per name: 1 while that flag is not as it was at the start.
-FLAG_FLIPPED = declare(uint, 4 * VARIABLE_KIND)
+FLAG_FLIPPED = declare(const_uint, 4 << 29)
 # Totals, each a variable by itself.
-WALLS_BROKEN = declare(uint, 5 * VARIABLE_KIND)
-BOMBS_TAKEN = declare(uint, WALLS_BROKEN + 1)
-STOPS_MADE = declare(uint, WALLS_BROKEN + 2)
-LOOT_TAKEN = declare(uint, WALLS_BROKEN + 3)
+WALLS_BROKEN = declare(const_uint, 5 << 29)
+BOMBS_TAKEN = declare(const_uint, 5 << 29 | 1)
+STOPS_MADE = declare(const_uint, 5 << 29 | 2)
+LOOT_TAKEN = declare(const_uint, 5 << 29 | 3)
 
 # No cell has the number 0.
-NO_VARIABLE = declare(uint, USED)
+NO_VARIABLE = declare(const_uint, 0)
 # A variable that a Packing has given a fixed place: one of these plus the number of its lowest bit.
-PACKED_BIT = declare(uint, 6 * VARIABLE_KIND)
-PACKED_COUNT = declare(uint, 7 * VARIABLE_KIND)
+PACKED_BIT = declare(const_uint, 6 << 29)
+PACKED_COUNT = declare(const_uint, 7 << 29)
 
 # Counts stop here. A level that could spend more keys of one name than this is refused before it is searched.
 MOST_GAINED = declare(cint, (1 << 30) - 1)
@@ -126,7 +126,7 @@ class World:
         """Return the form of a variable that is quickest to read."""
         if variable >= PACKED_BIT or not self.words:
             return variable
-        return self.packing.places[variable >> 29][variable & (1 << 29) - 1] or variable
+        return self.packing.places[variable // VARIABLE_KIND][variable % VARIABLE_KIND] or variable
 
     @cfunc
     @nogil
@@ -224,7 +224,7 @@ class World:
 @inline
 @exceptval(check=False)
 def word_of(packed: uint) -> uint:
-    return (packed & (1 << 29) - 1) >> 6
+    return packed % VARIABLE_KIND // 64
 
 
 @cfunc
@@ -232,7 +232,7 @@ def word_of(packed: uint) -> uint:
 @inline
 @exceptval(check=False)
 def mask_of(packed: uint) -> ulonglong:
-    return cast(uint, -1) if packed >> 29 & 1 else 1
+    return cast(uint, -1) if packed >= PACKED_COUNT else 1
 
 
 @final

@@ -1,7 +1,7 @@
 """Which cells are plain floor to a question, and which moves depend on the world. The rulebook is asked the rest."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, cast, declare, int as cint, p_uchar, uchar, uint, void
+from cython import NULL, address, bint, cast, const_int, declare, int as cint, p_uchar, uchar, uint, void
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memchr
 
@@ -17,23 +17,23 @@ if not compiled:
     from .play import Play
 
 # No play enters the cell, and it bars diagonals.
-VOID = declare(cint, 0)
+VOID = declare(const_int, 0)
 # Floor. All the cells round a PLAIN one are floor or VOID, so every straight step among them is possible.
-PLAIN = declare(cint, 1)
-BORDERING = declare(cint, 2)
+PLAIN = declare(const_int, 1)
+BORDERING = declare(const_int, 2)
 # Entering it is the same in every world, but it has rules of its own, as a ledge or a link's origin has.
-IRREGULAR = declare(cint, 3)
+IRREGULAR = declare(const_int, 3)
 # Entering it depends on the world, or is something that a search must see happen.
-DYNAMIC = declare(cint, 4)
+DYNAMIC = declare(const_int, 4)
 # A wall or a door of its own, away from any mechanic. Whether it is open matters only to the steps into it.
-BARRIER = declare(cint, 5)
+BARRIER = declare(const_int, 5)
 
 # The kinds of move, simplest first. It can always be made; it depends only on the cell that it enters; it depends on
 # more, as a diagonal past a door does; it can never be made.
-STATIC = declare(cint, 0)
-BY_ENTRY = declare(cint, 1)
-BY_RULEBOOK = declare(cint, 2)
-NEVER = declare(cint, 3)
+STATIC = declare(const_int, 0)
+BY_ENTRY = declare(const_int, 1)
+BY_RULEBOOK = declare(const_int, 2)
+NEVER = declare(const_int, 3)
 
 
 @final

@@ -10,9 +10,10 @@ if not compiled:
     from ..domain.board import Board
     from ..domain.geometry import is_diagonal, side_of
     from ..interrupts import InterruptCheck, count_work
-    from ..rules.operators import MOVE, UNSTABLE
+    from ..rules.operators import MOVE, NO_RESOURCE, UNSTABLE, Operator
     from ..rules.reached import SEEN, ReachedCells
     from ..rules.transitions import AT_REST, FIRST_LINK, stance
+    from ..rules.world import NO_VARIABLE
     from .cell_roles import (
         BARRIER,
         BORDERING,
@@ -175,7 +176,7 @@ class ContractedGraph:
             if arc.tail == tail and arc.head == head:
                 return arc.is_reversible
         # It is a diagonal with a bypass, and that can be walked back.
-        return not self.sites[tail].hazards & UNSTABLE and not self.sites[tail].is_goal
+        return is_stable(self.sites + tail)
 
     @cfunc
     @nogil
@@ -258,18 +259,17 @@ class ContractedGraph:
         for index in range(self.roles.uneven.size):
             count_work(address(self.interrupts), 8 * self.roles.rulebook.mover.size**2)
             cell = self.roles.uneven.items[index]
+            if self.roles.of[cell] == BORDERING:
+                # Floor has no links, and its straight steps to other floor stay within one label.
+                for way in range(self.roles.rulebook.headings()):
+                    if way >= 4 or self.roles.of[cell + self.board.offsets[way]] > BORDERING:
+                        self.add_move(stance(cell, AT_REST), way, scratch, moves, static_edges)
+                continue
             arrivals, arrival = self.roles.arrivals_at(cell), AT_REST
             while arrivals >> arrival:
                 way = self.roles.rulebook.next_way(cell, -1) if arrivals >> arrival & 1 else -1
                 while way >= 0:
-                    arc = self.arc_by(stance(cell, arrival), way)
-                    if arc.kind != NEVER and (arc.kind != STATIC or arc.tail != arc.head):
-                        count = length_of(moves[0])
-                        extend_to(scratch, moves, count + 1, sizeof(Arc))
-                        moves[0][count] = arc
-                        if arc.kind == STATIC and self.roles.of[cell] < DYNAMIC:
-                            static_edges.push(arc.tail)
-                            static_edges.push(arc.head)
+                    self.add_move(stance(cell, arrival), way, scratch, moves, static_edges)
                     way = self.roles.rulebook.next_way(cell, way)
                 arrival += 1
         for index in range(length_of(moves[0])):
@@ -279,6 +279,20 @@ class ContractedGraph:
                     cell = (arc.origin >> 3) + self.board.offsets[side_of(arc.way, heading) if heading < 2 else arc.way]
                     # This diagonal cares whether a barrier is open.
                     self.roles.of[cell] = min(self.roles.of[cell], DYNAMIC)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def add_move(self, at: uint, way: cint, scratch: Arena, moves: pointer[pointer[Arc]], edges: IntVector) -> cint:
+        arc = self.arc_by(at, way)
+        if arc.kind != NEVER and (arc.kind != STATIC or arc.tail != arc.head):
+            count = length_of(moves[0])
+            extend_to(scratch, moves, count + 1, sizeof(Arc))
+            moves[0][count] = arc
+            if arc.kind == STATIC and self.roles.of[at >> 3] < DYNAMIC:
+                edges.push(arc.tail)
+                edges.push(arc.head)
 
     @cfunc
     @nogil
@@ -327,7 +341,9 @@ class ContractedGraph:
             self.stances[self.node_of_label[label]] = stance(floor_cells.items[label], AT_REST)
         for node in range(self.count):
             count_work(address(self.interrupts), 8)
-            self.sites[node] = self.roles.play.site_at(self.stances[node] >> 3)
+            cell = self.stances[node] >> 3
+            # A static cell stands for its whole node, so the site must say nothing of that cell alone.
+            self.sites[node] = self.roles.play.site_at(cell) if self.roles.of[cell] >= DYNAMIC else floor_site(cell)
 
     @cfunc
     @nogil
@@ -385,9 +401,25 @@ class ContractedGraph:
                 back, tail = arc_to[arc.tail], self.sites + arc.tail
                 if back >= self.first_arc[head] and arc.tail != head:
                     arc.twin = back if arc.tail != before else 0
-                    is_stable: bint = not tail.hazards & UNSTABLE or self.roles.of[tail.cell] < DYNAMIC
-                    arc.is_reversible = self.arcs[back].kind != BY_RULEBOOK and is_stable and not tail.is_goal
+                    arc.is_reversible = self.arcs[back].kind != BY_RULEBOOK and is_stable(tail)
                 before = arc.tail
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def floor_site(cell: cint) -> Site:
+    return Site(Operator(MOVE, NO_VARIABLE, NO_VARIABLE, 0, NO_RESOURCE, 0, 1, 1, NULL), cell, 0, False, False, 0)
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def is_stable(site: pointer[Site]) -> bint:
+    """Tell whether a mover who leaves a site can count on coming back into it with no effect."""
+    return not site.hazards & UNSTABLE and not site.is_goal
 
 
 @cfunc

@@ -9,7 +9,7 @@ It reaches all that any play does. Each of its three refinements keeps that true
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, int as cint, longlong, p_int, p_uchar, pointer, struct, uint
+from cython import address, bint, cast, const_int, declare, int as cint, longlong, p_int, p_uchar, pointer, struct, uint
 
 if not compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
@@ -23,16 +23,16 @@ if not compiled:
     from .play import Play, fork
     from .waiting import WaitingArcs
 
-COUNT_BREAKS = declare(cint, 1)
-COUNT_KEYS = declare(cint, 2)
-FOLLOW_LEVERS = declare(cint, 4)
+COUNT_BREAKS = declare(const_int, 1)
+COUNT_KEYS = declare(const_int, 2)
+FOLLOW_LEVERS = declare(const_int, 4)
 # Keys count only from the round after they are found.
-IN_ROUNDS = declare(cint, 8)
-STOP_AT_A_WIN = declare(cint, 16)
+IN_ROUNDS = declare(const_int, 8)
+STOP_AT_A_WIN = declare(const_int, 16)
 
 # A test that only saves work is passed over `left` more times: the more often it has failed in a row, the more.
 Backoff = struct(left=cint, failures=cint)
-LONGEST_BACKOFF = declare(cint, 31)
+LONGEST_BACKOFF = declare(const_int, 31)
 
 
 @cfunc

@@ -1,7 +1,7 @@
 """The solver's front door: the questions that it answers about one level, and the order in which it tries its means."""
 
 from cython import cclass, cfunc, compiled, final, nogil
-from cython import address, bint, declare, double, int as cint, ulonglong
+from cython import address, bint, const_double, const_int, declare, double, int as cint, ulonglong
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -10,7 +10,7 @@ if not compiled:
     from ..domain.engines import BEAM_SEARCH, EARLY_WIN, LONG_WALKS, SUBSET_DOMINANCE, SYMBOLIC_SEARCH
     from ..domain.goals import anchors_over
     from ..explicit.general_solver import STATE_BYTES
-    from ..interrupts import OutOfTime, has_deadline
+    from ..interrupts import OutOfTime, check_deadline, has_deadline
     from ..rules.objective import Objective
     from ..rules.path import RawPath
     from ..rules.reached import ReachedCells
@@ -39,12 +39,12 @@ if not compiled:
     from .turns import PAUSED, TURN, UNHURRIED_TURNS, WORK_PER_STATE, first_turn, work_done
 
 # The symbolic search gets this much work for each unit that a search over regions does.
-SYMBOLIC_SHARE = declare(double, 2)
+SYMBOLIC_SHARE = declare(const_double, 2)
 # The work that finding some win gets, and shortening it, for each of A*'s units. Those take several times as long.
-FINDING_SHARE = declare(double, 4)
-SHORTENING_SHARE = declare(double, 0.25)
+FINDING_SHARE = declare(const_double, 4)
+SHORTENING_SHARE = declare(const_double, 0.25)
 # With more risky moves than this for each dynamic cell, a walk from each costs more than a search for each world.
-RISKS_A_DYNAMIC_CELL = declare(cint, 8)
+RISKS_A_DYNAMIC_CELL = declare(const_int, 8)
 
 
 @final
@@ -103,6 +103,7 @@ class Solver:
     @cfunc
     def relaxation(self) -> Relaxation:
         """Return the relaxation for questions of "whether", which also holds their graph."""
+        check_deadline()
         if self.known_relaxation is None:
             if self.play.rulebook.relevance.has_endless_breaks:
                 roles: CellRoles = CellRoles(fork(self.play, CellRoles(self.play).without_free_walls()))
@@ -186,7 +187,7 @@ class Solver:
                 won = search.resume(before + turns)
         memory.left, search.states.most_work = self.memory(0.5).left, INFINITY
         self.winnability = Winnability(search)
-        return won
+        return won != 0
 
     @cfunc
     def borrow_winnability(self) -> Winnability:
@@ -326,7 +327,8 @@ class Solver:
         rulebook = self.play.rulebook
         squeezes: bint = rulebook.headings() == 8 and rulebook.mover.corners == 2
         if rulebook.can_break() and not squeezes and SUBSET_DOMINANCE.accepts(self.features):
-            search.pruning = SubsetDominance(search.play)
+            pruning: SubsetDominance = SubsetDominance(search.play)
+            pruning.next, search.pruning = search.pruning, pruning
 
     def cheapest_win(self, max_cost: double) -> RawPath | None:
         """Return the cheapest win of at most `max_cost`, with the fewest breaks among those."""

@@ -1,7 +1,7 @@
 """Searches that take turns at one question. A turn is measured in work, not time, so that answers repeat."""
 
 from cython import cfunc, compiled, exceptval, gil, inline, nogil
-from cython import declare, double, int as cint, pointer, ulonglong
+from cython import const_double, const_int, declare, double, int as cint, pointer, ulonglong
 
 if not compiled:
     from ..containers.state_registry import OutOfStates
@@ -9,13 +9,13 @@ if not compiled:
     from ..interrupts import InterruptCheck
 
 # What a search returns when its turn is over.
-PAUSED = declare(cint, -2)
+PAUSED = declare(const_int, -2)
 # A few milliseconds, in the units of `count_work`.
-TURN = declare(double, 400_000)
+TURN = declare(const_double, 400_000)
 # How many turns A* takes at once before its first pause, if there is no deadline.
-UNHURRIED_TURNS = declare(double, 16)
+UNHURRIED_TURNS = declare(const_double, 16)
 # How much work a search that keeps little in memory may do for each of `max_states`.
-WORK_PER_STATE = declare(double, 200)
+WORK_PER_STATE = declare(const_double, 200)
 
 
 @cfunc
@@ -39,10 +39,3 @@ def stop_past(most_work: double, interrupts: pointer[InterruptCheck]) -> cint:
 @cfunc
 def first_turn(features: ulonglong) -> double:
     return TURN if HEAD_START.accepts(features) else 0
-
-
-TUNE = declare(double[16], [1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1])
-
-
-def tune(i: cint, v: double) -> None:
-    TUNE[i] = v

@@ -2,7 +2,7 @@
 
 Two searches over cells bound each cost. The *wary* mover never breaks or opens what could steer it, so its ways can be
 played. No way is better than the *relaxed* mover's. Where the two differ, the way that forgets its holes and doors is
-tried against the rules, and only if that fails is the planner asked. It is exact, since a way that can be played and
+tried against the rules, and only if that fails is the solver asked. It is exact, since a way that can be played and
 ties with a lower bound is the best.
 
 A door or wall *steers* if opening or breaking it changes where a slide or a link takes the mover.
@@ -13,7 +13,7 @@ from functools import cached_property
 from math import isclose
 from typing import Any
 
-from gridbreach.core import FieldFollower, check_deadline, floor_code, straight_steps
+from gridbreach.core import RELATIVE_TOLERANCE, FieldFollower, check_deadline, floor_code, straight_steps
 from gridbreach.model.encoding import DOOR, HARD_WALL, ICE, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
@@ -22,8 +22,6 @@ from gridbreach.model.tiles import Door, Floor, Ice
 
 from .door_analysis import DoorAnalysis
 from .per_cell_field import PerCellFollower
-
-_TOLERANCE = 2**-42
 
 
 class BoundedFollower(PerCellFollower):
@@ -100,7 +98,7 @@ class BoundedFollower(PerCellFollower):
     def _is_best(self, total: float, needed: int, cell: int, breaks: float) -> bool:
         """Tell whether a way from a cell ties with the relaxed mover's, in cost and in the breaks that it needs."""
         least, fewest = self._relaxed.way_on(cell, breaks)
-        return needed == fewest and isclose(total, least, rel_tol=0 if self._is_exact else _TOLERANCE)
+        return needed == fewest and isclose(total, least, rel_tol=0 if self._is_exact else RELATIVE_TOLERANCE)
 
     @cached_property
     def _is_exact(self) -> bool:

@@ -18,11 +18,11 @@ _DENSE = 64
 def forecast_by_field(query: RouteQuery, values: list[float]) -> Forecast | None:
     doors, is_dense = query.doors, len(query.goals) * _DENSE > query.board.width * query.board.height
     # A field has no way from a door that the mover cannot open, though a route may start there.
-    if not is_dense or doors.starts_on_door or not ENGINES["label_astar"].accepts(query.features):
+    if not is_dense or doors.starts_on_door or not ENGINES["dense_goals"].accepts(query.features):
         return None
     follower, _ = follower_for(copy_of(query.board), doors.tiles, query.mover, query.goals, values)
     way = follower.path(query.start, query.mover.breaks) if isinstance(follower, FieldFollower) else None
     if way is None:
         return None
-    end = query.route_of(way.told_by(doors.rulebook())).cells[-1]
+    end = query.route_of(way.replayed_by(doors.rulebook())).cells[-1]
     return Forecast(end, follower.cost_at(query.start), way.breaks)

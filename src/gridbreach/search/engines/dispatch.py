@@ -8,6 +8,7 @@ from gridbreach.core import (
     ENGINES,
     FEATURES,
     MECHANIC_FEATURES,
+    RELATIVE_TOLERANCE,
     Board,
     CellPath,
     GaveUp,
@@ -120,7 +121,7 @@ class RouteQuery:
 
     def _told(self, paths: list[CellPath]) -> list[RawPath]:
         rulebook = self.doors.rulebook()
-        return self._noted([path.told_by(rulebook) for path in paths])
+        return self._noted([path.replayed_by(rulebook) for path in paths])
 
     def _plain_cheapest(self, max_cost: float | None = None) -> list[RawPath]:
         max_cost = self.max_cost if max_cost is None else max_cost
@@ -160,11 +161,8 @@ class RouteQuery:
     # The same questions with an inventory.
 
     def _cheapest(self) -> list[RawPath]:
-        if (
-            len(self.quest.stops) >= _MANY_STOPS
-            and self.mover.size == 1
-            and (self.quest.goals is None or self._open_goals())
-        ):
+        is_long_tour = len(self.quest.stops) >= _MANY_STOPS and self.mover.size == 1
+        if is_long_tour and (self.quest.goals is None or self._open_goals()) and self._allows("greedy_tour"):
             # The best tour may never be found, so have one in hand.
             stops = list(self.quest.stops)
             tours = greedy_tour(self.plain, self.doors.rulebook(), self.start, stops, self._open_goals())
@@ -289,4 +287,4 @@ def route_query(grid: Grid, mover: Mover, start: int, goals: list[int], max_stat
 
 
 def _is_tie(one: float, other: float) -> bool:
-    return one == other or (not one.is_integer() and isclose(one, other, rel_tol=2**-42))
+    return one == other or (not one.is_integer() and isclose(one, other, rel_tol=RELATIVE_TOLERANCE))

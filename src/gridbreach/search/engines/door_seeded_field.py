@@ -1,8 +1,8 @@
 """A field on a map where opening one door is of use at another, for a mover that breaks nothing.
 
 Until a mover opens such a door, it has nothing to remember. From then on it is as if it had started on that door.
-So the planner is asked only about the doors, and one backward search, which may end a way on any of them for what
-the planner said, does the rest. That is exact however many groups there are, and needs no layer for each set of them.
+So the solver is asked only about the doors, and one backward search, which may end a way on any of them for what
+the solver said, does the rest. That is exact however many groups there are, and needs no layer for each set of them.
 """
 
 from collections.abc import Container
@@ -74,7 +74,7 @@ class DoorSeededFollower(PerCellFollower):
         if not path:
             return None
         rulebook = self._doors.rulebook()
-        way = Route(path.told_by(rulebook), self._mover, self._whole)
+        way = Route(path.replayed_by(rulebook), self._mover, self._whole)
         end = self._board.cell_at(*way.cells[-1])
         rest = self.route(end, self._mover.breaks) if end in self._seeds else None
         return Route(spliced(rulebook, path, rest._path), self._mover, self._whole) if rest else way

@@ -1,4 +1,4 @@
-"""Picks the engines for a field: one search over cells where that is exact, and otherwise the planner's help."""
+"""Picks the engines for a field: one search over cells where that is exact, and otherwise the solver's help."""
 
 from dataclasses import replace
 
@@ -9,7 +9,6 @@ from gridbreach.core import (
     Board,
     FieldFollower,
     eroded,
-    with_exclusions,
 )
 from gridbreach.model.definitions import NO_TILES, Definitions, TileSet
 from gridbreach.model.encoding import DOOR, GOAL_IF
@@ -46,10 +45,6 @@ def follower_for(
         point = replace(mover, size=1)
         anchors = eroded(tiles.rulebook(board, point, fixed=True), size)
         rules = NO_TILES.move_rules(anchors, point)
-    elif features & _EXTRA_COSTS and ENGINES["exclusions"].accepts(features) and (simpler := with_exclusions(board)):
-        # Floor with an endless extra has become a code that the fast kernels know, which allows the same moves.
-        doors = _doors_on(simpler, tiles, mover)
-        rules = tiles.move_rules(simpler, mover, doors.plain_kinds() if doors else b"")
     if doors:
         features |= FEATURES["inventory"] if _has_mixed_gateway(doors) else inventory_beyond_gateways(doors)
     plain = FieldFollower(rules, goals, values, size, whole, Pos, Step)

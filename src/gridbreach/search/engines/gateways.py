@@ -9,7 +9,7 @@ from collections import defaultdict
 from copy import copy
 from dataclasses import replace
 
-from gridbreach.core import FEATURES, is_regular_round
+from gridbreach.core import ENGINES, FEATURES, is_regular_round
 from gridbreach.model.encoding import DOOR
 
 from .door_analysis import DoorAnalysis
@@ -20,6 +20,8 @@ def inventory_beyond_gateways(doors: DoorAnalysis) -> int:
     """Return the feature "inventory", unless all there is to remember is gateways that lie clear of the mechanics."""
     feature = inventory_feature(doors)
     if not feature or not doors.mover.diagonal or doors.need_memory() or not _are_clear(doors):
+        return feature
+    if not ENGINES["gateways"].accepts(doors.rules(doors.plain_kinds()).features | feature):
         return feature
     # An open gateway differs from a closed one only to a diagonal, so the rest is judged without those.
     straight = copy(doors)

@@ -1,4 +1,4 @@
-"""A field on a map where the way on depends on what the mover did before, so that a cell's cost needs the planner."""
+"""A field on a map where the way on depends on what the mover did before, so that a cell's cost needs the solver."""
 
 from collections.abc import Container
 from dataclasses import replace
@@ -91,7 +91,7 @@ class PerCellFollower:
     def _route_by(self, follower: FieldFollower, cell: int, breaks: float) -> Route | None:
         """Return the way that another follower takes, as the rules of this field's own board tell it."""
         path = follower.path(cell, breaks)
-        return Route(path.told_by(self._doors.rulebook()), self._mover, self._whole) if path else None
+        return Route(path.replayed_by(self._doors.rulebook()), self._mover, self._whole) if path else None
 
     def _plan(self, cell: int, breaks: float) -> Route | None:
         grid = self._grid
@@ -143,5 +143,5 @@ class _CheckedFlight(PerCellFollower):
             is_still = refuge == cell or (board.get(refuge)[0] != ICE and (x, y) not in pads)
             if is_still and (distance := self._threat.cost_at(refuge)) < inf:
                 refuges[refuge] = -_REFUGE_WORTH * distance
-        planner = PerCellFollower(self._grid, self._mover, list(refuges), list(refuges.values()), self._plain)
-        return planner.route(cell, 0)
+        solver = PerCellFollower(self._grid, self._mover, list(refuges), list(refuges.values()), self._plain)
+        return solver.route(cell, 0)

@@ -12,7 +12,9 @@ from gridbreach.model.tiles import Bomb, Door, Gate, Goal, Key, Loot, Switch, Ti
 
 from .door_analysis import DoorAnalysis
 
-VARIES, VOLATILE, SINGLE, LEVER, CONSUMED = map(ROLES.__getitem__, ("varies", "volatile", "single", "lever", "consumed"))
+VARIES, VOLATILE, SINGLE, LEVER, CONSUMED = map(
+    ROLES.__getitem__, ("varies", "volatile", "single", "lever", "consumed")
+)
 HARMFUL, ENDING, MASKING, FORGETTABLE = map(ROLES.__getitem__, ("harmful", "ending", "masking", "forgettable"))
 # The core counts keys in 30 bits.
 _MOST_KEYS = 2**30 - 1

@@ -9,7 +9,7 @@ from itertools import product
 from math import inf
 from typing import NamedTuple
 
-from gridbreach.core import ENGINES, FEATURES, costs_within
+from gridbreach.core import ENGINES, FEATURES, RELATIVE_TOLERANCE, costs_within
 from gridbreach.model.errors import SearchLimit
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
@@ -18,8 +18,6 @@ from .dispatch import RouteQuery
 
 # With more distinct values than this, one search of the whole range is the quicker way to rule goals out.
 _FEW_VALUES = 4
-# Totals within this share of their parts count as tied.
-_TOLERANCE = 2**-42
 
 
 class Forecast(NamedTuple):
@@ -121,7 +119,7 @@ class _ValuedSearch:
     def _slack(self, value: float) -> float:
         if self.best is None or (self.query.whole and value.is_integer() and self.total.is_integer()):
             return 0
-        return _TOLERANCE * (self.best.cost + abs(self.total) + abs(value))
+        return RELATIVE_TOLERANCE * (self.best.cost + abs(self.total) + abs(value))
 
     def _with_least_costs(self, goals: list[_Goal]) -> list[_Goal]:
         """Bound each goal's cost by a search over cells, where one can. Leave out those that it shows to be too far."""

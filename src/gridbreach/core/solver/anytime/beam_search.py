@@ -6,8 +6,8 @@ Each beam that dies is followed by a wider one with other weights, since no one 
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, cast, declare, double, int as cint, longlong, p_double, p_int, p_longlong
-from cython import pointer, sizeof, struct, ulonglong, void
+from cython import NULL, address, bint, cast, const_double, const_int, declare, double, int as cint, longlong, p_double
+from cython import p_int, p_longlong, pointer, sizeof, struct, ulonglong, void
 from cython.cimports.libc.math import sqrt
 from cython.cimports.libc.string import memcpy
 
@@ -22,12 +22,12 @@ if not compiled:
     from .relaxed_plan import ROAMED, RelaxedPlan
 
 # The beam gets this much work for each unit that the exact search does.
-BEAM_SHARE = declare(double, 3)
-WIDENING = declare(double, 1.3)
-RANDOM_PLAYS = declare(cint, 4)
-LONGEST_RANDOM_PLAY = declare(cint, 500)
+BEAM_SHARE = declare(const_double, 3)
+WIDENING = declare(const_double, 1.3)
+RANDOM_PLAYS = declare(const_int, 4)
+LONGEST_RANDOM_PLAY = declare(const_int, 500)
 # A choice that spends nothing may not be undone, and its parent's plan does not see what it leaves behind.
-ONE_WAY_PENALTY = declare(double, 0.25)
+ONE_WAY_PENALTY = declare(const_double, 0.25)
 
 # What counts besides the keys left over: a colour that runs short, keys in hand, doors still to open, and chance.
 # The prices move by the factor `drift` from layer to layer.

@@ -1,7 +1,7 @@
 """The cheapest win found so far. It bounds the exact search, and is the answer if that is cut short."""
 
 from cython import cclass, cfunc, compiled, final, nogil
-from cython import address, bint, declare, double, int as cint
+from cython import address, bint, const_double, const_int, declare, double, int as cint
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -17,9 +17,9 @@ if not compiled:
 LEAST_FINDING = declare(double, 64 * TURN)
 # A win with so many items and doors is *long*. It is seldom proven the cheapest, so improving it gets so many times
 # the work; and since shortening keeps its doors, so many other wins are shortened too.
-MANY_EVENTS = declare(cint, 32)
-LONG_WIN_SHARE = declare(double, 48)
-MOST_RIVALS = declare(cint, 12)
+MANY_EVENTS = declare(const_int, 32)
+LONG_WIN_SHARE = declare(const_double, 48)
+MOST_RIVALS = declare(const_int, 12)
 
 
 @final

@@ -1,7 +1,8 @@
 """The choices as the beam search sees them: a sketch to plan on, and the real moves behind it."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, cast, declare, int as cint, p_int, p_uchar, pointer, sizeof, struct, ulonglong
+from cython import NULL, address, bint, cast, const_int, declare, int as cint, p_int, p_uchar, pointer, sizeof, struct
+from cython import ulonglong
 from cython.cimports.libc.string import memcpy
 
 if not compiled:
@@ -33,9 +34,9 @@ if not compiled:
 KeyNode = struct(gives=cint, needs=cint, amount=cint, spends=bint, is_plain=bint, is_goal=bint)
 
 # What has become of a node: nothing yet; its item is taken or its barrier open; it can never be entered again.
-UNTOUCHED = declare(cint, 0)
-CLEARED = declare(cint, 1)
-COLLAPSED = declare(cint, 2)
+UNTOUCHED = declare(const_int, 0)
+CLEARED = declare(const_int, 1)
+COLLAPSED = declare(const_int, 2)
 
 
 @final

@@ -5,8 +5,8 @@ the nearest item or goal, again and again. Branches that no win needs, and that 
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, p_double, p_int, pointer, sizeof, struct, uchar
-from cython import void
+from cython import address, bint, cast, const_int, declare, double, int as cint, p_double, p_int, pointer, sizeof
+from cython import struct, uchar, void
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcpy, memset
 
@@ -19,10 +19,10 @@ if not compiled:
     from .key_graph import COLLAPSED, UNTOUCHED, KeyGraph
 
 # Where a node stands: outside the tree, in a branch that was cut, in the plan, or where the mover can roam already.
-OFF_TREE = declare(cint, 0)
-CUT_OFF = declare(cint, 1)
-PLANNED = declare(cint, 2)
-ROAMED = declare(cint, 3)
+OFF_TREE = declare(const_int, 0)
+CUT_OFF = declare(const_int, 1)
+PLANNED = declare(const_int, 2)
+ROAMED = declare(const_int, 3)
 
 # `worth` is what a node and the branches kept below it bring, less what they cost. `saving` is the price of the doors
 # above it that serve it alone. An item is the `rank`th of its resource. `waits` is the next node with the same need.

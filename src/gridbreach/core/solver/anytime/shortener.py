@@ -5,8 +5,8 @@ distances with the win's doors open says which look promising, and the rulebook 
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, p_double, p_int, pointer, sizeof, struct, uint
-from cython import ulonglong
+from cython import address, bint, cast, const_int, declare, double, int as cint, p_double, p_int, pointer, sizeof
+from cython import struct, uint, ulonglong
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.libc.math import INFINITY
 
@@ -18,16 +18,16 @@ if not compiled:
     from ...interrupts import count_work
     from ...rules.objective import Objective
     from ...rules.operators import NO_ACTION, PICKUP, PRESS
-    from ...rules.path import BY_LINK, RawPath, extend_path, tell
+    from ...rules.path import BY_LINK, RawPath, extend_path, replay_cells
     from ...rules.transitions import AT_REST, FIRST_LINK, Move, Rulebook, is_free_entry, restarted, stance
     from ...rules.world import NO_VARIABLE, World
     from ..turns import work_done
     from .legs import LegSearch
 
 # The table takes room for the square of this.
-MOST_PLACES = declare(cint, 1000)
-MOST_LEFT_OUT = declare(cint, 3)
-LONGEST_REVERSAL = declare(cint, 30)
+MOST_PLACES = declare(const_int, 1000)
+MOST_LEFT_OUT = declare(const_int, 3)
+LONGEST_REVERSAL = declare(const_int, 30)
 
 # A call is made after so many steps, at a stance, at this cost from the start. `place` is its row in the table.
 Call = struct(steps=cint, at=uint, place=cint, cost=double)
@@ -106,7 +106,7 @@ class Shortener:
         for step in range(self.ways.size):
             self.play(self.ways.items[step])
             extend_path(cells, self.ways.items[step], self.at >> 3)
-        return tell(restarted(self.rulebook), cells, True)
+        return replay_cells(restarted(self.rulebook), cells, True)
 
     # Playing.
 

@@ -233,17 +233,17 @@ class CostTable:
                 first, last = 0, self.break_levels - 1 if recent_breaks == 0 else -1
         # The facts that this place gives may or may not have been held before.
         gives: cint = self.gives[place >> shift]
-        new, needs = gives, self.needs[place >> shift]
+        new, needs, walks_in = gives, self.needs[place >> shift], self.level.walks_in
+        work: cint = 0
         while True:
             before = held & ~new
             number = self.level.first_in[place] if not needs & ~before else 0
             while number:
-                count_work(address(self.level.walks.graph.interrupts), 2)
-                walk = self.level.walks_in + number
+                walk, work = walks_in + number, work + 2
                 if not self.gives[walk.origin >> shift] & ~before:
                     for earlier in range(first, last + 1):
                         self.improve(self.entry(before, earlier, walk.origin), min(cost + walk.cost, DBL_MAX))
                 number = walk.next
             if not new:
-                return 0
+                return count_work(address(self.level.walks.graph.interrupts), work)
             new = (new - 1) & gives

@@ -1,7 +1,7 @@
 """Dominance among holes: a play with only some of another's holes is as good, if it can afford to make the rest."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import bint, declare, double, int as cint, pointer, uint
+from cython import bint, const_int, declare, double, int as cint, pointer, uint
 
 if not compiled:
     from ...containers.growing_array import length_of
@@ -14,8 +14,8 @@ if not compiled:
     from .parts import Pruning, SearchNode
 
 # Up to this many holes every subset is looked up; up to the second, those with one hole less.
-ALL_SUBSETS = declare(cint, 4)
-NEAR_SUBSETS = declare(cint, 12)
+ALL_SUBSETS = declare(const_int, 4)
+NEAR_SUBSETS = declare(const_int, 12)
 
 
 @cfunc

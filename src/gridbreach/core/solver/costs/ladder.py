@@ -1,7 +1,7 @@
 """Ever sharper bounds for one search. Each is built only once the search has done as much work as that will take."""
 
 from cython import cclass, cfunc, compiled, final
-from cython import bint, cast, declare, double, int as cint, ulonglong
+from cython import bint, cast, const_int, declare, double, int as cint, ulonglong
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -9,7 +9,6 @@ if not compiled:
     from ...domain.cell_codes import BOMB, BOMB_IF, SOLID
     from ...domain.engines import LANDMARK_BOUND, PATTERN_DATABASE
     from ..relaxation import Relaxation
-    from ..turns import TUNE
     from .abstraction import RelaxedLevel
     from .landmarks import MOST_LANDMARKS, LandmarkBound, find_landmarks
     from .parts import Bound
@@ -19,9 +18,9 @@ if not compiled:
     from .walks import Walks
 
 # With so many stops or pieces of loot to collect, the landmarks are sure to pay.
-MANY_STOPS = declare(cint, 6)
+MANY_STOPS = declare(const_int, 6)
 # Each database has this many more facts than the last.
-PATTERN_GROWTH = declare(cint, 4)
+PATTERN_GROWTH = declare(const_int, 4)
 
 
 @final
@@ -33,7 +32,7 @@ class BoundLadder:
     memory: MemoryBudget
     features: ulonglong
     break_levels: cint
-    # The bounds that stay when a database is replaced.
+    # The bounds that stay when a database is replaced. Any that the search had before are chained behind.
     base: Bound
     pattern: Pattern
     # How many facts the database has, or -1 before there is one; and whether there is no further rung.
@@ -42,7 +41,8 @@ class BoundLadder:
 
     def __init__(self, search: BestFirstSearch, memory: MemoryBudget, features: ulonglong) -> None:
         self.search, self.memory, self.features, self.bits = search, memory, features, -1
-        self.base = search.bound = StraightLineBound(search.play)
+        self.base = StraightLineBound(search.play)
+        self.base.next, search.bound = search.bound, self.base
         rulebook, board = search.play.rulebook, search.play.rulebook.board
         bombs = (board.counts[BOMB] + board.counts[BOMB_IF]) * rulebook.relevance.wants_bombs
         most = min(rulebook.mover.breaks + bombs, rulebook.most_breaks)
@@ -58,21 +58,16 @@ class BoundLadder:
             return INFINITY
         if self.pattern is not None:
             bits = self.next_bits()
-            work: double = TUNE[0] * 2.0 * self.pattern.level.walk_count * self.break_levels * (1 << bits)
+            work: double = 2.0 * self.pattern.level.walk_count * self.break_levels * (1 << bits)
             # A table that leaves out some stops of a tour says little.
             return 8 * work if bits < objective.stops.cells.size + objective.loot else work
         if objective.stops.cells.size + objective.loot >= MANY_STOPS:
             return 0
         if walks is None:
-            return (
-                TUNE[1]
-                * (16.0 + 4 * self.break_levels)
-                * (board.size - board.counts[SOLID])
-                * self.search.play.rulebook.headings()
-                / 4
-            )
+            steps: double = (board.size - board.counts[SOLID]) * self.search.play.rulebook.headings()
+            return (20 + 5 * self.break_levels) * steps
         share = walks.graph.count / max(walks.measured, 1.0)
-        return TUNE[2] * (max(share - 1, 0) * walks.work / 2 + 8 * share * walks.walk_count)
+        return max(share - 1, 0) * walks.work / 2 + 8 * share * walks.walk_count
 
     @cfunc
     def table_bytes(self, bits: cint) -> double:
@@ -97,7 +92,8 @@ class BoundLadder:
                 if LANDMARK_BOUND.accepts(self.features):
                     landmarks = find_landmarks(relaxation, cast(cint, min(MOST_LANDMARKS, 2e7 / level.count)))
                     if landmarks.size:
-                        bound = self.base = LandmarkBound(level, landmarks, self.search.rules.whole)
+                        bound = LandmarkBound(level, landmarks, self.search.rules.whole)
+                        bound.next, self.base = self.base.next, bound
             if self.next_bits() > self.bits and PATTERN_DATABASE.accepts(self.features):
                 self.bits = self.next_bits()
                 bound = PatternDatabase(self.pattern, self.bits, self.break_levels)

@@ -6,8 +6,8 @@ changes all such paths alike. Penalties that make the tree look like a path rais
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, longlong, p_double, p_ulonglong, pointer, sizeof
-from cython import struct, uint, ulonglong, void
+from cython import address, bint, cast, const_int, declare, double, int as cint, longlong, p_double, p_ulonglong
+from cython import pointer, sizeof, struct, uint, ulonglong, void
 from cython.cimports.libc.math import INFINITY, ceil, floor
 
 if not compiled:
@@ -25,12 +25,12 @@ if not compiled:
     from .abstraction import CostTable, RelaxedLevel, facts_in
     from .parts import Bound
 
-MOST_LANDMARKS = declare(cint, 64)
+MOST_LANDMARKS = declare(const_int, 64)
 # Each candidate takes a flood of the whole graph.
-MOST_CANDIDATES = declare(cint, 400)
+MOST_CANDIDATES = declare(const_int, 400)
 # Fewer landmarks are toured in less time than it takes to find their penalties.
-FEWEST_PENALISED = declare(cint, 10)
-SUBGRADIENT_ROUNDS = declare(cint, 100)
+FEWEST_PENALISED = declare(const_int, 10)
+SUBGRADIENT_ROUNDS = declare(const_int, 100)
 
 # Per world: a bit for each landmark that is left, and the bound from the first of them on.
 Remainder = struct(left=ulonglong, cost=double, is_known=bint)

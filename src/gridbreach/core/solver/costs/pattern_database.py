@@ -5,7 +5,7 @@ nothing else can open it, and so is a wall to a mover that has no break without 
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, nogil
-from cython import address, bint, cast, declare, double, int as cint, p_int, p_uint, pointer, uint
+from cython import address, bint, cast, const_int, declare, double, int as cint, p_int, p_uint, pointer, uint
 
 if not compiled:
     from ...containers.growing_array import extend_to
@@ -18,7 +18,7 @@ if not compiled:
     from .abstraction import CostTable, RelaxedLevel, facts_in
     from .parts import Bound
 
-LARGEST_PATTERN = declare(cint, 18)
+LARGEST_PATTERN = declare(const_int, 18)
 
 
 @final

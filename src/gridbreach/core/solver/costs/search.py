@@ -1,7 +1,7 @@
 """The best-first search over (stance, world), and the three things that it can be after."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, declare, double, int as cint, pointer, sizeof, uint
+from cython import NULL, address, bint, const_int, declare, double, int as cint, pointer, sizeof, uint
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -16,7 +16,7 @@ if not compiled:
     from ...explicit.state_space import StateSpace
     from ...interrupts import count_work
     from ...rules.operators import BREAK, SPENDS
-    from ...rules.path import RawPath, tell
+    from ...rules.path import RawPath, replay_cells
     from ...rules.transitions import AT_REST, Move, restarted, stance
     from ...rules.world import VARIABLE_KIND, World
     from ..graph import ContractedGraph
@@ -28,11 +28,11 @@ if not compiled:
     from .parts import Bound, Pruning, SearchNode, Successors
 
 # What a search makes of a state when its turn comes.
-PASS_OVER = declare(cint, 0)
-EXPAND = declare(cint, 1)
-SOUGHT = declare(cint, 2)
+PASS_OVER = declare(const_int, 0)
+EXPAND = declare(const_int, 1)
+SOUGHT = declare(const_int, 2)
 
-MOST_BREAK_LEVELS = declare(cint, 8)
+MOST_BREAK_LEVELS = declare(const_int, 8)
 
 
 @cclass
@@ -222,7 +222,7 @@ class BestFirstSearch:
             self.space.load(parent)
             self.successors.generate(self.space.stance_of(parent))
             self.successors.spell_out(self.space.stance_of(parent), self.nodes[lineage.items[index]].choice, cells)
-        return tell(restarted(self.play.rulebook), cells, True)
+        return replay_cells(restarted(self.play.rulebook), cells, True)
 
 
 @cclass

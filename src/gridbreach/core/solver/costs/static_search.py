@@ -8,15 +8,15 @@ from every side, so the first way that is found into plain floor is the cheapest
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import Py_ssize_t, address, bint, cast, declare, double, int as cint, p_double, p_int, p_uchar, p_uint
-from cython import pointer, sizeof, struct, uint, void
+from cython import Py_ssize_t, address, bint, cast, const_double, const_int, declare, double, int as cint, p_double
+from cython import p_int, p_uchar, p_uint, pointer, sizeof, struct, uint, void
 from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
     from ...containers.binary_heap import BinaryHeap, cost_of_key, key_of
     from ...containers.growing_array import extend_to
-    from ...containers.memory import Arena, IntVector, take, take_bytes, take_doubles, take_ints
+    from ...containers.memory import Arena, IntVector, take_bytes, take_ints, take_unset
     from ...domain.board import Board
     from ...domain.cell_codes import ANY_COST, SMALL_COST
     from ...domain.geometry import offset_of
@@ -28,12 +28,12 @@ if not compiled:
     from ..graph import ContractedGraph
 
 # A stance that lies more than so many bands ahead waits in a heap.
-NEAR_BANDS = declare(double, 16)
+NEAR_BANDS = declare(const_double, 16)
 
 # How a slot was reached: not yet; as its footprint says; or by BY_STEP + a heading.
-UNREACHED = declare(cint, 0)
-BY_FOOTPRINT = declare(cint, 1)
-BY_STEP = declare(cint, 2)
+UNREACHED = declare(const_int, 0)
+BY_FOOTPRINT = declare(const_int, 1)
+BY_STEP = declare(const_int, 2)
 
 Footprint = struct(before=cint, way=cint)
 Reached = struct(cost=double, slot=cint)
@@ -89,8 +89,8 @@ class StaticSearch:
         self.is_priced_by_code = self.roles.rulebook.mover.size == 1 and not self.board.counts[ANY_COST]
         self.is_dial = self.is_priced_by_code and self.roles.play.objective.rules.whole
         slots = self.board.size + graph.label_count
-        self.ways, self.costs = take_bytes(self.arena, slots), take_doubles(self.arena, slots)
-        self.footprints = cast(pointer[Footprint], take(self.arena, slots, sizeof(Footprint)))
+        self.ways, self.costs = take_bytes(self.arena, slots), cast(p_double, take_unset(self.arena, slots, 8))
+        self.footprints = cast(pointer[Footprint], take_unset(self.arena, slots, sizeof(Footprint)))
         self.stances = cast(p_uint, take_ints(self.arena, graph.label_count))
         for code in range(256):
             self.prices[code] = code - SMALL_COST if code >= SMALL_COST else 1

@@ -1,7 +1,7 @@
 """The map contracted for questions of "how much": the cheapest static walk from a stance to each dynamic move."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, declare, double, int as cint, p_int, pointer, sizeof, struct, uchar, uint
+from cython import address, bint, const_int, declare, double, int as cint, p_int, pointer, sizeof, struct, uchar, uint
 
 if not compiled:
     from ...containers.growing_array import extend_to
@@ -26,9 +26,9 @@ Walk = struct(cost=double, target=cint, origin=uint, way=cint, kind=uchar, is_ri
 Waypoint = struct(at=uint, node=cint, first=cint, end=cint, last_in=cint)
 
 # Where a walk ends: at each dynamic move; also at each move that may not be undone; or after one step.
-AT_DYNAMIC_MOVES = declare(cint, 0)
-AT_RISKY_MOVES = declare(cint, 1)
-AT_EVERY_MOVE = declare(cint, 2)
+AT_DYNAMIC_MOVES = declare(const_int, 0)
+AT_RISKY_MOVES = declare(const_int, 1)
+AT_EVERY_MOVE = declare(const_int, 2)
 
 
 @final
@@ -171,7 +171,7 @@ class Walks:
         way = self.roles.rulebook.next_way(at >> 3, -1)
         while way >= 0:
             is_void_there: bint = way < FIRST_LINK and self.roles.of[(at >> 3) + self.graph.board.offsets[way]] == VOID
-            if not is_void_there and not (is_floor_here and self.search.is_plain_step(slot, way)):
+            if not is_void_there and not (is_floor_here and self.is_needless_step(slot, way)):
                 move = self.roles.probe(at, way)
                 target, kind = stance(move.cell, move.arrival), self.roles.kind
                 is_risky: bint = (
@@ -182,6 +182,22 @@ class Walks:
                 elif kind != NEVER and records:
                     self.record(Walk(so_far, self.waypoint_at(target), at, way, kind, is_risky), move)
             way = self.roles.rulebook.next_way(at >> 3, way)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_needless_step(self, cell: cint, heading: cint) -> bint:
+        """Tell whether a step from floor is the search's own, or is no cheaper than a walk that is on record.
+
+        Dial's algorithm comes to cells in order of cost, and a cell with no marks is the same from every side.
+        """
+        if self.search.is_plain_step(cell, heading):
+            return True
+        there = cell + self.graph.board.offsets[heading]
+        if not self.search.is_dial or not self.numbers[there] or self.graph.board.marks_at(there):
+            return False
+        return self.waypoints[self.numbers[there]].last_in >= self.first
 
     @cfunc
     @nogil

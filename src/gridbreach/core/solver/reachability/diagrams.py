@@ -1,31 +1,32 @@
 """Sets of bit vectors as reduced, ordered binary decision diagrams. Equal sets have equal numbers."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, declare, double, int as cint, p_uchar, pointer, sizeof, struct, ulonglong
+from cython import address, bint, cast, const_double, const_int, declare, int as cint, p_uchar, pointer, sizeof, struct
+from cython import ulonglong
 
 if not compiled:
     from ...containers.memory import Arena, take
     from ...containers.state_registry import MemoryBudget, StateRegistry, hash_words
     from ...interrupts import count_work
 
-NO_VECTORS = declare(cint, 0)
-ALL_VECTORS = declare(cint, 1)
+NO_VECTORS = declare(const_int, 0)
+ALL_VECTORS = declare(const_int, 1)
 
 # Of two sets.
-UNION = declare(cint, 0)
-INTERSECTION = declare(cint, 1)
-DIFFERENCE = declare(cint, 2)
+UNION = declare(const_int, 0)
+INTERSECTION = declare(const_int, 1)
+DIFFERENCE = declare(const_int, 2)
 # Of a set and a variable: its vectors once that has gone from 0 to 1; and those that are in it once that is 1.
-AFTER_SETTING = declare(cint, 3)
-BEFORE_SETTING = declare(cint, 4)
+AFTER_SETTING = declare(const_int, 3)
+BEFORE_SETTING = declare(const_int, 4)
 
 # A node is one word: its variable, and then the two sets for 0 and 1 in 28 bits each. Leaves have the last variable.
-LEAF_VARIABLE = declare(cint, 255)
-MOST_DIAGRAM_BYTES = declare(double, 2e9)
+LEAF_VARIABLE = declare(const_int, 255)
+MOST_DIAGRAM_BYTES = declare(const_double, 2e9)
 
 # A cache of results, in which a later one overwrites an earlier one with the same hash.
 Memo = struct(question=ulonglong, answer=cint)
-MEMO_BITS = declare(cint, 17)
+MEMO_BITS = declare(const_int, 17)
 
 
 @final

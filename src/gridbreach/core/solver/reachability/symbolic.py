@@ -9,7 +9,7 @@ there, so it is tried with each setting of their bits.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, gil, inline, nogil
-from cython import address, bint, declare, double, int as cint, p_int, p_uchar, pointer, sizeof, struct
+from cython import address, bint, const_int, declare, double, int as cint, p_int, p_uchar, pointer, sizeof, struct
 
 if not compiled:
     from ...containers.binary_heap import BinaryHeap
@@ -40,15 +40,15 @@ if not compiled:
     from .flood import would_take
     from .regions import Verdicts
 
-MOST_VARIABLES = declare(cint, 120)
-MOST_BITS_OF_A_MOVE = declare(cint, 10)
-NO_BIT = declare(cint, -1)
+MOST_VARIABLES = declare(const_int, 120)
+MOST_BITS_OF_A_MOVE = declare(const_int, 10)
+NO_BIT = declare(const_int, -1)
 
 # The sets that are worked out, in this order: the states that some play reaches; of those, the ones from which some
 # play wins; and of those, the ones from which some play makes a fatal move that is not accepted.
-REACHED_SET = declare(cint, 0)
-WINNING_SET = declare(cint, 1)
-RISKY_SET = declare(cint, 2)
+REACHED_SET = declare(const_int, 0)
+WINNING_SET = declare(const_int, 1)
+RISKY_SET = declare(const_int, 2)
 
 # A move that the vectors in `guard` allow, from one situation to another. It follows `arc`, and may set a variable.
 # `takes` is whether it takes an item that has `needs`, and `next` is the next transition with the same head.

@@ -1,7 +1,7 @@
 """How many walls lie between some nodes and the others: breadth-first search over arcs that cost 0 or 1."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, declare, int as cint, p_int, p_uchar, void
+from cython import address, bint, const_int, declare, int as cint, p_int, p_uchar, void
 
 if not compiled:
     from ...containers.memory import Arena, IntVector, take_bytes, take_ints
@@ -9,12 +9,12 @@ if not compiled:
     from ..graph import ContractedGraph
 
 # What an arc is to the search. It does not follow the last two.
-CLEAR_ARC = declare(cint, 2)
-WALL_ARC = declare(cint, 3)
-SHUT_ARC = declare(cint, 0)
-EVENT_ARC = declare(cint, 1)
+CLEAR_ARC = declare(const_int, 2)
+WALL_ARC = declare(const_int, 3)
+SHUT_ARC = declare(const_int, 0)
+EVENT_ARC = declare(const_int, 1)
 
-FAR_AWAY = declare(cint, 1 << 30)
+FAR_AWAY = declare(const_int, 1 << 30)
 
 
 @final

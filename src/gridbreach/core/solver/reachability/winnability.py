@@ -1,7 +1,7 @@
 """Whether a level can be won from a state."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, declare, int as cint, pointer, sizeof, struct, uint, ulonglong, void
+from cython import NULL, address, bint, const_int, declare, int as cint, pointer, sizeof, struct, uint, ulonglong, void
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -16,9 +16,9 @@ if not compiled:
     from .regions import RegionSearch, RegionSpace, Verdicts
 
 # A verdict on a state or a level.
-UNDECIDED = declare(cint, 0)
-WINNABLE = declare(cint, -1)
-HOPELESS = declare(cint, -2)
+UNDECIDED = declare(const_int, 0)
+WINNABLE = declare(const_int, -1)
+HOPELESS = declare(const_int, -2)
 
 # A state's verdict, or else the number of the search that last met it; and the state from which that did.
 Judgement = struct(verdict=cint, parent=cint)
@@ -161,7 +161,7 @@ class Winnability(Verdicts):
     @nogil
     @exceptval(-1)
     def wins(self, world: World, node: cint) -> bint:
-        return self.search.begin(world, node) or self.search.resume(INFINITY)
+        return self.search.begin(world, node) or self.search.resume(INFINITY) != 0
 
     @cfunc
     @nogil
@@ -173,4 +173,4 @@ class Winnability(Verdicts):
     @nogil
     @exceptval(check=False)
     def is_used_in_a_win(self, record: uint) -> bint:
-        return self.search.used_in_wins.packed(record) < PACKED_BIT or self.search.used_in_wins.get(record)
+        return self.search.used_in_wins.packed(record) < PACKED_BIT or self.search.used_in_wins.get(record) != 0

@@ -1,6 +1,6 @@
 """Routes for a mover that digs freely and fetches keys.
 
-The planner remembers every hole, so where any wall may be broken it meets more tunnels than it can list. These
+The solver remembers every hole, so where any wall may be broken it meets more tunnels than it can list. These
 searches add up a few distance fields instead, and let the rulebook play the result.
 
     Phases        what a route has picked up and opened so far
@@ -11,7 +11,7 @@ searches add up a few distance fields instead, and let the rulebook play the res
     split_prices  a lower bound that often proves one of those the best
 
 An answer is given only when a route that the rulebook has played meets a lower bound, or the bound shows that there is
-none. Otherwise the planner decides, with that route as the one to beat, on a board without the walls that no better
+none. Otherwise the solver decides, with that route as the one to beat, on a board without the walls that no better
 route breaks. With diagonals there is no lower bound, so it always does.
 
 The bounds need only that the fields allow every real move. They ignore the limit on breaks, or count every bomb as in
@@ -32,7 +32,7 @@ from .split_prices import narrowed_board
 
 __all__ = ["Excavation", "settle", "states_worth_trying", "suits_digging"]
 
-# With fewer breaks or walls than these, or a smaller share of walls, the planner has few tunnels to try.
+# With fewer breaks or walls than these, or a smaller share of walls, the solver has few tunnels to try.
 _FEWEST_BREAKS, _FEWEST_WALLS, _LEAST_WALL_SHARE = 4, 12, 0.01
 # Past this, a sum of whole costs could be taken to tie with another.
 _DEAREST_ROUTE = 2.0**40
@@ -51,9 +51,9 @@ def suits_digging(doors: DoorAnalysis, board: Board, quest: Quest, features: int
 
 
 def states_worth_trying(dig: Excavation) -> int:
-    """Return how many states the planner should get first, or 0.
+    """Return how many states the solver should get first, or 0.
 
-    The phases double with each key, whether or not it is needed. The planner skips the keys that are not.
+    The phases double with each key, whether or not it is needed. The solver skips the keys that are not.
     """
     gains, needs_no_key = dig.phases.most_gains, dig.bound[0] < inf
     return _STATES_A_GAIN * gains**2 if gains > (1 if needs_no_key else _FEW_GAINS) else 0

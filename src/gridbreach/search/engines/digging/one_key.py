@@ -29,7 +29,7 @@ from .phases import Phase
 # A piece runs from a door to a door or to _GOAL. It may pass other doors before and after its shared stretch.
 _Piece: TypeAlias = tuple[int, int]
 _GOAL, _KEY = 0, -1
-# Many doors make many orders of pieces. Among few walls the planner is then faster, so give up after so many tries.
+# Many doors make many orders of pieces. Among few walls the solver is then faster, so give up after so many tries.
 _TRIES_A_WALL = 16
 
 
