@@ -40,6 +40,7 @@ from odd_levels import (
 from oracle import Oracle, level_of, tiles_of
 
 import gridbreach as gb
+from gridbreach.model.errors import CostOverflow
 from gridbreach.search.engines.forcing import engines
 
 # The questions. Each draws what else it needs from the trial's seed.
@@ -157,6 +158,14 @@ LEGEND = {
     "f": gb.Switch(off="x"),
     "X": gb.Door("k", consumes=True),
     "U": gb.Gate(unless="k"),
+    "S": gb.Door("small", consumes=True, group="g"),
+    "K": gb.Door("k", consumes=True, cost=2),
+    "s": gb.Switch(on="k"),
+    "L": gb.Loot(needs="k"),
+    "c": gb.Crumble(),
+    "t": gb.Switch(toggle="x"),
+    "V": gb.Gate(unless="x"),
+    "G": gb.Goal(needs="k"),
 }
 
 
@@ -166,6 +175,8 @@ LEGEND = {
         pytest.param("F@k.X!/##D###", gb.Mover(), 4, 2, id="a key can be wasted on a group that has a free door"),
         pytest.param("Fk@.D.U!", gb.Mover(), 7, 2, id="a free door takes away the only way to be rid of a key"),
         pytest.param("Ab.B!/#####" + "/%%%%%" * 3, gb.Mover(breaks=4), 4, None, id="a digger starts on a locked door"),
+        pytest.param("-@+.S!/###F##", gb.Mover(), 8, None, id="a group opens a door after the last key is spent"),
+        pytest.param("@sK-+!", gb.Mover(keys={"k": 2}), 6, None, id="a door uses up a key that cannot run short"),
     ],
 )
 def test_known_answers(text, mover, win, softlock):
@@ -174,6 +185,41 @@ def test_known_answers(text, mover, win, softlock):
     route, report = gb.route(grid, start, mover=mover), gb.check(grid, start, mover=mover)
     assert [way and way.cost for way in (route, report.solution, report.softlock)] == [win, win, softlock]
     ask(Trial(text, grid, mover, start, list(grid.goals)), SOLVED + OTHERS)
+
+
+@pytest.mark.parametrize(
+    ("text", "goal", "kinds"),
+    [
+        pytest.param("k@L!a", None, [], id="loot that is left lying keeps a goal open"),
+        pytest.param("$@c", (2, 0), ["softlock"], id="a goal crumbles"),
+        pytest.param("$@.a/#A##/#b##", (3, 0), [], id="a goal holds a key"),
+        pytest.param("k@>tG/###V#/###b#", None, ["softlock"], id="the way back from a goal presses a switch"),
+    ],
+)
+def test_a_play_may_go_on_from_a_goal_at_which_it_has_not_won(text, goal, kinds):
+    grid = level(text, LEGEND)
+    assert [finding.kind for finding in gb.check(grid, goal=goal, collect=True).findings] == kinds
+    assert_checked(grid, gb.Mover(), grid.start, [goal] if goal else list(grid.goals), [], collect=True)
+
+
+def test_a_win_in_hand_is_not_lost_to_rounding_on_a_long_way():
+    grid = gb.parse("\n".join(["." * 14 + "#" * 10_000] * 13 + ["." * 14 + "f" * 10_000]), {"f": gb.Floor(0.1)})
+    stops = [*random.Random(4).sample([(x, y) for x in range(14) for y in range(14)], 20), (10_013, 13)]
+    assert gb.tour(grid, stops, (0, 0), (0, 0)).cost == pytest.approx(2078.9)
+
+
+def test_a_plain_route_is_not_lost_to_rounding_on_a_long_way():
+    top = "@" + ("f" * 5000 + "b") * 4 + ".A!"
+    rows = [top, ":####X" + "#" * (len(top) - 9) + ".#.", "a" + "#" * (len(top) - 4) + "..."]
+    grid = gb.parse("\n".join(rows), {"f": gb.Floor(0.1), ":": gb.Floor(3), "X": gb.Door("b", consumes=True)})
+    assert gb.route(grid).cost == pytest.approx(2011)
+
+
+@pytest.mark.parametrize("tile", [gb.Gate(unless="z", cost=1e308), gb.Door(cost=1e308), gb.Floor(2.0**52)])
+@pytest.mark.parametrize("without", [[], ["head_start"]])
+def test_a_cost_that_overflows_is_not_taken_for_no_route(tile, without):
+    with pytest.raises(CostOverflow), engines(without=without):
+        gb.route(level("@f-f+f!", {"f": tile}))
 
 
 def test_a_step_between_unlike_doors_of_one_group_opens_nothing():

@@ -54,7 +54,7 @@ ENDLESS = declare(const_int, 1 << 30)
 
 # Sums of the same fractions in another order differ in their last bits. Within this share, costs count as tied.
 COST_TOLERANCE = declare(double, 2.0**-42)
-RELATIVE_TOLERANCE = COST_TOLERANCE
+RELATIVE_TOLERANCE: float = COST_TOLERANCE
 # A lower bound rules out a cost only if it is higher by this share. It is wider, since a bound is one product and
 # a cost is a long sum, whose rounding errors add up.
 BOUND_MARGIN = declare(const_double, 1e-9)

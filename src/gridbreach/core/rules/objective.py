@@ -103,13 +103,6 @@ class Objective:
     @nogil
     @inline
     @exceptval(check=False)
-    def changes(self, rulebook: Rulebook, move: Move) -> bint:
-        return self.new_stop(rulebook, move.cell) != NO_VARIABLE or rulebook.changes(move)
-
-    @cfunc
-    @nogil
-    @inline
-    @exceptval(check=False)
     def new_stop(self, rulebook: Rulebook, anchor: cint) -> uint:
         """Return the variable of a stop under the mover that has not been made, if there is one."""
         if self.stops.cells.size:

@@ -20,8 +20,9 @@ LEVER = declare(const_int, 8)
 HARMFUL = declare(const_int, 16)
 ENDING = declare(const_int, 32)
 MASKING = declare(const_int, 64)
-# Of a name: doors use it up. Of a door: it can always be opened again, and only a diagonal cares if it stands open.
+# Of a name: doors use it up, and it may run short.
 CONSUMED = declare(const_int, 128)
+# Of a door alone: it can always be opened again, and only a diagonal cares if it stands open.
 FORGETTABLE = declare(const_int, 1)
 ROLES = {
     "varies": VARIES,

@@ -63,7 +63,7 @@ if not compiled:
         Operator,
         is_trigger,
     )
-    from .relevance import ENDING, FORGETTABLE, HARMFUL, MASKING, SINGLE, VARIES, VOLATILE, Relevance
+    from .relevance import CONSUMED, ENDING, FORGETTABLE, HARMFUL, MASKING, SINGLE, VARIES, VOLATILE, Relevance
     from .tile_table import TileRule, TileTable, cell_in, names_in, place_of
     from .world import (
         BOMBS_TAKEN,
@@ -405,7 +405,7 @@ class Rulebook:
             door.action, door.resource, door.amount = UNLOCK, FIRST_NAME + rule.name, rule.count
             if not self.tile_roles_at(cell) & FORGETTABLE or self.may_bar_a_diagonal(cell):
                 door.record = GROUP_OPEN + rule.group if rule.group else USED + cell
-                if rule.consumes and self.roles_of(rule.name) & VARIES:
+                if rule.consumes and self.roles_of(rule.name) & CONSUMED:
                     door.counter, door.change = KEYS_GAINED + rule.name, -cast(cint, min(rule.count, MOST_GAINED))
 
     @cfunc
@@ -481,6 +481,14 @@ class Rulebook:
         wavering: cint = VARIES if is_trigger(operator) else VOLATILE
         return hazards | UNSTABLE * ((self.roles_among(rule.needs) | self.roles_among(rule.unless)) & wavering != 0)
 
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_shared(self, cell: cint, operator: pointer[Operator]) -> bint:
+        """Tell whether a cell is a door that may be opened from elsewhere, with the rest of its group."""
+        return operator.action == UNLOCK and operator.record != 0 and self.tiles.rule_at(self.board, cell).group != 0
+
     # What an operator does in the current world.
 
     @cfunc
@@ -551,7 +559,7 @@ class Rulebook:
     @inline
     @exceptval(check=False)
     def roles_of(self, name: cint) -> cint:
-        return self.name_roles[name] if self.name_roles != NULL else VARIES * (not self.is_fixed)
+        return self.name_roles[name] if self.name_roles != NULL else (VARIES | CONSUMED) * (not self.is_fixed)
 
     @cfunc
     @nogil

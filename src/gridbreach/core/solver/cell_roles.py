@@ -119,7 +119,7 @@ class CellRoles:
         is_open: bint = self.rulebook.action_of(address(site.operator)) != NO_ACTION
         is_dynamic, has_marks = self.rulebook.world.was_read, self.has_marks(cell)
         if not is_open and not is_dynamic:
-            return IRREGULAR if cell == self.play.start else VOID
+            return DYNAMIC if cell == self.play.start else VOID
         is_item_watched: bint = site.operator.action == PICKUP and (
             site.operator.rule != NULL
             or site.operator.resource == FIRST_NAME + self.play.objective.shunned > LOOT_RESOURCE
@@ -127,9 +127,7 @@ class CellRoles:
         if site.is_goal or site.is_stop or is_item_watched:
             return DYNAMIC
         if is_dynamic:
-            is_own_door: bint = code == DOOR and not (
-                site.operator.record and self.rulebook.tiles.rule_at(self.board, cell).group
-            )
+            is_own_door: bint = code == DOOR and not self.rulebook.is_shared(cell, address(site.operator))
             return BARRIER if (is_wall(code) or is_own_door) and not has_marks else DYNAMIC
         bars_diagonals: bint = self.rulebook.headings() == 8 and self.rulebook.is_barred(cell)
         is_costly: bint = has_id(code) and site.operator.action_cost != 1 and self.rulebook.mover.size == 1

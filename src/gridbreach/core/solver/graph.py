@@ -10,7 +10,7 @@ if not compiled:
     from ..domain.board import Board
     from ..domain.geometry import is_diagonal, side_of
     from ..interrupts import InterruptCheck, count_work
-    from ..rules.operators import MOVE, NO_RESOURCE, UNSTABLE, Operator
+    from ..rules.operators import MOVE, NO_RESOURCE, PRESS, UNSTABLE, Operator
     from ..rules.reached import SEEN, ReachedCells
     from ..rules.transitions import AT_REST, FIRST_LINK, stance
     from ..rules.world import NO_VARIABLE
@@ -71,7 +71,7 @@ class ContractedGraph:
     # Per node, whether any move out of it or within it is BY_RULEBOOK, even one that has no arc.
     is_intricate: p_uchar
     start: cint
-    # Whether some goal lies on the way to somewhere, so that a play which ends sooner may miss something.
+    # Whether a play can gain by going on from some goal, so that one which ends sooner may miss something.
     goals_block: bint
 
     def __init__(self, roles: CellRoles) -> None:
@@ -93,7 +93,7 @@ class ContractedGraph:
             self.pair_arcs(scratch)
             self.start = self.node_at(stance(roles.play.start, AT_REST))
             for node in range(1, self.count):
-                self.goals_block |= self.sites[node].is_goal and not self.is_dead_end(node)
+                self.goals_block |= self.sites[node].is_goal and not self.is_idle_visit(node)
             self.goals_block &= not roles.play.objective.roams
 
     @cfunc
@@ -141,10 +141,23 @@ class ContractedGraph:
 
     @cfunc
     @nogil
+    @exceptval(check=False)
+    def is_idle_visit(self, node: cint) -> bint:
+        """Tell whether a play that goes on from a node is just where it was before, and has changed nothing."""
+        if not self.degree(node):
+            return True
+        operator, way_in = address(self.sites[node].operator), self.arcs + self.arcs[self.first_arc[node]].twin
+        return self.is_dead_end(node) and way_in.is_reversible and not operator.record and operator.action != PRESS
+
+    @cfunc
+    @nogil
     @inline
     @exceptval(check=False)
     def first_choice(self, node: cint) -> cint:
-        """Return the first node from this one on at which there is more to do than one static move."""
+        """Return the first node from this one on at which there is more to do than one static move.
+
+        There is one, since a circle of static moves lies within a node.
+        """
         while (
             self.degree(node) == 1 and self.arcs[self.first_arc[node]].kind == STATIC and not self.sites[node].is_goal
         ):
@@ -230,7 +243,7 @@ class ContractedGraph:
     @nogil
     @exceptval(-1)
     def label_the_rest(self, parents: IntVector) -> cint:
-        """Give each stretch of floor one label, and then the other cells theirs. `parents` gets a cell of each stretch."""
+        """Give each stretch of floor one label, and then the other cells theirs. `parents` gets a cell of each."""
         self.label_count = 1
         # A label's parent is lower than itself, so it has been renumbered by the time that it is needed.
         for label in range(1, parents.size):
@@ -303,7 +316,7 @@ class ContractedGraph:
         arc: Arc = Arc(self.label_of(at), 0, at, way, 0, NEVER, False, False)
         there = cell + self.board.offsets[way & 7]
         here_role, there_role = self.roles.of[cell], self.roles.of[there]
-        if way < FIRST_LINK and (there_role == VOID or (is_diagonal(way) and self.is_bypassed(cell, way))):
+        if way < FIRST_LINK and (there_role == VOID or (is_diagonal(way) and self.is_needless(cell, way))):
             return arc
         if (
             way < 4
@@ -321,7 +334,7 @@ class ContractedGraph:
     @nogil
     @inline
     @exceptval(check=False)
-    def is_bypassed(self, cell: cint, diagonal: cint) -> bint:
+    def is_needless(self, cell: cint, diagonal: cint) -> bint:
         return not self.roles.has_marks(cell) and self.roles.has_bypass(cell, diagonal)
 
     @cfunc
@@ -400,6 +413,7 @@ class ContractedGraph:
                 arc = self.arcs + self.arcs_in[index]
                 back, tail = arc_to[arc.tail], self.sites + arc.tail
                 if back >= self.first_arc[head] and arc.tail != head:
+                    # Of parallel arcs only the first gets the twin, so that twins come in pairs.
                     arc.twin = back if arc.tail != before else 0
                     arc.is_reversible = self.arcs[back].kind != BY_RULEBOOK and is_stable(tail)
                 before = arc.tail

@@ -51,6 +51,7 @@ class Play:
     def new_packing(self) -> Packing:
         """Pack all but the holes and the fallen floor, which may be very many and of which a play makes few."""
         board, stops = self.rulebook.board, self.objective.stops.cells.size
+        # The vector's ints are signed.
         counts: IntVector = vector_of([WALLS_BROKEN - 2**32, BOMBS_TAKEN - 2**32] * self.rulebook.can_break())
         bits: IntVector = IntVector()
         interrupts: InterruptCheck = InterruptCheck(0, 0, 0)

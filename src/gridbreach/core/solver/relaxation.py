@@ -4,7 +4,8 @@ It reaches all that any play does. Each of its three refinements keeps that true
 
 - COUNT_BREAKS goes through one more layer of walls only for each break that the mover has or has found. A play that
   has broken n walls has had n breaks, and by induction has found them within n layers.
-- COUNT_KEYS does the same for the doors that use up keys, with the keys of all names in one pool.
+- COUNT_KEYS does the same for the doors that use up keys, with the keys of all names in one pool. A door has the
+  hazard SPENDS only if its name is CONSUMED, so each that takes a layer has its keys in the pool.
 - FOLLOW_LEVERS floods each setting of a few levers by itself, and so sees that two gates are never open at once.
 """
 
@@ -226,6 +227,9 @@ class Relaxation:
             COUNT_BREAKS * (action == BREAK) | COUNT_KEYS * (action == UNLOCK)
         ):
             self.deferred.push(item)
+            if action == UNLOCK and not self.graph.is_barrier(arc.head):
+                # Another door of its group may open it, with no layer spent.
+                self.waiting.add(item, arc)
         elif action != NO_ACTION:
             self.enter(arc.head, action, setting)
 

@@ -9,6 +9,7 @@ if not compiled:
     from ..domain.cell_codes import SOLID
     from ..domain.engines import BEAM_SEARCH, EARLY_WIN, LONG_WALKS, SUBSET_DOMINANCE, SYMBOLIC_SEARCH
     from ..domain.goals import anchors_over
+    from ..domain.moves import BOUND_MARGIN
     from ..explicit.general_solver import STATE_BYTES
     from ..interrupts import OutOfTime, check_deadline, has_deadline
     from ..rules.objective import Objective
@@ -352,14 +353,15 @@ class Solver:
         # Some win takes a few milliseconds to find. With no deadline, only a long search gains by it.
         turn = 0 if self.beam is not None else head_start * (1 if has_deadline() else UNHURRIED_TURNS)
         while self.verdict != HOPELESS:
-            search.max_cost = min(max_cost, self.incumbent.cost())
+            # That cost was added up step by step, and so may be rounded otherwise than the search's sums.
+            search.max_cost = min(max_cost, self.incumbent.cost() * (1 + BOUND_MARGIN))
             patience = ladder.price(self.walks) if head_start or ladder.is_at_top else 0
             # The price is a guess, which gets better as the search measures its walks.
             until = min(turn, patience, 2 * search.work() + 1000)
             with nogil:
                 found = search.run(until)
             if found != PAUSED:
-                return search.path_to(found) if found else None
+                return search.path_to(found) if found else self.best if self.incumbent.cost() <= max_cost else None
             if turn <= until:
                 turn = max(2 * turn, TURN)
                 self.improve_best(FINDING_SHARE * turn, SHORTENING_SHARE * turn)

@@ -1,4 +1,4 @@
-"""The arcs at which a flood is held up. Each waits for one resource, so a flood is linear however many keys it finds."""
+"""The arcs at which a flood is held up. Each waits for one resource, so a flood is linear in the keys it finds."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import bint, int as cint, p_int, pointer, void

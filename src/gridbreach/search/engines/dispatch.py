@@ -45,6 +45,8 @@ _FEW_ITEMS = 6
 _GLANCE = 2_000
 _SMALLEST_WINDOW = 32
 _MANY_STOPS = 16
+# A cost that one search found is a limit for another only with this much to spare, since they round differently.
+_MARGIN = 1 + 1e-9
 # With floor this dear, the solver's bounds may add up to infinity, which it reads as "no way".
 _OVERFLOWING_COST = 1e290
 
@@ -154,7 +156,7 @@ class RouteQuery:
         for item in items:
             there = cheapest_path(relaxed, self.start, [item], max_cost)
             # The slack keeps rounding from ruling out an item that only ties.
-            if there and cheapest_path(onward, item, self.goals, max_cost * (1 + 1e-9) - there[0].cost):
+            if there and cheapest_path(onward, item, self.goals, max_cost * _MARGIN - there[0].cost):
                 return False
         return True
 
@@ -180,7 +182,9 @@ class RouteQuery:
             return nearby
         plain = plain or self._plain_cheapest()
         most = plain[0].cost if plain else self.max_cost
-        return plain if self._items_are_useless(most) else self._planned(most)
+        if self._items_are_useless(most):
+            return plain
+        return self._planned(most if self.whole else min(most * _MARGIN, self.max_cost)) or plain
 
     def _intact(self) -> list[RawPath]:
         fewest = 0

@@ -12,9 +12,8 @@ from gridbreach.model.tiles import Bomb, Door, Gate, Goal, Key, Loot, Switch, Ti
 
 from .door_analysis import DoorAnalysis
 
-VARIES, VOLATILE, SINGLE, LEVER, CONSUMED = map(
-    ROLES.__getitem__, ("varies", "volatile", "single", "lever", "consumed")
-)
+VARIES, VOLATILE, SINGLE = map(ROLES.__getitem__, ("varies", "volatile", "single"))
+LEVER, CONSUMED = ROLES["lever"], ROLES["consumed"]
 HARMFUL, ENDING, MASKING, FORGETTABLE = map(ROLES.__getitem__, ("harmful", "ending", "masking", "forgettable"))
 # The core counts keys in 30 bits.
 _MOST_KEYS = 2**30 - 1
@@ -73,7 +72,8 @@ class RelevanceAnalysis:
         single = {name for name in self.varying if self._most_needed[name] == 1 and name not in self.mover.keys}
         having = {VOLATILE: self.volatile, CONSUMED: self.consumed, SINGLE: single - self.consumed}
         if self.doors.board.features & MECHANIC_FEATURES:
-            ending = (name for tile in self.tiles.by_id.values() if isinstance(tile, Goal) for name in tile.needs)
+            wanted = (Goal, Loot) if self.watches_items else (Goal,)
+            ending = (name for tile in self.tiles.by_id.values() if isinstance(tile, wanted) for name in needs_of(tile))
             triggers = (tile for tile in self.tiles.by_id.values() if isinstance(tile, Key | Bomb | Loot | Switch))
             having[HARMFUL], having[ENDING], having[LEVER] = self._harmful(), self._enablers(ending), self._levers()
             having[MASKING] = {name for tile in triggers for name in tile.needs}
@@ -96,6 +96,7 @@ class RelevanceAnalysis:
         return FORGETTABLE if self._is_forgettable(tile_id, door, members) else 0
 
     def _is_forgettable(self, tile_id: int, door: Door, members: list[int]) -> bool:
+        """Tell whether opening a door again is the same as finding it open: it costs, spends and frees nothing more."""
         if tile_id not in self.doors.possible or self.mover.size > 1:
             return True
         opens_a_diagonal = self.mover.diagonal and door.group is not None and self.doors.board.tally(tile_id) > 1
@@ -167,12 +168,17 @@ class RelevanceAnalysis:
         return self.consumed | cleared | {name for gate in self.gates.values() for name in gate.unless}
 
     def _levers(self) -> set[str]:
+        """Return a few flags that only switches with no `needs` change, so that a path alone tells how each stands."""
         unsure = {name for switch in self.switches if switch.needs for name in _changed_by(switch)}
         keys = {name for name, supply in self.doors.supply.items() if supply} | self.consumed
         return set(sorted((self.varying & self.volatile) - unsure - keys)[:_MOST_LEVERS])
 
     def _harmful(self) -> set[str]:
-        """Return the names that a mover may be the worse for gaining."""
+        """Return the names that a mover may be the worse for gaining.
+
+        Such a name shuts a gate; or opens a gate, a forced link or a fence, and so carries off a mover that could have
+        stopped; or makes a mover take the shunned key; or is toggled, or brings to life a switch that clears a flag.
+        """
         harmful = {name for gate in self.gates.values() for name in gate.unless}
         harmful.update(name for tile_id in self._steering(GATE) for name in self.gates[tile_id].needs)
         harmful.update(name for link in self.tiles.wiring.links if link.forced for name in link.needs)
@@ -206,10 +212,6 @@ class RelevanceAnalysis:
 
 
 def _changed_by(tile: Tile) -> tuple[str, ...]:
-    return (
-        (tile.name,)
-        if isinstance(tile, Key)
-        else (*tile.on, *tile.off, *tile.toggle)
-        if isinstance(tile, Switch)
-        else ()
-    )
+    if isinstance(tile, Switch):
+        return (*tile.on, *tile.off, *tile.toggle)
+    return (tile.name,) if isinstance(tile, Key) else ()

@@ -186,16 +186,18 @@ class Shortener:
             row[other] = INFINITY
         self.rewind()
         self.rulebook.is_relaxed = True
-        for step in range(self.ways.size):
-            self.play(self.ways.items[step])
-        self.legs.begin(stance(self.places.packed(place)[0], AT_REST))
-        label = self.legs.settle(0)
-        while label:
-            cell: ulonglong = self.legs.cell_of(label)
-            other = self.places.find(address(cell))
-            row[other] = min(row[other], self.legs.labels[label].cost)
+        try:
+            for step in range(self.ways.size):
+                self.play(self.ways.items[step])
+            self.legs.begin(stance(self.places.packed(place)[0], AT_REST))
             label = self.legs.settle(0)
-        self.rulebook.is_relaxed = False
+            while label:
+                cell: ulonglong = self.legs.cell_of(label)
+                other = self.places.find(address(cell))
+                row[other] = min(row[other], self.legs.labels[label].cost)
+                label = self.legs.settle(0)
+        finally:
+            self.rulebook.is_relaxed = False
 
     @cfunc
     @nogil

@@ -14,6 +14,7 @@ if not compiled:
     from ...containers.binary_heap import BinaryHeap, key_of
     from ...containers.growing_array import extend_to
     from ...containers.memory import Arena, IntVector, take_doubles, take_ints, take_words
+    from ...containers.state_registry import MemoryBudget
     from ...interrupts import count_work
     from ...rules.operators import NO_ACTION, PICKUP, PRESS
     from ...rules.transitions import AT_REST, stance
@@ -30,6 +31,7 @@ RelaxedWalk = struct(cost=double, origin=cint, next=cint)
 @cclass
 class RelaxedLevel:
     arena: Arena
+    memory: MemoryBudget
     walks: Walks
     relaxation: Relaxation
     # A play for trying out what an operator does.
@@ -41,9 +43,9 @@ class RelaxedLevel:
     walks_in: pointer[RelaxedWalk]
     walk_count: cint
 
-    def __init__(self, walks: Walks, relaxation: Relaxation) -> None:
+    def __init__(self, walks: Walks, relaxation: Relaxation, memory: MemoryBudget) -> None:
         self.arena, self.walks, self.relaxation, self.shift = Arena(), walks, relaxation, relaxation.levers.size
-        self.trial, self.walk_count = fork(walks.roles.play), 1
+        self.trial, self.walk_count, self.memory = fork(walks.roles.play), 1, memory
         pending: IntVector = IntVector()
         first = walks.roles.play
         try:
@@ -61,6 +63,7 @@ class RelaxedLevel:
     @inline
     @exceptval(-1)
     def place_at(self, world: World, at: uint) -> cint:
+        """Once the level is built, each state of a real play has a place in it: the relaxation reaches them all."""
         return self.walks.waypoint_at(at) << self.shift | self.relaxation.setting_in(world)
 
     @cfunc
@@ -96,14 +99,14 @@ class RelaxedLevel:
                 self.relaxation.put(setting)
             if not self.first_in[target]:
                 pending.push(target)
-            self.walks.memory.spend(sizeof(RelaxedWalk))
+            self.memory.spend(sizeof(RelaxedWalk))
             extend_to(self.arena, address(self.walks_in), self.walk_count + 1, sizeof(RelaxedWalk))
             self.walks_in[self.walk_count] = RelaxedWalk(move.cost, place, self.first_in[target])
             self.first_in[target], self.walk_count = self.walk_count, self.walk_count + 1
 
     @cfunc
     def achievers_of(self, facts: IntVector, achieved: p_ulonglong) -> cint:
-        """Write, per waypoint, a bit for each fact that entering it may bring about. A *fact* is a packed bit's being set."""
+        """Write, per waypoint, a bit for each fact that entering it may bring about. A *fact* is a packed bit."""
         with nogil:
             for waypoint in range(1, self.count >> self.shift):
                 site = self.walks.site_of(waypoint)
@@ -132,6 +135,7 @@ class CostTable:
 
     With more than one level of breaks, a path enters no more walls between two events than the mover can break in
     all, as `BestFirstSearch.recent_breaks_after` explains. Here a cell counts as an event if it can ever be one.
+    That holds for diagonal steps too, because every hole is open here, and so a loop can simply be left out.
     """
 
     arena: Arena
@@ -145,18 +149,11 @@ class CostTable:
     needs: p_int
 
     def __init__(self, level: RelaxedLevel, bits: cint, break_levels: cint) -> None:
-        self.arena, self.level, self.bits, self.break_levels, self.frontier = (
-            Arena(),
-            level,
-            bits,
-            break_levels,
-            BinaryHeap(),
-        )
+        self.arena, self.level, self.frontier = Arena(), level, BinaryHeap()
+        self.bits, self.break_levels = bits, break_levels
         self.costs = take_doubles(self.arena, cast(longlong, level.count) * break_levels << bits)
-        self.gives, self.needs = (
-            take_words(self.arena, level.walks.count + 1),
-            take_ints(self.arena, level.walks.count + 1),
-        )
+        self.gives = take_words(self.arena, level.walks.count + 1)
+        self.needs = take_ints(self.arena, level.walks.count + 1)
         with nogil:
             self.clear()
 

@@ -1,4 +1,8 @@
-"""Dominance among holes: a play with only some of another's holes is as good, if it can afford to make the rest."""
+"""Dominance among holes: a play with only some of another's holes is as good, if it can afford to make the rest.
+
+The other state need only have been met: it is expanded in its turn, or is itself no better than one that is. It has
+fewer holes, so no two states prune each other, even when they tie.
+"""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import bint, const_int, declare, double, int as cint, pointer, uint
@@ -39,7 +43,7 @@ class SubsetDominance(Pruning):
     # The most that making a hole when it is needed can cost beyond its price, over having made it before.
     penalty: double
     world: World
-    # Those holes of the state at hand that could be made later, and what that would cost.
+    # Those holes of the state at hand that could be made later, and what that would cost: NEAR_SUBSETS of each.
     holes: cint[12]
     prices: double[12]
 
@@ -50,7 +54,9 @@ class SubsetDominance(Pruning):
         diagonal = play.rulebook.mover.diagonal_cost
         if diagonal:
             # A diagonal past the hole, or into it, becomes two straight steps.
-            self.penalty = max(1 + self.board.cheapest * (1 - diagonal), max(self.board.dearest, 1) + 1 - diagonal)
+            past: double = 1 + self.board.cheapest * (1 - diagonal)
+            into: double = max(self.board.dearest, 1) + 1 - diagonal
+            self.penalty = max(past, into)
 
     @cfunc
     @nogil

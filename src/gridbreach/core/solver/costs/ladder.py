@@ -13,7 +13,7 @@ if not compiled:
     from .landmarks import MOST_LANDMARKS, LandmarkBound, find_landmarks
     from .parts import Bound
     from .pattern_database import Pattern, PatternDatabase
-    from .search import MOST_BREAK_LEVELS, BestFirstSearch
+    from .search import BestFirstSearch
     from .straight_line import StraightLineBound
     from .walks import Walks
 
@@ -21,6 +21,8 @@ if not compiled:
 MANY_STOPS = declare(const_int, 6)
 # Each database has this many more facts than the last.
 PATTERN_GROWTH = declare(const_int, 4)
+# A database counts recent breaks only for a mover with fewer than this.
+MOST_BREAK_LEVELS = declare(const_int, 8)
 
 
 @final
@@ -87,7 +89,7 @@ class BoundLadder:
         self.is_at_top, bound = True, self.base
         try:
             if self.pattern is None:
-                level: RelaxedLevel = RelaxedLevel(walks, relaxation)
+                level: RelaxedLevel = RelaxedLevel(walks, relaxation, self.memory)
                 self.pattern = Pattern(level)
                 if LANDMARK_BOUND.accepts(self.features):
                     landmarks = find_landmarks(relaxation, cast(cint, min(MOST_LANDMARKS, 2e7 / level.count)))

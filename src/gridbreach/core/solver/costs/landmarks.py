@@ -88,7 +88,7 @@ class LandmarkBound(Bound):
     def __init__(self, level: RelaxedLevel, landmarks: IntVector, is_whole: bint) -> None:
         self.arena, self.level, self.landmarks, self.count = Arena(), level, landmarks, landmarks.size
         self.is_whole, self.between = is_whole, take_doubles(self.arena, self.count * self.count)
-        level.walks.memory.spend(8.0 * level.count * self.count)
+        level.memory.spend(8.0 * level.count * self.count)
         self.costs = take_doubles(self.arena, cast(longlong, level.count) * self.count)
         achieved = take_words(self.arena, level.walks.count + 1)
         level.achievers_of(landmarks, achieved)

@@ -68,7 +68,7 @@ class Successors:
 class Bound:
     """A lower bound on the cost that is left. A search goes by the greatest in a chain."""
 
-    next: Bound
+    next: Bound  # noqa: F821
 
     @cfunc
     @nogil
@@ -87,7 +87,7 @@ class Bound:
 
 @cclass
 class Pruning:
-    next: Pruning
+    next: Pruning  # noqa: F821
 
     @cfunc
     @nogil

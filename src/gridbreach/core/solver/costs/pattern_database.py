@@ -71,14 +71,14 @@ class Pattern:
 
     @cfunc
     def needs_more(self, site: pointer[Site]) -> bint:
-        """Tell whether a barrier opens only for a mover that has found some of its resource. The world must be empty."""
+        """Tell whether a barrier opens only once some of its resource is found. The world must be empty."""
         action, rulebook = site.operator.action, self.level.trial.rulebook
         if (action != BREAK and action != UNLOCK) or site.cell == self.level.trial.start:
             return False
-        is_own: bint = action == BREAK or not (
-            site.operator.record and rulebook.tiles.rule_at(rulebook.board, site.cell).group
+        return (
+            not rulebook.is_shared(site.cell, address(site.operator))
+            and rulebook.action_of(address(site.operator)) == NO_ACTION
         )
-        return is_own and rulebook.action_of(address(site.operator)) == NO_ACTION
 
 
 @final

@@ -2,6 +2,7 @@
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, address, bint, const_int, declare, double, int as cint, pointer, sizeof, uint
+from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -15,13 +16,12 @@ if not compiled:
     from ...domain.moves import ENDLESS, MoveRules
     from ...explicit.state_space import StateSpace
     from ...interrupts import count_work
-    from ...rules.operators import BREAK, SPENDS
+    from ...rules.operators import BREAK, HARMS, SPENDS
     from ...rules.path import RawPath, replay_cells
     from ...rules.transitions import AT_REST, Move, restarted, stance
     from ...rules.world import VARIABLE_KIND, World
     from ..graph import ContractedGraph
     from ..play import Play
-    from ..reachability.flood import TAKE_HARMLESS
     from ..reachability.regions import Verdicts
     from ..turns import PAUSED, work_done
     from .dominance import is_postponable
@@ -31,8 +31,6 @@ if not compiled:
 PASS_OVER = declare(const_int, 0)
 EXPAND = declare(const_int, 1)
 SOUGHT = declare(const_int, 2)
-
-MOST_BREAK_LEVELS = declare(const_int, 8)
 
 
 @cclass
@@ -166,8 +164,8 @@ class BestFirstSearch:
             extend_to(self.arena, address(self.nodes), state + 1, sizeof(SearchNode))
         known = self.nodes + state
         if not known.is_met or self.improves(address(node), known):
-            total = node.cost + self.cost_left(at, node.recent_breaks)
-            if self.is_within_reach(node.cost, total):
+            total = self.least_total(at, address(node))
+            if self.is_within_reach(total):
                 known[0] = node
                 self.push(state, total)
 
@@ -184,16 +182,17 @@ class BestFirstSearch:
     @nogil
     @inline
     @exceptval(-1)
-    def cost_left(self, at: uint, recent_breaks: cint) -> double:
-        return 0 if self.bound is None else self.bound.greatest(self.space, at, recent_breaks)
+    def least_total(self, at: uint, node: pointer[SearchNode]) -> double:
+        """A sum that overflows still counts as a way, so that it is reported and not taken for "no route"."""
+        left: double = 0 if self.bound is None else self.bound.greatest(self.space, at, node.recent_breaks)
+        return INFINITY if left == INFINITY else min(node.cost + left, DBL_MAX)
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
-    def is_within_reach(self, cost: double, total: double) -> bint:
-        """A cost that has overflowed still counts as a way, so that it is reported and not taken for "no route"."""
-        return self.rules.is_no_dearer(total, self.max_cost) and (total < INFINITY or cost == INFINITY)
+    def is_within_reach(self, total: double) -> bint:
+        return total < INFINITY and self.rules.is_no_dearer(total, self.max_cost)
 
     @cfunc
     def adopt(self, bound: Bound) -> cint:
@@ -207,8 +206,8 @@ class BestFirstSearch:
                 node = self.nodes + state
                 if not node.is_closed:
                     self.space.load(state)
-                    total = node.cost + self.cost_left(self.space.stance_of(state), node.recent_breaks)
-                    if self.is_within_reach(node.cost, total):
+                    total = self.least_total(self.space.stance_of(state), node)
+                    if self.is_within_reach(total):
                         self.push(state, total)
 
     @cfunc
@@ -299,7 +298,8 @@ class CheapestLoss(GuidedSearch):
             return PASS_OVER
         node = self.node_of(state)
         has_changed: bint = self.space.world_of(state) != self.space.world_of(self.nodes[state].parent or state)
-        is_costly: bint = has_changed and self.graph.sites[node].hazards & TAKE_HARMLESS
+        is_costly: bint = has_changed and self.graph.sites[node].hazards & (SPENDS | HARMS)
+        # Any other move can be walked back, or leaves the mover every move that it had, and so loses nothing.
         if (self.nodes[state].is_risky or is_costly) and not self.verdicts.wins(self.world, node):
             return PASS_OVER if self.play.objective.accepted.holds(cell) else SOUGHT
         return EXPAND if self.verdicts.may_lead_to_a_loss(self.world, node) else PASS_OVER

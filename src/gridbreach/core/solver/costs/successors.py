@@ -50,7 +50,7 @@ class SingleSteps(Successors):
 
 
 # The cheapest way to a waypoint in the last `generate`: by `walk` from the waypoint `before`, or from the source if 0.
-Leg = struct(cost=double, generation=longlong, before=cint, walk=cint, action=cint, is_event=uchar, is_queued=uchar)
+Arrival = struct(cost=double, generation=longlong, before=cint, walk=cint, action=cint, is_event=uchar, is_queued=uchar)
 
 
 @final
@@ -63,7 +63,7 @@ class LongWalks(Successors):
     """
 
     walks: Walks
-    legs: pointer[Leg]
+    arrivals: pointer[Arrival]
     generation: longlong
     source: cint
     queue: IntVector
@@ -85,16 +85,16 @@ class LongWalks(Successors):
         done: cint = 0
         while done < self.queue.size:
             waypoint, done = self.queue.items[done], done + 1
-            self.legs[waypoint].is_queued = False
-            self.pass_through(waypoint, self.legs[waypoint].cost)
+            self.arrivals[waypoint].is_queued = False
+            self.pass_through(waypoint, self.arrivals[waypoint].cost)
         for index in range(self.met.size):
-            leg, at = self.legs + self.met.items[index], self.walks.waypoints[self.met.items[index]].at
-            if leg.is_event:
-                walk = self.walks.walks + leg.walk
+            arrival, at = self.arrivals + self.met.items[index], self.walks.waypoints[self.met.items[index]].at
+            if arrival.is_event:
+                walk = self.walks.walks + arrival.walk
                 self.add(
                     Successor(
-                        Move(leg.action, at >> 3, at & 7, walk.way, 0),
-                        leg.cost,
+                        Move(arrival.action, at >> 3, at & 7, walk.way, 0),
+                        arrival.cost,
                         walk.is_risky,
                         self.walks.site_of(walk.target),
                     )
@@ -109,12 +109,12 @@ class LongWalks(Successors):
     def pass_through(self, before: cint, so_far: double) -> cint:
         first = self.walks.first_from(before or self.source)
         end, walks = self.walks.waypoints[before or self.source].end, self.walks.walks
-        extend_to(self.arena, address(self.legs), self.walks.count + 1, sizeof(Leg))
-        legs, generation = self.legs, self.generation
+        extend_to(self.arena, address(self.arrivals), self.walks.count + 1, sizeof(Arrival))
+        arrivals, generation = self.arrivals, self.generation
         self.work += 1 + end - first
         for number in range(first, end):
-            leg = legs + walks[number].target
-            if leg.generation != generation or so_far + walks[number].cost < leg.cost:
+            arrival = arrivals + walks[number].target
+            if arrival.generation != generation or so_far + walks[number].cost < arrival.cost:
                 self.follow(before, so_far, number)
 
     @cfunc
@@ -123,22 +123,26 @@ class LongWalks(Successors):
     @exceptval(-1)
     def follow(self, before: cint, so_far: double, number: cint) -> cint:
         walk = self.walks.walks + number
-        leg, site, move = self.legs + walk.target, self.walks.site_of(walk.target), self.walks.follow(walk, self.play)
-        is_new: bint = leg.generation != self.generation
+        arrival, site, move = (
+            self.arrivals + walk.target,
+            self.walks.site_of(walk.target),
+            self.walks.follow(walk, self.play),
+        )
+        is_new: bint = arrival.generation != self.generation
         if move.action == NO_ACTION:
             if walk.kind == BY_ENTRY:
                 # No other way leads in either.
-                leg[0] = Leg(-1, self.generation, 0, 0, NO_ACTION, False, False)
+                arrival[0] = Arrival(-1, self.generation, 0, 0, NO_ACTION, False, False)
             return 0
-        if not is_new and so_far + move.cost >= leg.cost:
+        if not is_new and so_far + move.cost >= arrival.cost:
             return 0
         is_event: bint = (
             walk.is_risky or self.play.changes(site, move.action) or (site.is_goal and self.play.wins_at(site))
         )
         if walk.target == self.source and not is_event:
             return 0
-        is_queued: bint = not is_new and leg.is_queued
-        leg[0] = Leg(
+        is_queued: bint = not is_new and arrival.is_queued
+        arrival[0] = Arrival(
             so_far + move.cost, self.generation, before, number, move.action, is_event, is_queued or not is_event
         )
         if is_new:
@@ -150,8 +154,8 @@ class LongWalks(Successors):
     @exceptval(-1)
     def spell_out(self, at: uint, choice: cint, cells: IntVector) -> cint:
         backward: IntVector = vector_of([self.events.items[choice]])
-        while self.legs[backward.items[backward.size - 1]].before:
-            backward.push(self.legs[backward.items[backward.size - 1]].before)
+        while self.arrivals[backward.items[backward.size - 1]].before:
+            backward.push(self.arrivals[backward.items[backward.size - 1]].before)
         while backward.size:
-            leg = self.legs[backward.pop()]
-            self.walks.spell_out(leg.before or self.source, self.walks.walks[leg.walk], cells)
+            arrival = self.arrivals[backward.pop()]
+            self.walks.spell_out(arrival.before or self.source, self.walks.walks[arrival.walk], cells)

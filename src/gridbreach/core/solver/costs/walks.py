@@ -14,7 +14,6 @@ if not compiled:
     from ..cell_roles import BY_ENTRY, BY_RULEBOOK, NEVER, STATIC, VOID, CellRoles
     from ..graph import ContractedGraph
     from ..play import Play, Site
-    from ..reachability.wall_counts import FAR_AWAY
     from ..turns import work_done
     from .static_search import Reached, StaticSearch
 
@@ -140,7 +139,7 @@ class Walks:
         Once the search has entered each, a later walk could only be dearer. That holds if each is entered by moves
         that depend on nothing else, and no diagonal passes it.
         """
-        self.awaited, self.dearest, self.nodes.size = FAR_AWAY, 0, 0
+        self.awaited, self.dearest, self.nodes.size = 1 << 30, 0, 0
         if self.ending != AT_DYNAMIC_MOVES:
             return 0
         awaited: cint = 0

@@ -56,7 +56,7 @@ class Flood:
     takes_gains: bint
     # The flood under way: whether it is of a region, and the hazards that it will not run.
     is_for_now: bint
-    shunned_hazards: cint
+    refused_hazards: cint
 
     # A node's mark is `generation` once this flood has reached it.
     marks: p_int
@@ -110,10 +110,10 @@ class Flood:
     @nogil
     @inline
     @exceptval(check=False)
-    def is_free(self, site: pointer[Site], shunned_hazards: cint) -> bint:
-        """A play that ends sooner misses nothing, unless a goal lies on the way to somewhere."""
+    def is_free(self, site: pointer[Site], refused_hazards: cint) -> bint:
+        """A play that ends sooner misses nothing, unless something can be gained by going on from a goal."""
         hazards = site.hazards | ENDS * site.is_stop
-        return not hazards & shunned_hazards & ~(0 if self.graph.goals_block else ENDS)
+        return not hazards & refused_hazards & ~(0 if self.graph.goals_block else ENDS)
 
     # Areas and regions.
 
@@ -146,7 +146,7 @@ class Flood:
         self.reached.size = self.frontier.size = 0
         self.waiting.clear()
         self.name, self.is_lasting = self.graph.count, True
-        self.shunned_hazards = taking if self.takes_gains else TAKE_NOTHING
+        self.refused_hazards = taking if self.takes_gains else TAKE_NOTHING
         self.reach(node)
         arcs, first_arc = self.graph.arcs, self.graph.first_arc
         done: cint = 0
@@ -180,13 +180,13 @@ class Flood:
             return True
         action = self.lasting_action(arc)
         changes: bint = action != NO_ACTION and self.play.changes(site, action)
-        if changes and not self.is_free(site, self.shunned_hazards):
+        if changes and not self.is_free(site, self.refused_hazards):
             # Only another door of its group can open it now.
             if action == UNLOCK and not self.graph.is_barrier(arc.head):
                 self.waiting.add(number, arc)
             return False
         if action == NO_ACTION or not (arc.is_reversible or self.is_quiet(self.graph.arcs + arc.twin)):
-            if self.shunned_hazards != TAKE_NOTHING:
+            if self.refused_hazards != TAKE_NOTHING:
                 self.waiting.add(number, arc if action == NO_ACTION else self.graph.arcs + arc.twin)
             return False
         if changes:
@@ -200,7 +200,7 @@ class Flood:
     @inline
     @exceptval(check=False)
     def lasting_action(self, arc: pointer[Arc]) -> cint:
-        """Return an arc's action if it will do for this flood. A free gain may bring a trigger to life, so none does."""
+        """Return an arc's action if it will do for this flood. No trigger does: a gain may bring it to life."""
         action = self.action_on(arc)
         if action == NO_ACTION or not self.play.rulebook.read_volatile:
             return action

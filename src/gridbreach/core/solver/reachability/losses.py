@@ -9,8 +9,9 @@ if not compiled:
     from ...containers.memory import Arena, IntVector, take_bytes
     from ...containers.state_registry import MemoryBudget
     from ...domain.engines import SURE_RETURNS
+    from ...rules.operators import HARMS, SPENDS
     from ..relaxation import COUNT_BREAKS, Backoff, Relaxation, is_due, paid_off
-    from .flood import TAKE_HARMLESS, TAKE_INNOCENT, TAKE_LASTING, TAKE_NOTHING, Flood
+    from .flood import TAKE_INNOCENT, TAKE_LASTING, TAKE_NOTHING, Flood
     from .regions import RegionSearch, RegionSpace, Verdicts
     from .symmetry import ItemSymmetry
     from .winnability import HOPELESS, WINNABLE
@@ -38,7 +39,7 @@ class LossSearch(RegionSearch):
     looks: Backoff
     landings: IntVector
     # Whether the level has no landing, and so every state takes the innocent gains.
-    is_reversible: bint
+    has_no_landing: bint
     # The nodes from which the mover surely gets where it should.
     is_safe: p_uchar
     # Per state: UNDECIDED until it has been met.
@@ -50,7 +51,7 @@ class LossSearch(RegionSearch):
         self.landings, self.is_safe = IntVector(), take_bytes(self.arena, self.graph.count)
         self.looks_ahead = SURE_RETURNS.accepts(features)
         with nogil:
-            self.is_reversible = self.looks_ahead and not self.count_landings(self.graph.start)
+            self.has_no_landing = self.looks_ahead and not self.count_landings(self.graph.start)
             self.admit(self.state_at(self.graph.start, TAKE_NOTHING), False)
 
     @cfunc
@@ -67,7 +68,7 @@ class LossSearch(RegionSearch):
             self.states.load(state)
             arc = self.graph.arcs + self.states.choices.items[index]
             after = self.state_at(self.states.choose(self.states.choices.items[index]), TAKE_NOTHING)
-            is_risky: bint = not arc.is_reversible or self.graph.sites[arc.head].hazards & TAKE_HARMLESS
+            is_risky: bint = not arc.is_reversible or self.graph.sites[arc.head].hazards & (SPENDS | HARMS)
             if not self.admit(after, is_risky) and not arc.is_accepted:
                 return True
         return False
@@ -76,7 +77,7 @@ class LossSearch(RegionSearch):
     @nogil
     @exceptval(-1)
     def state_at(self, node: cint, taking: cint) -> cint:
-        name = self.flood.area(self.graph.first_choice(node), TAKE_INNOCENT if self.is_reversible else taking)
+        name = self.flood.area(self.graph.first_choice(node), TAKE_INNOCENT if self.has_no_landing else taking)
         self.symmetry.sort_taken()
         return self.states.save(name if self.flood.is_lasting else self.flood.region(name, TAKE_NOTHING))
 
@@ -109,7 +110,7 @@ class LossSearch(RegionSearch):
         node = self.states.load(state)
         memset(self.is_safe, 0, self.graph.count)
         wins = self.surely_arrives(state, node)
-        if self.is_reversible:
+        if self.has_no_landing:
             return wins
         self.states.load(state)
         self.count_landings(node)

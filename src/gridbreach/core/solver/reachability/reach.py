@@ -1,7 +1,8 @@
 """All that some play reaches and takes."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, cast, int as cint, longlong, p_uchar, p_ulonglong, ulonglong, void
+from cython import NULL, address, bint, cast, const_int, declare, int as cint, longlong, p_uchar, p_ulonglong, ulonglong
+from cython import void
 from cython.cimports.libc.string import memcpy, memset
 
 if not compiled:
@@ -21,6 +22,9 @@ if not compiled:
     from .tunnels import Tunnels
     from .wall_counts import CLEAR_ARC, FAR_AWAY, WALL_ARC, WallCounts
 
+GREEDY_RUN = declare(const_int, 1)
+EXACT_RUN = declare(const_int, 2)
+
 
 @final
 @cclass
@@ -32,7 +36,6 @@ class ReachSearch(RegionSearch):
     """
 
     arena: Arena
-    features: ulonglong
     result: ReachedCells
     # Per node: whether it has been reached, and whether that is asked.
     seen: p_uchar
@@ -62,14 +65,10 @@ class ReachSearch(RegionSearch):
         """`cells` are the anchors that are asked about, or None for all."""
         graph = relaxation.graph
         self.set_up(RegionSpace(Flood(graph, features), memory, REDUNDANT_BARRIERS.accepts(features)), relaxation)
-        self.arena, self.result, self.promised, self.lines = (
-            Arena(),
-            ReachedCells(graph.board),
-            IntVector(),
-            IntVector(),
-        )
+        self.arena, self.result = Arena(), ReachedCells(graph.board)
+        self.promised, self.lines = IntVector(), IntVector()
         self.seen, self.wanted = take_bytes(self.arena, graph.count), take_bytes(self.arena, graph.count)
-        self.flood.taken, self.features, self.run = self.result.cells, features, 2
+        self.flood.taken, self.run = self.result.cells, EXACT_RUN
         memset(self.wanted, cells is None, graph.count)
         for number in cells or []:
             cell: cint = number
@@ -79,37 +78,27 @@ class ReachSearch(RegionSearch):
         self.result.note_start(self.play.rulebook, self.play.start)
         with nogil:
             name = self.flood.region(graph.start, TAKE_UNENDING)
-            is_open = self.is_promising(name)
-        if is_open:
-            self.set_up_digging(name)
+            is_promising = self.is_promising(name)
+        if is_promising:
+            self.set_up_digging(name, features)
             self.flood.region(name, TAKE_NOTHING)
             self.first = self.queue(name)
 
     @cfunc
-    def set_up_digging(self, node: cint) -> cint:
+    def set_up_digging(self, node: cint, features: ulonglong) -> cint:
         rulebook, memory, words = self.play.rulebook, self.states.space.memory, self.play.world.words
-        if (
-            not rulebook.can_break()
-            or rulebook.relevance.has_endless_breaks
-            or not DIRECT_TUNNELS.accepts(self.features)
-        ):
+        if not rulebook.can_break() or rulebook.relevance.has_endless_breaks or not DIRECT_TUNNELS.accepts(features):
             return 0
-        self.tunnels, self.shortfalls, self.missing, self.run = (
-            Tunnels(self.flood, memory),
-            WallCounts(self.graph),
-            IntVector(),
-            1,
-        )
-        if rulebook.relevance.wants_bombs and BOMB_BOUND.accepts(self.features):
+        self.tunnels, self.shortfalls = Tunnels(self.flood, memory), WallCounts(self.graph)
+        self.missing, self.run = IntVector(), GREEDY_RUN
+        if rulebook.relevance.wants_bombs and BOMB_BOUND.accepts(features):
             self.bomb_bound = BombBound(self.graph)
         for number in range(1, self.graph.arc_count):
             is_wall_arc: bint = self.graph.sites[self.graph.arcs[number].tail].operator.action == BREAK
             self.shortfalls.kinds[number] = WALL_ARC if is_wall_arc else CLEAR_ARC
         self.missing.extend(self.promised.items, self.promised.size)
-        self.greedy_outlooks, self.outlook = (
-            StateRegistry(words, memory),
-            take_words(self.arena, words + 1 + self.graph.count // 64),
-        )
+        self.greedy_outlooks = StateRegistry(words, memory)
+        self.outlook = take_words(self.arena, words + 1 + self.graph.count // 64)
         self.relaxation.spread(self.play.world, node, COUNT_BREAKS)
         if not self.relaxation.list_landings(self.promised):
             self.outlooks = StateRegistry(words + 1 + self.graph.count // 64, memory)
@@ -138,8 +127,8 @@ class ReachSearch(RegionSearch):
     @nogil
     @exceptval(-1)
     def finish(self) -> cint:
-        if self.run == 1:
-            self.run = 2
+        if self.run == GREEDY_RUN:
+            self.run = EXACT_RUN
             self.queue(self.flood.region(self.states.load(self.first), TAKE_NOTHING))
 
     @cfunc
@@ -164,7 +153,7 @@ class ReachSearch(RegionSearch):
         digs: bint = self.states.list_choices() and self.tunnels is not None
         if digs:
             self.tunnels.survey()
-            if self.run == 1:
+            if self.run == GREEDY_RUN:
                 self.tunnels.find_shortest()
             else:
                 self.tunnels.find_all()
@@ -231,7 +220,7 @@ class ReachSearch(RegionSearch):
         """
         words = self.play.world.words
         memcpy(self.outlook, self.play.world.entries, 8 * words)
-        if self.run == 1:
+        if self.run == GREEDY_RUN:
             return self.greedy_outlooks.is_new(self.outlook)
         if self.outlooks is None:
             return True

@@ -10,13 +10,13 @@ if not compiled:
     from ...containers.state_registry import MemoryBudget
     from ...explicit.state_space import StateSpace
     from ...interrupts import count_work
-    from ...rules.operators import NO_ACTION, SPENDS
+    from ...rules.operators import ENDS, HARMS, NO_ACTION, SPENDS
     from ...rules.world import World
     from ..graph import Arc, ContractedGraph
     from ..play import Play
     from ..relaxation import Relaxation
     from ..turns import PAUSED, stop_past, work_done
-    from .flood import TAKE_UNENDING, Flood
+    from .flood import Flood
 
 
 @final
@@ -55,8 +55,6 @@ class RegionSpace:
         # A state of a large map takes long to look at, so it counts for more.
         self.space.memory.spend(self.flood.reached.size / 64.0)
         stop_past(self.most_work, address(self.graph.interrupts))
-        # Several searches may share the play, so no number of a world can be taken on trust.
-        self.space.loaded = 0
         return self.space.state_at(self.graph.stances[node])
 
     @cfunc
@@ -65,7 +63,6 @@ class RegionSpace:
     @exceptval(-1)
     def load(self, state: cint) -> cint:
         """Give the play a state's world, and return the node that names its region."""
-        self.space.loaded = 0
         self.space.load(state)
         return self.graph.node_at(self.space.stance_of(state))
 
@@ -106,7 +103,11 @@ class RegionSpace:
         between one area, which never comes apart, and one node, one barrier is as good as another of its price.
         """
         barrier, site = arc.head, self.graph.sites + arc.head
-        if not self.skips_barriers or site.hazards & TAKE_UNENDING != SPENDS or not self.graph.is_barrier(barrier):
+        if (
+            not self.skips_barriers
+            or site.hazards & (SPENDS | HARMS | ENDS) != SPENDS
+            or not self.graph.is_barrier(barrier)
+        ):
             return False
         beyond: cint = 0
         is_two_way: bint = self.flood.is_lasting and self.graph.degree(barrier) == self.graph.in_degree(barrier)

@@ -1,4 +1,4 @@
-"""The holes that are worth making before a play's next *event*: any move but a break or a quiet step that can be undone.
+"""The holes worth making before a play's next *event*: any move but a break, or a quiet step that can be undone.
 
 A barrier's hole can wait until a play goes through it. So before its next event a play need dig only one tunnel, in
 which each wall is first met from the hole before it. The tunnel may stop as soon as it lays some event bare, since
