@@ -142,10 +142,14 @@ class World:
     @exceptval(check=False)
     def get(self, variable: uint) -> cint:
         self.was_read = True
-        variable = self.packed(variable)
-        if variable >= PACKED_BIT:
-            return cast(cint, self.entries[word_of(variable)] >> (variable & 63) & mask_of(variable))
-        return self.get_entry(variable) if self.size > self.words else 0
+        return self.get_packed(variable) if variable >= PACKED_BIT else self.look_up(variable)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def get_packed(self, packed: uint) -> cint:
+        return cast(cint, self.entries[word_of(packed)] >> (packed & 63) & mask_of(packed))
 
     @cfunc
     @nogil
@@ -157,9 +161,16 @@ class World:
     @cfunc
     @nogil
     @exceptval(check=False)
-    def get_entry(self, variable: uint) -> cint:
-        index = self.index_of(variable)
-        return cast(cint, self.entries[index]) if index < self.size and self.entries[index] >> 32 == variable else 0
+    def look_up(self, variable: uint) -> cint:
+        if self.packed(variable) >= PACKED_BIT:
+            return self.get_packed(self.packed(variable))
+        # Among a few entries, a scan with no branch is quicker than halving.
+        is_few: bint = self.size - self.words <= 16
+        first = self.words if is_few else self.index_of(variable)
+        value: cint = 0
+        for index in range(first, self.size if is_few else min(first + 1, self.size)):
+            value += cast(cint, self.entries[index]) * (self.entries[index] >> 32 == variable)
+        return value
 
     @cfunc
     @nogil

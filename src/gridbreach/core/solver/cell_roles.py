@@ -263,4 +263,4 @@ class CellRoles:
 @inline
 @exceptval(check=False)
 def is_plain_role(role: cint) -> bint:
-    return PLAIN <= role <= BORDERING
+    return (role == PLAIN) | (role == BORDERING)

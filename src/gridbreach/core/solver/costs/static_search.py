@@ -95,12 +95,15 @@ class StaticSearch:
         for code in range(256):
             self.prices[code] = code - SMALL_COST if code >= SMALL_COST else 1
         self.is_unfound, self.cheapest_step = take_bytes(self.arena, slots), cheapest_step_of(self.roles.rulebook)
+        self.forget_all_floor()
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def forget_all_floor(self) -> void:
         is_unfound, roles = self.is_unfound, self.roles.of
-        with nogil:
-            for first in range(0, self.board.size, 4096):
-                count_work(address(graph.interrupts), 256)
-                for cell in range(first, min(first + 4096, self.board.size)):
-                    is_unfound[cell] = is_plain_role(roles[cell])
+        for cell in range(self.board.size):
+            is_unfound[cell] = is_plain_role(roles[cell])
 
     @cfunc
     @nogil
@@ -121,8 +124,11 @@ class StaticSearch:
     @exceptval(-1)
     def begin(self, source: uint, target: cint, target_cost: double) -> cint:
         is_unfound, found, count = self.is_unfound, self.found.items, self.found.size
-        for index in range(count):
-            is_unfound[found[index]] = True
+        if count > self.board.size // 16:
+            self.forget_all_floor()
+        else:
+            for index in range(count):
+                is_unfound[found[index]] = True
         for index in range(self.priced.size):
             self.ways[self.priced.items[index]] = UNREACHED
         self.target, self.target_cost = target, target_cost * (1 + BOUND_MARGIN)
