@@ -76,7 +76,7 @@ PLAIN_STEPS = declare(
 ANY_STEPS = declare(ulonglong, PLAIN_STEPS | MECHANICS)
 
 # Grid searches. The first serves whatever the others decline. None has an inventory, so to them no gate ever changes.
-LABEL_ASTAR = declare(Engine, Engine("label_astar", PLAIN_STEPS | MECHANICS))
+Engine("label_astar", PLAIN_STEPS | MECHANICS)
 TWO_STACK_ASTAR = declare(Engine, Engine("two_stack_astar", ONE_COST, "label_astar"))
 TWO_STACK_BREAKS = declare(Engine, Engine("two_stack_breaks", ONE_COST | BREAKS, "label_astar"))
 JUMP_POINT_SEARCH = declare(Engine, Engine("jump_point_search", ANY_COSTS | DIAGONALS, "label_astar"))
@@ -100,7 +100,7 @@ CANONICAL_DIJKSTRA = declare(
         "label_astar",
     ),
 )
-BITBOARD_WAVES = declare(Engine, Engine("bitboard_waves", ALL_COSTS | LEDGES | INVENTORY))
+Engine("bitboard_waves", ALL_COSTS | LEDGES | INVENTORY)
 # The same kernels, where a move may be allowed and the move back not.
 BUCKET_ONE_WAY = declare(
     Engine, Engine("bucket_one_way", BUCKET_ASTAR.supports | LEDGES | EXCLUDED_CELLS | DOOR_CORNERS, "bucket_astar")
@@ -123,11 +123,11 @@ Engine("gateways", ANY_STEPS | INVENTORY, "label_astar")
 # Shortcuts on the way to an engine.
 DIRECT_ROUTE = declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY | MECHANICS, "label_astar"))
 RELAXED_REPLAY = declare(Engine, Engine("relaxed_replay", PLAIN_STEPS | MECHANICS | INVENTORY))
-GRID_BOUNDS = declare(Engine, Engine("grid_bounds", PLAIN_STEPS | INVENTORY))
-NEARBY_WINDOW = declare(Engine, Engine("nearby_window", PLAIN_STEPS | INVENTORY, "grid_bounds"))
-FAR_ITEMS = declare(Engine, Engine("far_items", PLAIN_STEPS | INVENTORY, "grid_bounds"))
+Engine("grid_bounds", PLAIN_STEPS | INVENTORY)
+Engine("nearby_window", PLAIN_STEPS | INVENTORY, "grid_bounds")
+Engine("far_items", PLAIN_STEPS | INVENTORY, "grid_bounds")
 Engine("dense_goals", ANY_STEPS, "label_astar")
-DIGGING = declare(Engine, Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY))
+Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY)
 
 # The solver, and what plugs into its search for "whether".
 ANY_PLAY = declare(ulonglong, ANY_STEPS & ~EXCLUDED_CELLS | INVENTORY | STOPS | SHUNNED_KEYS)
@@ -155,4 +155,4 @@ Engine("greedy_tour", ANY_PLAY & ~BIG_BODY)
 HEAD_START = declare(Engine, Engine("head_start", ANY_PLAY, "solver"))
 
 # The general engine plays by the rulebook alone, so it takes whatever no other does.
-GENERAL = declare(Engine, Engine("general", (cast(ulonglong, 1) << len(FEATURES)) - 1))
+Engine("general", (cast(ulonglong, 1) << len(FEATURES)) - 1)

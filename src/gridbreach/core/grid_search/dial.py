@@ -17,7 +17,6 @@ if not compiled:
     from ..containers.memory import Arena, IntVector, grown, take, take_bytes
     from ..domain.board import Board
     from ..domain.cell_codes import HARD_WALL, LEDGE, SMALL_COST, WALL, is_ground, is_ledge, is_wall
-    from ..domain.engines import DIAL
     from ..domain.features import LEDGES
     from ..domain.geometry import offset_of
     from ..domain.moves import MoveRules
@@ -389,12 +388,6 @@ def push_to_bucket(bucket: pointer[Bucket], cell: cint) -> cint:
 @nogil
 def grow_bucket(bucket: pointer[Bucket]) -> cint:
     bucket.cells = cast(p_int, grown(bucket.cells, address(bucket.capacity), 4))
-
-
-@cfunc
-def suits_dial(rules: MoveRules, budget: cint, scale: cint) -> bint:
-    """Tell whether the kernel takes this search with no help from `mark_irregular` for ledges."""
-    return fits_dial(rules, budget, scale, 0) and DIAL.accepts(rules.features_with(budget))
 
 
 @cfunc

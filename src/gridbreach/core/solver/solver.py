@@ -18,7 +18,7 @@ if not compiled:
     from ..rules.relevance import Relevance
     from ..rules.transitions import Rulebook
     from .anytime.beam_search import BEAM_SHARE, BeamSearch
-    from .anytime.incumbent import LEAST_FINDING, MANY_EVENTS, Incumbent
+    from .anytime.incumbent import MANY_EVENTS, Incumbent
     from .anytime.key_graph import KeyGraph
     from .cell_roles import DYNAMIC, STATIC, CellRoles
     from .costs.dominance import SubsetDominance
@@ -44,6 +44,8 @@ SYMBOLIC_SHARE = declare(const_double, 2)
 # The work that finding some win gets, and shortening it, for each of A*'s units. Those take several times as long.
 FINDING_SHARE = declare(const_double, 4)
 SHORTENING_SHARE = declare(const_double, 0.25)
+# A level that has needed the beam search is hard even to win. Finding some win then gets at least this much work.
+LEAST_FINDING = declare(double, 64 * TURN)
 # With more risky moves than this for each dynamic cell, a walk from each costs more than a search for each world.
 RISKS_A_DYNAMIC_CELL = declare(const_int, 8)
 

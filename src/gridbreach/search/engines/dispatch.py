@@ -163,7 +163,7 @@ class RouteQuery:
     # The same questions with an inventory.
 
     def _cheapest(self) -> list[RawPath]:
-        is_long_tour = len(self.quest.stops) >= _MANY_STOPS and self.mover.size == 1
+        is_long_tour = len(self.quest.stops) >= _MANY_STOPS
         if is_long_tour and (self.quest.goals is None or self._open_goals()) and self._allows("greedy_tour"):
             # The best tour may never be found, so have one in hand.
             stops = list(self.quest.stops)

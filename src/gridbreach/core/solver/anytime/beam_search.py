@@ -65,10 +65,10 @@ class BeamLayer:
 @cclass
 class BeamSearch:
     arena: Arena
-    graph: KeyGraph
+    sketch: KeyGraph
     plan: RelaxedPlan
     memory: MemoryBudget
-    size: double
+    most_bytes: double
     # Whether to try no more: a beam has died with room for every state, or has outgrown the memory.
     is_over: bint
     draws: ulonglong
@@ -94,13 +94,14 @@ class BeamSearch:
     room: IntVector
     hand: p_int
 
-    def __init__(self, graph: KeyGraph, size: double) -> None:
-        self.arena, self.graph, self.size, self.memory = Arena(), graph, size, MemoryBudget(size)
-        self.plan, self.parents, self.children = RelaxedPlan(graph, self.memory), BeamLayer(), BeamLayer()
+    def __init__(self, sketch: KeyGraph, most_bytes: double) -> None:
+        self.arena, self.sketch, self.most_bytes = Arena(), sketch, most_bytes
+        self.memory = MemoryBudget(most_bytes)
+        self.plan, self.parents, self.children = RelaxedPlan(sketch, self.memory), BeamLayer(), BeamLayer()
         self.trails, self.line, self.room = IntVector(), IntVector(), IntVector()
-        self.room.reserve(graph.count)
-        self.marks = cast(p_longlong, take_words(self.arena, graph.count))
-        self.surplus, self.hand = take_doubles(self.arena, graph.resources), take_ints(self.arena, graph.resources)
+        self.room.reserve(sketch.count)
+        self.marks = cast(p_longlong, take_words(self.arena, sketch.count))
+        self.surplus, self.hand = take_doubles(self.arena, sketch.resources), take_ints(self.arena, sketch.resources)
 
     @cfunc
     def work(self) -> double:
@@ -114,7 +115,7 @@ class BeamSearch:
             while not self.is_over and self.work() < work:
                 is_dead: bint = not self.parents.ranking.size and not self.children.ranking.size
                 if is_dead:
-                    self.memory.left = self.size
+                    self.memory.left = self.most_bytes
                     self.seen = StateRegistry(1, self.memory)
                 with nogil:
                     won = (is_dead and self.restart()) or self.advance(work)
@@ -143,19 +144,19 @@ class BeamSearch:
         self.weights.shortage, self.weights.in_hand = self.draw(0, 1), max(self.draw(-0.5, 2), 0)
         self.weights.progress, self.weights.noise = max(self.draw(-0.6, 0.2), 0), self.draw(0, 0.6)
         self.weights.drift, jitter = self.draw(1, 1.1), self.draw(0, 0.15)
-        for node in range(self.graph.count):
+        for node in range(self.sketch.count):
             self.plan.jitter[node] = self.draw(1, 1 + jitter)
-        for resource in range(self.graph.resources):
+        for resource in range(self.sketch.resources):
             self.plan.prices[resource] = self.surplus[resource] = 0
-        for node in range(1, self.graph.count):
-            if self.graph.sites[node].spends:
-                self.plan.prices[self.graph.sites[node].needs] = 1
+        for node in range(1, self.sketch.count):
+            if self.sketch.sites[node].spends:
+                self.plan.prices[self.sketch.sites[node].needs] = 1
         self.parents.clear()
         self.children.clear()
         self.trails.size = self.line.size = self.admitted = 0
-        if self.graph.begin():
+        if self.sketch.begin():
             return True
-        self.graph.describe()
+        self.sketch.describe()
         for _ in range(cast(cint, min(self.width, 20))):
             if self.plan.make():
                 self.add_surplus()
@@ -185,7 +186,7 @@ class BeamSearch:
             if candidate.outcome and not self.seen.is_new(address(candidate.outcome)):
                 continue
             parent = self.record_at(candidate.record)
-            if self.graph.follow(self.nodes_of(parent) + parent.choices, candidate.choice):
+            if self.sketch.follow(self.nodes_of(parent) + parent.choices, candidate.choice):
                 self.trace(parent.trail, candidate.choice)
                 return True
             self.admit(candidate)
@@ -231,17 +232,17 @@ class BeamSearch:
         """Play at random a few times, and tell whether that ends with no choice left. If so, the level can be lost."""
         with nogil:
             for _ in range(RANDOM_PLAYS):
-                is_won = self.graph.begin()
+                is_won = self.sketch.begin()
                 for _ in range(LONGEST_RANDOM_PLAY):
                     if is_won:
                         break
-                    self.graph.list_choices()
-                    if not self.graph.choices.size:
+                    self.sketch.list_choices()
+                    if not self.sketch.choices.size:
                         return True
                     self.room.size = 0
-                    self.graph.save(self.room)
-                    index = cast(cint, self.draw(0, self.graph.choices.size // 2))
-                    is_won = self.graph.follow(self.room.items, self.graph.choices.items[2 * index])
+                    self.sketch.save(self.room)
+                    index = cast(cint, self.draw(0, self.sketch.choices.size // 2))
+                    is_won = self.sketch.follow(self.room.items, self.sketch.choices.items[2 * index])
         return False
 
     # One state.
@@ -250,21 +251,21 @@ class BeamSearch:
     @nogil
     @exceptval(-1)
     def admit(self, candidate: BeamCandidate) -> cint:
-        """Add the graph's current state to the children, unless it is known or has no plan.
+        """Add the sketch's current state to the children, unless it is known or has no plan.
 
         A door that brings nothing is worth opening only on the way to something. So after one, the only choices are
         those that it has added.
         """
-        count_work(address(self.memory.interrupts), 2 * self.graph.count)
-        self.graph.describe()
+        count_work(address(self.memory.interrupts), 2 * self.sketch.count)
+        self.sketch.describe()
         gains = self.identify()
         parent = self.record_at(candidate.record) if candidate.node else NULL
-        is_midway: bint = self.graph.sites[candidate.node].spends and gains == parent.gains
+        is_midway: bint = self.sketch.sites[candidate.node].spends and gains == parent.gains
         identity = self.identity + is_midway * scrambled(3 * candidate.node)
         if not self.seen.is_new(address(identity)):
             return 0
-        self.graph.list_choices()
-        if not self.graph.choices.size or not self.plan.make():
+        self.sketch.list_choices()
+        if not self.sketch.choices.size or not self.plan.make():
             return 0
         record, before = self.children.records.size, self.children.bytes_used()
         self.add_record(gains)
@@ -272,11 +273,11 @@ class BeamSearch:
         self.trails.push(candidate.choice)
         if is_midway:
             self.drop_choices_of(parent)
-        value, choices = self.value(), self.graph.choices.items
-        for index in range(0, self.graph.choices.size, 2):
+        value, choices = self.value(), self.sketch.choices.items
+        for index in range(0, self.sketch.choices.size, 2):
             self.offer(BeamCandidate(record, choices[index], choices[index + 1], 0), value)
         self.memory.spend(self.children.bytes_used() - before + 8)
-        self.admitted += self.graph.choices.size > 0
+        self.admitted += self.sketch.choices.size > 0
         self.add_surplus()
 
     @cfunc
@@ -285,27 +286,27 @@ class BeamSearch:
     def add_record(self, gains: cint) -> cint:
         self.children.records.push(self.trails.size)
         self.children.records.push(gains)
-        self.children.records.push(self.graph.choices.size // 2)
-        for index in range(1, self.graph.choices.size, 2):
-            self.children.records.push(self.graph.choices.items[index])
-        self.graph.save(self.children.records)
+        self.children.records.push(self.sketch.choices.size // 2)
+        for index in range(1, self.sketch.choices.size, 2):
+            self.children.records.push(self.sketch.choices.items[index])
+        self.sketch.save(self.children.records)
 
     @cfunc
     @nogil
     @exceptval(check=False)
     def identify(self) -> cint:
         """Set `identity`, in which it does not matter by which doors the mover came. Return a hash of its gains."""
-        gains: ulonglong = self.graph.setting
+        gains: ulonglong = self.sketch.setting
         self.generation += 1
-        for node in range(1, self.graph.count):
-            if self.graph.fates[node] != UNTOUCHED and self.graph.sites[node].needs == NO_RESOURCE:
+        for node in range(1, self.sketch.count):
+            if self.sketch.fates[node] != UNTOUCHED and self.sketch.sites[node].needs == NO_RESOURCE:
                 gains += scrambled(3 * node + 1)
-        self.identity = gains + self.hash_of_hand(self.graph.held)
-        for index in range(self.graph.reached.size):
-            self.marks[self.graph.reached.items[index]] = self.generation
-        for index in range(self.graph.reached.size):
-            node = self.graph.reached.items[index]
-            if not self.graph.sites[node].spends or self.leads_on(node):
+        self.identity = gains + self.hash_of_hand(self.sketch.held)
+        for index in range(self.sketch.reached.size):
+            self.marks[self.sketch.reached.items[index]] = self.generation
+        for index in range(self.sketch.reached.size):
+            node = self.sketch.reached.items[index]
+            if not self.sketch.sites[node].spends or self.leads_on(node):
                 self.identity += scrambled(3 * node + 2)
         return cast(cint, gains >> 33)
 
@@ -314,8 +315,8 @@ class BeamSearch:
     @inline
     @exceptval(check=False)
     def leads_on(self, node: cint) -> bint:
-        for edge in range(self.graph.starts[node], self.graph.starts[node + 1]):
-            if self.marks[self.graph.ends[edge]] != self.generation:
+        for edge in range(self.sketch.starts[node], self.sketch.starts[node + 1]):
+            if self.marks[self.sketch.ends[edge]] != self.generation:
                 return True
         return False
 
@@ -325,7 +326,7 @@ class BeamSearch:
     @exceptval(check=False)
     def hash_of_hand(self, hand: p_int) -> ulonglong:
         total: ulonglong = 0
-        for resource in range(self.graph.resources):
+        for resource in range(self.sketch.resources):
             total += scrambled(pair(resource + 1, hand[resource]))
         return total
 
@@ -336,18 +337,18 @@ class BeamSearch:
         self.generation += 1
         for index in range(parent.choices):
             self.marks[self.nodes_of(parent)[index]] = self.generation
-        items, count, self.graph.choices.size = self.graph.choices.items, self.graph.choices.size, 0
+        items, count, self.sketch.choices.size = self.sketch.choices.items, self.sketch.choices.size, 0
         for index in range(0, count, 2):
             if self.marks[items[index + 1]] != self.generation:
-                items[self.graph.choices.size], items[self.graph.choices.size + 1] = items[index], items[index + 1]
-                self.graph.choices.size += 2
+                items[self.sketch.choices.size], items[self.sketch.choices.size + 1] = items[index], items[index + 1]
+                self.sketch.choices.size += 2
 
     @cfunc
     @nogil
     @exceptval(check=False)
     def value(self) -> double:
         value = -self.weights.progress * self.plan.needed_price
-        for resource in range(self.graph.resources):
+        for resource in range(self.sketch.resources):
             balance = self.plan.balances[resource]
             value += self.plan.prices[resource] * (balance + self.weights.shortage * min(balance, 0))
         return value
@@ -356,17 +357,17 @@ class BeamSearch:
     @nogil
     @exceptval(-1)
     def offer(self, candidate: BeamCandidate, value: double) -> cint:
-        entered, site = self.plan.nodes + candidate.node, self.graph.sites + candidate.node
-        memcpy(self.hand, self.graph.held, 4 * self.graph.resources)
+        entered, site = self.plan.nodes + candidate.node, self.sketch.sites + candidate.node
+        memcpy(self.hand, self.sketch.held, 4 * self.sketch.resources)
         if entered.price:
             self.hand[site.needs] -= site.amount
-            outcome = self.identity - self.hash_of_hand(self.graph.held) + self.look_behind(candidate.node)
+            outcome = self.identity - self.hash_of_hand(self.sketch.held) + self.look_behind(candidate.node)
             candidate.outcome = scrambled(outcome + self.hash_of_hand(self.hand))
         else:
             value -= ONE_WAY_PENALTY
         value += self.draw(0, self.weights.noise) - self.plan.regret(candidate.node)
         value += self.weights.progress * entered.price * entered.is_needed
-        for resource in range(self.graph.resources):
+        for resource in range(self.sketch.resources):
             if self.plan.prices[resource]:
                 value += self.weights.in_hand * sqrt(max(self.hand[resource], 0))
         self.children.ranking.push(key_of(max(1e6 - value, 0), True), 0, self.children.candidates.size)
@@ -383,11 +384,11 @@ class BeamSearch:
         leads_on: bint = False
         while self.room.size:
             node = self.room.pop()
-            for edge in range(self.graph.starts[node], self.graph.starts[node + 1]):
-                other = self.graph.ends[edge]
+            for edge in range(self.sketch.starts[node], self.sketch.starts[node + 1]):
+                other = self.sketch.ends[edge]
                 if self.marks[other] == self.generation or self.plan.nodes[other].standing == ROAMED:
                     continue
-                if not self.graph.sites[other].is_plain:
+                if not self.sketch.sites[other].is_plain:
                     leads_on |= node == door
                     continue
                 self.marks[other], self.room.items[self.room.size] = self.generation, other
@@ -404,7 +405,7 @@ class BeamSearch:
     @nogil
     @exceptval(check=False)
     def add_surplus(self) -> void:
-        for resource in range(self.graph.resources):
+        for resource in range(self.sketch.resources):
             self.surplus[resource] += self.plan.balances[resource]
 
     @cfunc
@@ -416,11 +417,11 @@ class BeamSearch:
         mean: double = 0
         total: double = 0
         dearest: double = 0
-        for resource in range(self.graph.resources):
+        for resource in range(self.sketch.resources):
             mean += self.surplus[resource] * prices[resource]
             total += prices[resource]
-        for resource in range(self.graph.resources):
+        for resource in range(self.sketch.resources):
             prices[resource] *= self.weights.drift if self.surplus[resource] * total < mean else 1
             dearest, self.surplus[resource] = max(dearest, prices[resource]), 0
-        for resource in range(self.graph.resources):
+        for resource in range(self.sketch.resources):
             prices[resource] = max(prices[resource] / dearest, 0.1) if prices[resource] else 0

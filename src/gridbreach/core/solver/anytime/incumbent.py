@@ -10,11 +10,9 @@ if not compiled:
     from ...rules.operators import MOVE
     from ...rules.path import RawPath
     from ...rules.transitions import Rulebook
-    from ..turns import TURN, WORK_PER_STATE, work_done
+    from ..turns import WORK_PER_STATE, work_done
     from .shortener import Shortener
 
-# A level that has needed the beam search is hard even to win. Finding some win then gets at least this much work.
-LEAST_FINDING = declare(double, 64 * TURN)
 # A win with so many items and doors is *long*. It is seldom proven the cheapest, so improving it gets so many times
 # the work; and since shortening keeps its doors, so many other wins are shortened too.
 MANY_EVENTS = declare(const_int, 32)

@@ -62,8 +62,9 @@ class Shortener:
     at: uint
     cost: double
 
-    def __init__(self, rulebook: Rulebook, objective: Objective, path: RawPath, size: double) -> None:
-        self.arena, self.rulebook, self.objective, self.memory = Arena(), rulebook, objective, MemoryBudget(size)
+    def __init__(self, rulebook: Rulebook, objective: Objective, path: RawPath, most_bytes: double) -> None:
+        self.arena, self.rulebook, self.objective = Arena(), rulebook, objective
+        self.memory = MemoryBudget(most_bytes)
         self.legs, self.places = LegSearch(rulebook, self.memory), StateRegistry(1, self.memory)
         self.ways, self.order, self.trial, self.world_at_first = IntVector(), IntVector(), IntVector(), World()
         self.is_finished = not self.read(path) or self.places.count > MOST_PLACES
@@ -301,13 +302,12 @@ class Shortener:
         for index in range(self.order.size):
             call, played = self.order.items[index], self.trial.size
             is_kept: bint = index > 0 and call == before + 1
-            # `gain` took this leg at its cost in the table. Now it is the most that the play may have cost by the
-            # leg's end, if the win is still to get cheaper.
-            gain += self.cost + (self.cost_between(before, call) if is_kept else self.distance(before, call))
+            # The gain was reckoned with this leg at its cost in the table. Past this cost by its end, none is left.
+            most = gain + self.cost + (self.cost_between(before, call) if is_kept else self.distance(before, call))
             if is_kept:
                 steps = self.calls[before].steps
                 self.trial.extend(self.ways.items + steps, self.calls[call].steps - steps)
-            elif not self.legs.add_leg(self.at, self.calls[call].at >> 3, gain - self.cost, self.trial):
+            elif not self.legs.add_leg(self.at, self.calls[call].at >> 3, most - self.cost, self.trial):
                 return False
             for step in range(played, self.trial.size):
                 if not self.play(self.trial.items[step]) or self.cost >= to_beat:
@@ -318,5 +318,5 @@ class Shortener:
                     self.list_calls()
                     self.second = self.first + 1
                     return True
-            before, gain = call, gain - self.cost
+            before, gain = call, most - self.cost
         return False

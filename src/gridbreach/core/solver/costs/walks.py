@@ -11,7 +11,7 @@ if not compiled:
     from ...rules.operators import MOVE, PICKUP
     from ...rules.path import extend_path
     from ...rules.transitions import FIRST_LINK, Move, stance
-    from ..cell_roles import BY_ENTRY, BY_RULEBOOK, NEVER, STATIC, VOID, CellRoles
+    from ..cell_roles import BY_ENTRY, BY_RULEBOOK, DYNAMIC, NEVER, STATIC, VOID, CellRoles
     from ..graph import ContractedGraph
     from ..play import Play, Site
     from ..turns import work_done
@@ -189,14 +189,14 @@ class Walks:
     def is_needless_step(self, cell: cint, heading: cint) -> bint:
         """Tell whether a step from floor is the search's own, or is no cheaper than a walk that is on record.
 
-        Dial's algorithm comes to cells in order of cost, and a cell with no marks is the same from every side.
+        Dial's algorithm comes to cells in order of cost, and a dynamic cell with no marks is the same from every side.
         """
         if self.search.is_plain_step(cell, heading):
             return True
         there = cell + self.graph.board.offsets[heading]
-        if not self.search.is_dial or not self.numbers[there] or self.graph.board.marks_at(there):
+        if not self.search.is_dial or self.roles.of[there] < DYNAMIC or self.graph.board.marks_at(there):
             return False
-        return self.waypoints[self.numbers[there]].last_in >= self.first
+        return self.numbers[there] != 0 and self.waypoints[self.numbers[there]].last_in >= self.first
 
     @cfunc
     @nogil
