@@ -36,6 +36,7 @@ if TYPE_CHECKING:
     from .domain.goal_areas import spread_goals as spread_goals
     from .domain.moves import DOOR_KINDS as DOOR_KINDS
     from .domain.moves import RELATIVE_TOLERANCE as RELATIVE_TOLERANCE
+    from .domain.moves import ROUNDING_MARGIN as ROUNDING_MARGIN
     from .domain.moves import MoverSpec as MoverSpec
     from .domain.moves import MoveRules as MoveRules
     from .domain.moves import after_any_breaks as after_any_breaks

@@ -58,6 +58,7 @@ RELATIVE_TOLERANCE: float = COST_TOLERANCE
 # A lower bound rules out a cost only if it is higher by this share. It is wider, since a bound is one product and
 # a cost is a long sum, whose rounding errors add up.
 BOUND_MARGIN = declare(const_double, 1e-9)
+ROUNDING_MARGIN: float = BOUND_MARGIN
 
 
 @cfunc

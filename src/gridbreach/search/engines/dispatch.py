@@ -9,6 +9,7 @@ from gridbreach.core import (
     FEATURES,
     MECHANIC_FEATURES,
     RELATIVE_TOLERANCE,
+    ROUNDING_MARGIN,
     Board,
     CellPath,
     GaveUp,
@@ -46,7 +47,7 @@ _GLANCE = 2_000
 _SMALLEST_WINDOW = 32
 _MANY_STOPS = 16
 # A cost that one search found is a limit for another only with this much to spare, since they round differently.
-_MARGIN = 1 + 1e-9
+_MARGIN = 1 + ROUNDING_MARGIN
 # With floor this dear, the solver's bounds may add up to infinity, which it reads as "no way".
 _OVERFLOWING_COST = 1e290
 
@@ -121,23 +122,23 @@ class RouteQuery:
         goals = self._open_goals() if self.mover.size > 1 else self.goals
         return replayed_path(self._relaxed(), self.doors.rulebook(), self.start, goals, self.max_cost)
 
-    def _told(self, paths: list[CellPath]) -> list[RawPath]:
+    def _with_actions(self, paths: list[CellPath]) -> list[RawPath]:
         rulebook = self.doors.rulebook()
         return self._noted([path.replayed_by(rulebook) for path in paths])
 
     def _plain_cheapest(self, max_cost: float | None = None) -> list[RawPath]:
         max_cost = self.max_cost if max_cost is None else max_cost
-        return self._told(cheapest_path(self.plain, self.start, self._open_goals(), max_cost))
+        return self._with_actions(cheapest_path(self.plain, self.start, self._open_goals(), max_cost))
 
     def _plain_intact(self) -> list[RawPath]:
-        return self._told(intact_path(self.plain, self.start, self._open_goals(), self.max_cost))
+        return self._with_actions(intact_path(self.plain, self.start, self._open_goals(), self.max_cost))
 
     def _plain_tradeoffs(self) -> list[RawPath]:
         found: list[CellPath] = []
         try:
-            return self._told(tradeoff_paths(self.plain, self.start, self._open_goals(), self.max_cost, found))
+            return self._with_actions(tradeoff_paths(self.plain, self.start, self._open_goals(), self.max_cost, found))
         except GaveUp:
-            self._told(found[:1])
+            self._with_actions(found[:1])
             raise
 
     def _relaxed(self) -> MoveRules:

@@ -10,6 +10,8 @@ from gridbreach.model.mover import Mover, collects
 from gridbreach.model.tiles import Door, Key
 
 BLOCKED, OPEN, SHUT, SAME_GROUP = (DOOR_KINDS[name] for name in ("blocked", "open", "shut", "same_group"))
+# The core counts keys in 30 bits.
+MOST_KEYS = 2**30 - 1
 
 
 def holds_key(mover: Mover, door: Door) -> bool:
@@ -80,6 +82,11 @@ class DoorAnalysis:
 
     def within_means(self, door: Door) -> bool:
         return door.key is None or self.mover.keys.get(door.key, 0) + self.supply[door.key] >= door.count
+
+    def check_key_count(self, name: str, wanted: int) -> None:
+        """Refuse a level whose doors want more of a key than can be counted, if the mover can get that many."""
+        if min(wanted, self.mover.keys.get(name, 0) + self.supply[name]) > MOST_KEYS:
+            raise ValueError(f"the doors need {wanted:,} of key {name!r}; the limit is {MOST_KEYS:,}")
 
     def need_memory(self) -> bool:
         """Tell whether a best route may depend on which keys were taken or which doors were opened on the way.

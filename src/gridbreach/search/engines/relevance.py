@@ -15,8 +15,6 @@ from .door_analysis import DoorAnalysis
 VARIES, VOLATILE, SINGLE = map(ROLES.__getitem__, ("varies", "volatile", "single"))
 LEVER, CONSUMED = ROLES["lever"], ROLES["consumed"]
 HARMFUL, ENDING, MASKING, FORGETTABLE = map(ROLES.__getitem__, ("harmful", "ending", "masking", "forgettable"))
-# The core counts keys in 30 bits.
-_MOST_KEYS = 2**30 - 1
 # The landmark bound has a copy of the map for each setting of the levers.
 _MOST_LEVERS = 3
 
@@ -112,8 +110,7 @@ class RelevanceAnalysis:
         held = self.mover.keys
         consumed = {name for name, count in spent.items() if held.get(name, 0) < count + self._most_needed[name]}
         for name in consumed:
-            if min(spent[name], held.get(name, 0) + doors.supply[name]) > _MOST_KEYS:
-                raise ValueError(f"the doors need {spent[name]:,} of key {name!r}; the limit is {_MOST_KEYS:,}")
+            doors.check_key_count(name, spent[name])
         return consumed
 
     @cached_property

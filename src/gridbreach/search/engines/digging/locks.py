@@ -6,13 +6,13 @@ from typing import TypeAlias
 from gridbreach.core import check_deadline
 from gridbreach.model.tiles import Door, Key
 
-from ..door_analysis import DoorAnalysis
+from ..door_analysis import MOST_KEYS, DoorAnalysis
 
 # (resource, amount, consumes, group, is_sole_key) for a door; for a key only the resource counts, and 0 means none.
 Lock: TypeAlias = tuple[int, int, bool, int, bool]
 
 # No mover has so many keys to spend.
-_NEVER = 2**30 + 1
+_NEVER = MOST_KEYS + 2
 _FREE: Lock = (0, 0, False, 0, False)
 
 
@@ -25,11 +25,9 @@ def locks_and_counters(doors: DoorAnalysis) -> tuple[list[Lock], list[tuple[int,
     for name, wanted in sorted(demand.items()):
         held = doors.mover.keys.get(name, 0)
         if held < wanted:
-            cap = min(wanted, held + doors.supply[name])
-            if cap >= _NEVER - 1:
-                raise ValueError(f"the doors need {wanted:,} of key {name!r}; the limit is {_NEVER - 2:,}")
+            doors.check_key_count(name, wanted)
             resources[name] = len(counters)
-            counters.append((held, cap))
+            counters.append((held, min(wanted, held + doors.supply[name])))
 
     # A key that this mover does not pick up has no supply, and is plain floor.
     locks = [_FREE] * doors.tiles.size
