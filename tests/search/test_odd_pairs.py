@@ -246,8 +246,9 @@ def test_a_goal_under_a_roaming_start_is_not_blamed():
 def test_a_tour_in_hand_does_not_end_on_a_goal_that_it_has_shut():
     grid = level("@" + "$." * 9 + "/" + ".$" * 9 + "./" + "." * 16 + "#.#/" + "." * 17 + "fY", LEGEND)
     grid.flags = "x"
-    with pytest.raises(gb.SearchLimit) as limit, engines(only=["greedy_tour"]):
+    with pytest.raises(gb.SearchLimit) as limit, engines(only=["greedy_tour"]) as used:
         gb.tour(grid, grid.find(gb.Loot), goal=grid.goals, max_states=1)
+    assert "greedy_tour" in used
     assert limit.value.best is None
 
 
