@@ -74,6 +74,23 @@ def test_a_signal_ends_a_batch_and_its_workers(tmp_path, number, status):
     assert b"Traceback" not in err
 
 
+def test_ctrl_c_is_quiet_when_waiting_tasks_were_cancelled():
+    script = """
+import time
+from gridbreach.cli.batch.pools import local_pool
+with local_pool(1) as pool:
+    pool.submit(abs, 0).result()
+    futures = [pool.submit(time.sleep, 60) for _ in range(8)]
+    assert futures[-1].cancel()
+    # The pool is to notice the dead workers before it is told to shut down.
+    shutdown = pool.shutdown
+    pool.shutdown = lambda **options: (futures[0].exception(), shutdown(**options))
+    raise SystemExit(130)
+"""
+    done = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
 @posix_only
 def test_ctrl_c_does_not_wait_for_a_result_that_was_half_sent():
     script = """

@@ -6,8 +6,8 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
-from contextlib import ExitStack, contextmanager
+from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, InvalidStateError, ProcessPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from threading import Thread
 from typing import Any
@@ -48,7 +48,16 @@ class _Pool(ProcessPoolExecutor):
             if hasattr(signal, "pthread_sigmask"):
                 mask = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
                 undo.callback(signal.pthread_sigmask, signal.SIG_SETMASK, mask)
-            return super().submit(fn, *args, **kwargs)
+            future = super().submit(fn, *args, **kwargs)
+        future.__class__ = _Future
+        return future
+
+
+class _Future(Future[Any]):
+    def set_exception(self, exception: BaseException | None) -> None:
+        # Python 3.11 fails all the futures of a pool whose workers have died, and raises at one that was cancelled.
+        with suppress(InvalidStateError):
+            super().set_exception(exception)
 
 
 def _follow_parent() -> None:
