@@ -141,7 +141,7 @@ def hopeless_conditions(grid: Grid, mover: Mover) -> Iterator[str]:
 
 def conditional_edges(grid: Grid) -> list[Link | Fence]:
     wiring = grid._tiles().wiring
-    return [*(link for link in wiring.links if link.needs), *wiring.fences.values()]
+    return [*(link for link in wiring.links if link.needs), *wiring.table.all_fences()]
 
 
 def edge_between(grid: Grid, noun: str, a: Pos, b: Pos) -> str:

@@ -62,7 +62,10 @@ class Obstacles:
                 yield self._blocking(pos, f": it can only be {verb} going {tile.direction}")
         yield from self._on_entry(after, play)
         if grid._board.fences_at(grid._board.cell_at(*before)) >> heading & 1:
-            name, fence = edge_between(grid, "fence", before, after), grid._tiles().wiring.fences.get((before, heading))
+            name, fence = (
+                edge_between(grid, "fence", before, after),
+                grid._tiles().wiring.table.fence_at(before, heading),
+            )
             yield self._waiting(after, name, fence) if fence else Suspect(after, name, Reason("blocks the way"), True)
         yield from self._carrying(before)
 

@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from .digging.wall_prices import SHARES as SHARES
     from .digging.wall_prices import WallPrices as WallPrices
     from .digging.wall_prices import is_better_score as is_better_score
-    from .domain.board import MARKS as MARKS
     from .domain.board import Board as Board
     from .domain.board_builders import cells_by_terrain as cells_by_terrain
     from .domain.board_builders import copy_of as copy_of
@@ -75,8 +74,8 @@ if TYPE_CHECKING:
     from .rules.single_step import StepOutcome as StepOutcome
     from .rules.splicing import spliced as spliced
     from .rules.tile_table import TileTable as TileTable
-    from .rules.tile_table import WiringTable as WiringTable
     from .rules.transitions import Rulebook as Rulebook
+    from .rules.wiring_table import WiringTable as WiringTable
     from .solver.solver import Solver as Solver
 else:
     from ._native import *  # noqa: F403

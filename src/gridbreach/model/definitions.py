@@ -17,9 +17,16 @@ from .wiring import MOST_KEYS, NO_WIRING, Fence, Link, Wiring, WiringSet, number
 class TileSet:
     """The definitions of one grid at one time. It never changes, so answers and other threads may keep it."""
 
-    def __init__(self, by_id: dict[int, Tile], wiring: WiringSet, flags: frozenset[str]) -> None:
-        self.by_id, self.wiring, self.flags = by_id, wiring, flags
-        self.size = max(by_id, default=-1) + 1
+    def __init__(self, by_id: dict[int, Tile], size: int, wiring: WiringSet, flags: frozenset[str]) -> None:
+        """Every id is below `size`."""
+        self.by_id, self.size, self.wiring, self.flags = by_id, size, wiring, flags
+
+    def rewired(self, wiring: WiringSet) -> "TileSet":
+        """Return these tiles with other links and fences that have the same conditions, in constant time."""
+        tiles = TileSet(self.by_id, self.size, wiring, self.flags)
+        if "table" in self.__dict__:
+            tiles.names, tiles.table = self.names, self.table.rewired(wiring.table)
+        return tiles
 
     def decode(self, code: int, value: float) -> Tile:
         return decoded(code, value, self.by_id)
@@ -37,8 +44,11 @@ class TileSet:
 
     @cached_property
     def table(self) -> TileTable:
-        names = self.names
-        table = TileTable(self.size, len(names), self.wiring.table, [names[flag] for flag in names.keys() & self.flags])
+        names, conditions = self.names, self.wiring.conditions
+        flags = [names[flag] for flag in names.keys() & self.flags]
+        table = TileTable(self.size, len(names), max(conditions, default=0) + 1, self.wiring.table, flags)
+        for number, condition in conditions.items():
+            table.set_condition(number, numbered(dict(condition.needs), names))
         for tile_id, tile in self.by_id.items():
             if needs := needs_of(tile):
                 table.set_needs(tile_id, numbered(needs, names))
@@ -73,7 +83,7 @@ class TileSet:
         return rules
 
 
-NO_TILES = TileSet({}, NO_WIRING, frozenset())
+NO_TILES = TileSet({}, 0, NO_WIRING, frozenset())
 # A question's tables have a row for every id up to the highest in use. This many idle rows cost next to nothing.
 _MOST_IDLE_IDS = 256
 
@@ -91,13 +101,12 @@ class Definitions:
         # A heap, so that the ids in use stay low.
         self._free = [tile_id for tile_id in range(first.size) if tile_id not in self._by_id]
         # Most grids never edit their wiring, so that is set up on the first such edit.
-        self._wiring_set: WiringSet | None = first.wiring
+        self._wiring_set = first.wiring
         self._wiring: Wiring | None = None
 
     def now(self) -> TileSet:
         if self.current is None:
-            self._wiring_set = self._wiring_set or self._editable().now()
-            self.current = TileSet(self._by_id.copy(), self._wiring_set, self.flags)
+            self.current = TileSet(self._by_id.copy(), max(self._by_id, default=-1) + 1, self._wiring_now(), self.flags)
         return self.current
 
     def known_encoding(self, tile: Tile) -> tuple[int, float] | None:
@@ -156,23 +165,43 @@ class Definitions:
     def set_flags(self, flags: frozenset[str]) -> None:
         self.flags, self.current = flags, None
 
-    def link(self, board: Board, link: Link) -> None:
-        self._editable().link(board, link)
-        self.current = self._wiring_set = None
+    def link(self, board: Board, *links: Link) -> None:
+        wiring = self._editable()
+        for link in links:
+            wiring.link(board, link)
+        self._follow(wiring)
 
-    def unlink(self, board: Board, a: Pos, b: Pos) -> None:
-        self._editable().unlink(board, a, b)
-        self.current = self._wiring_set = None
+    def unlink(self, board: Board, *pairs: tuple[Pos, Pos]) -> None:
+        wiring = self._editable()
+        for a, b in pairs:
+            wiring.unlink(board, a, b)
+        self._follow(wiring)
 
-    def fence(self, board: Board, fence: Fence) -> None:
-        if self._editable().fence(board, fence):
-            self.current = self._wiring_set = None
+    def fence(self, board: Board, *fences: Fence) -> None:
+        wiring = self._editable()
+        for fence in fences:
+            wiring.set_fence(board, fence.a, fence.b, fence)
+        self._follow(wiring)
 
-    def unfence(self, board: Board, a: Pos, b: Pos) -> None:
-        if self._editable().unfence(board, a, b):
-            self.current = self._wiring_set = None
+    def unfence(self, board: Board, *pairs: tuple[Pos, Pos]) -> None:
+        wiring = self._editable()
+        for a, b in pairs:
+            wiring.set_fence(board, a, b, None)
+        self._follow(wiring)
 
     def _editable(self) -> Wiring:
         if self._wiring is None:
-            self._wiring = Wiring(self._wiring_set or NO_WIRING)
+            self._wiring = Wiring(self._wiring_set)
         return self._wiring
+
+    def _wiring_now(self) -> WiringSet:
+        if self._wiring and self._wiring.table is not self._wiring_set.table:
+            self._wiring_set = self._wiring.now()
+        return self._wiring_set
+
+    def _follow(self, wiring: Wiring) -> None:
+        """Bring `current` up to date after an edit. A condition that comes or goes may renumber the names."""
+        if self.current is None or wiring.conditions is None:
+            self.current = None
+        elif wiring.table is not self._wiring_set.table:
+            self.current = self.current.rewired(self._wiring_now())

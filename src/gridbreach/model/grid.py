@@ -229,15 +229,13 @@ class Grid:
         pairs = self._pairs(a, b, "link", both)
         rule = non_negative(cost, "a link's cost"), as_bool(forced, "forced"), condition(needs)
         with self._lock:
-            for one, other in pairs:
-                self._definitions.link(self._board, Link(one, other, *rule))
+            self._definitions.link(self._board, *[Link._make(pair + rule) for pair in pairs])
 
     def unlink(self, a: PosLike, b: PosLike) -> None:
         """Remove any links between two cells, whichever way they run."""
         pairs = self._pairs(a, b, "link", True)
         with self._lock:
-            for one, other in pairs:
-                self._definitions.unlink(self._board, one, other)
+            self._definitions.unlink(self._board, *pairs)
 
     def fence(self, a: PosLike, b: PosLike, *, both: bool = True, needs: Condition = ()) -> None:
         """Stop the step from `a` to its neighbour `b`, and back if `both`; with `needs`, only until they hold.
@@ -252,18 +250,17 @@ class Grid:
         pairs, opener = self._pairs(a, b, "fence", both), condition(needs)
         heading_from(*pairs[0])
         with self._lock:
-            for one, other in pairs:
-                self._definitions.fence(self._board, Fence(one, other, opener))
+            self._definitions.fence(self._board, *[Fence(one, other, opener) for one, other in pairs])
 
     def unfence(self, a: PosLike, b: PosLike) -> None:
         """Remove any fence between two neighbours, whichever way it faces."""
         pairs = self._pairs(a, b, "fence", True)
         with self._lock:
-            for one, other in pairs:
-                self._definitions.unfence(self._board, one, other)
+            self._definitions.unfence(self._board, *pairs)
 
     def _pairs(self, a: PosLike, b: PosLike, noun: str, both: bool) -> list[tuple[Pos, Pos]]:
-        one, other = (pos_of(self._board, cell_of(self._board, end, f"{noun}'s end")) for end in (a, b))
+        board, role = self._board, f"{noun}'s end"
+        one, other = pos_of(board, cell_of(board, a, role)), pos_of(board, cell_of(board, b, role))
         return [(one, other), (other, one)] if as_bool(both, "both") else [(one, other)]
 
     @property

@@ -95,9 +95,7 @@ def restored_grid(
         board.set_extra(cell(index), amount)
     board.summarise()
     board.left, board.top = corner
-    for link in links:
-        definitions.link(board, link)
-    for fence in fences:
-        definitions.fence(board, fence)
+    definitions.link(board, *links)
+    definitions.fence(board, *fences)
     definitions.set_flags(flags)
     return grid_on(board, definitions, DEFAULT_GLYPHS if glyphs is None else glyphs, Atlas(*maps) if maps else None)

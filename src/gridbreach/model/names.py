@@ -73,6 +73,8 @@ def counted_names(names: object, argument: str, noun: str) -> NameCounts:
 
 
 def condition(needs: object) -> NameCounts:
+    if type(needs) is tuple and not needs:
+        return NOTHING
     return counted_names([needs] if isinstance(needs, str) else needs, "needs", "needed key or flag")
 
 

@@ -5,11 +5,12 @@ The board marks the cells that have one. A fence that nothing opens is only such
 
 from __future__ import annotations
 
+from bisect import bisect_left
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from gridbreach.core import MARKS, Board, WiringTable, straight_steps
+from gridbreach.core import Board, WiringTable, straight_steps
 
 from .caching import cached_property
 from .names import NOTHING
@@ -19,6 +20,8 @@ from .position import Pos
 _STEPS = straight_steps()
 # The core counts keys in 64 bits.
 MOST_KEYS = 2**62
+
+Kind = Literal["link", "forced link", "fence"]
 
 
 class Link(NamedTuple):
@@ -57,29 +60,35 @@ def numbered(counts: Mapping[str, int] | Iterable[str], numbers: Mapping[str, in
     return [(numbers[name], min(count, MOST_KEYS)) for name, count in pairs]
 
 
+class EdgeCondition(NamedTuple):
+    """What some links or fences need, and what they are."""
+
+    kind: Kind
+    needs: tuple[tuple[str, int], ...]
+
+
 class WiringSet:
     """The links, and the fences that have `needs`, of one grid at one time. It never changes."""
 
-    def __init__(self, links: Iterable[Link], fences: Iterable[Fence]) -> None:
-        self.links = tuple(sorted(links, key=lambda link: (*_in_order(link), *link[2:4], sorted(link.needs.items()))))
-        self.fences = {(fence.a, heading_from(fence.a, fence.b)): fence for fence in fences}
+    def __init__(self, table: WiringTable, conditions: dict[int, EdgeCondition]) -> None:
+        """`conditions` has those that are in use, by their ids."""
+        self.table, self.conditions = table, conditions
+
+    @cached_property
+    def links(self) -> tuple[Link, ...]:
+        return tuple(self.table.all_links())
 
     @cached_property
     def most_needed(self) -> dict[str, int]:
         """Per name, the largest count that a link or a fence needs."""
-        conditions = [*(link.needs for link in self.links), *(fence.needs for fence in self.fences.values())]
-        return dict(sorted(pair for needs in conditions for pair in needs.items()))
+        return dict(sorted(pair for condition in self.conditions.values() for pair in condition.needs))
 
     @cached_property
     def names(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.most_needed)}
 
-    @cached_property
-    def table(self) -> WiringTable:
-        links = [(tuple(a), tuple(b), *rest, numbered(needs, self.names)) for a, b, *rest, needs in self.links]
-        edges = sorted(self.fences, key=lambda edge: (edge[0].y, edge[0].x, edge[1]))
-        fences = [(tuple(a), heading, numbered(self.fences[a, heading].needs, self.names)) for a, heading in edges]
-        return WiringTable(links, fences)  # type: ignore[arg-type]
+    def needed_by(self, kind: Kind) -> set[str]:
+        return {name for condition in self.conditions.values() if condition.kind == kind for name, _ in condition.needs}
 
     def all_fences(self, board: Board) -> Iterator[Fence]:
         """Yield the fences of a board, in reading order."""
@@ -88,69 +97,80 @@ class WiringSet:
             a, headings = Pos(x + board.left, y + board.top), board.fences_at(cell)
             for heading, (dx, dy) in enumerate(_STEPS):
                 if headings >> heading & 1:
-                    yield self.fences.get((a, heading)) or Fence(a, Pos(a.x + dx, a.y + dy))
+                    yield self.table.fence_at(a, heading) or Fence(a, Pos(a.x + dx, a.y + dy))
 
 
-NO_WIRING = WiringSet((), ())
+NO_WIRING = WiringSet(WiringTable(), {})
 
 
 class Wiring:
-    """The same, to be edited. Each edit takes constant time, and keeps the board's marks in step."""
+    """The same, to be edited. An edit copies only a few nodes of the table, and keeps the board's marks in step.
+
+    The table knows a condition by an id, from 1 up, which is taken back when the last link or fence that has it goes.
+    """
 
     def __init__(self, first: WiringSet) -> None:
-        self._links: dict[Pos, set[Link]] = {}
-        for link in first.links:
-            self._links.setdefault(link.a, set()).add(link)
-        self._arrivals = Counter(link.b for link in first.links)
-        self._fences = dict(first.fences)
+        self.table = first.table
+        # The conditions by their ids, as `now` last gave them; or None if one has come or gone since.
+        self.conditions: dict[int, EdgeCondition] | None = first.conditions
+        self._ids = {condition: number for number, condition in first.conditions.items()}
+        self._free = [number for number in range(1, max(first.conditions, default=0)) if number not in first.conditions]
+        edges = (*first.links, *first.table.all_fences()) if first.conditions else ()
+        self._uses = Counter(_condition_of(edge) for edge in edges if edge.needs)
 
     def now(self) -> WiringSet:
-        return WiringSet([link for links in self._links.values() for link in links], self._fences.values())
+        if self.conditions is None:
+            self.conditions = {number: condition for condition, number in self._ids.items()}
+        return WiringSet(self.table, self.conditions)
 
     def link(self, board: Board, link: Link) -> None:
-        links = self._links.setdefault(link.a, set())
-        self._arrivals[link.b] += link not in links
-        links.add(link)
-        self._mark_links(board, link.a, link.b)
+        table, index = self.table, 0
+        if parallel := table.numbers_between(link.a, link.b):
+            index = bisect_left(parallel, _terms(link), key=lambda number: _terms(table.link_numbered(number)))
+            if index < len(parallel) and table.link_numbered(parallel[index]) == link:
+                return
+        self.table = table.with_link(board, link, self._claim(link), index)
 
     def unlink(self, board: Board, a: Pos, b: Pos) -> None:
-        links = self._links.get(a, set())
-        gone = {link for link in links if link.b == b}
-        if gone:
-            links -= gone
-            self._arrivals[b] -= len(gone)
-            self._mark_links(board, a, b)
+        if numbers := self.table.numbers_between(a, b):
+            old, self.table = self.table, self.table.without_links(board, a, b)
+            for number in numbers:
+                self._release(old.link_numbered(number))
 
-    def _mark_links(self, board: Board, a: Pos, b: Pos) -> None:
-        out = MARKS["link_out"] if self._links[a] else 0
-        forced = MARKS["forced_out"] if any(link.forced for link in self._links[a]) else 0
-        _mark(board, a, MARKS["link_out"] | MARKS["forced_out"], out | forced)
-        _mark(board, b, MARKS["link_in"], MARKS["link_in"] if self._arrivals[b] else 0)
-        if not out:
-            del self._links[a]
-        if not self._arrivals[b]:
-            del self._arrivals[b]
-
-    def fence(self, board: Board, fence: Fence) -> bool:
-        """Put up a fence in place of any that is there, and tell whether more than the board has changed."""
-        heading = heading_from(fence.a, fence.b)
-        had_needs = self._fences.pop((fence.a, heading), None) is not None
-        if fence.needs:
-            self._fences[fence.a, heading] = fence
-        _mark(board, fence.a, 1 << heading, 1 << heading)
-        return had_needs or bool(fence.needs)
-
-    def unfence(self, board: Board, a: Pos, b: Pos) -> bool:
+    def set_fence(self, board: Board, a: Pos, b: Pos, fence: Fence | None) -> None:
+        """Replace whatever stops the step from `a` to `b`."""
         heading = heading_from(a, b)
-        _mark(board, a, 1 << heading, 0)
-        return self._fences.pop((a, heading), None) is not None
+        old = self.table.fence_at(a, heading)
+        self.table = self.table.with_fence(board, a, heading, fence, self._claim(fence) if fence else 0)
+        if old:
+            self._release(old)
+
+    def _claim(self, edge: Link | Fence) -> int:
+        """Count one more use of a condition, and return its id."""
+        if not edge.needs:
+            return 0
+        condition = _condition_of(edge)
+        self._uses[condition] += 1
+        if condition not in self._ids:
+            self._ids[condition], self.conditions = self._free.pop() if self._free else len(self._ids) + 1, None
+        return self._ids[condition]
+
+    def _release(self, edge: Link | Fence) -> None:
+        if not edge.needs:
+            return
+        condition = _condition_of(edge)
+        self._uses[condition] -= 1
+        if not self._uses[condition]:
+            self._free.append(self._ids.pop(condition))
+            self.conditions = None
+            del self._uses[condition]
 
 
-def _in_order(link: Link) -> tuple[int, ...]:
-    return link.a.y, link.a.x, link.b.y, link.b.x
+def _condition_of(edge: Link | Fence) -> EdgeCondition:
+    kind: Kind = "fence" if isinstance(edge, Fence) else "forced link" if edge.forced else "link"
+    return EdgeCondition(kind, tuple([(name, edge.needs[name]) for name in sorted(edge.needs)]))
 
 
-def _mark(board: Board, pos: Pos, mask: int, marks: int) -> None:
-    # A board that is a window on a larger one may lack the cell.
-    if cell := board.locate((pos.x - board.left, pos.y - board.top)):
-        board.set_marks(cell, mask, marks)
+def _terms(link: Link) -> tuple[Any, ...]:
+    """Return what puts the links that have the same ends in order."""
+    return link.cost, link.forced, sorted(link.needs.items())

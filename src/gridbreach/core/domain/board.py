@@ -46,7 +46,6 @@ LINK_IN = declare(const_int, 32)
 FORCED_OUT = declare(const_int, 64)
 # The cell, or one of the eight round it, holds a mechanic, a costly door, an extra cost, a fence or a forced link.
 NEAR_MECHANIC = declare(const_int, 128)
-MARKS = {"fence": FENCE_BITS, "link_out": LINK_OUT, "link_in": LINK_IN, "forced_out": FORCED_OUT}
 
 # The ANY_COST floor among some cells. Each block of cells keeps its own, so an edit never looks at the whole map.
 CostRange = struct(cheapest=double, dearest=double, is_present=bint)

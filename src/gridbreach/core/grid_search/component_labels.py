@@ -16,9 +16,9 @@ from cython.cimports.libc.string import memcmp, memcpy
 if not compiled:
     from ..containers.components import root_of, unite
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints, take_words, vector_of
-    from ..domain.board import FENCE_BITS, JOURNAL_SIZE, LINK_IN, LINK_OUT, NEAR_MECHANIC, Board
+    from ..domain.board import FENCE_BITS, JOURNAL_SIZE, LINK_IN, LINK_OUT, NEAR_MECHANIC
     from ..interrupts import count_work
-    from ..rules.tile_table import WiringTable, cell_in
+    from ..rules.wiring_table import WiringTable
     from .passability import DIRECTED, IMPASSABLE, LOCKABLE, PASSABLE, Passability, heading_back
 
 # After so many cells have been opened, the labels are given up.
@@ -70,12 +70,14 @@ class ComponentLabels:
         if steps.wiring is not None and board.marks != NULL:
             self.marks = self.copied(board.marks, board.size)
         one_way: IntVector = IntVector()
+        link_ends: IntVector = IntVector()
         with nogil:
             self.find_runs(steps)
             self.join_rows(steps)
             self.join_single_cells(steps, one_way)
             if self.wiring is not None:
-                self.add_links(board, one_way)
+                self.wiring.by_origin.add_cells(board, link_ends)
+                self.add_links(link_ends, one_way)
             for index in range(0, one_way.size, 2):
                 count_work(address(steps.rules.interrupts), 1)
                 self.add_arc(one_way.items[index], one_way.items[index + 1])
@@ -166,10 +168,9 @@ class ComponentLabels:
     @cfunc
     @nogil
     @exceptval(-1)
-    def add_links(self, board: Board, one_way: IntVector) -> cint:
-        for index in range(self.wiring.link_count):
-            link = self.wiring.links + index
-            origin, end = self.run_at(cell_in(board, link.origin)), self.run_at(cell_in(board, link.end))
+    def add_links(self, ends: IntVector, one_way: IntVector) -> cint:
+        for index in range(0, ends.size, 2):
+            origin, end = self.run_at(ends.items[index]), self.run_at(ends.items[index + 1])
             if origin != NO_RUN and end != NO_RUN:
                 push_pair(one_way, origin, end)
 

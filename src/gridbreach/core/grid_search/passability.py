@@ -5,7 +5,7 @@ squeeze has a clear side to each, and so could go round in two straight steps.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, bint, cast, const_int, declare, int as cint, p_uchar, uchar
+from cython import bint, cast, const_int, declare, int as cint, p_uchar, uchar
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -14,8 +14,9 @@ if not compiled:
     from ..domain.features import EXCLUDED_CELLS, EXTRA_COSTS
     from ..domain.geometry import is_diagonal, side_of
     from ..domain.moves import BLOCKED, MoveRules, clears_corners
-    from ..rules.tile_table import WiringTable, place_of
+    from ..rules.places import place_of
     from ..rules.transitions import Rulebook
+    from ..rules.wiring_table import WiringTable
 
 # How a cell can be passed: not at all, from any side, only some ways (a ledge or a fence), or only with a key.
 IMPASSABLE = declare(const_int, 0)
@@ -94,7 +95,7 @@ class Passability:
     def has_lasting_fence(self, cell: cint, heading: cint) -> bint:
         if not self.marks_at(cell) >> heading & 1:
             return False
-        return self.wiring.needs_of_fence(place_of(self.board, cell), heading) == NULL
+        return not self.wiring.condition_of_fence(place_of(self.board, cell), heading)
 
     @cfunc
     @nogil

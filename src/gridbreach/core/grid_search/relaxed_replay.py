@@ -5,46 +5,37 @@ play the best such route at the same cost, it is the best of all. Links make rou
 must also cost no more than walking to the nearest link and on from the nearest end of one.
 """
 
-from cython import ccall, cfunc, compiled, exceptval, nogil
-from cython import bint, cast, double, int as cint, p_ulonglong, ulonglong
+from cython import ccall, cfunc, compiled
+from cython import address, bint, double, int as cint, ulonglong
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
-    from ..domain.geometry import octile
     from ..domain.moves import BOUND_MARGIN, MoveRules, without_mechanics
+    from ..rules.link_tree import LinkTree
     from ..rules.path import RawPath, replay_cells
-    from ..rules.tile_table import WiringTable, first_not_below, place_of
+    from ..rules.places import box_at, place_of
     from ..rules.transitions import Rulebook, restarted
+    from ..rules.wiring_table import WiringTable
     from .router import borrow_router, return_router
     from .unreachable import FIRST_CHECK
 
 
 @cfunc
-@nogil
-@exceptval(check=False)
-def steps_to_nearest(places: p_ulonglong, count: cint, place: ulonglong, diagonal: cint, most: double) -> double:
-    """Return the steps on open ground to the nearest of some places in reading order, or `most` if that is less."""
-    x, y = cast(cint, place), cast(cint, place >> 32)
-    middle = first_not_below(places, count, place)
-    for direction in range(-1, 2, 2):
-        index: cint = middle - (direction < 0)
-        while 0 <= index < count and abs(cast(cint, places[index] >> 32) - y) < most:
-            across, down = cast(cint, places[index]) - x, cast(cint, places[index] >> 32) - y
-            most = min(most, octile(abs(across), abs(down), 1, diagonal))
-            index += direction
-    return most
+def steps_to_nearest(links: LinkTree, place: ulonglong, diagonal: cint, most: double) -> double:
+    box = box_at(place)
+    return links.nearest(address(box), 1, diagonal, False, most)
 
 
 @cfunc
 def least_by_link(rules: MoveRules, wiring: WiringTable, start: cint, goals: list[int], most_steps: double) -> double:
     """Return a lower bound on any route that takes a link. Looking no farther than `most_steps` keeps it quick."""
-    if not wiring.link_count or rules.size > 1:
+    if not wiring.by_origin.count or rules.size > 1:
         return INFINITY
     board, diagonal = rules.board, 1 if rules.headings == 8 else 2
-    steps = steps_to_nearest(wiring.origins, wiring.link_count, place_of(board, start), diagonal, most_steps)
+    steps = steps_to_nearest(wiring.by_origin, place_of(board, start), diagonal, most_steps)
     if len(goals) == 1:
-        steps += steps_to_nearest(wiring.ends, wiring.link_count, place_of(board, goals[0]), diagonal, most_steps)
-    return steps * board.cheapest + wiring.cheapest_link
+        steps += steps_to_nearest(wiring.by_end, place_of(board, goals[0]), diagonal, most_steps)
+    return steps * board.cheapest + wiring.by_origin.cheapest
 
 
 @ccall

@@ -6,7 +6,7 @@ that the board has marked as near a mechanic, and uses its own inline rules ever
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, const_int, declare, double, int as cint, pointer, sizeof, struct
+from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, pointer, sizeof, struct
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
@@ -19,7 +19,8 @@ if not compiled:
     from ..interrupts import count_work
     from .operators import BREAK, NO_ACTION
     from .path import extend_path
-    from .tile_table import TileTable, cell_in, first_not_below, place_of
+    from .places import MapBox, cell_in, place_of
+    from .tile_table import TileTable
     from .transitions import AT_REST, FIRST_LINK, SLIDING, Move, Rulebook, is_free_entry, restarted, stance
 
 # `cell` is where the move ends, or for `into` where it begins. It takes `steps` steps by `way`, a heading or a link,
@@ -154,15 +155,16 @@ class MacroMoves:
         self.add_steps_into(there, 0, THEN_REST)
         if not self.board.marks_at(there) & LINK_IN or self.rules.size > 1:
             return self.count
-        links, place = self.rulebook.tiles.wiring.links, place_of(self.board, there)
-        index = first_not_below(self.rulebook.tiles.wiring.ends, self.rulebook.tiles.wiring.link_count, place)
-        while self.rulebook.tiles.wiring.ends[index] == place:
-            number = self.rulebook.tiles.wiring.by_end[index]
-            origin, move = cell_in(self.board, links[number].origin), self.rulebook.travel(FIRST_LINK + number)
-            index += 1
+        place = place_of(self.board, there)
+        first = self.rulebook.tiles.wiring.first_into(place)
+        for number in range(first, self.rulebook.tiles.wiring.by_end.count):
+            link = self.rulebook.tiles.wiring.link_into(place, number)
+            if link == NULL:
+                break
+            origin, move = cell_in(self.board, link.origin), self.rulebook.travel(link, FIRST_LINK)
             if move.action == NO_ACTION or not self.can_stand(origin):
                 continue
-            if links[number].is_forced:
+            if link.is_forced:
                 self.add_steps_into(origin, move.cost, THEN_TRAVEL)
             else:
                 self.add(MacroMove(origin, move.cost, 0, 0, 0, 0, False))
@@ -247,10 +249,9 @@ def prices_lie_within(rules: MoveRules, least: double, most: double) -> bint:
     if rules.rulebook is None:
         return True
     tiles: TileTable = cast(Rulebook, rules.rulebook).tiles
-    links_fit: bint = least <= tiles.wiring.cheapest_link and tiles.wiring.dearest_link <= most
-    return (
-        (links_fit or not tiles.wiring.link_count) and min(least, 1) <= tiles.cheapest and tiles.dearest <= max(most, 1)
-    )
+    links = tiles.wiring.by_origin
+    links_fit: bint = not links.count or (least <= links.cheapest and links.dearest <= most)
+    return links_fit and min(least, 1) <= tiles.cheapest and tiles.dearest <= max(most, 1)
 
 
 @cfunc
@@ -258,6 +259,7 @@ def allow_for_mechanics(goals: Goals, tiles: TileTable, board: Board) -> cint:
     """Weaken a heuristic so that it holds with cheap gates, and with links."""
     if goals.straight > tiles.cheapest:
         goals.straight, goals.diagonal = tiles.cheapest, goals.diagonal * tiles.cheapest / goals.straight
-    for index in range(tiles.wiring.link_count):
-        link = tiles.wiring.links + index
-        goals.ceiling = min(goals.ceiling, link.cost + goals.heuristic(cell_in(board, link.end)))
+    # The goals' own box counts the border.
+    left, top = board.left - 1, board.top - 1
+    box: MapBox = MapBox(goals.left + left, goals.top + top, goals.right + left, goals.bottom + top)
+    goals.ceiling = tiles.wiring.by_end.nearest(address(box), goals.straight, goals.diagonal, True, goals.ceiling)

@@ -1,13 +1,14 @@
 """What can matter in one question, so that a search records no more of the world than that."""
 
-from cython import cclass, compiled, final
+from cython import cclass, cfunc, compiled, final
 from cython import bint, cast, const_int, declare, int as cint
 
 if not compiled:
     from ..containers.memory import IntVector
-    from ..domain.board import Board
+    from ..domain.board import LINK_IN, Board
     from ..domain.cell_codes import CRUMBLE, DOOR, GATE, ICE, has_id, is_wall
-    from .tile_table import WiringTable, cell_in
+    from .places import cell_in
+    from .wiring_table import WiringTable
 
 # The roles of a name. Its count may change in play; and it may fall, or is wanted absent.
 VARIES = declare(const_int, 1)
@@ -35,6 +36,8 @@ ROLES = {
     "consumed": CONSUMED,
     "forgettable": FORGETTABLE,
 }
+# Looking up one link takes as long as scanning so many cells for a code.
+CELLS_A_LOOKUP = declare(const_int, 512)
 
 
 @final
@@ -65,6 +68,22 @@ class Relevance:
         self.wants_bombs, self.holes_harm = wants_bombs, holes_harm
 
 
+@cfunc
+def add_doors_at_link_ends(board: Board, wiring: WiringTable, cells: IntVector) -> cint:
+    """Go through the links or through the board, whichever is quicker."""
+    if wiring.by_end.count < board.size // CELLS_A_LOOKUP:
+        for index in range(wiring.by_end.count):
+            end = cell_in(board, wiring.by_end.link_at(index).end)
+            if board.codes[end] == DOOR:
+                cells.push(end)
+        return 0
+    door = board.next_with(DOOR, 0)
+    while door:
+        if board.marks_at(door) & LINK_IN:
+            cells.push(door)
+        door = board.next_with(DOOR, door)
+
+
 def cells_that_steer(board: Board, wiring: WiringTable) -> list[tuple[int, int]]:
     """Return the distinct (code, tile id) of the cells on which it depends whether a mover is carried on.
 
@@ -80,12 +99,9 @@ def cells_that_steer(board: Board, wiring: WiringTable) -> list[tuple[int, int]]
             break
         for heading in range(4):
             cells.push(ice + board.offsets[heading])
-    for index in range(wiring.link_count):
-        link = wiring.links + index
-        if link.is_forced:
-            cells.push(cell_in(board, link.origin))
-        if link.is_forced or board.codes[cell_in(board, link.end)] == DOOR:
-            cells.push(cell_in(board, link.end))
+    wiring.forced.add_cells(board, cells)
+    if board.counts[DOOR]:
+        add_doors_at_link_ends(board, wiring, cells)
     found = set()
     for index in range(cells.size):
         code = board.codes[cells.items[index]]

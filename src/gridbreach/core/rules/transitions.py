@@ -42,6 +42,7 @@ if not compiled:
     )
     from ..domain.geometry import DX, DY, is_diagonal, side_of
     from ..domain.moves import ENDLESS, MoverSpec
+    from .link_tree import LinkRule
     from .operators import (
         BREAK,
         BREAKS_RESOURCE,
@@ -63,8 +64,9 @@ if not compiled:
         Operator,
         is_trigger,
     )
+    from .places import cell_in, place_of
     from .relevance import CONSUMED, ENDING, FORGETTABLE, HARMFUL, MASKING, SINGLE, VARIES, VOLATILE, Relevance
-    from .tile_table import TileRule, TileTable, cell_in, names_in, place_of
+    from .tile_table import TileRule, TileTable, names_in
     from .world import (
         BOMBS_TAKEN,
         FLAG_FLIPPED,
@@ -191,7 +193,7 @@ class Rulebook:
             return -1
         place = place_of(self.board, here)
         link = self.tiles.wiring.first_from(place) if way < FIRST_LINK else way + 1 - FIRST_LINK
-        return FIRST_LINK + link if self.tiles.wiring.origins[link] == place else -1
+        return FIRST_LINK + link if self.tiles.wiring.link_from(place, link) != NULL else -1
 
     @cfunc
     @nogil
@@ -200,8 +202,9 @@ class Rulebook:
         """Return the move from a stance by one way. Even if it has no action, it says where it would lead."""
         here: cint = at >> 3
         arrival: cint = at & 7
-        move = self.travel(way) if way >= FIRST_LINK else self.step(here, way)
-        if way >= FIRST_LINK and self.tiles.wiring.links[way - FIRST_LINK].is_forced:
+        link = self.link_of(way) if way >= FIRST_LINK else NULL
+        move = self.travel(link, way) if way >= FIRST_LINK else self.step(here, way)
+        if way >= FIRST_LINK and link.is_forced:
             move.action = NO_ACTION if arrival == AT_REST else move.action
         elif arrival != AT_REST and self.is_carried_elsewhere(here, arrival, way):
             move.action = NO_ACTION
@@ -230,19 +233,26 @@ class Rulebook:
         """Tell whether a forced link from a cell can be taken."""
         way = self.next_way(here, FIRST_LINK - 1) if self.board.marks_at(here) & FORCED_OUT else -1
         while way >= 0:
-            if self.tiles.wiring.links[way - FIRST_LINK].is_forced and self.travel(way).action != NO_ACTION:
+            link = self.link_of(way)
+            if link.is_forced and self.travel(link, way).action != NO_ACTION:
                 return True
             way = self.next_way(here, way)
         return False
 
     @cfunc
     @nogil
+    @inline
     @exceptval(check=False)
-    def travel(self, way: cint) -> Move:
-        link = self.tiles.wiring.links + (way - FIRST_LINK)
+    def link_of(self, way: cint) -> pointer[LinkRule]:
+        return self.tiles.wiring.by_origin.link_at(way - FIRST_LINK)
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def travel(self, link: pointer[LinkRule], way: cint) -> Move:
         self.read_origin = True
         move = self.entry(cell_in(self.board, link.end))
-        if not is_free_entry(move) or not self.holds(link.needs):
+        if not is_free_entry(move) or not self.holds(self.tiles.conditions[link.condition]):
             move.action = NO_ACTION
         move.way, move.cost = way, link.cost
         return self.with_extra(move)
@@ -303,8 +313,8 @@ class Rulebook:
     def is_fenced(self, here: cint, heading: cint) -> bint:
         if not self.board.marks_at(here) >> heading & 1:
             return False
-        needs = self.tiles.wiring.needs_of_fence(place_of(self.board, here), heading)
-        return needs == NULL or not self.holds(needs)
+        condition = self.tiles.wiring.condition_of_fence(place_of(self.board, here), heading)
+        return not condition or not self.holds(self.tiles.conditions[condition])
 
     @cfunc
     @nogil

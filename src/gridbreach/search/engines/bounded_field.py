@@ -68,7 +68,7 @@ class BoundedFollower(PerCellFollower):
         forced = {(link.a, link.b) for link in grid.links if link.forced}
         alongside = [link for link in grid.links if (link.a, link.b) in forced]
         for a, b in forced:
-            grid._definitions.unlink(grid._board, a, b)
+            grid._definitions.unlink(grid._board, (a, b))
         for link in alongside:
             grid._definitions.link(grid._board, link._replace(forced=False))
         return self._follower_on(grid)

@@ -178,9 +178,9 @@ class RelevanceAnalysis:
         """
         harmful = {name for gate in self.gates.values() for name in gate.unless}
         harmful.update(name for tile_id in self._steering(GATE) for name in self.gates[tile_id].needs)
-        harmful.update(name for link in self.tiles.wiring.links if link.forced for name in link.needs)
+        harmful.update(self.tiles.wiring.needed_by("forced link"))
         if self.doors.board.features & FEATURES["ice"]:
-            harmful.update(name for fence in self.tiles.wiring.fences.values() for name in fence.needs)
+            harmful.update(self.tiles.wiring.needed_by("fence"))
         keys = (tile for tile in self.tiles.by_id.values() if isinstance(tile, Key))
         harmful.update(name for key in keys if key.name == self.shunned for name in key.needs)
         for switch in self.switches:
