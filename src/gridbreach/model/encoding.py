@@ -33,6 +33,7 @@ LEDGE, ANY_COST, HARD_WALL, SMALL_COST = CODES["ledge"], CODES["any_cost"], CODE
 KEY, DOOR, SWITCH, GATE = CODES["key"], CODES["door"], CODES["switch"], CODES["gate"]
 KEY_IF, BOMB_IF, LOOT_IF, GOAL_IF = CODES["key_if"], CODES["bomb_if"], CODES["loot_if"], CODES["goal_if"]
 ICE, CRUMBLE, FALLEN, CONVEYOR = CODES["ice"], CODES["crumble"], CODES["fallen"], CODES["conveyor"]
+EXCLUDED = CODES["excluded"]
 
 # The codes of tiles that have an id: always, and only when they have `needs`.
 _CODE_WITH_ID: dict[type[Tile], int] = {Key: KEY, Door: DOOR, Switch: SWITCH, Gate: GATE}

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from gridbreach.core import (
     ENGINES,
     FEATURES,
+    MECHANIC_FEATURES,
     Board,
     CellCosts,
     MoveRules,
@@ -192,7 +193,7 @@ def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float
         costs = costs_within(rules, start, max_cost)
     elif ENGINES["plain_range"].accepts(features) and (plain := _plain_costs(grid, rules, start, max_cost, mover)):
         costs, carriers = plain, 0
-    elif are_lower_bounds := ENGINES["grid_bounds"].accepts(features):
+    elif are_lower_bounds := not features & MECHANIC_FEATURES and ENGINES["grid_bounds"].accepts(features):
         costs = costs_within(doors.rules(doors.relaxed_kinds()), start, max_cost)
     else:
         solver = general_solver(doors, Quest(start, []), DEFAULT_MAX_STATES)

@@ -123,9 +123,10 @@ Engine("gateways", ANY_STEPS | INVENTORY, "label_astar")
 # Shortcuts on the way to an engine.
 DIRECT_ROUTE = declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY | MECHANICS, "label_astar"))
 RELAXED_REPLAY = declare(Engine, Engine("relaxed_replay", PLAIN_STEPS | MECHANICS | INVENTORY))
-Engine("grid_bounds", PLAIN_STEPS | INVENTORY)
-Engine("nearby_window", PLAIN_STEPS | INVENTORY, "grid_bounds")
-Engine("far_items", PLAIN_STEPS | INVENTORY, "grid_bounds")
+Engine("grid_bounds", ANY_STEPS | INVENTORY | STOPS)
+DISTANT_EVENTS = declare(Engine, Engine("distant_events", ANY_STEPS | INVENTORY, "grid_bounds"))
+Engine("nearby_window", ANY_STEPS | INVENTORY, "grid_bounds")
+Engine("far_items", ANY_STEPS | INVENTORY | STOPS, "grid_bounds")
 Engine("dense_goals", ANY_STEPS, "label_astar")
 Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY)
 
@@ -146,6 +147,7 @@ LONG_WALKS = declare(Engine, Engine("long_walks", ANY_PLAY, "solver"))
 LANDMARK_BOUND = declare(Engine, Engine("landmark_bound", ANY_PLAY, "solver"))
 PATTERN_DATABASE = declare(Engine, Engine("pattern_database", ANY_PLAY, "solver"))
 SUBSET_DOMINANCE = declare(Engine, Engine("subset_dominance", ANY_PLAY, "solver"))
+Engine("forgetting", ANY_STEPS & ~EXCLUDED_CELLS & ~BIG_BODY | INVENTORY, "solver")
 
 # A search that takes long pauses to find some win, and to shorten it.
 EARLY_WIN = declare(Engine, Engine("early_win", ANY_PLAY, "solver"))

@@ -117,6 +117,17 @@ class LabelAStar:
     @cfunc
     @nogil
     @inline
+    @exceptval(check=False)
+    def cheapest_label(self, cell: cint, breaks: cint) -> cint:
+        """Return the cheapest label settled at a cell that has at most so many breaks, or 0."""
+        cheapest, index = 0, self.visits[cell].settled
+        while index and self.labels[index].breaks <= breaks:
+            cheapest, index = index, self.labels[index].earlier
+        return cheapest
+
+    @cfunc
+    @nogil
+    @inline
     @exceptval(-1)
     def offer(self, parent: cint, cell: cint, cost: double, breaks: cint, heading: cint) -> cint:
         """Queue a way into a cell, unless a known one is as good."""

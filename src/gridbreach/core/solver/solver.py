@@ -1,15 +1,15 @@
 """The solver's front door: the questions that it answers about one level, and the order in which it tries its means."""
 
 from cython import cclass, cfunc, compiled, final, nogil
-from cython import address, bint, const_double, const_int, declare, double, int as cint, ulonglong
+from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, ulonglong
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
     from ..containers.state_registry import MemoryBudget, OutOfStates
     from ..domain.cell_codes import SOLID
-    from ..domain.engines import BEAM_SEARCH, EARLY_WIN, LONG_WALKS, SUBSET_DOMINANCE, SYMBOLIC_SEARCH
+    from ..domain.engines import BEAM_SEARCH, EARLY_WIN, LONG_WALKS, SYMBOLIC_SEARCH
     from ..domain.goals import anchors_over
-    from ..domain.moves import BOUND_MARGIN
+    from ..domain.moves import BOUND_MARGIN, MoveRules
     from ..explicit.general_solver import STATE_BYTES
     from ..interrupts import OutOfTime, check_deadline, has_deadline
     from ..rules.objective import Objective
@@ -21,7 +21,8 @@ if not compiled:
     from .anytime.incumbent import MANY_EVENTS, Incumbent
     from .anytime.key_graph import KeyGraph
     from .cell_roles import DYNAMIC, STATIC, CellRoles
-    from .costs.dominance import SubsetDominance
+    from .costs.dominance import dominance_for
+    from .costs.forgetting import FIRST_SLACK, Forgetting
     from .costs.ladder import BoundLadder
     from .costs.parts import Successors
     from .costs.search import BestFirstSearch, CheapestLoss, Dive
@@ -288,12 +289,18 @@ class Solver:
     # How much.
 
     @cfunc
+    def has_many_walls(self) -> bint:
+        """Tell whether a search of the board from each wall, as walks and the sharper bounds need, is out of reach."""
+        rulebook = self.play.rulebook
+        return rulebook.can_break() and cast(double, rulebook.board.walls()) * rulebook.board.size > 1e8
+
+    @cfunc
     def suits_long_walks(self, ending: cint) -> bint:
         """Guess whether walks pay. They take a search from each waypoint, and join all that border on one node."""
         board, relevance = self.play.rulebook.board, self.play.rulebook.relevance
         walls: double = board.walls() * relevance.can_break
         most_walks = 8.0 * (board.width * board.height - board.counts[SOLID]) + 4096
-        if walls * board.size > 1e8 or walls * walls > most_walks * (1 if relevance.has_endless_breaks else 64):
+        if self.has_many_walls() or walls * walls > most_walks * (1 if relevance.has_endless_breaks else 64):
             return False
         graph = self.priced_relaxation().graph
         walks: double = 0
@@ -325,13 +332,22 @@ class Solver:
             self.walks = self.new_walks(AT_DYNAMIC_MOVES)
         return LongWalks(fork(self.play), self.walks)
 
-    @cfunc
-    def prune_holes(self, search: BestFirstSearch) -> cint:
-        rulebook = self.play.rulebook
-        squeezes: bint = rulebook.headings() == 8 and rulebook.mover.corners == 2
-        if rulebook.can_break() and not squeezes and SUBSET_DOMINANCE.accepts(self.features):
-            pruning: SubsetDominance = SubsetDominance(search.play)
-            pruning.next, search.pruning = search.pruning, pruning
+    def cheapest_by_forgetting(self, relaxed: MoveRules, max_cost: double) -> list[RawPath] | None:
+        """Return the cheapest win of at most `max_cost`, or none, if a search that forgets far holes settles that.
+
+        Otherwise return None, and leave any win that it found in `best`. `relaxed` must bound every route.
+        """
+        is_large: bint = self.has_many_walls()
+        states = min(self.play.rulebook.board.size * (16.0 if is_large else 1.0) + 2000, self.max_states)
+        forgetting: Forgetting = Forgetting(fork(self.play), relaxed, MemoryBudget(states * STATE_BYTES), self.features)
+        try:
+            if forgetting.settles(max_cost, INFINITY if is_large else FIRST_SLACK):
+                return [] if forgetting.path is None else [forgetting.path]
+        except OutOfStates:
+            pass
+        finally:
+            self.incumbent.offer(forgetting.path)
+        return None
 
     def cheapest_win(self, max_cost: double) -> RawPath | None:
         """Return the cheapest win of at most `max_cost`, with the fewest breaks among those."""
@@ -348,8 +364,7 @@ class Solver:
         """Run A*. It pauses for each sharper bound, and for `improve_best` each time that its work has doubled."""
         search: BestFirstSearch = BestFirstSearch(self.successors_for_wins(), self.memory(1))
         ladder: BoundLadder = BoundLadder(search, self.memory(0.25), self.features)
-        self.prune_holes(search)
-        search.max_cost = max_cost
+        search.pruning, search.max_cost = dominance_for(search.play, self.features), max_cost
         search.begin()
         head_start = first_turn(self.features)
         # Some win takes a few milliseconds to find. With no deadline, only a long search gains by it.
@@ -431,7 +446,7 @@ class Solver:
         search: CheapestLoss = CheapestLoss(successors, self.memory(0.5))
         if rulebook.relevance.has_endless_breaks and rulebook.headings() == 4:
             # The holes in free walls change no verdict, and no cost either if breaking is free.
-            self.prune_holes(search)
+            search.pruning = dominance_for(search.play, self.features)
             search.forgets_holes_as = None if rulebook.mover.break_cost else self.graph().board
         search.guide_by(winnability, self.graph())
         search.begin()

@@ -13,39 +13,46 @@ from gridbreach.core import (
     Board,
     CellPath,
     GaveUp,
-    MoveRules,
     OutOfStates,
     RawPath,
-    after_any_breaks,
     cheapest_path,
+    copy_of,
+    events_within,
     greedy_tour,
     intact_path,
-    replayed_path,
+    links_are_beyond,
+    may_meet_event,
+    plain_path,
+    put_all,
     tradeoff_paths,
     window_of,
 )
-from gridbreach.model.encoding import SOLID
+from gridbreach.model.caching import cached_property
+from gridbreach.model.definitions import Definitions
+from gridbreach.model.encoding import EXCLUDED, SOLID
 from gridbreach.model.errors import CostOverflow
-from gridbreach.model.grid import Grid
+from gridbreach.model.grid import Grid, grid_on
 from gridbreach.model.mover import Mover
 from gridbreach.model.route import Route
 
 from ..limits import undecided
 from .digging import Excavation, settle, states_worth_trying, suits_digging
 from .door_analysis import DoorAnalysis
+from .far_items import without_far_items
 from .quest import Quest
+from .relaxed import RelaxedLevel
 from .relevance import inventory_feature
 from .translate import AnySolver, solver_for
 
 Search = Callable[[], list[RawPath]]
 
 _ADVICE = "ask for less: fewer breaks, fewer stops, or fewer single-use keys and bombs on the map"
-# Up to this many items are each tested for lying too far off the way.
-_FEW_ITEMS = 6
 # A first try at proving that there is no route gets this many states.
 _GLANCE = 2_000
 _SMALLEST_WINDOW = 32
 _MANY_STOPS = 16
+# With fewer walls than this, the solver has few sets of holes to try.
+_MANY_WALLS = 12
 # A cost that one search found is a limit for another only with this much to spare, since they round differently.
 _MARGIN = 1 + ROUNDING_MARGIN
 # With floor this dear, the solver's bounds may add up to infinity, which it reads as "no way".
@@ -57,8 +64,9 @@ class RouteQuery:
 
     Of a tour, only `cheapest` may be asked.
 
-    Two grid searches bound the answer. The *plain* route uses only what the mover holds, so it can be played. The
-    *relaxed* route has every key and bomb for free, so none is better. So a plain route that ties with it is the best.
+    Two searches bound the answer. The *plain* route uses only what the mover holds. It comes first, so that nothing
+    worse is ever the best in hand, and it is the answer if no event lies within its cost. The *relaxed* route has all
+    that could be gained for free, so none is better, and a plain route that ties with it is the best.
     """
 
     def __init__(self, doors: DoorAnalysis, quest: Quest, max_states: float, solver: AnySolver | None = None) -> None:
@@ -72,15 +80,17 @@ class RouteQuery:
         self.whole, self.max_cost = self.plain.whole, inf
         # The cheapest route that can be played, of those found so far.
         self.best: RawPath | None = None
+        # The cheapest plain route or none, if the caller has it already.
+        self.plain_paths: list[RawPath] | None = None
 
     def cheapest(self) -> list[Route]:
-        return self._answer(self._plain_cheapest, self._cheapest, self._replayed)
+        return self._answer(self._cheapest_tour if self.quest.stops else self._cheapest)
 
     def intact(self) -> list[Route]:
-        return self._answer(self._plain_intact, self._intact)
+        return self._answer(self._intact)
 
     def tradeoffs(self) -> list[Route]:
-        return self._answer(self._plain_tradeoffs, self._tradeoffs)
+        return self._answer(self._tradeoffs)
 
     def route_of(self, path: RawPath) -> Route:
         return Route(path, self.mover, self.whole)
@@ -88,24 +98,26 @@ class RouteQuery:
     def _allows(self, engine: str) -> bool:
         return bool(ENGINES[engine].accepts(self.features))
 
-    def _answer(
-        self, plain: Search, with_inventory: Search, shortcut: Callable[[], list[RawPath] | None] = lambda: None
-    ) -> list[Route]:
+    def _answer(self, search: Search) -> list[Route]:
         try:
-            paths = shortcut()
-            if paths is None and self._allows("label_astar"):
-                paths = plain()
-                # Over floor that costs nothing, a path may turn back beside the crumbling floor that it has left.
-                paths = paths if not self.has_mechanics or all(path.is_legal for path in paths) else None
-            return [self.route_of(path) for path in (with_inventory() if paths is None else paths)]
+            return list(map(self.route_of, search()))
         except GaveUp as cause:
             raise undecided(cause, self.max_states, _ADVICE, self.route_of(self.best) if self.best else None) from None
 
+    def _is_playable(self, path: RawPath) -> bool:
+        # For a big body, `may_end` looks only at the anchor's cell.
+        heeds_needs = self.quest.heeds_needs and self.quest.goals is not None and self.mover.size == 1
+        return not self.has_mechanics or (path.is_legal and (path.may_end or not heeds_needs))
+
     def _noted(self, paths: list[RawPath]) -> list[RawPath]:
         for path in paths:
-            if path.is_legal and (self.best is None or path.cost < self.best.cost):
+            if (self.best is None or path.cost < self.best.cost) and self._is_playable(path):
                 self.best = path
         return paths
+
+    def _most_cost(self) -> float:
+        """Return a cost that the cheapest route is known not to pass."""
+        return min(self.best.cost * (1 if self.whole else _MARGIN), self.max_cost) if self.best else self.max_cost
 
     # The grid searches.
 
@@ -115,20 +127,21 @@ class RouteQuery:
             return list(filter(self.doors.rulebook().may_end_at, self.goals))
         return self.goals
 
-    def _replayed(self) -> list[RawPath] | None:
-        if not self.has_mechanics or not self._allows("relaxed_replay"):
-            return None
-        # For a big body, `may_end` would look only at the anchor's cell.
-        goals = self._open_goals() if self.mover.size > 1 else self.goals
-        return replayed_path(self._relaxed(), self.doors.rulebook(), self.start, goals, self.max_cost)
-
     def _with_actions(self, paths: list[CellPath]) -> list[RawPath]:
         rulebook = self.doors.rulebook()
         return self._noted([path.replayed_by(rulebook) for path in paths])
 
-    def _plain_cheapest(self, max_cost: float | None = None) -> list[RawPath]:
-        max_cost = self.max_cost if max_cost is None else max_cost
-        return self._with_actions(cheapest_path(self.plain, self.start, self._open_goals(), max_cost))
+    def _plain_cheapest(self) -> list[RawPath]:
+        if self.plain_paths is None:
+            path, _ = plain_path(self.plain, self.doors.rulebook(), self.start, self._open_goals(), self.max_cost)
+            self.plain_paths = [path] if path else []
+        if self._noted(self.plain_paths) and self.best is None:
+            # An event on the way has spoilt it, so have in hand the route that keeps off them all.
+            board, events = copy_of(self.board), events_within(self.doors.rulebook(), self.start, self.goals, inf)
+            put_all(board, [cell for cell in events if cell != self.start], EXCLUDED, 0, 0)
+            rules = self.doors.rules(self.doors.plain_kinds(), board)
+            self._with_actions(cheapest_path(rules, self.start, self._open_goals(), self.max_cost))
+        return self.plain_paths
 
     def _plain_intact(self) -> list[RawPath]:
         return self._with_actions(intact_path(self.plain, self.start, self._open_goals(), self.max_cost))
@@ -141,62 +154,100 @@ class RouteQuery:
             self._with_actions(found[:1])
             raise
 
-    def _relaxed(self) -> MoveRules:
-        return self.doors.rules(self.doors.relaxed_kinds(), extra_breaks=self.doors.bombs)
+    def _has_grid_search(self) -> bool:
+        return self._allows("label_astar") or self._allows("grid_bounds")
 
-    def _items_are_useless(self, max_cost: float) -> bool:
-        """Tell whether only items could improve on the plain route, and each lies too far off the way.
-
-        An item cannot help if even the relaxed way through it costs more than `max_cost`.
-        """
-        items = self.doors.useful_items(_FEW_ITEMS)
-        if items is None or not self._allows("far_items"):
+    def _is_final(self, plain: list[RawPath], most_cost: float) -> bool:
+        """Tell whether the plain routes are the answer, given that none over this cost could be part of it."""
+        # Even with nothing to remember, a path over free floor may turn back beside the crumbling floor that it left.
+        if not all(map(self._is_playable, plain)):
             return False
-        relaxed = self._relaxed()
-        onward = after_any_breaks(relaxed)
-        for item in items:
-            there = cheapest_path(relaxed, self.start, [item], max_cost)
-            # The slack keeps rounding from ruling out an item that only ties.
-            if there and cheapest_path(onward, item, self.goals, max_cost * _MARGIN - there[0].cost):
-                return False
-        return True
+        return self._allows("label_astar") or not (
+            self.doors.starts_on_door
+            or may_meet_event(self.plain, self.doors.rulebook(), self.start, self.goals, most_cost)
+        )
 
-    # The same questions with an inventory.
+    @cached_property
+    def _relaxed(self) -> RelaxedLevel:
+        return RelaxedLevel(self.doors)
+
+    def _ties(self, plain: list[RawPath], relaxed: CellPath) -> bool:
+        return any(
+            self._is_playable(path) and path.breaks == relaxed.breaks and _is_tie(path.cost, relaxed.cost)
+            for path in plain
+        )
+
+    def _narrowed(self, most_cost: float) -> "RouteQuery | None":
+        """Return the same question without the items that no route of at most this cost takes, if there are any."""
+        if not self.doors.item_count() or not self._allows("far_items"):
+            return None
+        doors = without_far_items(self.doors, self._relaxed, self.quest, most_cost)
+        return self._asked_of(doors, self.quest, most_cost) if doors is not self.doors else None
+
+    def _asked_of(self, doors: DoorAnalysis, quest: Quest, max_cost: float) -> "RouteQuery":
+        query = RouteQuery(doors, quest, self.max_states)
+        query.max_cost = max_cost
+        if doors.board is self.board:
+            query.plain_paths, query.best = self.plain_paths, self.best
+        return query
+
+    # The three questions.
 
     def _cheapest(self) -> list[RawPath]:
-        is_long_tour = len(self.quest.stops) >= _MANY_STOPS
-        if is_long_tour and (self.quest.goals is None or self._open_goals()) and self._allows("greedy_tour"):
+        if not self._has_grid_search():
+            return self._planned(self.max_cost)
+        plain = self._plain_cheapest()
+        most = self._most_cost()
+        if self._is_final(plain, most):
+            return plain
+        if self._allows("grid_bounds"):
+            if nearby := self._cheapest_nearby(most):
+                return nearby
+            relaxed = cheapest_path(self._relaxed.rules(self.doors.bombs), self.start, self.goals, most)
+            if not relaxed or self._ties(plain, relaxed[0]):
+                return plain if relaxed else []
+            if narrowed := self._narrowed(most):
+                with self._keeping_best(narrowed):
+                    return narrowed._cheapest()
+        return self._planned(most) or self._in_hand()
+
+    def _cheapest_tour(self) -> list[RawPath]:
+        is_long = len(self.quest.stops) >= _MANY_STOPS
+        if is_long and (self.quest.goals is None or self._open_goals()) and self._allows("greedy_tour"):
             # The best tour may never be found, so have one in hand.
             stops = list(self.quest.stops)
-            tours = greedy_tour(self.plain, self.doors.rulebook(), self.start, stops, self._open_goals())
-            # A switch on the way may have shut the goal.
-            self._noted([tour for tour in tours if tour.may_end or self.quest.goals is None])
-        if not self._allows("grid_bounds"):
-            return self._planned(self.max_cost)
-        relaxed = cheapest_path(self._relaxed(), self.start, self.goals, self.max_cost)
-        if not relaxed:
-            return []
-        plain = self._plain_cheapest(relaxed[0].cost)
-        if plain and plain[0].breaks == relaxed[0].breaks:
-            return plain
-        if nearby := self._planned_nearby(relaxed[0].cost):
-            return nearby
-        plain = plain or self._plain_cheapest()
-        most = plain[0].cost if plain else self.max_cost
-        if self._items_are_useless(most):
-            return plain
-        return self._planned(most if self.whole else min(most * _MARGIN, self.max_cost)) or plain
+            self._noted(greedy_tour(self.plain, self.doors.rulebook(), self.start, stops, self._open_goals()))
+        if self.features & FEATURES["inventory"] and self.doors.item_count() and self._allows("grid_bounds"):
+            plain = self._asked_of(self.doors.with_items([]), self.quest, self.max_cost)
+            paths = None
+            with suppress(OutOfStates), self._keeping_best(plain):
+                paths = self._noted(plain._planned(self.max_cost))
+            if narrowed := self._narrowed(self._most_cost()):
+                if paths is not None and not narrowed.doors.item_count():
+                    return paths
+                with self._keeping_best(narrowed):
+                    return narrowed._planned(narrowed.max_cost) or self._in_hand()
+        return self._planned(self._most_cost()) or self._in_hand()
+
+    def _in_hand(self) -> list[RawPath]:
+        """On a very long way, rounding may keep a search from finding again the route that gave it its limit."""
+        return [self.best] if self.best else []
 
     def _intact(self) -> list[RawPath]:
         fewest = 0
-        if self._allows("grid_bounds"):
-            relaxed = intact_path(self._relaxed(), self.start, self.goals, self.max_cost)
-            if not relaxed:
-                return []
-            plain, fewest = self._plain_intact(), relaxed[0].breaks
-            is_best = plain and plain[0].breaks == fewest and _is_tie(plain[0].cost, relaxed[0].cost)
-            if is_best or self._items_are_useless(inf):
+        if self._has_grid_search():
+            plain = self._plain_intact()
+            most_cost = self._most_cost() if self.best and not self.best.breaks else self.max_cost
+            if self._is_final(plain, most_cost):
                 return plain
+            if self._allows("grid_bounds"):
+                relaxed = intact_path(self._relaxed.rules(self.doors.bombs), self.start, self.goals, self.max_cost)
+                if not relaxed or self._ties(plain, relaxed[0]):
+                    return plain if relaxed else []
+                if narrowed := self._narrowed(most_cost):
+                    with self._keeping_best(narrowed):
+                        return narrowed._intact()
+                fewest = relaxed[0].breaks
         most = min(self.mover.breaks + self.doors.bombs, self.board.walls())
         for cap in range(fewest, int(most) + 1):
             if paths := self._planned(self.max_cost, cap):
@@ -206,36 +257,54 @@ class RouteQuery:
         return []
 
     def _tradeoffs(self) -> list[RawPath]:
-        if self._items_are_useless(inf):
-            return self._plain_tradeoffs()
+        if self._has_grid_search() and self._is_final([], inf):
+            plain = self._plain_tradeoffs()
+            if all(map(self._is_playable, plain)):
+                return plain
         paths = self._cheapest()
         while paths and paths[0].breaks and (fewer := self._planned(inf, paths[0].breaks - 1)):
-            paths[: 1 if _is_tie(fewer[0].cost, paths[0].cost) else 0] = fewer
+            paths = fewer + paths[_is_tie(fewer[0].cost, paths[0].cost) :]
         return paths
 
-    def _planned_nearby(self, least: float) -> list[RawPath]:
-        """Plan in ever larger windows round the start. A route too cheap to leave its window is the best of all."""
-        board, (x, y) = self.board, self.board.xy_of(self.start)
-        radius = max(_SMALLEST_WINDOW, 2 * least / board.cheapest) if board.cheapest else inf
-        while 32 * radius * radius < board.width * board.height and self._allows("nearby_window"):
-            margin = int(radius) + self.mover.size
+    def _cheapest_nearby(self, most_cost: float) -> list[RawPath]:
+        """Ask in ever larger windows round the start. A route too cheap to leave its window is the best of all."""
+        board, (x, y), tiles = self.board, self.board.xy_of(self.start), self.doors.tiles
+        step, radius = min(board.cheapest, tiles.table.cheapest), _SMALLEST_WINDOW
+        while step and 32 * radius * radius < board.width * board.height and self._allows("nearby_window"):
+            max_cost, margin = min(radius * step, most_cost), radius + self.mover.size
+            if not links_are_beyond(self.doors.rulebook(), self.start, max_cost):
+                break
             left, top = max(x - margin, 0), max(y - margin, 0)
             width, height = min(x + margin + 1, board.width) - left, min(y + margin + 1, board.height) - top
             window = window_of(board, left, top, width, height, SOLID)
             start, *goals = (window.locate((x - left, y - top)) for x, y in map(board.xy_of, [self.start, *self.goals]))
-            max_cost = min(int(radius) * board.cheapest, self.max_cost)
-            if paths := self._solved(window, start, [goal for goal in goals if goal], max_cost, inf):
-                return paths
+            if goals := [goal for goal in goals if goal]:
+                doors = DoorAnalysis(grid_on(window, Definitions(tiles)), self.mover, start, fixed=self.doors.fixed)
+                query = self._asked_of(doors, self.quest._replace(start=start, goals=goals), max_cost)
+                with self._keeping_best(query):
+                    if paths := query._cheapest():
+                        return paths
             radius *= 4
         return []
 
-    def _planned(self, max_cost: float, most_breaks: float = inf) -> list[RawPath]:
-        return self._solved(self.board, self.start, self.goals, max_cost, most_breaks)
+    # The solver and the digger.
 
-    def _solved(self, board: Board, start: int, goals: list[int], max_cost: float, most_breaks: float) -> list[RawPath]:
-        quest = self.quest._replace(
-            start=start, goals=None if self.quest.goals is None else goals, most_breaks=most_breaks
-        )
+    def _planned(self, max_cost: float, most_breaks: float = inf) -> list[RawPath]:
+        quest = self.quest._replace(most_breaks=most_breaks)
+        may_break = min(self.mover.breaks + self.doors.bombs, most_breaks) and self.board.walls() >= _MANY_WALLS
+        if may_break and ENGINES["forgetting"].accepts(self.features | FEATURES["inventory"]):
+            solver = solver_for(self.doors, quest, self.max_states)
+            with self._keeping_best(solver):
+                paths = solver.cheapest_by_forgetting(self._relaxed.rules(self.doors.bombs), max_cost)
+            if paths is not None:
+                return self._noted(paths)
+            if solver.best:
+                found = self._noted([solver.best])
+                return self._solved(quest, min(solver.best.cost * _MARGIN, max_cost)) or found
+        return self._solved(quest, max_cost)
+
+    def _solved(self, quest: Quest, max_cost: float) -> list[RawPath]:
+        board = self.board
         if not suits_digging(self.doors, board, quest, self.features | FEATURES["inventory"]):
             return self._searched(board, quest, max_cost, self.max_states)
         dig = Excavation(self.doors, board, quest, max_cost)
@@ -278,7 +347,7 @@ class RouteQuery:
         return False
 
     @contextmanager
-    def _keeping_best(self, solver: AnySolver) -> Iterator[None]:
+    def _keeping_best(self, solver: "AnySolver | RouteQuery") -> Iterator[None]:
         """If a solver gives up within this block, keep the best win that it had found."""
         try:
             yield

@@ -2,12 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Hashable
+from copy import copy
 
 from gridbreach.core import DOOR_KINDS, FEATURES, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline
 from gridbreach.model.encoding import BOMB, BOMB_IF, DOOR, KEY, KEY_IF
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
-from gridbreach.model.tiles import Door, Key
+from gridbreach.model.tiles import Bomb, Door, Key, Switch
 
 BLOCKED, OPEN, SHUT, SAME_GROUP = (DOOR_KINDS[name] for name in ("blocked", "open", "shut", "same_group"))
 # The core counts keys in 30 bits.
@@ -29,6 +30,7 @@ class DoorAnalysis:
     possible: doors that some play might open, if it could fetch every key. These include the held ones.
     supply: how many keys of each name there are to pick up.
     bombs: how many bombs there are to pick up, if the mover could need one.
+    switches: those that it would press.
     """
 
     def __init__(self, grid: Grid, mover: Mover, start: int = 0, *, fixed: bool = False) -> None:
@@ -36,6 +38,7 @@ class DoorAnalysis:
         self.mover, self.board, self.tiles = mover, grid._board, grid._tiles()
         self.fixed = fixed or mover.size > 1
         self.supply: Counter[str] = Counter()
+        self.switches: list[Switch] = []
         self.doors: dict[int, Door] = {}
         self.groups: dict[Hashable, list[int]] = defaultdict(list)
         self._take_stock()
@@ -44,8 +47,23 @@ class DoorAnalysis:
         code, tile_id = self.board.get(start)
         self.starts_on_door, self.under_start = code == DOOR, int(tile_id) if code == DOOR else None
         self.opened = set(self._group_at(start))
+        self._sort_doors()
+
+    def with_items(self, cells: list[int]) -> "DoorAnalysis":
+        """Return the analysis for the plays that take no key or bomb, and press no switch, but those on these cells."""
+        narrowed, tiles = copy(self), [self.tiles.decode(*self.board.get(cell)) for cell in cells]
+        narrowed.supply = Counter(tile.name for tile in tiles if isinstance(tile, Key))
+        narrowed.switches = list(dict.fromkeys(tile for tile in tiles if isinstance(tile, Switch)))
+        narrowed.bombs = min(sum(isinstance(tile, Bomb) for tile in tiles), self.bombs)
+        narrowed._sort_doors()
+        return narrowed
+
+    def item_count(self) -> int:
+        return self.supply.total() + self.bombs + len(self.switches)
+
+    def _sort_doors(self) -> None:
         closed = {number: door for number, door in self.doors.items() if number not in self.opened}
-        self.held = {number for number, door in closed.items() if not door.consumes and holds_key(mover, door)}
+        self.held = {number for number, door in closed.items() if not door.consumes and holds_key(self.mover, door)}
         self.possible = {number for number, door in closed.items() if self.within_means(door)}
         for members in self.groups.values():
             if not self.possible.isdisjoint(members):
@@ -55,9 +73,11 @@ class DoorAnalysis:
         for number, tile in self.tiles.by_id.items():
             check_deadline()
             count = self.board.tally(number)
-            if isinstance(tile, Key):
-                if count and collects(self.mover) and not self.fixed:
-                    self.supply[tile.name] += count
+            is_taken = count and collects(self.mover) and not self.fixed
+            if isinstance(tile, Key) and is_taken:
+                self.supply[tile.name] += count
+            elif isinstance(tile, Switch) and is_taken:
+                self.switches.append(tile)
             elif isinstance(tile, Door) and count and self.mover.opens and not (self.fixed and tile.consumes):
                 self.doors[number] = tile
                 if tile.group is not None and self.mover.size == 1:
@@ -102,23 +122,6 @@ class DoorAnalysis:
         doors = (self.doors[number] for number in self.possible - self.held)
         return self.bombs > 0 or any(map(self.within_means, doors)) or bool(self.board.features & MECHANIC_FEATURES)
 
-    def useful_items(self, most: int) -> list[int] | None:
-        """Return the cells of the keys and bombs of which any route better than the plain one must take one.
-
-        Return None if there are more than `most`, or if a better route might take none.
-        """
-        can_spend = any(holds_key(self.mover, self.doors[number]) for number in self.possible - self.held)
-        # A key in hand that can be spent, or a door that opens others, can improve a route without any item. And the
-        # search onward from an item would not know that the door under the start is open.
-        if can_spend or self.starts_on_door or self._has_remote_groups():
-            return None
-        names = {key for number in self.possible - self.held if (key := self.doors[number].key)}
-        if self.bombs + sum(self.supply[name] for name in names) > most:
-            return None
-        keys = [number for number, tile in self.tiles.by_id.items() if isinstance(tile, Key) and tile.name in names]
-        bombs = self.board.cells_with(BOMB) if self.bombs else []
-        return bombs + [cell for number in keys for cell in self.board.cells_with(KEY, number)]
-
     def _has_remote_groups(self) -> bool:
         """Tell whether opening a held door can be of use elsewhere, through its group."""
         for members in self.groups.values():
@@ -150,17 +153,18 @@ class DoorAnalysis:
 
     def plain_kinds(self) -> bytes:
         """Return the doors' kinds for a mover that only ever has what it has now."""
-        return self._kinds({number: SHUT if self.doors[number].group is None else SAME_GROUP for number in self.held})
+        return self.kinds({number: SHUT if self.doors[number].group is None else SAME_GROUP for number in self.held})
 
     def relaxed_kinds(self) -> bytes:
         """Return the doors' kinds if each that could ever be opened were open."""
-        return self._kinds(dict.fromkeys(self.possible, OPEN))
+        under_start = [] if self.under_start is None else [self.under_start]
+        return self.kinds(dict.fromkeys([*self.possible, *under_start], OPEN))
 
     def possible_kinds(self) -> bytes:
         """Return the doors' kinds if each that could ever be opened were shut."""
-        return self._kinds(dict.fromkeys(self.possible, SHUT))
+        return self.kinds(dict.fromkeys(self.possible, SHUT))
 
-    def _kinds(self, passable: dict[int, int]) -> bytes:
+    def kinds(self, passable: dict[int, int]) -> bytes:
         kinds = bytearray([BLOCKED]) * self.tiles.size
         for number, kind in (passable | dict.fromkeys(self.opened, OPEN)).items():
             kinds[number] = kind

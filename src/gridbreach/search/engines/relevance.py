@@ -7,7 +7,6 @@ from math import inf
 from gridbreach.core import FEATURES, MECHANIC_FEATURES, ROLES, Relevance, cells_that_steer, check_deadline
 from gridbreach.model.caching import cached_property
 from gridbreach.model.encoding import CRUMBLE, DOOR, GATE, HARD_WALL, WALL
-from gridbreach.model.mover import collects
 from gridbreach.model.tiles import Bomb, Door, Gate, Goal, Key, Loot, Switch, Tile, needs_of
 
 from .door_analysis import DoorAnalysis
@@ -31,9 +30,8 @@ class RelevanceAnalysis:
         """With `watches_items`, it also matters whether each item that has `needs` can be taken."""
         self.doors, self.tiles, self.mover, self.shunned = doors, doors.tiles, doors.mover, shunned
         self.watches_items = watches_items or shunned is not None
-        self.acts = collects(self.mover) and not doors.fixed
         self.can_break = bool(doors.board.walls() and (self.mover.breaks or doors.bombs))
-        self.switches = [tile for tile in self.tiles.by_id.values() if isinstance(tile, Switch) and self.acts]
+        self.switches = doors.switches
         self.gates = {tile_id: tile for tile_id, tile in self.tiles.by_id.items() if isinstance(tile, Gate)}
 
     def needs_memory(self) -> bool:

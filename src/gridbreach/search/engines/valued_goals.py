@@ -15,6 +15,7 @@ from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
 
 from .dispatch import RouteQuery
+from .relaxed import RelaxedLevel
 
 # With more distinct values than this, one search of the whole range is the quicker way to rule goals out.
 _FEW_VALUES = 4
@@ -130,7 +131,7 @@ class _ValuedSearch:
         if ENGINES["label_astar"].accepts(query.features):
             rules = query.plain
         elif ENGINES["grid_bounds"].accepts(query.features):
-            rules = doors.rules(doors.relaxed_kinds(), extra_breaks=doors.bombs)
+            rules = RelaxedLevel(doors).rules(doors.bombs)
         else:
             return goals
         costs = costs_within(rules, query.start, self._most_cost(min(goal.value for goal in goals)))

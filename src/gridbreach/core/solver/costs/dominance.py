@@ -5,12 +5,13 @@ fewer holes, so no two states prune each other, even when they tie.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import bint, const_int, declare, double, int as cint, pointer, uint
+from cython import bint, const_int, declare, double, int as cint, pointer, uint, ulonglong
 
 if not compiled:
     from ...containers.growing_array import length_of
     from ...domain.board import Board
     from ...domain.cell_codes import KEY, is_wall
+    from ...domain.engines import SUBSET_DOMINANCE
     from ...domain.moves import MoveRules
     from ...explicit.state_space import StateSpace
     from ...rules.world import VARIABLE_KIND, WALLS_BROKEN, World
@@ -34,6 +35,14 @@ def is_postponable(board: Board, cell: cint) -> bint:
     return is_wall(board.codes[cell]) and not board.marks_at(cell)
 
 
+@cfunc
+def dominance_for(play: Play, features: ulonglong) -> Pruning | None:
+    """A mover that squeezes between corners may have no cell to take straight steps through instead."""
+    squeezes: bint = play.rulebook.headings() == 8 and play.rulebook.mover.corners == 2
+    applies: bint = play.rulebook.can_break() and not squeezes and SUBSET_DOMINANCE.accepts(features)
+    return SubsetDominance(play) if applies else None
+
+
 @final
 @cclass
 class SubsetDominance(Pruning):
@@ -48,7 +57,6 @@ class SubsetDominance(Pruning):
     prices: double[12]
 
     def __init__(self, play: Play) -> None:
-        """The mover must not squeeze between corners: there may be no cell to take straight steps through instead."""
         self.play, self.board, self.rules, self.world = play, play.rulebook.board, play.objective.rules, World()
         self.world.pack_by(play.world.packing)
         diagonal = play.rulebook.mover.diagonal_cost
@@ -70,6 +78,8 @@ class SubsetDominance(Pruning):
             if number and number < length_of(nodes) and nodes[number].is_met:
                 cost = nodes[number].cost + price
                 is_tied: bint = self.rules.is_no_dearer(cost, nodes[state].cost)
+                # Holes that were forgotten are in no world, but they count in a tie.
+                is_tied &= nodes[number].breaks - self.world.size <= nodes[state].breaks - self.play.world.size
                 if not self.rules.is_no_dearer(nodes[state].cost, cost) or (
                     is_tied and nodes[number].recent_breaks <= nodes[state].recent_breaks
                 ):

@@ -1,7 +1,7 @@
 """The best-first search over (stance, world), and the three things that it can be after."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, address, bint, const_int, declare, double, int as cint, pointer, sizeof, uint
+from cython import NULL, address, bint, const_int, declare, double, int as cint, p_uchar, pointer, sizeof, uint
 from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.libc.math import INFINITY
 
@@ -16,10 +16,10 @@ if not compiled:
     from ...domain.moves import ENDLESS, MoveRules
     from ...explicit.state_space import StateSpace
     from ...interrupts import count_work
-    from ...rules.operators import BREAK, HARMS, SPENDS
+    from ...rules.operators import BREAK, HARMS, SPENDS, UNLOCK
     from ...rules.path import RawPath, replay_cells
     from ...rules.transitions import AT_REST, Move, restarted, stance
-    from ...rules.world import VARIABLE_KIND, World
+    from ...rules.world import USED, VARIABLE_KIND, World
     from ..graph import ContractedGraph
     from ..play import Play
     from ..reachability.regions import Verdicts
@@ -54,6 +54,8 @@ class BestFirstSearch:
     break_levels: cint
     # If this is set, holes are not recorded where it has floor.
     forgets_holes_as: Board
+    # Unless this is NULL, a hole or an open door stays so only at the cells where it is true.
+    remembered: p_uchar
 
     def __init__(self, successors: Successors, memory: MemoryBudget) -> None:
         self.arena, self.successors, self.play, self.frontier = Arena(), successors, successors.play, BinaryHeap()
@@ -130,6 +132,8 @@ class BestFirstSearch:
                     self.play.objective.perform(self.play.rulebook, move)
                 else:
                     self.play.enter(self.successors.found[choice].site, move.action)
+            if self.remembered != NULL and BREAK <= move.action <= UNLOCK and not self.remembered[move.cell]:
+                self.play.world.set(USED + move.cell, 0)
             if self.break_levels > 1:
                 node.recent_breaks = self.recent_breaks_after(parent.recent_breaks, move)
             if node.recent_breaks < self.break_levels:
@@ -173,10 +177,11 @@ class BestFirstSearch:
     @nogil
     @exceptval(check=False)
     def improves(self, node: pointer[SearchNode], known: pointer[SearchNode]) -> bint:
-        """A best route comes to each of its states by a cheapest way, so `recent_breaks` only settles ties."""
+        """A best route comes to each of its states by a cheapest way, so the counts of breaks only settle ties."""
         if not self.rules.is_no_dearer(known.cost, node.cost):
             return True
-        return node.recent_breaks < known.recent_breaks and self.rules.is_no_dearer(node.cost, known.cost)
+        has_fewer: bint = node.breaks < known.breaks or node.recent_breaks < known.recent_breaks
+        return has_fewer and self.rules.is_no_dearer(node.cost, known.cost)
 
     @cfunc
     @nogil

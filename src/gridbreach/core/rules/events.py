@@ -1,0 +1,144 @@
+"""Event cells: those whose entry can change a later move in a way that a search over cells does not see.
+
+They are the items and switches that something may depend on; the doors that use up a key, open others, or are cheaper
+to open than to pass; and whatever carries a mover on, if a wall, a door or crumbling floor decides how far. Any other
+hole or open door only spares a mover that comes back to it, and one that has met no event never gains by coming back.
+"""
+
+from cython import ccall, cfunc, compiled, inline
+from cython import NULL, address, bint, cast, double, int as cint, p_uchar, uchar
+from cython.cimports.libc.string import memchr
+
+if not compiled:
+    from ..containers.memory import IntVector
+    from ..domain.board import FORCED_OUT, LINK_IN
+    from ..domain.cell_codes import BOMB, BOMB_IF, CRUMBLE, DOOR, ICE, LOOT, LOOT_IF, SWITCH, WALL, is_item, is_wall
+    from ..domain.moves import BOUND_MARGIN
+    from ..interrupts import check_deadline
+    from .open_ground import box_of, box_round, least_between, least_step, least_to_link
+    from .operators import BREAKS_RESOURCE, PICKUP, PRESS, UNLOCK
+    from .places import MapBox, cell_in
+    from .relevance import VARIES
+    from .transitions import FIRST_LINK, Rulebook
+    from .world import NO_VARIABLE
+
+
+@cfunc
+def is_event(rulebook: Rulebook, cell: cint) -> bint:
+    board = rulebook.board
+    if board.marks_at(cell) & FORCED_OUT and may_be_carried_otherwise(rulebook, cell):
+        return True
+    if board.codes[cell] == ICE:
+        for heading in range(4):
+            if may_change(rulebook, cell + board.offsets[heading]):
+                return True
+        return False
+    operator = rulebook.operator_at(cell)
+    if operator.action == UNLOCK:
+        is_special: bint = operator.counter or operator.action_cost < operator.cost or board.marks_at(cell) & LINK_IN
+        return is_special or rulebook.is_shared(cell, address(operator))
+    if operator.action == PRESS:
+        switch = operator.rule
+        roles = rulebook.roles_among(switch.on) | rulebook.roles_among(switch.off) | rulebook.roles_among(switch.toggle)
+        return roles & VARIES != 0
+    is_spare_bomb: bint = operator.resource == BREAKS_RESOURCE and rulebook.mover.breaks >= board.walls()
+    return operator.action == PICKUP and operator.record != NO_VARIABLE and not is_spare_bomb
+
+
+@cfunc
+def may_be_carried_otherwise(rulebook: Rulebook, origin: cint) -> bint:
+    """Tell whether the origin of some forced links, or the end of one, may change."""
+    way = rulebook.next_way(origin, FIRST_LINK - 1)
+    while way >= 0:
+        link = rulebook.link_of(way)
+        if link.is_forced and may_change(rulebook, cell_in(rulebook.board, link.end)):
+            return True
+        way = rulebook.next_way(origin, way)
+    return may_change(rulebook, origin)
+
+
+@cfunc
+@inline
+def may_change(rulebook: Rulebook, cell: cint) -> bint:
+    code = rulebook.board.codes[cell]
+    return code_may_change(rulebook, WALL if is_wall(code) else code)
+
+
+@cfunc
+def code_may_change(rulebook: Rulebook, code: cint) -> bint:
+    """Tell whether the mover's own steps may break, open or drop a cell with this code."""
+    board, mover = rulebook.board, rulebook.mover
+    if code == WALL:
+        has_bombs: bint = mover.collects and not rulebook.is_fixed and board.counts[BOMB] + board.counts[BOMB_IF]
+        return board.walls() and rulebook.can_break() and (mover.breaks or has_bombs)
+    return board.counts[code] and ((code == DOOR and mover.opens) or (code == CRUMBLE and not rulebook.is_fixed))
+
+
+@ccall
+def events_within(rulebook: Rulebook, start: cint, goals: list[int], max_cost: double) -> list[int]:
+    """Return, in order, the event cells that a route of at most `max_cost` might enter if nothing were in its way.
+
+    With no goals, it may end anywhere. The rulebook must be one that has replayed no path. Unless a link is within
+    range, this takes time in proportion to the range and not to the map.
+    """
+    board, events = rulebook.board, []
+    if rulebook.mover.size > 1:
+        return events
+    origin, end, most = box_of(board, start), box_round(board, goals), max_cost * (1 + BOUND_MARGIN)
+    cells: IntVector = IntVector.__new__(IntVector)
+    list_candidates(rulebook, box_in_range(rulebook, origin, end, most), cells)
+    for index in range(cells.size):
+        if index & 0xFFFF == 0xFFFF:
+            check_deadline()
+        cell = cells.items[index]
+        if is_event(rulebook, cell):
+            box = box_of(board, cell)
+            if least_between(rulebook, origin, box) + least_between(rulebook, box, end) <= most:
+                events.append(cell)
+    return sorted(set(events)) if events else events
+
+
+@cfunc
+def box_in_range(rulebook: Rulebook, origin: MapBox, end: MapBox, most: double) -> MapBox:
+    """Return a box on the board, in its own coordinates, that no way of at most this cost leaves."""
+    board = rulebook.board
+    steps: cint = board.size
+    if most < steps * least_step(rulebook) and least_to_link(rulebook, origin, 2 * most + 1) > most:
+        steps = cast(cint, most / least_step(rulebook))
+    # A way that strays beyond both its ends must also come back.
+    across: cint = (steps - max(end.left - origin.left, origin.left - end.right, 0)) // 2
+    down: cint = (steps - max(end.top - origin.top, origin.top - end.bottom, 0)) // 2
+    across, down = (board.size, board.size) if steps == board.size else (across, down)
+    return MapBox(
+        max(min(origin.left, end.left) - board.left - across, 0),
+        max(min(origin.top, end.top) - board.top - down, 0),
+        min(max(origin.left, end.right) - board.left + across, board.width - 1),
+        min(max(origin.top, end.bottom) - board.top + down, board.height - 1),
+    )
+
+
+@cfunc
+def list_candidates(rulebook: Rulebook, box: MapBox, cells: IntVector) -> cint:
+    """List the cells of a box that have the code or the mark of an event. Some may come twice."""
+    board = rulebook.board
+    steers: bint = code_may_change(rulebook, WALL) or code_may_change(rulebook, DOOR)
+    steers = steers or code_may_change(rulebook, CRUMBLE)
+    width: cint = max(box.right - box.left + 1, 0)
+    for code in range(BOMB, ICE + 1):
+        is_taken: bint = (code == SWITCH or is_item(code)) and code != LOOT and code != LOOT_IF
+        is_taken &= rulebook.mover.collects and not rulebook.is_fixed
+        if board.counts[code] and (is_taken or (steers and (code == DOOR or code == ICE))):
+            for y in range(box.top, box.bottom + 1):
+                first: p_uchar = board.codes + board.cell_at(box.left, y)
+                found = cast(p_uchar, memchr(first, code, width))
+                while found != NULL:
+                    cells.push(found - board.codes)
+                    found = cast(p_uchar, memchr(found + 1, code, first + width - found - 1))
+    for y in range(box.top, box.bottom + 1 if steers and board.forced else 0):
+        marks: p_uchar = board.marks + board.cell_at(box.left, y)
+        in_row: uchar = 0
+        for x in range(width):
+            in_row |= marks[x]
+        for x in range(width if in_row & FORCED_OUT else 0):
+            if marks[x] & FORCED_OUT:
+                cells.push(marks + x - board.marks)

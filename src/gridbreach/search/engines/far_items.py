@@ -1,0 +1,42 @@
+"""Keys, bombs and switches that lie too far off the way to matter, or cannot be reached at all.
+
+No route within the limit enters their cells, so the answer is the same if they are not counted. That spares the solver
+more than their own states: without its bombs, a mover has no walls to try.
+"""
+
+from math import inf
+
+from gridbreach.core import MECHANIC_FEATURES, ROUNDING_MARGIN, after_any_breaks, cheapest_path, events_within
+from gridbreach.model.encoding import BOMB, BOMB_IF, KEY, KEY_IF, SWITCH
+
+from .door_analysis import DoorAnalysis
+from .quest import Quest
+from .relaxed import RelaxedLevel
+
+# Up to this many items each get a search of their own. Of more, only a straight line rules some out.
+_FEW_ITEMS = 6
+
+
+def without_far_items(doors: DoorAnalysis, relaxed: RelaxedLevel, quest: Quest, max_cost: float) -> DoorAnalysis:
+    """Return the analysis for the routes of at most `max_cost`. It is the same object if nothing is left out."""
+    events = events_within(doors.rulebook(), quest.start, quest.goals or [], max_cost)
+    items = [cell for cell in events if doors.board.get(cell)[0] in (KEY, KEY_IF, BOMB, BOMB_IF, SWITCH)]
+    if len(items) <= _FEW_ITEMS:
+        items, candidates = [], items
+        for item in candidates:
+            # No bomb helps on the way to itself.
+            bombs = doors.bombs - (doors.board.get(item)[0] in (BOMB, BOMB_IF))
+            there = cheapest_path(relaxed.rules(bombs), quest.start, [item], max_cost * (1 + ROUNDING_MARGIN))
+            # Once one item is sure to matter, the way on from the rest is not worth a search.
+            if there and (items or _leads_on(doors, quest, item, max_cost * (1 + ROUNDING_MARGIN) - there[0].cost)):
+                items.append(item)
+    narrowed = doors.with_items(items)
+    return narrowed if narrowed.item_count() < doors.item_count() else doors
+
+
+def _leads_on(doors: DoorAnalysis, quest: Quest, item: int, max_cost: float) -> bool:
+    """Tell whether a goal might be within this cost of an item, whatever was opened and broken on the way there."""
+    if max_cost == inf or not quest.goals or doors.board.features & MECHANIC_FEATURES:
+        return True
+    rules = after_any_breaks(doors.rules(doors.relaxed_kinds(), extra_breaks=doors.bombs))
+    return bool(cheapest_path(rules, item, quest.goals, max_cost))
