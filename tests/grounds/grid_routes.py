@@ -5,6 +5,7 @@ import random
 from dataclasses import replace
 from itertools import product
 
+import numpy as np
 from levels import MECHANICS, MIXES, Case, level, random_case
 
 import gridbreach as gb
@@ -13,6 +14,8 @@ from .shared import (
     CORNERS,
     fields,
     games,
+    in_solid_rock,
+    outline,
     routes,
     scattered,
     waves,
@@ -69,6 +72,15 @@ def routes_twice(grid, mover):
     return routes(grid, mover), routes(grid, mover)
 
 
+def corners_of_rock(seed):
+    _, grid, mover = scattered("......#~", "%aA", breaks=[0, 1])(seed)
+    return Case(seed, in_solid_rock(grid, 60), mover)
+
+
+def routes_with_an_array(grid, mover):
+    return outline(gb.route(grid, mover=mover, extra=np.random.default_rng(0).random((grid.height, grid.width))))
+
+
 GROUNDS = {
     "label_astar": (
         scattered("......#~:,>", "%%&`A5", breaks=[0, 2], keys=[["a"]], diagonal=[False, True], corners=CORNERS),
@@ -82,5 +94,6 @@ GROUNDS = {
     "component_labels": (cut_yards, [routes_twice]),
     "reversed_search": (far_ends, [routes]),
     "bitboard_waves": (scattered("..%%#>A~&a"), [waves]),
+    "extra_boxes": (corners_of_rock, [routes_with_an_array]),
     "relaxed_replay": (games, [routes]),
 }

@@ -60,6 +60,19 @@ def in_a_large_map(seed):
     return Case(seed, large, mover)
 
 
+def in_solid_rock(small, side):
+    """Return a large map that is solid but for a small level in its top left corner."""
+    large = gb.Grid.from_costs([[0] * side] * side)
+    for pos in product(range(small.width), range(small.height)):
+        large[pos] = small[pos]
+    for a, b, cost, forced, needs in small.links:
+        large.link(a, b, cost=cost, both=False, forced=forced, needs=needs)
+    for a, b, needs in small.fences:
+        large.fence(a, b, both=False, needs=needs)
+    large.flags = small.flags
+    return large
+
+
 def with_mechanics(*mixes, **abilities):
     """Return a maker of roomy levels of these mixes in turn, whose movers all have these abilities."""
 

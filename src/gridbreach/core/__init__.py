@@ -3,6 +3,16 @@
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from .containers.number_arrays import NumberArray as NumberArray
+    from .domain.extra_boxes import ExtraBox as ExtraBox
+    from .domain.occupancy import Occupancy as Occupancy
+    from .domain.goal_areas import cells_at as cells_at
+    from .domain.goal_areas import cells_in_pairs as cells_in_pairs
+    from .domain.goal_areas import finite_cells as finite_cells
+    from .domain.goal_areas import ordered_cells as ordered_cells
+    from .domain.goal_areas import valued_cells as valued_cells
+    from .interrupts import paced as paced
+    from .grid_search.questions import direct_path as direct_path
     from .containers.state_registry import MemoryBudget as MemoryBudget
     from .containers.state_registry import OutOfStates as OutOfStates
     from .digging.areas import areas_beside as areas_beside

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+Py_buffer = Any
 Py_tss_t: Any
 
 def PyThread_tss_create(key: Any) -> int: ...

@@ -1,6 +1,9 @@
 """Stops a search that runs without the GIL: on Ctrl-C, or when its time is up."""
 
-from cython import ccall, cclass, cfunc, compiled, exceptval, final, gil, inline, nogil
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+from cython import ccall, cclass, cfunc, compiled, exceptval, final, freelist, gil, inline, nogil
 from cython import NULL, address, bint, cast, declare, double, int as cint, longlong, p_void, pointer, struct
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.libc.math import INFINITY
@@ -26,21 +29,33 @@ PyThread_tss_create(address(CURRENT_EXPIRY))
 
 
 @final
+@freelist(8)
 @cclass
 class Deadline:
-    """Within `with Deadline(seconds)`, this thread's searches raise OutOfTime once that long has passed."""
+    """Within `with Deadline(seconds)`, this thread's searches raise OutOfTime once that long has passed.
+
+    The block then raises `error_for(that)` in its place, if there is such a function. With no `seconds` it only does
+    that, for the deadlines round it, and any number of threads may use it at once.
+    """
 
     expiry: Expiry
+    is_set: bint
+    error_for: Any
 
-    def __init__(self, seconds: double) -> None:
-        self.expiry.at = monotonic() + seconds
+    def __init__(self, seconds: Any, error_for: Callable[[OutOfTime], Exception] | None = None) -> None:
+        self.is_set, self.error_for = seconds is not None, error_for
+        self.expiry.at = INFINITY if seconds is None else monotonic() + cast(double, seconds)
 
     def __enter__(self) -> None:
-        self.expiry.outer = PyThread_tss_get(address(CURRENT_EXPIRY))
-        PyThread_tss_set(address(CURRENT_EXPIRY), address(self.expiry))
+        if self.is_set:
+            self.expiry.outer = PyThread_tss_get(address(CURRENT_EXPIRY))
+            PyThread_tss_set(address(CURRENT_EXPIRY), address(self.expiry))
 
-    def __exit__(self, *_: object) -> None:
-        PyThread_tss_set(address(CURRENT_EXPIRY), self.expiry.outer)
+    def __exit__(self, kind: object, error: object, traceback: object) -> None:
+        if self.is_set:
+            PyThread_tss_set(address(CURRENT_EXPIRY), self.expiry.outer)
+        if error is not None and self.error_for is not None and isinstance(error, OutOfTime):
+            raise self.error_for(error) from None
 
     def cancel(self) -> None:
         """Let it pass now. Any thread may call this."""
@@ -96,3 +111,11 @@ def look_for_interrupt(interrupts: pointer[InterruptCheck]) -> cint:
         with gil:
             PyErr_CheckSignals()
         interrupts.looked = monotonic()
+
+
+def paced(items: Iterable[Any]) -> Iterator[Any]:
+    """Yield the items, and now and then raise any pending interrupt."""
+    interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
+    for item in items:
+        count_work(address(interrupts), 32)
+        yield item

@@ -1,12 +1,12 @@
 """Boards from NumPy arrays, and arrays from boards. Importing NumPy is slow, so this is loaded on first use."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gridbreach.core import Board, cells_in_mask, fill_board, fill_costs, floor_code
+from gridbreach.core import Board, NumberArray, cells_in_pairs, check_deadline, fill_board, fill_costs, floor_code
 
 from .encoding import SOLID
 from .position import Pos, new_board, off_grid
@@ -16,8 +16,9 @@ from .validation import LARGEST_EXACT, bad_amount
 _BYTE_COSTS = [(SOLID, 0.0), *((floor_code(cost), float(cost)) for cost in range(1, 256))]
 # Up to this many entries, comparing the array with each is faster than sorting it.
 _SHORT_LEGEND = 16
-# With this many cells to a position, sorting the positions is faster than a pass over the map.
-_SPARSE = 100
+# So much array work fits between two looks at the clock.
+_CELLS_AT_ONCE = 1 << 20
+_OBJECTS_AT_ONCE = 1 << 16
 
 
 def _table(array: ArrayLike, *, mixed: bool) -> NDArray[Any]:
@@ -116,9 +117,9 @@ def board_of_costs(array: ArrayLike) -> Board:
     return board
 
 
-def per_cell(board: Board, array: ArrayLike, role: str, dtype: type) -> NDArray[Any]:
-    """Return an array that has an entry for each cell, in C's order and of this type."""
-    if np.ma.is_masked(array):
+def per_cell(board: Board, array: ArrayLike, role: str) -> NDArray[Any]:
+    """Return an array that has an entry for each cell, and that the core can read. It is seldom a copy."""
+    if type(array) is not np.ndarray and np.ma.is_masked(array):
         raise ValueError(f"the {role} has masked cells; give them a value with array.filled(...)")
     try:
         table, shape = np.asarray(array), (board.height, board.width)
@@ -130,16 +131,46 @@ def per_cell(board: Board, array: ArrayLike, role: str, dtype: type) -> NDArray[
     if table.shape != shape:
         hint = "; it looks indexed [x, y], so pass its .T" if table.T.shape == shape else ""
         raise ValueError(f"the {role} has shape {table.shape}, but the grid's is {shape}, indexed [y, x]{hint}")
-    return np.require(table, dtype, ["C_CONTIGUOUS", "ALIGNED"])
+    return _readable(table)
 
 
-def amounts_per_cell(board: Board, array: ArrayLike, role: str, least: float) -> NDArray[np.float64]:
-    """Return an array of floats with an entry for each cell, none of them NaN or below `least`."""
-    amounts = per_cell(board, array, f"array of {role}s", np.float64)
-    if not amounts.min() >= least:
-        x, y = _first(~(amounts >= least))
-        raise bad_amount(role, (x, y), amounts[y, x])
-    return amounts
+def _readable(table: NDArray[Any]) -> NDArray[Any]:
+    if table.dtype.isnative and table.dtype.char not in "eg" and table.flags.aligned:
+        return table
+    floats = np.empty(table.shape)
+    for rows in row_slices(table):
+        floats[rows] = table[rows]
+    return floats
+
+
+def row_slices(table: NDArray[Any]) -> Iterator[slice]:
+    """Divide an array into parts, and look at the clock between them."""
+    at_once = _CELLS_AT_ONCE // table.shape[1] + 1
+    for first in range(0, len(table), at_once):
+        check_deadline()
+        yield slice(first, first + at_once)
+
+
+def check_amounts(amounts: NDArray[Any], role: str, least: float, unchecked: NDArray[Any] | None = None) -> None:
+    """Refuse an array with an entry that is NaN or below `least`. All but its part `unchecked` is known to be right."""
+    part = amounts if unchecked is None else unchecked
+    if part.dtype.kind in "bu" or not part.size:
+        return
+    if part.size <= _CELLS_AT_ONCE:
+        is_right = float(np.minimum.reduce(part, None)) >= least
+    else:
+        lines = part.T if part.flags.f_contiguous else part
+        is_right = all(float(lines[rows].min()) >= least for rows in row_slices(lines))
+    if not is_right:
+        x, y = _first(~(amounts.astype(np.float64) >= least))
+        raise bad_amount(role, (x, y), float(amounts[y, x]))
+
+
+def amounts_per_cell(board: Board, array: ArrayLike, role: str, least: float) -> NumberArray:
+    """Return an array with an entry for each cell, none of them NaN or below `least`."""
+    amounts = per_cell(board, array, f"array of {role}s")
+    check_amounts(amounts, role, least)
+    return NumberArray(amounts)
 
 
 def cells_of_pairs(board: Board, pairs: NDArray[np.integer], role: str) -> list[int]:
@@ -148,21 +179,19 @@ def cells_of_pairs(board: Board, pairs: NDArray[np.integer], role: str) -> list[
         is_map = pairs.shape == (board.height, board.width)
         hint = "; for a mask, pass an array of bool" if is_map else "; pass its .T" if len(pairs) == 2 else ""
         raise TypeError(f"an array of positions must have shape (n, 2), but the {role}'s is {pairs.shape}{hint}")
+    if (cells := cells_in_pairs(board, NumberArray(_readable(np.asarray(pairs))))) or not len(pairs):
+        return cells
     xs, ys = np.asarray(pairs).T
-    if len(pairs) and (pairs.min() < 0 or xs.max() >= board.width or ys.max() >= board.height):
-        first = np.argmax((xs < 0) | (ys < 0) | (xs >= board.width) | (ys >= board.height))
-        raise off_grid(Pos(int(xs[first]), int(ys[first])), board.width, board.height, role)
-    if _SPARSE * len(pairs) < board.width * board.height:
-        return sorted(set(map(board.cell_at, xs.tolist(), ys.tolist())))
-    mask = np.zeros((board.height, board.width), np.uint8)
-    mask[ys, xs] = 1
-    return cells_in_mask(board, mask)
+    first = np.argmax((xs < 0) | (ys < 0) | (xs >= board.width) | (ys >= board.height))
+    raise off_grid(Pos(int(xs[first]), int(ys[first])), board.width, board.height, role)
 
 
 def mask_of(board: Board, cells: list[int]) -> NDArray[np.bool_]:
     """Return which cells of the map are among these, indexed [y, x]."""
     framed = np.zeros((board.height + 2, board.width + 2), np.bool_)
-    framed.ravel()[cells] = True
+    for first in range(0, len(cells), _OBJECTS_AT_ONCE):
+        check_deadline()
+        framed.ravel()[cells[first : first + _OBJECTS_AT_ONCE]] = True
     return framed[1:-1, 1:-1]
 
 

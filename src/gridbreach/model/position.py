@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from operator import index
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
 
-from gridbreach.core import Board, cells_in_mask, check_deadline
+from gridbreach.core import Board, cells_at, cells_in_mask, ordered_cells, paced
 
 if TYPE_CHECKING:
     import numpy as np
@@ -66,28 +66,22 @@ def is_mask(thing: Any) -> bool:
 
 def cells_of(board: Board, places: Any, role: str) -> list[int]:
     """Return the cells of one position, of many or of a mask, each once, in reading order."""
-    if cell := board.locate(places):
-        return [cell]
+    if cells := cells_at(board, places):
+        return cells
     if is_mask(places):
         from .arrays import per_cell
 
-        return cells_in_mask(
-            board, per_cell(board, places, "mask" if role == "mask" else f"{role} mask", bool).view("B")
-        )
+        return cells_in_mask(board, per_cell(board, places, "mask" if role == "mask" else f"{role} mask").view("B"))
     if is_array(places) and places.dtype.kind in "iu" and places.ndim == 2:
         from .arrays import cells_of_pairs
 
         return cells_of_pairs(board, places, role)
     if isinstance(places, str | bytes) or not isinstance(places, Iterable):
         raise TypeError(f"the {role} must be a position (x, y) or several, not {places!r}")
-    items = list(places)
+    items = list(paced(places))
     if items and not isinstance(items[0], Iterable):
         return [cell_of(board, places if isinstance(places, set | frozenset) else tuple(items), role)]
-    cells = set()
-    for item in items:
-        check_deadline()
-        cells.add(cell_of(board, item, role))
-    return sorted(cells)
+    return cells_at(board, items) or ordered_cells(board, (cell_of(board, item, role) for item in items))
 
 
 def pos_of(board: Board, cell: int) -> Pos:

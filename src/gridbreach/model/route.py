@@ -21,6 +21,9 @@ if TYPE_CHECKING:
 
 Action: TypeAlias = Literal["move", "break", "unlock", "pickup", "switch", "travel"]
 
+# Python compares a float with a float several times as fast as with a large int.
+_LARGEST_EXACT = float(LARGEST_EXACT)
+
 
 @cache
 def _array_type() -> type[NDArray[np.int32]]:
@@ -47,8 +50,8 @@ class Route:
     cost: float
 
     def __init__(self, path: RawPath, mover: Mover, whole: bool) -> None:
-        self._path, self._mover, self._whole, cost = path, mover, whole, path.cost
-        if cost >= LARGEST_EXACT and self._overflows(cost):
+        self._path, self._mover, self._whole = path, mover, whole
+        if (cost := path.cost) >= _LARGEST_EXACT and self._overflows(cost):
             raise CostOverflow
         self.cost = int(cost) if whole else cost
 

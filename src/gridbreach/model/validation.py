@@ -9,6 +9,8 @@ LARGEST_EXACT = 2**53
 
 def non_negative(value: object, name: str, *, endless: bool = False) -> float:
     """Return a number of at least 0, as an int if it is whole. Infinity is allowed only if `endless`."""
+    if type(value) is int and 0 <= value <= LARGEST_EXACT:
+        return value
     if not isinstance(value, int | float | Real):
         raise TypeError(f"{name} must be a number, not {value!r}")
     try:
@@ -31,6 +33,8 @@ def bad_amount(role: str, pos: tuple[int, int], amount: float) -> ValueError:
 
 def integer(value: object, name: str, *, least: int) -> int:
     """Return a whole number of at least `least`."""
+    if type(value) is int and value >= least:
+        return value
     if isinstance(value, float):
         if not value.is_integer():
             raise ValueError(f"{name} must be a whole number, not {value}")

@@ -5,8 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.core import check_deadline
-from gridbreach.model.arrays import mask_of
+from gridbreach.model.arrays import mask_of, row_slices
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.position import Mask, Places, PosLike, cells_of
@@ -19,9 +18,6 @@ from .engines.quest import Quest
 from .explore import explore
 from .limits import NO_LIMIT, state_limit, time_limit
 from .views import PerCell, seen_by
-
-# So much array work fits between two looks at the clock.
-_CELLS_AT_ONCE = 1 << 20
 
 
 def approach(
@@ -88,11 +84,9 @@ def _gaps(lines: Mask, places: NDArray[np.intp]) -> NDArray[np.int64]:
     """Return how far each of some places along each line is from a True in that line. Every line has one."""
     length = lines.shape[1]
     along, gaps = np.arange(length, dtype=np.int32), np.empty((len(lines), len(places)), np.int64)
-    at_once = _CELLS_AT_ONCE // length + 1
-    for first in range(0, len(lines), at_once):
-        check_deadline()
-        some = lines[first : first + at_once]
+    for rows in row_slices(lines):
+        some = lines[rows]
         before = np.maximum.accumulate(np.where(some, along, -length), axis=1)
         after = np.minimum.accumulate(np.where(some, along, 2 * length)[:, ::-1], axis=1)[:, ::-1]
-        gaps[first : first + at_once] = np.minimum(places - before[:, places], after[:, places] - places)
+        gaps[rows] = np.minimum(places - before[:, places], after[:, places] - places)
     return gaps

@@ -1,12 +1,11 @@
 """The checks that every question makes on its start and its goals."""
 
 import sys
-from collections.abc import Mapping
-from math import inf
+from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
 from typing import Any
 
-from gridbreach.core import Board, cells_in_mask, check_deadline, spread_goals
+from gridbreach.core import Board, finite_cells, ordered_cells, paced, shared_view, spread_goals, valued_cells
 from gridbreach.model.encoding import DOOR, HARD_WALL, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
@@ -15,17 +14,26 @@ from gridbreach.model.step_rules import misfit, to_this_mover
 from gridbreach.model.validation import bad_amount, integer
 
 _LOWEST = -sys.float_info.max
+_NUMBERS = int, float, Real
 
 
 def start_cell(grid: Grid, start: Any, mover: Mover, role: str = "start") -> int:
     """Return the cell at which a mover starts, which must be one where it can stand."""
+    return checked_start(grid, given_start(grid, start, role), mover, role)
+
+
+def given_start(grid: Grid, start: Any, role: str = "start") -> int:
+    """Return the cell of a start, whatever is there. The default is the grid's own mark."""
+    if cell := grid._start if start is None else cell_of(grid._board, start, role):
+        return cell
+    raise ValueError(
+        f'the level has no start; mark one with @, name its glyph in a legend, as in "S" = "start", '
+        f"or give the {role}'s position"
+    )
+
+
+def checked_start(grid: Grid, cell: int, mover: Mover, role: str = "start") -> int:
     board = grid._board
-    cell = grid._start if start is None else board.locate(start) or cell_of(board, start, role)
-    if not cell:
-        raise ValueError(
-            f'the level has no start; mark one with @, name its glyph in a legend, as in "S" = "start", '
-            f"or give the {role}'s position"
-        )
     if mover.size > 1:
         if reason := misfit(board, grid._tiles(), pos_of(board, cell), mover):
             raise ValueError(f"cannot start at {board.xy_of(cell)}: {reason}")
@@ -49,56 +57,51 @@ def goal_cells(grid: Grid, goal: Any) -> list[int]:
             'the level has no goal; mark one with !, name its glyph in a legend, as in "X" = "goal", '
             "or give the goal's position"
         )
-    return sorted(grid._goals)
+    return ordered_cells(grid._board, grid._goals)
 
 
 def goal_values(
     grid: Grid, goal: Any, values: Any, within: object, mover: Mover
-) -> tuple[list[int], list[float] | None]:
+) -> tuple[list[int], Sequence[float] | None]:
     """Return, in order, the cells at which a way may end; and the value of each, or None if there are no `values`."""
     board = grid._board
     if values is None:
-        return _spread(board, goal_cells(grid, goal), None, within, mover)[0], None
+        return _spread(board, goal_cells(grid, goal), None, within, mover)
     if goal is not None:
         raise ValueError("`values` takes the place of `goal`; leave out one or the other")
     if isinstance(values, Mapping):
-        by_cell = amounts_by_cell(board, values, "value", _LOWEST)
-        cells = sorted(cell for cell, value in by_cell.items() if value < inf)
-        amounts = [by_cell[cell] for cell in cells]
+        cells, amounts = valued_cells(board, amounts_by_cell(board, values, "value", _LOWEST), len(values))
     else:
         from gridbreach.model.arrays import amounts_per_cell
 
-        table = amounts_per_cell(board, values, "value", _LOWEST)
-        is_goal = table < inf
-        cells, amounts = cells_in_mask(board, is_goal.view("B")), table[is_goal].tolist()
+        cells, amounts = finite_cells(board, amounts_per_cell(board, values, "value", _LOWEST))
     if not cells:
         raise ValueError("`values` has no goal; give at least one cell a finite value")
     return _spread(board, cells, amounts, within, mover)
 
 
 def _spread(
-    board: Board, cells: list[int], values: list[float] | None, within: object, mover: Mover
-) -> tuple[list[int], list[float] | None]:
+    board: Board, cells: list[int], values: Sequence[float] | None, within: object, mover: Mover
+) -> tuple[list[int], Sequence[float] | None]:
     if within is None or not (distance := integer(within, "within", least=0)):
         return cells, values
-    return spread_goals(board, cells, values, min(distance, board.width + board.height), 8 if mover.diagonal else 4)
+    seen, distance = shared_view(board, mover._spec), min(distance, board.width + board.height)
+    return spread_goals(seen, cells, values, distance, 8 if mover.diagonal else 4)
 
 
-def amounts_by_cell(board: Board, amounts: Mapping[Any, Any], role: str, least: float) -> dict[int, float]:
-    """Return a number for each of some cells, none of them NaN or below `least`."""
-    by_cell = {}
-    for pos, amount in amounts.items():
-        check_deadline()
-        cell = cell_of(board, pos, f"{role}'s position")
-        if not isinstance(amount, int | float | Real):
+def amounts_by_cell(board: Board, amounts: Mapping[Any, Any], role: str, least: float) -> Iterator[tuple[int, float]]:
+    """Yield each position's cell and number, none of them NaN or below `least`."""
+    for pos, amount in paced(amounts.items()):
+        cell = board.locate(pos) or cell_of(board, pos, f"{role}'s position")
+        if not isinstance(amount, _NUMBERS):
             raise TypeError(f"the {role} at {board.xy_of(cell)} must be a number, not {amount!r}")
         try:
-            by_cell[cell] = float(amount)
+            number = float(amount)
         except OverflowError:
             raise ValueError(f"the {role} at {board.xy_of(cell)} is too large for a float") from None
-        if not by_cell[cell] >= least:
-            raise bad_amount(role, board.xy_of(cell), by_cell[cell])
-    return by_cell
+        if not number >= least:
+            raise bad_amount(role, board.xy_of(cell), number)
+        yield cell, number
 
 
 def prefers_intact(prefer: object) -> bool:

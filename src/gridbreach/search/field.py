@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
-from gridbreach.core import Board, FastStep, FieldFollower, check_deadline
+from gridbreach.core import Board, FastStep, FieldFollower, Occupancy, cells_at, check_deadline
 from gridbreach.model.caching import cached_property
 from gridbreach.model.definitions import Definitions, TileSet
 from gridbreach.model.grid import Grid, checked_grid, grid_on
@@ -24,6 +24,12 @@ from .views import PerCell, snapshot_as_seen_by
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
+
+_CONTAINERS = set, frozenset, dict
+
+
+def _occupied_pos(pair: Any) -> Pos:
+    return as_pos(pair, "occupied position")
 
 
 class Field(FastStep):
@@ -47,7 +53,7 @@ class Field(FastStep):
         mover: Mover,
         whole: bool,
         goals: list[int],
-        values: list[float] | None,
+        values: Sequence[float] | None,
         timeout: float | None,
         flights: int = 0,
     ) -> None:
@@ -88,8 +94,18 @@ class Field(FastStep):
         def step(self, pos: PosLike, *, breaks: float | None = None, occupied: Iterable[Any] = ()) -> Step | None: ...
 
     def _checked_step(self, pos: PosLike, breaks: float | None, occupied: Iterable[Any]) -> object:
-        if not isinstance(occupied, set | frozenset | dict):
-            occupied = {as_pos(other, "occupied position") for other in occupied}
+        if isinstance(occupied, _CONTAINERS):
+            return self._step_past(occupied, pos, breaks)
+        # It is taken out while in use, so that threads never share it.
+        occupancy = vars(self).pop("_occupancy", None) or Occupancy()
+        try:
+            if type(occupied) is list and occupancy.catch_up(occupied, _occupied_pos):
+                return self._step_past(occupancy.counts, pos, breaks)
+            return self._step_past(set(map(_occupied_pos, occupied)), pos, breaks)
+        finally:
+            self._occupancy = occupancy
+
+    def _step_past(self, occupied: Container[Any], pos: PosLike, breaks: float | None) -> object:
         with time_limit(self._timeout):
             return self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
 
@@ -180,8 +196,7 @@ def field(
         return found
     mover, grid = WALKER if mover is None else checked_mover(mover), checked_grid(grid)
     if values is None and within is None:
-        cell = grid._board.locate(goal)
-        goals, amounts = [cell] if cell else goal_cells(grid, goal), None
+        goals, amounts = cells_at(grid._board, goal) or goal_cells(grid, goal), None
     else:
         goals, amounts = goal_values(grid, goal, values, within, mover)
     board, tiles = snapshot_as_seen_by(grid, mover, extra)

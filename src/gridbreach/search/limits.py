@@ -20,21 +20,11 @@ def seconds_of(timeout: object) -> float | None:
     return None if timeout is None else non_negative(timeout, "timeout", endless=True)
 
 
-class time_limit:
+def time_limit(timeout: object) -> Deadline:
     """Within this block, searches end in a SearchLimit once `timeout` seconds have passed. None is no limit."""
-
-    def __init__(self, timeout: object) -> None:
-        self._deadline = None if timeout is None else Deadline(non_negative(timeout, "timeout", endless=True))
-
-    def __enter__(self) -> None:
-        if self._deadline is not None:
-            self._deadline.__enter__()
-
-    def __exit__(self, _: object, error: BaseException | None, __: object) -> None:
-        if self._deadline is not None:
-            self._deadline.__exit__()
-        if isinstance(error, OutOfTime):
-            raise undecided(error) from None
+    if timeout is None:
+        return _NO_DEADLINE
+    return Deadline(timeout if type(timeout) is float and timeout >= 0 else seconds_of(timeout), undecided)
 
 
 def undecided(
@@ -47,3 +37,6 @@ def undecided(
         error = SearchLimit(f"undecided: the search outgrew max_states={max_states:,}; raise that, or {advice}")
     error.best = best
     return error
+
+
+_NO_DEADLINE = Deadline(None, undecided)

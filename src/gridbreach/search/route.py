@@ -2,20 +2,30 @@
 
 from __future__ import annotations
 
-from typing import Literal
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any, Literal
 
-from gridbreach.core import direct_path_as_seen
+from gridbreach.core import cells_at, direct_path_as_seen
 from gridbreach.model.definitions import NO_TILES
-from gridbreach.model.grid import Grid
+from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import WALKER, Mover, checked_mover
 from gridbreach.model.position import Places, PosLike
 from gridbreach.model.route import Route
 
-from .arguments import goal_cells, goal_values, prefers_intact, start_cell
-from .limits import state_limit, time_limit
+from .arguments import checked_start, given_start, goal_cells, goal_values, prefers_intact, start_cell
+from .limits import DEFAULT_MAX_STATES, state_limit, time_limit
 from .views import PerCell, seen_by
 
 _NO_TILES = NO_TILES.table
+
+
+@cache
+def _route_with_array() -> Callable[[Grid, Mover, int, list[int], Any, int], Route | None]:
+    # It loads NumPy, which is slow; and so is an import statement that runs for each route.
+    from .extra_boxes import route_with_array
+
+    return route_with_array
 
 
 def route(
@@ -46,20 +56,33 @@ def route(
     Takes O(cells * (breaks + 1)) time when there is nothing to pick up. Otherwise the problem is NP-hard,
     and a search that outgrows `max_states` raises SearchLimit. So does any that takes over `timeout` seconds.
     """
-    walker = WALKER if mover is None else mover
-    is_usual = type(grid) is Grid and type(walker) is Mover and prefer == "cheap" and max_states is timeout is None
-    if is_usual and values is None and within is None:
-        direct = direct_path_as_seen(grid._board, start, goal, walker._spec, extra, _NO_TILES, grid)
-        if direct:
+    if timeout is not None:
+        with time_limit(timeout):
+            return route(
+                grid, start, goal, mover=mover, prefer=prefer, max_states=max_states, extra=extra, within=within,
+                values=values,
+            )  # fmt: skip
+    # Each call would add a few percent to a short route's time, so a check is called only for what is unusual.
+    mover = WALKER if mover is None else mover if type(mover) is Mover else checked_mover(mover)
+    is_intact = prefer != "cheap" and prefers_intact(prefer)
+    limit = DEFAULT_MAX_STATES if max_states is None else state_limit(max_states)
+    board = (grid if type(grid) is Grid else checked_grid(grid))._board
+    first = board.locate(start) or given_start(grid, start)
+    if values is None and within is None:
+        goals, amounts = cells_at(board, goal) or goal_cells(grid, goal), None
+    else:
+        goals, amounts = goal_values(grid, goal, values, within, mover)
+    if amounts is None and not is_intact:
+        if direct := direct_path_as_seen(board, first, goals, mover._spec, extra, _NO_TILES, grid):
             path, whole = direct
-            return None if path is None else Route(path, walker, whole)
+            return None if path is None else Route(path, mover, whole)
+        if extra is not None and not isinstance(extra, Mapping):
+            return _route_with_array()(grid, mover, first, goals, extra, limit)
     # The engines take longer to load than a plain question takes to answer.
     from .engines.dispatch import route_query
 
-    is_intact, mover = prefers_intact(prefer), checked_mover(mover)
-    with time_limit(timeout), seen_by(grid, mover, extra) as grid:
-        first, (goals, amounts) = start_cell(grid, start, mover), goal_values(grid, goal, values, within, mover)
-        query = route_query(grid, mover, first, goals, state_limit(max_states))
+    with seen_by(grid, mover, extra) as grid:
+        query = route_query(grid, mover, checked_start(grid, first, mover), goals, limit)
         if amounts is not None:
             from .engines.dense_goals import forecast_by_field
             from .engines.valued_goals import best_valued_route

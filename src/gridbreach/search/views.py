@@ -47,22 +47,27 @@ class seen_by:
             self._seen = with_extra_array(board, mover._spec, amounts_per_cell(board, extra, "extra cost", 0))
 
     def __enter__(self) -> Grid:
-        if self._seen is self._grid._board:
-            return self._grid
-        seen = Grid.__new__(Grid)
-        seen.__dict__ = {**self._grid.__dict__, "_board": self._seen}
-        return seen
+        return on_board(self._grid, self._seen)
 
     def __exit__(self, *_: object) -> None:
         if self._view is not None:
             return_view(self._grid._board, self._view)
 
 
+def on_board(grid: Grid, board: Board) -> Grid:
+    """Return the grid with a view in place of its board."""
+    if board is grid._board:
+        return grid
+    seen = Grid.__new__(Grid)
+    seen.__dict__ = {**grid.__dict__, "_board": board}
+    return seen
+
+
 def _view_with(board: Board, mover: Mover, extra: Mapping[Any, Any]) -> View:
     view = borrow_view(board, mover._spec)
     if not (type(extra) is dict and view.add_extras(extra, mover._spec)):
         amounts = amounts_by_cell(board, extra, "extra cost", 0)
-        view.add_extras({board.xy_of(cell): amount for cell, amount in amounts.items()}, mover._spec)
+        view.add_extras({board.xy_of(cell): amount for cell, amount in amounts}, mover._spec)
     return view
 
 

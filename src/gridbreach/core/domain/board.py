@@ -1,10 +1,14 @@
 """The map as the searches see it: a flat array of codes inside a solid border."""
 
+from typing import Any
+
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, long, longlong, p_double, p_int
 from cython import p_uchar, p_uint, pointer, sizeof, struct, uint, ulonglong, void
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.long import PyLong_AsLongAndOverflow
+from cython.cimports.cpython.number import PyIndex_Check, PyNumber_Index
+from cython.cimports.cpython.sequence import PySequence_Check
 from cython.cimports.cpython.tuple import PyTuple_GET_ITEM, PyTuple_GET_SIZE
 from cython.cimports.libc.math import INFINITY, floor, log2
 from cython.cimports.libc.string import memchr, memcpy, memset
@@ -71,6 +75,19 @@ def plain_int(number: object) -> long:
     """Return the value of an int that fits, and -1 for anything else."""
     overflow: cint = 0
     return PyLong_AsLongAndOverflow(number, address(overflow)) if type(number) is int else -1
+
+
+@cfunc
+@inline
+def coordinate(number: object) -> long:
+    """The same for an integer of any type."""
+    if type(number) is int or not PyIndex_Check(number):
+        return plain_int(number)
+    overflow: cint = 0
+    try:
+        return PyLong_AsLongAndOverflow(PyNumber_Index(number), address(overflow))
+    except (TypeError, ValueError):
+        return -1
 
 
 @final
@@ -197,11 +214,22 @@ class Board:
         return self.x_of(cell), self.y_of(cell)
 
     @ccall
-    def locate(self, pair: object) -> cint:
-        """Return the cell of a tuple of two plain ints on the map, and 0 for anything else."""
-        if not isinstance(pair, tuple) or PyTuple_GET_SIZE(pair) != 2:
+    def locate(self, pair: Any) -> cint:
+        """Return the cell of any sequence of two integers on the map, and 0 for anything else."""
+        if isinstance(pair, tuple) and PyTuple_GET_SIZE(pair) == 2:
+            x = coordinate(cast(object, PyTuple_GET_ITEM(pair, 0)))
+            y = coordinate(cast(object, PyTuple_GET_ITEM(pair, 1)))
+        elif not PySequence_Check(pair) or isinstance(pair, bytes):
             return 0
-        x, y = (plain_int(cast(object, PyTuple_GET_ITEM(pair, 0))), plain_int(cast(object, PyTuple_GET_ITEM(pair, 1))))
+        else:
+            try:
+                if len(pair) != 2:
+                    return 0
+                # An array is slow to tell that it has no third item.
+                numbers = iter(pair)
+                x, y = coordinate(next(numbers, None)), coordinate(next(numbers, None))
+            except TypeError:
+                return 0
         return self.cell_at(x, y) if 0 <= x < self.width and 0 <= y < self.height else 0
 
     def get(self, cell: cint) -> tuple[int, float]:
@@ -417,12 +445,16 @@ class Board:
     @cfunc
     @nogil
     @exceptval(-1)
+    def make_values(self) -> cint:
+        self.block_costs = cast(pointer[CostRange], take(self.arena, self.size // COST_BLOCK + 1, sizeof(CostRange)))
+        self.values = take_doubles(self.arena, self.size)
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
     def store_value(self, cell: cint, code: cint, value: double) -> cint:
         if self.values == NULL:
-            self.block_costs = cast(
-                pointer[CostRange], take(self.arena, self.size // COST_BLOCK + 1, sizeof(CostRange))
-            )
-            self.values = take_doubles(self.arena, self.size)
+            self.make_values()
         self.values[cell] = value
         if has_id(code):
             self.count_tile(cast(cint, value), self.x_of(cell), self.y_of(cell))

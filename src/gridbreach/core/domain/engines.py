@@ -127,6 +127,7 @@ Engine("grid_bounds", ANY_STEPS | INVENTORY | STOPS)
 DISTANT_EVENTS = declare(Engine, Engine("distant_events", ANY_STEPS | INVENTORY, "grid_bounds"))
 Engine("nearby_window", ANY_STEPS | INVENTORY, "grid_bounds")
 Engine("far_items", ANY_STEPS | INVENTORY | STOPS, "grid_bounds")
+Engine("extra_boxes", ANY_STEPS | INVENTORY)
 Engine("dense_goals", ANY_STEPS, "label_astar")
 Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY)
 

@@ -1,5 +1,7 @@
 """The cells at which a search may end, and a lower bound on the way to them."""
 
+from collections.abc import Sequence
+
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, address, bint, double, int as cint, p_double, sizeof, uint
 from cython.cimports.libc.math import INFINITY, floor
@@ -17,7 +19,12 @@ def anchors_over(rules: MoveRules, cells: list[int]) -> list[int]:
     """Return, in order, the anchors from which the mover's body would cover one of these ordered cells."""
     if rules.size == 1:
         return cells
-    return under_body(rules, goals_at(rules, cells), rules.size).cells.listed()
+    anchors = under_body(rules, goals_at(rules, cells), rules.size).cells
+    listed: list[int] = []
+    for index in range(anchors.size):
+        count_work(address(rules.interrupts), 16)
+        listed.append(anchors.items[index])
+    return listed
 
 
 @final
@@ -164,11 +171,11 @@ def goals_at(rules: MoveRules, cells: list[int]) -> Goals:
 
 
 @cfunc
-def valued_goals(rules: MoveRules, cells: list[int], values: list[float]) -> Goals:
+def valued_goals(rules: MoveRules, cells: list[int], values: Sequence[float]) -> Goals:
     targets: Goals = goals_at(rules, [])
     targets.arena = Arena()
     for index in range(len(cells)):
-        count_work(address(rules.interrupts), 2)
+        count_work(address(rules.interrupts), 4)
         targets.add(cells[index], values[index])
     targets.summarise(rules)
     return targets

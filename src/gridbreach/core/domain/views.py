@@ -4,16 +4,17 @@ So no search knows of terrain. A board keeps a view for each way of seeing it, a
 board's edits when it is next asked for, in time that depends on those edits alone.
 """
 
-import cython
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline
-from cython import bint, cast, const_int, declare, double, int as cint, longlong, pointer, sizeof, struct
+from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, longlong, pointer, sizeof, struct
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
-    from ..containers.memory import IntVector
-    from ..interrupts import check_deadline
-    from .board import JOURNAL_SIZE, LINK_IN, NEAR_MECHANIC, Board, plain_int
+    from ..containers.growing_array import extend_to, length_of
+    from ..containers.memory import Arena
+    from ..containers.number_arrays import NumberArray
+    from ..interrupts import InterruptCheck, check_deadline, count_work
+    from .board import JOURNAL_SIZE, LINK_IN, NEAR_MECHANIC, Board, CostRange, plain_int, widen
     from .board_builders import copy_of
     from .cell_codes import (
         ANY_COST,
@@ -41,6 +42,8 @@ FEWEST_VIEWS = declare(const_int, 8)
 MOST_VIEWS = declare(const_int, 256)
 
 Contents = struct(code=cint, value=double)
+# What a cell held before it was given an extra cost.
+Change = struct(cell=cint, code=cint, value=double)
 
 
 @cfunc
@@ -88,11 +91,14 @@ class View:
     terrain_rules: bytes
     # How many of the original's edits it has caught up with.
     edits: longlong
-    # The cells that have been given an extra cost.
-    changed: IntVector
+    arena: Arena
+    # What `return_view` puts back.
+    changes: pointer[Change]
+    change_count: cint
+    any_costs: CostRange
 
     def __init__(self, original: Board, terrain_rules: bytes) -> None:
-        self.terrain_rules, self.edits, self.changed = terrain_rules, original.edits, IntVector()
+        self.terrain_rules, self.edits, self.arena = terrain_rules, original.edits, Arena()
         self.board = copy_of(original)
         resolve_into(self.board, original, terrain_rules)
 
@@ -109,35 +115,98 @@ class View:
     def add_extras(self, extras: dict[object, object], mover: MoverSpec) -> bint:
         """Add the extra costs in a dict, if they are plainly right. If not, add none and return False."""
         board = self.board
+        interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
         for pos, extra in extras.items():
-            is_number: bint = type(extra) is float or 0 <= plain_int(extra) < 1 << 31
-            if not (is_number and board.locate(pos) and cast(double, extra) >= 0):
-                return False
-        for pos, extra in extras.items():
+            count_work(address(interrupts), 16)
+            is_number: bint = isinstance(extra, float) or 0 <= plain_int(extra) < 1 << 31
             cell = board.locate(pos)
-            self.changed.push(cell)
-            add_extra(board, cell, cast(double, extra), mover)
-        if board.with_extra:
-            board.summarise()
+            if not (is_number and cell and cast(double, extra) >= 0):
+                self.undo()
+                return False
+            self.add(cell, cast(double, extra), mover)
+        board.summarise()
         return True
+
+    @cfunc
+    @inline
+    def add(self, cell: cint, extra: double, mover: MoverSpec) -> cint:
+        """Give a cell an extra cost. Call the board's `summarise` after the last."""
+        if extra and takes_extra(self.board, cell, mover):
+            self.note_change(cell)
+            add_extra(self.board, cell, extra)
+
+    @cfunc
+    @inline
+    def note_change(self, cell: cint) -> cint:
+        if self.change_count == length_of(self.changes):
+            extend_to(self.arena, address(self.changes), self.change_count + 64, sizeof(Change))
+        self.changes[self.change_count] = Change(cell, self.board.codes[cell], self.board.value_of(cell))
+        self.change_count += 1
+
+    @cfunc
+    def undo(self) -> cint:
+        board = self.board
+        while self.change_count:
+            self.change_count -= 1
+            change = self.changes[self.change_count]
+            if board.extra_at(change.cell):
+                board.set_extra(change.cell, 0)
+            else:
+                reprice(board, change.cell, change.code, change.value)
+        board.any_costs = self.any_costs
+        board.summarise()
 
 
 @cfunc
 @inline
-def add_extra(board: Board, cell: cint, extra: double, mover: MoverSpec) -> cint:
+@exceptval(check=False)
+def takes_extra(board: Board, cell: cint, mover: MoverSpec) -> bint:
+    """Tell whether some play might enter a cell."""
     code: cint = board.codes[cell]
-    if (
-        not extra
-        or code == SOLID
-        or (is_wall(code) and not (mover.breaks or board.counts[BOMB] + board.counts[BOMB_IF]))
-    ):
-        return 0
+    return code != SOLID and (not is_wall(code) or mover.breaks > 0 or board.counts[BOMB] + board.counts[BOMB_IF] > 0)
+
+
+@cfunc
+@inline
+def add_extra(board: Board, cell: cint, extra: double) -> cint:
+    code: cint = board.codes[cell]
     cost = board.cost_of(cell) + extra
     is_plain: bint = code == FLOOR or code == START or code == GOAL or code == ANY_COST or code >= SMALL_COST
     # A link pays the extra cost of its end, but not that cell's own.
     if is_plain and cost < INFINITY and not board.marks_at(cell) & LINK_IN:
-        return board.put(cell, floor_code(cost), cost)
+        return reprice(board, cell, floor_code(cost), cost)
     board.set_extra(cell, extra)
+
+
+@cfunc
+@inline
+def reprice(board: Board, cell: cint, code: cint, cost: double) -> cint:
+    """Turn plain floor into other plain floor, many times as fast as `put`.
+
+    It only ever widens the board's range of costs, which so stays a bound, and it leaves those of the blocks alone.
+    So nothing may be `put` on the board until its cells and its range are as they were.
+    """
+    old: cint = board.codes[cell]
+    if old == ANY_COST:
+        board.fractions -= is_fraction(board.values[cell])
+    if code == ANY_COST:
+        if board.values == NULL:
+            board.make_values()
+        board.values[cell] = cost
+        board.fractions += is_fraction(cost)
+        widen(address(board.any_costs), cost)
+    board.counts[old] -= 1
+    board.counts[code] += 1
+    board.codes[cell] = code
+    board.note_edit(cell)
+
+
+@cfunc
+@inline
+@exceptval(check=False)
+def is_fraction(cost: double) -> bint:
+    """Tell whether a number that is not negative is not whole. This is quicker than the portable `floor`."""
+    return cost < 2.0**52 and cost != cast(longlong, cost)
 
 
 @cfunc
@@ -178,28 +247,29 @@ def shared_view(board: Board, mover: MoverSpec) -> Board:
 @ccall
 def borrow_view(board: Board, mover: MoverSpec) -> View:
     """Return a view that no other question has, and so may be given extra costs."""
-    return taken_view(board, mover, True)
+    view = taken_view(board, mover, True)
+    view.any_costs = view.board.any_costs
+    return view
 
 
 @ccall
 def return_view(board: Board, view: View) -> cint:
-    had_extras: bint = view.board.with_extra
-    while view.changed.size:
-        cell = view.changed.pop()
-        if view.board.extra_at(cell):
-            view.board.set_extra(cell, 0)
-        view.refresh(board, cell)
-    if had_extras:
-        view.board.summarise()
+    view.undo()
     keep_view(board, view, True)
 
 
-def with_extra_array(board: Board, mover: MoverSpec, extras: cython.const[double][:, ::1]) -> Board:
+def with_extra_array(board: Board, mover: MoverSpec, extras: NumberArray) -> Board:
     """Return a copy of the board as a mover sees it, with an extra cost, neither negative nor NaN, for every cell."""
     copy = copy_of(shared_view(board, mover))
+    costs: CostRange = CostRange(0, 0, False)
     for y in range(board.height):
         check_deadline()
         for x in range(board.width):
-            add_extra(copy, copy.cell_at(x, y), extras[y, x], mover)
+            cell, extra = copy.cell_at(x, y), extras.at(x, y)
+            if extra and takes_extra(copy, cell, mover):
+                add_extra(copy, cell, extra)
+            if copy.codes[cell] == ANY_COST:
+                widen(address(costs), copy.values[cell])
+    copy.any_costs = costs
     copy.summarise()
     return copy

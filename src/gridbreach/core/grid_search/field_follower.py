@@ -1,5 +1,6 @@
 """Reads a distance field for one monster at a time: its next step, or its whole way."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -46,7 +47,7 @@ class FieldFollower:
         self,
         rules: MoveRules,
         goals: list[int],
-        values: list[float] | None,
+        values: Sequence[float] | None,
         size: cint,
         whole: bint,
         pos_class: type,

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cython import ccall, cfunc, compiled, gil, inline, nogil
+from cython import ccall, compiled, gil, nogil
 from cython import bint, double, int as cint
 from cython.cimports.libc.math import INFINITY
 
@@ -34,30 +34,16 @@ def cheapest_path(rules: MoveRules, start: cint, goals: list[int], max_cost: dou
     return paths
 
 
-@cfunc
-@inline
-def plain_goals(board: Board, goal: Any) -> list[int]:
-    """Return, in order, the cells of a position or of a list or tuple of them; or none unless all are plainly right."""
-    cell = board.locate(goal)
-    if cell:
-        return [cell]
-    if type(goal) is not list and type(goal) is not tuple:
-        return []
-    cells = {board.locate(pos) for pos in goal}
-    return [] if 0 in cells else sorted(cells)
-
-
-@cfunc
+@ccall
 def direct_path(
-    board: Board, start: object, goal: object, mover: MoverSpec, no_tiles: TileTable, grid: Any
+    board: Board, first: cint, goals: list[int], mover: MoverSpec, no_tiles: TileTable, grid: Any, max_cost: double
 ) -> tuple[RawPath | None, bool] | None:
     """Return the cheapest path, if any, and whether its cost is whole; or None unless the question is plain.
 
     This spares the commonest question its checks in Python, which would take longer than a short search.
     It runs the same searches as any other route, and declines whatever might need a memory of earlier moves.
     """
-    first, goals = board.locate(start), plain_goals(board, goal)
-    if not (first and goals and is_floor(board.codes[first])):
+    if not is_floor(board.codes[first]):
         return None
     rules: MoveRules = MoveRules.__new__(MoveRules)
     rules.configure(board, mover, mover.breaks, mover.break_cost, mover.size, b"")
@@ -70,7 +56,7 @@ def direct_path(
             return None
         rules.whole &= rulebook.tiles.is_whole
         paths = (
-            replayed_path(rules, rulebook, first, goals, INFINITY) if RELAXED_REPLAY.accepts(rules.features) else None
+            replayed_path(rules, rulebook, first, goals, max_cost) if RELAXED_REPLAY.accepts(rules.features) else None
         )
         if paths is not None:
             return paths[0] if paths else None, rules.whole
@@ -81,23 +67,25 @@ def direct_path(
         rules.rulebook = rulebook
     router = borrow_router()
     path: RawPath = None
-    if router.cheapest(rules, first, goals, INFINITY):
+    if router.cheapest(rules, first, goals, max_cost):
         path = replay_as_found(rulebook, router.path, router.cost)
     return_router(router, rules)
     return path, rules.whole
 
 
 def direct_path_as_seen(
-    board: Board, start: object, goal: object, mover: MoverSpec, extra: Any, no_tiles: TileTable, grid: Any
+    board: Board, first: cint, goals: list[int], mover: MoverSpec, extra: Any, no_tiles: TileTable, grid: Any, /
 ) -> tuple[RawPath | None, bool] | None:
     """The same as `direct_path`, with the mover's terrain and with any extra costs that are plainly right."""
     if extra is None:
-        return direct_path(shared_view(board, mover), start, goal, mover, no_tiles, grid)
+        return direct_path(shared_view(board, mover), first, goals, mover, no_tiles, grid, INFINITY)
     if type(extra) is not dict or not DIRECT_ROUTE.accepts(board.features):
         return None
     view = borrow_view(board, mover)
     try:
-        return direct_path(view.board, start, goal, mover, no_tiles, grid) if view.add_extras(extra, mover) else None
+        if not view.add_extras(extra, mover):
+            return None
+        return direct_path(view.board, first, goals, mover, no_tiles, grid, INFINITY)
     finally:
         return_view(board, view)
 

@@ -4,7 +4,7 @@ import weakref
 from typing import Any
 
 from cython import cclass, cfunc, compiled, final, gil, inline, nogil
-from cython import bint, cast, const_double, const_int, declare, double, int as cint, longlong
+from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, longlong
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -16,7 +16,7 @@ if not compiled:
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import anchors_over, goals_at
     from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules, clears_corners, rules_on, walkable
-    from ..interrupts import check_deadline
+    from ..interrupts import check_deadline, count_work
     from ..rules.path import CellPath, cell_path
     from .bucket_astar import BucketAStar, suits_bucket_astar
     from .distance_field import DistanceField, suits_layers
@@ -145,6 +145,7 @@ class Router:
         """Tell whether the search was finished. If so, an empty path means that there is none."""
         self.bucket_astar.begin(rules, goals_at(rules, [start]))
         for goal in goals:
+            count_work(address(rules.interrupts), 2)
             self.bucket_astar.seed(goal, 0)
         with nogil:
             is_finished = self.bucket_astar.run(max_cost, min(FIRST_CHECK // BUCKET_WORK, expansion_limit))

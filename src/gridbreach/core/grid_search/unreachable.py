@@ -7,7 +7,7 @@ an enclosure round the goals, and asks the board's component labels. Those are m
 from contextlib import suppress
 
 from cython import cclass, cfunc, compiled, exceptval, final, gil, inline, nogil
-from cython import bint, const_int, declare, double, int as cint, longlong
+from cython import address, bint, const_int, declare, double, int as cint, longlong
 from cython.cimports.libc.limits import LLONG_MAX
 from cython.cimports.libc.math import ldexp
 
@@ -16,7 +16,7 @@ if not compiled:
     from ..domain.board import JOURNAL_SIZE
     from ..domain.engines import COMPONENT_LABELS, ENCLOSURE_SEARCH
     from ..domain.moves import MoveRules
-    from ..interrupts import OutOfTime
+    from ..interrupts import OutOfTime, count_work
     from .component_labels import ComponentLabels
     from .enclosure import EnclosureSearch
     from .passability import Passability
@@ -98,6 +98,7 @@ class UnreachableCheck:
         self.steps.configure(rules, budget, start)
         self.starts.items[0], self.goals.size = start, 0
         for goal in goals:
+            count_work(address(rules.interrupts), 1)
             self.goals.push(goal)
         self.next_check, self.has_labels = first_check, rules.board.components is not None
         self.enclosures.scale = FIRST_SCALE

@@ -5,6 +5,8 @@ move away, so no route beats the field's total. It is only a forecast: the route
 for as usual, and the other goals are sifted unless that route ties with it.
 """
 
+from collections.abc import Sequence
+
 from gridbreach.core import ENGINES, FieldFollower, copy_of
 
 from .dispatch import RouteQuery
@@ -15,7 +17,7 @@ from .valued_goals import Forecast
 _DENSE = 64
 
 
-def forecast_by_field(query: RouteQuery, values: list[float]) -> Forecast | None:
+def forecast_by_field(query: RouteQuery, values: Sequence[float]) -> Forecast | None:
     doors, is_dense = query.doors, len(query.goals) * _DENSE > query.board.width * query.board.height
     # A field has no way from a door that the mover cannot open, though a route may start there.
     if not is_dense or doors.starts_on_door or not ENGINES["dense_goals"].accepts(query.features):

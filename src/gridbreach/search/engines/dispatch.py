@@ -24,6 +24,7 @@ from gridbreach.core import (
     may_meet_event,
     plain_path,
     put_all,
+    paced,
     tradeoff_paths,
     window_of,
 )
@@ -124,7 +125,7 @@ class RouteQuery:
     def _open_goals(self) -> list[int]:
         """Return the goals at which a route may end if nothing changes on the way."""
         if self.features & FEATURES["conditional_tiles"] and self.quest.heeds_needs:
-            return list(filter(self.doors.rulebook().may_end_at, self.goals))
+            return list(filter(self.doors.rulebook().may_end_at, paced(self.goals)))
         return self.goals
 
     def _with_actions(self, paths: list[CellPath]) -> list[RawPath]:
@@ -277,8 +278,9 @@ class RouteQuery:
             left, top = max(x - margin, 0), max(y - margin, 0)
             width, height = min(x + margin + 1, board.width) - left, min(y + margin + 1, board.height) - top
             window = window_of(board, left, top, width, height, SOLID)
-            start, *goals = (window.locate((x - left, y - top)) for x, y in map(board.xy_of, [self.start, *self.goals]))
-            if goals := [goal for goal in goals if goal]:
+            places = map(board.xy_of, paced([self.start, *self.goals]))
+            start, *goals = filter(None, (window.locate((x - left, y - top)) for x, y in places))
+            if goals:
                 doors = DoorAnalysis(grid_on(window, Definitions(tiles)), self.mover, start, fixed=self.doors.fixed)
                 query = self._asked_of(doors, self.quest._replace(start=start, goals=goals), max_cost)
                 with self._keeping_best(query):

@@ -7,10 +7,10 @@ the solver said, does the rest. That is exact however many groups there are, and
 
 from collections.abc import Container
 from functools import cached_property
-from math import inf
+from itertools import chain
 from typing import Any
 
-from gridbreach.core import FieldFollower, spliced
+from gridbreach.core import FieldFollower, spliced, valued_cells
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route, Step
 
@@ -44,9 +44,10 @@ class DoorSeededFollower(PerCellFollower):
         if any(link.forced and self._board.cell_at(*link.a) in self._seeds for link in self._grid.links):
             return None
         planned = {door: self._total(self.route(door, self._mover.breaks)) for door in self._seeds}
-        values = {cell: value for cell, value in sorted((self._value_at | planned).items()) if value < inf}
+        ends = ((cell, planned.get(cell, self._value_at(cell))) for cell in chain(self._goals, planned))
+        cells, values = valued_cells(self._board, ends, len(self._goals) + len(planned))
         rules = self._doors.rules(self._doors.plain_kinds())
-        seeded = FieldFollower(rules, list(values), list(values.values()), 1, self._whole, Pos, Step)
+        seeded = FieldFollower(rules, cells, values, 1, self._whole, Pos, Step)
         # The search may also pass through a door as if it shut again behind the mover. Where an open door does harm,
         # such a way can undercut every real one. It then undercuts the planned cost of that door too, which shows it.
         return seeded if all(seeded.cost_at(door) == value for door, value in planned.items()) else None

@@ -1,5 +1,7 @@
 """Picks the engines for a field: one search over cells where that is exact, and otherwise the solver's help."""
 
+from array import array
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gridbreach.core import (
@@ -9,6 +11,7 @@ from gridbreach.core import (
     Board,
     FieldFollower,
     eroded,
+    paced,
 )
 from gridbreach.model.definitions import NO_TILES, Definitions, TileSet
 from gridbreach.model.encoding import DOOR, GOAL_IF
@@ -31,7 +34,7 @@ _LARGEST_SIZE = 2**15
 
 
 def follower_for(
-    board: Board, tiles: TileSet, mover: Mover, goals: list[int], values: list[float] | None
+    board: Board, tiles: TileSet, mover: Mover, goals: list[int], values: Sequence[float] | None
 ) -> tuple[FieldFollower | PerCellFollower, bool]:
     """Return what answers for a field, on a board that nobody else edits; and whether its routes' costs are whole."""
     doors = _doors_on(board, tiles, mover) if board.features else None
@@ -76,13 +79,13 @@ def _has_mixed_gateway(doors: DoorAnalysis) -> bool:
 
 
 def _open_goals(
-    doors: DoorAnalysis, goals: list[int], values: list[float] | None
-) -> tuple[list[int], list[float] | None]:
+    doors: DoorAnalysis, goals: list[int], values: Sequence[float] | None
+) -> tuple[list[int], Sequence[float] | None]:
     """Leave out the goals whose `needs` do not hold. In a field no key or flag changes, so they never will."""
     may_end_at = doors.rulebook().may_end_at
     if values is not None:
-        values = [value for goal, value in zip(goals, values, strict=True) if may_end_at(goal)]
-    return list(filter(may_end_at, goals)), values
+        values = array("d", (value for goal, value in zip(paced(goals), values, strict=True) if may_end_at(goal)))
+    return list(filter(may_end_at, paced(goals))), values
 
 
 def _doors_on(board: Board, tiles: TileSet, mover: Mover) -> DoorAnalysis | None:

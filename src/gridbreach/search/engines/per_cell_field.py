@@ -1,6 +1,7 @@
 """A field on a map where the way on depends on what the mover did before, so that a cell's cost needs the solver."""
 
-from collections.abc import Container
+from bisect import bisect_left
+from collections.abc import Container, Sequence
 from dataclasses import replace
 from itertools import product
 from math import inf
@@ -31,12 +32,11 @@ class PerCellFollower:
     """Stands in for the core's FieldFollower: exact, but with one planned route for each cell that is asked about."""
 
     def __init__(
-        self, grid: Grid, mover: Mover, goals: list[int], values: list[float] | None, plain: FieldFollower
+        self, grid: Grid, mover: Mover, goals: list[int], values: Sequence[float] | None, plain: FieldFollower
     ) -> None:
         """The grid must be a copy, and every goal open. `plain` is the follower that remembers nothing."""
         self._grid, self._board, self._mover, self._plain = grid, grid._board, mover, plain
         self._goals, self._values = goals, values
-        self._value_at = dict(zip(goals, values or [0.0] * len(goals), strict=True))
         self._doors = DoorAnalysis(grid, mover, fixed=True)
         self._whole = self._doors.rules(b"").whole
         self._routes: dict[tuple[int, float], Route | None] = {}
@@ -56,14 +56,18 @@ class PerCellFollower:
 
     def cost_at(self, cell: int) -> float:
         if self._board.get(cell)[0] in (WALL, HARD_WALL):
-            return self._value_at.get(cell, inf) if self._mover.size == 1 else inf
+            return self._value_at(cell) if self._mover.size == 1 else inf
         return self._total(self.route(cell, self._mover.breaks))
+
+    def _value_at(self, cell: int) -> float:
+        at = bisect_left(self._goals, cell)
+        return inf if self._goals[at : at + 1] != [cell] else self._values[at] if self._values else 0.0
 
     def _total(self, way: Route | None) -> float:
         if not way:
             return inf
         (x, y), body = way.cells[-1], product(range(self._mover.size), repeat=2)
-        return way.cost + min(self._value_at.get(self._board.cell_at(x + dx, y + dy), inf) for dx, dy in body)
+        return way.cost + min(self._value_at(self._board.cell_at(x + dx, y + dy)) for dx, dy in body)
 
     def write_costs(self, out: Any) -> None:
         for y, x in product(range(self._board.height), range(self._board.width)):

@@ -2,7 +2,18 @@
 
 from typing import TypeAlias
 
-from gridbreach.core import ENGINES, FEATURES, Board, GeneralSolver, MoveRules, Objective, Rulebook, Solver, copy_of
+from gridbreach.core import (
+    ENGINES,
+    FEATURES,
+    Board,
+    GeneralSolver,
+    MoveRules,
+    Objective,
+    Rulebook,
+    Solver,
+    copy_of,
+    paced,
+)
 from gridbreach.model.encoding import LOOT, LOOT_IF
 
 from ..limits import NO_LIMIT
@@ -39,7 +50,7 @@ def objective_of(doors: DoorAnalysis, quest: Quest, rules: MoveRules, rulebook: 
     goals, is_big = quest.goals, doors.mover.size > 1
     if goals and is_big and quest.heeds_needs:
         # A big body changes nothing, so which goals are open is settled from the start.
-        goals = list(filter(rulebook.may_end_at, goals))
+        goals = list(filter(rulebook.may_end_at, paced(goals)))
     return Objective(
         rules,
         goals,

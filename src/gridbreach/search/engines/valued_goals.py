@@ -4,12 +4,14 @@ The cheapest route to a set of goals ends at one of them. No goal of the set is 
 value can be better, and that route's cost bounds them all.
 """
 
+from array import array
 from bisect import bisect_left
+from collections.abc import Iterable, Sequence
 from itertools import product
 from math import inf
 from typing import NamedTuple
 
-from gridbreach.core import ENGINES, FEATURES, RELATIVE_TOLERANCE, costs_within
+from gridbreach.core import ENGINES, FEATURES, RELATIVE_TOLERANCE, costs_within, paced
 from gridbreach.model.errors import SearchLimit
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
@@ -19,6 +21,11 @@ from .relaxed import RelaxedLevel
 
 # With more distinct values than this, one search of the whole range is the quicker way to rule goals out.
 _FEW_VALUES = 4
+# Goals are halved at the median of about so many.
+_SAMPLE = 1000
+
+# Some goals, by their places among all, in order. Millions of them are freed at once, since none is an object.
+_Goals = Sequence[int]
 
 
 class Forecast(NamedTuple):
@@ -29,16 +36,12 @@ class Forecast(NamedTuple):
     breaks: int
 
 
-class _Goal(NamedTuple):
-    value: float
-    cell: int
-    # No route there is better than one of this cost and so many breaks.
-    least_cost: float = 0
-    least_breaks: int = 0
+def _goals_of(places: Iterable[int]) -> _Goals:
+    return array("i", places)
 
 
 def best_valued_route(
-    query: RouteQuery, values: list[float], is_intact: bool, forecast: Forecast | None = None
+    query: RouteQuery, values: Sequence[float], is_intact: bool, forecast: Forecast | None = None
 ) -> Route | None:
     """Return the route of the least cost plus value, and then of the fewest breaks; or the other way round."""
     search = _ValuedSearch(query, values, is_intact)
@@ -53,64 +56,99 @@ def best_valued_route(
 
 
 class _ValuedSearch:
-    def __init__(self, query: RouteQuery, values: list[float], is_intact: bool) -> None:
+    def __init__(self, query: RouteQuery, values: Sequence[float], is_intact: bool) -> None:
         self.query, self.is_intact = query, is_intact
         self.values = values
+        # No route to a goal is better than one of this cost and so many breaks.
+        self.least_costs, self.least_breaks = array("d"), array("i")
         self.best: Route | None = None
         self.total = inf
 
     def run(self, forecast: Forecast | None) -> None:
         if forecast is not None:
-            self._narrowed(self._goals_under(forecast.end))
-            if not self._may_win(_Goal(forecast.total, 0, 0, forecast.breaks)):
+            self._route_to(self._goals_under(forecast.end))
+            if not self._may_win(forecast.total, 0, forecast.breaks):
                 return
-        goals = self._narrowed(list(map(_Goal, self.values, self.query.goals)))
-        if len({goal.value for goal in goals}) > _FEW_VALUES and not self.is_intact:
+        values, costs, breaks = self.values, self.least_costs, self.least_breaks
+        costs.extend(0 for _ in paced(values))
+        breaks.extend(0 for _ in paced(values))
+        goals = self._narrowed(range(len(values)))
+        if not self.is_intact and self._has_many_values(goals):
             goals = self._with_least_costs(goals)
-        pending = [sorted(goals)]
+        pending = [goals]
         if goals:
-            pending.append([min(goals, key=lambda goal: goal.least_cost + goal.value)])
+            pending.append([min(paced(goals), key=lambda goal: costs[goal] + values[goal])])
         while pending:
-            left = self._narrowed(list(filter(self._may_win, pending.pop())))
-            pending += filter(None, [left[len(left) // 2 :], left[: len(left) // 2]])
+            hopeful = (goal for goal in paced(pending.pop()) if self._may_win(values[goal], costs[goal], breaks[goal]))
+            pending += filter(None, self._halves(self._narrowed(_goals_of(hopeful))))
 
-    def _goals_under(self, anchor: Pos) -> list[_Goal]:
+    def _has_many_values(self, goals: _Goals) -> bool:
+        seen = set()
+        for goal in paced(goals):
+            seen.add(self.values[goal])
+            if len(seen) > _FEW_VALUES:
+                return True
+        return False
+
+    def _halves(self, goals: _Goals) -> list[_Goals]:
+        """Return the goals of the higher values, and the others."""
+        if len(goals) < 2:
+            return [goals]
+        sample = sorted((self.values[goal], goal) for goal in goals[:: len(goals) // _SAMPLE + 1])
+        median, halves = sample[len(sample) // 2], (array("i"), array("i"))
+        for goal in paced(goals):
+            halves[(self.values[goal], goal) < median].append(goal)
+        return list(halves)
+
+    def _lowest_value(self, goals: _Goals) -> float:
+        return min(map(self.values.__getitem__, paced(goals)))
+
+    def _goals_under(self, anchor: Pos) -> _Goals:
         query, size = self.query, self.query.mover.size
         covered = [query.board.cell_at(anchor.x + x, anchor.y + y) for y, x in product(range(size), repeat=2)]
         if size > 1:
             covered = list(filter(query.doors.rulebook().may_end_at, covered))
         places = ((bisect_left(query.goals, cell), cell) for cell in covered)
-        return [_Goal(self.values[at], cell) for at, cell in places if query.goals[at : at + 1] == [cell]]
+        return [at for at, cell in places if query.goals[at : at + 1] == [cell]]
 
-    def _narrowed(self, goals: list[_Goal]) -> list[_Goal]:
-        """Find the route to the nearest of some goals, and return those that might still be better."""
+    def _route_to(self, goals: _Goals) -> tuple[Route, float] | None:
+        """Offer the route to the nearest of some goals, and return it with the value at its end."""
         if not goals:
-            return []
-        quest = self.query.quest._replace(goals=sorted(goal.cell for goal in goals))
+            return None
+        quest = self.query.quest
+        if len(goals) < len(self.values):
+            quest = quest._replace(goals=list(map(self.query.goals.__getitem__, paced(goals))))
         query = RouteQuery(self.query.doors, quest, self.query.max_states)
-        query.max_cost = inf if self.is_intact else self._most_cost(min(goals).value)
+        query.max_cost = inf if self.is_intact else self._most_cost(self._lowest_value(goals))
         routes = query.intact() if self.is_intact else query.cheapest()
-        if not routes:
+        return (routes[0], self.offer(routes[0])) if routes else None
+
+    def _narrowed(self, goals: _Goals) -> _Goals:
+        """Find the route to the nearest of some goals, and return those that might still be better."""
+        if not (found := self._route_to(goals)):
             return []
-        cost, value = routes[0].cost, self.offer(routes[0])
-        lower = [goal for goal in goals if goal.value < value]
-        if self.is_intact:
-            return [_Goal(goal.value, goal.cell, cost, len(routes[0].broken)) for goal in lower]
-        return [_Goal(goal.value, goal.cell, max(cost, goal.least_cost)) for goal in lower]
+        (route, value), costs = found, self.least_costs
+        lower = _goals_of(goal for goal in paced(goals) if self.values[goal] < value)
+        for goal in paced(lower):
+            if self.is_intact:
+                costs[goal], self.least_breaks[goal] = route.cost, len(route.broken)
+            else:
+                costs[goal] = max(route.cost, costs[goal])
+        return lower
 
     def offer(self, route: Route) -> float:
         """Keep a route if it is the best so far, and return the value at its end."""
-        value = min(self._goals_under(route.cells[-1])).value
-        if self._may_win(_Goal(value, 0, route.cost, len(route.broken))):
+        value = self._lowest_value(self._goals_under(route.cells[-1]))
+        if self._may_win(value, route.cost, len(route.broken)):
             self.best, self.total = route, route.cost + value
         return value
 
-    def _may_win(self, goal: _Goal) -> bool:
+    def _may_win(self, value: float, cost: float, breaks: int) -> bool:
         if self.best is None:
             return True
-        spare_breaks = len(self.best.broken) - goal.least_breaks
-        gain = self.total - (goal.least_cost + goal.value)
-        if abs(gain) <= self._slack(goal.value) or (self.is_intact and spare_breaks):
+        spare_breaks = len(self.best.broken) - breaks
+        gain = self.total - (cost + value)
+        if abs(gain) <= self._slack(value) or (self.is_intact and spare_breaks):
             return spare_breaks > 0
         return gain > 0
 
@@ -122,7 +160,7 @@ class _ValuedSearch:
             return 0
         return RELATIVE_TOLERANCE * (self.best.cost + abs(self.total) + abs(value))
 
-    def _with_least_costs(self, goals: list[_Goal]) -> list[_Goal]:
+    def _with_least_costs(self, goals: _Goals) -> _Goals:
         """Bound each goal's cost by a search over cells, where one can. Leave out those that it shows to be too far."""
         query, doors = self.query, self.query.doors
         if query.features & (FEATURES["ice"] | FEATURES["forced_links"]):
@@ -134,6 +172,9 @@ class _ValuedSearch:
             rules = RelaxedLevel(doors).rules(doors.bombs)
         else:
             return goals
-        costs = costs_within(rules, query.start, self._most_cost(min(goal.value for goal in goals)))
-        bounded = ((goal, costs.cost_at(*query.board.xy_of(goal.cell))) for goal in goals)
-        return [_Goal(goal.value, goal.cell, max(cost, goal.least_cost)) for goal, cost in bounded if cost is not None]
+        costs, near = costs_within(rules, query.start, self._most_cost(self._lowest_value(goals))), array("i")
+        for goal in paced(goals):
+            if (cost := costs.cost_at(*query.board.xy_of(query.goals[goal]))) is not None:
+                self.least_costs[goal] = max(cost, self.least_costs[goal])
+                near.append(goal)
+        return near

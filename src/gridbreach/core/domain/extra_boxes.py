@@ -1,0 +1,192 @@
+"""An array of extra costs, added only within a box round a short route.
+
+Leaving out an extra cost makes no play dearer, and changes no play's breaks. So if the best route with only the box's
+extras stays in the box, it costs the same with them all, and no other route has become better.
+
+An endless extra also takes moves away, and so may allow a play: it stops a slide, or keeps a forced link from being
+taken. Those beside ice and at the ends of links are therefore added wherever they lie. With them a mover is carried
+just as with the whole array, so every play that the whole array allows is still allowed.
+"""
+
+from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline
+from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, p_int, struct, uchar
+from cython.cimports.cpython.bytes import PyBytes_AS_STRING
+
+if not compiled:
+    from ..containers.number_arrays import NumberArray
+    from ..interrupts import InterruptCheck, check_deadline, count_work
+    from .board import LINK_IN, Board
+    from .cell_codes import ICE, SOLID
+    from .moves import MoverSpec
+    from .views import View, is_fraction, shared_view, takes_extra
+
+# A box holds at most one in so many of the board's cells, so that the tries that fail cost little beside the last.
+BOX_SHARE = declare(const_int, 16)
+LEAST_MARGIN = declare(const_int, 3)
+MARGIN_GROWTH = declare(const_int, 3)
+# In sizing a box, no cell counts for more than so many of the cheapest.
+DEAREST_SAMPLE = declare(const_int, 32)
+# No smaller extra can make a finite cost overflow, which would keep the mover out as an endless one does.
+NEARLY_ENDLESS = declare(const_double, 1e290)
+
+Box = struct(left=cint, top=cint, right=cint, bottom=cint)
+
+
+@final
+@cclass
+class ExtraBox:
+    """The box round a start and its nearest goal. Its size is a guess, which bears on time alone."""
+
+    board: Board
+    mover: MoverSpec
+    extras: NumberArray
+    # The box of the route's two ends, and that with the margin round it.
+    ends: Box
+    box: Box
+    margin: cint
+    distance: cint
+    # The usual cost of a step there, with its extra.
+    step_cost: double
+    # A cell whose extra is not whole, or 0. It is added too, since it makes the cost of every route a float.
+    fraction: cint
+    # Whether the array lies in memory column by column.
+    is_by_columns = declare(bint, visibility="readonly")
+
+    def __init__(self, board: Board, mover: MoverSpec, extras: NumberArray, start: cint, goals: list[int]) -> None:
+        self.board, self.mover, self.extras = shared_view(board, mover), mover, extras
+        self.is_by_columns = abs(extras.row_stride) < abs(extras.column_stride)
+        interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
+        nearest: cint = start
+        self.distance = board.size
+        for goal in goals:
+            count_work(address(interrupts), 2)
+            if board.manhattan(start, goal) < self.distance:
+                nearest, self.distance = goal, board.manhattan(start, goal)
+        x, y, goal_x, goal_y = board.x_of(start), board.y_of(start), board.x_of(nearest), board.y_of(nearest)
+        self.ends = Box(min(x, goal_x), min(y, goal_y), max(x, goal_x), max(y, goal_y))
+        self.set_margin(1)
+        if self.is_small():
+            unit: double = max(self.board.cheapest, 1)
+            self.step_cost = max(self.mean_cost(DEAREST_SAMPLE * unit), unit)
+            # The more a step outside the box would save, the farther a route would go for it.
+            self.set_margin(LEAST_MARGIN + mover.size - 1 + cast(cint, self.distance * (1 - unit / self.step_cost)))
+
+    @cfunc
+    def set_margin(self, margin: cint) -> cint:
+        self.margin = margin
+        self.box.left, self.box.right = (
+            max(self.ends.left - margin, 0),
+            min(self.ends.right + margin, self.board.width - 1),
+        )
+        self.box.top, self.box.bottom = (
+            max(self.ends.top - margin, 0),
+            min(self.ends.bottom + margin, self.board.height - 1),
+        )
+
+    @cfunc
+    @inline
+    @exceptval(check=False)
+    def area(self) -> cint:
+        return (self.box.right - self.box.left + 1) * (self.box.bottom - self.box.top + 1)
+
+    @cfunc
+    def mean_cost(self, most: double) -> double:
+        total: double = 0
+        for y in range(self.box.top, self.box.bottom + 1):
+            for x in range(self.box.left, self.box.right + 1):
+                cost = self.board.cost_of(self.board.cell_at(x, y)) + self.extras.at(x, y)
+                # The array has not been checked yet.
+                total += cost if 0 <= cost < most else most
+        return total / self.area()
+
+    @ccall
+    def is_small(self) -> bint:
+        return self.area() <= self.board.width * self.board.height // BOX_SHARE
+
+    def grow(self) -> None:
+        self.set_margin(MARGIN_GROWTH * self.margin)
+
+    def max_cost(self) -> float:
+        """Return the cost past which a route is unlikely to stay in the box, so that a search may as well stop."""
+        return self.step_cost * (self.distance + 2 * self.margin)
+
+    def find_fraction(self) -> int:
+        """Look for an extra that is not whole. Return how many rows or columns that has shown to be valid."""
+        board, is_column = self.board, self.is_by_columns
+        lines, length = (board.width, board.height) if is_column else (board.height, board.width)
+        if self.mover.diagonal_cost or not self.extras.has_floats():
+            return 0
+        interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
+        for line in range(lines):
+            count_work(address(interrupts), length // 8 + 1)
+            if self.extras.is_plainly_whole(line, is_column):
+                continue
+            for along in range(length):
+                x, y = (line, along) if is_column else (along, line)
+                extra = self.extras.at(x, y)
+                if not extra >= 0:
+                    return line
+                if is_fraction(extra) and takes_extra(board, board.cell_at(x, y), self.mover):
+                    self.fraction = board.cell_at(x, y)
+                    return line
+        return lines
+
+    @cfunc
+    @inline
+    @exceptval(check=False)
+    def contains(self, x: cint, y: cint) -> bint:
+        return self.box.left <= x <= self.box.right and self.box.top <= y <= self.box.bottom
+
+    def holds(self, xy: bytes) -> bool:
+        """Tell whether the mover's body is in the box at each of these pairs of int32."""
+        numbers = cast(p_int, PyBytes_AS_STRING(xy))
+        for index in range(len(xy) // 8):
+            x, y = numbers[2 * index] - self.board.left, numbers[2 * index + 1] - self.board.top
+            if not (self.contains(x, y) and self.contains(x + self.mover.size - 1, y + self.mover.size - 1)):
+                return False
+        return True
+
+    def add_to(self, view: View) -> None:
+        board = view.board
+        for y in range(self.box.top, self.box.bottom + 1):
+            if y & 63 == 63:
+                check_deadline()
+            for x in range(self.box.left, self.box.right + 1):
+                view.add(board.cell_at(x, y), self.extras.at(x, y), self.mover)
+        x, y = board.x_of(self.fraction), board.y_of(self.fraction)
+        if self.fraction and not self.contains(x, y):
+            view.add(self.fraction, self.extras.at(x, y), self.mover)
+        self.add_obstacles_to_carriers(view)
+        board.summarise()
+
+    @cfunc
+    def add_obstacles_to_carriers(self, view: View) -> cint:
+        board = view.board
+        interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
+        ice: cint = 0
+        for _ in range(board.counts[ICE]):
+            count_work(address(interrupts), 4)
+            ice = board.next_with(ICE, ice)
+            for heading in range(4):
+                self.add_if_endless(view, ice + board.offsets[heading])
+        for y in range(board.height if board.forced else 0):
+            count_work(address(interrupts), board.width // 8 + 1)
+            first, width = board.cell_at(0, y), board.width
+            row = board.marks + first
+            marks: uchar = 0
+            for x in range(width):
+                marks |= row[x]
+            for x in range(width if marks & LINK_IN else 0):
+                if row[x] & LINK_IN:
+                    self.add_if_endless(view, first + x)
+
+    @cfunc
+    @inline
+    def add_if_endless(self, view: View, cell: cint) -> cint:
+        board = view.board
+        x, y = board.x_of(cell), board.y_of(cell)
+        if board.codes[cell] == SOLID or self.contains(x, y) or self.extras.at(x, y) < NEARLY_ENDLESS:
+            return 0
+        if not board.extra_at(cell) and takes_extra(board, cell, self.mover):
+            view.note_change(cell)
+            board.set_extra(cell, self.extras.at(x, y))
