@@ -289,7 +289,8 @@ class LineUp(NamedTuple):
 NO_SHORTCUTS = ("direct_route", "relaxed_replay", "grid_bounds")
 AT_ONCE = ("head_start", *NO_SHORTCUTS)
 LINE_UPS = {
-    "late searches": LineUp(["beam_search", "symbolic_search", "early_win"], SOLVED, 70, AT_ONCE),
+    "late searches": LineUp(["beam_search", "symbolic_search", "symbolic_flags", "early_win"], SOLVED, 70, AT_ONCE),
+    "flags in situations": LineUp(["symbolic_search"], SOLVED, 25, ("symbolic_flags", *AT_ONCE)),
     "bounds": LineUp(["landmark_bound", "pattern_database", "long_walks"], SOLVED, 40, ("early_win", *AT_ONCE)),
     "single steps": LineUp(["pattern_database"], SOLVED, 40, ("long_walks", "symbolic_search", *AT_ONCE)),
     "late searches among walls": LineUp(["early_win"], SOLVED, 20, ("digging", *AT_ONCE), with_sealed_walls),

@@ -9,6 +9,7 @@ from functools import partial
 
 import pytest
 from comparisons import replayed
+from grounds.solving import toggle_corridor
 from levels import (
     MECHANICS,
     MECHANICS_LEGEND,
@@ -113,7 +114,8 @@ def gate_maze(seed):
     return Case(seed, grid, random_mover(rng, diagonal=seed % 8 == 0))
 
 
-MAKERS = {mix: partial(roomy_case, mix=mix) for mix in (*MIXES, *MECHANICS)} | {"gate mazes": gate_maze}
+MAKERS = {mix: partial(roomy_case, mix=mix) for mix in (*MIXES, *MECHANICS)}
+MAKERS |= {"gate mazes": gate_maze, "toggle corridors": toggle_corridor}
 
 
 @pytest.mark.parametrize("question", [routes, tours, exploring, checks])
@@ -132,3 +134,34 @@ def test_the_solver_agrees_with_the_general_engine(mix, question):
                         assert question(case) == expected
                 reached += "solver" in used
     assert reached >= 10
+
+
+def toggles_in_alcoves(count, *, switches_first):
+    grid = level("#" * (4 * count + 3) + "/@" + "." * (4 * count + 1) + "!")
+    for number in range(count):
+        switch, gate = (
+            (1 + 2 * number, 1 + 2 * (count + number)) if switches_first else (2 + 4 * number, 4 + 4 * number)
+        )
+        grid[switch, 0], grid[gate, 1] = gb.Switch(toggle=f"x{number}"), gb.Gate(f"x{number}")
+    return grid
+
+
+@pytest.mark.parametrize("switches_first", [False, True])
+def test_many_independent_toggles_are_decided_in_few_states(switches_first):
+    report = gb.check(toggles_in_alcoves(24, switches_first=switches_first), max_states=100_000)
+    assert report.solvable and report.solution.cost == 6 * 24 + 2 and not report.findings
+
+
+def test_one_gate_may_need_every_toggle():
+    grid = toggles_in_alcoves(24, switches_first=True)
+    for pos in grid.find(gb.Gate):
+        grid[pos] = gb.Floor()
+    grid[grid.width - 2, 1] = gb.Gate([f"x{number}" for number in range(24)])
+    report = gb.check(grid, max_states=100_000)
+    assert report.solution.cost == 6 * 24 + 2 and not report.findings
+
+
+def test_a_contradiction_behind_many_toggles_is_proven():
+    grid = toggles_in_alcoves(24, switches_first=False)
+    grid[grid.width - 2, 1] = gb.Gate(unless="x23")
+    assert gb.route(grid, max_states=100_000) is None

@@ -225,6 +225,8 @@ class Grid:
 
         It costs `cost` in place of `b`'s own, and can be taken only if `needs` holds and `b` can be stood on without
         breaking or opening. A `forced` link must be taken by a mover that steps onto `a`, and by no other.
+
+        Takes O(log links) time, as do `unlink`, `fence` and `unfence`.
         """
         pairs = self._pairs(a, b, "link", both)
         rule = non_negative(cost, "a link's cost"), as_bool(forced, "forced"), condition(needs)

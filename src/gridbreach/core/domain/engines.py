@@ -142,6 +142,7 @@ ITEM_SYMMETRY = declare(Engine, Engine("item_symmetry", ANY_PLAY, "solver"))
 DIRECT_TUNNELS = declare(Engine, Engine("direct_tunnels", ANY_PLAY, "solver"))
 BOMB_BOUND = declare(Engine, Engine("bomb_bound", ANY_PLAY, "direct_tunnels"))
 SYMBOLIC_SEARCH = declare(Engine, Engine("symbolic_search", ANY_PLAY & ~BIG_BODY, "solver"))
+SYMBOLIC_FLAGS = declare(Engine, Engine("symbolic_flags", SYMBOLIC_SEARCH.supports, "symbolic_search"))
 
 # What plugs into its search for "how much".
 LONG_WALKS = declare(Engine, Engine("long_walks", ANY_PLAY, "solver"))

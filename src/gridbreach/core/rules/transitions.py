@@ -42,6 +42,7 @@ if not compiled:
     )
     from ..domain.geometry import DX, DY, is_diagonal, side_of
     from ..domain.moves import ENDLESS, MoverSpec
+    from .flag_cases import FlagCases
     from .link_tree import LinkRule
     from .operators import (
         BREAK,
@@ -140,6 +141,8 @@ class Rulebook:
     # Set when a move depends on something that may not last, and when on more than the cell that it enters.
     read_volatile: bint
     read_origin: bint
+    # If this is set, it is told of each flag that is read.
+    flag_cases: FlagCases
     # What `successors` last found.
     moves: pointer[Move]
 
@@ -591,7 +594,11 @@ class Rulebook:
     @inline
     @exceptval(check=False)
     def is_set(self, name: cint) -> bint:
-        return self.tiles.flags[name] != (self.world.get(FLAG_FLIPPED + name) if self.roles_of(name) & VARIES else 0)
+        if not self.roles_of(name) & VARIES:
+            return self.tiles.flags[name]
+        if self.flag_cases is not None:
+            self.flag_cases.note_read(name)
+        return self.tiles.flags[name] != self.world.get(FLAG_FLIPPED + name)
 
     @cfunc
     @nogil

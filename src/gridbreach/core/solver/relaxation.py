@@ -16,7 +16,7 @@ if not compiled:
     from ..containers.memory import Arena, IntVector, take_bytes, take_ints
     from ..interrupts import count_work
     from ..rules.operators import BREAK, FIRST_NAME, MOVE, NO_ACTION, PICKUP, PRESS, SPENDS, UNLOCK, is_trigger
-    from ..rules.relevance import CONSUMED, LEVER
+    from ..rules.relevance import CONSUMED, LEVER, VOLATILE
     from ..rules.transitions import restarted, stance
     from ..rules.world import FLAG_FLIPPED, MOST_GAINED, World
     from .cell_roles import STATIC
@@ -65,6 +65,8 @@ class Relaxation:
     play: Play
     levers: IntVector
     consumed: IntVector
+    # How many *toggles* there are: names that are volatile, and not because doors use them up.
+    toggles: cint
     # The combinations of refinements that are worth trying on this level, with how each has fared.
     variants: cint[3]
     backoffs: Backoff[3]
@@ -99,6 +101,7 @@ class Relaxation:
                 self.levers.push(self.play.world.packed(FLAG_FLIPPED + name))
             if self.play.rulebook.roles_of(name) & CONSUMED:
                 self.consumed.push(name)
+            self.toggles += self.play.rulebook.roles_of(name) & (VOLATILE | CONSUMED) == VOLATILE
         counts_breaks: bint = self.play.rulebook.can_break() and not self.play.rulebook.relevance.has_endless_breaks
         for option, applies in (
             (COUNT_BREAKS, counts_breaks),

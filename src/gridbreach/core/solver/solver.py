@@ -7,7 +7,7 @@ from cython.cimports.libc.math import INFINITY
 if not compiled:
     from ..containers.state_registry import MemoryBudget, OutOfStates
     from ..domain.cell_codes import SOLID
-    from ..domain.engines import BEAM_SEARCH, EARLY_WIN, LONG_WALKS, SYMBOLIC_SEARCH
+    from ..domain.engines import BEAM_SEARCH, EARLY_WIN, LONG_WALKS, SYMBOLIC_FLAGS, SYMBOLIC_SEARCH
     from ..domain.goals import anchors_over
     from ..domain.moves import BOUND_MARGIN, MoveRules
     from ..explicit.general_solver import STATE_BYTES
@@ -49,6 +49,10 @@ SHORTENING_SHARE = declare(const_double, 0.25)
 LEAST_FINDING = declare(double, 64 * TURN)
 # With more risky moves than this for each dynamic cell, a walk from each costs more than a search for each world.
 RISKS_A_DYNAMIC_CELL = declare(const_int, 8)
+# With so many toggles, flags are bits to the symbolic search. A proof that no play loses would try every setting of
+# them, so that search has turns of this share, and the symbolic one comes in early.
+MANY_TOGGLES = declare(const_int, 6)
+SHARE_AMONG_TOGGLES = declare(const_double, 1.0 / 32)
 
 
 @final
@@ -136,6 +140,11 @@ class Solver:
         """A turn is longer on a large graph, where each state is."""
         return first_turn(self.features) * (1 + self.graph().arc_count / 2000.0)
 
+    @cfunc
+    def has_many_toggles(self) -> bint:
+        fewest: cint = MANY_TOGGLES if first_turn(self.features) else 1
+        return self.relaxation().toggles >= fewest and SYMBOLIC_FLAGS.accepts(self.features)
+
     # Whether.
 
     def relaxed_solvable(self) -> bool:
@@ -208,7 +217,7 @@ class Solver:
             if work and not self.has_tried_symbolic:
                 self.has_tried_symbolic = True
                 if SYMBOLIC_SEARCH.accepts(self.features):
-                    symbolic = SymbolicSearch(self.graph(), self.memory(0.25).left)
+                    symbolic = SymbolicSearch(self.graph(), self.memory(0.25).left, self.has_many_toggles())
             if symbolic is None:
                 return False
             with nogil:
@@ -222,16 +231,16 @@ class Solver:
         return is_complete
 
     @cfunc
-    def race_symbolic(self, search: RegionSearch, which: cint) -> cint:
+    def race_symbolic(self, search: RegionSearch, which: cint, share: double) -> cint:
         """Let a search and the symbolic one take turns. Return what the first found, or PAUSED if the second won."""
-        before, turns = self.work(), self.first_turn()
+        before, turns = self.work(), share * self.first_turn()
         try:
             while True:
                 with nogil:
                     found = search.resume(before + turns)
                 if found != PAUSED:
                     return found
-                turns += TURN
+                turns += share * TURN
                 if self.symbolic_finds(which, SYMBOLIC_SHARE * turns):
                     return PAUSED
         except OutOfStates:
@@ -272,9 +281,8 @@ class Solver:
         if is_hard and self.can_get_stuck():
             return True
         winnability = self.borrow_winnability()
-        lost = self.race_symbolic(
-            LossSearch(winnability, self.relaxation(), self.memory(0.5), self.features), WINNING_SET
-        )
+        search: LossSearch = LossSearch(winnability, self.relaxation(), self.memory(0.5), self.features)
+        lost = self.race_symbolic(search, WINNING_SET, SHARE_AMONG_TOGGLES if self.has_many_toggles() else 1)
         if winnability.search.states.space.memory.left > 0:
             self.winnability = winnability
         return bool(self.symbolic.can_be_lost if lost == PAUSED else lost)
@@ -283,7 +291,7 @@ class Solver:
         """Return what some play reaches, decided for these cells or for all."""
         anchors = None if cells is None else anchors_over(self.play.objective.rules, cells)
         search: ReachSearch = ReachSearch(self.relaxation(), self.memory(1), anchors, self.features)
-        is_symbolic: bint = self.race_symbolic(search, REACHED_SET) == PAUSED
+        is_symbolic: bint = self.race_symbolic(search, REACHED_SET, 1) == PAUSED
         return self.symbolic.reached_cells() if is_symbolic else search.reached_cells()
 
     # How much.

@@ -93,7 +93,7 @@ class BoundLadder:
                 self.pattern = Pattern(level)
                 if LANDMARK_BOUND.accepts(self.features):
                     landmarks = find_landmarks(relaxation, cast(cint, min(MOST_LANDMARKS, 2e7 / level.count)))
-                    if landmarks.size:
+                    if landmarks.variables.size:
                         bound = LandmarkBound(level, landmarks, self.search.rules.whole)
                         bound.next, self.base = self.base.next, bound
             if self.next_bits() > self.bits and PATTERN_DATABASE.accepts(self.features):

@@ -3,6 +3,8 @@
 A win brings about those that are left in some order, so it costs at least the way to the nearest, a spanning tree of
 them all, and the way on to a goal. That path enters and leaves each once, so a penalty on every way to or from one
 changes all such paths alike. Penalties that make the tree look like a path raise the bound (Held and Karp, 1970).
+
+A flag that can be cleared again is a landmark only while it is clear, and only at the nodes that lie before its gates.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -16,12 +18,12 @@ if not compiled:
     from ...domain.jump_bitmaps import lowest_bit
     from ...explicit.state_space import StateSpace
     from ...interrupts import count_work
-    from ...rules.operators import LOOT_RESOURCE, PICKUP, PRESS
+    from ...rules.operators import FIRST_NAME, LOOT_RESOURCE, PICKUP, PRESS
     from ...rules.relevance import VARIES, VOLATILE
     from ...rules.tile_table import names_in
     from ...rules.transitions import AT_REST, stance
     from ...rules.world import FLAG_FLIPPED, NO_VARIABLE, STOP_MADE, World
-    from ..relaxation import Relaxation
+    from ..relaxation import STOP_AT_A_WIN, Relaxation
     from .abstraction import CostTable, RelaxedLevel, facts_in
     from .parts import Bound
 
@@ -32,13 +34,27 @@ MOST_CANDIDATES = declare(const_int, 400)
 FEWEST_PENALISED = declare(const_int, 10)
 SUBGRADIENT_ROUNDS = declare(const_int, 100)
 
-# Per world: a bit for each landmark that is left, and the bound from the first of them on.
-Remainder = struct(left=ulonglong, cost=double, is_known=bint)
+# Per world: a bit for each landmark that does not hold in it; those of them that were left at the last node asked
+# about; and the bound from the first of those on.
+Remainder = struct(unmet=ulonglong, left=ulonglong, cost=double, is_known=bint)
+
+
+@final
+@cclass
+class Landmarks:
+    arena: Arena
+    variables: IntVector
+    # Per node, a bit for each that a win from there may do without.
+    lapsed: p_ulonglong
+
+    def __init__(self, nodes: cint) -> None:
+        self.arena, self.variables = Arena(), IntVector()
+        self.lapsed = take_words(self.arena, nodes)
 
 
 @cfunc
-def find_landmarks(relaxation: Relaxation, most: cint) -> IntVector:
-    """Return the variables of the stops, of the loot to collect, and of each gain that the relaxation needs to win."""
+def find_landmarks(relaxation: Relaxation, most: cint) -> Landmarks:
+    """Find the stops, the loot to collect, and each gain that the relaxation needs to win."""
     graph, first = relaxation.graph, relaxation.graph.roles.play
     landmarks: list[int] = [STOP_MADE + stop for stop in range(first.objective.stops.cells.size)]
     candidates: list[int] = []
@@ -61,10 +77,48 @@ def find_landmarks(relaxation: Relaxation, most: cint) -> IntVector:
                     landmarks.append(variable)
     finally:
         relaxation.banned = NO_VARIABLE
-    found: IntVector = IntVector()
+    found: Landmarks = Landmarks(graph.count)
     for variable in list(dict.fromkeys(landmarks))[:most]:
-        found.push(first.world.packed(variable))
+        found.variables.push(first.world.packed(variable))
+    if relaxation.toggles:
+        add_toggles(relaxation, most, found)
     return found
+
+
+@cfunc
+def add_toggles(relaxation: Relaxation, most: cint, found: Landmarks) -> cint:
+    """Add the flags that start clear, can be cleared again, and must be set on the way to a win.
+
+    Flood with every gain that any play can have, but with one flag kept clear. No play leaves the nodes that this
+    reaches while that flag is clear. So if the flood does not win, a play at one of them has yet to set the flag.
+    """
+    graph, first = relaxation.graph, relaxation.graph.roles.play
+    everything: World = World()
+    everything.pack_by(first.world.packing)
+    with nogil:
+        relaxation.spread(first.world, graph.start, 0)
+        everything.load(relaxation.play.world.entries, relaxation.play.world.size)
+    flags = [
+        first.world.packed(FLAG_FLIPPED + name)
+        for name in range(first.resources - FIRST_NAME)
+        if first.rulebook.roles_of(name) & VOLATILE
+        and not first.rulebook.is_set(name)
+        and everything.get(FLAG_FLIPPED + name)
+    ]
+    try:
+        for flag in flags[:MOST_CANDIDATES]:
+            if found.variables.size == most:
+                break
+            relaxation.banned = flag
+            with nogil:
+                everything.set(relaxation.banned, 0)
+                if not relaxation.spread(everything, graph.start, STOP_AT_A_WIN):
+                    for node in range(graph.count):
+                        found.lapsed[node] |= cast(ulonglong, not relaxation.settings[node]) << found.variables.size
+                    found.variables.push(relaxation.banned)
+                everything.set(relaxation.banned, 1)
+    finally:
+        relaxation.banned = NO_VARIABLE
 
 
 @final
@@ -72,7 +126,7 @@ def find_landmarks(relaxation: Relaxation, most: cint) -> IntVector:
 class LandmarkBound(Bound):
     arena: Arena
     level: RelaxedLevel
-    landmarks: IntVector
+    landmarks: Landmarks
     count: cint
     is_whole: bint
     # Per place, the cost to each landmark.
@@ -85,13 +139,13 @@ class LandmarkBound(Bound):
     degrees: cint[64]
     remainders: pointer[Remainder]
 
-    def __init__(self, level: RelaxedLevel, landmarks: IntVector, is_whole: bint) -> None:
-        self.arena, self.level, self.landmarks, self.count = Arena(), level, landmarks, landmarks.size
+    def __init__(self, level: RelaxedLevel, landmarks: Landmarks, is_whole: bint) -> None:
+        self.arena, self.level, self.landmarks, self.count = Arena(), level, landmarks, landmarks.variables.size
         self.is_whole, self.between = is_whole, take_doubles(self.arena, self.count * self.count)
         level.memory.spend(8.0 * level.count * self.count)
         self.costs = take_doubles(self.arena, cast(longlong, level.count) * self.count)
         achieved = take_words(self.arena, level.walks.count + 1)
-        level.achievers_of(landmarks, achieved)
+        level.achievers_of(landmarks.variables, achieved)
         table: CostTable = CostTable(level, 0, 1)
         first = level.walks.roles.play
         with nogil:
@@ -166,7 +220,7 @@ class LandmarkBound(Bound):
     @inline
     @exceptval(check=False)
     def left_in(self, world: World) -> ulonglong:
-        return ~facts_in(world, self.landmarks) << (64 - self.count) >> (64 - self.count)
+        return ~facts_in(world, self.landmarks.variables) << (64 - self.count) >> (64 - self.count)
 
     @cfunc
     @nogil
@@ -224,12 +278,14 @@ class LandmarkBound(Bound):
         remainder = self.remainders + world
         if not remainder.is_known:
             space.memory.spend(sizeof(Remainder))
-            count_work(address(space.memory.interrupts), self.count**2 // 12)
-            left = self.left_in(space.rulebook.world)
-            remainder[0] = Remainder(left, self.tree_cost(left, False) if left else 0, True)
-        if not remainder.left:
+            remainder[0] = Remainder(self.left_in(space.rulebook.world), 0, 0, True)
+        left = remainder.unmet & ~self.landmarks.lapsed[self.level.relaxation.graph.node_at(at)]
+        if not left:
             return 0
-        costs, left = self.costs_from(self.level.place_at(space.rulebook.world, at)), remainder.left
+        if left != remainder.left:
+            count_work(address(space.memory.interrupts), self.count**2 // 12)
+            remainder.left, remainder.cost = left, self.tree_cost(left, False)
+        costs = self.costs_from(self.level.place_at(space.rulebook.world, at))
         nearest: double = INFINITY
         farthest: double = 0
         while left:

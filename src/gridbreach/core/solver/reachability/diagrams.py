@@ -16,7 +16,8 @@ ALL_VECTORS = declare(const_int, 1)
 UNION = declare(const_int, 0)
 INTERSECTION = declare(const_int, 1)
 DIFFERENCE = declare(const_int, 2)
-# Of a set and a variable: its vectors once that has gone from 0 to 1; and those that are in it once that is 1.
+# Of a set and a *cube*, the vectors in which some variables have given values: what the set becomes once those have
+# been set so; and the vectors that are in the set once they have.
 AFTER_SETTING = declare(const_int, 3)
 BEFORE_SETTING = declare(const_int, 4)
 
@@ -92,10 +93,10 @@ class Diagrams:
                 return NO_VECTORS
             if other == NO_VECTORS:
                 return one
-        elif self.variable_of(one) >= other:
-            if operation == BEFORE_SETTING:
-                return self.given(one, other, 1)
-            return self.branch(other, NO_VECTORS, self.given(one, other, 0))
+        elif one == NO_VECTORS or other == ALL_VECTORS:
+            return one
+        elif self.variable_of(one) >= self.variable_of(other):
+            return self.set_first(operation, one, other)
         question = packed_triple(operation + 1, one, other)
         memo = self.memos + (hash_words(address(question), 1) >> (64 - MEMO_BITS))
         if memo.question != question:
@@ -107,12 +108,26 @@ class Diagrams:
     @nogil
     @inline
     @exceptval(-1)
+    def set_first(self, operation: cint, vectors: cint, cube: cint) -> cint:
+        """Apply a setting whose first variable comes before any other that the set tests."""
+        variable = self.variable_of(cube)
+        value: cint = self.given(cube, variable, 0) == NO_VECTORS
+        rest = self.given(cube, variable, value)
+        if operation == BEFORE_SETTING:
+            return self.apply(operation, self.given(vectors, variable, value), rest)
+        either = self.apply(UNION, self.given(vectors, variable, 0), self.given(vectors, variable, 1))
+        after = self.apply(operation, either, rest)
+        return self.branch(variable, NO_VECTORS if value else after, after if value else NO_VECTORS)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
     def split(self, operation: cint, one: cint, other: cint) -> cint:
         count_work(address(self.memory.interrupts), 8)
-        is_set: bint = operation <= DIFFERENCE
-        variable = min(self.variable_of(one), self.variable_of(other) if is_set else other)
-        low = self.apply(operation, self.given(one, variable, 0), self.given(other, variable, 0) if is_set else other)
-        high = self.apply(operation, self.given(one, variable, 1), self.given(other, variable, 1) if is_set else other)
+        variable = min(self.variable_of(one), self.variable_of(other))
+        low = self.apply(operation, self.given(one, variable, 0), self.given(other, variable, 0))
+        high = self.apply(operation, self.given(one, variable, 1), self.given(other, variable, 1))
         return self.branch(variable, low, high)
 
 

@@ -2,14 +2,16 @@
 
 A world is split in two. Which items are taken, which barriers open and which floor fallen is a vector with a bit for
 each such cell. The rest, with the mover's node, is a *situation*: a few counts and flags. For each situation, one
-decision diagram holds all the vectors that go with it.
+decision diagram holds all the vectors that go with it. Where flags are many, they are bits of the vector too.
 
 The rules are the rulebook's. A move can depend only on the cells beside its origin and at the ends of the links from
-there, so it is tried with each setting of their bits.
+there, so it is tried with each setting of their bits; and within that, in each case of the flags that it reads.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, gil, inline, nogil
 from cython import address, bint, const_int, declare, double, int as cint, p_int, p_uchar, pointer, sizeof, struct
+from cython import ulonglong
+from cython.cimports.libc.limits import INT_MAX
 
 if not compiled:
     from ...containers.binary_heap import BinaryHeap
@@ -18,13 +20,16 @@ if not compiled:
     from ...containers.state_registry import MemoryBudget, OutOfStates
     from ...explicit.state_space import StateSpace
     from ...interrupts import count_work
-    from ...rules.operators import NO_ACTION
+    from ...rules.flag_cases import FlagCases
+    from ...rules.operators import NO_ACTION, PRESS
     from ...rules.reached import TAKEN, ReachedCells
+    from ...rules.relevance import VARIES
+    from ...rules.tile_table import names_in
     from ...rules.transitions import AT_REST, stance
-    from ...rules.world import USED, World
+    from ...rules.world import FLAG_FLIPPED, USED, World
     from ..cell_roles import BY_RULEBOOK
     from ..graph import Arc, ContractedGraph
-    from ..play import Play, fork
+    from ..play import Play, Site, fork
     from ..turns import work_done
     from .diagrams import (
         AFTER_SETTING,
@@ -40,7 +45,9 @@ if not compiled:
     from .flood import would_take
     from .regions import Verdicts
 
-MOST_VARIABLES = declare(const_int, 120)
+MOST_CELL_VARIABLES = declare(const_int, 120)
+# Any further flags are part of the situation.
+MOST_FLAG_VARIABLES = declare(const_int, 128)
 MOST_BITS_OF_A_MOVE = declare(const_int, 10)
 NO_BIT = declare(const_int, -1)
 
@@ -50,9 +57,9 @@ REACHED_SET = declare(const_int, 0)
 WINNING_SET = declare(const_int, 1)
 RISKY_SET = declare(const_int, 2)
 
-# A move that the vectors in `guard` allow, from one situation to another. It follows `arc`, and may set a variable.
+# A move that the vectors in `guard` allow, from one situation to another. It follows `arc`, and sets the cube `effect`.
 # `takes` is whether it takes an item that has `needs`, and `next` is the next transition with the same head.
-Transition = struct(tail=cint, head=cint, guard=cint, variable=cint, arc=cint, takes=bint, next=cint, is_queued=bint)
+Transition = struct(tail=cint, head=cint, guard=cint, effect=cint, arc=cint, takes=bint, next=cint, is_queued=bint)
 # The transitions out of a situation are those from `first` up to `end`, once `first` is not 0.
 Situation = struct(sets=cint[3], first=cint, end=cint, first_in=cint)
 
@@ -67,9 +74,12 @@ class SymbolicSearch(Verdicts):
     memory: MemoryBudget
     diagrams: Diagrams
     space: StateSpace
-    # Each variable's record; and per node, the variable of its cell, plus 1.
+    # Each variable's record; per node, the variable of its cell, plus 1; and the same per name, of its flag.
     records: IntVector
     variable_at: p_int
+    variable_named: p_int
+    flag_count: cint
+    cases: FlagCases
     situations: pointer[Situation]
     count: cint
     transitions: pointer[Transition]
@@ -77,35 +87,46 @@ class SymbolicSearch(Verdicts):
     # The set under way, and the transitions that have yet to pass on what was added to it.
     stage: cint
     queue: BinaryHeap
+    # The number of the sweep under way, and the transition that it has come to.
+    sweep: ulonglong
+    latest: cint
     # Whether some play makes a fatal move that is not accepted. It is known once WINNING_SET is complete.
     can_be_lost: bint
     result: ReachedCells
     # The vector that `split_world` last found, and the variables that a move may depend on.
     bits: p_uchar
     nearby: IntVector
+    # What `list_switched` last found.
+    switched: IntVector
 
-    def __init__(self, graph: ContractedGraph, size: double) -> None:
+    def __init__(self, graph: ContractedGraph, size: double, with_flags: bint) -> None:
         """Raises OutOfStates if the level has too many variables."""
         self.arena, self.graph, self.play = Arena(), graph, fork(graph.roles.play)
         self.memory, self.world = MemoryBudget(min(size, MOST_DIAGRAM_BYTES)), self.play.world
         self.records, self.nearby, self.queue = IntVector(), IntVector(), BinaryHeap()
-        self.choose_variables()
+        self.switched, self.cases = IntVector(), FlagCases(self.play.resources)
+        self.choose_variables(MOST_FLAG_VARIABLES * with_flags)
         self.diagrams = Diagrams(self.memory)
         self.space = StateSpace(self.play.rulebook, self.play.objective, self.memory)
         self.bits, self.result = take_bytes(self.arena, self.records.size), ReachedCells(graph.board)
-        self.add_transition(Transition(0, 0, NO_VECTORS, NO_BIT, 0, False, 0, False))
+        self.add_transition(Transition(0, 0, NO_VECTORS, ALL_VECTORS, 0, False, 0, False))
         self.result.note_start(self.play.rulebook, self.play.start)
         if self.play.restart():
             self.split_world()
             vectors: cint = ALL_VECTORS
             for variable in range(self.records.size - 1, -1, -1):
                 vectors = self.narrowed(vectors, variable, self.bits[variable])
+            self.play.rulebook.flag_cases = self.cases
             self.add(self.situation_at(graph.start), vectors)
 
     @cfunc
-    def choose_variables(self) -> cint:
-        """Number the cells that can change in depth-first order. Diagrams stay small if neighbours are close in it."""
+    def choose_variables(self, most_flags: cint) -> cint:
+        """Number the cells that can change in depth-first order, and each flag at its first switch.
+
+        Diagrams stay small if neighbours are close in that order.
+        """
         self.variable_at, is_met = take_ints(self.arena, self.graph.count), take_bytes(self.arena, self.graph.count)
+        self.variable_named = take_ints(self.arena, self.play.resources)
         pending: IntVector = vector_of([self.graph.start])
         while pending.size:
             node = pending.pop()
@@ -116,11 +137,30 @@ class SymbolicSearch(Verdicts):
             if is_own and self.variable_of(cell) == NO_BIT:
                 self.records.push(self.graph.sites[node].operator.record)
                 self.variable_at[self.graph.node_at(stance(cell, AT_REST))] = self.records.size
-                if self.records.size > MOST_VARIABLES:
+                if self.records.size - self.flag_count > MOST_CELL_VARIABLES:
                     raise OutOfStates
+            self.list_switched(self.graph.sites + node)
+            for index in range(self.switched.size):
+                name = self.switched.items[index]
+                if not self.variable_named[name] and self.flag_count < most_flags:
+                    self.records.push(self.world.packed(FLAG_FLIPPED + name))
+                    self.variable_named[name], self.cases.is_unread[name] = self.records.size, True
+                    self.flag_count += 1
             count_work(address(self.memory.interrupts), self.graph.degree(node))
             for number in range(self.graph.first_arc[node + 1] - 1, self.graph.first_arc[node] - 1, -1):
                 pending.push(self.graph.arcs[number].head)
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def list_switched(self, site: pointer[Site]) -> cint:
+        """List the flags that a site writes, if it is a switch."""
+        self.switched.size, rule = 0, site.operator.rule
+        for kind in range(3 if site.operator.action == PRESS else 0):
+            flags = rule.on if kind == 0 else rule.off if kind == 1 else rule.toggle
+            for index in range(names_in(flags)):
+                if self.play.rulebook.roles_of(flags[1 + 2 * index]) & VARIES:
+                    self.switched.push(flags[1 + 2 * index])
 
     # Worlds and situations.
 
@@ -168,6 +208,25 @@ class SymbolicSearch(Verdicts):
         low, high = NO_VECTORS if value else ALL_VECTORS, ALL_VECTORS if value else NO_VECTORS
         return self.diagrams.apply(INTERSECTION, vectors, self.diagrams.branch(variable, low, high))
 
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def load_case(self, situation: cint) -> cint:
+        """Give the play a situation's world, with the flags of the case at hand."""
+        self.space.load(situation)
+        for index in range(self.cases.count):
+            self.world.set(FLAG_FLIPPED + self.cases.read[index], self.cases.values[self.cases.read[index]])
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def in_this_case(self, vectors: cint) -> cint:
+        """Return those of some vectors that agree with the flags that have been read."""
+        for index in range(self.cases.count):
+            name = self.cases.read[index]
+            vectors = self.narrowed(vectors, self.variable_named[name] - 1, self.cases.values[name])
+        return vectors
+
     # Transitions.
 
     @cfunc
@@ -176,11 +235,10 @@ class SymbolicSearch(Verdicts):
     def find_transitions(self, situation: cint) -> cint:
         node, first = self.node_of(situation), self.transition_count
         self.space.load(situation)
-        if not self.play.ends_at(self.graph.sites + node):
-            for number in range(self.graph.first_arc[node], self.graph.first_arc[node + 1]):
-                self.list_nearby(self.graph.arcs + number)
-                for setting in range(1 << self.nearby.size):
-                    self.try_setting(situation, number, setting)
+        for number in range(self.graph.first_arc[node], self.graph.first_arc[node + 1]):
+            self.list_nearby(self.graph.arcs + number)
+            for setting in range(1 << self.nearby.size):
+                self.try_cases(situation, number, setting)
         self.situations[situation].first, self.situations[situation].end = first, self.transition_count
 
     @cfunc
@@ -211,10 +269,24 @@ class SymbolicSearch(Verdicts):
     @cfunc
     @nogil
     @exceptval(-1)
+    def try_cases(self, situation: cint, arc: cint, setting: cint) -> cint:
+        self.cases.forget(0)
+        for _ in range(1 << MOST_BITS_OF_A_MOVE):
+            self.try_setting(situation, arc, setting)
+            if not self.cases.advance():
+                return 0
+        with gil:
+            raise OutOfStates
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
     def try_setting(self, situation: cint, arc: cint, setting: cint) -> cint:
         """Follow an arc with the nearby variables set so, and add that to a like transition if there is one."""
         count_work(address(self.memory.interrupts), 32)
-        self.space.load(situation)
+        self.load_case(situation)
+        if self.play.ends_at(self.graph.sites + self.graph.arcs[arc].tail):
+            return 0
         guard: cint = ALL_VECTORS
         for index in range(self.nearby.size):
             guard = self.narrowed(guard, self.nearby.items[index], setting >> index & 1)
@@ -228,6 +300,12 @@ class SymbolicSearch(Verdicts):
         takes = would_take(self.play, site)
         variable = self.variable_of(site.cell) if self.play.rulebook.alters(address(site.operator), action) else NO_BIT
         self.play.enter(site, action)
+        effect = ALL_VECTORS if variable == NO_BIT else self.narrowed(ALL_VECTORS, variable, 1)
+        if action == PRESS:
+            effect = self.split_switched(site)
+        guard = self.in_this_case(guard)
+        for index in range(self.cases.count):
+            self.world.set(FLAG_FLIPPED + self.cases.read[index], 0)
         for index in range(self.nearby.size):
             self.world.set(self.records.items[self.nearby.items[index]], 0)
         head = self.situation_at(self.graph.arcs[arc].head)
@@ -235,12 +313,29 @@ class SymbolicSearch(Verdicts):
             like = self.transitions + number
             if like.tail != situation or like.arc != arc:
                 break
-            if like.head == head and like.variable == variable and like.takes == takes:
+            if like.head == head and like.effect == effect and like.takes == takes:
                 like.guard = self.diagrams.apply(UNION, like.guard, guard)
                 return 0
         following = self.situations[head].first_in
-        self.add_transition(Transition(situation, head, guard, variable, arc, takes, following, False))
+        self.add_transition(Transition(situation, head, guard, effect, arc, takes, following, False))
         self.situations[head].first_in = self.transition_count - 1
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def split_switched(self, site: pointer[Site]) -> cint:
+        """Move the variables that a switch has just written out of the play's world, and return them as a cube."""
+        self.list_switched(site)
+        cube: cint = ALL_VECTORS
+        for index in range(self.switched.size):
+            name = self.switched.items[index]
+            if self.variable_named[name]:
+                cube = self.narrowed(cube, self.variable_named[name] - 1, self.world.get(FLAG_FLIPPED + name))
+        # A flag may be listed twice, so none is cleared until all have been read.
+        for index in range(self.switched.size):
+            if self.variable_named[self.switched.items[index]]:
+                self.world.set(FLAG_FLIPPED + self.switched.items[index], 0)
+        return cube
 
     @cfunc
     @nogil
@@ -256,8 +351,7 @@ class SymbolicSearch(Verdicts):
     @exceptval(-1)
     def preimage(self, transition: pointer[Transition], after: cint, among: cint) -> cint:
         """Return the vectors, in one of its tail's sets, from which a transition leads into `after`."""
-        if transition.variable != NO_BIT:
-            after = self.diagrams.apply(BEFORE_SETTING, after, transition.variable)
+        after = self.diagrams.apply(BEFORE_SETTING, after, transition.effect)
         allowed = self.diagrams.apply(INTERSECTION, self.situations[transition.tail].sets[among], transition.guard)
         return self.diagrams.apply(INTERSECTION, allowed, after)
 
@@ -276,7 +370,9 @@ class SymbolicSearch(Verdicts):
                 elif self.stage == RISKY_SET:
                     self.seed_fatal_moves()
                 continue
-            transition = self.transitions + self.queue.pop()
+            self.sweep = self.queue.entries[0].key
+            self.latest = self.queue.pop()
+            transition = self.transitions + self.latest
             transition.is_queued = False
             if self.stage == REACHED_SET:
                 self.add(transition.head, self.image(transition))
@@ -310,10 +406,17 @@ class SymbolicSearch(Verdicts):
     @nogil
     @exceptval(-1)
     def enqueue(self, number: cint) -> cint:
-        """The earliest goes first. So a set settles near the start before it spreads, and changes less often."""
-        if not self.transitions[number].is_queued:
-            self.transitions[number].is_queued = True
-            self.queue.push(number, 0, number)
+        """The earliest goes first. So a set settles near the start before it spreads, and changes less often.
+
+        With flags that would settle anew for each setting of every later one, in exponential time. So then the queue
+        sweeps up and down, and a transition that a sweep has passed waits for the next.
+        """
+        if self.transitions[number].is_queued:
+            return 0
+        is_passed: bint = number >= self.latest if self.sweep & 1 else number <= self.latest
+        sweep = self.sweep + 1 if is_passed and self.flag_count else self.sweep
+        self.transitions[number].is_queued = True
+        self.queue.push(sweep, INT_MAX - number if sweep & 1 else number, number)
 
     @cfunc
     @nogil
@@ -325,19 +428,25 @@ class SymbolicSearch(Verdicts):
         )
         if transition.takes and vectors != NO_VECTORS:
             self.result.cells[self.graph.sites[self.graph.arcs[transition.arc].head].cell] = TAKEN
-        if transition.variable == NO_BIT:
-            return vectors
-        return self.diagrams.apply(AFTER_SETTING, vectors, transition.variable)
+        return self.diagrams.apply(AFTER_SETTING, vectors, transition.effect)
 
     @cfunc
     @nogil
     @exceptval(-1)
     def seed_wins(self) -> cint:
         for situation in range(1, self.count):
-            count_work(address(self.memory.interrupts), 4)
-            self.space.load(situation)
-            if self.play.wins_at(self.graph.sites + self.node_of(situation)):
-                self.add(situation, self.situations[situation].sets[REACHED_SET])
+            winning: cint = NO_VECTORS
+            has_case: bint = True
+            self.cases.forget(0)
+            while has_case:
+                count_work(address(self.memory.interrupts), 4)
+                self.load_case(situation)
+                if self.play.wins_at(self.graph.sites + self.node_of(situation)):
+                    reached = self.situations[situation].sets[REACHED_SET]
+                    winning = self.diagrams.apply(UNION, winning, self.in_this_case(reached))
+                has_case = self.cases.advance()
+            if winning != NO_VECTORS:
+                self.add(situation, winning)
 
     @cfunc
     @nogil
