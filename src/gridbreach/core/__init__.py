@@ -4,15 +4,6 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from .containers.number_arrays import NumberArray as NumberArray
-    from .domain.extra_boxes import ExtraBox as ExtraBox
-    from .domain.occupancy import Occupancy as Occupancy
-    from .domain.goal_areas import cells_at as cells_at
-    from .domain.goal_areas import cells_in_pairs as cells_in_pairs
-    from .domain.goal_areas import finite_cells as finite_cells
-    from .domain.goal_areas import ordered_cells as ordered_cells
-    from .domain.goal_areas import valued_cells as valued_cells
-    from .interrupts import paced as paced
-    from .grid_search.questions import direct_path as direct_path
     from .containers.state_registry import MemoryBudget as MemoryBudget
     from .containers.state_registry import OutOfStates as OutOfStates
     from .digging.areas import areas_beside as areas_beside
@@ -38,17 +29,24 @@ if TYPE_CHECKING:
     from .domain.cell_codes import floor_code as floor_code
     from .domain.cell_costs import CellCosts as CellCosts
     from .domain.engines import ENGINES as ENGINES
+    from .domain.extra_boxes import ExtraBox as ExtraBox
     from .domain.features import FEATURES as FEATURES
     from .domain.features import MECHANIC_FEATURES as MECHANIC_FEATURES
     from .domain.geometry import straight_steps as straight_steps
+    from .domain.goal_areas import cells_at as cells_at
     from .domain.goal_areas import cells_in_mask as cells_in_mask
+    from .domain.goal_areas import cells_in_pairs as cells_in_pairs
+    from .domain.goal_areas import finite_cells as finite_cells
+    from .domain.goal_areas import ordered_cells as ordered_cells
     from .domain.goal_areas import spread_goals as spread_goals
+    from .domain.goal_areas import valued_cells as valued_cells
     from .domain.moves import DOOR_KINDS as DOOR_KINDS
     from .domain.moves import RELATIVE_TOLERANCE as RELATIVE_TOLERANCE
     from .domain.moves import ROUNDING_MARGIN as ROUNDING_MARGIN
     from .domain.moves import MoverSpec as MoverSpec
     from .domain.moves import MoveRules as MoveRules
     from .domain.moves import after_any_breaks as after_any_breaks
+    from .domain.occupancy import Occupancy as Occupancy
     from .domain.views import View as View
     from .domain.views import borrow_view as borrow_view
     from .domain.views import resolve_terrain as resolve_terrain
@@ -63,6 +61,7 @@ if TYPE_CHECKING:
     from .grid_search.plain_route import plain_path as plain_path
     from .grid_search.questions import cheapest_path as cheapest_path
     from .grid_search.questions import costs_within as costs_within
+    from .grid_search.questions import direct_path as direct_path
     from .grid_search.questions import direct_path_as_seen as direct_path_as_seen
     from .grid_search.questions import greedy_tour as greedy_tour
     from .grid_search.questions import intact_path as intact_path
@@ -72,6 +71,7 @@ if TYPE_CHECKING:
     from .interrupts import GaveUp as GaveUp
     from .interrupts import OutOfTime as OutOfTime
     from .interrupts import check_deadline as check_deadline
+    from .interrupts import paced as paced
     from .rules.erosion import eroded as eroded
     from .rules.events import events_within as events_within
     from .rules.macro_moves import is_regular_round as is_regular_round

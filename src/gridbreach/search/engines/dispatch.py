@@ -22,9 +22,9 @@ from gridbreach.core import (
     intact_path,
     links_are_beyond,
     may_meet_event,
+    paced,
     plain_path,
     put_all,
-    paced,
     tradeoff_paths,
     window_of,
 )

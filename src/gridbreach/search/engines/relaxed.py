@@ -6,7 +6,16 @@ over cells bounds them all.
 
 from dataclasses import replace
 
-from gridbreach.core import FEATURES, MECHANIC_FEATURES, Board, MoveRules, cells_that_steer, copy_of, floor_code, put_all
+from gridbreach.core import (
+    FEATURES,
+    MECHANIC_FEATURES,
+    Board,
+    MoveRules,
+    cells_that_steer,
+    copy_of,
+    floor_code,
+    put_all,
+)
 from gridbreach.model.definitions import Definitions, TileSet
 from gridbreach.model.encoding import DOOR, FLOOR, GATE, ICE
 from gridbreach.model.wiring import MOST_KEYS
@@ -42,7 +51,9 @@ class RelaxedLevel:
         put_all(board, board.cells_with(ICE), FLOOR, 1, 0)
         # No link leads into a door that is shut.
         at_links = {number for code, number in cells_that_steer(board, self._tiles.wiring.table) if code == DOOR}
-        costs = {number: min(doors.doors[number].cost, 1) for number in kinds if kinds[number] == OPEN or number in at_links}
+        costs = {
+            number: min(doors.doors[number].cost, 1) for number in kinds if kinds[number] == OPEN or number in at_links
+        }
         costs |= {number: gate.cost for number, gate in analysis.gates.items() if analysis.varying & set(gate.unless)}
         for code in (DOOR, GATE) if costs else ():
             for cell in board.cells_with(code):
