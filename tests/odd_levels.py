@@ -364,3 +364,47 @@ def widened(trial):
     mover = replace(trial.mover, size=2, breaks=0)
     fitting = list(filter(Oracle(grid, mover).fits, [start, *tiles]))
     return Trial(trial.seed, grid, mover, fitting[0], list(map(moved, trial.goals))) if fitting else trial
+
+
+# Errands: levels on which a mover that breaks walls has reason to leave its way and come back.
+
+ERRANDS = {
+    "key": (gb.Key("k"), gb.Door("k")),
+    "small key": (gb.Key("k"), gb.Door("k", consumes=True)),
+    "lever": (gb.Switch(toggle="k"), gb.Gate(needs="k")),
+    "bomb": (gb.Bomb(), gb.Wall()),
+    "double door": (gb.Door(group="g"), gb.Door("j", group="g")),
+}
+
+
+def errand_trial(seed, size=16):
+    """Return corridors with walls in and beside them, a barrier before the goal, and elsewhere what opens that."""
+    rng = random.Random(f"{seed} errand")
+    cells = corridors(rng, size, rng.choice([0, 0, 1, 2]))
+    tiles = tiles_of(grid_of(dict.fromkeys(cells, FLOOR)))
+    start, goal = rng.choice(cells[: size // 2]), cells[size - 1]
+    opener, barrier = ERRANDS[rng.choice(list(ERRANDS))]
+    spots = [pos for pos in rng.sample(cells, len(cells)) if pos != start and math.dist(pos, goal) > 1]
+    if rng.random() < 0.7:
+        spots.sort(key=lambda pos: sum(other in cells for other in neighbours(pos)) == 1)
+    tiles[spots.pop()] = opener
+    solid = [pos for pos, tile in tiles.items() if tile == SOLID]
+    tiles |= dict.fromkeys(rng.sample(solid, min(len(solid), rng.choice([0, 2, size // 4]))), gb.Wall())
+    inventor, wires = Inventor(rng, has_mechanics=rng.random() < 0.5), []
+    kinds = (_ANY if inventor.has_mechanics else _PLAIN).split()
+    things = [rng.choice([gb.Wall(), gb.Wall(), gb.Door()]) for _ in range(rng.randint(1, 3))]
+    things += [getattr(inventor, kind)() for kind in rng.choices(kinds, k=rng.randint(0, 3))]
+    for pos, thing in zip(rng.sample(spots, len(spots)), things, strict=False):
+        if isinstance(thing, Wire):
+            wires.append((thing, pos, rng.choice(cells), next(other for other in neighbours(pos) if other in cells)))
+        else:
+            tiles[pos] = thing
+    tiles |= {pos: barrier for pos in neighbours(goal) if pos in cells and pos != start}
+    # Walls that nothing reaches wake the engines which wait for many.
+    bottom = max(y for _, y in tiles)
+    grid = grid_of(tiles | {(x, bottom + 2 + y): gb.Wall() for x, y in product(range(4), range(3))})
+    grid[start], grid[goal] = gb.Start(), gb.Goal()
+    for wire, *ends in wires:
+        wire.lay(grid, *ends)
+    mover = replace(odd_mover(rng, ["j"], grid), keys=[], diagonal=rng.random() < 0.35)
+    return Trial(seed, grid, mover, start, [goal])

@@ -56,7 +56,7 @@ def test_every_engine_has_a_ground():
 
 @every_ground
 def test_a_fast_engine_agrees_with_the_general_one(name, make, questions):
-    allowed = [name, "solver"] if name in ("grid_bounds", "far_items", "nearby_window") else [name]
+    allowed = [name, "solver"] if "grid_bounds" in (name, ENGINES[name].part_of) else [name]
     reached = 0
     for seed, question in product(seeds(30), questions):
         _, grid, mover = case = make(seed)

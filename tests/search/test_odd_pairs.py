@@ -286,7 +286,7 @@ class LineUp(NamedTuple):
     is_plain: bool = False
 
 
-NO_SHORTCUTS = ("direct_route", "relaxed_replay", "grid_bounds")
+NO_SHORTCUTS = ("direct_route", "relaxed_replay", "grid_bounds", "forgetting")
 AT_ONCE = ("head_start", *NO_SHORTCUTS)
 LINE_UPS = {
     "late searches": LineUp(["beam_search", "symbolic_search", "symbolic_flags", "early_win"], SOLVED, 70, AT_ONCE),
@@ -297,8 +297,14 @@ LINE_UPS = {
     "digger": LineUp(
         ["digging"], [routes, routes_with_extra_costs], 100, NO_SHORTCUTS, with_sealed_walls, is_plain=True
     ),
-    "digger with bounds": LineUp(["digging", "far_items"], [routes, checks], 50, (), with_sealed_walls, is_plain=True),
-    "window": LineUp(["nearby_window", "far_items"], [routes_on_a_large_map], 40, (), stretched, is_plain=True),
+    "digger with bounds": LineUp(
+        ["digging", "far_items"], [routes, checks], 50, ("forgetting",), with_sealed_walls, is_plain=True
+    ),
+    "forgetting": LineUp(
+        ["forgetting"], [routes, routes_with_extra_costs], 100, ("direct_route", "grid_bounds"), with_sealed_walls
+    ),
+    "far events": LineUp(["distant_events", "far_items"], [routes, tours], 50, (), stretched),
+    "window": LineUp(["nearby_window", "far_items"], [routes_on_a_large_map], 60, (), stretched),
     "enclosure": LineUp(["enclosure_search"], [routes_on_a_large_map], 40),
     "labels": LineUp(["component_labels"], [routes_on_a_large_map], 40, ("enclosure_search",)),
     "fields": LineUp(["door_seeds", "plain_range"], [fields, ranges], 50),

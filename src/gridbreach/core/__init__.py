@@ -55,14 +55,14 @@ if TYPE_CHECKING:
     from .domain.views import with_extra_array as with_extra_array
     from .explicit.general_solver import GeneralSolver as GeneralSolver
     from .explicit.waves import GeneralWaves as GeneralWaves
+    from .grid_search.direct_route import direct_path as direct_path
+    from .grid_search.direct_route import direct_path_as_seen as direct_path_as_seen
     from .grid_search.field_follower import FastStep as FastStep
     from .grid_search.field_follower import FieldFollower as FieldFollower
     from .grid_search.plain_route import may_meet_event as may_meet_event
     from .grid_search.plain_route import plain_path as plain_path
     from .grid_search.questions import cheapest_path as cheapest_path
     from .grid_search.questions import costs_within as costs_within
-    from .grid_search.questions import direct_path as direct_path
-    from .grid_search.questions import direct_path_as_seen as direct_path_as_seen
     from .grid_search.questions import greedy_tour as greedy_tour
     from .grid_search.questions import intact_path as intact_path
     from .grid_search.questions import tradeoff_paths as tradeoff_paths
@@ -76,6 +76,7 @@ if TYPE_CHECKING:
     from .rules.events import events_within as events_within
     from .rules.macro_moves import is_regular_round as is_regular_round
     from .rules.objective import Objective as Objective
+    from .rules.open_ground import least_cost_from_any as least_cost_from_any
     from .rules.open_ground import links_are_beyond as links_are_beyond
     from .rules.operators import ACTIONS as ACTIONS
     from .rules.path import TRAVEL_BIT as TRAVEL_BIT

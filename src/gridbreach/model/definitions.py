@@ -2,7 +2,8 @@
 
 import heapq
 from array import array
-from collections.abc import Hashable
+from collections.abc import Hashable, Mapping
+from dataclasses import replace
 
 from gridbreach.core import MECHANIC_FEATURES, Board, MoveRules, Rulebook, TileTable
 
@@ -65,20 +66,24 @@ class TileSet:
                 table.set_switch(tile_id, *(numbered(flags, names) for flags in (tile.on, tile.off, tile.toggle)))
         return table
 
+    def keys_held(self, keys: Mapping[str, int]) -> bytes | None:
+        """Return an array of int64 with the count of each name, or None if all are 0."""
+        if not (keys and self.names):
+            return None
+        counts = array("q", bytes(8 * len(self.names)))
+        for name in self.names.keys() & keys:
+            counts[self.names[name]] = min(keys[name], MOST_KEYS)
+        return counts.tobytes()
+
     def rulebook(self, board: Board, mover: Mover, *, fixed: bool = False) -> Rulebook:
         """Return the rules for a mover on a board of these tiles. If `fixed`, keys, flags and floor never change."""
-        held = None
-        if mover.keys and self.names:
-            counts = array("q", bytes(8 * len(self.names)))
-            for name in self.names.keys() & mover.keys:
-                counts[self.names[name]] = min(mover.keys[name], MOST_KEYS)
-            held = counts.tobytes()
-        return Rulebook(board, mover._spec, self.table, held, fixed)
+        return Rulebook(board, mover._spec, self.table, self.keys_held(mover.keys), fixed)
 
     def move_rules(self, board: Board, mover: Mover, door_kinds: bytes = b"", extra_breaks: int = 0) -> MoveRules:
         if not board.features & MECHANIC_FEATURES:
             return MoveRules(board, mover._spec, door_kinds, extra_breaks)
         rules = MoveRules(board, mover._spec, door_kinds, extra_breaks, self.table.is_whole)
+        mover = replace(mover, breaks=mover.breaks + extra_breaks) if extra_breaks else mover
         rules.rulebook = self.rulebook(board, mover, fixed=True)
         return rules
 

@@ -103,7 +103,7 @@ class Mover:
             corners=CORNERS.index(self.corners),
             size=min(self.size, 2**15),
             collects=collects(self),
-            has_keys=bool(self.keys),
+            keys=self.keys or None,
             opens=self.opens,
             terrain_rules=terrain_rules(self.costs, self.hardness) if self.costs or self.hardness else b"",
         )

@@ -59,10 +59,11 @@ def route_with_array(
 def _cheapest(
     grid: Grid, board: Board, mover: Mover, start: int, goals: list[int], max_states: int, max_cost: float
 ) -> Route | None:
-    if direct := direct_path(board, start, goals, mover._spec, NO_TILES.table, grid, max_cost):
-        path, whole = direct
+    direct = direct_path(board, start, goals, mover._spec, NO_TILES.table, grid, max_cost)
+    path, whole, is_final = direct or (None, False, False)
+    if is_final:
         return None if path is None else Route(path, mover, whole)
     seen = on_board(grid, board)
     query = route_query(seen, mover, checked_start(seen, start, mover), goals, max_states)
-    query.max_cost = max_cost
+    query.max_cost, query.plain_paths = max_cost, direct and ([path] if path else [])
     return next(iter(query.cheapest()), None)

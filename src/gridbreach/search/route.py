@@ -72,10 +72,12 @@ def route(
         goals, amounts = cells_at(board, goal) or goal_cells(grid, goal), None
     else:
         goals, amounts = goal_values(grid, goal, values, within, mover)
+    direct = None
     if amounts is None and not is_intact:
         if direct := direct_path_as_seen(board, first, goals, mover._spec, extra, _NO_TILES, grid):
-            path, whole = direct
-            return None if path is None else Route(path, mover, whole)
+            path, whole, is_final = direct
+            if is_final:
+                return None if path is None else Route(path, mover, whole)
         if extra is not None and not isinstance(extra, Mapping):
             return _route_with_array()(grid, mover, first, goals, extra, limit)
     # The engines take longer to load than a plain question takes to answer.
@@ -83,6 +85,8 @@ def route(
 
     with seen_by(grid, mover, extra) as grid:
         query = route_query(grid, mover, checked_start(grid, first, mover), goals, limit)
+        if direct:
+            query.plain_paths = [path] if path else []
         if amounts is not None:
             from .engines.dense_goals import forecast_by_field
             from .engines.valued_goals import best_valued_route

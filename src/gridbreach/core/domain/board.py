@@ -32,7 +32,6 @@ if not compiled:
         floor_code,
         has_id,
         has_value,
-        is_ground,
         is_mechanic,
     )
     from .features import ANY_COSTS, DOOR_COSTS, EXTRA_COSTS, FENCES, FORCED_LINKS, FREE_FLOOR, LINKS, UNEVEN_COSTS
@@ -119,9 +118,8 @@ class Board:
     terrains: p_uint
     # On a view, what a question adds to the cost of entering a cell, unless its code says so. NULL until then.
     extras: p_double
-    # For movers that avoid corners, and for those that cut them. Each is built when it is first needed.
+    # A chain with one for each kind of mover that has needed them, or None.
     bitmaps: JumpBitmaps
-    cutting_bitmaps: JumpBitmaps
 
     # The census, which lets a question choose its kernel without looking at the map. It depends only on what the
     # cells hold now, so equal boards get the same kernel, and the same route among equals.
@@ -270,11 +268,8 @@ class Board:
         self.codes[cell] = code
         if was_mechanic != self.has_mechanic(cell):
             self.mark_around(cell)
-        if is_ground(old) != is_ground(code):
-            if self.bitmaps is not None:
-                self.bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
-            if self.cutting_bitmaps is not None:
-                self.cutting_bitmaps.flip(self.x_of(cell) + 1, self.y_of(cell) + 1)
+        if self.bitmaps is not None:
+            self.bitmaps.follow_edit(self.x_of(cell) + 1, self.y_of(cell) + 1, old, code)
         if self.counts[old] == 0 or self.counts[code] == 1 or code == ANY_COST or old == ANY_COST or old == DOOR:
             self.summarise()
 
@@ -614,10 +609,13 @@ class Board:
                 out[y, x] = self.value_of(self.cell_at(x, y))
 
     @cfunc
-    def bitmaps_for(self, cuts: bint) -> JumpBitmaps:
-        bitmaps: JumpBitmaps = self.cutting_bitmaps if cuts else self.bitmaps
+    def bitmaps_for(self, cuts: bint, opens: bint) -> JumpBitmaps:
+        bitmaps: JumpBitmaps = self.bitmaps
+        while bitmaps is not None and (bitmaps.cuts != cuts or bitmaps.opens != opens):
+            bitmaps = bitmaps.other
         if bitmaps is None:
             bitmaps = JumpBitmaps()
-            bitmaps.fill(self.codes, self.stride, self.height + 2, cuts)
-            self.bitmaps, self.cutting_bitmaps = (self.bitmaps, bitmaps) if cuts else (bitmaps, self.cutting_bitmaps)
+            bitmaps.cuts, bitmaps.opens = cuts, opens
+            bitmaps.fill(self.codes, self.stride, self.height + 2)
+            bitmaps.other, self.bitmaps = self.bitmaps, bitmaps
         return bitmaps

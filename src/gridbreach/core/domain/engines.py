@@ -122,7 +122,7 @@ Engine("gateways", ANY_STEPS | INVENTORY, "label_astar")
 
 # Shortcuts on the way to an engine.
 DIRECT_ROUTE = declare(Engine, Engine("direct_route", PLAIN_STEPS & ~BIG_BODY | MECHANICS, "label_astar"))
-RELAXED_REPLAY = declare(Engine, Engine("relaxed_replay", PLAIN_STEPS | MECHANICS | INVENTORY))
+RELAXED_REPLAY = declare(Engine, Engine("relaxed_replay", ANY_STEPS, "label_astar"))
 Engine("grid_bounds", ANY_STEPS | INVENTORY | STOPS)
 DISTANT_EVENTS = declare(Engine, Engine("distant_events", ANY_STEPS | INVENTORY, "grid_bounds"))
 Engine("nearby_window", ANY_STEPS | INVENTORY, "grid_bounds")

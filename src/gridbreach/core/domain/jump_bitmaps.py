@@ -7,7 +7,7 @@ from cython import ulonglong, void
 if not compiled:
     from ..containers.memory import Arena, take_bytes, take_words
     from ..interrupts import InterruptCheck, count_work
-    from .cell_codes import is_ground
+    from .cell_codes import DOOR, is_ground, is_ledge
     from .geometry import DX, DY
 
 # Multiplying this de Bruijn number by a single bit leaves a pattern in the top six bits that names the bit.
@@ -32,13 +32,16 @@ class JumpBitmaps:
 
     A run stops on what is not floor, and where an obstacle beside it ends: just past the end, or for a mover
     that `cuts` corners just before it. Words alternate between those stops and the floor itself.
-    Coordinates here count the board's border.
+    Coordinates here count the board's border. Ledges count as floor, and so do doors if the mover `opens` any.
     """
 
     arena: Arena
     columns: cint
     rows: cint
     cuts: cint
+    opens: bint
+    # The board's bitmaps for another kind of mover, or None.
+    other: JumpBitmaps  # noqa: F821
     words: p_ulonglong[4]
     # Per heading, the bit of the corner cell, and how far a step right and a step down move it.
     first_bit: cint[4]
@@ -48,8 +51,15 @@ class JumpBitmaps:
     neighbours: p_uchar
 
     @cfunc
-    def fill(self, codes: p_uchar, columns: cint, rows: cint, cuts: bint) -> cint:
-        self.arena, self.columns, self.rows, self.cuts = Arena(), columns, rows, cuts
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def is_open(self, code: cint) -> bint:
+        return is_ground(code) or is_ledge(code) or (code == DOOR and self.opens)
+
+    @cfunc
+    def fill(self, codes: p_uchar, columns: cint, rows: cint) -> cint:
+        self.arena, self.columns, self.rows = Arena(), columns, rows
         count: cint = columns * rows // 64 + 1
         for heading in range(4):
             self.words[heading] = take_words(self.arena, 2 * count + 8) + 4
@@ -64,7 +74,7 @@ class JumpBitmaps:
         for y in range(1, rows - 1):
             count_work(address(interrupts), columns)
             for x in range(1, columns - 1):
-                floor: ulonglong = is_ground(codes[y * columns + x])
+                floor: ulonglong = self.is_open(codes[y * columns + x])
                 floors[y * columns + x] = floor
                 for heading in range(4):
                     bit = self.bit_of(x, y, heading)
@@ -111,8 +121,12 @@ class JumpBitmaps:
     @cfunc
     @nogil
     @exceptval(check=False)
-    def flip(self, x: cint, y: cint) -> void:
-        """Turn floor into an obstacle, or back, in constant time."""
+    def follow_edit(self, x: cint, y: cint, old: cint, code: cint) -> void:
+        """Bring these bitmaps and the others up to date with a cell's new code, in constant time."""
+        if self.other is not None:
+            self.other.follow_edit(x, y, old, code)
+        if self.is_open(old) == self.is_open(code):
+            return
         for heading in range(8):
             self.neighbours[(y - DY[heading]) * self.columns + x - DX[heading]] ^= 1 << heading
         for heading in range(4):

@@ -12,17 +12,7 @@ if not compiled:
     from .board import Board
     from .cell_codes import DOOR, EXCLUDED, HARD_WALL, LEDGE, is_ground, is_ledge, is_wall
     from .engines import ALL_BREAKS
-    from .features import (
-        ANY_BREAK_COSTS,
-        BIG_BODY,
-        BREAK_COSTS,
-        BREAKS,
-        DIAGONALS,
-        DOOR_CORNERS,
-        DOORS,
-        INVENTORY,
-        MECHANICS,
-    )
+    from .features import ANY_BREAK_COSTS, BIG_BODY, BREAK_COSTS, BREAKS, DIAGONALS, DOOR_CORNERS, DOORS, INVENTORY
     from .geometry import side_of
 
 # What a cell is to one mover. A door's kind is given by the caller, per tile id.
@@ -48,6 +38,11 @@ for _code in range(256):
 ALL_BROKEN_KIND_OF = declare(uchar[256])
 for _code in range(256):
     ALL_BROKEN_KIND_OF[_code] = OPEN if is_wall(_code) else KIND_OF[_code]
+
+# The same, if every ledge were floor.
+LEVEL_KIND_OF = declare(uchar[256])
+for _code in range(256):
+    LEVEL_KIND_OF[_code] = OPEN if is_ledge(_code) else KIND_OF[_code]
 
 # A break budget that cannot run out.
 ENDLESS = declare(const_int, 1 << 30)
@@ -85,7 +80,7 @@ for _entry in range(48):
 @final
 @cclass
 class MoverSpec:
-    """All that the core knows of a mover, except which keys it holds."""
+    """All that the core knows of a mover."""
 
     breaks = declare(double, visibility="readonly")
     break_cost: double
@@ -95,7 +90,8 @@ class MoverSpec:
     corners: cint
     size: cint
     collects: bint
-    has_keys: bint
+    # The keys that it holds by name, or None. The core only hands them back, to have the names turned into numbers.
+    keys: object
     opens: bint
     # An array of TerrainRule, which is empty if the mover takes all terrain as it is.
     terrain_rules: bytes
@@ -109,12 +105,12 @@ class MoverSpec:
         corners: cint,
         size: cint,
         collects: bint,
-        has_keys: bint,
+        keys: object,
         opens: bint,
         terrain_rules: bytes,
     ) -> None:
         self.breaks, self.break_cost, self.diagonal_cost = breaks, break_cost, diagonal_cost
-        self.corners, self.size, self.collects, self.has_keys = corners, size, collects, has_keys
+        self.corners, self.size, self.collects, self.keys = corners, size, collects, keys
         self.opens, self.terrain_rules = opens, terrain_rules
 
 
@@ -336,12 +332,4 @@ def after_any_breaks(rules: MoveRules) -> MoveRules:
     relaxed.whole = rules.whole
     if opens_corners:
         relaxed.kinds = ALL_BROKEN_KIND_OF
-    return relaxed
-
-
-@cfunc
-def without_mechanics(rules: MoveRules) -> MoveRules:
-    """Return rules under which every mechanic is floor of cost 1, and there are no fences and no links."""
-    relaxed = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)
-    relaxed.features, relaxed.rulebook = relaxed.features & ~MECHANICS, None
     return relaxed

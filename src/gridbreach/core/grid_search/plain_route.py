@@ -6,14 +6,13 @@ from cython.cimports.libc.math import INFINITY
 
 if not compiled:
     from ..domain.cell_codes import DOOR
-    from ..domain.engines import DISTANT_EVENTS, RELAXED_REPLAY
-    from ..domain.features import MECHANICS
+    from ..domain.engines import DISTANT_EVENTS
     from ..domain.moves import BLOCKED, BOUND_MARGIN, MoveRules
     from ..rules.events import events_within
     from ..rules.open_ground import box_of, box_round, least_between
     from ..rules.operators import NO_ACTION
     from ..rules.path import RawPath, replay_as_found
-    from ..rules.transitions import Rulebook, restarted
+    from ..rules.transitions import Rulebook
     from .relaxed_replay import replayed_path
     from .router import borrow_router, return_router
     from .unreachable import EARLY_CHECK
@@ -26,15 +25,15 @@ def plain_path(
     """Return the cheapest path by a search over cells, as the rulebook plays it, or None.
 
     Also tell whether it would stay the best if every mechanic were floor. No route that meets no event is better.
+    The rulebook must be fresh, and is used up.
     """
-    if rules.features & MECHANICS and RELAXED_REPLAY.accepts(rules.features):
-        paths = replayed_path(rules, rulebook, start, goals, max_cost)
-        if paths is not None:
-            return paths[0] if paths else None, True
+    paths = replayed_path(rules, rulebook, start, goals, max_cost)
+    if paths is not None:
+        return paths[0] if paths else None, True
     router = borrow_router()
     path: RawPath = None
     if router.cheapest(rules, start, goals, max_cost):
-        path = replay_as_found(restarted(rulebook), router.path, router.cost)
+        path = replay_as_found(rulebook, router.path, router.cost)
     return_router(router, rules)
     return path, False
 

@@ -1,26 +1,17 @@
 """The questions that the grid searches answer about routes and ranges."""
 
-from typing import Any
-
 from cython import ccall, compiled, gil, nogil
-from cython import bint, double, int as cint
+from cython import double, int as cint
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
     from ..containers.memory import IntVector, vector_of
-    from ..domain.board import Board
-    from ..domain.cell_codes import is_floor
     from ..domain.cell_costs import CellCosts
-    from ..domain.engines import DIRECT_ROUTE, RELAXED_REPLAY
-    from ..domain.features import CRUMBLING_FLOOR, FORCED_LINKS, ICE_FLOOR, MECHANICS
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import goals_at
-    from ..domain.moves import MoverSpec, MoveRules, rules_on
-    from ..domain.views import borrow_view, return_view, shared_view
-    from ..rules.path import CellPath, RawPath, replay_as_found, replay_cells
-    from ..rules.tile_table import TileTable
+    from ..domain.moves import MoveRules, rules_on
+    from ..rules.path import CellPath, RawPath, replay_cells
     from ..rules.transitions import Rulebook, restarted
-    from .relaxed_replay import replayed_path
     from .router import borrow_router, return_router
     from .unreachable import EARLY_CHECK
 
@@ -32,62 +23,6 @@ def cheapest_path(rules: MoveRules, start: cint, goals: list[int], max_cost: dou
     paths = [router.found_path()] if router.checked_cheapest(rules, start, goals, max_cost, EARLY_CHECK) else []
     return_router(router, rules)
     return paths
-
-
-@ccall
-def direct_path(
-    board: Board, first: cint, goals: list[int], mover: MoverSpec, no_tiles: TileTable, grid: Any, max_cost: double
-) -> tuple[RawPath | None, bool] | None:
-    """Return the cheapest path, if any, and whether its cost is whole; or None unless the question is plain.
-
-    This spares the commonest question its checks in Python, which would take longer than a short search.
-    It runs the same searches as any other route, and declines whatever might need a memory of earlier moves.
-    """
-    if not is_floor(board.codes[first]):
-        return None
-    rules: MoveRules = MoveRules.__new__(MoveRules)
-    rules.configure(board, mover, mover.breaks, mover.break_cost, mover.size, b"")
-    if not DIRECT_ROUTE.accepts(rules.features | board.features):
-        return None
-    rulebook: Rulebook = Rulebook.__new__(Rulebook)
-    rulebook.configure(board, mover, grid._tiles().table if rules.features & MECHANICS else no_tiles, None, False)
-    if rules.features & MECHANICS:
-        if mover.has_keys and rulebook.tiles.has_names:
-            return None
-        rules.whole &= rulebook.tiles.is_whole
-        paths = (
-            replayed_path(rules, rulebook, first, goals, max_cost) if RELAXED_REPLAY.accepts(rules.features) else None
-        )
-        if paths is not None:
-            return paths[0] if paths else None, rules.whole
-        # Whether anything that can change matters here is for Python to work out.
-        may_change: bint = rulebook.tiles.has_names or rules.features & CRUMBLING_FLOOR
-        if may_change or (rules.breaks and rules.features & (ICE_FLOOR | FORCED_LINKS)):
-            return None
-        rules.rulebook = rulebook
-    router = borrow_router()
-    path: RawPath = None
-    if router.cheapest(rules, first, goals, max_cost):
-        path = replay_as_found(rulebook, router.path, router.cost)
-    return_router(router, rules)
-    return path, rules.whole
-
-
-def direct_path_as_seen(
-    board: Board, first: cint, goals: list[int], mover: MoverSpec, extra: Any, no_tiles: TileTable, grid: Any, /
-) -> tuple[RawPath | None, bool] | None:
-    """The same as `direct_path`, with the mover's terrain and with any extra costs that are plainly right."""
-    if extra is None:
-        return direct_path(shared_view(board, mover), first, goals, mover, no_tiles, grid, INFINITY)
-    if type(extra) is not dict or not DIRECT_ROUTE.accepts(board.features):
-        return None
-    view = borrow_view(board, mover)
-    try:
-        if not view.add_extras(extra, mover):
-            return None
-        return direct_path(view.board, first, goals, mover, no_tiles, grid, INFINITY)
-    finally:
-        return_view(board, view)
 
 
 def intact_path(rules: MoveRules, start: cint, goals: list[int], max_cost: double) -> list[CellPath]:

@@ -4,7 +4,7 @@ import weakref
 from typing import Any
 
 from cython import cclass, cfunc, compiled, final, gil, inline, nogil
-from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, longlong
+from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, longlong, ulonglong
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -12,7 +12,7 @@ if not compiled:
     from ..containers.memory import IntVector, swap
     from ..domain.board_builders import copy_of
     from ..domain.engines import JUMP_POINT_SEARCH, TWO_STACK_ASTAR, TWO_STACK_BREAKS
-    from ..domain.features import LINKS
+    from ..domain.features import DIAGONALS, LINKS
     from ..domain.geometry import NO_HEADING
     from ..domain.goals import anchors_over, goals_at
     from ..domain.moves import COST_TOLERANCE, ENDLESS, MoveRules, clears_corners, rules_on, walkable
@@ -93,18 +93,16 @@ class Router:
 
     @cfunc
     def within(self, rules: MoveRules, budget: cint, start: cint, goals: list[int], max_cost: double) -> bint:
-        if len(goals) == 1 and rules.size == 1:
-            goal: cint = goals[0]
-            if goal != start and not rules.can_stand(goal):
-                return False
-            features = rules.features_with(budget)
-            if not budget and TWO_STACK_ASTAR.accepts(features):
-                return self.by_stacks(rules, budget, start, goal, max_cost)
-            if budget and not MOST_STAMPED_BREAKS < budget < ENDLESS and TWO_STACK_BREAKS.accepts(features):
-                return self.by_stacks(rules, budget, start, goal, max_cost)
-            if rules.headings == 8 and JUMP_POINT_SEARCH.accepts(features):
-                return self.by_jumps(rules, start, goal, max_cost)
-        return self.over_uneven_ground(rules, budget, start, goals, max_cost)
+        if len(goals) != 1 or rules.size > 1:
+            return self.over_uneven_ground(rules, budget, start, goals, max_cost)
+        goal: cint = goals[0]
+        if goal != start and not rules.can_stand(goal):
+            return False
+        if not suits_even_kernel(rules.features_with(budget), budget):
+            return self.over_uneven_ground(rules, budget, start, goals, max_cost)
+        if rules.headings == 8:
+            return self.by_jumps(rules, start, goal, max_cost)
+        return self.by_stacks(rules, budget, start, goal, max_cost)
 
     @cfunc
     def over_uneven_ground(
@@ -183,7 +181,7 @@ class Router:
     @cfunc
     def by_jumps(self, rules: MoveRules, start: cint, goal: cint, max_cost: double) -> bint:
         max_steps = most_steps(rules, max_cost)
-        self.jumps.bitmaps = rules.board.bitmaps_for(clears_corners(1, rules.corners))
+        self.jumps.bitmaps = rules.board.bitmaps_for(clears_corners(1, rules.corners), rules.passes_doors())
         with nogil:
             steps = self.jumps.find(rules, start, goal, max_steps, self.path)
             self.jumps.found.clear()
@@ -240,6 +238,17 @@ class Router:
         ints += self.path.capacity + self.bucket_astar.queue.entries.capacity
         nodes: double = 48.0 * length_of(self.search.labels) + 32.0 * length_of(self.jumps.found.nodes)
         return min(per_cell, 64 * (self.work + self.jumps.interrupts.earlier_work)) + 4 * ints + nodes
+
+
+@cfunc
+@inline
+def suits_even_kernel(features: ulonglong, budget: cint) -> bint:
+    """Tell whether a kernel for floor of one cost takes a route to one goal."""
+    if features & DIAGONALS:
+        return JUMP_POINT_SEARCH.accepts(features)
+    if budget:
+        return not MOST_STAMPED_BREAKS < budget < ENDLESS and TWO_STACK_BREAKS.accepts(features)
+    return TWO_STACK_ASTAR.accepts(features)
 
 
 @cfunc

@@ -4,7 +4,8 @@ A move towards the goal leaves f = steps taken + Manhattan distance as it is, an
 the frontier is two stacks: `now`, for the current f, and `later`, for the next. Cells still come off in order of
 f, so a cell's first expansion is by a shortest way.
 
-Pushes do not branch: the slot is always written, and the top advances by 0 or 1.
+Pushes do not branch: the slot is always written, and the top advances by 0 or 1. Ledges count as floor, which
+only `relaxed_replay.py` may allow.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -13,8 +14,9 @@ from cython.cimports.libc.stdlib import free
 
 if not compiled:
     from ..containers.memory import IntVector, renewed, swap
+    from ..domain.cell_codes import DOOR
     from ..domain.geometry import is_closer, offset_of
-    from ..domain.moves import MoveRules, walkable
+    from ..domain.moves import BLOCKED, LEVEL_KIND_OF, OPEN, MoveRules
     from ..interrupts import count_work
     from .unreachable import UnreachableCheck
 
@@ -127,7 +129,9 @@ class TwoStackAStar:
                 heading: cint = heading_pushed(turn)
                 there: cint = cell + offset_of(heading, stride)
                 closer: cint = is_closer(heading, across, down)
-                is_open: cint = walkable(rules, codes, there)
+                is_open: cint = LEVEL_KIND_OF[codes[there]] == OPEN
+                if codes[there] == DOOR:
+                    is_open = rules.door_kind(there) != BLOCKED
                 fresh: cint = is_open & (stamps[there] < generation)
                 exits += is_open
                 now[0] = later[0] = there << 2 | heading

@@ -8,6 +8,7 @@ from cython.cimports.libc.math import INFINITY
 if not compiled:
     from ..domain.board import Board
     from ..domain.moves import BOUND_MARGIN
+    from ..interrupts import check_deadline
     from .places import MapBox, box_at, cost_between, place_of
     from .transitions import Rulebook
 
@@ -58,6 +59,16 @@ def least_by_link(rulebook: Rulebook, origin: MapBox, end: MapBox, most: double)
 def least_between(rulebook: Rulebook, origin: MapBox, end: MapBox) -> double:
     walk = cost_between(origin, address(end), least_step(rulebook), least_diagonal(rulebook))
     return least_by_link(rulebook, origin, end, min(walk, DBL_MAX))
+
+
+def least_cost_from_any(rulebook: Rulebook, origins: list[int], ends: list[int]) -> float:
+    """Bound the ways from any of some cells to any of some others."""
+    least: double = INFINITY
+    for origin in origins:
+        check_deadline()
+        for end in ends:
+            least = min(least, least_between(rulebook, box_of(rulebook.board, origin), box_of(rulebook.board, end)))
+    return least
 
 
 def links_are_beyond(rulebook: Rulebook, start: cint, max_cost: double) -> bool:

@@ -12,8 +12,9 @@ from cython.cimports.libc.string import memset
 if not compiled:
     from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair, named_triple
+    from ..domain.board import Board
     from ..domain.cell_codes import CRUMBLE, DOOR, FLOOR, LOOT
-    from ..domain.features import FORCED_LINKS, ICE_FLOOR, MECHANICS
+    from ..domain.features import FORCED_LINKS, ICE_FLOOR, LEDGES, MECHANICS
     from ..interrupts import InterruptCheck, count_work
     from .operators import ACTIONS, BREAK, MOVE, NO_ACTION
     from .transitions import AT_REST, FIRST_LINK, Move, Rulebook, restarted, stance
@@ -104,11 +105,17 @@ def extend_path(cells: IntVector, way: cint, cell: cint) -> cint:
 
 
 @cfunc
+@inline
+def may_be_carried(board: Board) -> bint:
+    """Tell whether a mover may be carried on. Only then can a grid search's path depend on its own holes."""
+    return board.features & (ICE_FLOOR | FORCED_LINKS) != 0
+
+
+@cfunc
 def replay_as_found(rulebook: Rulebook, cells: IntVector, cost: double) -> RawPath:
     """Replay a grid search's path. Its total stays the search's own, unless that took the mechanics for floor."""
-    features = rulebook.board.features
-    path = replay_cells(rulebook, cells, features & (ICE_FLOOR | FORCED_LINKS) != 0)
-    if not features & MECHANICS:
+    path = replay_cells(rulebook, cells, may_be_carried(rulebook.board))
+    if not rulebook.board.features & MECHANICS:
         path.cost = cost
     return path
 
@@ -133,6 +140,8 @@ def replay_cells(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> Raw
     here, arrival, entry = cells.items[0], AT_REST, 0
     actions[0], xy[0], xy[1] = rulebook.begin(here), board.x_of(here) + board.left, board.y_of(here) + board.top
     is_walker: bint = rulebook.mover.size == 1 and not rulebook.mover.diagonal_cost
+    # A search may have taken ledges, doors and mechanics for floor. Without any, only the cell entered matters.
+    checks_all: bint = board.features & LEDGES or (not is_walker and (board.marks != NULL or board.counts[DOOR]))
     interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
     for index in range(1, count):
         entry += 1
@@ -141,7 +150,7 @@ def replay_cells(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> Raw
         before, here = here, cells.items[entry]
         xy[2 * index], xy[2 * index + 1] = board.x_of(here) + board.left, board.y_of(here) + board.top
         move: Move = Move(MOVE, here, AT_REST, 0, 1)
-        if link_way or board.marks_at(before) or (board.marks != NULL and not is_walker):
+        if link_way or checks_all or board.marks_at(before):
             move = rulebook.move(stance(before, arrival), link_way or board.heading_to(before, here) & 7)
             actions[index] = BY_LINK * (link_way != 0)
         elif not is_walker or board.codes[here] != FLOOR:

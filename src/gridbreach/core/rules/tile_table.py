@@ -16,6 +16,7 @@ if not compiled:
 TileRule = struct(
     name=cint,
     group=cint,
+    is_door=bint,
     consumes=bint,
     count=longlong,
     cost=double,
@@ -111,6 +112,7 @@ class TileTable:
     def set_door(self, tile_id: cint, name: cint, count: longlong, consumes: bint, group: cint) -> None:
         rule = self.rules + tile_id
         rule.name, rule.count, rule.consumes, rule.group = name, count, consumes, group
+        rule.is_door = True
 
     def set_needs(self, tile_id: cint, needs: list[tuple[int, int]]) -> None:
         self.rules[tile_id].needs = stored_names(self.arena, needs)

@@ -4,9 +4,18 @@ No route within the limit enters their cells, so the answer is the same if they 
 more than their own states: without its bombs, a mover has no walls to try.
 """
 
+from functools import partial
 from math import inf
 
-from gridbreach.core import MECHANIC_FEATURES, ROUNDING_MARGIN, after_any_breaks, cheapest_path, events_within
+from gridbreach.core import (
+    MECHANIC_FEATURES,
+    ROUNDING_MARGIN,
+    Rulebook,
+    after_any_breaks,
+    cheapest_path,
+    events_within,
+    least_cost_from_any,
+)
 from gridbreach.model.encoding import BOMB, BOMB_IF, KEY, KEY_IF, SWITCH
 
 from .door_analysis import DoorAnalysis
@@ -21,6 +30,8 @@ def without_far_items(doors: DoorAnalysis, relaxed: RelaxedLevel, quest: Quest, 
     """Return the analysis for the routes of at most `max_cost`. It is the same object if nothing is left out."""
     events = events_within(doors.rulebook(), quest.start, quest.goals or [], max_cost)
     items = [cell for cell in events if doors.board.get(cell)[0] in (KEY, KEY_IF, BOMB, BOMB_IF, SWITCH)]
+    if quest.stops and items and max_cost < inf:
+        items = _within_tour(doors.rulebook(), quest, items, max_cost * (1 + ROUNDING_MARGIN))
     if len(items) <= _FEW_ITEMS:
         items, candidates = [], items
         for item in candidates:
@@ -32,6 +43,18 @@ def without_far_items(doors: DoorAnalysis, relaxed: RelaxedLevel, quest: Quest, 
                 items.append(item)
     narrowed = doors.with_items(items)
     return narrowed if narrowed.item_count() < doors.item_count() else doors
+
+
+def _within_tour(rulebook: Rulebook, quest: Quest, items: list[int], max_cost: float) -> list[int]:
+    """Return the items that a tour of at most this cost might take before it ends.
+
+    Each first visit to a stop ends a leg, which comes from the start or another stop. One leg holds the item.
+    """
+    origins, ends = [quest.start, *quest.stops], [*quest.stops, *(quest.goals or [])]
+    least = partial(least_cost_from_any, rulebook)
+    legs = [least(origins[:at] + origins[at + 1 :], [origins[at]]) for at in range(1, len(origins))]
+    other_legs = sum(sorted(legs)[:-1])
+    return [item for item in items if other_legs + least(origins, [item]) + least([item], ends) <= max_cost]
 
 
 def _leads_on(doors: DoorAnalysis, quest: Quest, item: int, max_cost: float) -> bool:

@@ -43,7 +43,7 @@ class RelaxedLevel:
         return self._tiles.move_rules(self._board, self._mover, self._kinds, bombs)
 
     def _relax_mechanics(self, doors: DoorAnalysis, kinds: dict[int, int]) -> None:
-        """Near a mechanic the rulebook decides the moves, so the level itself is changed. Nothing carries a mover on."""
+        """Near a mechanic the rulebook decides, so the level itself is changed. Nothing carries a mover on."""
         self._board = board = copy_of(doors.board)
         analysis = RelevanceAnalysis(doors)
         self._mover = replace(doors.mover, keys={**doors.mover.keys, **dict.fromkeys(analysis.varying, MOST_KEYS)})

@@ -6,9 +6,9 @@ again, so whatever the search finds can be played. It finds the best route if th
 Take a best route with the fewest steps. Cut out the loop from making an opening to the last use of any, and go on in
 the same way with what lies before that loop. What is left is a route of the relaxed level, so the loops together cost
 no more than the *slack*: the route's cost less the relaxed one. Each loop holds an event, or makes an opening that a
-later loop uses, since otherwise the route could do without it. So every opening that is used again is joined to an event
-by a chain of loops, and is at most half their steps from it. With diagonals a loop need only pass beside its opening,
-and the same sum gives twice their steps.
+later loop uses, since otherwise the route could do without it. So every opening that is used again is joined to an
+event by a chain of loops, and is at most half their steps from it. With diagonals a loop need only pass beside its
+opening, and the same sum gives twice their steps.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil

@@ -1,0 +1,191 @@
+"""A tile that cannot matter leaves a route to the grid searches, and one that may matter leaves it exact."""
+
+import math
+import random
+from collections import Counter
+from dataclasses import replace
+from itertools import product
+
+import numpy as np
+import pytest
+from comparisons import assert_front, assert_routes, assert_tour, assert_wins
+from grounds.shared import CORNERS, outline, scattered
+from levels import MECHANICS_LEGEND, level, rubble, seeds, shown_on_failure
+from odd_levels import THINGS, Wire, errand_trial
+from oracle import Oracle, tiles_of
+
+import gridbreach as gb
+from gridbreach.search.engines.forcing import engines
+
+ADDITIONS = {
+    "bomb": [gb.Bomb()],
+    "key and door": [gb.Key("a"), gb.Door("a")],
+    "small key and door": [gb.Key("s"), gb.Door("s", consumes=True)],
+    "lever and gate": [gb.Switch(toggle="x"), gb.Gate("x")],
+    "double door": [gb.Door(group="g"), gb.Door("a", group="g")],
+    "ice": [gb.Ice(), gb.Wall()],
+}
+MOVERS = [
+    gb.Mover(diagonal=True),
+    gb.Mover(breaks=3, break_cost=1),
+    gb.Mover(breaks=math.inf, break_cost=2),
+    gb.Mover(breaks=math.inf, break_cost=2, diagonal=True),
+]
+
+
+def with_tiles(grid, places, tiles):
+    grid = grid.copy()
+    for pos, tile in zip(places, tiles, strict=False):
+        grid[pos] = tile
+    return grid
+
+
+def quarry(has_link):
+    """Return rubble with two cells sealed in its middle, and a clear way round its edge."""
+    grid = rubble(100, 0.3)
+    for x, y in product(range(4), range(3)):
+        grid[49 + x, 49 + y] = gb.Floor() if y == 1 and x in (1, 2) else gb.Solid()
+    for along in range(1, 99):
+        grid[along, 0] = grid[0, along] = grid[99, along] = grid[99, 0] = gb.Floor()
+    if has_link:
+        grid.link((30, 0), (99, 30), cost=80)
+    return grid
+
+
+@pytest.mark.parametrize("addition", ADDITIONS)
+@pytest.mark.parametrize("has_link", [False, True])
+@pytest.mark.parametrize(
+    ("places", "goal"), [([(50, 50), (51, 50)], (99, 99)), ([(0, 97), (0, 98)], (40, 0))], ids=["sealed", "far"]
+)
+def test_a_tile_that_cannot_matter_needs_no_solver(addition, has_link, places, goal):
+    grid = quarry(has_link)
+    edited = with_tiles(grid, places, ADDITIONS[addition])
+    for mover in MOVERS:
+        with engines() as used:
+            route = gb.route(edited, goal=goal, mover=mover)
+        assert outline(route) == outline(gb.route(grid, goal=goal, mover=mover))
+        assert not used & {"solver", "general", "digging"}, mover
+
+
+@pytest.mark.parametrize("addition", ADDITIONS)
+def test_a_tile_beside_the_start_takes_few_states(addition):
+    grid = quarry(has_link=True)
+    edited = with_tiles(grid, [(0, 2), (0, 5)], ADDITIONS[addition])
+    for mover in MOVERS:
+        route = gb.route(edited, mover=mover, max_states=100_000)
+        Oracle(edited, mover).replay(route)
+        assert route.cost <= gb.route(edited, mover=replace(mover, picks_up=False)).cost + 1e-9
+
+
+@pytest.mark.parametrize("place", [(50, 50), (0, 98)], ids=["sealed", "far"])
+def test_a_bomb_that_no_best_tour_takes_adds_no_states(place):
+    grid = quarry(has_link=False)
+    stops = [pos for pos in product(range(5, 30, 4), range(0, 12, 5)) if gb.route(grid, goal=pos)][:12]
+    found = gb.tour(with_tiles(grid, [place], [gb.Bomb()]), stops, max_states=20_000)
+    assert found.cost == gb.tour(grid, stops).cost
+
+
+def test_a_tour_goes_out_of_its_way_for_a_bomb_that_pays():
+    grid = level("*...@.$%$./#####.###./#####.###./#####.###./#####.###./#####.###./#####.....")
+    assert_tour(grid, gb.Mover(), grid.start, grid.find(gb.Loot), None)
+    assert gb.tour(grid, grid.find(gb.Loot)).broken == ((7, 0),)
+
+
+@pytest.mark.parametrize(
+    ("text", "cost"),
+    [
+        pytest.param("!A@%" + "." * 30 + "a", 66, id="a hole far from the key"),
+        pytest.param("!A@%" + "." * 9 + "%" + "." * 9 + "a", 44, id="one hole behind another"),
+    ],
+)
+def test_a_route_comes_back_through_holes_far_from_what_it_fetches(text, cost):
+    grid, holes = level(f"{text}/{'#' * len(text)}/{'%' * len(text)}"), text.count("%")
+    for mover, price in ((gb.Mover(breaks=holes), 0), (gb.Mover(breaks=math.inf, break_cost=5), 5 * holes)):
+        with engines(without=["digging"]) as used:
+            assert outline(gb.route(grid, mover=mover)) == (cost + price, holes)
+        assert "forgetting" in used
+
+
+def test_errands_agree_with_the_oracle():
+    uses = Counter()
+    for seed in seeds(200):
+        trial = errand_trial(seed)
+        with shown_on_failure(trial), engines() as used:
+            assert_routes(*trial[1:])
+        uses.update(used)
+    assert all(uses[engine] >= 10 for engine in ("forgetting", "far_items", "distant_events")), uses
+
+
+def test_long_errands_agree_with_the_general_engine():
+    for seed in seeds(100):
+        _, grid, mover, start, goals = trial = errand_trial(seed, 45)
+        mover = replace(mover, breaks=min(mover.breaks, 3))
+        with shown_on_failure(trial, mover):
+            route = gb.route(grid, start, goals, mover=mover)
+            with engines(only=[]):
+                assert outline(route) == outline(gb.route(grid, start, goals, mover=mover))
+            if route:
+                assert_wins(grid, Oracle(grid, mover), route, goals)
+
+
+def test_tours_with_errands_agree_with_the_oracle():
+    for seed in seeds(60):
+        _, grid, mover, start, goals = trial = errand_trial(seed)
+        rng = random.Random(seed)
+        stops = rng.sample([pos for pos, tile in tiles_of(grid).items() if tile == gb.Floor()], 2)
+        with shown_on_failure(trial, stops):
+            assert_tour(grid, replace(mover, breaks=min(mover.breaks, 1)), start, stops, rng.choice([None, goals]))
+
+
+def test_the_best_in_hand_is_no_dearer_than_the_route_that_fetches_nothing():
+    options = {"breaks": [0, 1, math.inf], "break_cost": [0, 3], "diagonal": [False, True]}
+    make, limits = scattered("." * 12 + "%%%#AGU", "a*s=", (14, 9), MECHANICS_LEGEND, **options), 0
+    for seed in seeds(150):
+        _, grid, mover = make(seed)
+        fetching_nothing = dict.fromkeys([*grid.find(gb.Key), *grid.find(gb.Bomb), *grid.find(gb.Switch)], math.inf)
+        with shown_on_failure(seed, grid, mover):
+            plain = gb.route(grid, mover=mover, extra=fetching_nothing)
+            try:
+                gb.route(grid, mover=mover, max_states=1)
+            except gb.SearchLimit as limit:
+                if plain:
+                    assert limit.best.cost <= plain.cost + 1e-9
+                    assert_wins(grid, Oracle(grid, mover), limit.best, grid.goals)
+                    limits += 1
+    assert limits >= 20
+
+
+def test_a_few_odd_tiles_on_even_ground():
+    make = scattered(
+        "......#", "%%", (12, 9), breaks=[0, 0, 1], diagonal=[False, True], corners=CORNERS, keys=[[], ["k"]]
+    )
+    tiles, uses = [thing for thing in THINGS if not isinstance(thing, Wire)], Counter()
+    for seed in seeds(120):
+        (_, grid, mover), rng = make(seed), random.Random(seed)
+        # The first route builds the bitmaps, which must follow the edits.
+        way = gb.route(grid, mover=mover)
+        near = [(x + dx, y + dy) for x, y in (way.cells if way else []) for dx, dy in product((-1, 0, 1), repeat=2)]
+        spots = sorted(set(near) & set(grid.find(gb.Floor)))
+        for pos in rng.sample(spots, min(len(spots), 2)):
+            grid[pos] = rng.choice([gb.Ledge(rng.choice(["up", "left"])), gb.Door(), gb.Floor(2), rng.choice(tiles)])
+            with shown_on_failure(seed, grid, mover, pos, grid[pos]), engines() as used:
+                route, oracle = gb.route(grid, mover=mover), Oracle(grid, mover)
+                assert_front([route] if route else [], oracle.tradeoffs(grid.start, grid.goals)[-1:])
+                if route:
+                    oracle.replay(route)
+            uses.update(used)
+    assert uses["relaxed_replay"] >= 50, uses
+
+
+@pytest.mark.parametrize("tile", [gb.Ledge("left"), gb.Floor(3), gb.Door(), gb.Door("a"), gb.Bomb(), gb.Ice()])
+@pytest.mark.parametrize(
+    ("mover", "kernel"),
+    [(gb.Mover(), "two_stack_astar"), (gb.Mover(breaks=1), "two_stack_breaks"), (MOVERS[0], "jump_point_search")],
+)
+def test_one_far_tile_leaves_even_ground_to_its_kernels(tile, mover, kernel):
+    grid = gb.Grid.from_costs(np.ones((40, 40)))
+    grid[39, 39], grid[38, 39], grid[37, 39] = tile, gb.Wall(), gb.Wall()
+    with engines() as used:
+        assert len(gb.route(grid, (0, 0), (12, 0), mover=mover).cells) == 13
+    assert {"direct_route", kernel} <= used
+    assert not used & {"bucket_astar", "dial", "solver"}
