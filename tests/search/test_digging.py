@@ -8,12 +8,13 @@ from itertools import product
 import pytest
 from comparisons import assert_wins
 from grounds.shared import CORNERS, outline, routes
-from levels import Case, level, random_ends, seeds, shown_on_failure
+from levels import MECHANICS, Case, level, random_case, random_ends, seeds, shown_on_failure
 from oracle import Oracle
 
 import gridbreach as gb
 from gridbreach.search.arguments import goal_cells, start_cell
 from gridbreach.search.engines.digging import Excavation, settle, split_prices
+from gridbreach.search.engines.digging.plain_level import stairs_of
 from gridbreach.search.engines.door_analysis import DoorAnalysis
 from gridbreach.search.engines.forcing import engines
 from gridbreach.search.engines.quest import Quest
@@ -77,7 +78,7 @@ def with_shortcuts(seed, keys):
 
 def excavation(grid, mover, start=None, goals=None):
     first = start_cell(grid, start, mover)
-    return Excavation(DoorAnalysis(grid, mover, first), grid._board, Quest(first, goal_cells(grid, goals)), math.inf)
+    return Excavation(DoorAnalysis(grid, mover, first), Quest(first, goal_cells(grid, goals)), math.inf)
 
 
 def dug(grid, mover, start=None, goals=None):
@@ -102,6 +103,46 @@ def test_against_the_oracle(kind, diagonal):
             best = Oracle(grid, mover).cheapest(start, goals)
             settled += assert_exact_or_no_better(dug(grid, mover, start, goals), best and (round(best[0], 9), best[1]))
     assert diagonal or settled > 0.7 * len(seeds(60))
+
+
+def with_stairs(case, count):
+    """Add links between plain cells of one cost, most of them both ways."""
+    rng, floors = random.Random(case.seed), case.grid.find(gb.Floor)
+    for _ in range(count if floors else 0):
+        a = rng.choice(floors)
+        b = rng.choice([pos for pos in floors if case.grid[pos] == case.grid[a]])
+        case.grid.link(a, b, cost=rng.choice([0, 1, 2, 5.5]), both=rng.random() < 0.8, forced=rng.random() < 0.1)
+    return case
+
+
+@pytest.mark.parametrize("keys", ["a", "aa", "-", "ab"])
+def test_routes_by_stairs(keys):
+    settled = 0
+    for seed in seeds(40):
+        _, grid, mover = case = with_stairs(with_shortcuts(seed, keys), 2)
+        if keys == "a" and seed % 2:
+            for pos in grid.find(gb.Key) + grid.find(gb.Door):
+                grid[pos] = gb.Switch(toggle="a") if grid[pos] == gb.Key("a") else gb.Gate("a")
+        with shown_on_failure(case):
+            with engines(without=["digging"]):
+                expected = outline(gb.route(grid, mover=mover))
+            settled += assert_exact_or_no_better(dug(grid, mover), expected)
+    assert settled > 0.5 * len(seeds(40))
+
+
+@pytest.mark.parametrize("mix", MECHANICS)
+def test_the_bounds_hold_among_mechanics(mix):
+    settled = 0
+    for seed in seeds(60):
+        _, grid, mover = case = random_case(seed, mix)
+        mover, (start, goals) = replace(mover, breaks=max(mover.breaks, 1)), random_ends(case)
+        doors = DoorAnalysis(grid, mover)
+        if doors.tiles.table.cheapest >= 1 and stairs_of(doors) is not None:
+            with shown_on_failure(Case(seed, grid, mover), start, goals):
+                best = Oracle(grid, mover).cheapest(start, goals)
+                expected = best and (round(best[0], 9), best[1])
+                settled += assert_exact_or_no_better(dug(grid, mover, start, goals), expected)
+    assert settled >= 5
 
 
 @pytest.mark.parametrize("keys", ["a", "aa", "-", "ab", "abc", "--"])

@@ -297,6 +297,9 @@ LINE_UPS = {
     "digger": LineUp(
         ["digging"], [routes, routes_with_extra_costs], 100, NO_SHORTCUTS, with_sealed_walls, is_plain=True
     ),
+    "digger among mechanics": LineUp(
+        ["digging"], [routes, routes_with_extra_costs], 100, NO_SHORTCUTS, with_sealed_walls
+    ),
     "digger with bounds": LineUp(
         ["digging", "far_items"], [routes, checks], 50, ("forgetting",), with_sealed_walls, is_plain=True
     ),

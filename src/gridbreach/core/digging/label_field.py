@@ -121,7 +121,7 @@ class LabelField(CellLabels):
         queued: cint = 0
         with nogil:
             if has_buckets:
-                buckets.begin(0, self.prices.steps.board.cheapest)
+                buckets.begin(0, self.prices.steps.cheapest_step)
             while True:
                 while queued < self.count:
                     queued += 1
@@ -157,6 +157,12 @@ class LabelField(CellLabels):
                 paid_for = here if self.is_backward else there
                 cost = label.cost + (step + self.prices.price_of(paid_for))
                 self.offer(WayLabel(cost, label.breaks + shares[paid_for], there, 0, 0, number, 0))
+        flight = self.prices.steps.flights + self.prices.steps.first_flight[here]
+        while flight.end:
+            if self.access[flight.end] != KEPT_OFF:
+                cost = label.cost + flight.cost * (goes_out + comes_in)
+                self.offer(WayLabel(cost, label.breaks, flight.end, 0, 0, number, 0))
+            flight = self.prices.steps.flights + flight.next
 
     @cfunc
     @nogil

@@ -1,10 +1,11 @@
 """A digger's steps on one board, worked out once for the many fields that read them."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, const_double, declare, double, int as cint, p_double, p_uchar, void
+from cython import address, bint, cast, const_double, declare, double, int as cint, p_double, p_int, p_uchar, pointer
+from cython import sizeof, struct, void
 
 if not compiled:
-    from ..containers.memory import Arena, take_bytes, take_doubles
+    from ..containers.memory import Arena, take, take_bytes, take_doubles, take_ints
     from ..domain.board import Board
     from ..domain.cell_codes import is_wall
     from ..domain.moves import MoveRules
@@ -12,6 +13,9 @@ if not compiled:
 
 # Buckets as wide as the cheapest step beat a heap, unless the dearest step spans more than this many.
 MOST_BUCKETS_A_STEP = declare(const_double, 256)
+
+# One way of some stairs. `next` is another from the same cell, or 0.
+Flight = struct(end=cint, next=cint, cost=double)
 
 
 @final
@@ -28,19 +32,33 @@ class StepTable:
     # Per cell, the cost of a straight step onto it, and the price of breaking it.
     costs: p_double
     prices: p_double
+    # Per cell, the first of its flights, which are numbered from 1.
+    first_flight: p_int
+    flights: pointer[Flight]
+    cheapest_step: double
     dearest_step = declare(double, visibility="readonly")
 
-    def __init__(self, rules: MoveRules) -> None:
-        """`rules` must allow any number of breaks."""
+    def __init__(self, rules: MoveRules, stairs: list[tuple[int, int, float]]) -> None:
+        """`rules` must allow any number of breaks. Each of the `stairs` joins two cells both ways, at a cost."""
         self.arena, self.rules, self.board = Arena(), rules, rules.board
         size = self.board.size
         self.leaving, self.arriving = take_bytes(self.arena, size), take_bytes(self.arena, size)
         self.costs, self.prices = take_doubles(self.arena, size), take_doubles(self.arena, size)
+        self.first_flight, self.cheapest_step = take_ints(self.arena, size), self.board.cheapest
+        self.flights = cast(pointer[Flight], take(self.arena, 2 * len(stairs) + 1, sizeof(Flight)))
+        for number, (one, other, cost) in enumerate(stairs):
+            self.add_flight(2 * number + 1, one, other, cost)
+            self.add_flight(2 * number + 2, other, one, cost)
         with nogil:
             for cell in range(size):
                 count_work(address(rules.interrupts), 2)
                 if rules.can_stand(cell):
                     self.add_cell(cell)
+
+    @cfunc
+    def add_flight(self, number: cint, origin: cint, end: cint, cost: double) -> cint:
+        self.flights[number], self.first_flight[origin] = Flight(end, self.first_flight[origin], cost), number
+        self.cheapest_step, self.dearest_step = min(self.cheapest_step, cost), max(self.dearest_step, cost)
 
     @cfunc
     @nogil
@@ -60,4 +78,4 @@ class StepTable:
     @inline
     @exceptval(check=False)
     def suits_buckets(self) -> bint:
-        return 0 < self.dearest_step <= MOST_BUCKETS_A_STEP * self.board.cheapest
+        return 0 < self.dearest_step <= MOST_BUCKETS_A_STEP * self.cheapest_step

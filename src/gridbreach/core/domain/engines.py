@@ -129,7 +129,7 @@ Engine("nearby_window", ANY_STEPS | INVENTORY, "grid_bounds")
 Engine("far_items", ANY_STEPS | INVENTORY | STOPS, "grid_bounds")
 Engine("extra_boxes", ANY_STEPS | INVENTORY)
 Engine("dense_goals", ANY_STEPS, "label_astar")
-Engine("digging", PLAIN_STEPS & ~BIG_BODY | INVENTORY)
+Engine("digging", ANY_STEPS & ~BIG_BODY | INVENTORY)
 
 # The solver, and what plugs into its search for "whether".
 ANY_PLAY = declare(ulonglong, ANY_STEPS & ~EXCLUDED_CELLS | INVENTORY | STOPS | SHUNNED_KEYS)

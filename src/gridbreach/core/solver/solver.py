@@ -340,12 +340,12 @@ class Solver:
             self.walks = self.new_walks(AT_DYNAMIC_MOVES)
         return LongWalks(fork(self.play), self.walks)
 
-    def cheapest_by_forgetting(self, relaxed: MoveRules, max_cost: double) -> list[RawPath] | None:
+    def cheapest_by_forgetting(self, relaxed: MoveRules, max_cost: double, is_brief: bint) -> list[RawPath] | None:
         """Return the cheapest win of at most `max_cost`, or none, if a search that forgets far holes settles that.
 
         Otherwise return None, and leave any win that it found in `best`. `relaxed` must bound every route.
         """
-        is_large: bint = self.has_many_walls()
+        is_large: bint = not is_brief and self.has_many_walls()
         states = min(self.play.rulebook.board.size * (16.0 if is_large else 1.0) + 2000, self.max_states)
         forgetting: Forgetting = Forgetting(fork(self.play), relaxed, MemoryBudget(states * STATE_BYTES), self.features)
         try:

@@ -293,23 +293,27 @@ class RouteQuery:
 
     def _planned(self, max_cost: float, most_breaks: float = inf) -> list[RawPath]:
         quest = self.quest._replace(most_breaks=most_breaks)
+        features = self.features | FEATURES["inventory"]
+        search = self._dug if suits_digging(self.doors, quest, features) else self._solved
         may_break = min(self.mover.breaks + self.doors.bombs, most_breaks) and self.board.walls() >= _MANY_WALLS
-        if may_break and ENGINES["forgetting"].accepts(self.features | FEATURES["inventory"]):
+        if may_break and ENGINES["forgetting"].accepts(features):
             solver = solver_for(self.doors, quest, self.max_states)
+            # With straight steps, the digger does better wherever the route goes far out of its way.
+            is_brief = search == self._dug and not self.mover.diagonal
             with self._keeping_best(solver):
-                paths = solver.cheapest_by_forgetting(self._relaxed.rules(self.doors.bombs), max_cost)
+                paths = solver.cheapest_by_forgetting(self._relaxed.rules(self.doors.bombs), max_cost, is_brief)
             if paths is not None:
                 return self._noted(paths)
             if solver.best:
                 found = self._noted([solver.best])
-                return self._solved(quest, min(solver.best.cost * _MARGIN, max_cost)) or found
-        return self._solved(quest, max_cost)
+                return search(quest, min(solver.best.cost * _MARGIN, max_cost)) or found
+        return search(quest, max_cost)
 
     def _solved(self, quest: Quest, max_cost: float) -> list[RawPath]:
-        board = self.board
-        if not suits_digging(self.doors, board, quest, self.features | FEATURES["inventory"]):
-            return self._searched(board, quest, max_cost, self.max_states)
-        dig = Excavation(self.doors, board, quest, max_cost)
+        return self._searched(self.board, quest, max_cost, self.max_states)
+
+    def _dug(self, quest: Quest, max_cost: float) -> list[RawPath]:
+        board, dig = self.board, Excavation(self.doors, quest, max_cost)
         if states := min(states_worth_trying(dig), self.max_states):
             with suppress(OutOfStates):
                 return self._searched(board, quest, max_cost, states)

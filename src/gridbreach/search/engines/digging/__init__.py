@@ -3,6 +3,7 @@
 The solver remembers every hole, so where any wall may be broken it meets more tunnels than it can list. These
 searches add up a few distance fields instead, and let the rulebook play the result.
 
+    plain_level   how switches, gates and links are taken for keys, doors and stairs
     Phases        what a route has picked up and opened so far
     Excavation    the question, and the best route found for it
     PhaseSearch   one field for each phase
@@ -21,12 +22,13 @@ hand, which can only lower them.
 from contextlib import suppress
 from math import inf
 
-from gridbreach.core import ENGINES, Board, MemoryBudget, OutOfStates
+from gridbreach.core import ENGINES, MemoryBudget, OutOfStates
 
 from ..door_analysis import DoorAnalysis
 from ..quest import Quest
 from .excavation import WHOLE, Excavation
 from .one_key import settle_one_key
+from .plain_level import stairs_of
 from .rerouting import find_good_route
 from .split_prices import narrowed_board
 
@@ -34,6 +36,8 @@ __all__ = ["Excavation", "settle", "states_worth_trying", "suits_digging"]
 
 # With fewer breaks or walls than these, or a smaller share of walls, the solver has few tunnels to try.
 _FEWEST_BREAKS, _FEWEST_WALLS, _LEAST_WALL_SHARE = 4, 12, 0.01
+# Among so many walls, even one break is too much choice for it.
+_MANY_WALLS = 4096
 # Past this, a sum of whole costs could be taken to tie with another.
 _DEAREST_ROUTE = 2.0**40
 # A label takes about a third of the memory of one of `max_states`.
@@ -41,11 +45,13 @@ _LABELS_A_STATE = 3
 _STATES_A_GAIN, _FEW_GAINS = 500, 5
 
 
-def suits_digging(doors: DoorAnalysis, board: Board, quest: Quest, features: int) -> bool:
-    walls = board.walls()
+def suits_digging(doors: DoorAnalysis, quest: Quest, features: int) -> bool:
+    board, walls = doors.board, doors.board.walls()
     return (
-        min(doors.mover.breaks, quest.most_breaks) >= _FEWEST_BREAKS
+        min(doors.mover.breaks, quest.most_breaks) >= (_FEWEST_BREAKS if walls < _MANY_WALLS else 1)
         and walls >= max(_FEWEST_WALLS, _LEAST_WALL_SHARE * board.width * board.height)
+        and doors.tiles.table.cheapest >= 1
+        and stairs_of(doors) is not None
         and ENGINES["digging"].accepts(features)
     )
 
@@ -84,8 +90,8 @@ def _settle(dig: Excavation) -> bool:
     if not dig.doors.mover.diagonal:
         if (board := narrowed_board(dig)) is None:
             return True
-        # The bound knows of no detour for a bomb.
-        dig.narrowed = dig.board if dig.doors.bombs else board
+        # The bound knows of no detour for a bomb, or for a mechanic.
+        dig.narrowed = dig.narrowed if dig.doors.bombs or dig.has_mechanics else board
     if dig.phases.most_gains <= _FEW_GAINS:
         find_good_route(dig, WHOLE // 2)
     return False

@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from gridbreach.core import (
     FEATURES,
+    MECHANIC_FEATURES,
     SHARES,
     Board,
     LabelField,
@@ -26,6 +27,7 @@ from gridbreach.model.encoding import DOOR, FLOOR, LEDGE
 from ..door_analysis import DoorAnalysis
 from ..quest import Quest
 from .phases import Phase, Phases
+from .plain_level import plain_level, stairs_of
 
 # A cost and a number of breaks.
 Score: TypeAlias = tuple[float, float]
@@ -38,15 +40,19 @@ WHOLE, UNBREAKABLE = SHARES["whole"], SHARES["unbreakable"]
 class Excavation:
     """most_breaks: the limit that the searches heed. They may ignore the true one, since the rulebook does not.
 
+    doors, board: the level as the fields see it. `rulebook` is that of the real one.
     bound: the score to beat, which is that of `best` if there is one.
     narrowed: a board that still has every route that beats the bound.
     work: how many more labels the searches may make.
     """
 
-    def __init__(self, doors: DoorAnalysis, board: Board, quest: Quest, max_cost: float) -> None:
+    def __init__(self, doors: DoorAnalysis, quest: Quest, max_cost: float) -> None:
         # The fields must agree with each other, even if another thread edits the grid.
-        self.doors, self.board, self.quest = doors, copy_of(board), quest
-        self.narrowed = self.board
+        self.narrowed = copy_of(doors.board)
+        self.rulebook, self.quest = doors.rulebook(self.narrowed), quest
+        self.has_mechanics, self.stairs = bool(doors.board.features & MECHANIC_FEATURES), stairs_of(doors) or []
+        self.doors = doors = plain_level(doors, quest.start) if self.has_mechanics else doors
+        self.board = doors.board if self.has_mechanics else self.narrowed
         self.start, self.goals = quest.start, quest.goals or []
         self.steps = self.steps_on(self.board)
         self.phases = Phases(doors, self.board, self.start)
@@ -62,7 +68,7 @@ class Excavation:
         if board.get(self.start)[0] == DOOR:
             board = copy_of(board)
             board.put(self.start, FLOOR, 0)
-        return StepTable(self.doors.rules(self.doors.possible_kinds(), board, extra_breaks=board.walls()))
+        return StepTable(self.doors.rules(self.doors.possible_kinds(), board, extra_breaks=board.walls()), self.stairs)
 
     @cached_property
     def two_way_steps(self) -> StepTable:
@@ -77,9 +83,10 @@ class Excavation:
 
     @cached_property
     def through_doors(self) -> set[int]:
-        """The doors but for those of dead ends that hold no gain, such as a vault. No best route comes out of those."""
+        """The doors but for those of dead ends with no gain or stairs, such as a vault. No best route leaves those."""
         phases, doors = self.phases, list(self.phases.locks)
         kept = [self.start, *phases.gain_doors, *chain(*phases.keys.values())]
+        kept += [end for *ends, _ in self.stairs for end in ends]
         areas = areas_beside(self.two_way_steps, doors, doors + kept)
         neighbours: dict[int, list[int]] = defaultdict(list)
         for door, *beside in areas[: len(doors)]:
@@ -135,7 +142,7 @@ class Excavation:
 
     def play(self, cells: list[int]) -> Score:
         """Keep a walk if the rulebook allows it and it is the best so far. Return its score."""
-        path = played_walk(self.doors.rulebook(self.board), cells, set(self.goals))
+        path = played_walk(self.rulebook, cells, set(self.goals))
         if path is None or path.breaks > self.quest.most_breaks:
             self._ran_out_of_breaks = True
             return inf, inf
