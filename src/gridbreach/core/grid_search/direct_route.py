@@ -10,15 +10,14 @@ from cython.cimports.libc.math import INFINITY
 if not compiled:
     from ..domain.board import Board
     from ..domain.cell_codes import DOOR, is_floor
-    from ..domain.engines import DIRECT_ROUTE, DISTANT_EVENTS
+    from ..domain.engines import DIRECT_ROUTE
     from ..domain.features import INVENTORY, MECHANICS
     from ..domain.moves import BLOCKED, SAME_GROUP, SHUT, MoverSpec, MoveRules
     from ..domain.views import borrow_view, return_view, shared_view
-    from ..rules.events import events_within
     from ..rules.path import RawPath
     from ..rules.tile_table import TileTable
     from ..rules.transitions import Rulebook, restarted
-    from .plain_route import plain_path
+    from .plain_route import may_meet_event, plain_path
 
 
 @ccall
@@ -52,8 +51,8 @@ def direct_path(
         return path, rules.whole, True
     if path is not None and not (path.is_legal and path.may_end):
         return None
-    events = events_within(restarted(rulebook), first, goals, max_cost if path is None else path.cost)
-    return path, rules.whole, not events and DISTANT_EVENTS.accepts(rules.features)
+    max_cost = max_cost if path is None else path.cost
+    return path, rules.whole, not may_meet_event(rules, restarted(rulebook), first, goals, max_cost, True)
 
 
 @cfunc

@@ -39,11 +39,14 @@ def plain_path(
 
 
 @ccall
-def may_meet_event(rules: MoveRules, rulebook: Rulebook, start: cint, goals: list[int], max_cost: double) -> bint:
+def may_meet_event(
+    rules: MoveRules, rulebook: Rulebook, start: cint, goals: list[int], max_cost: double, is_hasty: bint
+) -> bint:
     """Tell whether some route of at most `max_cost` might enter an event cell. The start must not be on a door.
 
     Up to its first event a route has only what the mover holds, so a search over cells bounds that part. So a bomb in
-    the rock is ruled out although it could free itself, and so is a key behind its own door.
+    the rock is ruled out although it could free itself, and so is a key behind its own door. If `is_hasty`, the
+    search only looks for small enclosures round the events.
     """
     if not DISTANT_EVENTS.accepts(rules.features):
         return True
@@ -62,6 +65,9 @@ def may_meet_event(rules: MoveRules, rulebook: Rulebook, start: cint, goals: lis
     if onward == INFINITY:
         return False
     router = borrow_router()
-    is_found = router.checked_cheapest(rules, start, events, max_cost * (1 + BOUND_MARGIN) - onward, EARLY_CHECK)
+    if is_hasty:
+        is_found = not router.unreachable.is_plainly_cut_off(rules, start, events)
+    else:
+        is_found = router.checked_cheapest(rules, start, events, max_cost * (1 + BOUND_MARGIN) - onward, EARLY_CHECK)
     return_router(router, rules)
     return is_found

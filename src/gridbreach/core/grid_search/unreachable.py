@@ -135,6 +135,14 @@ class UnreachableCheck:
         return self.is_cut_off
 
     @cfunc
+    def is_plainly_cut_off(self, rules: MoveRules, start: cint, goals: list[int]) -> bint:
+        """Make the first check by itself, with no search."""
+        self.watch(rules, rules.breaks, start, goals, 0)
+        is_cut_off: bint = self.is_watching and self.check()
+        self.finish(False)
+        return is_cut_off
+
+    @cfunc
     @nogil
     @exceptval(-1)
     def start_is_enclosed(self) -> bint:

@@ -81,7 +81,8 @@ def events_within(rulebook: Rulebook, start: cint, goals: list[int], max_cost: d
     With no goals, it may end anywhere. The rulebook must be one that has replayed no path. Unless a link is within
     range, this takes time in proportion to the range and not to the map.
     """
-    board, events = rulebook.board, []
+    board = rulebook.board
+    events: list[int] = []
     if rulebook.mover.size > 1:
         return events
     origin, end, most = box_of(board, start), box_round(board, goals), max_cost * (1 + BOUND_MARGIN)

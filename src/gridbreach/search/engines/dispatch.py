@@ -1,16 +1,13 @@
-"""Picks the engines for a question about routes: the grid searches settle what they can, and a solver the rest."""
+"""Picks the engines for a question about routes: the grid searches settle what they can, and the planner the rest."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Callable
+from contextlib import suppress
 from math import inf, isclose
 
 from gridbreach.core import (
     ENGINES,
     FEATURES,
-    MECHANIC_FEATURES,
     RELATIVE_TOLERANCE,
-    ROUNDING_MARGIN,
-    Board,
     CellPath,
     GaveUp,
     OutOfStates,
@@ -31,33 +28,23 @@ from gridbreach.core import (
 from gridbreach.model.caching import cached_property
 from gridbreach.model.definitions import Definitions
 from gridbreach.model.encoding import EXCLUDED, SOLID
-from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, grid_on
 from gridbreach.model.mover import Mover
 from gridbreach.model.route import Route
 
 from ..limits import undecided
-from .digging import Excavation, settle, states_worth_trying, suits_digging
 from .door_analysis import DoorAnalysis
 from .far_items import without_far_items
+from .planner import MARGIN, Planner
 from .quest import Quest
-from .relaxed import RelaxedLevel
 from .relevance import inventory_feature
-from .translate import AnySolver, solver_for
+from .translate import AnySolver
 
 Search = Callable[[], list[RawPath]]
 
 _ADVICE = "ask for less: fewer breaks, fewer stops, or fewer single-use keys and bombs on the map"
-# A first try at proving that there is no route gets this many states.
-_GLANCE = 2_000
 _SMALLEST_WINDOW = 32
 _MANY_STOPS = 16
-# With fewer walls than this, the solver has few sets of holes to try.
-_MANY_WALLS = 12
-# A cost that one search found is a limit for another only with this much to spare, since they round differently.
-_MARGIN = 1 + ROUNDING_MARGIN
-# With floor this dear, the solver's bounds may add up to infinity, which it reads as "no way".
-_OVERFLOWING_COST = 1e290
 
 
 class RouteQuery:
@@ -71,18 +58,19 @@ class RouteQuery:
     """
 
     def __init__(self, doors: DoorAnalysis, quest: Quest, max_states: float, solver: AnySolver | None = None) -> None:
-        """A caller that has a solver for this very question may lend it, with all that it has found out."""
-        self._solver = solver
+        """`solver` is as for `Planner`."""
         self.board, self.mover, self.doors = doors.board, doors.mover, doors
         self.quest, self.start, self.goals, self.max_states = quest, quest.start, quest.goals or [], max_states
         self.plain = doors.rules(doors.plain_kinds())
         self.features = self.plain.features | inventory_feature(doors) | quest.features()
-        self.has_mechanics = bool(self.features & MECHANIC_FEATURES)
         self.whole, self.max_cost = self.plain.whole, inf
-        # The cheapest route that can be played, of those found so far.
-        self.best: RawPath | None = None
+        self.planner = Planner(doors, quest, self.features, max_states, solver)
         # The cheapest plain route or none, if the caller has it already.
         self.plain_paths: list[RawPath] | None = None
+
+    @property
+    def best(self) -> RawPath | None:
+        return self.planner.best
 
     def cheapest(self) -> list[Route]:
         return self._answer(self._cheapest_tour if self.quest.stops else self._cheapest)
@@ -105,20 +93,14 @@ class RouteQuery:
         except GaveUp as cause:
             raise undecided(cause, self.max_states, _ADVICE, self.route_of(self.best) if self.best else None) from None
 
-    def _is_playable(self, path: RawPath) -> bool:
-        # For a big body, `may_end` looks only at the anchor's cell.
-        heeds_needs = self.quest.heeds_needs and self.quest.goals is not None and self.mover.size == 1
-        return not self.has_mechanics or (path.is_legal and (path.may_end or not heeds_needs))
-
     def _noted(self, paths: list[RawPath]) -> list[RawPath]:
         for path in paths:
-            if (self.best is None or path.cost < self.best.cost) and self._is_playable(path):
-                self.best = path
+            self.planner.offer(path)
         return paths
 
     def _most_cost(self) -> float:
         """Return a cost that the cheapest route is known not to pass."""
-        return min(self.best.cost * (1 if self.whole else _MARGIN), self.max_cost) if self.best else self.max_cost
+        return min(self.best.cost * (1 if self.whole else MARGIN), self.max_cost) if self.best else self.max_cost
 
     # The grid searches.
 
@@ -161,20 +143,20 @@ class RouteQuery:
     def _is_final(self, plain: list[RawPath], most_cost: float) -> bool:
         """Tell whether the plain routes are the answer, given that none over this cost could be part of it."""
         # Even with nothing to remember, a path over free floor may turn back beside the crumbling floor that it left.
-        if not all(map(self._is_playable, plain)):
+        if not all(map(self.planner.is_playable, plain)):
             return False
         return self._allows("label_astar") or not (
             self.doors.starts_on_door
-            or may_meet_event(self.plain, self.doors.rulebook(), self.start, self.goals, most_cost)
+            or may_meet_event(self.plain, self.doors.rulebook(), self.start, self.goals, most_cost, False)
         )
 
     @cached_property
-    def _relaxed(self) -> RelaxedLevel:
-        return RelaxedLevel(self.doors)
+    def _relaxed_cheapest(self) -> list[CellPath]:
+        return cheapest_path(self.planner.relaxed.rules(self.doors.bombs), self.start, self.goals, self._most_cost())
 
     def _ties(self, plain: list[RawPath], relaxed: CellPath) -> bool:
         return any(
-            self._is_playable(path) and path.breaks == relaxed.breaks and _is_tie(path.cost, relaxed.cost)
+            self.planner.is_playable(path) and path.breaks == relaxed.breaks and _is_tie(path.cost, relaxed.cost)
             for path in plain
         )
 
@@ -182,35 +164,37 @@ class RouteQuery:
         """Return the same question without the items that no route of at most this cost takes, if there are any."""
         if not self.doors.item_count() or not self._allows("far_items"):
             return None
-        doors = without_far_items(self.doors, self._relaxed, self.quest, most_cost)
+        doors = without_far_items(self.doors, self.planner.relaxed, self.quest, most_cost)
         return self._asked_of(doors, self.quest, most_cost) if doors is not self.doors else None
 
     def _asked_of(self, doors: DoorAnalysis, quest: Quest, max_cost: float) -> "RouteQuery":
         query = RouteQuery(doors, quest, self.max_states)
         query.max_cost = max_cost
         if doors.board is self.board:
-            query.plain_paths, query.best = self.plain_paths, self.best
+            query.plain_paths, query.planner.best = self.plain_paths, self.best
         return query
 
     # The three questions.
 
     def _cheapest(self) -> list[RawPath]:
         if not self._has_grid_search():
-            return self._planned(self.max_cost)
+            return self.planner.cheapest(self.max_cost)
         plain = self._plain_cheapest()
-        most = self._most_cost()
+        most, has_bounds = self._most_cost(), self._allows("grid_bounds")
+        # A goal that is cut off is often quicker to see than that no event can be reached.
+        if not plain and has_bounds and self.features & FEATURES["inventory"] and not self._relaxed_cheapest:
+            return []
         if self._is_final(plain, most):
             return plain
-        if self._allows("grid_bounds"):
+        if has_bounds:
             if nearby := self._cheapest_nearby(most):
                 return nearby
-            relaxed = cheapest_path(self._relaxed.rules(self.doors.bombs), self.start, self.goals, most)
-            if not relaxed or self._ties(plain, relaxed[0]):
-                return plain if relaxed else []
+            if not self._relaxed_cheapest or self._ties(plain, self._relaxed_cheapest[0]):
+                return plain if self._relaxed_cheapest else []
             if narrowed := self._narrowed(most):
-                with self._keeping_best(narrowed):
+                with self.planner.keeping_best(narrowed.planner):
                     return narrowed._cheapest()
-        return self._planned(most) or self._in_hand()
+        return self.planner.cheapest(most) or self._in_hand()
 
     def _cheapest_tour(self) -> list[RawPath]:
         is_long = len(self.quest.stops) >= _MANY_STOPS
@@ -221,14 +205,14 @@ class RouteQuery:
         if self.features & FEATURES["inventory"] and self.doors.item_count() and self._allows("grid_bounds"):
             plain = self._asked_of(self.doors.with_items([]), self.quest, self.max_cost)
             paths = None
-            with suppress(OutOfStates), self._keeping_best(plain):
-                paths = self._noted(plain._planned(self.max_cost))
+            with suppress(OutOfStates), self.planner.keeping_best(plain.planner):
+                paths = self._noted(plain.planner.cheapest(self.max_cost))
             if narrowed := self._narrowed(self._most_cost()):
                 if paths is not None and not narrowed.doors.item_count():
                     return paths
-                with self._keeping_best(narrowed):
-                    return narrowed._planned(narrowed.max_cost) or self._in_hand()
-        return self._planned(self._most_cost()) or self._in_hand()
+                with self.planner.keeping_best(narrowed.planner):
+                    return narrowed.planner.cheapest(narrowed.max_cost) or self._in_hand()
+        return self.planner.cheapest(self._most_cost()) or self._in_hand()
 
     def _in_hand(self) -> list[RawPath]:
         """On a very long way, rounding may keep a search from finding again the route that gave it its limit."""
@@ -242,28 +226,30 @@ class RouteQuery:
             if self._is_final(plain, most_cost):
                 return plain
             if self._allows("grid_bounds"):
-                relaxed = intact_path(self._relaxed.rules(self.doors.bombs), self.start, self.goals, self.max_cost)
+                relaxed = intact_path(
+                    self.planner.relaxed.rules(self.doors.bombs), self.start, self.goals, self.max_cost
+                )
                 if not relaxed or self._ties(plain, relaxed[0]):
                     return plain if relaxed else []
                 if narrowed := self._narrowed(most_cost):
-                    with self._keeping_best(narrowed):
+                    with self.planner.keeping_best(narrowed.planner):
                         return narrowed._intact()
                 fewest = relaxed[0].breaks
         most = min(self.mover.breaks + self.doors.bombs, self.board.walls())
         for cap in range(fewest, int(most) + 1):
-            if paths := self._planned(self.max_cost, cap):
+            if paths := self.planner.cheapest(self.max_cost, cap):
                 return paths
-            if cap == fewest < most and self._is_hopeless():
+            if cap == fewest < most and self.planner.is_hopeless():
                 break
         return []
 
     def _tradeoffs(self) -> list[RawPath]:
         if self._has_grid_search() and self._is_final([], inf):
             plain = self._plain_tradeoffs()
-            if all(map(self._is_playable, plain)):
+            if all(map(self.planner.is_playable, plain)):
                 return plain
         paths = self._cheapest()
-        while paths and paths[0].breaks and (fewer := self._planned(inf, paths[0].breaks - 1)):
+        while paths and paths[0].breaks and (fewer := self.planner.cheapest(inf, paths[0].breaks - 1)):
             paths = fewer + paths[_is_tie(fewer[0].cost, paths[0].cost) :]
         return paths
 
@@ -283,83 +269,11 @@ class RouteQuery:
             if goals:
                 doors = DoorAnalysis(grid_on(window, Definitions(tiles)), self.mover, start, fixed=self.doors.fixed)
                 query = self._asked_of(doors, self.quest._replace(start=start, goals=goals), max_cost)
-                with self._keeping_best(query):
+                with self.planner.keeping_best(query.planner):
                     if paths := query._cheapest():
                         return paths
             radius *= 4
         return []
-
-    # The solver and the digger.
-
-    def _planned(self, max_cost: float, most_breaks: float = inf) -> list[RawPath]:
-        quest = self.quest._replace(most_breaks=most_breaks)
-        features = self.features | FEATURES["inventory"]
-        search = self._dug if suits_digging(self.doors, quest, features) else self._solved
-        may_break = min(self.mover.breaks + self.doors.bombs, most_breaks) and self.board.walls() >= _MANY_WALLS
-        if may_break and ENGINES["forgetting"].accepts(features):
-            solver = solver_for(self.doors, quest, self.max_states)
-            # With straight steps, the digger does better wherever the route goes far out of its way.
-            is_brief = search == self._dug and not self.mover.diagonal
-            with self._keeping_best(solver):
-                paths = solver.cheapest_by_forgetting(self._relaxed.rules(self.doors.bombs), max_cost, is_brief)
-            if paths is not None:
-                return self._noted(paths)
-            if solver.best:
-                found = self._noted([solver.best])
-                return search(quest, min(solver.best.cost * _MARGIN, max_cost)) or found
-        return search(quest, max_cost)
-
-    def _solved(self, quest: Quest, max_cost: float) -> list[RawPath]:
-        return self._searched(self.board, quest, max_cost, self.max_states)
-
-    def _dug(self, quest: Quest, max_cost: float) -> list[RawPath]:
-        board, dig = self.board, Excavation(self.doors, quest, max_cost)
-        if states := min(states_worth_trying(dig), self.max_states):
-            with suppress(OutOfStates):
-                return self._searched(board, quest, max_cost, states)
-        try:
-            is_settled = settle(dig, self.max_states)
-        finally:
-            dug = self._noted([dig.best] if dig.best else [])
-        paths = [] if is_settled else self._searched(dig.narrowed, quest, dig.bound[0], self.max_states)
-        # The narrowed board may lack the dug route, and have one as cheap with more breaks.
-        return paths if paths and dig.could_gain_by((paths[0].cost, paths[0].breaks)) else dug
-
-    def _searched(self, board: Board, quest: Quest, max_cost: float, max_states: float) -> list[RawPath]:
-        is_same = board is self.board and max_states == self.max_states and quest.most_breaks == self.quest.most_breaks
-        solver = self._solver if self._solver and is_same else solver_for(self.doors, quest, max_states, board=board)
-        is_route = not self.quest.stops
-        with self._keeping_best(solver):
-            if self.best is None or self.best.breaks > quest.most_breaks:
-                if not solver.relaxed_solvable():
-                    return []
-                with suppress(OutOfStates):
-                    if is_route and not solver.can_win(_GLANCE):
-                        return []
-            try:
-                path = solver.cheapest_win(max_cost)
-            except OutOfStates:
-                if is_route and not solver.can_win():
-                    return []
-                raise
-        if not path and board.dearest > _OVERFLOWING_COST:
-            raise CostOverflow
-        return self._noted([path] if path else [])
-
-    def _is_hopeless(self) -> bool:
-        solver = solver_for(self.doors, self.quest, self.max_states)
-        with suppress(OutOfStates), self._keeping_best(solver):
-            return not solver.can_win()
-        return False
-
-    @contextmanager
-    def _keeping_best(self, solver: "AnySolver | RouteQuery") -> Iterator[None]:
-        """If a solver gives up within this block, keep the best win that it had found."""
-        try:
-            yield
-        except GaveUp:
-            self._noted([solver.best] if solver.best else [])
-            raise
 
 
 def route_query(grid: Grid, mover: Mover, start: int, goals: list[int], max_states: float) -> RouteQuery:

@@ -4,6 +4,7 @@ No route within the limit enters their cells, so the answer is the same if they 
 more than their own states: without its bombs, a mover has no walls to try.
 """
 
+from copy import copy
 from functools import partial
 from math import inf
 
@@ -43,6 +44,16 @@ def without_far_items(doors: DoorAnalysis, relaxed: RelaxedLevel, quest: Quest, 
                 items.append(item)
     narrowed = doors.with_items(items)
     return narrowed if narrowed.item_count() < doors.item_count() else doors
+
+
+def without_sealed_bombs(doors: DoorAnalysis, start: int) -> DoorAnalysis:
+    """Return the analysis for all plays from a start. No bomb counts if none can be reached without one."""
+    bombs = sorted(doors.board.cells_with(BOMB) + doors.board.cells_with(BOMB_IF))
+    if cheapest_path(RelaxedLevel(doors).rules(0), start, bombs, inf):
+        return doors
+    doors = copy(doors)
+    doors.bombs = 0
+    return doors
 
 
 def _within_tour(rulebook: Rulebook, quest: Quest, items: list[int], max_cost: float) -> list[int]:

@@ -44,17 +44,21 @@ class RelaxedLevel:
 
     def _relax_mechanics(self, doors: DoorAnalysis, kinds: dict[int, int]) -> None:
         """Near a mechanic the rulebook decides, so the level itself is changed. Nothing carries a mover on."""
-        self._board = board = copy_of(doors.board)
-        analysis = RelevanceAnalysis(doors)
-        self._mover = replace(doors.mover, keys={**doors.mover.keys, **dict.fromkeys(analysis.varying, MOST_KEYS)})
-        self._tiles = _unforced(doors.tiles, board)
-        put_all(board, board.cells_with(ICE), FLOOR, 1, 0)
+        board, analysis = doors.board, RelevanceAnalysis(doors)
+        if analysis.varying:
+            keys = {**doors.mover.keys, **dict.fromkeys(analysis.varying, MOST_KEYS)}
+            self._mover = replace(doors.mover, keys=keys)
         # No link leads into a door that is shut.
         at_links = {number for code, number in cells_that_steer(board, self._tiles.wiring.table) if code == DOOR}
         costs = {
             number: min(doors.doors[number].cost, 1) for number in kinds if kinds[number] == OPEN or number in at_links
         }
         costs |= {number: gate.cost for number, gate in analysis.gates.items() if analysis.varying & set(gate.unless)}
+        if not (costs or board.features & (FEATURES["ice"] | FEATURES["forced_links"])):
+            return
+        self._board = board = copy_of(board)
+        self._tiles = _unforced(doors.tiles, board)
+        put_all(board, board.cells_with(ICE), FLOOR, 1, 0)
         for code in (DOOR, GATE) if costs else ():
             for cell in board.cells_with(code):
                 if (cost := costs.get(int(board.get(cell)[1]))) is not None:

@@ -18,23 +18,32 @@ from gridbreach.model.encoding import LOOT, LOOT_IF
 
 from ..limits import NO_LIMIT
 from .door_analysis import DoorAnalysis
+from .far_items import without_sealed_bombs
 from .quest import Quest
 from .relevance import RelevanceAnalysis
 
 AnySolver: TypeAlias = Solver | GeneralSolver
+
+# Among so many walls, a bomb slows the solver more than a search for it does.
+_MANY_WALLS = 256
 
 
 def solver_for(
     doors: DoorAnalysis, quest: Quest, max_states: float, *, board: Board | None = None, for_checking: bool = False
 ) -> AnySolver:
     """Return a solver for the doors' own board, or for another that shares its tile ids."""
-    board = copy_of(board or doors.board)
+    board, is_route = board or doors.board, quest.goals != [] and not for_checking
+    has_many_holes = doors.bombs and board is doors.board and board.walls() >= _MANY_WALLS
+    # For a route, the dispatch has left out more already.
+    if has_many_holes and not is_route and ENGINES["far_items"].accepts(board.features):
+        doors = without_sealed_bombs(doors, quest.start)
+    board = copy_of(board)
     rules, rulebook = doors.rules(doors.possible_kinds(), board), doors.rulebook(board)
     limit = max_states if for_checking or quest.stops or doors.offer_choices() else NO_LIMIT
     features = rules.features | FEATURES["inventory"] | quest.features()
     if not ENGINES["solver"].accepts(features):
         return general_solver(doors, quest, limit, board)
-    watches_items = for_checking or quest.collect or quest.goals == []
+    watches_items = quest.collect or not is_route
     analysis = RelevanceAnalysis(doors, watches_items=watches_items, shunned=quest.shunned)
     objective = objective_of(doors, quest, rules, rulebook)
     return Solver(rulebook, analysis.relevance(quest.most_breaks), objective, quest.start, features, limit)
