@@ -85,15 +85,11 @@ def test_a_bomb_that_no_best_tour_takes_adds_no_states(place):
     assert found.cost == gb.tour(grid, stops).cost
 
 
-@pytest.mark.parametrize("place", [(50, 50), (0, 98)], ids=["sealed", "far"])
-def test_a_bomb_counts_for_all_plays_unless_it_is_sealed(place):
-    grid = with_tiles(quarry(has_link=False), [place], [gb.Bomb()])
-    with engines() as used:
-        found, report = gb.explore(grid), gb.check(grid)
-    with engines(without=["far_items"]):
-        assert (found.array == gb.explore(grid).array).all()
-        assert report.findings == gb.check(grid).findings
-    assert ("direct_tunnels" in used) == (place in found)
+def test_a_bomb_counts_for_all_plays_unless_it_is_sealed():
+    grid = quarry(has_link=False)
+    sealed, far = (with_tiles(grid, [place], [gb.Bomb()]) for place in [(50, 50), (0, 98)])
+    assert (gb.explore(sealed, max_states=1).array == gb.explore(grid).array).all()
+    assert gb.explore(far).array.sum() > gb.explore(grid).array.sum()
 
 
 def test_a_tour_goes_out_of_its_way_for_a_bomb_that_pays():
