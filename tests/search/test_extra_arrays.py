@@ -40,9 +40,12 @@ def test_a_box_agrees_with_the_oracle(mix):
         for goal in rng.sample([pos for pos in cells if math.dist(pos, small.start) < 4], 3):
             with shown_on_failure(case, goal, extra), engines() as used:
                 route = gb.route(grid, goal=goal, mover=mover, extra=array)
-                assert_front([route] if route else [], oracle.tradeoffs(small.start, [goal])[-1:])
+                front = oracle.tradeoffs(small.start, [goal])
+                assert_front([route] if route else [], front[-1:])
                 if route:
                     assert_wins(small, oracle, route, [goal])
+                intact = gb.route(grid, goal=goal, mover=mover, extra=array, prefer="intact")
+                assert_front([intact] if intact else [], front[:1])
             boxed += "extra_boxes" in used
     assert boxed >= 40
 
@@ -85,11 +88,32 @@ def test_an_endless_extra_outside_the_box_disables_a_forced_link():
     assert gb.route(grid, (10, 10), (12, 10), extra=array).cost == 2
 
 
+def test_a_route_that_leaves_the_box_pays_its_extras():
+    for length in (2, 6, 12, 80):
+        grid = yard()
+        for y in range(length):
+            grid[2, y] = gb.Solid()
+        assert gb.route(grid, (1, 0), (3, 0), extra=np.ones((SIDE, SIDE))).cost == 2 * (2 * length + 2)
+
+
+@pytest.mark.parametrize("length", [2, 40])
+def test_the_best_route_at_a_limit_pays_its_extras(length):
+    grid = yard()
+    for y in range(length):
+        grid[2, y] = gb.Solid()
+    grid[2, 0], grid[0, 0], grid[0, 1] = gb.Door("a", count=2), gb.Key("a"), gb.Key("a")
+    with pytest.raises(gb.SearchLimit) as limit:
+        gb.route(grid, (1, 0), (3, 0), extra=np.full((SIDE, SIDE), 0.5), max_states=1)
+    best = limit.value.best
+    assert best.cost == 1.5 * (len(best.cells) - 1) <= 1.5 * (2 * length + 2)
+
+
 LAYOUTS = {
     "rows": lambda array: array,
     "columns": np.asfortranarray,
     "strided": lambda array: array.repeat(2, 1)[:, ::2],
     "backward": lambda array: array[::-1, ::-1].copy()[::-1, ::-1],
+    "in a named byte order": lambda array: array.byteswap().view(array.dtype.newbyteorder()),
     "unaligned": lambda array: np.frombuffer(b" " + array.tobytes(), array.dtype, offset=1).reshape(array.shape),
 }
 FLOATS = ["f8", "f4", "f2", "g", ">f8"]
@@ -103,6 +127,7 @@ def test_any_array_of_numbers_is_read_alike(dtype, layout):
     for goal in ((13, 12), (90, 70)):
         cost = gb.route(yard(), (10, 10), goal, extra=array).cost
         assert cost == gb.route(yard(), (10, 10), goal, extra=extra).cost and type(cost) is int
+    assert (gb.field(yard(), values=array).array == gb.field(yard(), values=extra).array).all()
 
 
 @pytest.mark.parametrize("layout", LAYOUTS)

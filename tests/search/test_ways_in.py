@@ -45,7 +45,6 @@ def test_every_form_of_a_position_is_answered_by_the_core(form, monkeypatch):
         {1: 0, 0: 0},
         [1.0, 0],
         np.array([1.0, 0]),
-        np.array([True, False]),
         np.array(1),
         [1, 0, 0],
     ],
@@ -79,8 +78,8 @@ def many_goals():
 
 def test_many_goals_are_the_same_in_every_form():
     grid, mask, pairs = many_goals()
-    places = list(map(tuple, pairs.tolist()))
-    for goal in (mask, np.asfortranarray(mask), pairs, pairs.astype("u1"), places, set(places), iter(places)):
+    places, swapped = list(map(tuple, pairs.tolist())), pairs.astype(pairs.dtype.newbyteorder().newbyteorder())
+    for goal in (mask, np.asfortranarray(mask), pairs, pairs.astype("u1"), swapped, places, set(places), iter(places)):
         assert ((gb.field(grid, goal).array == 0) == mask).all()
 
 
@@ -134,7 +133,8 @@ def test_a_list_of_occupied_cells_may_be_edited_between_steps():
                 occupied[at : at + rng.choice([0, 1, 1, 2])] = [form(somewhere())]
             x, y = occupied[at]
             for pos in ((max(x - 1, 0), y), (max(x, 0), max(y - 1, 0))):
-                assert field.step(pos, occupied=occupied) == field.step(pos, occupied=set(map(tuple, occupied)))
+                given = rng.choice([occupied, occupied, tuple(occupied), iter(occupied)])
+                assert field.step(pos, occupied=given) == field.step(pos, occupied=set(map(tuple, occupied)))
 
 
 def test_a_bad_occupied_position_is_refused_each_time():

@@ -61,7 +61,6 @@ if TYPE_CHECKING:
     from .grid_search.plain_route import plain_path as plain_path
     from .grid_search.questions import cheapest_path as cheapest_path
     from .grid_search.questions import costs_within as costs_within
-    from .grid_search.questions import direct_path as direct_path
     from .grid_search.questions import direct_path_as_seen as direct_path_as_seen
     from .grid_search.questions import greedy_tour as greedy_tour
     from .grid_search.questions import intact_path as intact_path

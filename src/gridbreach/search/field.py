@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gridbreach.core import Board, FastStep, FieldFollower, Occupancy, cells_at, check_deadline
@@ -24,12 +24,6 @@ from .views import PerCell, snapshot_as_seen_by
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-_CONTAINERS = set, frozenset, dict
-
-
-def _occupied_pos(pair: Any) -> Pos:
-    return as_pos(pair, "occupied position")
 
 
 class Field(FastStep):
@@ -94,20 +88,16 @@ class Field(FastStep):
         def step(self, pos: PosLike, *, breaks: float | None = None, occupied: Iterable[Any] = ()) -> Step | None: ...
 
     def _checked_step(self, pos: PosLike, breaks: float | None, occupied: Iterable[Any]) -> object:
-        if isinstance(occupied, _CONTAINERS):
-            return self._step_past(occupied, pos, breaks)
         # It is taken out while in use, so that threads never share it.
         occupancy = vars(self).pop("_occupancy", None) or Occupancy()
-        try:
-            if type(occupied) is list and occupancy.catch_up(occupied, _occupied_pos):
-                return self._step_past(occupancy.counts, pos, breaks)
-            return self._step_past(set(map(_occupied_pos, occupied)), pos, breaks)
-        finally:
-            self._occupancy = occupancy
-
-    def _step_past(self, occupied: Container[Any], pos: PosLike, breaks: float | None) -> object:
+        if type(occupied) is list or not isinstance(occupied, set | frozenset | dict):
+            others = occupied if type(occupied) is list else list(occupied)
+            is_counted = occupancy.catch_up(others)
+            occupied = occupancy.counts if is_counted else {as_pos(other, "occupied position") for other in others}
         with time_limit(self._timeout):
-            return self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
+            step = self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
+        self._occupancy = occupancy
+        return step
 
     def route(self, pos: PosLike, *, breaks: float | None = None) -> Route | None:
         """Return the whole way from a position, or None if there is none."""

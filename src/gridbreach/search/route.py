@@ -21,7 +21,7 @@ _NO_TILES = NO_TILES.table
 
 
 @cache
-def _route_with_array() -> Callable[[Grid, Mover, int, list[int], Any, int], Route | None]:
+def _route_with_array() -> Callable[[Grid, Mover, int, list[int], bool, Any, int], Route | None]:
     # It loads NumPy, which is slow; and so is an import statement that runs for each route.
     from .extra_boxes import route_with_array
 
@@ -72,12 +72,12 @@ def route(
         goals, amounts = cells_at(board, goal) or goal_cells(grid, goal), None
     else:
         goals, amounts = goal_values(grid, goal, values, within, mover)
-    if amounts is None and not is_intact:
-        if direct := direct_path_as_seen(board, first, goals, mover._spec, extra, _NO_TILES, grid):
+    if amounts is None:
+        if not is_intact and (direct := direct_path_as_seen(board, first, goals, mover._spec, extra, _NO_TILES, grid)):
             path, whole = direct
             return None if path is None else Route(path, mover, whole)
         if extra is not None and not isinstance(extra, Mapping):
-            return _route_with_array()(grid, mover, first, goals, extra, limit)
+            return _route_with_array()(grid, mover, first, goals, is_intact, extra, limit)
     # The engines take longer to load than a plain question takes to answer.
     from .engines.dispatch import route_query
 

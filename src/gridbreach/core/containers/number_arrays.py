@@ -2,11 +2,11 @@
 
 import cython
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import Py_ssize_t, address, bint, cast, double, int as cint, p_char, p_double, p_int, p_longlong, p_uchar
-from cython import p_uint, p_ulonglong, p_ushort, ulonglong
+from cython import Py_ssize_t, address, bint, cast, declare, double, int as cint, p_char, p_double, p_int, p_longlong
+from cython import p_uchar, p_uint, p_ulonglong, p_ushort, ulonglong
 from cython.cimports.cpython.buffer import PyBUF_RECORDS_RO, PyBuffer_Release, PyObject_GetBuffer
 from cython.cimports.libc.math import fabs, fabsf
-from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.libc.string import memcmp, memcpy, strlen
 
 if not compiled:
     from .._c_api import Py_buffer
@@ -18,17 +18,16 @@ class NumberArray:
     """Bools, integers, floats or doubles, aligned and in the machine's byte order, at any strides."""
 
     buffer: Py_buffer
-    data: p_char
     # The letter that the `struct` module has for the type.
     letter: cython.char
-    rows: Py_ssize_t
-    row_stride: Py_ssize_t
-    column_stride: Py_ssize_t
+    # Its *lines* are its columns if it lies in memory column by column, and otherwise its rows.
+    is_by_columns = declare(bint, visibility="readonly")
 
     def __init__(self, array: object) -> None:
         PyObject_GetBuffer(array, address(self.buffer), PyBUF_RECORDS_RO)
-        self.data, self.letter, self.rows = cast(p_char, self.buffer.buf), self.buffer.format[0], self.buffer.shape[0]
-        self.row_stride, self.column_stride = self.buffer.strides[0], self.buffer.strides[1]
+        # Even the machine's own byte order may be spelt out before the letter.
+        self.letter = self.buffer.format[strlen(self.buffer.format) - 1]
+        self.is_by_columns = abs(self.buffer.strides[0]) < abs(self.buffer.strides[1])
 
     def __dealloc__(self) -> None:
         PyBuffer_Release(address(self.buffer))
@@ -38,7 +37,7 @@ class NumberArray:
     @inline
     @exceptval(check=False)
     def at(self, column: Py_ssize_t, row: Py_ssize_t) -> double:
-        item: p_char = self.data + row * self.row_stride + column * self.column_stride
+        item: p_char = cast(p_char, self.buffer.buf) + row * self.buffer.strides[0] + column * self.buffer.strides[1]
         if self.letter == ord("d"):
             return cast(p_double, item)[0]
         if self.letter == ord("f"):
@@ -64,14 +63,14 @@ class NumberArray:
 
     @cfunc
     @exceptval(check=False)
-    def is_plainly_whole(self, line: cint, is_column: bint) -> bint:
-        """Tell, by vector instructions, that a row or column of floats has no fraction, NaN or negative number.
+    def is_plainly_whole(self, line: cint) -> bint:
+        """Tell, by vector instructions, that a line of floats has no fraction, NaN or negative number.
 
         False proves nothing. Adding the least number that has no bit for a half, and taking it away again, rounds.
         """
-        first: p_char = self.data + line * (self.column_stride if is_column else self.row_stride)
-        count: Py_ssize_t = self.buffer.shape[not is_column]
-        if self.buffer.strides[not is_column] != self.buffer.itemsize:
+        first: p_char = cast(p_char, self.buffer.buf) + line * self.buffer.strides[self.is_by_columns]
+        count: Py_ssize_t = self.buffer.shape[not self.is_by_columns]
+        if self.buffer.strides[not self.is_by_columns] != self.buffer.itemsize:
             return False
         # The C library is quicker still at telling that all are alike, as most lines of a sparse array are.
         if not memcmp(first, first + self.buffer.itemsize, (count - 1) * self.buffer.itemsize):

@@ -1,7 +1,8 @@
 """An array of extra costs, added only within a box round a short route.
 
 Leaving out an extra cost makes no play dearer, and changes no play's breaks. So if the best route with only the box's
-extras stays in the box, it costs the same with them all, and no other route has become better.
+extras stays in the box, it costs the same with them all, and no other route has become better. If there is none with
+only those, there is none with them all.
 
 An endless extra also takes moves away, and so may allow a play: it stops a slide, or keeps a forced link from being
 taken. Those beside ice and at the ends of links are therefore added wherever they lie. With them a mover is carried
@@ -16,7 +17,7 @@ if not compiled:
     from ..containers.number_arrays import NumberArray
     from ..interrupts import InterruptCheck, check_deadline, count_work
     from .board import LINK_IN, Board
-    from .cell_codes import ICE, SOLID
+    from .cell_codes import ICE
     from .moves import MoverSpec
     from .views import View, is_fraction, shared_view, takes_extra
 
@@ -40,48 +41,36 @@ class ExtraBox:
     board: Board
     mover: MoverSpec
     extras: NumberArray
-    # The box of the route's two ends, and that with the margin round it.
-    ends: Box
+    # What the route is known to visit, and that with the margin round it.
+    core: Box
     box: Box
     margin: cint
-    distance: cint
-    # The usual cost of a step there, with its extra.
-    step_cost: double
-    # A cell whose extra is not whole, or 0. It is added too, since it makes the cost of every route a float.
-    fraction: cint
-    # Whether the array lies in memory column by column.
-    is_by_columns = declare(bint, visibility="readonly")
+    # Whether some extra is not whole. Wherever it lies, that makes the cost of every route a float.
+    has_fraction = declare(bint, visibility="readonly")
 
     def __init__(self, board: Board, mover: MoverSpec, extras: NumberArray, start: cint, goals: list[int]) -> None:
         self.board, self.mover, self.extras = shared_view(board, mover), mover, extras
-        self.is_by_columns = abs(extras.row_stride) < abs(extras.column_stride)
         interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
         nearest: cint = start
-        self.distance = board.size
+        distance: cint = board.size
         for goal in goals:
             count_work(address(interrupts), 2)
-            if board.manhattan(start, goal) < self.distance:
-                nearest, self.distance = goal, board.manhattan(start, goal)
+            if board.manhattan(start, goal) < distance:
+                nearest, distance = goal, board.manhattan(start, goal)
         x, y, goal_x, goal_y = board.x_of(start), board.y_of(start), board.x_of(nearest), board.y_of(nearest)
-        self.ends = Box(min(x, goal_x), min(y, goal_y), max(x, goal_x), max(y, goal_y))
+        self.core = Box(min(x, goal_x), min(y, goal_y), max(x, goal_x), max(y, goal_y))
         self.set_margin(1)
         if self.is_small():
-            unit: double = max(self.board.cheapest, 1)
-            self.step_cost = max(self.mean_cost(DEAREST_SAMPLE * unit), unit)
             # The more a step outside the box would save, the farther a route would go for it.
-            self.set_margin(LEAST_MARGIN + mover.size - 1 + cast(cint, self.distance * (1 - unit / self.step_cost)))
+            unit: double = max(self.board.cheapest, 1)
+            saving = 1 - unit / max(self.mean_cost(DEAREST_SAMPLE * unit), unit)
+            self.set_margin(LEAST_MARGIN + mover.size - 1 + cast(cint, distance * saving))
 
     @cfunc
     def set_margin(self, margin: cint) -> cint:
-        self.margin = margin
-        self.box.left, self.box.right = (
-            max(self.ends.left - margin, 0),
-            min(self.ends.right + margin, self.board.width - 1),
-        )
-        self.box.top, self.box.bottom = (
-            max(self.ends.top - margin, 0),
-            min(self.ends.bottom + margin, self.board.height - 1),
-        )
+        core, self.margin = self.core, margin
+        right, bottom = min(core.right + margin, self.board.width - 1), min(core.bottom + margin, self.board.height - 1)
+        self.box = Box(max(core.left - margin, 0), max(core.top - margin, 0), right, bottom)
 
     @cfunc
     @inline
@@ -103,23 +92,16 @@ class ExtraBox:
     def is_small(self) -> bint:
         return self.area() <= self.board.width * self.board.height // BOX_SHARE
 
-    def grow(self) -> None:
-        self.set_margin(MARGIN_GROWTH * self.margin)
-
-    def max_cost(self) -> float:
-        """Return the cost past which a route is unlikely to stay in the box, so that a search may as well stop."""
-        return self.step_cost * (self.distance + 2 * self.margin)
-
     def find_fraction(self) -> int:
-        """Look for an extra that is not whole. Return how many rows or columns that has shown to be valid."""
-        board, is_column = self.board, self.is_by_columns
+        """Set `has_fraction`, if it matters. Return how many of the array's lines that has shown to be valid."""
+        board, is_column = self.board, self.extras.is_by_columns
         lines, length = (board.width, board.height) if is_column else (board.height, board.width)
         if self.mover.diagonal_cost or not self.extras.has_floats():
             return 0
         interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
         for line in range(lines):
             count_work(address(interrupts), length // 8 + 1)
-            if self.extras.is_plainly_whole(line, is_column):
+            if self.extras.is_plainly_whole(line):
                 continue
             for along in range(length):
                 x, y = (line, along) if is_column else (along, line)
@@ -127,7 +109,7 @@ class ExtraBox:
                 if not extra >= 0:
                     return line
                 if is_fraction(extra) and takes_extra(board, board.cell_at(x, y), self.mover):
-                    self.fraction = board.cell_at(x, y)
+                    self.has_fraction = True
                     return line
         return lines
 
@@ -137,13 +119,17 @@ class ExtraBox:
     def contains(self, x: cint, y: cint) -> bint:
         return self.box.left <= x <= self.box.right and self.box.top <= y <= self.box.bottom
 
-    def holds(self, xy: bytes) -> bool:
-        """Tell whether the mover's body is in the box at each of these pairs of int32."""
-        numbers = cast(p_int, PyBytes_AS_STRING(xy))
+    def grow_round(self, xy: bytes) -> bool:
+        """Grow if the mover's body leaves the box at any of these pairs of int32. Tell whether it does."""
+        numbers, core, side = cast(p_int, PyBytes_AS_STRING(xy)), self.core, self.mover.size
         for index in range(len(xy) // 8):
             x, y = numbers[2 * index] - self.board.left, numbers[2 * index + 1] - self.board.top
-            if not (self.contains(x, y) and self.contains(x + self.mover.size - 1, y + self.mover.size - 1)):
-                return False
+            core.left, core.right = min(core.left, x), max(core.right, x + side - 1)
+            core.top, core.bottom = min(core.top, y), max(core.bottom, y + side - 1)
+        if self.contains(core.left, core.top) and self.contains(core.right, core.bottom):
+            return False
+        self.core = core
+        self.set_margin(MARGIN_GROWTH * self.margin)
         return True
 
     def add_to(self, view: View) -> None:
@@ -153,9 +139,6 @@ class ExtraBox:
                 check_deadline()
             for x in range(self.box.left, self.box.right + 1):
                 view.add(board.cell_at(x, y), self.extras.at(x, y), self.mover)
-        x, y = board.x_of(self.fraction), board.y_of(self.fraction)
-        if self.fraction and not self.contains(x, y):
-            view.add(self.fraction, self.extras.at(x, y), self.mover)
         self.add_obstacles_to_carriers(view)
         board.summarise()
 
@@ -185,8 +168,8 @@ class ExtraBox:
     def add_if_endless(self, view: View, cell: cint) -> cint:
         board = view.board
         x, y = board.x_of(cell), board.y_of(cell)
-        if board.codes[cell] == SOLID or self.contains(x, y) or self.extras.at(x, y) < NEARLY_ENDLESS:
+        if not takes_extra(board, cell, self.mover) or self.contains(x, y):
             return 0
-        if not board.extra_at(cell) and takes_extra(board, cell, self.mover):
+        if self.extras.at(x, y) >= NEARLY_ENDLESS and not board.extra_at(cell):
             view.note_change(cell)
             board.set_extra(cell, self.extras.at(x, y))

@@ -8,15 +8,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import cython
-from cython import cclass, cfunc, compiled, exceptval, final, inline
-from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, p_double, p_int, p_uchar, sizeof
-from cython import uchar
+from cython import cclass, cfunc, compiled, final, inline
+from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, p_double, p_uchar, sizeof, uchar
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memchr
 
 if not compiled:
     from ..containers.growing_array import extend_to
-    from ..containers.memory import Arena, IntVector, swap, take_bytes, take_ints
+    from ..containers.memory import Arena, IntVector, swap, take_bytes, take_unset
     from ..containers.number_arrays import NumberArray
     from ..interrupts import InterruptCheck, check_deadline, count_work
     from .board import Board
@@ -33,11 +32,7 @@ def in_order(board: Board, cells: IntVector) -> list[int]:
     """Return each of some cells once, in order."""
     if cells.size <= MOST_SORTED:
         few = cells.listed()
-        few.sort()
-        for index in range(1, cells.size):
-            if few[index] == few[index - 1]:
-                return list(dict.fromkeys(few))
-        return few
+        return sorted(set(few)) if cells.size > 1 else few
     interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
     arena: Arena = Arena()
     is_among = take_bytes(arena, board.size)
@@ -89,7 +84,7 @@ def cells_in_pairs(board: Board, pairs: NumberArray) -> list[int]:
     """The same for an n × 2 array of integers."""
     interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
     cells: IntVector = IntVector()
-    for row in range(pairs.rows):
+    for row in range(pairs.buffer.shape[0]):
         count_work(address(interrupts), 4)
         x, y = pairs.at(0, row), pairs.at(1, row)
         if not (0 <= x < board.width and 0 <= y < board.height):
@@ -135,43 +130,35 @@ class LeastValues:
     """The least value that each of some cells has been offered."""
 
     arena: Arena
-    board: Board
     cells: IntVector
+    # Per cell, whether it is among them, and if so its value.
+    is_among: p_uchar
     values: p_double
-    # Per cell, where it stands in `cells`, from 1.
-    places: p_int
     interrupts: InterruptCheck
 
     def __init__(self, board: Board) -> None:
-        self.arena, self.board, self.cells = Arena(), board, IntVector()
-        self.places = take_ints(self.arena, board.size)
+        self.arena, self.cells = Arena(), IntVector()
+        self.is_among = take_bytes(self.arena, board.size)
+        self.values = cast(p_double, take_unset(self.arena, board.size, sizeof(double)))
 
     @cfunc
     @inline
     def offer(self, cell: cint, value: double) -> bint:
         """Tell whether this is the cell's least value so far."""
         count_work(address(self.interrupts), 4)
-        if not self.places[cell]:
-            extend_to(self.arena, address(self.values), self.cells.size + 1, sizeof(double))
+        if not self.is_among[cell]:
             self.cells.push(cell)
-            self.places[cell] = self.cells.size
-        elif value >= self.value_at(cell):
+        elif value >= self.values[cell]:
             return False
-        self.values[self.places[cell] - 1] = value
+        self.is_among[cell], self.values[cell] = True, value
         return True
-
-    @cfunc
-    @inline
-    @exceptval(check=False)
-    def value_at(self, cell: cint) -> double:
-        return self.values[self.places[cell] - 1]
 
     @cfunc
     def values_at(self, cells: list[int]) -> Sequence[float]:
         values = flat_array("d")
         for cell in cells:
             count_work(address(self.interrupts), OBJECT_WORK)
-            values.append(self.value_at(cell))
+            values.append(self.values[cell])
         return values
 
 
@@ -210,7 +197,7 @@ def spread_goals(
         for index in range(frontier.size):
             count_work(address(least.interrupts), 4)
             extend_to(least.arena, address(offers), index + 1, sizeof(double))
-            offers[index], is_improved[frontier.items[index]] = least.value_at(frontier.items[index]), False
+            offers[index], is_improved[frontier.items[index]] = least.values[frontier.items[index]], False
         for index in range(frontier.size):
             for heading in range(headings):
                 cell: cint = frontier.items[index] + board.offsets[heading]

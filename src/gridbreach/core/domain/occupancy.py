@@ -1,6 +1,6 @@
 """The positions in a list that its owner edits between one step and the next."""
 
-from collections.abc import Callable
+from numbers import Integral
 from typing import Any
 
 from cython import cclass, cfunc, final
@@ -20,22 +20,19 @@ class Occupancy:
     That relies on entries that cannot change, so it serves only tuples of integers.
     """
 
-    # The list as it was last seen, and the position of each entry.
+    # The list as it was last seen, and how many entries each position in it has.
     entries: list[Any]
-    positions: list[Any]
-    # How many entries each position has, if any.
     counts = declare(dict, visibility="readonly")
 
     def __cinit__(self) -> None:
-        self.entries, self.positions, self.counts = [], [], {}
+        self.entries, self.counts = [], {}
 
-    def catch_up(self, entries: list[Any], as_position: Callable[[Any], Any]) -> bool:
-        """Make `counts` that of a list, or return False. `as_position` gets any entry that is not plainly right."""
+    def catch_up(self, entries: list[Any]) -> bool:
+        """Make `counts` that of a list, or return False."""
         while len(self.entries) > len(entries):
-            self.entries.pop()
-            self.forget(self.positions.pop())
+            self.forget(self.entries.pop())
         index: Py_ssize_t = 0
-        # `as_position` may let another thread edit the list, so its length and its items are read anew each time.
+        # Reading an entry may let another thread edit the list, so its length and its items are read anew each time.
         while index < len(entries):
             count: Py_ssize_t = min(len(self.entries) - index, len(entries) - index, COMPARED_ENTRIES)
             now, before = PySequence_Fast_ITEMS(entries) + index, PySequence_Fast_ITEMS(self.entries) + index
@@ -46,29 +43,16 @@ class Occupancy:
             while same < count and now[same] == before[same]:
                 same += 1
             index += same
-            if not self.take(index, entries[index], as_position):
+            entry = entries[index]
+            if not (isinstance(entry, tuple) and len(entry) == 2 and is_integer(entry[0]) and is_integer(entry[1])):
                 return False
+            if index < len(self.entries):
+                self.forget(self.entries[index])
+                self.entries[index] = entry
+            else:
+                self.entries.append(entry)
+            self.counts[entry] = self.counts.get(entry, 0) + 1
             index += 1
-        return True
-
-    @cfunc
-    def take(self, index: Py_ssize_t, entry: Any, as_position: Any) -> bint:
-        if not isinstance(entry, tuple):
-            return False
-        is_plain: bint = len(entry) == 2 and type(entry[0]) is int and type(entry[1]) is int
-        position = entry if is_plain else as_position(entry)
-        if not is_plain:
-            for number in entry:
-                if type(number).__hash__ is None:
-                    # An array of no dimensions passes for an integer, and can be edited.
-                    return False
-        if index < len(self.entries):
-            self.forget(self.positions[index])
-            self.entries[index], self.positions[index] = entry, position
-        else:
-            self.entries.append(entry)
-            self.positions.append(position)
-        self.counts[position] = self.counts.get(position, 0) + 1
         return True
 
     @cfunc
@@ -76,3 +60,8 @@ class Occupancy:
         left = self.counts.pop(position) - 1
         if left:
             self.counts[position] = left
+
+
+@cfunc
+def is_integer(number: object) -> bint:
+    return type(number) is int or isinstance(number, Integral)

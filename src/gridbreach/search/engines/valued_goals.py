@@ -6,7 +6,7 @@ value can be better, and that route's cost bounds them all.
 
 from array import array
 from bisect import bisect_left
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from itertools import product
 from math import inf
 from typing import NamedTuple
@@ -36,10 +36,6 @@ class Forecast(NamedTuple):
     breaks: int
 
 
-def _goals_of(places: Iterable[int]) -> _Goals:
-    return array("i", places)
-
-
 def best_valued_route(
     query: RouteQuery, values: Sequence[float], is_intact: bool, forecast: Forecast | None = None
 ) -> Route | None:
@@ -57,10 +53,9 @@ def best_valued_route(
 
 class _ValuedSearch:
     def __init__(self, query: RouteQuery, values: Sequence[float], is_intact: bool) -> None:
-        self.query, self.is_intact = query, is_intact
-        self.values = values
+        self.query, self.values, self.is_intact = query, values, is_intact
         # No route to a goal is better than one of this cost and so many breaks.
-        self.least_costs, self.least_breaks = array("d"), array("i")
+        self.least_costs, self.least_breaks = array("d", [0]) * len(values), array("i", [0]) * len(values)
         self.best: Route | None = None
         self.total = inf
 
@@ -70,8 +65,6 @@ class _ValuedSearch:
             if not self._may_win(forecast.total, 0, forecast.breaks):
                 return
         values, costs, breaks = self.values, self.least_costs, self.least_breaks
-        costs.extend(0 for _ in paced(values))
-        breaks.extend(0 for _ in paced(values))
         goals = self._narrowed(range(len(values)))
         if not self.is_intact and self._has_many_values(goals):
             goals = self._with_least_costs(goals)
@@ -80,7 +73,7 @@ class _ValuedSearch:
             pending.append([min(paced(goals), key=lambda goal: costs[goal] + values[goal])])
         while pending:
             hopeful = (goal for goal in paced(pending.pop()) if self._may_win(values[goal], costs[goal], breaks[goal]))
-            pending += filter(None, self._halves(self._narrowed(_goals_of(hopeful))))
+            pending += filter(None, self._halves(self._narrowed(array("i", hopeful))))
 
     def _has_many_values(self, goals: _Goals) -> bool:
         seen = set()
@@ -128,7 +121,7 @@ class _ValuedSearch:
         if not (found := self._route_to(goals)):
             return []
         (route, value), costs = found, self.least_costs
-        lower = _goals_of(goal for goal in paced(goals) if self.values[goal] < value)
+        lower = array("i", (goal for goal in paced(goals) if self.values[goal] < value))
         for goal in paced(lower):
             if self.is_intact:
                 costs[goal], self.least_breaks[goal] = route.cost, len(route.broken)
