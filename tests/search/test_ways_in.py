@@ -99,6 +99,14 @@ def test_many_values_are_the_same_in_every_form(within):
         assert way.cost + table[abs(xs - x) + abs(ys - y) <= (within or 0)].min() == totals[0, 0]
 
 
+@pytest.mark.parametrize("others", [0, 20_000])
+def test_the_last_number_for_a_cell_counts(others):
+    grid, padding = gb.Grid.from_costs(np.ones((200, 200))), {divmod(200 + n, 200): 99 for n in range(others)}
+    twice = {(0, 1): 1, range(2): 5}
+    assert gb.route(grid, (0, 0), (0, 1), extra=padding | twice).cost == 6
+    assert gb.field(grid, values=padding | twice)[0, 0] == 6
+
+
 @pytest.mark.parametrize("ask", [gb.route, gb.field, gb.tradeoffs, gb.approach])
 def test_the_timeout_stops_the_reading_of_goals(ask):
     def endless():

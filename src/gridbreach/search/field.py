@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+_CONTAINERS = set, frozenset, dict
+
 
 class Field(FastStep):
     """`field[pos]` is the cost of the route from there to the nearest goal, or inf.
@@ -88,14 +90,15 @@ class Field(FastStep):
         def step(self, pos: PosLike, *, breaks: float | None = None, occupied: Iterable[Any] = ()) -> Step | None: ...
 
     def _checked_step(self, pos: PosLike, breaks: float | None, occupied: Iterable[Any]) -> object:
+        if isinstance(occupied, _CONTAINERS):
+            with time_limit(self._timeout):
+                return self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
+        others = occupied if type(occupied) is list else list(occupied)
         # It is taken out while in use, so that threads never share it.
         occupancy = vars(self).pop("_occupancy", None) or Occupancy()
-        if type(occupied) is list or not isinstance(occupied, set | frozenset | dict):
-            others = occupied if type(occupied) is list else list(occupied)
-            is_counted = occupancy.catch_up(others)
-            occupied = occupancy.counts if is_counted else {as_pos(other, "occupied position") for other in others}
-        with time_limit(self._timeout):
-            step = self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
+        if not occupancy.catch_up(others):
+            return self._checked_step(pos, breaks, {as_pos(other, "occupied position") for other in others})
+        step = self._checked_step(pos, breaks, occupancy.counts)
         self._occupancy = occupancy
         return step
 

@@ -111,23 +111,25 @@ def cells_in_mask(board: Board, mask: cython.const[uchar][:, :]) -> list[int]:
 def finite_cells(board: Board, array: NumberArray) -> tuple[list[int], Sequence[float]]:
     """Return the cells at which an array of the board's shape is less than infinity, and its values there."""
     cells: list[int] = []
-    values = flat_array("d")
     for y in range(board.height):
         check_deadline()
-        row = []
         for x in range(board.width):
-            value = array.at(x, y)
-            if value < INFINITY:
+            if array.at(x, y) < INFINITY:
                 cells.append(board.cell_at(x, y))
-                row.append(value)
-        values.fromlist(row)
+    values = flat_array("d", [0]) * len(cells)
+    out: double[::1] = values
+    interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
+    for index in range(len(cells)):
+        count_work(address(interrupts), 4)
+        cell: cint = cells[index]
+        out[index] = array.at(board.x_of(cell), board.y_of(cell))
     return cells, values
 
 
 @final
 @cclass
-class LeastValues:
-    """The least value that each of some cells has been offered."""
+class CellValues:
+    """A value for each of some cells."""
 
     arena: Arena
     cells: IntVector
@@ -143,15 +145,11 @@ class LeastValues:
 
     @cfunc
     @inline
-    def offer(self, cell: cint, value: double) -> bint:
-        """Tell whether this is the cell's least value so far."""
+    def put(self, cell: cint, value: double) -> cint:
         count_work(address(self.interrupts), 4)
         if not self.is_among[cell]:
             self.cells.push(cell)
-        elif value >= self.values[cell]:
-            return False
         self.is_among[cell], self.values[cell] = True, value
-        return True
 
     @cfunc
     def values_at(self, cells: list[int]) -> Sequence[float]:
@@ -163,18 +161,22 @@ class LeastValues:
 
 
 def valued_cells(board: Board, values: Iterable[tuple[int, float]], count: cint) -> tuple[list[int], Sequence[float]]:
-    """Return the cells that have a finite value among so many pairs of (cell, value), and the least value of each."""
+    """Return the cells whose last value is finite among so many pairs of (cell, value), and those values."""
     if count <= MOST_SORTED:
         # A few goals must not pay for a table of the whole board.
-        by_cell = dict(sorted([pair for pair in values if pair[1] < INFINITY], reverse=True))
-        return list(by_cell)[::-1], list(by_cell.values())[::-1]
-    least: LeastValues = LeastValues(board)
+        by_cell = dict(values)
+        few = sorted([each for each in by_cell if by_cell[each] < INFINITY])
+        return few, [by_cell[each] for each in few]
+    table: CellValues = CellValues(board)
     for cell, value in values:
-        count_work(address(least.interrupts), OBJECT_WORK)
-        if value < INFINITY:
-            least.offer(cell, value)
-    cells = in_order(board, least.cells)
-    return cells, least.values_at(cells)
+        table.put(cell, value)
+    finite: IntVector = IntVector()
+    for index in range(table.cells.size):
+        count_work(address(table.interrupts), 4)
+        if table.values[table.cells.items[index]] < INFINITY:
+            finite.push(table.cells.items[index])
+    cells = in_order(board, finite)
+    return cells, table.values_at(cells)
 
 
 def spread_goals(
@@ -184,9 +186,9 @@ def spread_goals(
 
     Solid cells are left out, unless they are goals themselves.
     """
-    least: LeastValues = LeastValues(board)
+    least: CellValues = CellValues(board)
     for index in range(len(cells)):
-        least.offer(cells[index], 0 if values is None else values[index])
+        least.put(cells[index], 0 if values is None else values[index])
     frontier: IntVector = paced_vector_of(cells)
     improved: IntVector = IntVector()
     # The frontier's values as they were before this round, so that none travels two steps in it.
@@ -199,10 +201,14 @@ def spread_goals(
             extend_to(least.arena, address(offers), index + 1, sizeof(double))
             offers[index], is_improved[frontier.items[index]] = least.values[frontier.items[index]], False
         for index in range(frontier.size):
+            count_work(address(least.interrupts), headings)
             for heading in range(headings):
                 cell: cint = frontier.items[index] + board.offsets[heading]
                 is_on_map: bint = 0 <= board.x_of(cell) < board.width and 0 <= board.y_of(cell) < board.height
-                if is_on_map and least.offer(cell, offers[index]) and not is_improved[cell]:
+                if not is_on_map or (least.is_among[cell] and least.values[cell] <= offers[index]):
+                    continue
+                least.put(cell, offers[index])
+                if not is_improved[cell]:
                     is_improved[cell] = True
                     improved.push(cell)
         swap(frontier, improved)

@@ -119,7 +119,8 @@ class View:
         for pos, extra in extras.items():
             count_work(address(interrupts), 16)
             is_number: bint = isinstance(extra, float) or 0 <= plain_int(extra) < 1 << 31
-            cell = board.locate(pos)
+            # Keys of other types may name one cell twice.
+            cell = board.locate(pos) if isinstance(pos, tuple) else 0
             if not (is_number and cell and cast(double, extra) >= 0):
                 self.undo()
                 return False
