@@ -1,9 +1,7 @@
 """What the form of its arguments costs a question: each form against the quickest, in one run."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from functools import partial
-from time import process_time
 from typing import Any
 
 import numpy as np
@@ -11,6 +9,7 @@ import numpy as np
 import gridbreach as gb
 
 from . import maps
+from .limits import _overrun
 from .measure import Fact, best_time, duration, times
 
 SIDE = 500
@@ -67,6 +66,7 @@ def _extra_arrays(seed: int) -> Iterator[Fact]:
         "float64 in Fortran's order": floats.T,
         "float64, 5% of them `inf`": endless,
         "whole float64": floats // 1,
+        "whole float64, 0 but for a patch": np.pad(floats[:50, :50] // 1, (80, SIDE - 130)),
         "int64": floats.astype(np.int64),
     }
     for name, array in arrays.items():
@@ -86,13 +86,6 @@ def _surround(count: int, seed: int) -> float:
                 monsters[number] = step.pos
 
     return best_time(turn, 0.2)[0] / count
-
-
-def _overrun(ask: Callable[..., Any], timeout: float) -> float:
-    began = process_time()
-    with suppress(gb.SearchLimit):
-        ask(timeout=timeout)
-    return process_time() - began - timeout
 
 
 def _many_goals(seed: int) -> Iterator[Fact]:

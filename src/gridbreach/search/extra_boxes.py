@@ -28,7 +28,8 @@ def route_with_array(
 ) -> Route | None:
     def best_on(seen: Board, max_states: int, may_be_whole: bool) -> Route | None:
         if not is_intact and (direct := direct_path_as_seen(seen, start, goals, spec, None, NO_TILES.table, grid)):
-            return direct[0] and Route(direct[0], mover, direct[1] and may_be_whole)
+            path, is_whole = direct
+            return None if path is None else Route(path, mover, is_whole and may_be_whole)
         level = on_board(grid, seen)
         query = route_query(level, mover, checked_start(level, start, mover), goals, max_states)
         query.whole &= may_be_whole
