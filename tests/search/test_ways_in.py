@@ -45,7 +45,6 @@ def test_every_form_of_a_position_is_answered_by_the_core(form, monkeypatch):
         {1: 0, 0: 0},
         [1.0, 0],
         np.array([1.0, 0]),
-        np.array([True, False]),
         np.array(1),
         [1, 0, 0],
     ],
@@ -79,8 +78,8 @@ def many_goals():
 
 def test_many_goals_are_the_same_in_every_form():
     grid, mask, pairs = many_goals()
-    places = list(map(tuple, pairs.tolist()))
-    for goal in (mask, np.asfortranarray(mask), pairs, pairs.astype("u1"), places, set(places), iter(places)):
+    places, swapped = list(map(tuple, pairs.tolist())), pairs.astype(pairs.dtype.newbyteorder().newbyteorder())
+    for goal in (mask, np.asfortranarray(mask), pairs, pairs.astype("u1"), swapped, places, set(places), iter(places)):
         assert ((gb.field(grid, goal).array == 0) == mask).all()
 
 
@@ -98,6 +97,14 @@ def test_many_values_are_the_same_in_every_form(within):
     for way in (cheap, intact):
         x, y = way.cells[-1]
         assert way.cost + table[abs(xs - x) + abs(ys - y) <= (within or 0)].min() == totals[0, 0]
+
+
+@pytest.mark.parametrize("others", [0, 20_000])
+def test_the_last_number_for_a_cell_counts(others):
+    grid, padding = gb.Grid.from_costs(np.ones((200, 200))), {divmod(200 + n, 200): 99 for n in range(others)}
+    twice = {(0, 1): 1, range(2): 5}
+    assert gb.route(grid, (0, 0), (0, 1), extra=padding | twice).cost == 6
+    assert gb.field(grid, values=padding | twice)[0, 0] == 6
 
 
 @pytest.mark.parametrize("ask", [gb.route, gb.field, gb.tradeoffs, gb.approach])
@@ -134,7 +141,8 @@ def test_a_list_of_occupied_cells_may_be_edited_between_steps():
                 occupied[at : at + rng.choice([0, 1, 1, 2])] = [form(somewhere())]
             x, y = occupied[at]
             for pos in ((max(x - 1, 0), y), (max(x, 0), max(y - 1, 0))):
-                assert field.step(pos, occupied=occupied) == field.step(pos, occupied=set(map(tuple, occupied)))
+                given = rng.choice([occupied, occupied, tuple(occupied), iter(occupied)])
+                assert field.step(pos, occupied=given) == field.step(pos, occupied=set(map(tuple, occupied)))
 
 
 def test_a_bad_occupied_position_is_refused_each_time():

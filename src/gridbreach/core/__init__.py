@@ -56,7 +56,6 @@ if TYPE_CHECKING:
     from .explicit.general_solver import GeneralSolver as GeneralSolver
     from .explicit.waves import GeneralWaves as GeneralWaves
     from .grid_search.direct_route import direct_path as direct_path
-    from .grid_search.direct_route import direct_path_as_seen as direct_path_as_seen
     from .grid_search.field_follower import FastStep as FastStep
     from .grid_search.field_follower import FieldFollower as FieldFollower
     from .grid_search.plain_route import may_meet_event as may_meet_event

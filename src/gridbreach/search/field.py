@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 
 from gridbreach.core import Board, FastStep, FieldFollower, Occupancy, cells_at, check_deadline
@@ -26,10 +26,6 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _CONTAINERS = set, frozenset, dict
-
-
-def _occupied_pos(pair: Any) -> Pos:
-    return as_pos(pair, "occupied position")
 
 
 class Field(FastStep):
@@ -95,19 +91,16 @@ class Field(FastStep):
 
     def _checked_step(self, pos: PosLike, breaks: float | None, occupied: Iterable[Any]) -> object:
         if isinstance(occupied, _CONTAINERS):
-            return self._step_past(occupied, pos, breaks)
+            with time_limit(self._timeout):
+                return self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
+        others = occupied if type(occupied) is list else list(occupied)
         # It is taken out while in use, so that threads never share it.
         occupancy = vars(self).pop("_occupancy", None) or Occupancy()
-        try:
-            if type(occupied) is list and occupancy.catch_up(occupied, _occupied_pos):
-                return self._step_past(occupancy.counts, pos, breaks)
-            return self._step_past(set(map(_occupied_pos, occupied)), pos, breaks)
-        finally:
-            self._occupancy = occupancy
-
-    def _step_past(self, occupied: Container[Any], pos: PosLike, breaks: float | None) -> object:
-        with time_limit(self._timeout):
-            return self._follower.step(cell_of(self._board, pos), self._breaks_left(breaks), occupied)
+        if not occupancy.catch_up(others):
+            return self._checked_step(pos, breaks, {as_pos(other, "occupied position") for other in others})
+        step = self._checked_step(pos, breaks, occupancy.counts)
+        self._occupancy = occupancy
+        return step
 
     def route(self, pos: PosLike, *, breaks: float | None = None) -> Route | None:
         """Return the whole way from a position, or None if there is none."""

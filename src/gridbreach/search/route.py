@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, Literal
 
-from gridbreach.core import cells_at, direct_path_as_seen
+from gridbreach.core import cells_at, direct_path
 from gridbreach.model.definitions import NO_TILES
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import WALKER, Mover, checked_mover
@@ -21,7 +21,7 @@ _NO_TILES = NO_TILES.table
 
 
 @cache
-def _route_with_array() -> Callable[[Grid, Mover, int, list[int], Any, int], Route | None]:
+def _route_with_array() -> Callable[[Grid, Mover, int, list[int], bool, Any, int], Route | None]:
     # It loads NumPy, which is slow; and so is an import statement that runs for each route.
     from .extra_boxes import route_with_array
 
@@ -73,13 +73,13 @@ def route(
     else:
         goals, amounts = goal_values(grid, goal, values, within, mover)
     direct = None
-    if amounts is None and not is_intact:
-        if direct := direct_path_as_seen(board, first, goals, mover._spec, extra, _NO_TILES, grid):
+    if amounts is None:
+        if not is_intact and (direct := direct_path(board, first, goals, mover._spec, extra, _NO_TILES, grid)):
             path, whole, is_final = direct
             if is_final:
                 return None if path is None else Route(path, mover, whole)
         if extra is not None and not isinstance(extra, Mapping):
-            return _route_with_array()(grid, mover, first, goals, extra, limit)
+            return _route_with_array()(grid, mover, first, goals, is_intact, extra, limit)
     # The engines take longer to load than a plain question takes to answer.
     from .engines.dispatch import route_query
 

@@ -8,15 +8,14 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import cython
-from cython import cclass, cfunc, compiled, exceptval, final, inline
-from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, p_double, p_int, p_uchar, sizeof
-from cython import uchar
+from cython import cclass, cfunc, compiled, final, inline
+from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, p_double, p_uchar, sizeof, uchar
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memchr
 
 if not compiled:
     from ..containers.growing_array import extend_to
-    from ..containers.memory import Arena, IntVector, swap, take_bytes, take_ints
+    from ..containers.memory import Arena, IntVector, swap, take_bytes, take_unset
     from ..containers.number_arrays import NumberArray
     from ..interrupts import InterruptCheck, check_deadline, count_work
     from .board import Board
@@ -33,11 +32,7 @@ def in_order(board: Board, cells: IntVector) -> list[int]:
     """Return each of some cells once, in order."""
     if cells.size <= MOST_SORTED:
         few = cells.listed()
-        few.sort()
-        for index in range(1, cells.size):
-            if few[index] == few[index - 1]:
-                return list(dict.fromkeys(few))
-        return few
+        return sorted(set(few)) if cells.size > 1 else few
     interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
     arena: Arena = Arena()
     is_among = take_bytes(arena, board.size)
@@ -89,7 +84,7 @@ def cells_in_pairs(board: Board, pairs: NumberArray) -> list[int]:
     """The same for an n × 2 array of integers."""
     interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
     cells: IntVector = IntVector()
-    for row in range(pairs.rows):
+    for row in range(pairs.buffer.shape[0]):
         count_work(address(interrupts), 4)
         x, y = pairs.at(0, row), pairs.at(1, row)
         if not (0 <= x < board.width and 0 <= y < board.height):
@@ -116,78 +111,72 @@ def cells_in_mask(board: Board, mask: cython.const[uchar][:, :]) -> list[int]:
 def finite_cells(board: Board, array: NumberArray) -> tuple[list[int], Sequence[float]]:
     """Return the cells at which an array of the board's shape is less than infinity, and its values there."""
     cells: list[int] = []
-    values = flat_array("d")
     for y in range(board.height):
         check_deadline()
-        row = []
         for x in range(board.width):
-            value = array.at(x, y)
-            if value < INFINITY:
+            if array.at(x, y) < INFINITY:
                 cells.append(board.cell_at(x, y))
-                row.append(value)
-        values.fromlist(row)
+    values = flat_array("d", [0]) * len(cells)
+    out: double[::1] = values
+    interrupts: InterruptCheck = InterruptCheck(0, 0, 0)
+    for index in range(len(cells)):
+        count_work(address(interrupts), 4)
+        cell: cint = cells[index]
+        out[index] = array.at(board.x_of(cell), board.y_of(cell))
     return cells, values
 
 
 @final
 @cclass
-class LeastValues:
-    """The least value that each of some cells has been offered."""
+class CellValues:
+    """A value for each of some cells."""
 
     arena: Arena
-    board: Board
     cells: IntVector
+    # Per cell, whether it is among them, and if so its value.
+    is_among: p_uchar
     values: p_double
-    # Per cell, where it stands in `cells`, from 1.
-    places: p_int
     interrupts: InterruptCheck
 
     def __init__(self, board: Board) -> None:
-        self.arena, self.board, self.cells = Arena(), board, IntVector()
-        self.places = take_ints(self.arena, board.size)
+        self.arena, self.cells = Arena(), IntVector()
+        self.is_among = take_bytes(self.arena, board.size)
+        self.values = cast(p_double, take_unset(self.arena, board.size, sizeof(double)))
 
     @cfunc
     @inline
-    def offer(self, cell: cint, value: double) -> bint:
-        """Tell whether this is the cell's least value so far."""
+    def put(self, cell: cint, value: double) -> cint:
         count_work(address(self.interrupts), 4)
-        if not self.places[cell]:
-            extend_to(self.arena, address(self.values), self.cells.size + 1, sizeof(double))
+        if not self.is_among[cell]:
             self.cells.push(cell)
-            self.places[cell] = self.cells.size
-        elif value >= self.value_at(cell):
-            return False
-        self.values[self.places[cell] - 1] = value
-        return True
-
-    @cfunc
-    @inline
-    @exceptval(check=False)
-    def value_at(self, cell: cint) -> double:
-        return self.values[self.places[cell] - 1]
+        self.is_among[cell], self.values[cell] = True, value
 
     @cfunc
     def values_at(self, cells: list[int]) -> Sequence[float]:
         values = flat_array("d")
         for cell in cells:
             count_work(address(self.interrupts), OBJECT_WORK)
-            values.append(self.value_at(cell))
+            values.append(self.values[cell])
         return values
 
 
 def valued_cells(board: Board, values: Iterable[tuple[int, float]], count: cint) -> tuple[list[int], Sequence[float]]:
-    """Return the cells that have a finite value among so many pairs of (cell, value), and the least value of each."""
+    """Return the cells whose last value is finite among so many pairs of (cell, value), and those values."""
     if count <= MOST_SORTED:
         # A few goals must not pay for a table of the whole board.
-        by_cell = dict(sorted([pair for pair in values if pair[1] < INFINITY], reverse=True))
-        return list(by_cell)[::-1], list(by_cell.values())[::-1]
-    least: LeastValues = LeastValues(board)
+        by_cell = dict(values)
+        few = sorted([each for each in by_cell if by_cell[each] < INFINITY])
+        return few, [by_cell[each] for each in few]
+    table: CellValues = CellValues(board)
     for cell, value in values:
-        count_work(address(least.interrupts), OBJECT_WORK)
-        if value < INFINITY:
-            least.offer(cell, value)
-    cells = in_order(board, least.cells)
-    return cells, least.values_at(cells)
+        table.put(cell, value)
+    finite: IntVector = IntVector()
+    for index in range(table.cells.size):
+        count_work(address(table.interrupts), 4)
+        if table.values[table.cells.items[index]] < INFINITY:
+            finite.push(table.cells.items[index])
+    cells = in_order(board, finite)
+    return cells, table.values_at(cells)
 
 
 def spread_goals(
@@ -197,9 +186,9 @@ def spread_goals(
 
     Solid cells are left out, unless they are goals themselves.
     """
-    least: LeastValues = LeastValues(board)
+    least: CellValues = CellValues(board)
     for index in range(len(cells)):
-        least.offer(cells[index], 0 if values is None else values[index])
+        least.put(cells[index], 0 if values is None else values[index])
     frontier: IntVector = paced_vector_of(cells)
     improved: IntVector = IntVector()
     # The frontier's values as they were before this round, so that none travels two steps in it.
@@ -210,12 +199,16 @@ def spread_goals(
         for index in range(frontier.size):
             count_work(address(least.interrupts), 4)
             extend_to(least.arena, address(offers), index + 1, sizeof(double))
-            offers[index], is_improved[frontier.items[index]] = least.value_at(frontier.items[index]), False
+            offers[index], is_improved[frontier.items[index]] = least.values[frontier.items[index]], False
         for index in range(frontier.size):
+            count_work(address(least.interrupts), headings)
             for heading in range(headings):
                 cell: cint = frontier.items[index] + board.offsets[heading]
                 is_on_map: bint = 0 <= board.x_of(cell) < board.width and 0 <= board.y_of(cell) < board.height
-                if is_on_map and least.offer(cell, offers[index]) and not is_improved[cell]:
+                if not is_on_map or (least.is_among[cell] and least.values[cell] <= offers[index]):
+                    continue
+                least.put(cell, offers[index])
+                if not is_improved[cell]:
                     is_improved[cell] = True
                     improved.push(cell)
         swap(frontier, improved)

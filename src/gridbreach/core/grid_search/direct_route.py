@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from cython import ccall, cfunc, compiled
+from cython import cfunc, compiled
 from cython import NULL, bint, cast, double, int as cint, p_uchar
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.libc.math import INFINITY
@@ -20,15 +20,34 @@ if not compiled:
     from .plain_route import may_meet_event, plain_path
 
 
-@ccall
 def direct_path(
-    board: Board, first: cint, goals: list[int], mover: MoverSpec, no_tiles: TileTable, grid: Any, max_cost: double
+    board: Board, first: cint, goals: list[int], mover: MoverSpec, extra: Any, no_tiles: TileTable, grid: Any, /
 ) -> tuple[RawPath | None, bool, bool] | None:
     """Return the plain path or None, whether costs are whole, and whether that is sure to be the answer.
 
-    This is the search that any route begins with. Return None if even that needs the analysis.
+    This is the search that any route begins with. Return None if even that needs the analysis, or if `extra` is not
+    plainly right.
     """
-    if not is_floor(board.codes[first]) or mover.size > 1:
+    if mover.size > 1:
+        return None
+    if extra is None:
+        return direct_path_on(shared_view(board, mover), first, goals, mover, no_tiles, grid)
+    if type(extra) is not dict:
+        return None
+    view = borrow_view(board, mover)
+    try:
+        if not view.add_extras(extra, mover):
+            return None
+        return direct_path_on(view.board, first, goals, mover, no_tiles, grid)
+    finally:
+        return_view(board, view)
+
+
+@cfunc
+def direct_path_on(
+    board: Board, first: cint, goals: list[int], mover: MoverSpec, no_tiles: TileTable, grid: Any
+) -> tuple[RawPath | None, bool, bool] | None:
+    if not is_floor(board.codes[first]):
         return None
     rules: MoveRules = MoveRules.__new__(MoveRules)
     rulebook: Rulebook = Rulebook.__new__(Rulebook)
@@ -46,12 +65,12 @@ def direct_path(
         fixed.is_fixed = True
         rules.rulebook, rules.whole = fixed, rules.whole and fixed.tiles.is_whole
     path: RawPath
-    path, is_relaxed_best = plain_path(rules, rulebook, first, goals, max_cost)
+    path, is_relaxed_best = plain_path(rules, rulebook, first, goals, INFINITY)
     if not may_have_events or (is_relaxed_best and not board.features & INVENTORY):
         return path, rules.whole, True
     if path is not None and not (path.is_legal and path.may_end):
         return None
-    max_cost = max_cost if path is None else path.cost
+    max_cost: double = INFINITY if path is None else path.cost
     return path, rules.whole, not may_meet_event(rules, restarted(rulebook), first, goals, max_cost, True)
 
 
@@ -69,20 +88,3 @@ def plain_door_kinds(rulebook: Rulebook) -> bytes:
         is_held = is_held and rulebook.may_open(door) and rulebook.has_keys(door.name, door.count)
         kinds[tile_id] = BLOCKED if not is_held else SAME_GROUP if door.group else SHUT
     return result
-
-
-def direct_path_as_seen(
-    board: Board, first: cint, goals: list[int], mover: MoverSpec, extra: Any, no_tiles: TileTable, grid: Any, /
-) -> tuple[RawPath | None, bool, bool] | None:
-    """The same as `direct_path`, with the mover's terrain and with any extra costs that are plainly right."""
-    if extra is None:
-        return direct_path(shared_view(board, mover), first, goals, mover, no_tiles, grid, INFINITY)
-    if type(extra) is not dict or mover.size > 1:
-        return None
-    view = borrow_view(board, mover)
-    try:
-        if not view.add_extras(extra, mover):
-            return None
-        return direct_path(view.board, first, goals, mover, no_tiles, grid, INFINITY)
-    finally:
-        return_view(board, view)
