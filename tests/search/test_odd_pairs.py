@@ -291,7 +291,9 @@ AT_ONCE = ("head_start", *NO_SHORTCUTS)
 LINE_UPS = {
     "late searches": LineUp(["beam_search", "symbolic_search", "symbolic_flags", "early_win"], SOLVED, 70, AT_ONCE),
     "flags in situations": LineUp(["symbolic_search"], SOLVED, 25, ("symbolic_flags", *AT_ONCE)),
-    "bounds": LineUp(["landmark_bound", "pattern_database", "long_walks"], SOLVED, 40, ("early_win", *AT_ONCE)),
+    "bounds": LineUp(
+        ["landmark_bound", "pattern_database", "long_walks", "toggle_bound"], SOLVED, 40, ("early_win", *AT_ONCE)
+    ),
     "single steps": LineUp(["pattern_database"], SOLVED, 40, ("long_walks", "symbolic_search", *AT_ONCE)),
     "late searches among walls": LineUp(["early_win"], SOLVED, 20, ("digging", *AT_ONCE), with_sealed_walls),
     "digger": LineUp(

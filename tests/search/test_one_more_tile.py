@@ -162,6 +162,40 @@ def test_the_best_in_hand_is_no_dearer_than_the_route_that_fetches_nothing():
     assert limits >= 20
 
 
+@pytest.mark.parametrize("shortcut", ["link", gb.Floor(0), gb.Floor(0.5), gb.Gate(unless="x", cost=0), gb.Door(cost=0)])
+def test_a_shortcut_counts_unless_it_is_walled_in(shortcut):
+    grid = gb.Grid.from_costs(np.ones((100, 100)))
+    for pos in product(range(19, 32), range(3)):
+        grid[pos] = gb.Solid()
+    for x in range(20, 31):
+        grid[x, 1] = gb.Floor() if shortcut == "link" else shortcut
+    if shortcut == "link":
+        grid.link((20, 1), (30, 1))
+    with engines() as used:
+        assert gb.route(grid, (0, 3), (50, 3)).cost == 50
+    assert not used & {"bucket_astar", "dial", "solver"}
+    grid[19, 1] = grid[31, 1] = gb.Floor()
+    assert gb.route(grid, (0, 3), (50, 3)).cost == Oracle(grid, gb.Mover()).cheapest((0, 3), [(50, 3)])[0] < 50
+
+
+def test_cheap_cells_near_the_way_on_even_ground():
+    cheap, uses = [gb.Floor(0), gb.Floor(0.2), gb.Gate(unless="x", cost=0), gb.Door(cost=0.5)], Counter()
+    for seed in seeds(150):
+        rng, grid = random.Random(seed), gb.Grid.from_costs(np.ones((30, 30)))
+        start, goal = (10, 15), (rng.randint(10, 20), rng.randint(12, 18))
+        y, tile = rng.randint(8, 22), rng.choice(cheap)
+        for x in range(rng.randint(5, 15), rng.randint(10, 25)):
+            grid[x, y] = gb.Floor() if (x, y) == start else tile
+        mover = gb.Mover(diagonal=rng.random() < 0.5, diagonal_cost=rng.choice([1, 1.5, 2]))
+        with shown_on_failure(seed, grid, mover, goal):
+            with engines() as used:
+                route = gb.route(grid, start, goal, mover=mover)
+            with engines(without=["relaxed_replay"]):
+                assert outline(route) == outline(gb.route(grid, start, goal, mover=mover))
+        uses.update(used)
+    assert uses["relaxed_replay"] > 50, uses
+
+
 def test_a_few_odd_tiles_on_even_ground():
     make = scattered(
         "......#", "%%", (12, 9), breaks=[0, 0, 1], diagonal=[False, True], corners=CORNERS, keys=[[], ["k"]]
@@ -184,7 +218,18 @@ def test_a_few_odd_tiles_on_even_ground():
     assert uses["relaxed_replay"] >= 50, uses
 
 
-@pytest.mark.parametrize("tile", [gb.Ledge("left"), gb.Floor(3), gb.Door(), gb.Door("a"), gb.Bomb(), gb.Ice()])
+@pytest.mark.parametrize(
+    "tile",
+    [
+        gb.Ledge("left"),
+        *map(gb.Floor, [0, 0.5, 3]),
+        gb.Door(),
+        gb.Door("a"),
+        gb.Gate(unless="x", cost=0.5),
+        gb.Bomb(),
+        gb.Ice(),
+    ],
+)
 @pytest.mark.parametrize(
     ("mover", "kernel"),
     [(gb.Mover(), "two_stack_astar"), (gb.Mover(breaks=1), "two_stack_breaks"), (MOVERS[0], "jump_point_search")],

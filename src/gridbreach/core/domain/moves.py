@@ -127,6 +127,8 @@ class MoveRules:
     features = declare(ulonglong, visibility="readonly")
     breaks: cint
     break_cost: double
+    # What the kernels for even ground take each straight step to cost.
+    even_cost: double
     headings: cint
     diagonal_cost: double
     corners: cint
@@ -150,7 +152,7 @@ class MoveRules:
     def configure(
         self, board: Board, mover: MoverSpec, breaks: double, break_cost: double, size: cint, doors: bytes
     ) -> cint:
-        self.board, self.mover, self.kinds = board, mover, KIND_OF
+        self.board, self.mover, self.kinds, self.even_cost = board, mover, KIND_OF, board.cheapest
         self.breaks = 0 if board.walls() == 0 else ENDLESS if breaks >= board.walls() else cast(cint, breaks)
         self.break_cost, self.headings = break_cost, 8 if mover.diagonal_cost else 4
         self.diagonal_cost, self.corners, self.size = mover.diagonal_cost, mover.corners, size

@@ -173,7 +173,7 @@ class Router:
             if found and is_reversed:
                 self.path.reverse()
         self.cost, self.breaks = (
-            (self.path.size - 1) * rules.board.cheapest,
+            (self.path.size - 1) * rules.even_cost,
             self.two_stack_breaks.breaks * (budget > 0),
         )
         return found
@@ -185,7 +185,7 @@ class Router:
         with nogil:
             steps = self.jumps.find(rules, start, goal, max_steps, self.path)
             self.jumps.found.clear()
-        self.cost, self.breaks = steps * rules.board.cheapest, 0
+        self.cost, self.breaks = steps * rules.even_cost, 0
         return steps <= max_steps and steps < INFINITY
 
     @cfunc
@@ -255,7 +255,7 @@ def suits_even_kernel(features: ulonglong, budget: cint) -> bint:
 @inline
 def most_steps(rules: MoveRules, max_cost: double) -> double:
     """Return the steps that a cost pays for on floor of one cost. The division rounds, even if costs are whole."""
-    return max_cost / rules.board.cheapest * (1 + COST_TOLERANCE)
+    return max_cost / rules.even_cost * (1 + COST_TOLERANCE)
 
 
 # A question borrows a router, so threads never share one, and scratch memory outlives the question.

@@ -6,8 +6,7 @@ hole or open door only spares a mover that comes back to it, and one that has me
 """
 
 from cython import ccall, cfunc, compiled, inline
-from cython import NULL, address, bint, cast, double, int as cint, p_uchar, uchar
-from cython.cimports.libc.string import memchr
+from cython import address, bint, double, int as cint, p_uchar, uchar
 
 if not compiled:
     from ..containers.memory import IntVector
@@ -15,7 +14,7 @@ if not compiled:
     from ..domain.cell_codes import BOMB, BOMB_IF, CRUMBLE, DOOR, ICE, LOOT, LOOT_IF, SWITCH, WALL, is_item, is_wall
     from ..domain.moves import BOUND_MARGIN
     from ..interrupts import check_deadline
-    from .open_ground import box_of, box_round, least_between, least_step, least_to_link
+    from .open_ground import add_cells_with, box_in_range, box_of, box_round, least_between, least_step
     from .operators import BREAKS_RESOURCE, PICKUP, PRESS, UNLOCK
     from .places import MapBox, cell_in
     from .relevance import VARIES
@@ -87,7 +86,7 @@ def events_within(rulebook: Rulebook, start: cint, goals: list[int], max_cost: d
         return events
     origin, end, most = box_of(board, start), box_round(board, goals), max_cost * (1 + BOUND_MARGIN)
     cells: IntVector = IntVector.__new__(IntVector)
-    list_candidates(rulebook, box_in_range(rulebook, origin, end, most), cells)
+    list_candidates(rulebook, box_in_range(rulebook, origin, end, most, most / least_step(rulebook)), cells)
     for index in range(cells.size):
         if index & 0xFFFF == 0xFFFF:
             check_deadline()
@@ -100,25 +99,6 @@ def events_within(rulebook: Rulebook, start: cint, goals: list[int], max_cost: d
 
 
 @cfunc
-def box_in_range(rulebook: Rulebook, origin: MapBox, end: MapBox, most: double) -> MapBox:
-    """Return a box on the board, in its own coordinates, that no way of at most this cost leaves."""
-    board = rulebook.board
-    steps: cint = board.size
-    if most < steps * least_step(rulebook) and least_to_link(rulebook, origin, 2 * most + 1) > most:
-        steps = cast(cint, most / least_step(rulebook))
-    # A way that strays beyond both its ends must also come back.
-    across: cint = (steps - max(end.left - origin.left, origin.left - end.right, 0)) // 2
-    down: cint = (steps - max(end.top - origin.top, origin.top - end.bottom, 0)) // 2
-    across, down = (board.size, board.size) if steps == board.size else (across, down)
-    return MapBox(
-        max(min(origin.left, end.left) - board.left - across, 0),
-        max(min(origin.top, end.top) - board.top - down, 0),
-        min(max(origin.left, end.right) - board.left + across, board.width - 1),
-        min(max(origin.top, end.bottom) - board.top + down, board.height - 1),
-    )
-
-
-@cfunc
 def list_candidates(rulebook: Rulebook, box: MapBox, cells: IntVector) -> cint:
     """List the cells of a box that have the code or the mark of an event. Some may come twice."""
     board = rulebook.board
@@ -128,13 +108,8 @@ def list_candidates(rulebook: Rulebook, box: MapBox, cells: IntVector) -> cint:
     for code in range(BOMB, ICE + 1):
         is_taken: bint = (code == SWITCH or is_item(code)) and code != LOOT and code != LOOT_IF
         is_taken &= rulebook.mover.collects and not rulebook.is_fixed
-        if board.counts[code] and (is_taken or (steers and (code == DOOR or code == ICE))):
-            for y in range(box.top, box.bottom + 1):
-                first: p_uchar = board.codes + board.cell_at(box.left, y)
-                found = cast(p_uchar, memchr(first, code, width))
-                while found != NULL:
-                    cells.push(found - board.codes)
-                    found = cast(p_uchar, memchr(found + 1, code, first + width - found - 1))
+        if is_taken or (steers and (code == DOOR or code == ICE)):
+            add_cells_with(board, box, code, cells)
     for y in range(box.top, box.bottom + 1 if steers and board.forced else 0):
         marks: p_uchar = board.marks + board.cell_at(box.left, y)
         in_row: uchar = 0

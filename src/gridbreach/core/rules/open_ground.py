@@ -1,11 +1,13 @@
 """Lower bounds that hold whatever a play opens, breaks or switches: the cost of a way if nothing were in it."""
 
 from cython import cfunc, compiled, exceptval, inline, nogil
-from cython import address, double, int as cint
+from cython import NULL, address, cast, double, int as cint, p_uchar
 from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.string import memchr
 
 if not compiled:
+    from ..containers.memory import IntVector
     from ..domain.board import Board
     from ..domain.moves import BOUND_MARGIN
     from ..interrupts import check_deadline
@@ -95,3 +97,33 @@ def box_round(board: Board, cells: list[int]) -> MapBox:
         x: cint = board.x_of(cell) + board.left
         box.left, box.right = min(box.left, x), max(box.right, x)
     return box
+
+
+@cfunc
+def box_in_range(rulebook: Rulebook, origin: MapBox, end: MapBox, most: double, most_steps: double) -> MapBox:
+    """Return a box on the board, in its own coordinates, that no way of at most this cost and so many steps leaves."""
+    board = rulebook.board
+    if not most_steps < board.size or least_to_link(rulebook, origin, 2 * most + 1) <= most:
+        return MapBox(0, 0, board.width - 1, board.height - 1)
+    # A way that strays beyond both its ends must also come back.
+    across: cint = (cast(cint, most_steps) - max(end.left - origin.left, origin.left - end.right, 0)) // 2
+    down: cint = (cast(cint, most_steps) - max(end.top - origin.top, origin.top - end.bottom, 0)) // 2
+    return MapBox(
+        max(min(origin.left, end.left) - board.left - across, 0),
+        max(min(origin.top, end.top) - board.top - down, 0),
+        min(max(origin.left, end.right) - board.left + across, board.width - 1),
+        min(max(origin.top, end.bottom) - board.top + down, board.height - 1),
+    )
+
+
+@cfunc
+def add_cells_with(board: Board, box: MapBox, code: cint, cells: IntVector) -> cint:
+    """List the cells of such a box that have a code."""
+    if not board.counts[code] or box.right < box.left:
+        return 0
+    for y in range(box.top, box.bottom + 1):
+        first, end = board.codes + board.cell_at(box.left, y), board.codes + board.cell_at(box.right + 1, y)
+        found = cast(p_uchar, memchr(first, code, end - first))
+        while found != NULL:
+            cells.push(found - board.codes)
+            found = cast(p_uchar, memchr(found + 1, code, end - found - 1))
