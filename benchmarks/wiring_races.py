@@ -84,14 +84,18 @@ def many_links(seed: int) -> Iterator[Fact]:
     yield Fact("Adding 20,000 links from one cell, against 2,000", f"{duration(many)}: {times(many / few)}")
 
 
-def toggle_corridor(count: int, *, alcoves: bool, switches_first: bool) -> gb.Grid:
-    """Return a corridor one cell wide with a gate for each toggle, whose switch is in the way or in an alcove."""
+def toggles_in_a_row(count: int, *, alcoves: bool, switches_first: bool, mixed: bool = False) -> gb.Grid:
+    """Return a corridor one cell wide with a gate for each toggle, whose switch is in the way or in an alcove.
+
+    If `mixed`, every second gate wants its flag clear, and every third flag starts set.
+    """
     grid = gb.parse("#" * (4 * count + 3) + "\n@" + "." * (4 * count + 1) + "!")
     for number in range(count):
-        switch, gate = (
-            (1 + 2 * number, 1 + 2 * (count + number)) if switches_first else (2 + 4 * number, 4 + 4 * number)
-        )
-        grid[switch, 0 if alcoves else 1], grid[gate, 1] = gb.Switch(toggle=f"x_{number}"), gb.Gate(f"x_{number}")
+        flag, switch = f"x_{number}", 1 + 2 * number if switches_first else 2 + 4 * number
+        grid[switch, 0 if alcoves else 1] = gb.Switch(toggle=flag)
+        gate = gb.Gate(unless=flag) if mixed and number % 2 else gb.Gate(flag)
+        grid[switch + (2 * count if switches_first else 2), 1] = gate
+    grid.flags = [f"x_{number}" for number in range(0, count, 3) if mixed]
     return grid
 
 
@@ -107,5 +111,6 @@ def many_toggles(_: int) -> Iterator[Fact]:
         ("all switches first", False, True),
         ("all switches first, in alcoves", True, True),
     ):
-        grids = (toggle_corridor(count, alcoves=alcoves, switches_first=switches_first) for count in (16, 32, 64))
-        yield Fact(f"`check`, a corridor of 16, 32 and 64 toggles: {layout}", ", ".join(map(_check_time, grids)))
+        corridor = partial(toggles_in_a_row, alcoves=alcoves, switches_first=switches_first, mixed=True)
+        measured = ", ".join(_check_time(corridor(count)) for count in (16, 32, 64))
+        yield Fact(f"`check`, a corridor of 16, 32 and 64 toggles, wanted on or off: {layout}", measured)

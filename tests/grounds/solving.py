@@ -33,7 +33,8 @@ def toggle_corridor(seed):
 
     for x, flag in zip(range(3, width, 3), flags, strict=True):
         grid[x, 0] = grid[x, 2] = gb.Solid()
-        grid[x, 1] = gb.Gate([flag, *some(2)][: rng.choice([1, 1, 1, 1, 1, 1, 2])])
+        names = [flag, *some(2)][: rng.choice([1, 1, 1, 1, 1, 1, 2])]
+        grid[x, 1] = gb.Gate(unless=names) if rng.random() < 0.35 else gb.Gate(names)
     for x, flag in zip(range(3, width, 3), flags, strict=True):
         spots = [pos for pos in grid.find(gb.Floor) if 0 < pos.x < x] or [(x - 1, 0)]
         grid[rng.choice(spots[rng.choice([0, 0, -1]) :])] = gb.Switch(toggle=flag)
@@ -56,7 +57,7 @@ def toggle_corridor(seed):
                 "item": rng.choice([gb.Loot(needs=needs), gb.Key("a", needs)]),
                 "glyph": level(rng.choice("A-+%*><_=$"), MECHANICS_LEGEND)[0, 0],
             }[kind]
-    grid.flags = some(1) if rng.random() < 0.2 else ()
+    grid.flags = some(len(flags)) if rng.random() < 0.4 else ()
     return Case(seed, grid, random_mover(rng, diagonal=seed % 8 == 0))
 
 
@@ -75,6 +76,7 @@ GROUNDS = {
     "symbolic_search": (levels, [routes, tours, verdicts]),
     "symbolic_flags": (toggle_corridor, [verdicts]),
     "long_walks": (levels, [routes, tours, verdicts]),
+    "toggle_bound": (toggle_corridor, [routes, tours]),
     "landmark_bound": (in_turn(dungeons, games, toggle_corridor), [routes, tours]),
     "pattern_database": (levels, [routes, tours]),
     "subset_dominance": (diggings, [routes]),

@@ -4,8 +4,10 @@ The oracle is too slow to search these, but it replays every route.
 """
 
 import random
+import sys
 from contextlib import suppress
 from functools import partial
+from pathlib import Path
 
 import pytest
 from comparisons import replayed
@@ -26,6 +28,9 @@ from oracle import Oracle, tiles_of
 
 import gridbreach as gb
 from gridbreach.search.engines.forcing import engines
+
+sys.path.append(str(Path(__file__).parents[2]))
+from benchmarks.wiring_races import toggles_in_a_row
 
 # What is turned off. Without the head start, the bounds and the searches that take turns with the others come at once.
 LINE_UPS = [
@@ -136,32 +141,38 @@ def test_the_solver_agrees_with_the_general_engine(mix, question):
     assert reached >= 10
 
 
-def toggles_in_alcoves(count, *, switches_first):
-    grid = level("#" * (4 * count + 3) + "/@" + "." * (4 * count + 1) + "!")
-    for number in range(count):
-        switch, gate = (
-            (1 + 2 * number, 1 + 2 * (count + number)) if switches_first else (2 + 4 * number, 4 + 4 * number)
-        )
-        grid[switch, 0], grid[gate, 1] = gb.Switch(toggle=f"x{number}"), gb.Gate(f"x{number}")
-    return grid
-
-
 @pytest.mark.parametrize("switches_first", [False, True])
-def test_many_independent_toggles_are_decided_in_few_states(switches_first):
-    report = gb.check(toggles_in_alcoves(24, switches_first=switches_first), max_states=100_000)
-    assert report.solvable and report.solution.cost == 6 * 24 + 2 and not report.findings
+@pytest.mark.parametrize("alcoves", [False, True])
+def test_many_independent_toggles_are_decided_in_few_states(alcoves, switches_first):
+    """A switch in an alcove costs 2 if its flag starts wrong. One in the way costs 2 if its flag starts right."""
+    grid = toggles_in_a_row(24, alcoves=alcoves, switches_first=switches_first, mixed=True)
+    gates = [grid[pos] for pos in grid.find(gb.Gate)]
+    wrong = sum(bool({*gate.needs} - grid.flags or {*gate.unless} & grid.flags) for gate in gates)
+    report = gb.check(grid, max_states=20_000)
+    assert not report.findings and report.solution.cost == grid.width - 1 + 2 * (wrong if alcoves else 24 - wrong)
 
 
 def test_one_gate_may_need_every_toggle():
-    grid = toggles_in_alcoves(24, switches_first=True)
+    grid = toggles_in_a_row(24, alcoves=True, switches_first=True)
     for pos in grid.find(gb.Gate):
         grid[pos] = gb.Floor()
-    grid[grid.width - 2, 1] = gb.Gate([f"x{number}" for number in range(24)])
-    report = gb.check(grid, max_states=100_000)
+    grid[grid.width - 2, 1] = gb.Gate([f"x_{number}" for number in range(24)])
+    report = gb.check(grid, max_states=20_000)
     assert report.solution.cost == 6 * 24 + 2 and not report.findings
 
 
+@pytest.mark.parametrize("start_set", [False, True])
+def test_toggles_all_over_a_hall_are_toured(start_set):
+    grid, flags = level("/".join(["@" + "." * 9 + "!"] + ["." * 9 + "##"] * 8)), [f"x_{number}" for number in range(20)]
+    spots = random.Random(0).sample([(x, y) for x in range(0, 9, 2) for y in range(2, 9, 2)], len(flags))
+    expected = gb.tour(grid, spots, goal=grid.goals).cost
+    for pos, flag in zip(spots, flags, strict=True):
+        grid[pos] = gb.Switch(toggle=flag)
+    grid[9, 0], grid.flags = (gb.Gate(unless=flags), flags) if start_set else (gb.Gate(flags), ())
+    assert gb.route(grid, max_states=20_000).cost == expected
+
+
 def test_a_contradiction_behind_many_toggles_is_proven():
-    grid = toggles_in_alcoves(24, switches_first=False)
-    grid[grid.width - 2, 1] = gb.Gate(unless="x23")
-    assert gb.route(grid, max_states=100_000) is None
+    grid = toggles_in_a_row(24, alcoves=True, switches_first=False)
+    grid[grid.width - 2, 1] = gb.Gate(unless="x_23")
+    assert gb.route(grid, max_states=20_000) is None

@@ -147,6 +147,7 @@ SYMBOLIC_FLAGS = declare(Engine, Engine("symbolic_flags", SYMBOLIC_SEARCH.suppor
 # What plugs into its search for "how much".
 LONG_WALKS = declare(Engine, Engine("long_walks", ANY_PLAY, "solver"))
 LANDMARK_BOUND = declare(Engine, Engine("landmark_bound", ANY_PLAY, "solver"))
+TOGGLE_BOUND = declare(Engine, Engine("toggle_bound", ANY_PLAY, "solver"))
 PATTERN_DATABASE = declare(Engine, Engine("pattern_database", ANY_PLAY, "solver"))
 SUBSET_DOMINANCE = declare(Engine, Engine("subset_dominance", ANY_PLAY, "solver"))
 Engine("forgetting", ANY_STEPS & ~EXCLUDED_CELLS & ~BIG_BODY | INVENTORY, "solver")

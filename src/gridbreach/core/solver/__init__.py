@@ -19,7 +19,7 @@ notes whether a move read the world: one that did not is *static*, and any other
 
     BestFirstSearch    the loop, into which Successors, Bounds and Prunings plug
     LongWalks          successors from one event to the next, over the cheapest static Walks; or else SingleSteps
-    BoundLadder        the straight line at first, and landmarks and pattern databases once they would pay
+    BoundLadder        the straight line at first, and landmarks, toggles and pattern databases once they would pay
 
 `anytime/` finds some win while those are at work, and shortens it.
 

@@ -65,8 +65,8 @@ class Relaxation:
     play: Play
     levers: IntVector
     consumed: IntVector
-    # How many *toggles* there are: names that are volatile, and not because doors use them up.
-    toggles: cint
+    # The *toggles*: the names that are volatile, and not because doors use them up.
+    toggles: IntVector
     # The combinations of refinements that are worth trying on this level, with how each has fared.
     variants: cint[3]
     backoffs: Backoff[3]
@@ -91,7 +91,7 @@ class Relaxation:
 
     def __init__(self, graph: ContractedGraph) -> None:
         self.arena, self.graph, self.play, self.waiting = Arena(), graph, fork(graph.roles.play), WaitingArcs(graph)
-        self.reached, self.pending, self.goals = IntVector(), IntVector(), IntVector()
+        self.reached, self.pending, self.goals, self.toggles = IntVector(), IntVector(), IntVector(), IntVector()
         self.deferred, self.keys, self.levers, self.consumed = IntVector(), IntVector(), IntVector(), IntVector()
         self.play.rulebook.is_relaxed, self.settings = True, take_bytes(self.arena, graph.count)
         if graph.arc_count >= 1 << 28:
@@ -101,7 +101,8 @@ class Relaxation:
                 self.levers.push(self.play.world.packed(FLAG_FLIPPED + name))
             if self.play.rulebook.roles_of(name) & CONSUMED:
                 self.consumed.push(name)
-            self.toggles += self.play.rulebook.roles_of(name) & (VOLATILE | CONSUMED) == VOLATILE
+            elif self.play.rulebook.roles_of(name) & VOLATILE:
+                self.toggles.push(name)
         counts_breaks: bint = self.play.rulebook.can_break() and not self.play.rulebook.relevance.has_endless_breaks
         for option, applies in (
             (COUNT_BREAKS, counts_breaks),

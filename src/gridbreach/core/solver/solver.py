@@ -1,6 +1,6 @@
 """The solver's front door: the questions that it answers about one level, and the order in which it tries its means."""
 
-from cython import cclass, cfunc, compiled, final, nogil
+from cython import cclass, cfunc, compiled, exceptval, final, gil, nogil
 from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, ulonglong
 from cython.cimports.libc.math import INFINITY
 
@@ -17,6 +17,7 @@ if not compiled:
     from ..rules.reached import ReachedCells
     from ..rules.relevance import Relevance
     from ..rules.transitions import Rulebook
+    from ..rules.world import World
     from .anytime.beam_search import BEAM_SHARE, BeamSearch
     from .anytime.incumbent import MANY_EVENTS, Incumbent
     from .anytime.key_graph import KeyGraph
@@ -34,7 +35,7 @@ if not compiled:
     from .reachability.flood import Flood
     from .reachability.losses import LossSearch
     from .reachability.reach import ReachSearch
-    from .reachability.regions import RegionSearch
+    from .reachability.regions import RegionSearch, Verdicts
     from .reachability.symbolic import REACHED_SET, RISKY_SET, WINNING_SET, SymbolicSearch
     from .reachability.winnability import HOPELESS, UNDECIDED, WINNABLE, Winnability, WinSearch
     from .relaxation import Relaxation
@@ -49,8 +50,8 @@ SHORTENING_SHARE = declare(const_double, 0.25)
 LEAST_FINDING = declare(double, 64 * TURN)
 # With more risky moves than this for each dynamic cell, a walk from each costs more than a search for each world.
 RISKS_A_DYNAMIC_CELL = declare(const_int, 8)
-# With so many toggles, flags are bits to the symbolic search. A proof that no play loses would try every setting of
-# them, so that search has turns of this share, and the symbolic one comes in early.
+# With so many toggles, flags are bits to the symbolic search. A search over regions may try every setting of them, so
+# turns are then shorter by this share, and the symbolic search comes in early.
 MANY_TOGGLES = declare(const_int, 6)
 SHARE_AMONG_TOGGLES = declare(const_double, 1.0 / 32)
 
@@ -138,12 +139,16 @@ class Solver:
     @cfunc
     def first_turn(self) -> double:
         """A turn is longer on a large graph, where each state is."""
-        return first_turn(self.features) * (1 + self.graph().arc_count / 2000.0)
+        return first_turn(self.features) / TURN * self.turn() * (1 + self.graph().arc_count / 2000.0)
+
+    @cfunc
+    def turn(self) -> double:
+        return TURN * SHARE_AMONG_TOGGLES if self.has_many_toggles() else TURN
 
     @cfunc
     def has_many_toggles(self) -> bint:
         fewest: cint = MANY_TOGGLES if first_turn(self.features) else 1
-        return self.relaxation().toggles >= fewest and SYMBOLIC_FLAGS.accepts(self.features)
+        return self.relaxation().toggles.size >= fewest and SYMBOLIC_FLAGS.accepts(self.features)
 
     # Whether.
 
@@ -191,8 +196,8 @@ class Solver:
         with nogil:
             won = search.begin(self.play.world, search.graph.start) or search.resume(before + turns)
         while won == PAUSED:
-            turns += TURN
-            if self.beam_wins(min(BEAM_SHARE * turns, most_help)):
+            turns += self.turn()
+            if turns >= TURN and self.beam_wins(min(BEAM_SHARE * turns, most_help)):
                 return True
             if self.symbolic_finds(WINNING_SET, turns):
                 return self.symbolic.can_be_won()
@@ -231,24 +236,6 @@ class Solver:
         return is_complete
 
     @cfunc
-    def race_symbolic(self, search: RegionSearch, which: cint, share: double) -> cint:
-        """Let a search and the symbolic one take turns. Return what the first found, or PAUSED if the second won."""
-        before, turns = self.work(), share * self.first_turn()
-        try:
-            while True:
-                with nogil:
-                    found = search.resume(before + turns)
-                if found != PAUSED:
-                    return found
-                turns += share * TURN
-                if self.symbolic_finds(which, SYMBOLIC_SHARE * turns):
-                    return PAUSED
-        except OutOfStates:
-            if not self.symbolic_finds(which, self.max_states * WORK_PER_STATE):
-                raise
-        return PAUSED
-
-    @cfunc
     def set_up_beam(self) -> cint:
         if not self.has_tried_beam:
             sketch: KeyGraph = KeyGraph(Flood(self.graph(), self.features))
@@ -281,8 +268,8 @@ class Solver:
         if is_hard and self.can_get_stuck():
             return True
         winnability = self.borrow_winnability()
-        search: LossSearch = LossSearch(winnability, self.relaxation(), self.memory(0.5), self.features)
-        lost = self.race_symbolic(search, WINNING_SET, SHARE_AMONG_TOGGLES if self.has_many_toggles() else 1)
+        race: Race = Race(self, WINNING_SET, SYMBOLIC_SHARE, winnability.search)
+        lost = race.run(LossSearch(race, self.relaxation(), self.memory(0.5), self.features))
         if winnability.search.states.space.memory.left > 0:
             self.winnability = winnability
         return bool(self.symbolic.can_be_lost if lost == PAUSED else lost)
@@ -291,7 +278,7 @@ class Solver:
         """Return what some play reaches, decided for these cells or for all."""
         anchors = None if cells is None else anchors_over(self.play.objective.rules, cells)
         search: ReachSearch = ReachSearch(self.relaxation(), self.memory(1), anchors, self.features)
-        is_symbolic: bint = self.race_symbolic(search, REACHED_SET, 1) == PAUSED
+        is_symbolic: bint = Race(self, REACHED_SET, SYMBOLIC_SHARE, None).run(search) == PAUSED
         return self.symbolic.reached_cells() if is_symbolic else search.reached_cells()
 
     # How much.
@@ -456,7 +443,7 @@ class Solver:
             # The holes in free walls change no verdict, and no cost either if breaking is free.
             search.pruning = dominance_for(search.play, self.features)
             search.forgets_holes_as = None if rulebook.mover.break_cost else self.graph().board
-        search.guide_by(winnability, self.graph())
+        search.guide_by(Race(self, WINNING_SET, 1, winnability.search), self.graph())
         search.begin()
         before, found = self.work() + self.first_turn(), PAUSED
         while found == PAUSED:
@@ -467,3 +454,57 @@ class Solver:
                 found = search.run(INFINITY if is_complete else search.work() + 1000)
         self.winnability = winnability
         return search.path_to(found) if found else None
+
+
+@final
+@cclass
+class Race(Verdicts):
+    """The searches over regions take turns with the symbolic one, until that has one of its sets.
+
+    A single verdict may outlast many turns. So a race gives the verdicts too, and goes on while it seeks one.
+    """
+
+    solver: Solver
+    which: cint
+    # The symbolic search's work for each unit of the others'.
+    share: double
+    judge: WinSearch
+    # The others' work before the race, and how much more they may do.
+    before: double
+    turns: double
+
+    def __init__(self, solver: Solver, which: cint, share: double, judge: WinSearch | None) -> None:
+        self.solver, self.which, self.share, self.judge = solver, which, share, judge
+        self.before, self.turns = solver.work(), solver.first_turn()
+
+    @cfunc
+    def symbolic_wins_its_turn(self) -> bint:
+        self.turns += self.solver.turn()
+        return self.solver.symbolic_finds(self.which, self.share * self.turns)
+
+    @cfunc
+    def run(self, search: RegionSearch) -> cint:
+        """Return what a search found, or PAUSED if the symbolic one has won, which then has the last word."""
+        found: cint = PAUSED
+        try:
+            while found == PAUSED and not self.solver.symbolic_finds(self.which, 0):
+                with nogil:
+                    found = search.resume(self.before + self.turns)
+                if found == PAUSED:
+                    self.symbolic_wins_its_turn()
+        except OutOfStates:
+            if not self.solver.symbolic_finds(self.which, self.solver.max_states * WORK_PER_STATE):
+                raise
+        return PAUSED if self.solver.symbolic_finds(self.which, 0) else found
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def wins(self, world: World, node: cint) -> bint:
+        won: cint = self.judge.begin(world, node) or self.judge.resume(self.before + self.turns)
+        while won == PAUSED:
+            with gil:
+                if self.symbolic_wins_its_turn():
+                    return self.solver.symbolic.wins(world, node)
+            won = self.judge.resume(self.before + self.turns)
+        return won != 0

@@ -7,7 +7,7 @@ from cython.cimports.libc.math import INFINITY
 if not compiled:
     from ...containers.state_registry import MemoryBudget, OutOfStates
     from ...domain.cell_codes import BOMB, BOMB_IF, SOLID
-    from ...domain.engines import LANDMARK_BOUND, PATTERN_DATABASE
+    from ...domain.engines import LANDMARK_BOUND, PATTERN_DATABASE, TOGGLE_BOUND
     from ..relaxation import Relaxation
     from .abstraction import RelaxedLevel
     from .landmarks import MOST_LANDMARKS, LandmarkBound, find_landmarks
@@ -15,6 +15,7 @@ if not compiled:
     from .pattern_database import Pattern, PatternDatabase
     from .search import BestFirstSearch
     from .straight_line import StraightLineBound
+    from .toggles import ToggleBound
     from .walks import Walks
 
 # With so many stops or pieces of loot to collect, the landmarks are sure to pay.
@@ -28,7 +29,7 @@ MOST_BREAK_LEVELS = declare(const_int, 8)
 @final
 @cclass
 class BoundLadder:
-    """The rungs are the straight line; the landmarks with a database of no facts; and ever larger databases."""
+    """The rungs are the straight line; landmarks and toggles with a database of no facts; and ever larger ones."""
 
     search: BestFirstSearch
     memory: MemoryBudget
@@ -84,18 +85,30 @@ class BoundLadder:
         return bits
 
     @cfunc
+    def sharpen_base(self, level: RelaxedLevel) -> cint:
+        """The landmarks take the place of the straight line, and the toggles join them."""
+        most = cast(cint, min(MOST_LANDMARKS, 2e7 / level.count))
+        toggles: ToggleBound | None = None
+        if level.relaxation.toggles.size and TOGGLE_BOUND.accepts(self.features):
+            toggles = ToggleBound(level, most)
+        if LANDMARK_BOUND.accepts(self.features):
+            landmarks = find_landmarks(level.relaxation, most, toggles)
+            if landmarks.size:
+                bound: Bound = LandmarkBound(level, landmarks, toggles, self.search.rules.whole)
+                bound.next, self.base = self.base.next, bound
+        if toggles is not None:
+            toggles.next, self.base = self.base, toggles
+
+    @cfunc
     def climb(self, walks: Walks, relaxation: Relaxation) -> cint:
         """Give the search the next bound. If there is no room for it, the search goes on as it is."""
-        self.is_at_top, bound = True, self.base
+        self.is_at_top = True
         try:
             if self.pattern is None:
                 level: RelaxedLevel = RelaxedLevel(walks, relaxation, self.memory)
                 self.pattern = Pattern(level)
-                if LANDMARK_BOUND.accepts(self.features):
-                    landmarks = find_landmarks(relaxation, cast(cint, min(MOST_LANDMARKS, 2e7 / level.count)))
-                    if landmarks.variables.size:
-                        bound = LandmarkBound(level, landmarks, self.search.rules.whole)
-                        bound.next, self.base = self.base.next, bound
+                self.sharpen_base(level)
+            bound = self.base
             if self.next_bits() > self.bits and PATTERN_DATABASE.accepts(self.features):
                 self.bits = self.next_bits()
                 bound = PatternDatabase(self.pattern, self.bits, self.break_levels)

@@ -4,7 +4,7 @@ A win brings about those that are left in some order, so it costs at least the w
 them all, and the way on to a goal. That path enters and leaves each once, so a penalty on every way to or from one
 changes all such paths alike. Penalties that make the tree look like a path raise the bound (Held and Karp, 1970).
 
-A flag that can be cleared again is a landmark only while it is clear, and only at the nodes that lie before its gates.
+A toggle counts only while it is as at the start, and only where `ToggleBound` has found that a win must yet flip it.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -18,14 +18,15 @@ if not compiled:
     from ...domain.jump_bitmaps import lowest_bit
     from ...explicit.state_space import StateSpace
     from ...interrupts import count_work
-    from ...rules.operators import FIRST_NAME, LOOT_RESOURCE, PICKUP, PRESS
+    from ...rules.operators import LOOT_RESOURCE, PICKUP, PRESS
     from ...rules.relevance import VARIES, VOLATILE
     from ...rules.tile_table import names_in
     from ...rules.transitions import AT_REST, stance
     from ...rules.world import FLAG_FLIPPED, NO_VARIABLE, STOP_MADE, World
-    from ..relaxation import STOP_AT_A_WIN, Relaxation
+    from ..relaxation import Relaxation
     from .abstraction import CostTable, RelaxedLevel, facts_in
     from .parts import Bound
+    from .toggles import ToggleBound
 
 MOST_LANDMARKS = declare(const_int, 64)
 # Each candidate takes a flood of the whole graph.
@@ -34,27 +35,14 @@ MOST_CANDIDATES = declare(const_int, 400)
 FEWEST_PENALISED = declare(const_int, 10)
 SUBGRADIENT_ROUNDS = declare(const_int, 100)
 
-# Per world: a bit for each landmark that does not hold in it; those of them that were left at the last node asked
+# Per world: a bit for each landmark that does not hold in it; those of them that were left at the last place asked
 # about; and the bound from the first of those on.
 Remainder = struct(unmet=ulonglong, left=ulonglong, cost=double, is_known=bint)
 
 
-@final
-@cclass
-class Landmarks:
-    arena: Arena
-    variables: IntVector
-    # Per node, a bit for each that a win from there may do without.
-    lapsed: p_ulonglong
-
-    def __init__(self, nodes: cint) -> None:
-        self.arena, self.variables = Arena(), IntVector()
-        self.lapsed = take_words(self.arena, nodes)
-
-
 @cfunc
-def find_landmarks(relaxation: Relaxation, most: cint) -> Landmarks:
-    """Find the stops, the loot to collect, and each gain that the relaxation needs to win."""
+def find_landmarks(relaxation: Relaxation, most: cint, toggles: ToggleBound | None) -> IntVector:
+    """Return the variables that every win sets: first the toggles', then those of stops, loot and other gains."""
     graph, first = relaxation.graph, relaxation.graph.roles.play
     landmarks: list[int] = [STOP_MADE + stop for stop in range(first.objective.stops.cells.size)]
     candidates: list[int] = []
@@ -77,48 +65,12 @@ def find_landmarks(relaxation: Relaxation, most: cint) -> Landmarks:
                     landmarks.append(variable)
     finally:
         relaxation.banned = NO_VARIABLE
-    found: Landmarks = Landmarks(graph.count)
-    for variable in list(dict.fromkeys(landmarks))[:most]:
-        found.variables.push(first.world.packed(variable))
-    if relaxation.toggles:
-        add_toggles(relaxation, most, found)
+    found: IntVector = IntVector()
+    if toggles is not None:
+        found.extend(toggles.landmarks.items, toggles.landmarks.size)
+    for variable in list(dict.fromkeys(landmarks))[: most - found.size]:
+        found.push(first.world.packed(variable))
     return found
-
-
-@cfunc
-def add_toggles(relaxation: Relaxation, most: cint, found: Landmarks) -> cint:
-    """Add the flags that start clear, can be cleared again, and must be set on the way to a win.
-
-    Flood with every gain that any play can have, but with one flag kept clear. No play leaves the nodes that this
-    reaches while that flag is clear. So if the flood does not win, a play at one of them has yet to set the flag.
-    """
-    graph, first = relaxation.graph, relaxation.graph.roles.play
-    everything: World = World()
-    everything.pack_by(first.world.packing)
-    with nogil:
-        relaxation.spread(first.world, graph.start, 0)
-        everything.load(relaxation.play.world.entries, relaxation.play.world.size)
-    flags = [
-        first.world.packed(FLAG_FLIPPED + name)
-        for name in range(first.resources - FIRST_NAME)
-        if first.rulebook.roles_of(name) & VOLATILE
-        and not first.rulebook.is_set(name)
-        and everything.get(FLAG_FLIPPED + name)
-    ]
-    try:
-        for flag in flags[:MOST_CANDIDATES]:
-            if found.variables.size == most:
-                break
-            relaxation.banned = flag
-            with nogil:
-                everything.set(relaxation.banned, 0)
-                if not relaxation.spread(everything, graph.start, STOP_AT_A_WIN):
-                    for node in range(graph.count):
-                        found.lapsed[node] |= cast(ulonglong, not relaxation.settings[node]) << found.variables.size
-                    found.variables.push(relaxation.banned)
-                everything.set(relaxation.banned, 1)
-    finally:
-        relaxation.banned = NO_VARIABLE
 
 
 @final
@@ -126,7 +78,8 @@ def add_toggles(relaxation: Relaxation, most: cint, found: Landmarks) -> cint:
 class LandmarkBound(Bound):
     arena: Arena
     level: RelaxedLevel
-    landmarks: Landmarks
+    landmarks: IntVector
+    toggles: ToggleBound
     count: cint
     is_whole: bint
     # Per place, the cost to each landmark.
@@ -139,13 +92,14 @@ class LandmarkBound(Bound):
     degrees: cint[64]
     remainders: pointer[Remainder]
 
-    def __init__(self, level: RelaxedLevel, landmarks: Landmarks, is_whole: bint) -> None:
-        self.arena, self.level, self.landmarks, self.count = Arena(), level, landmarks, landmarks.variables.size
+    def __init__(self, level: RelaxedLevel, landmarks: IntVector, toggles: ToggleBound | None, is_whole: bint) -> None:
+        self.toggles = toggles
+        self.arena, self.level, self.landmarks, self.count = Arena(), level, landmarks, landmarks.size
         self.is_whole, self.between = is_whole, take_doubles(self.arena, self.count * self.count)
         level.memory.spend(8.0 * level.count * self.count)
         self.costs = take_doubles(self.arena, cast(longlong, level.count) * self.count)
         achieved = take_words(self.arena, level.walks.count + 1)
-        level.achievers_of(landmarks.variables, achieved)
+        level.achievers_of(landmarks, achieved)
         table: CostTable = CostTable(level, 0, 1)
         first = level.walks.roles.play
         with nogil:
@@ -220,7 +174,7 @@ class LandmarkBound(Bound):
     @inline
     @exceptval(check=False)
     def left_in(self, world: World) -> ulonglong:
-        return ~facts_in(world, self.landmarks.variables) << (64 - self.count) >> (64 - self.count)
+        return ~facts_in(world, self.landmarks) << (64 - self.count) >> (64 - self.count)
 
     @cfunc
     @nogil
@@ -279,13 +233,15 @@ class LandmarkBound(Bound):
         if not remainder.is_known:
             space.memory.spend(sizeof(Remainder))
             remainder[0] = Remainder(self.left_in(space.rulebook.world), 0, 0, True)
-        left = remainder.unmet & ~self.landmarks.lapsed[self.level.relaxation.graph.node_at(at)]
+        place, left = self.level.place_at(space.rulebook.world, at), remainder.unmet
+        if self.toggles is not None:
+            left &= ~self.toggles.lapsed[place >> self.level.shift]
         if not left:
             return 0
         if left != remainder.left:
             count_work(address(space.memory.interrupts), self.count**2 // 12)
             remainder.left, remainder.cost = left, self.tree_cost(left, False)
-        costs = self.costs_from(self.level.place_at(space.rulebook.world, at))
+        costs = self.costs_from(place)
         nearest: double = INFINITY
         farthest: double = 0
         while left:

@@ -87,7 +87,7 @@ class SymbolicSearch(Verdicts):
     # The set under way, and the transitions that have yet to pass on what was added to it.
     stage: cint
     queue: BinaryHeap
-    # The number of the sweep under way, and the transition that it has come to.
+    # The number of the sweep under way, and the situation that it has come to.
     sweep: ulonglong
     latest: cint
     # Whether some play makes a fatal move that is not accepted. It is known once WINNING_SET is complete.
@@ -371,9 +371,8 @@ class SymbolicSearch(Verdicts):
                     self.seed_fatal_moves()
                 continue
             self.sweep = self.queue.entries[0].key
-            self.latest = self.queue.pop()
-            transition = self.transitions + self.latest
-            transition.is_queued = False
+            transition = self.transitions + self.queue.pop()
+            transition.is_queued, self.latest = False, max(transition.tail, transition.head)
             if self.stage == REACHED_SET:
                 self.add(transition.head, self.image(transition))
             else:
@@ -409,14 +408,19 @@ class SymbolicSearch(Verdicts):
         """The earliest goes first. So a set settles near the start before it spreads, and changes less often.
 
         With flags that would settle anew for each setting of every later one, in exponential time. So then the queue
-        sweeps up and down, and a transition that a sweep has passed waits for the next.
+        sweeps up and down the situations, and a transition that a sweep has passed waits for the next. It counts as
+        being at its later end, so that stepping on and off a switch settles within one sweep.
         """
-        if self.transitions[number].is_queued:
+        transition = self.transitions + number
+        if transition.is_queued:
             return 0
-        is_passed: bint = number >= self.latest if self.sweep & 1 else number <= self.latest
-        sweep = self.sweep + 1 if is_passed and self.flag_count else self.sweep
-        self.transitions[number].is_queued = True
-        self.queue.push(sweep, INT_MAX - number if sweep & 1 else number, number)
+        transition.is_queued = True
+        if not self.flag_count:
+            return self.queue.push(0, number, number)
+        end = max(transition.tail, transition.head)
+        is_passed: bint = end > self.latest if self.sweep & 1 else end < self.latest
+        sweep: ulonglong = self.sweep + is_passed
+        self.queue.push(sweep, INT_MAX - end if sweep & 1 else end, number)
 
     @cfunc
     @nogil
