@@ -47,8 +47,8 @@ class TileSet:
         names, conditions = self.names, self.wiring.conditions
         flags = [names[flag] for flag in names.keys() & self.flags]
         table = TileTable(self.size, len(names), max(conditions, default=0) + 1, self.wiring.table, flags)
-        for number, condition in conditions.items():
-            table.set_condition(number, numbered(dict(condition.needs), names))
+        for number, (_, counts) in conditions.items():
+            table.set_condition(number, numbered(dict(counts), names))
         for tile_id, tile in self.by_id.items():
             if needs := needs_of(tile):
                 table.set_needs(tile_id, numbered(needs, names))
@@ -200,8 +200,10 @@ class Definitions:
         return self._wiring_set
 
     def _follow(self, wiring: Wiring) -> None:
-        """Bring `current` up to date after an edit. A condition that comes or goes may renumber the names."""
-        if self.current is None or wiring.conditions is None:
-            self.current = None
-        elif wiring.table is not self._wiring_set.table:
-            self.current = self.current.rewired(self._wiring_now())
+        """Bring `current` up to date after an edit, or leave that to `now`.
+
+        A condition that comes or goes may renumber the names, and a grid that is being built has nothing to keep.
+        """
+        if self.current is not None and wiring.table is not self._wiring_set.table:
+            is_kept = wiring.conditions is not None and self.current is not NO_TILES
+            self.current = self.current.rewired(self._wiring_now()) if is_kept else None

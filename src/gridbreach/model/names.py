@@ -1,7 +1,7 @@
 """The names of keys and flags: counted, as a mover holds them or a condition needs them, or as a plain set."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping
 from typing import Any, TypeAlias, TypeVar
 
 from .pickles import pickled
@@ -32,6 +32,9 @@ class NameMap(Mapping[str, Number]):
     def get(self, name: str, default: Any = None) -> Any:
         # Mapping's own raises and catches a KeyError for each name that is absent, which most are.
         return self._counts.get(name, default)
+
+    def items(self) -> ItemsView[str, Number]:
+        return self._counts.items()
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._counts)
@@ -75,7 +78,9 @@ def counted_names(names: object, argument: str, noun: str) -> NameCounts:
 def condition(needs: object) -> NameCounts:
     if type(needs) is tuple and not needs:
         return NOTHING
-    return counted_names([needs] if isinstance(needs, str) else needs, "needs", "needed key or flag")
+    if isinstance(needs, str):
+        return NameCounts({checked_name(needs, "a needed key or flag's name"): 1})
+    return counted_names(needs, "needs", "needed key or flag")
 
 
 def name_set(names: object, argument: str) -> tuple[str, ...]:

@@ -22,6 +22,8 @@ _STEPS = straight_steps()
 MOST_KEYS = 2**62
 
 Kind = Literal["link", "forced link", "fence"]
+# What some links or fences are, and each name that they need with its count.
+EdgeCondition = tuple[Kind, tuple[tuple[str, int], ...]]
 
 
 class Link(NamedTuple):
@@ -60,13 +62,6 @@ def numbered(counts: Mapping[str, int] | Iterable[str], numbers: Mapping[str, in
     return [(numbers[name], min(count, MOST_KEYS)) for name, count in pairs]
 
 
-class EdgeCondition(NamedTuple):
-    """What some links or fences need, and what they are."""
-
-    kind: Kind
-    needs: tuple[tuple[str, int], ...]
-
-
 class WiringSet:
     """The links, and the fences that have `needs`, of one grid at one time. It never changes."""
 
@@ -81,14 +76,14 @@ class WiringSet:
     @cached_property
     def most_needed(self) -> dict[str, int]:
         """Per name, the largest count that a link or a fence needs."""
-        return dict(sorted(pair for condition in self.conditions.values() for pair in condition.needs))
+        return dict(sorted(pair for _, needs in self.conditions.values() for pair in needs))
 
     @cached_property
     def names(self) -> dict[str, int]:
         return {name: number for number, name in enumerate(self.most_needed)}
 
     def needed_by(self, kind: Kind) -> set[str]:
-        return {name for condition in self.conditions.values() if condition.kind == kind for name, _ in condition.needs}
+        return {name for own, needs in self.conditions.values() if own == kind for name, _ in needs}
 
     def all_fences(self, board: Board) -> Iterator[Fence]:
         """Yield the fences of a board, in reading order."""
@@ -168,7 +163,7 @@ class Wiring:
 
 def _condition_of(edge: Link | Fence) -> EdgeCondition:
     kind: Kind = "fence" if isinstance(edge, Fence) else "forced link" if edge.forced else "link"
-    return EdgeCondition(kind, tuple([(name, edge.needs[name]) for name in sorted(edge.needs)]))
+    return kind, tuple(sorted(edge.needs.items()))
 
 
 def _terms(link: Link) -> tuple[Any, ...]:

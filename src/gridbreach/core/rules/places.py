@@ -35,7 +35,9 @@ def cell_in(board: Board, place: ulonglong) -> cint:
 @cfunc
 @inline
 def place_at(pos: Any) -> ulonglong:
-    return pair(pos[1], pos[0])
+    """`pos` must be a Pos or another tuple."""
+    x, y = cast(tuple, pos)
+    return pair(y, x)
 
 
 @cfunc

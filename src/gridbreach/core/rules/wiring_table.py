@@ -1,8 +1,9 @@
 """The links, and the fences that have `needs`, as the searches look them up."""
 
+from collections.abc import Sequence
 from typing import Any
 
-from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import cclass, cfunc, compiled, exceptval, final, inline, no_gc, nogil
 from cython import NULL, cast, int as cint, pointer, ulonglong
 
 if not compiled:
@@ -20,6 +21,7 @@ def mark_place(board: Board, place: ulonglong, mask: cint, marks: cint) -> cint:
 
 
 @final
+@no_gc
 @cclass
 class WiringTable:
     """It never changes, so any thread may read it. An edit returns another, in O(log links) time.
@@ -89,9 +91,10 @@ class WiringTable:
     def link_numbered(self, number: cint) -> Any:
         return self.by_origin.source_at(number)
 
-    def numbers_between(self, a: Any, b: Any) -> range:
+    def numbers_between(self, a: Any, b: Any) -> Sequence[int]:
         origin, end = place_at(a), place_at(b)
-        return range(self.by_origin.rank_of(origin, end), self.by_origin.rank_of(origin, end + 1))
+        first, after = self.by_origin.rank_of(origin, end), self.by_origin.rank_of(origin, end + 1)
+        return range(first, after) if first < after else ()
 
     def fence_at(self, a: Any, heading: cint) -> Any:
         if not self.condition_of_fence(place_at(a), heading):
@@ -103,38 +106,32 @@ class WiringTable:
     @cfunc
     def copied(self) -> WiringTable:  # noqa: F821
         table: WiringTable = WiringTable.__new__(WiringTable)
-        table.by_origin, table.by_end, table.forced, table.fences = (
-            self.by_origin,
-            self.by_end,
-            self.forced,
-            self.fences,
-        )
+        table.by_origin, table.by_end = self.by_origin, self.by_end
+        table.forced, table.fences = self.forced, self.fences
         return table
 
     def with_link(self, board: Board, link: Any, condition: cint, index: cint) -> WiringTable:  # noqa: F821
-        """Add (a, b, cost, forced, ...), at an index among the links that have the same ends."""
-        origin, end, table = place_at(link[0]), place_at(link[1]), self.copied()
-        rule: LinkRule = LinkRule(origin, end, link[2], link[3], condition)
+        """Add (a, b, cost, forced, needs), at an index among the links that have the same ends."""
+        a, b, cost, is_forced, _ = link
+        origin, end, table = place_at(a), place_at(b), self.copied()
+        rule: LinkRule = LinkRule(origin, end, cost, is_forced, condition)
         leaf = leaf_of(origin, end, rule, link)
         table.by_origin = with_leaf(self.by_origin, leaf, index)
         table.by_end = with_leaf(self.by_end, leaf_of(end, origin, rule, link), index)
         if rule.is_forced:
             table.forced = with_leaf(self.forced, leaf, 0)
-        table.mark_ends(board, origin, end)
+        mark_place(board, origin, 0, LINK_OUT | FORCED_OUT * rule.is_forced)
+        mark_place(board, end, 0, LINK_IN)
         return table
 
     def without_links(self, board: Board, a: Any, b: Any) -> WiringTable:  # noqa: F821
         origin, end, table = place_at(a), place_at(b), self.copied()
         table.by_origin, table.by_end = without_key(self.by_origin, origin, end), without_key(self.by_end, end, origin)
         table.forced = without_key(self.forced, origin, end)
-        table.mark_ends(board, origin, end)
-        return table
-
-    @cfunc
-    def mark_ends(self, board: Board, origin: ulonglong, end: ulonglong) -> cint:
-        out: cint = LINK_OUT * has_place(self.by_origin, origin) | FORCED_OUT * has_place(self.forced, origin)
+        out: cint = LINK_OUT * has_place(table.by_origin, origin) | FORCED_OUT * has_place(table.forced, origin)
         mark_place(board, origin, LINK_OUT | FORCED_OUT, out)
-        mark_place(board, end, LINK_IN, LINK_IN * has_place(self.by_end, end))
+        mark_place(board, end, LINK_IN, LINK_IN * has_place(table.by_end, end))
+        return table
 
     def with_fence(self, board: Board, a: Any, heading: cint, fence: Any, condition: cint) -> WiringTable:  # noqa: F821
         """Replace whatever fence is there by this one, or by None. One with no condition is only a mark."""

@@ -139,7 +139,7 @@ class Solver:
     @cfunc
     def first_turn(self) -> double:
         """A turn is longer on a large graph, where each state is."""
-        return first_turn(self.features) / TURN * self.turn() * (1 + self.graph().arc_count / 2000.0)
+        return self.turn() * (1 + self.graph().arc_count / 2000.0) if first_turn(self.features) else 0
 
     @cfunc
     def turn(self) -> double:
