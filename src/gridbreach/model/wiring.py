@@ -111,7 +111,7 @@ class Wiring:
         self._ids = {condition: number for number, condition in first.conditions.items()}
         self._free = [number for number in range(1, max(first.conditions, default=0)) if number not in first.conditions]
         edges = (*first.links, *first.table.all_fences()) if first.conditions else ()
-        self._uses = Counter(_condition_of(edge) for edge in edges if edge.needs)
+        self._uses = Counter(self._ids[_condition_of(edge)] for edge in edges if edge.needs)
 
     def now(self) -> WiringSet:
         if self.conditions is None:
@@ -145,20 +145,20 @@ class Wiring:
         if not edge.needs:
             return 0
         condition = _condition_of(edge)
-        self._uses[condition] += 1
-        if condition not in self._ids:
-            self._ids[condition], self.conditions = self._free.pop() if self._free else len(self._ids) + 1, None
-        return self._ids[condition]
+        if not (number := self._ids.get(condition)):
+            number = self._free.pop() if self._free else len(self._ids) + 1
+            self._ids[condition], self.conditions = number, None
+        self._uses[number] += 1
+        return number
 
     def _release(self, edge: Link | Fence) -> None:
         if not edge.needs:
             return
         condition = _condition_of(edge)
-        self._uses[condition] -= 1
-        if not self._uses[condition]:
+        self._uses[self._ids[condition]] -= 1
+        if not self._uses[self._ids[condition]]:
             self._free.append(self._ids.pop(condition))
             self.conditions = None
-            del self._uses[condition]
 
 
 def _condition_of(edge: Link | Fence) -> EdgeCondition:
