@@ -10,7 +10,7 @@ just as with the whole array, so every play that the whole array allows is still
 """
 
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline
-from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, p_int, struct, uchar
+from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, p_int, uchar
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 
 if not compiled:
@@ -18,6 +18,7 @@ if not compiled:
     from ..interrupts import InterruptCheck, check_deadline, count_work
     from .board import LINK_IN, Board
     from .cell_codes import ICE
+    from .geometry import MapBox
     from .moves import MoverSpec
     from .views import View, is_fraction, shared_view, takes_extra
 
@@ -30,8 +31,6 @@ DEAREST_SAMPLE = declare(const_int, 32)
 # No smaller extra can make a finite cost overflow, which would keep the mover out as an endless one does.
 NEARLY_ENDLESS = declare(const_double, 1e290)
 
-Box = struct(left=cint, top=cint, right=cint, bottom=cint)
-
 
 @final
 @cclass
@@ -42,8 +41,8 @@ class ExtraBox:
     mover: MoverSpec
     extras: NumberArray
     # What the route is known to visit, and that with the margin round it.
-    core: Box
-    box: Box
+    core: MapBox
+    box: MapBox
     margin: cint
     # Whether some extra is not whole. Wherever it lies, that makes the cost of every route a float.
     has_fraction = declare(bint, visibility="readonly")
@@ -58,7 +57,7 @@ class ExtraBox:
             if board.manhattan(start, goal) < distance:
                 nearest, distance = goal, board.manhattan(start, goal)
         x, y, goal_x, goal_y = board.x_of(start), board.y_of(start), board.x_of(nearest), board.y_of(nearest)
-        self.core = Box(min(x, goal_x), min(y, goal_y), max(x, goal_x), max(y, goal_y))
+        self.core = MapBox(min(x, goal_x), min(y, goal_y), max(x, goal_x), max(y, goal_y))
         self.set_margin(1)
         if self.is_small():
             # The more a step outside the box would save, the farther a route would go for it.
@@ -70,7 +69,7 @@ class ExtraBox:
     def set_margin(self, margin: cint) -> cint:
         core, self.margin = self.core, margin
         right, bottom = min(core.right + margin, self.board.width - 1), min(core.bottom + margin, self.board.height - 1)
-        self.box = Box(max(core.left - margin, 0), max(core.top - margin, 0), right, bottom)
+        self.box = MapBox(max(core.left - margin, 0), max(core.top - margin, 0), right, bottom)
 
     @cfunc
     @inline

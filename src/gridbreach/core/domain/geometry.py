@@ -5,13 +5,16 @@ headings and on rows being `stride` cells apart.
 """
 
 from cython import cfunc, exceptval, inline, nogil
-from cython import bint, const_int, declare, double, int as cint
+from cython import bint, const_int, declare, double, int as cint, struct
 
 # Headings 0 to 3 are right, down, left and up. Heading 4 + h lies between h and the next one clockwise.
 # So `heading ^ 2` is always the opposite heading.
 DX = declare(cint[8], [1, 0, -1, 0, 1, -1, -1, 1])
 DY = declare(cint[8], [0, 1, 0, -1, 1, 1, -1, -1])
 NO_HEADING = declare(const_int, 8)
+
+# A rectangle, with its edges.
+MapBox = struct(left=cint, top=cint, right=cint, bottom=cint)
 
 
 def straight_steps() -> list[tuple[int, int]]:

@@ -119,7 +119,10 @@ def links_are_walled_in(router: Router, rules: MoveRules, rulebook: Rulebook, st
     origins: list[int] = []
     for index in range(links.count):
         origins.append(cell_in(rules.board, links.link_at(index).origin))
-    return router.unreachable.is_plainly_cut_off(rules, start, origins)
+    # The way to the first link takes none.
+    unwired = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)
+    unwired.rulebook = None
+    return router.unreachable.is_plainly_cut_off(unwired, start, origins)
 
 
 @cfunc

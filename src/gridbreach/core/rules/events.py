@@ -12,11 +12,12 @@ if not compiled:
     from ..containers.memory import IntVector
     from ..domain.board import FORCED_OUT, LINK_IN
     from ..domain.cell_codes import BOMB, BOMB_IF, CRUMBLE, DOOR, ICE, LOOT, LOOT_IF, SWITCH, WALL, is_item, is_wall
+    from ..domain.geometry import MapBox
     from ..domain.moves import BOUND_MARGIN
     from ..interrupts import check_deadline
     from .open_ground import add_cells_with, box_in_range, box_of, box_round, least_between, least_step
     from .operators import BREAKS_RESOURCE, PICKUP, PRESS, UNLOCK
-    from .places import MapBox, cell_in
+    from .places import cell_in
     from .relevance import VARIES
     from .transitions import FIRST_LINK, Rulebook
     from .world import NO_VARIABLE

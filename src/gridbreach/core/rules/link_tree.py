@@ -16,7 +16,8 @@ if not compiled:
     from ..containers.memory import IntVector, resized
     from ..containers.state_registry import pair
     from ..domain.board import Board
-    from .places import MapBox, box_at, cell_in, cost_between
+    from ..domain.geometry import MapBox
+    from .places import box_at, cell_in, cost_between
 
 # The ends are places on the whole map, as `place_of` gives them, so that a link means the same on any window.
 # `condition` is the id of what it needs, or 0.

@@ -14,12 +14,13 @@ if not compiled:
     from ..containers.memory import IntVector, grown
     from ..domain.board import FORCED_OUT, LINK_IN, Board
     from ..domain.cell_codes import ICE
+    from ..domain.geometry import MapBox
     from ..domain.goals import Goals
     from ..domain.moves import MoveRules
     from ..interrupts import count_work
     from .operators import BREAK, NO_ACTION
     from .path import extend_path
-    from .places import MapBox, cell_in, place_of
+    from .places import cell_in, place_of
     from .tile_table import TileTable
     from .transitions import AT_REST, FIRST_LINK, SLIDING, Move, Rulebook, is_free_entry, restarted, stance
 

@@ -9,9 +9,10 @@ from cython.cimports.libc.string import memchr
 if not compiled:
     from ..containers.memory import IntVector
     from ..domain.board import Board
+    from ..domain.geometry import MapBox
     from ..domain.moves import BOUND_MARGIN
     from ..interrupts import check_deadline
-    from .places import MapBox, box_at, cost_between, place_of
+    from .places import box_at, cost_between, place_of
     from .transitions import Rulebook
 
 

@@ -3,14 +3,12 @@
 from typing import Any
 
 from cython import cfunc, compiled, exceptval, inline, nogil
-from cython import cast, double, int as cint, pointer, struct, ulonglong
+from cython import cast, double, int as cint, pointer, ulonglong
 
 if not compiled:
     from ..containers.state_registry import pair
     from ..domain.board import Board
-
-# A rectangle, with its edges.
-MapBox = struct(left=cint, top=cint, right=cint, bottom=cint)
+    from ..domain.geometry import MapBox
 
 
 @cfunc

@@ -21,13 +21,13 @@ from gridbreach.model.encoding import BOMB, BOMB_IF, KEY, KEY_IF, SWITCH
 
 from .door_analysis import DoorAnalysis
 from .quest import Quest
-from .relaxed import RelaxedLevel
+from .relaxed import RelaxedGrid
 
 # Up to this many items each get a search of their own. Of more, only a straight line rules some out.
 _FEW_ITEMS = 6
 
 
-def without_far_items(doors: DoorAnalysis, relaxed: RelaxedLevel, quest: Quest, max_cost: float) -> DoorAnalysis:
+def without_far_items(doors: DoorAnalysis, relaxed: RelaxedGrid, quest: Quest, max_cost: float) -> DoorAnalysis:
     """Return the analysis for the routes of at most `max_cost`. It is the same object if nothing is left out."""
     events = events_within(doors.rulebook(), quest.start, quest.goals or [], max_cost)
     items = [cell for cell in events if doors.board.get(cell)[0] in (KEY, KEY_IF, BOMB, BOMB_IF, SWITCH)]
@@ -49,7 +49,7 @@ def without_far_items(doors: DoorAnalysis, relaxed: RelaxedLevel, quest: Quest, 
 def without_sealed_bombs(doors: DoorAnalysis, start: int) -> DoorAnalysis:
     """Return the analysis for all plays from a start. No bomb counts if none can be reached without one."""
     bombs = sorted(doors.board.cells_with(BOMB) + doors.board.cells_with(BOMB_IF))
-    if cheapest_path(RelaxedLevel(doors).rules(0), start, bombs, inf):
+    if cheapest_path(RelaxedGrid(doors).rules(0), start, bombs, inf):
         return doors
     doors = copy(doors)
     doors.bombs = 0

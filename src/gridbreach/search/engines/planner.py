@@ -21,7 +21,7 @@ from gridbreach.model.errors import CostOverflow
 from .digging import Excavation, settle, states_worth_trying, suits_digging
 from .door_analysis import DoorAnalysis
 from .quest import Quest
-from .relaxed import RelaxedLevel
+from .relaxed import RelaxedGrid
 from .translate import AnySolver, solver_for
 
 # A cost that one search found is a limit for another only with this much to spare, since they round differently.
@@ -46,8 +46,8 @@ class Planner:
         self.best: RawPath | None = None
 
     @cached_property
-    def relaxed(self) -> RelaxedLevel:
-        return RelaxedLevel(self._doors)
+    def relaxed(self) -> RelaxedGrid:
+        return RelaxedGrid(self._doors)
 
     def is_playable(self, path: RawPath) -> bool:
         """A search that leaves out some switches or some memory may find a path that the rulebook does not allow."""

@@ -24,7 +24,7 @@ from .door_analysis import OPEN, SHUT, DoorAnalysis
 from .relevance import RelevanceAnalysis
 
 
-class RelaxedLevel:
+class RelaxedGrid:
     """A door that only asks to see a key stays a door, which keeps the bound tight. Any other that may open is open."""
 
     def __init__(self, doors: DoorAnalysis) -> None:

@@ -17,7 +17,7 @@ from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
 
 from .dispatch import RouteQuery
-from .relaxed import RelaxedLevel
+from .relaxed import RelaxedGrid
 
 # With more distinct values than this, one search of the whole range is the quicker way to rule goals out.
 _FEW_VALUES = 4
@@ -162,7 +162,7 @@ class _ValuedSearch:
         if ENGINES["label_astar"].accepts(query.features):
             rules = query.plain
         elif ENGINES["grid_bounds"].accepts(query.features):
-            rules = RelaxedLevel(doors).rules(doors.bombs)
+            rules = RelaxedGrid(doors).rules(doors.bombs)
         else:
             return goals
         costs, near = costs_within(rules, query.start, self._most_cost(self._lowest_value(goals))), array("i")
