@@ -162,7 +162,8 @@ class RouteQuery:
 
     def _narrowed(self, most_cost: float) -> "RouteQuery | None":
         """Return the same question without the items that no route of at most this cost takes, if there are any."""
-        if not self.doors.item_count() or not self._allows("far_items"):
+        # With no limit, only what is walled in could go, and of that only a bomb slows the solver.
+        if not (self.doors.item_count() if most_cost < inf else self.doors.bombs) or not self._allows("far_items"):
             return None
         doors = without_far_items(self.doors, self.planner.relaxed, self.quest, most_cost)
         return self._asked_of(doors, self.quest, most_cost) if doors is not self.doors else None

@@ -23,6 +23,7 @@ from .door_analysis import DoorAnalysis
 from .quest import Quest
 from .relaxed import RelaxedGrid
 
+_ITEMS = (KEY, KEY_IF, BOMB, BOMB_IF, SWITCH)
 # Up to this many items each get a search of their own. Of more, only a straight line rules some out.
 _FEW_ITEMS = 6
 
@@ -30,7 +31,7 @@ _FEW_ITEMS = 6
 def without_far_items(doors: DoorAnalysis, relaxed: RelaxedGrid, quest: Quest, max_cost: float) -> DoorAnalysis:
     """Return the analysis for the routes of at most `max_cost`. It is the same object if nothing is left out."""
     events = events_within(doors.rulebook(), quest.start, quest.goals or [], max_cost)
-    items = [cell for cell in events if doors.board.get(cell)[0] in (KEY, KEY_IF, BOMB, BOMB_IF, SWITCH)]
+    items = [cell for cell in events if doors.board.get(cell)[0] in _ITEMS]
     if quest.stops and items and max_cost < inf:
         items = _within_tour(doors.rulebook(), quest, items, max_cost * (1 + ROUNDING_MARGIN))
     if len(items) <= _FEW_ITEMS:
@@ -42,6 +43,8 @@ def without_far_items(doors: DoorAnalysis, relaxed: RelaxedGrid, quest: Quest, m
             # Once one item is sure to matter, the way on from the rest is not worth a search.
             if there and (items or _leads_on(doors, quest, item, max_cost * (1 + ROUNDING_MARGIN) - there[0].cost)):
                 items.append(item)
+    if len(items) == sum(map(doors.board.count, _ITEMS)):
+        return doors
     narrowed = doors.with_items(items)
     return narrowed if narrowed.item_count() < doors.item_count() else doors
 

@@ -18,7 +18,7 @@ from gridbreach.core import (
 from gridbreach.model.caching import cached_property
 from gridbreach.model.errors import CostOverflow
 
-from .digging import Excavation, settle, states_worth_trying, suits_digging
+from .digging import MANY_WALLS, Excavation, settle, states_worth_trying, suits_digging
 from .door_analysis import DoorAnalysis
 from .quest import Quest
 from .relaxed import RelaxedGrid
@@ -29,7 +29,7 @@ MARGIN = 1 + ROUNDING_MARGIN
 # A first try at proving that there is no route gets this many states.
 _GLANCE = 2_000
 # With fewer walls than this, the solver has few sets of holes to try.
-_MANY_WALLS = 12
+_FEW_WALLS = 12
 # With floor this dear, the solver's bounds may add up to infinity, which it reads as "no way".
 _OVERFLOWING_COST = 1e290
 
@@ -73,8 +73,7 @@ class Planner:
     def cheapest(self, max_cost: float, most_breaks: float = inf) -> list[RawPath]:
         doors, quest = self._doors, self._quest._replace(most_breaks=most_breaks)
         digs, found = suits_digging(doors, quest, self._features), []
-        may_break = min(doors.mover.breaks + doors.bombs, most_breaks) and doors.board.walls() >= _MANY_WALLS
-        forgets = may_break and ENGINES["forgetting"].accepts(self._features)
+        forgets = self._suits_forgetting(max_cost, most_breaks, digs)
         if forgets and isinstance(solver := solver_for(doors, quest, self._max_states), Solver):
             # With straight steps, the digger does better wherever the route goes far out of its way.
             is_brief = digs and not doors.mover.diagonal
@@ -87,6 +86,14 @@ class Planner:
         if digs:
             return self._dug(quest, max_cost) or found
         return self._solved(doors.board, quest, max_cost, self._max_states) or found
+
+    def _suits_forgetting(self, max_cost: float, most_breaks: float, digs: bool) -> bool:
+        """With no route in hand, the errand is seldom short. Then it is tried only where the others are slow."""
+        doors, walls = self._doors, self._doors.board.walls()
+        if not min(doors.mover.breaks + doors.bombs, most_breaks) or walls < _FEW_WALLS:
+            return False
+        is_worthwhile = max_cost < inf or walls >= MANY_WALLS or (digs and doors.mover.diagonal)
+        return is_worthwhile and ENGINES["forgetting"].accepts(self._features)
 
     def is_hopeless(self) -> bool:
         solver = solver_for(self._doors, self._quest, self._max_states)

@@ -32,12 +32,12 @@ from .plain_level import stairs_of
 from .rerouting import find_good_route
 from .split_prices import narrowed_board
 
-__all__ = ["Excavation", "settle", "states_worth_trying", "suits_digging"]
+__all__ = ["MANY_WALLS", "Excavation", "settle", "states_worth_trying", "suits_digging"]
 
 # With fewer breaks or walls than these, or a smaller share of walls, the solver has few tunnels to try.
 _FEWEST_BREAKS, _FEWEST_WALLS, _LEAST_WALL_SHARE = 4, 12, 0.01
 # Among so many walls, even one break is too much choice for it.
-_MANY_WALLS = 4096
+MANY_WALLS = 4096
 # Past this, a sum of whole costs could be taken to tie with another.
 _DEAREST_ROUTE = 2.0**40
 # A label takes about a third of the memory of one of `max_states`.
@@ -48,7 +48,7 @@ _STATES_A_GAIN, _FEW_GAINS = 500, 5
 def suits_digging(doors: DoorAnalysis, quest: Quest, features: int) -> bool:
     board, walls = doors.board, doors.board.walls()
     return (
-        min(doors.mover.breaks, quest.most_breaks) >= (_FEWEST_BREAKS if walls < _MANY_WALLS else 1)
+        min(doors.mover.breaks, quest.most_breaks) >= (_FEWEST_BREAKS if walls < MANY_WALLS else 1)
         and walls >= max(_FEWEST_WALLS, _LEAST_WALL_SHARE * board.width * board.height)
         and doors.tiles.table.cheapest >= 1
         and stairs_of(doors) is not None
