@@ -24,8 +24,8 @@ def plain_path(
 ) -> tuple[RawPath | None, bool]:
     """Return the cheapest path by a search over cells, as the rulebook plays it, or None.
 
-    Also tell whether it would stay the best if every mechanic were floor. No route that meets no event is better.
-    The rulebook must be fresh, and is used up.
+    No route that meets no event is better. Also tell whether `relaxed_replay` found it, since then no switch can help
+    either. The rulebook must be fresh, and is used up.
     """
     paths = replayed_path(rules, rulebook, start, goals, max_cost)
     if paths is not None:

@@ -92,6 +92,7 @@ def relaxed_path(
 ) -> list[RawPath] | None:
     """With links, the route must cost no more than walking to the nearest, and on from the nearest end of one."""
     origin, end = box_of(rules.board, start), box_round(rules.board, goals)
+    # Looking for links no farther than this at first only saves time.
     near: double = (16 + 2 * rules.board.manhattan(start, goals[0])) * relaxed.even_cost
     ceiling = least_by_link(rulebook, origin, end, near) if has_links else INFINITY
     # `unreachable` is given the real links and fences, so if it stops the relaxed search there is no route at all.

@@ -165,7 +165,7 @@ class MacroMoves:
             origin, move = cell_in(self.board, link.origin), self.rulebook.travel(link, FIRST_LINK)
             if move.action == NO_ACTION or not self.can_stand(origin):
                 continue
-            if link.is_forced:
+            if link.is_forced and not self.rulebook.never_carries:
                 self.add_steps_into(origin, move.cost, THEN_TRAVEL)
             else:
                 self.add(MacroMove(origin, move.cost, 0, 0, 0, 0, False))

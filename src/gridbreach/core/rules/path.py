@@ -86,6 +86,10 @@ class CellPath:
     def replayed_by(self, rulebook: Rulebook) -> RawPath:
         return replay_as_found(restarted(rulebook), self.cells, self.cost)
 
+    def tried_by(self, rulebook: Rulebook) -> RawPath:
+        """The same for a path that was found on a relaxed grid, and may need what it picks up."""
+        return replay_cells(restarted(rulebook), self.cells, True)
+
 
 @cfunc
 def cell_path(cells: IntVector, cost: double, breaks: cint) -> CellPath:
@@ -186,6 +190,7 @@ def replay_cells(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> Raw
 @inline
 def needs_record(rulebook: Rulebook, cell: cint) -> bint:
     """Tell whether entering a cell can change a later step of a path that enters no cell twice."""
-    if rulebook.board.codes[cell] == DOOR and rulebook.tiles.rule_at(rulebook.board, cell).group:
+    if rulebook.board.marks != NULL:
         return True
-    return rulebook.board.marks != NULL
+    door = rulebook.tiles.rule_at(rulebook.board, cell)
+    return rulebook.board.codes[cell] == DOOR and (door.group or door.consumes)

@@ -79,7 +79,7 @@ class TileTable:
     flags: p_uchar
     # Over the gates, the doors and 1: the least cost and the greatest. Whether those are whole, and links too.
     cheapest = declare(double, visibility="readonly")
-    dearest: double
+    dearest = declare(double, visibility="readonly")
     has_whole_tiles: bint
     is_whole = declare(bint, visibility="readonly")
 

@@ -133,6 +133,8 @@ class Rulebook:
     counts_loot: bint
     # For bounds: every wall counts as broken already.
     has_all_holes: bint
+    # For bounds: nobody slides, and a forced link may be taken or left.
+    never_carries = declare(bint, visibility="public")
     relevance: Relevance
     name_roles: p_uchar
     tile_roles: p_uchar
@@ -207,7 +209,7 @@ class Rulebook:
         arrival: cint = at & 7
         link = self.link_of(way) if way >= FIRST_LINK else NULL
         move = self.travel(link, way) if way >= FIRST_LINK else self.step(here, way)
-        if way >= FIRST_LINK and link.is_forced:
+        if way >= FIRST_LINK and link.is_forced and not self.never_carries:
             move.action = NO_ACTION if arrival == AT_REST else move.action
         elif arrival != AT_REST and self.is_carried_elsewhere(here, arrival, way):
             move.action = NO_ACTION
@@ -289,7 +291,7 @@ class Rulebook:
                 move = self.with_extra(self.entry(there))
                 move.way = heading
                 move.cost *= self.mover.diagonal_cost if is_diagonal(heading) else 1
-        if self.mover.size == 1:
+        if self.mover.size == 1 and not self.never_carries:
             if self.board.codes[there] == ICE and not is_diagonal(heading):
                 move.arrival = SLIDING + heading
             elif self.board.marks_at(there) & FORCED_OUT:
@@ -866,4 +868,5 @@ def restarted(rulebook: Rulebook) -> Rulebook:
     """Return the same rules with a world of their own, in which nothing has happened."""
     copy: Rulebook = Rulebook.__new__(Rulebook)
     copy.configure(rulebook.board, rulebook.mover, rulebook.tiles, rulebook.held_bytes, rulebook.is_fixed)
+    copy.never_carries = rulebook.never_carries
     return copy

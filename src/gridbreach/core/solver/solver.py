@@ -1,6 +1,6 @@
 """The solver's front door: the questions that it answers about one level, and the order in which it tries its means."""
 
-from cython import cclass, cfunc, compiled, exceptval, final, gil, nogil
+from cython import ccall, cclass, cfunc, compiled, exceptval, final, gil, nogil
 from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, ulonglong
 from cython.cimports.libc.math import INFINITY
 
@@ -283,7 +283,7 @@ class Solver:
 
     # How much.
 
-    @cfunc
+    @ccall
     def has_many_walls(self) -> bint:
         """Tell whether a search of the board from each wall, as walks and the sharper bounds need, is out of reach."""
         rulebook = self.play.rulebook
@@ -327,16 +327,17 @@ class Solver:
             self.walks = self.new_walks(AT_DYNAMIC_MOVES)
         return LongWalks(fork(self.play), self.walks)
 
-    def cheapest_by_forgetting(self, relaxed: MoveRules, max_cost: double, is_brief: bint) -> list[RawPath] | None:
+    def cheapest_by_forgetting(
+        self, relaxed: MoveRules, max_cost: double, states_a_cell: double, goes_far: bint
+    ) -> list[RawPath] | None:
         """Return the cheapest win of at most `max_cost`, or none, if a search that forgets far holes settles that.
 
         Otherwise return None, and leave any win that it found in `best`. `relaxed` must bound every route.
         """
-        is_large: bint = not is_brief and self.has_many_walls()
-        states = min(self.play.rulebook.board.size * (16.0 if is_large else 1.0) + 2000, self.max_states)
+        states = min(self.play.rulebook.board.size * states_a_cell + 2000, self.max_states)
         forgetting: Forgetting = Forgetting(fork(self.play), relaxed, MemoryBudget(states * STATE_BYTES), self.features)
         try:
-            if forgetting.settles(max_cost, INFINITY if is_large else FIRST_SLACK):
+            if forgetting.settles(max_cost, INFINITY if goes_far else FIRST_SLACK):
                 return [] if forgetting.path is None else [forgetting.path]
         except OutOfStates:
             pass

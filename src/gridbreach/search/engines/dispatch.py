@@ -54,7 +54,7 @@ class RouteQuery:
 
     Two searches bound the answer. The *plain* route uses only what the mover holds. It comes first, so that nothing
     worse is ever the best in hand, and it is the answer if no event lies within its cost. The *relaxed* route has all
-    that could be gained for free, so none is better, and a plain route that ties with it is the best.
+    that could be gained for free, so none is better, and a real route that ties with it is the best.
     """
 
     def __init__(self, doors: DoorAnalysis, quest: Quest, max_states: float, solver: AnySolver | None = None) -> None:
@@ -100,7 +100,10 @@ class RouteQuery:
 
     def _most_cost(self) -> float:
         """Return a cost that the cheapest route is known not to pass."""
-        return min(self.best.cost * (1 if self.whole else MARGIN), self.max_cost) if self.best else self.max_cost
+        return min(self._with_margin(self.best.cost), self.max_cost) if self.best else self.max_cost
+
+    def _with_margin(self, cost: float) -> float:
+        return cost if self.whole else cost * MARGIN
 
     # The grid searches.
 
@@ -154,16 +157,21 @@ class RouteQuery:
     def _relaxed_cheapest(self) -> list[CellPath]:
         return cheapest_path(self.planner.relaxed.rules(self.doors.bombs), self.start, self.goals, self._most_cost())
 
-    def _ties(self, plain: list[RawPath], relaxed: CellPath) -> bool:
-        return any(
-            self.planner.is_playable(path) and path.breaks == relaxed.breaks and _is_tie(path.cost, relaxed.cost)
-            for path in plain
-        )
+    def _settled_by(self, relaxed: list[CellPath], plain: list[RawPath]) -> list[RawPath] | None:
+        """Return the answer if there is no relaxed route, or if it or a plain one can be played as well as it."""
+        if not relaxed:
+            return []
+        bound, is_small = relaxed[0], self.mover.size == 1
+        for path in plain + self._noted([bound.tried_by(self.doors.rulebook())] if is_small else []):
+            if self.planner.is_playable(path) and path.breaks == bound.breaks and _is_tie(path.cost, bound.cost):
+                return [path]
+        return None
 
     def _narrowed(self, most_cost: float) -> "RouteQuery | None":
         """Return the same question without the items that no route of at most this cost takes, if there are any."""
         # With no limit, only what is walled in could go, and of that only a bomb slows the solver.
-        if not (self.doors.item_count() if most_cost < inf else self.doors.bombs) or not self._allows("far_items"):
+        may_gain = self.doors.item_count() if most_cost < inf else self.doors.bombs
+        if not may_gain or self.doors.is_narrowed or not self._allows("far_items"):
             return None
         doors = without_far_items(self.doors, self.planner.relaxed, self.quest, most_cost)
         return self._asked_of(doors, self.quest, most_cost) if doors is not self.doors else None
@@ -190,8 +198,8 @@ class RouteQuery:
         if has_bounds:
             if nearby := self._cheapest_nearby(most):
                 return nearby
-            if not self._relaxed_cheapest or self._ties(plain, self._relaxed_cheapest[0]):
-                return plain if self._relaxed_cheapest else []
+            if (settled := self._settled_by(self._relaxed_cheapest, plain)) is not None:
+                return settled
             if narrowed := self._narrowed(most):
                 with self.planner.keeping_best(narrowed.planner):
                     return narrowed._cheapest()
@@ -217,7 +225,7 @@ class RouteQuery:
 
     def _in_hand(self) -> list[RawPath]:
         """On a very long way, rounding may keep a search from finding again the route that gave it its limit."""
-        return [self.best] if self.best else []
+        return [self.best] if self.best and self.best.cost <= self._with_margin(self.max_cost) else []
 
     def _intact(self) -> list[RawPath]:
         fewest = 0
@@ -230,8 +238,8 @@ class RouteQuery:
                 relaxed = intact_path(
                     self.planner.relaxed.rules(self.doors.bombs), self.start, self.goals, self.max_cost
                 )
-                if not relaxed or self._ties(plain, relaxed[0]):
-                    return plain if relaxed else []
+                if (settled := self._settled_by(relaxed, plain)) is not None:
+                    return settled
                 if narrowed := self._narrowed(most_cost):
                     with self.planner.keeping_best(narrowed.planner):
                         return narrowed._intact()
@@ -249,7 +257,7 @@ class RouteQuery:
             plain = self._plain_tradeoffs()
             if all(map(self.planner.is_playable, plain)):
                 return plain
-        paths = self._cheapest()
+        paths = self._noted(self._cheapest())
         while paths and paths[0].breaks and (fewer := self.planner.cheapest(inf, paths[0].breaks - 1)):
             paths = fewer + paths[_is_tie(fewer[0].cost, paths[0].cost) :]
         return paths

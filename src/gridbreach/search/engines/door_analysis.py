@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from copy import copy
 
-from gridbreach.core import DOOR_KINDS, FEATURES, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline
+from gridbreach.core import DOOR_KINDS, FEATURES, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline, paced
 from gridbreach.model.encoding import BOMB, BOMB_IF, DOOR, KEY, KEY_IF
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover, collects
@@ -15,8 +15,8 @@ BLOCKED, OPEN, SHUT, SAME_GROUP = (DOOR_KINDS[name] for name in ("blocked", "ope
 MOST_KEYS = 2**30 - 1
 
 
-def holds_key(mover: Mover, door: Door) -> bool:
-    return door.key is None or mover.keys.get(door.key, 0) >= door.count
+def is_held(mover: Mover, door: Door) -> bool:
+    return not door.consumes and (door.key is None or mover.keys.get(door.key, 0) >= door.count)
 
 
 class DoorAnalysis:
@@ -36,7 +36,7 @@ class DoorAnalysis:
     def __init__(self, grid: Grid, mover: Mover, start: int = 0, *, fixed: bool = False) -> None:
         """With `fixed`, the mover picks nothing up and takes every consuming door for Solid."""
         self.mover, self.board, self.tiles = mover, grid._board, grid._tiles()
-        self.fixed = fixed or mover.size > 1
+        self.fixed, self.is_narrowed = fixed or mover.size > 1, False
         self.supply: Counter[str] = Counter()
         self.switches: list[Switch] = []
         self.doors: dict[int, Door] = {}
@@ -45,16 +45,17 @@ class DoorAnalysis:
         wants_bombs = collects(mover) and not fixed and mover.breaks < self.board.walls()
         self.bombs = self.board.count(BOMB) + self.board.count(BOMB_IF) if wants_bombs else 0
         code, tile_id = self.board.get(start)
-        self.starts_on_door, self.under_start = code == DOOR, int(tile_id) if code == DOOR else None
+        self.starts_on_door, self.under_start = code == DOOR, int(tile_id) if code == DOOR else -1
         self.opened = set(self._group_at(start))
         self._sort_doors()
 
     def with_items(self, cells: list[int]) -> "DoorAnalysis":
         """Return the analysis for the plays that take no key or bomb, and press no switch, but those on these cells."""
-        narrowed, tiles = copy(self), [self.tiles.decode(*self.board.get(cell)) for cell in cells]
+        narrowed, tiles = copy(self), [self.tiles.decode(*self.board.get(cell)) for cell in paced(cells)]
         narrowed.supply = Counter(tile.name for tile in tiles if isinstance(tile, Key))
         narrowed.switches = list(dict.fromkeys(tile for tile in tiles if isinstance(tile, Switch)))
         narrowed.bombs = min(sum(isinstance(tile, Bomb) for tile in tiles), self.bombs)
+        narrowed.is_narrowed = True
         narrowed._sort_doors()
         return narrowed
 
@@ -63,7 +64,7 @@ class DoorAnalysis:
 
     def _sort_doors(self) -> None:
         closed = {number: door for number, door in self.doors.items() if number not in self.opened}
-        self.held = {number for number, door in closed.items() if not door.consumes and holds_key(self.mover, door)}
+        self.held = {number for number, door in closed.items() if is_held(self.mover, door)}
         self.possible = {number for number, door in closed.items() if self.within_means(door)}
         for members in self.groups.values():
             if not self.possible.isdisjoint(members):
@@ -153,19 +154,23 @@ class DoorAnalysis:
 
     def plain_kinds(self) -> bytes:
         """Return the doors' kinds for a mover that only ever has what it has now."""
-        return self.kinds({number: SHUT if self.doors[number].group is None else SAME_GROUP for number in self.held})
+        # Near a mechanic the rulebook decides, and it knows nothing of the start. The two must agree.
+        forgotten = self.opened if self.board.features & MECHANIC_FEATURES else set()
+        held = self.held | {number for number in forgotten if is_held(self.mover, self.doors[number])}
+        kinds = dict.fromkeys(self.opened - forgotten, OPEN)
+        return self.kinds(kinds | {number: SHUT if self.doors[number].group is None else SAME_GROUP for number in held})
 
     def relaxed_kinds(self) -> bytes:
         """Return the doors' kinds if each that could ever be opened were open."""
-        under_start = [] if self.under_start is None else [self.under_start]
-        return self.kinds(dict.fromkeys([*self.possible, *under_start], OPEN))
+        under_start = [self.under_start] if self.starts_on_door else []
+        return self.kinds(dict.fromkeys([*self.possible, *self.opened, *under_start], OPEN))
 
     def possible_kinds(self) -> bytes:
         """Return the doors' kinds if each that could ever be opened were shut."""
-        return self.kinds(dict.fromkeys(self.possible, SHUT))
+        return self.kinds(dict.fromkeys(self.possible, SHUT) | dict.fromkeys(self.opened, OPEN))
 
     def kinds(self, passable: dict[int, int]) -> bytes:
         kinds = bytearray([BLOCKED]) * self.tiles.size
-        for number, kind in (passable | dict.fromkeys(self.opened, OPEN)).items():
+        for number, kind in passable.items():
             kinds[number] = kind
         return bytes(kinds)

@@ -16,6 +16,7 @@ from gridbreach.core import (
     cheapest_path,
     events_within,
     least_cost_from_any,
+    paced,
 )
 from gridbreach.model.encoding import BOMB, BOMB_IF, KEY, KEY_IF, SWITCH
 
@@ -31,7 +32,7 @@ _FEW_ITEMS = 6
 def without_far_items(doors: DoorAnalysis, relaxed: RelaxedGrid, quest: Quest, max_cost: float) -> DoorAnalysis:
     """Return the analysis for the routes of at most `max_cost`. It is the same object if nothing is left out."""
     events = events_within(doors.rulebook(), quest.start, quest.goals or [], max_cost)
-    items = [cell for cell in events if doors.board.get(cell)[0] in _ITEMS]
+    items = [cell for cell in paced(events) if doors.board.get(cell)[0] in _ITEMS]
     if quest.stops and items and max_cost < inf:
         items = _within_tour(doors.rulebook(), quest, items, max_cost * (1 + ROUNDING_MARGIN))
     if len(items) <= _FEW_ITEMS:

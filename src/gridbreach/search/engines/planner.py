@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from math import inf
 
 from gridbreach.core import (
     ENGINES,
     FEATURES,
-    MECHANIC_FEATURES,
     ROUNDING_MARGIN,
     Board,
     GaveUp,
@@ -30,6 +30,8 @@ MARGIN = 1 + ROUNDING_MARGIN
 _GLANCE = 2_000
 # With fewer walls than this, the solver has few sets of holes to try.
 _FEW_WALLS = 12
+# The efforts of forgetting: its states for each cell of the map, and whether it looks past short errands.
+_HASTY, _BRIEF, _THOROUGH = (1 / 16, False), (1, False), (16, True)
 # With floor this dear, the solver's bounds may add up to infinity, which it reads as "no way".
 _OVERFLOWING_COST = 1e290
 
@@ -53,7 +55,7 @@ class Planner:
         """A search that leaves out some switches or some memory may find a path that the rulebook does not allow."""
         # For a big body, `may_end` looks only at the anchor's cell.
         heeds_needs = self._quest.heeds_needs and self._quest.goals is not None and self._doors.mover.size == 1
-        return not self._features & MECHANIC_FEATURES or (path.is_legal and (path.may_end or not heeds_needs))
+        return path.is_legal and (path.may_end or not heeds_needs)
 
     def offer(self, path: RawPath | None) -> list[RawPath]:
         """Keep a path if it is the best route so far. Return it as a list in any case."""
@@ -75,10 +77,9 @@ class Planner:
         digs, found = suits_digging(doors, quest, self._features), []
         forgets = self._suits_forgetting(max_cost, most_breaks, digs)
         if forgets and isinstance(solver := solver_for(doors, quest, self._max_states), Solver):
-            # With straight steps, the digger does better wherever the route goes far out of its way.
-            is_brief = digs and not doors.mover.diagonal
             with self.keeping_best(solver):
-                paths = solver.cheapest_by_forgetting(self.relaxed.rules(doors.bombs), max_cost, is_brief)
+                # With straight steps, the digger does better wherever the route goes far out of its way.
+                paths = self._by_forgetting(solver, quest, max_cost, digs and not doors.mover.diagonal)
             if paths is not None:
                 return self.offer(paths[0]) if paths else []
             if found := self.offer(solver.best):
@@ -94,6 +95,19 @@ class Planner:
             return False
         is_worthwhile = max_cost < inf or walls >= MANY_WALLS or (digs and doors.mover.diagonal)
         return is_worthwhile and ENGINES["forgetting"].accepts(self._features)
+
+    def _by_forgetting(self, solver: Solver, quest: Quest, max_cost: float, is_brief: bool) -> list[RawPath] | None:
+        search = partial(solver.cheapest_by_forgetting, self.relaxed.rules(self._doors.bombs), max_cost)
+        if solver.has_many_walls() and not self._has_route(quest):
+            # Forgetting is slow to show that there is no route.
+            if (paths := search(*_HASTY)) is not None:
+                return paths
+            if not solver.best and _is_plainly_lost(solver, quest):
+                return []
+        return search(*(_THOROUGH if solver.has_many_walls() and not is_brief else _BRIEF))
+
+    def _has_route(self, quest: Quest) -> bool:
+        return self.best is not None and self.best.breaks <= quest.most_breaks
 
     def is_hopeless(self) -> bool:
         solver = solver_for(self._doors, self._quest, self._max_states)
@@ -117,20 +131,21 @@ class Planner:
     def _solved(self, board: Board, quest: Quest, max_cost: float, max_states: float) -> list[RawPath]:
         is_same = board is self._doors.board and max_states == self._max_states and quest == self._quest
         solver = self._solver if self._solver and is_same else solver_for(self._doors, quest, max_states, board=board)
-        is_route = not quest.stops
         with self.keeping_best(solver):
-            if self.best is None or self.best.breaks > quest.most_breaks:
-                if not solver.relaxed_solvable():
-                    return []
-                with suppress(OutOfStates):
-                    if is_route and not solver.can_win(_GLANCE):
-                        return []
+            if not self._has_route(quest) and _is_plainly_lost(solver, quest):
+                return []
             try:
                 path = solver.cheapest_win(max_cost)
             except OutOfStates:
-                if is_route and not solver.can_win():
+                if not quest.stops and not solver.can_win():
                     return []
                 raise
         if not path and board.dearest > _OVERFLOWING_COST:
             raise CostOverflow
         return self.offer(path)
+
+
+def _is_plainly_lost(solver: AnySolver, quest: Quest) -> bool:
+    with suppress(OutOfStates):
+        return not solver.relaxed_solvable() or not (quest.stops or solver.can_win(_GLANCE))
+    return False

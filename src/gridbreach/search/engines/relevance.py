@@ -45,7 +45,7 @@ class RelevanceAnalysis:
         crumbles = doors.board.count(CRUMBLE) and not doors.fixed
         if self.mover.size > 1 or not (self.can_break or doors.held or crumbles):
             return False
-        return self.holes_harm or bool(self._steering_doors & doors.held) or bool(crumbles and self._steering(CRUMBLE))
+        return self.holes_harm or bool(self.steering_doors & doors.held) or bool(crumbles and self._steering(CRUMBLE))
 
     def relevance(self, most_breaks: float = inf) -> Relevance:
         names, tiles = bytearray(max(len(self.tiles.names), 1)), bytearray(self.tiles.size + 1)
@@ -81,7 +81,7 @@ class RelevanceAnalysis:
 
     def _roles_of_door(self, tile_id: int, door: Door, roles_of_names: dict[str, int]) -> int:
         members = self.doors.groups.get(door.group, [tile_id])
-        roles = 0 if self._steering_doors.isdisjoint(members) else HARMFUL
+        roles = 0 if self.steering_doors.isdisjoint(members) else HARMFUL
         for member in members:
             other = self.doors.doors[member]
             if other.consumes and other.key in self.consumed:
@@ -112,7 +112,7 @@ class RelevanceAnalysis:
         return consumed
 
     @cached_property
-    def _steering_doors(self) -> set[int]:
+    def steering_doors(self) -> set[int]:
         return self._steering(DOOR)
 
     @cached_property

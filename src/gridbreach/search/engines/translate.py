@@ -25,7 +25,7 @@ from .relevance import RelevanceAnalysis
 AnySolver: TypeAlias = Solver | GeneralSolver
 
 # Among so many walls, a bomb slows the solver more than a search for it does.
-_MANY_WALLS = 256
+_WALLS_WORTH_A_SEARCH = 256
 
 
 def solver_for(
@@ -33,7 +33,7 @@ def solver_for(
 ) -> AnySolver:
     """Return a solver for the doors' own board, or for another that shares its tile ids."""
     board, is_route = board or doors.board, quest.goals != [] and not for_checking
-    has_many_holes = doors.bombs and board is doors.board and board.walls() >= _MANY_WALLS
+    has_many_holes = doors.bombs and board is doors.board and board.walls() >= _WALLS_WORTH_A_SEARCH
     # For a route, the dispatch has left out more already.
     if has_many_holes and not is_route and ENGINES["far_items"].accepts(board.features):
         doors = without_sealed_bombs(doors, quest.start)

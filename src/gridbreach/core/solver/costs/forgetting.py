@@ -95,7 +95,8 @@ class Forgetting:
     def widen_zone(self, max_cost: double, radius: double) -> bint:
         """Remember what is within so many steps of the events, and one more. Tell whether that is anything new.
 
-        The one more takes in the cells that decide where ice or a forced link carries a mover.
+        The one more takes in the cells that decide where ice or a forced link carries a mover. A loop may serve only to
+        break, open or drop one of those, and then counts as holding that event.
         """
         rulebook, board, before = self.play.rulebook, self.play.rulebook.board, self.openings
         queue: IntVector = vector_of(

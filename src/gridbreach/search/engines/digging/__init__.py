@@ -67,7 +67,7 @@ def states_worth_trying(dig: Excavation) -> int:
 
 def settle(dig: Excavation, max_states: float) -> bool:
     """Look for routes, and tell whether `dig.best` is the answer: the best of all, or None if there is none."""
-    if dig.steps.dearest_step * dig.board.width * dig.board.height > _DEAREST_ROUTE:
+    if max(dig.steps.dearest_step, dig.dearest_entry) * dig.board.width * dig.board.height > _DEAREST_ROUTE:
         return False
     dig.work = MemoryBudget(_LABELS_A_STATE * max_states)
     with suppress(OutOfStates):

@@ -51,6 +51,7 @@ class Excavation:
         self.narrowed = copy_of(doors.board)
         self.rulebook, self.quest = doors.rulebook(self.narrowed), quest
         self.has_mechanics, self.stairs = bool(doors.board.features & MECHANIC_FEATURES), stairs_of(doors) or []
+        self.dearest_entry = doors.tiles.table.dearest + doors.board.dearest
         self.doors = doors = plain_level(doors, quest.start) if self.has_mechanics else doors
         self.board = doors.board if self.has_mechanics else self.narrowed
         self.start, self.goals = quest.start, quest.goals or []
