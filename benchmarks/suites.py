@@ -1,14 +1,28 @@
 """Every suite by name."""
 
-from . import creature_races, digging_races, field_races, mechanics_races, shut_gate, worst_case_races
+from . import (
+    creature_races,
+    digging_races,
+    field_races,
+    mechanics_races,
+    one_tile,
+    shut_gate,
+    wiring_races,
+    worst_case_races,
+)
 from .comparable import COMPARABLE, Suite
 from .limits import limits
 from .unreachable import unreachable_goals
+from .ways_in import ways_in
 
 SUITES: dict[str, Suite] = COMPARABLE | {
     "floors": mechanics_races.linked_floors,
     "far": mechanics_races.far_mechanics,
     "gate": shut_gate.slowdowns,
+    "tile": one_tile.one_more_tile,
+    "arguments": ways_in,
+    "links": wiring_races.many_links,
+    "toggles": wiring_races.many_toggles,
     "levers": mechanics_races.checks,
     "roam": mechanics_races.roaming,
     "crowd": creature_races.crowds,
