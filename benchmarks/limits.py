@@ -65,7 +65,7 @@ def _all_tradeoffs(grid: gb.Grid, timeout: float | None = None) -> list[gb.Route
     return gb.tradeoffs(grid, mover=gb.Mover(breaks=np.inf), timeout=timeout)
 
 
-def _overrun(ask: Callable[..., Any], timeout: float) -> float:
+def overrun_of(ask: Callable[..., Any], timeout: float) -> float:
     """Return how long after its timeout a question ended, whether with an answer or without."""
     began = perf_counter()
     with suppress(gb.SearchLimit):
@@ -75,7 +75,7 @@ def _overrun(ask: Callable[..., Any], timeout: float) -> float:
 
 def timeouts(seed: int) -> Iterator[Fact]:
     for name, ask in _long_questions(seed):
-        late = [overrun for timeout in TIMEOUTS if (overrun := _overrun(ask, timeout)) > 0]
+        late = [overrun for timeout in TIMEOUTS if (overrun := overrun_of(ask, timeout)) > 0]
         yield Fact(
             f"Time past the timeout: {name}",
             f"at most {duration(max(late))} over {len(late)} tries",

@@ -9,7 +9,7 @@ import numpy as np
 import gridbreach as gb
 
 from . import maps
-from .limits import _overrun
+from .limits import overrun_of
 from .measure import Fact, best_time, duration, times
 
 SIDE = 500
@@ -107,7 +107,9 @@ def _many_goals(seed: int) -> Iterator[Fact]:
         "an array of `values` with `within=`": {"values": values, "within": 3},
     }
     for name, goals in forms.items():
-        worst = max(_overrun(partial(ask, grid, **goals), limit) for ask in (gb.route, gb.field) for limit in TIMEOUTS)
+        worst = max(
+            overrun_of(partial(ask, grid, **goals), limit) for ask in (gb.route, gb.field) for limit in TIMEOUTS
+        )
         yield Fact(
             f"Time past the timeout: `route` and `field`, 4 million goals as {name}",
             f"at most {duration(max(worst, 0))} over {2 * len(TIMEOUTS)} tries",

@@ -9,6 +9,7 @@ if not compiled:
     from ...domain.cell_codes import BOMB, BOMB_IF, SOLID
     from ...domain.engines import LANDMARK_BOUND, PATTERN_DATABASE, TOGGLE_BOUND
     from ..relaxation import Relaxation
+    from ..turns import first_turn
     from .abstraction import RelaxedLevel
     from .landmarks import MOST_LANDMARKS, LandmarkBound, find_landmarks
     from .parts import Bound
@@ -20,6 +21,8 @@ if not compiled:
 
 # With so many stops or pieces of loot to collect, the landmarks are sure to pay.
 MANY_STOPS = declare(const_int, 6)
+# The landmark bound follows fewer toggles than this by itself, and does better without their landmarks.
+FEWEST_TOGGLES = declare(const_int, 4)
 # Each database has this many more facts than the last.
 PATTERN_GROWTH = declare(const_int, 4)
 # A database counts recent breaks only for a mover with fewer than this.
@@ -89,7 +92,8 @@ class BoundLadder:
         """The landmarks take the place of the straight line, and the toggles join them."""
         most = cast(cint, min(MOST_LANDMARKS, 2e7 / level.count))
         toggles: ToggleBound | None = None
-        if level.relaxation.toggles.size and TOGGLE_BOUND.accepts(self.features):
+        fewest: cint = FEWEST_TOGGLES if first_turn(self.features) else 1
+        if level.relaxation.toggles.size >= fewest and TOGGLE_BOUND.accepts(self.features):
             toggles = ToggleBound(level, most)
         if LANDMARK_BOUND.accepts(self.features):
             landmarks = find_landmarks(level.relaxation, most, toggles)
