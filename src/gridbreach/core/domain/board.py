@@ -19,6 +19,7 @@ if not compiled:
     from .cell_codes import (
         ANY_COST,
         CONVEYOR,
+        COST_OF,
         DOOR,
         FEATURES_OF,
         FLOOR,
@@ -249,9 +250,7 @@ class Board:
     def cost_of(self, cell: cint) -> double:
         """Return the cost of entering a cell, without the price of breaking it."""
         code: cint = self.codes[cell]
-        if code >= SMALL_COST:
-            return code - SMALL_COST
-        return self.value_of(cell) if code == ANY_COST else 1
+        return self.value_of(cell) if code == ANY_COST else COST_OF[code]
 
     @ccall
     @nogil

@@ -167,6 +167,11 @@ def floor_code(cost: double) -> cint:
     return ANY_COST
 
 
+# The cost of entering a cell with each code but ANY_COST. On uneven ground, a branch would be hard to predict.
+COST_OF = declare(double[256])
+for _code in range(256):
+    COST_OF[_code] = _code - SMALL_COST if _code >= SMALL_COST else 1
+
 # The features that a cell with each code brings to a question.
 FEATURES_OF = declare(ulonglong[256])
 for _code in range(256):

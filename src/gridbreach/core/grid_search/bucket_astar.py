@@ -3,11 +3,14 @@
 It searches backward from the goals. Every step costs more than a bucket is wide, so without a target each cell is
 expanded once, as in Dijkstra's algorithm. With a target, a cell may be corrected and expanded again,
 and the answer is exact once no bucket below its cost is left.
+
+Every way on from a cell begins by paying for that cell, so its estimated total includes what it costs above the
+cheapest floor. Neighbours are then mostly offered their best cost first, and few are queued twice.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, const_double, declare, double, int as cint, longlong, p_ulonglong, uint
-from cython import ulonglong, void
+from cython import address, bint, cast, const_double, declare, double, int as cint, longlong, p_int, p_ulonglong, uchar
+from cython import uint, ulonglong, void
 from cython.cimports.libc.math import INFINITY, nextafter
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
@@ -18,9 +21,10 @@ if not compiled:
     from ..containers.memory import IntVector, renewed
     from ..domain.cell_codes import DOOR, EXCLUDED, is_ledge
     from ..domain.engines import BUCKET_ASTAR, BUCKET_ONE_WAY, Engine
-    from ..domain.features import DOOR_CORNERS, EXCLUDED_CELLS, LEDGES
-    from ..domain.geometry import DX, DY
+    from ..domain.features import DOOR_CORNERS, DOORS, EXCLUDED_CELLS, LEDGES
+    from ..domain.geometry import DX, DY, octile
     from ..domain.goals import Goals
+    from ..domain.jump_bitmaps import lowest_bit
     from ..domain.moves import CLEAR_DIAGONALS, KIND_OF, OPEN, MoveRules, walkable
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, prices_lie_within
@@ -28,6 +32,13 @@ if not compiled:
 
 # Past this ratio of the dearest floor to the cheapest, most buckets would be empty.
 WIDEST_RATIO = declare(const_double, 128)
+
+# Of some headings, as bits, the one to queue first. The last queued comes off first, so straight moves go last.
+FIRST_QUEUED = declare(uchar[256])
+for _entry in range(256):
+    for _bit in range(7, -1, -1):
+        if _entry >> ((~_bit & 4) | heading_pushed(_bit & 3)) & 1:
+            FIRST_QUEUED[_entry] = (~_bit & 4) | heading_pushed(_bit & 3)
 
 
 @cfunc
@@ -107,7 +118,7 @@ class BucketAStar:
         if self.cells < rules.board.size:
             self.encoded = cast(p_ulonglong, renewed(self.encoded, address(self.cells), rules.board.size, 8))
         self.rules, self.target, self.margin = rules, target, 1 + rules.tolerance()
-        self.bucket_width = rules.board.cheapest * (0.25 if target.cells.size and not rules.whole else 0.99)
+        self.bucket_width = rules.board.cheapest * 0.99
         self.is_one_way = has_asymmetric_cells(rules)
         self.queue.begin(0, self.bucket_width)
 
@@ -161,6 +172,13 @@ class BucketAStar:
     @nogil
     @inline
     @exceptval(check=False)
+    def heuristic_at(self, x: cint, y: cint) -> double:
+        return octile(abs(x - self.target.left), abs(y - self.target.top), self.target.straight, self.target.diagonal)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
     def is_near_asymmetric(self, cell: cint) -> bint:
         if not self.is_one_way:
             return False
@@ -176,16 +194,18 @@ class BucketAStar:
     @exceptval(check=False)
     def moves_at(self, cell: cint) -> cint:
         """Return a bit for each heading that is open both ways. No asymmetric cell may be near."""
-        codes, offsets = self.rules.board.codes, self.rules.board.offsets + 0
+        codes, offsets = self.rules.board.codes + cell, self.rules.board.offsets + 0
         straight: cint = 0
         diagonal: cint = 0
         for heading in range(4):
-            straight |= walkable(self.rules, codes, cell + offsets[heading]) << heading
+            straight |= (KIND_OF[codes[offsets[heading]]] == OPEN) << heading
         if self.rules.headings == 4:
+            for heading in range(4 if self.rules.features & DOORS else 0):
+                straight |= walkable(self.rules, self.rules.board.codes, cell + offsets[heading]) << heading
             return straight
         # For a mover with diagonals a passable door is asymmetric, so none is near and the codes are enough.
         for heading in range(4):
-            diagonal |= (KIND_OF[codes[cell + offsets[4 + heading]]] == OPEN) << heading
+            diagonal |= (KIND_OF[codes[offsets[4 + heading]]] == OPEN) << heading
         return straight | (diagonal & CLEAR_DIAGONALS[16 * self.rules.corners + straight]) << 4
 
     @cfunc
@@ -198,30 +218,28 @@ class BucketAStar:
         x: cint = self.rules.board.x_of(cell) + 1
         y: cint = self.rules.board.y_of(cell) + 1
         so_far, price = self.cost_at(cell), self.rules.board.cost_of(cell)
-        if ceiling < INFINITY and so_far + self.target.heuristic_at(x, y) >= ceiling:
+        if ceiling < INFINITY and so_far + self.heuristic_at(x, y) >= ceiling:
             return 0
         if self.macros is not None and self.macros.is_irregular(cell):
             return self.expand_irregular(cell)
         costs = declare(double[2], [so_far + price, so_far + price * self.rules.diagonal_cost])
         encoded, offsets = self.encoded + cell, self.rules.board.offsets + 0
-        moves = moves_into(self.rules, cell) if self.is_near_asymmetric(cell) else self.moves_at(cell)
-        # Gather the improvements without a branch. The last one queued comes off first, so straight moves go last.
-        headings = declare(cint[9])
-        count: cint = 0
-        for kind in range(self.rules.headings // 4 - 1, -1, -1):
-            to_beat = encode_cost(costs[kind] * self.margin)
-            for turn in range(4):
-                heading: cint = 4 * kind + heading_pushed(turn)
-                headings[count] = heading
-                count += (encoded[offsets[heading]] < to_beat) & (moves >> heading)
+        improved = dearer_neighbours(encoded, offsets, costs[0] * self.margin)
+        if self.rules.headings == 8:
+            improved |= dearer_neighbours(encoded, offsets + 4, costs[1] * self.margin) << 4
+        improved &= moves_into(self.rules, cell) if self.is_near_asymmetric(cell) else self.moves_at(cell)
         met: cint = 0
-        for index in range(count):
-            heading = headings[index]
-            cost = costs[heading >> 2]
-            left = self.target.heuristic_at(x + DX[heading], y + DY[heading]) if self.target.straight else 0
-            self.queue.put(cell + offsets[heading], cost + left)
-            met += not encoded[offsets[heading]]
-            encoded[offsets[heading]] = encode_cost(cost) + 1
+        while improved:
+            heading: cint = FIRST_QUEUED[improved]
+            improved ^= 1 << heading
+            there, cost = cell + offsets[heading], costs[heading >> 2]
+            left = self.heuristic_at(x + DX[heading], y + DY[heading]) if self.target.straight else 0
+            # A link into a cell may cost less than the cell does.
+            if self.macros is None:
+                left += self.rules.board.cost_of(there) - self.rules.board.cheapest
+            self.queue.put(there, cost + left)
+            met += not self.encoded[there]
+            self.encoded[there] = encode_cost(cost) + 1
         return met
 
     @cfunc
@@ -245,18 +263,18 @@ class BucketAStar:
         path.size = 0
         path.push(cell)
         while self.cost_at(cell) > 0:
-            moves = self.moves_at(cell)
-            if self.is_near_asymmetric(cell):
-                moves = 0
-                for heading in range(self.rules.headings):
-                    moves |= self.rules.allows(cell, heading) << heading
+            cheaper: cint = 0
+            for turn in range(self.rules.headings):
+                heading = (turn & 4) | ((ahead + turn) & 3)
+                cheaper |= (self.encoded[cell + self.rules.board.offsets[heading]] > self.encoded[cell] | 1) << turn
             best: cint = -1
             least: double = INFINITY
-            for turn in range(self.rules.headings):
+            while cheaper:
+                turn, cheaper = lowest_bit(cheaper), cheaper & (cheaper - 1)
                 heading = (turn & 4) | ((ahead + turn) & 3)
                 there = cell + self.rules.board.offsets[heading]
                 cost = self.cost_at(there) + self.rules.step_cost(there, heading)
-                if moves >> heading & 1 and cost * self.margin < least and self.cost_at(there) < self.cost_at(cell):
+                if cost * self.margin < least and self.rules.allows(cell, heading):
                     best, least = heading, cost
             # Only another thread's edit can cut the way.
             if best < 0:
@@ -265,6 +283,18 @@ class BucketAStar:
             total += self.rules.step_cost(cell, best)
             path.push(cell)
         return total
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def dearer_neighbours(encoded: p_ulonglong, offsets: p_int, cost: double) -> cint:
+    """Return a bit for each of four offsets at which the cost so far is above this one."""
+    dearer: cint = 0
+    for index in range(4):
+        dearer |= (encoded[offsets[index]] < encode_cost(cost)) << index
+    return dearer
 
 
 @cfunc

@@ -8,7 +8,7 @@ At ledges and mechanics a move may go one way only. Those cells are *irregular*,
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, Py_ssize_t, address, bint, cast, const_double, const_int, declare, double, int as cint, p_int
 from cython import p_uchar, p_ushort, pointer, short, sizeof, struct, ulonglong, void
-from cython.cimports.libc.limits import INT_MAX
+from cython.cimports.libc.limits import INT_MAX, ULLONG_MAX
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
@@ -19,11 +19,13 @@ if not compiled:
     from ..domain.cell_codes import HARD_WALL, LEDGE, SMALL_COST, WALL, is_ground, is_ledge, is_wall
     from ..domain.features import LEDGES
     from ..domain.geometry import offset_of
+    from ..domain.jump_bitmaps import lowest_bit
     from ..domain.moves import MoveRules
     from ..interrupts import InterruptCheck, count_work
     from ..rules.macro_moves import MacroMoves, prices_lie_within
 
-# A bucket keeps its own capacity: with `extend_to`, a field takes an eighth more instructions.
+# A bucket holds the cells that lie at one distance. In place of a cell it may hold that cell's neighbours, negated.
+# It keeps its own capacity: with `extend_to`, a field takes an eighth more instructions.
 Bucket = struct(cells=p_int, size=cint, capacity=cint)
 
 # The edge into a cell with a given code. `enters` is 1 if there is such an edge, and 0 if the cell is barred.
@@ -32,6 +34,9 @@ EdgeKind = struct(enters=short, edge_cost=short, layer_offset=cint)
 
 
 DEAREST_EDGE = declare(const_int, 2047)
+
+# A bucket of up to this many cells is too short to be worth expanding as a batch.
+THIN_BUCKET = declare(const_int, 8)
 
 # The search counts through the distances one by one, so it takes no dearer link or gate than this.
 MOST_LINK_COST = declare(const_double, 16)
@@ -60,6 +65,8 @@ class Dial:
     is_uniform: bint
     ring: pointer[Bucket]
     ring_size: cint
+    # If bit (distance & 63) is clear, that distance's bucket is empty. Only a ring of up to 64 buckets heeds this.
+    occupied: ulonglong
     # If there are any, the search may stop once these cells have their distances.
     awaited: IntVector
     # Per cell of each layer, whether it is irregular; or NULL if none is.
@@ -145,13 +152,13 @@ class Dial:
     @exceptval(-1)
     def enqueue(self, cell: cint, distance: cint) -> cint:
         """Queue a cell at this distance plus its own cost. A ledge is not crossed off, so it may come twice."""
-        if self.is_ledge_at(cell):
-            push_to_bucket(self.ring + ((distance + self.scale) & (self.ring_size - 1)), cell)
-            return 0
-        kind = self.edge_kinds + self.unvisited[cell]
+        kind: EdgeKind = EdgeKind(1, self.scale, 0) if self.is_ledge_at(cell) else self.edge_kinds[self.unvisited[cell]]
         self.unvisited[cell] = 0
         if kind.enters:
-            push_to_bucket(self.ring + ((distance + kind.edge_cost) & (self.ring_size - 1)), cell + kind.layer_offset)
+            bucket = bucket_with_room(self.ring, (distance + kind.edge_cost) & (self.ring_size - 1))
+            bucket.cells[bucket.size] = cell + kind.layer_offset
+            bucket.size += 1
+            self.occupied |= bit_for(distance + kind.edge_cost)
 
     @cfunc
     @nogil
@@ -161,7 +168,8 @@ class Dial:
         for layer in range(self.layers):
             count_work(address(self.interrupts), size // 16)
             memcpy(self.unvisited + layer * size, board.codes, size)
-        if self.layers > 1:
+        # The last layer has no breaks left. On uneven costs, its walls would also be gathered for nothing.
+        if self.layers > 1 or (board.walls() and not self.is_uniform):
             last = self.unvisited + (self.layers - 1) * size
             for cell in range(size):
                 last[cell] *= not is_wall(last[cell])
@@ -189,14 +197,11 @@ class Dial:
     @nogil
     @inline
     @exceptval(-1)
-    def store_high_halves(self, cells: p_int, count: cint, distance: cint) -> cint:
-        """Record the high half of these cells' distance, once any distance has one."""
-        if distance >> 16 and self.high_halves == NULL:
-            self.high_halves = cast(p_ushort, take(self.arena, self.layers * self.size, 2))
-        if self.high_halves != NULL:
-            for index in range(count):
-                self.high_halves[cells[index]] = distance >> 16
-        count_work(address(self.interrupts), 1 + count)
+    def store_high_half(self, cell: Py_ssize_t, distance: cint) -> cint:
+        if distance >> 16:
+            if self.high_halves == NULL:
+                self.high_halves = cast(p_ushort, take(self.arena, self.layers * self.size, 2))
+            self.high_halves[cell] = distance >> 16
 
     @cfunc
     @nogil
@@ -208,32 +213,48 @@ class Dial:
         ring, mask = self.ring, self.ring_size - 1
         seed: cint = 0
         distance: cint = 0
-        idle: cint = mask + 1
         missing: cint = self.awaited.size
+        # The ring is empty once the search is a whole turn past its last cell.
+        end: cint = 0
         last: cint = INT_MAX
-        while (idle <= mask or seed < seeds.size or self.arrivals.size) and distance < last:
+        while (distance < end or seed < seeds.size or self.arrivals.size) and distance < last:
             if missing and not self.still_missing(address(missing)):
                 last = distance + self.ring_size
-            distance = seeds.items[seed] if idle > mask and not self.arrivals.size else distance + 1
-            idle += 1
+            distance = self.next_occupied(distance) if distance < end else INT_MAX
+            if seed < seeds.size:
+                distance = min(distance, seeds.items[seed])
+            if self.arrivals.size:
+                distance = min(distance, cast(cint, self.arrivals.entries[0].key))
+                self.enqueue_arrivals(distance)
+                end = distance + mask + 1
             while seed < seeds.size and seeds.items[seed] == distance:
                 self.enqueue(seeds.items[seed + 1], distance)
-                seed, idle = seed + 2, 0
-            if self.arrivals.size and self.enqueue_arrivals(distance):
-                idle = 0
+                seed, end = seed + 2, distance + mask + 1
             bucket = ring + (distance & mask)
-            # Free cells come back to this very bucket.
             while bucket.size:
                 count: cint = min(bucket.size, 1024)
-                bucket.size, idle = bucket.size - count, 0
-                if self.irregular != NULL:
-                    count = self.divert_irregular(bucket.cells + bucket.size, count, distance)
-                self.expand(bucket.cells + bucket.size, count, distance)
+                end = distance + mask + 1
+                count_work(address(self.interrupts), 1 + count)
+                if count <= THIN_BUCKET:
+                    self.expand_singly(bucket, distance)
+                else:
+                    bucket.size -= count
+                    if self.irregular != NULL:
+                        count = self.divert_irregular(bucket.cells + bucket.size, count, distance)
+                    self.expand(bucket.cells + bucket.size, count, distance)
                 if self.arrivals.size:
                     self.enqueue_arrivals(distance)
-        for slot in range(self.ring_size):
-            ring[slot].size = 0
-        return distance
+            self.occupied &= ~bit_for(distance)
+        return end
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def next_occupied(self, distance: cint) -> cint:
+        """Skip empty buckets. In corridors they are many, and a branch on each would be hard to predict."""
+        ahead = self.occupied >> (distance & 63) | self.occupied << (-distance & 63)
+        return distance + lowest_bit(ahead | bit_for(63 if self.ring_size <= 64 else 1))
 
     @cfunc
     @nogil
@@ -250,24 +271,72 @@ class Dial:
     @inline
     @exceptval(-1)
     def expand(self, cells: p_int, count: cint, distance: cint) -> cint:
-        """Gather what these cells lead to without a branch, and only then sort it into the buckets."""
+        """Gather what these cells lead to, and only then sort it into the buckets. Neither branches on the map."""
         unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
         found = declare(cint[4097])
-        edge_costs = declare(short[4097])
         size: Py_ssize_t = 0
         for index in range(count):
             cell: Py_ssize_t = cells[index]
+            if cell < 0:
+                found[size], size = -cell, size + 1
+                continue
             distances[cell] = distance
+            self.store_high_half(cell, distance)
             for heading in range(4):
                 there = cell + offset_of(heading, stride)
-                kind = edge_kinds + unvisited[there]
-                unvisited[there] = 0
-                found[size], edge_costs[size] = there + kind.layer_offset, kind.edge_cost
-                size += kind.enters
-        self.store_high_halves(cells, count, distance)
+                found[size] = there
+                size += unvisited[there] != 0
         ring, mask = self.ring, self.ring_size - 1
         for index in range(size):
-            push_to_bucket(ring + ((distance + edge_costs[index]) & mask), found[index])
+            # A cell that was gathered twice is solid the second time.
+            cell = found[index]
+            kind = edge_kinds + unvisited[cell]
+            unvisited[cell] = 0
+            bucket = ring + ((distance + kind.edge_cost) & mask)
+            filled: Py_ssize_t = bucket.size
+            if filled == bucket.capacity:
+                grow_bucket(bucket)
+            # The size goes first, since the next push may be waiting to read it.
+            bucket.size = filled + kind.enters
+            bucket.cells[filled] = cell + kind.layer_offset
+        self.occupied = ULLONG_MAX
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def expand_singly(self, bucket: pointer[Bucket], distance: cint) -> cint:
+        """Empty a thin bucket, and queue the neighbours of each cell that is found in place of the cell.
+
+        In corridors each bucket waits for the one before. Looking round a cell this early takes no part of that wait.
+        """
+        unvisited, irregular, stride = self.unvisited, self.irregular, self.stride
+        while bucket.size:
+            bucket.size -= 1
+            cell: Py_ssize_t = bucket.cells[bucket.size]
+            own: cint = distance
+            if cell < 0:
+                kind = self.edge_kinds[unvisited[-cell]]
+                if not kind.enters:
+                    continue
+                if irregular != NULL and irregular[-cell]:
+                    self.enqueue(-cell, distance)
+                    continue
+                unvisited[-cell] = 0
+                cell, own = kind.layer_offset - cell, distance + kind.edge_cost
+            elif irregular != NULL and irregular[cell] and self.expand_irregular(cell, distance):
+                continue
+            self.occupied |= bit_for(own)
+            self.distances[cell] = own
+            self.store_high_half(cell, own)
+            later = bucket_with_room(self.ring, own & (self.ring_size - 1))
+            cells = later.cells
+            size: Py_ssize_t = later.size
+            for heading in range(4):
+                there = cell + offset_of(heading, stride)
+                cells[size] = -there
+                size += unvisited[there] != 0
+            later.size = size
 
     @cfunc
     @nogil
@@ -277,13 +346,13 @@ class Dial:
         marks = self.irregular
         kept: cint = 0
         while kept + 4 <= count and not (
-            marks[cells[kept]] | marks[cells[kept + 1]] | marks[cells[kept + 2]] | marks[cells[kept + 3]]
+            marks[abs(cells[kept])] | marks[abs(cells[kept + 1])] | marks[abs(cells[kept + 2])] | marks[abs(cells[kept + 3])]
         ):
             kept += 4
         for index in range(kept, count):
             cell: cint = cells[index]
             cells[kept] = cell
-            kept += not marks[cell] or not self.expand_irregular(cell, distance)
+            kept += cell < 0 or not marks[cell] or not self.expand_irregular(cell, distance)
         return kept
 
     @cfunc
@@ -298,7 +367,7 @@ class Dial:
             if is_ledge(code) and self.distance_of(cell):
                 return True
             self.distances[cell] = distance
-            self.store_high_halves(address(cell), 1, distance)
+            self.store_high_half(cell, distance)
         if has_macros:
             # The distance so far includes this cell's own cost, and so does each move into it.
             before: cint = distance - self.edge_kinds[code].edge_cost
@@ -320,12 +389,10 @@ class Dial:
     @cfunc
     @nogil
     @exceptval(-1)
-    def enqueue_arrivals(self, distance: cint) -> bint:
-        """Find the cells that macro moves reach at this distance, and tell whether there were any."""
-        waiting = self.arrivals.size
+    def enqueue_arrivals(self, distance: cint) -> cint:
+        """Find the cells that macro moves reach at this distance."""
         while self.arrivals.size and self.arrivals.entries[0].key <= cast(ulonglong, distance):
             self.enqueue(self.arrivals.pop(), distance)
-        return self.arrivals.size < waiting
 
     @cfunc
     @nogil
@@ -353,7 +420,9 @@ class Dial:
                 end = queue_cell(unvisited, edge_kinds, end, cell + 1)
                 end = queue_cell(unvisited, edge_kinds, end, cell - stride)
                 end = queue_cell(unvisited, edge_kinds, end, cell + stride)
-            self.store_high_halves(cells, now.size, distance)
+            for index in range(now.size if distance >> 16 else 0):
+                self.store_high_half(cells[index], distance)
+            count_work(address(self.interrupts), 1 + now.size)
             now.size, later.size = 0, 0 if is_last else end - later.cells
             if is_last:
                 self.arrivals.size = 0
@@ -377,11 +446,19 @@ def queue_cell(unvisited: p_uchar, edge_kinds: pointer[EdgeKind], end: p_int, ce
 @cfunc
 @nogil
 @inline
-def push_to_bucket(bucket: pointer[Bucket], cell: cint) -> cint:
-    if bucket.size == bucket.capacity:
-        grow_bucket(bucket)
-    bucket.cells[bucket.size] = cell
-    bucket.size += 1
+@exceptval(check=False)
+def bit_for(distance: cint) -> ulonglong:
+    return cast(ulonglong, 1) << (distance & 63)
+
+
+@cfunc
+@nogil
+@inline
+def bucket_with_room(ring: pointer[Bucket], slot: cint) -> pointer[Bucket]:
+    """Return a bucket that has room for four more cells."""
+    if ring[slot].size + 4 > ring[slot].capacity:
+        grow_bucket(ring + slot)
+    return ring + slot
 
 
 @cfunc

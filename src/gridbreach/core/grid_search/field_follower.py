@@ -234,6 +234,11 @@ def follow_field(field: DistanceField, cell: cint, breaks: cint, path: IntVector
             is_irregular: bint = macros is not None and macros.is_irregular(cell)
             if is_irregular:
                 macros.out_of(cell)
+            elif (heading := field.plain_descent(cell)) >= 0:
+                cell += field.rules.board.offsets[heading]
+                cost += field.rules.board.cost_of(cell)
+                path.push(cell)
+                continue
             move = best_move(field, macros, cell, breaks, 0, INFINITY)
             if not move.cell:
                 break

@@ -12,7 +12,7 @@ from cython.cimports.libc.string import memset
 if not compiled:
     from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair, named_triple
-    from ..domain.cell_codes import CRUMBLE, DOOR, FLOOR, LOOT
+    from ..domain.cell_codes import CRUMBLE, DOOR, FLOOR, LOOT, SMALL_COST
     from ..domain.features import FORCED_LINKS, ICE_FLOOR, MECHANICS
     from ..interrupts import InterruptCheck, count_work
     from .operators import ACTIONS, BREAK, MOVE, NO_ACTION
@@ -145,7 +145,9 @@ def replay_cells(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> Raw
             move = rulebook.move(stance(before, arrival), link_way or board.heading_to(before, here) & 7)
             actions[index] = BY_LINK * (link_way != 0)
         elif not is_walker or board.codes[here] != FLOOR:
-            if rulebook.mover.size > 1 or board.codes[here] != FLOOR:
+            is_bare: bint = (board.codes[here] == FLOOR) | (board.codes[here] >= SMALL_COST)
+            move = Move(MOVE, here, AT_REST, 0, board.cost_of(here))
+            if rulebook.mover.size > 1 or not is_bare:
                 move = rulebook.entry(here)
             if xy[2 * index] != xy[2 * index - 2] and xy[2 * index + 1] != xy[2 * index - 1]:
                 move.cost *= rulebook.mover.diagonal_cost
