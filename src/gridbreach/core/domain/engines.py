@@ -96,7 +96,7 @@ CANONICAL_DIJKSTRA = declare(
     Engine,
     Engine(
         "canonical_dijkstra",
-        DIAGONALS | ANY_COSTS | SEVERAL_GOALS | DOORS | DOOR_CORNERS | LEDGES | EXCLUDED_CELLS,
+        DIAGONALS | ANY_COSTS | SEVERAL_GOALS | DOORS | DOOR_CORNERS | LEDGES | EXCLUDED_CELLS | MECHANICS,
         "label_astar",
     ),
 )

@@ -6,6 +6,11 @@ ground that leaves one move a cell in place of eight, as in jump point search.
 
 Costs are counted in straight steps. None is below 1, so cells whose costs have the same whole part cannot improve
 each other, and three buckets replace the heap.
+
+Mechanics change neither argument at a regular cell. Every move into it or out of it is a plain step, and so is every
+move among the 3 × 3 cells round it, which are all that a skip relies on. At an irregular cell no move is skipped.
+Only a move between two such cells can have another cost, so they alone wait in a heap, and are settled in order of
+cost once the bucket with the same whole part is empty.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
@@ -15,13 +20,15 @@ from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 
 if not compiled:
-    from ..containers.memory import Arena, IntVector, resized, swap, take_bytes
+    from ..containers.binary_heap import BinaryHeap, cost_of_key, key_of
+    from ..containers.memory import Arena, IntVector, resized, swap, take_bytes, take_ints
     from ..containers.radix_sort import sort_pairs
     from ..domain.cell_codes import DOOR, EXCLUDED, SOLID, is_wall
     from ..domain.engines import CANONICAL_DIJKSTRA
     from ..domain.geometry import DX, DY, is_diagonal, offset_of, side_of
     from ..domain.moves import MoveRules, clears_corners
     from ..interrupts import count_work
+    from ..rules.macro_moves import MacroMoves, most_paid_at_mechanics
     from .bucket_astar import can_walk_on, is_asymmetric, moves_into
 
 # A bit for each heading worth taking, by the heading of arrival and the byte of open neighbours. There is a table for
@@ -36,7 +43,8 @@ def suits_canonical_dijkstra(rules: MoveRules, budget: cint, dearest_seed: doubl
     """Tell whether the kernel takes this search, whose seeds cost at most `dearest_seed`."""
     if rules.headings != 8 or not 1e-100 < rules.board.cheapest < 1e100:
         return False
-    fits: bint = dearest_seed / rules.board.cheapest + 2.0 * rules.board.size < 2.0**31 - 8
+    most_steps = (dearest_seed + most_paid_at_mechanics(rules)) / rules.board.cheapest + 2.0 * rules.board.size
+    fits: bint = most_steps < 2.0**31 - 8
     return fits and CANONICAL_DIJKSTRA.accepts(rules.features_with(budget))
 
 
@@ -48,7 +56,7 @@ class CanonicalDijkstra:
     rules: MoveRules
     arena: Arena
     successors: p_uchar
-    # Per cell, a bit for each neighbour that is floor. It is 0 where `moves_into` must be asked instead.
+    # Per cell, a bit for each neighbour that is floor. It is 0 where no move may be skipped.
     neighbours: p_uchar
     steps: p_double
     # Per cell, 1 if it is floor and has not been met. Reading `steps` misses the cache, and this seldom does.
@@ -60,9 +68,16 @@ class CanonicalDijkstra:
     now: IntVector
     soon: IntVector
     later: IntVector
+    # On a board with mechanics: its macro moves, and the irregular cells that wait, by cost.
+    macros: MacroMoves
+    waiting: BinaryHeap
+    # Per irregular cell, its place in the order in which they were settled, from 1; or 0 until it is.
+    order: p_int
+    settled: cint
 
-    def __init__(self, rules: MoveRules) -> None:
-        self.rules, self.arena, self.seeds = rules, Arena(), IntVector()
+    def __init__(self, rules: MoveRules, macros: MacroMoves | None) -> None:
+        self.rules, self.macros = rules, macros
+        self.arena, self.seeds, self.waiting = Arena(), IntVector(), BinaryHeap()
         self.now, self.soon, self.later = IntVector(), IntVector(), IntVector()
         self.successors = successor_table(rules.corners, rules.diagonal_cost < 2)
         with nogil:
@@ -98,6 +113,11 @@ class CanonicalDijkstra:
                 for heading in range(8):
                     self.neighbours[cell + self.rules.board.offsets[heading]] = 0
                 cell = self.rules.board.next_with(code, cell)
+        marks, neighbours = self.rules.board.marks, self.neighbours
+        if self.macros is not None and marks != NULL:
+            self.order = take_ints(self.arena, size)
+            for cell in range(size):
+                neighbours[cell] *= not marks[cell]
 
     @cfunc
     @nogil
@@ -109,9 +129,16 @@ class CanonicalDijkstra:
     @cfunc
     @nogil
     @inline
+    @exceptval(check=False)
+    def is_irregular(self, cell: cint) -> bint:
+        return self.macros is not None and self.macros.is_irregular(cell)
+
+    @cfunc
+    @nogil
+    @inline
     @exceptval(-1)
     def seed(self, cell: cint, cost: double) -> cint:
-        if can_walk_on(self.rules, cell):
+        if can_walk_on(self.rules, cell) and cost / self.rules.board.cheapest < self.steps[cell]:
             self.steps[cell], self.unseen[cell] = cost / self.rules.board.cheapest, False
             self.seeds.push(cast(cint, self.steps[cell]))
             self.seeds.push(cell)
@@ -124,9 +151,9 @@ class CanonicalDijkstra:
         """Afterwards, no cell is as many steps from a goal as `level`."""
         sort_pairs(self.seeds, self.level, self.now, address(self.rules.interrupts))
         seeds, seed, self.now.size = self.seeds.items, 0, 0
-        while self.now.size or self.soon.size or seed < self.seeds.size:
+        while self.now.size or self.soon.size or seed < self.seeds.size or self.waiting.size:
             if not (self.now.size or self.soon.size):
-                self.level = seeds[seed]
+                self.level = cast(cint, min(seeds[seed] if seed < self.seeds.size else INFINITY, self.least_waiting()))
             while seed < self.seeds.size and seeds[seed] == self.level:
                 count_work(address(self.rules.interrupts), 1)
                 # Unless a way to another seed has proved cheaper, no move from here may be skipped.
@@ -136,6 +163,8 @@ class CanonicalDijkstra:
                 seed += 2
             for first in range(0, self.now.size, 1024):
                 self.expand(self.now.items + first, min(1024, self.now.size - first))
+            while self.waiting.size and self.least_waiting() < self.level + 1:
+                self.settle_irregular(self.waiting.pop())
             self.now.size = 0
             swap(self.now, self.soon)
             swap(self.soon, self.later)
@@ -158,7 +187,7 @@ class CanonicalDijkstra:
             entry: uint = entries[index]
             cell: cint = entry >> 3
             around: cint = neighbours[cell]
-            moves: cint = successors[(entry & 7) << 8 | around] if around else moves_into(self.rules, cell)
+            moves: cint = successors[(entry & 7) << 8 | around] if around else self.all_moves_into(cell)
             so_far = steps[cell]
             soon = improve(steps, unseen, offsets, cell, moves & 15, 0, so_far + 1, soon)
             if moves >> 4:
@@ -167,6 +196,46 @@ class CanonicalDijkstra:
                 end = improve(steps, unseen, offsets, cell, moves >> 4, 4, cost, later if is_later else soon)
                 soon, later = soon if is_later else end, end if is_later else later
         self.soon.size, self.later.size = soon - self.soon.items, later - self.later.items
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def all_moves_into(self, cell: cint) -> cint:
+        """Return a bit for each move to make where none may be skipped. An irregular cell is left to the heap."""
+        if not self.is_irregular(cell):
+            return moves_into(self.rules, cell)
+        self.waiting.push(key_of(self.steps[cell], True), 0, cell)
+        return 0
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def least_waiting(self) -> double:
+        """Drop the settled cells from the top of the heap, and return the cost of the next."""
+        while self.waiting.size and self.order[self.waiting.item_at(0)]:
+            self.waiting.pop()
+        return cost_of_key(self.waiting.entries[0].key) if self.waiting.size else INFINITY
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def settle_irregular(self, cell: cint) -> cint:
+        self.settled += 1
+        self.order[cell] = self.settled
+        for index in range(self.macros.into(cell)):
+            macro = self.macros.found[index]
+            before, cost = macro.cell, self.steps[cell] + macro.cost / self.rules.board.cheapest
+            if cost >= self.steps[before] or macro.breaks or self.order[before] or not can_walk_on(self.rules, before):
+                continue
+            self.steps[before], self.unseen[before] = cost, False
+            entry: uint = cast(uint, before) << 3 | self.rules.board.heading_to(cell, before) & 7
+            if self.is_irregular(before):
+                self.waiting.push(key_of(cost, True), 0, before)
+            elif cost < self.level + 2:
+                self.soon.push(entry)
+            else:
+                self.later.push(entry)
 
 
 @cfunc

@@ -346,7 +346,10 @@ class Dial:
         marks = self.irregular
         kept: cint = 0
         while kept + 4 <= count and not (
-            marks[abs(cells[kept])] | marks[abs(cells[kept + 1])] | marks[abs(cells[kept + 2])] | marks[abs(cells[kept + 3])]
+            marks[abs(cells[kept])]
+            | marks[abs(cells[kept + 1])]
+            | marks[abs(cells[kept + 2])]
+            | marks[abs(cells[kept + 3])]
         ):
             kept += 4
         for index in range(kept, count):

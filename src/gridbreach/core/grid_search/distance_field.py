@@ -1,7 +1,9 @@
 """The cost of going on from every cell, for every number of breaks left: one search, backward from the goals."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, const_int, declare, double, int as cint, longlong, p_double, p_int, struct, void
+from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, longlong, p_double, p_int, struct
+from cython import void
+from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -20,7 +22,7 @@ if not compiled:
     from .dial import Dial, fits_dial
     from .label_astar import LabelAStar
 
-# The best way on from a cell. Along it `rank` falls, even where cost does not.
+# The best way on from a cell. Along it `rank` falls, even where cost does not; or else `order_in_rank` does.
 CostToGo = struct(cost=double, breaks=cint, rank=cint)
 
 # Dial's algorithm searches every layer in full. Past this many, `label_astar` wins by skipping those that gain nothing.
@@ -82,7 +84,7 @@ class DistanceField:
             with nogil:
                 self.lay_out_dial()
         elif suits_canonical_dijkstra(rules, budget, dearest_seed):
-            self.canonical = CanonicalDijkstra(rules)
+            self.canonical = CanonicalDijkstra(rules, self.macros)
         # Seeds that lie much farther apart than cells can would need too many buckets.
         elif dearest_seed <= rules.board.dearest * (4.0 * rules.board.size + 4096) and suits_bucket_astar(
             rules, budget
@@ -212,6 +214,14 @@ class DistanceField:
     @nogil
     @inline
     @exceptval(check=False)
+    def order_in_rank(self, cell: cint) -> cint:
+        """Order the cells of one rank. In `canonical`, a move that costs less than a step may join two of them."""
+        return self.canonical.order[cell] if self.canonical is not None and self.canonical.order != NULL else 0
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
     def plain_descent(self, cell: cint) -> cint:
         """Return the first heading of a best way on, if the neighbours' distances alone tell it; or else -1."""
         if self.dial is None or self.budget or self.dial.has_ledges or self.goals.has_values():
@@ -231,7 +241,7 @@ class DistanceField:
     @exceptval(check=False)
     def searched_cost_to_go(self, cell: cint, breaks: cint) -> CostToGo:
         if self.canonical is not None:
-            rank = cast(cint, min(self.canonical.steps[cell], ENDLESS))
+            rank = cast(cint, min(self.canonical.steps[cell], INT_MAX))
             return CostToGo(self.canonical.cost_at(cell), 0, rank)
         if self.bucket_astar is not None:
             cost = self.bucket_astar.cost_at(cell)

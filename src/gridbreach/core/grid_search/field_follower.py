@@ -364,12 +364,14 @@ def best_move(
         cost_to_go = field.cost_to_go(there, breaks - breaking)
         if not is_regular and macros.found[choice].is_cut_short:
             cost_to_go = CostToGo(field.goals.price_at(there), 0, -1)
-        if cost_to_go.rank >= own.rank or (is_regular and not field.rules.allows(here, choice)):
-            continue
         if is_regular:
+            if cost_to_go.rank >= own.rank or not field.rules.allows(here, choice):
+                continue
             price = field.rules.step_cost(there, choice) + (field.rules.break_price(there) if breaking else 0)
-        else:
+        elif cost_to_go.rank < own.rank + (field.order_in_rank(there) < field.order_in_rank(here)):
             price = macros.found[choice].cost
+        else:
+            continue
         total, needed = price + cost_to_go.cost, cost_to_go.breaks + breaking
         if cost_to_go.cost * (1 + tolerance) >= ceiling and total > ceiling * (1 + tolerance):
             continue

@@ -13,7 +13,7 @@ from cython.cimports.libc.stdlib import free
 if not compiled:
     from ..containers.memory import IntVector, grown
     from ..domain.board import FORCED_OUT, LINK_IN, Board
-    from ..domain.cell_codes import ICE
+    from ..domain.cell_codes import GATE, ICE
     from ..domain.goals import Goals
     from ..domain.moves import MoveRules
     from ..interrupts import count_work
@@ -252,6 +252,19 @@ def prices_lie_within(rules: MoveRules, least: double, most: double) -> bint:
     links = tiles.wiring.by_origin
     links_fit: bint = not links.count or (least <= links.cheapest and links.dearest <= most)
     return links_fit and min(least, 1) <= tiles.cheapest and tiles.dearest <= max(most, 1)
+
+
+@cfunc
+def most_paid_at_mechanics(rules: MoveRules) -> double:
+    """Return a bound on what a best way pays for slides, links, gates, costly doors and extras."""
+    if rules.rulebook is None:
+        return 0
+    board, tiles = rules.board, cast(Rulebook, rules.rulebook).tiles
+    links = tiles.wiring.by_origin
+    dearest = max(board.dearest, tiles.dearest, links.dearest if links.count else 0) + board.dearest_extra
+    cells: double = board.counts[ICE] + board.counts[GATE] + board.costly_doors + board.with_extra + board.linked
+    # It takes each of a cell's six stances at most once, and a diagonal at most doubles a cost.
+    return 12 * cells * dearest
 
 
 @cfunc
