@@ -33,6 +33,13 @@ def rinks(seed):
     return _wired(scattered("....#", things, (6, 4), _LEGEND, breaks=[1, 2], break_cost=[0, 2], **_STEPS), 2)(seed)
 
 
+def level_ground(seed):
+    """Return a level for a diagonal mover, whose floor has one cost. Most have a few mechanics."""
+    things = [">vA", "__>", "____=", "GWI(", "09]_", "A", "=;W_v"][seed % 7]
+    steps = {"diagonal": [True], "diagonal_cost": [1, 1.3, 2], "corners": CORNERS, "keys": [[], ["a"]]}
+    return _wired(scattered("....#", things, (9, 7), _LEGEND, **steps), 4)(seed)
+
+
 def whole_fields(grid, mover, **question):
     return gb.field(grid, mover=mover, **question).array.round(9).tolist()
 
@@ -68,10 +75,7 @@ GROUNDS = {
         scattered("...#~:_", "<>^vAAB", diagonal=[False, True], corners=CORNERS, keys=[["a"]]),
         [routes, fields],
     ),
-    "canonical_dijkstra": (
-        scattered("...#", ">vA", diagonal=[True], diagonal_cost=[1, 1.3, 2], corners=CORNERS, keys=[[], ["a"]]),
-        [fields],
-    ),
+    "canonical_dijkstra": (level_ground, [fields]),
     "dense_goals": (scattered("....#~", "%%A", breaks=[0, 1], **_STEPS), [valued_routes]),
     "dial": (scattered("....#~", "%%%A", breaks=[0, 1, 2], break_cost=[0, 3], keys=[["a"]]), [routes, fields]),
     "dial_ledges": (scattered("......#~<>^v", "%%%A", breaks=[0, 1, 2], keys=[["a"]]), [routes, fields]),

@@ -40,7 +40,21 @@ class BucketQueue:
     @inline
     @exceptval(-1)
     def put(self, item: cint, total: double) -> cint:
-        bucket: cint = max(cast(cint, (total - self.floor) * self.per_cost), self.bucket)
+        self.push(item, max(cast(cint, (total - self.floor) * self.per_cost), self.bucket))
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def put_first(self, item: cint) -> cint:
+        """Put an item where it comes off next, whatever its total."""
+        self.push(item, self.bucket)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def push(self, item: cint, bucket: cint) -> cint:
         entry = self.entries.size
         if bucket >= self.tops.size or entry == self.entries.capacity:
             self.make_room(bucket)

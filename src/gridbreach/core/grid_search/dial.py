@@ -220,7 +220,7 @@ class Dial:
         while (distance < end or seed < seeds.size or self.arrivals.size) and distance < last:
             if missing and not self.still_missing(address(missing)):
                 last = distance + self.ring_size
-            distance = self.next_occupied(distance) if distance < end else INT_MAX
+            distance = self.next_occupied(distance, end) if distance < end else INT_MAX
             if seed < seeds.size:
                 distance = min(distance, seeds.items[seed])
             if self.arrivals.size:
@@ -251,10 +251,14 @@ class Dial:
     @nogil
     @inline
     @exceptval(check=False)
-    def next_occupied(self, distance: cint) -> cint:
+    def next_occupied(self, distance: cint, end: cint) -> cint:
         """Skip empty buckets. In corridors they are many, and a branch on each would be hard to predict."""
-        ahead = self.occupied >> (distance & 63) | self.occupied << (-distance & 63)
-        return distance + lowest_bit(ahead | bit_for(63 if self.ring_size <= 64 else 1))
+        if self.ring_size <= 64:
+            ahead = self.occupied >> (distance & 63) | self.occupied << (-distance & 63)
+            return distance + lowest_bit(ahead | bit_for(63))
+        while distance < end and not self.ring[distance & (self.ring_size - 1)].size:
+            distance += 1
+        return distance
 
     @cfunc
     @nogil

@@ -180,7 +180,7 @@ class DistanceField:
         if self.canonical is not None:
             return self.canonical.level * self.rules.board.cheapest
         if self.bucket_astar is not None:
-            return (self.bucket_astar.queue.tops.size + 1) * self.bucket_astar.bucket_width
+            return self.bucket_astar.farthest()
         farthest: double = 0
         for cell in range(self.rules.board.size):
             count_work(address(self.rules.interrupts), 1)

@@ -11,6 +11,7 @@ if not compiled:
     from ..containers.growing_array import length_of
     from ..containers.memory import IntVector, swap
     from ..domain.board_builders import copy_of
+    from ..domain.cell_codes import SOLID, floor_code
     from ..domain.engines import JUMP_POINT_SEARCH, TWO_STACK_ASTAR, TWO_STACK_BREAKS
     from ..domain.features import LINKS
     from ..domain.geometry import NO_HEADING
@@ -117,6 +118,8 @@ class Router:
             expansion_limit = 16 + DIAL_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
             # Links weaken the heuristic further.
             expansion_limit /= 64 if rules.features & LINKS else 1
+            if len(goals) == 1 and is_beyond_astar(rules, start, goals[0], expansion_limit):
+                expansion_limit /= 8
         has_tried: bint = starts_on_floor and rules.rulebook is None and suits_bucket_astar(rules, budget)
         if has_tried and self.by_bucket_astar(rules, start, goals, max_cost, expansion_limit):
             return self.path.size > 0
@@ -240,6 +243,16 @@ class Router:
         ints += self.path.capacity + self.bucket_astar.queue.entries.capacity
         nodes: double = 48.0 * length_of(self.search.labels) + 32.0 * length_of(self.jumps.found.nodes)
         return min(per_cell, 64 * (self.work + self.jumps.interrupts.earlier_work)) + 4 * ints + nodes
+
+
+@cfunc
+@inline
+def is_beyond_astar(rules: MoveRules, start: cint, goal: cint, expansion_limit: double) -> bint:
+    """Guess that only a road would let A* arrive in time: where most floor is dear, it floods the space between."""
+    board = rules.board
+    steps: double = board.manhattan(start, goal)
+    ground: cint = board.width * board.height - board.counts[SOLID] - board.walls()
+    return steps * steps > 4 * expansion_limit and board.counts[floor_code(board.cheapest)] < ground // 2
 
 
 @cfunc
