@@ -8,7 +8,7 @@ At ledges and mechanics a move may go one way only. Those cells are *irregular*,
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, Py_ssize_t, address, bint, cast, const_double, const_int, declare, double, int as cint, p_int
 from cython import p_uchar, p_ushort, pointer, short, sizeof, struct, ulonglong, void
-from cython.cimports.libc.limits import INT_MAX, ULLONG_MAX
+from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
@@ -35,8 +35,9 @@ EdgeKind = struct(enters=short, edge_cost=short, layer_offset=cint)
 
 DEAREST_EDGE = declare(const_int, 2047)
 
-# A bucket of up to this many cells is too short to be worth expanding as a batch.
+# A bucket of up to so many cells, so far out, means long corridors. Among small rooms a batch is still the faster.
 THIN_BUCKET = declare(const_int, 8)
+FAR_OUT = declare(const_int, 2048)
 
 # The search counts through the distances one by one, so it takes no dearer link or gate than this.
 MOST_LINK_COST = declare(const_double, 16)
@@ -62,11 +63,14 @@ class Dial:
     distances: p_ushort
     high_halves: p_ushort
     dearest: cint
+    # Whether every edge costs 1; and whether they all cost the same, as in a flight over such floor.
     is_uniform: bint
+    is_level: bint
     ring: pointer[Bucket]
     ring_size: cint
-    # If bit (distance & 63) is clear, that distance's bucket is empty. Only a ring of up to 64 buckets heeds this.
+    # From `marked_from` on, if bit (distance & 63) is clear, that distance's bucket is empty.
     occupied: ulonglong
+    marked_from: cint
     # If there are any, the search may stop once these cells have their distances.
     awaited: IntVector
     # Per cell of each layer, whether it is irregular; or NULL if none is.
@@ -91,6 +95,7 @@ class Dial:
     @exceptval(check=False)
     def allow(self, code: cint, edge_cost: cint) -> void:
         self.edge_kinds[code].enters, self.edge_kinds[code].edge_cost = 1, edge_cost
+        self.is_level = not self.dearest or (self.is_level and edge_cost == self.dearest)
         self.dearest, self.is_uniform = max(self.dearest, edge_cost), self.is_uniform and edge_cost == 1
 
     @cfunc
@@ -235,13 +240,18 @@ class Dial:
                 count: cint = min(bucket.size, 1024)
                 end = distance + mask + 1
                 count_work(address(self.interrupts), 1 + count)
-                if count <= THIN_BUCKET:
+                if count <= THIN_BUCKET and distance >= FAR_OUT and not self.is_level:
                     self.expand_singly(bucket, distance)
                 else:
                     bucket.size -= count
                     if self.irregular != NULL:
                         count = self.divert_irregular(bucket.cells + bucket.size, count, distance)
-                    self.expand(bucket.cells + bucket.size, count, distance)
+                    if self.is_level:
+                        later = ring + ((distance + self.dearest) & mask)
+                        self.expand_into(later, bucket.cells + bucket.size, count, distance)
+                        self.occupied |= bit_for(distance + self.dearest)
+                    else:
+                        self.expand(bucket.cells + bucket.size, count, distance)
                 if self.arrivals.size:
                     self.enqueue_arrivals(distance)
             self.occupied &= ~bit_for(distance)
@@ -253,7 +263,7 @@ class Dial:
     @exceptval(check=False)
     def next_occupied(self, distance: cint, end: cint) -> cint:
         """Skip empty buckets. In corridors they are many, and a branch on each would be hard to predict."""
-        if self.ring_size <= 64:
+        if distance >= self.marked_from and self.ring_size <= 64:
             ahead = self.occupied >> (distance & 63) | self.occupied << (-distance & 63)
             return distance + lowest_bit(ahead | bit_for(63))
         while distance < end and not self.ring[distance & (self.ring_size - 1)].size:
@@ -303,7 +313,28 @@ class Dial:
             # The size goes first, since the next push may be waiting to read it.
             bucket.size = filled + kind.enters
             bucket.cells[filled] = cell + kind.layer_offset
-        self.occupied = ULLONG_MAX
+        self.marked_from = distance + self.ring_size
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def expand_into(self, later: pointer[Bucket], cells: p_int, count: cint, distance: cint) -> cint:
+        """The same where all edges cost the same. All pushes go to one bucket, whose end stays in a register."""
+        unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
+        while later.capacity <= later.size + 4 * count:
+            grow_bucket(later)
+        end = later.cells + later.size
+        for index in range(count):
+            cell: Py_ssize_t = cells[index]
+            distances[cell] = distance
+            end = queue_cell(unvisited, edge_kinds, end, cell - 1)
+            end = queue_cell(unvisited, edge_kinds, end, cell + 1)
+            end = queue_cell(unvisited, edge_kinds, end, cell - stride)
+            end = queue_cell(unvisited, edge_kinds, end, cell + stride)
+        later.size = end - later.cells
+        for index in range(count if distance >> 16 else 0):
+            self.store_high_half(cells[index], distance)
 
     @cfunc
     @nogil
@@ -405,8 +436,7 @@ class Dial:
     @nogil
     @exceptval(-1)
     def run_breadth_first(self, seeds: IntVector) -> cint:
-        """Breadth-first search: with every cost 1, all pushes go to one bucket, whose end stays in a register."""
-        unvisited, distances, edge_kinds, stride = self.unvisited, self.distances, self.edge_kinds + 0, self.stride
+        """Breadth-first search: with every cost 1 and no late seeds, two buckets take turns."""
         for seed in range(0, seeds.size, 2):
             self.enqueue(seeds.items[seed + 1], 1)
         distance: cint = 2
@@ -417,22 +447,11 @@ class Dial:
             is_last: bint = missing and not self.still_missing(address(missing))
             if self.irregular != NULL:
                 now.size = self.divert_irregular(now.cells, now.size, distance)
-            while later.capacity <= later.size + 4 * now.size:
-                grow_bucket(later)
-            cells, end = now.cells, later.cells + later.size
-            for index in range(now.size):
-                cell: Py_ssize_t = cells[index]
-                distances[cell] = distance
-                end = queue_cell(unvisited, edge_kinds, end, cell - 1)
-                end = queue_cell(unvisited, edge_kinds, end, cell + 1)
-                end = queue_cell(unvisited, edge_kinds, end, cell - stride)
-                end = queue_cell(unvisited, edge_kinds, end, cell + stride)
-            for index in range(now.size if distance >> 16 else 0):
-                self.store_high_half(cells[index], distance)
+            self.expand_into(later, now.cells, now.size, distance)
             count_work(address(self.interrupts), 1 + now.size)
-            now.size, later.size = 0, 0 if is_last else end - later.cells
+            now.size = 0
             if is_last:
-                self.arrivals.size = 0
+                later.size = self.arrivals.size = 0
             elif self.arrivals.size:
                 self.enqueue_arrivals(distance)
             now, later, distance = later, now, distance + 1

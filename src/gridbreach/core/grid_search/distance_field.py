@@ -4,7 +4,7 @@ from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, longlong, p_double, p_int, struct
 from cython import void
 from cython.cimports.libc.limits import INT_MAX
-from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.math import INFINITY, floor
 
 if not compiled:
     from ..containers.memory import IntVector
@@ -22,7 +22,7 @@ if not compiled:
     from .dial import Dial, fits_dial
     from .label_astar import LabelAStar
 
-# The best way on from a cell. Along it `rank` falls, even where cost does not; or else `order_in_rank` does.
+# The best way on from a cell. Along it `rank` falls, even where cost does not, unless `comes_first_in_rank` holds.
 CostToGo = struct(cost=double, breaks=cint, rank=cint)
 
 # Dial's algorithm searches every layer in full. Past this many, `label_astar` wins by skipping those that gain nothing.
@@ -212,18 +212,20 @@ class DistanceField:
 
     @cfunc
     @nogil
-    @inline
     @exceptval(check=False)
-    def order_in_rank(self, cell: cint) -> cint:
+    def comes_first_in_rank(self, cell: cint, other: cint) -> bint:
         """Order the cells of one rank. In `canonical`, a move that costs less than a step may join two of them."""
-        return self.canonical.order[cell] if self.canonical is not None and self.canonical.order != NULL else 0
+        if self.canonical is None or self.canonical.order == NULL:
+            return False
+        is_level: bint = floor(self.canonical.steps[cell]) == floor(self.canonical.steps[other])
+        return is_level and 0 < self.canonical.order[cell] < self.canonical.order[other]
 
     @cfunc
     @nogil
     @inline
     @exceptval(check=False)
     def plain_descent(self, cell: cint) -> cint:
-        """Return the first heading of a best way on, if the neighbours' distances alone tell it; or else -1."""
+        """Return the first heading of a best way on, if the neighbours' distances tell it; or -1, as at a goal."""
         if self.dial is None or self.budget or self.dial.has_ledges or self.goals.has_values():
             return -1
         # A cell's distance is its own cost more than that of the next cell on its way.

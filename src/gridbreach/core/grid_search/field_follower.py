@@ -234,11 +234,6 @@ def follow_field(field: DistanceField, cell: cint, breaks: cint, path: IntVector
             is_irregular: bint = macros is not None and macros.is_irregular(cell)
             if is_irregular:
                 macros.out_of(cell)
-            elif (heading := field.plain_descent(cell)) >= 0:
-                cell += field.rules.board.offsets[heading]
-                cost += field.rules.board.cost_of(cell)
-                path.push(cell)
-                continue
             move = best_move(field, macros, cell, breaks, 0, INFINITY)
             if not move.cell:
                 break
@@ -342,15 +337,15 @@ def best_move(
     The move must leave less than `ceiling` to pay, or else cost nothing. At an irregular cell, `macros` must
     have just found the moves out of it.
     """
-    best: BestStep = BestStep(0, 0, INFINITY, 0, 0)
-    if field.goals.ends_way_at(here) or field.rules.kind(here) == BLOCKED:
-        return best
     is_regular: bint = macros is None or not macros.is_irregular(here)
     heading: cint = field.plain_descent(here) if is_regular and not skipped else -1
     if heading >= 0:
         there = here + field.rules.board.offsets[heading]
         total = (field.dial.distance_of(there) - 1.0) * field.unit
         return BestStep(there, field.rules.board.cost_of(there), total, 0, heading)
+    best: BestStep = BestStep(0, 0, INFINITY, 0, 0)
+    if field.goals.ends_way_at(here) or field.rules.kind(here) == BLOCKED:
+        return best
     own: CostToGo = field.cost_to_go(here, breaks)
     tolerance = field.rules.tolerance()
     choices: cint = field.rules.headings if is_regular else macros.count
@@ -364,14 +359,14 @@ def best_move(
         cost_to_go = field.cost_to_go(there, breaks - breaking)
         if not is_regular and macros.found[choice].is_cut_short:
             cost_to_go = CostToGo(field.goals.price_at(there), 0, -1)
+        if cost_to_go.rank >= own.rank and (is_regular or not field.comes_first_in_rank(there, here)):
+            continue
         if is_regular:
-            if cost_to_go.rank >= own.rank or not field.rules.allows(here, choice):
+            if not field.rules.allows(here, choice):
                 continue
             price = field.rules.step_cost(there, choice) + (field.rules.break_price(there) if breaking else 0)
-        elif cost_to_go.rank < own.rank + (field.order_in_rank(there) < field.order_in_rank(here)):
-            price = macros.found[choice].cost
         else:
-            continue
+            price = macros.found[choice].cost
         total, needed = price + cost_to_go.cost, cost_to_go.breaks + breaking
         if cost_to_go.cost * (1 + tolerance) >= ceiling and total > ceiling * (1 + tolerance):
             continue
