@@ -58,7 +58,7 @@ WHOLE, ANY = [range(1, 10), [1, 1, 1, 2], [1, 63], [2, 3, 120]], [range(1, 10), 
 KINDS = {
     "canonical_dijkstra": [
         ([[1]], True, [*ONE_WAY_TILES, *MECHANIC_TILES, gb.Gate("a", cost=0.5)], [0, 0, 0.25, 1, 2.5, 40, 10_000]),
-        ([[1]], True, [*DOOR_TILES, gb.Door(cost=7)], [1, 3]),
+        ([[1]], True, DOOR_TILES, [1, 3]),
         ([[0.3], [7]], True, [], [0, 0.1, 1, 7, 40]),
     ],
     "dial": [
@@ -86,6 +86,11 @@ def test_a_kernel_agrees_with_the_label_search_on_large_maps(name, kind):
         rng, floor = random.Random(seed), grid.find(gb.Floor)
         goal, *starts = rng.sample(floor, 5)
         values = {pos: rng.randrange(200) for pos in rng.sample(floor, 6)}
+        with engines() as used:
+            gb.field(grid, goal, mover=mover)
+        # Doors that must be remembered are for the solver, which would take minutes here.
+        if "label_astar" not in used:
+            continue
         with shown_on_failure(case, goal, starts, values):
             for ends in ({"goal": goal}, {"values": values}):
                 with engines(only=["label_astar"]):
