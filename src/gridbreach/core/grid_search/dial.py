@@ -3,6 +3,9 @@
 A cell's cost is paid on entering it, from whichever side, so its distance is final when it is first found.
 A break budget adds layers, one copy of the board per break left: a wall found in one goes on in the next.
 At ledges and mechanics a move may go one way only. Those cells are *irregular*, and leave the main loop.
+
+A bucket is expanded as a batch, or in long corridors cell by cell. Either way a cell is found, and crossed off, only
+at the distance of the neighbour that leads to it, so the two can take turns.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil

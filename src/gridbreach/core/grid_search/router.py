@@ -117,8 +117,9 @@ class Router:
         if starts_on_floor and suits_layers(rules, budget, 1):
             expansion_limit = 16 + DIAL_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
             # Links weaken the heuristic further.
-            expansion_limit /= 64 if rules.features & LINKS else 1
-            if len(goals) == 1 and is_beyond_astar(rules, start, goals[0], expansion_limit):
+            if rules.features & LINKS:
+                expansion_limit /= 64
+            elif len(goals) == 1 and is_beyond_astar(rules, start, goals[0], expansion_limit):
                 expansion_limit /= 8
         has_tried: bint = starts_on_floor and rules.rulebook is None and suits_bucket_astar(rules, budget)
         if has_tried and self.by_bucket_astar(rules, start, goals, max_cost, expansion_limit):
