@@ -64,7 +64,7 @@ KINDS = {
     "dial": [
         (WHOLE, False, [], []),
         (WHOLE, False, DOOR_TILES, [], 2),
-        (WHOLE[:2], False, ONE_WAY_TILES + MECHANIC_TILES, [9, 16]),
+        ([[1], *WHOLE[:2]], False, ONE_WAY_TILES + MECHANIC_TILES, [9, 40, 501, 100_000]),
     ],
     "bucket_astar": [
         (ANY, True, [], []),

@@ -9,9 +9,10 @@ at the distance of the neighbour that leads to it, so the two can take turns.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import NULL, Py_ssize_t, address, bint, cast, const_double, const_int, declare, double, int as cint, p_int
-from cython import p_uchar, p_ushort, pointer, short, sizeof, struct, ulonglong, void
+from cython import NULL, Py_ssize_t, address, bint, cast, const_int, declare, double, int as cint, p_int, p_uchar
+from cython import p_ushort, pointer, short, sizeof, struct, ulonglong, void
 from cython.cimports.libc.limits import INT_MAX
+from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.stdlib import free
 from cython.cimports.libc.string import memcpy
 
@@ -25,7 +26,7 @@ if not compiled:
     from ..domain.jump_bitmaps import lowest_bit
     from ..domain.moves import MoveRules
     from ..interrupts import InterruptCheck, count_work
-    from ..rules.macro_moves import MacroMoves, prices_lie_within
+    from ..rules.macro_moves import MacroMoves, most_paid_at_mechanics, prices_lie_within
 
 # A bucket holds the cells that lie at one distance. In place of a cell it may hold that cell's neighbours, negated.
 # It keeps its own capacity: with `extend_to`, a field takes an eighth more instructions.
@@ -41,9 +42,6 @@ DEAREST_EDGE = declare(const_int, 2047)
 # A bucket of up to so many cells, so far out, means long corridors. Among small rooms a batch is still the faster.
 THIN_BUCKET = declare(const_int, 8)
 FAR_OUT = declare(const_int, 2048)
-
-# The search counts through the distances one by one, so it takes no dearer link or gate than this.
-MOST_LINK_COST = declare(const_double, 16)
 
 
 @final
@@ -443,9 +441,11 @@ class Dial:
         for seed in range(0, seeds.size, 2):
             self.enqueue(seeds.items[seed + 1], 1)
         distance: cint = 2
-        now, later = self.ring, self.ring + 1
         missing: cint = self.awaited.size
-        while now.size or self.arrivals.size:
+        while self.ring[distance & 1].size or self.arrivals.size:
+            if not self.ring[distance & 1].size:
+                distance = max(distance, cast(cint, self.arrivals.entries[0].key))
+            now, later = self.ring + (distance & 1), self.ring + (~distance & 1)
             # This comes first, since what a ledge leads to is found now but gets its distance in the next round.
             is_last: bint = missing and not self.still_missing(address(missing))
             if self.irregular != NULL:
@@ -457,7 +457,7 @@ class Dial:
                 later.size = self.arrivals.size = 0
             elif self.arrivals.size:
                 self.enqueue_arrivals(distance)
-            now, later, distance = later, now, distance + 1
+            distance += 1
         return distance
 
 
@@ -500,9 +500,8 @@ def grow_bucket(bucket: pointer[Bucket]) -> cint:
 def fits_dial(rules: MoveRules, budget: cint, scale: cint, dearest_seed: double) -> bint:
     """Tell whether every scaled total fits an int, if seeds cost up to `dearest_seed`."""
     dearest = max(rules.board.dearest, 1 + rules.break_cost) if budget else rules.board.dearest
-    if rules.rulebook is not None:
-        # A move must cost at least what the cell that it enters does, or it would arrive in the past.
-        if budget or not rules.whole or not prices_lie_within(rules, dearest, MOST_LINK_COST):
-            return False
-        dearest = max(dearest, MOST_LINK_COST) + rules.board.dearest_extra
-    return dearest * scale <= DEAREST_EDGE and (dearest * rules.board.size + dearest_seed) * scale < 2.0**31 - 2**16
+    # A move must cost at least what the cell that it enters does, or it would arrive in the past.
+    if rules.rulebook is not None and (budget or not rules.whole or not prices_lie_within(rules, dearest, INFINITY)):
+        return False
+    farthest = dearest * rules.board.size + dearest_seed + most_paid_at_mechanics(rules)
+    return dearest * scale <= DEAREST_EDGE and farthest * scale < 2.0**31 - 2**16
