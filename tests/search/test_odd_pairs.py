@@ -21,6 +21,7 @@ from comparisons import (
     assert_valued_routes,
     fixed_world,
 )
+from grounds.grid_fields import grouped_doors
 from levels import ROUNDS, level, seeds, shown_on_failure
 from odd_levels import (
     PAIR_COUNT,
@@ -252,6 +253,12 @@ def test_a_tour_in_hand_does_not_end_on_a_goal_that_it_has_shut():
     assert limit.value.best is None
 
 
+def test_a_field_cuts_the_corner_of_a_plain_door_on_its_way_back_from_a_group():
+    _, grid, mover = grouped_doors(235)
+    with engines(only=["door_seeds"]):
+        assert_field(grid, mover, grid.goals)
+
+
 def test_a_range_does_not_come_back_over_the_consuming_door_that_it_starts_on():
     assert list(gb.reach(level("JDF", LEGEND), 9, (1, 0))) == [(1, 0), (2, 0)]
 
@@ -303,10 +310,14 @@ LINE_UPS = {
         ["digging"], [routes, routes_with_extra_costs], 100, NO_SHORTCUTS, with_sealed_walls
     ),
     "digger with bounds": LineUp(
-        ["digging", "far_items"], [routes, checks], 50, ("forgetting",), with_sealed_walls, is_plain=True
+        ["digging", "grid_bounds"], [routes, checks], 50, ("forgetting",), with_sealed_walls, is_plain=True
     ),
     "forgetting": LineUp(
-        ["forgetting"], [routes, routes_with_extra_costs], 100, ("direct_route", "grid_bounds"), with_sealed_walls
+        ["forgetting"],
+        [routes, routes_with_extra_costs],
+        100,
+        ("direct_route", "grid_bounds", "head_start"),
+        with_sealed_walls,
     ),
     "far events": LineUp(["distant_events", "far_items"], [routes, tours], 50, (), stretched),
     "window": LineUp(["nearby_window", "far_items"], [routes_on_a_large_map], 60, (), stretched),

@@ -1,8 +1,10 @@
 """The cost of going on from every cell, for every number of breaks left: one search, backward from the goals."""
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, const_int, declare, double, int as cint, longlong, p_double, p_int, struct, void
-from cython.cimports.libc.math import INFINITY
+from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, longlong, p_double, p_int, struct
+from cython import void
+from cython.cimports.libc.limits import INT_MAX
+from cython.cimports.libc.math import INFINITY, floor
 
 if not compiled:
     from ..containers.memory import IntVector
@@ -20,7 +22,7 @@ if not compiled:
     from .dial import Dial, fits_dial
     from .label_astar import LabelAStar
 
-# The best way on from a cell. Along it `rank` falls, even where cost does not.
+# The best way on from a cell. Along it `rank` falls, even where cost does not, unless `comes_first_in_rank` holds.
 CostToGo = struct(cost=double, breaks=cint, rank=cint)
 
 # Dial's algorithm searches every layer in full. Past this many, `label_astar` wins by skipping those that gain nothing.
@@ -82,7 +84,7 @@ class DistanceField:
             with nogil:
                 self.lay_out_dial()
         elif suits_canonical_dijkstra(rules, budget, dearest_seed):
-            self.canonical = CanonicalDijkstra(rules)
+            self.canonical = CanonicalDijkstra(rules, self.macros)
         # Seeds that lie much farther apart than cells can would need too many buckets.
         elif dearest_seed <= rules.board.dearest * (4.0 * rules.board.size + 4096) and suits_bucket_astar(
             rules, budget
@@ -178,7 +180,7 @@ class DistanceField:
         if self.canonical is not None:
             return self.canonical.level * self.rules.board.cheapest
         if self.bucket_astar is not None:
-            return (self.bucket_astar.queue.tops.size + 1) * self.bucket_astar.bucket_width
+            return self.bucket_astar.farthest()
         farthest: double = 0
         for cell in range(self.rules.board.size):
             count_work(address(self.rules.interrupts), 1)
@@ -210,10 +212,20 @@ class DistanceField:
 
     @cfunc
     @nogil
+    @exceptval(check=False)
+    def comes_first_in_rank(self, cell: cint, other: cint) -> bint:
+        """Order the cells of one rank. In `canonical`, a move that costs less than a step may join two of them."""
+        if self.canonical is None or self.canonical.order == NULL:
+            return False
+        is_level: bint = floor(self.canonical.steps[cell]) == floor(self.canonical.steps[other])
+        return is_level and 0 < self.canonical.order[cell] < self.canonical.order[other]
+
+    @cfunc
+    @nogil
     @inline
     @exceptval(check=False)
     def plain_descent(self, cell: cint) -> cint:
-        """Return the first heading of a best way on, if the neighbours' distances alone tell it; or else -1."""
+        """Return the first heading of a best way on, if the neighbours' distances tell it; or -1, as at a goal."""
         if self.dial is None or self.budget or self.dial.has_ledges or self.goals.has_values():
             return -1
         # A cell's distance is its own cost more than that of the next cell on its way.
@@ -231,7 +243,7 @@ class DistanceField:
     @exceptval(check=False)
     def searched_cost_to_go(self, cell: cint, breaks: cint) -> CostToGo:
         if self.canonical is not None:
-            rank = cast(cint, min(self.canonical.steps[cell], ENDLESS))
+            rank = cast(cint, min(self.canonical.steps[cell], INT_MAX))
             return CostToGo(self.canonical.cost_at(cell), 0, rank)
         if self.bucket_astar is not None:
             cost = self.bucket_astar.cost_at(cell)

@@ -11,6 +11,7 @@ if not compiled:
     from ..containers.growing_array import length_of
     from ..containers.memory import IntVector, swap
     from ..domain.board_builders import copy_of
+    from ..domain.cell_codes import SOLID, floor_code
     from ..domain.engines import JUMP_POINT_SEARCH, TWO_STACK_ASTAR, TWO_STACK_BREAKS
     from ..domain.features import DIAGONALS, LINKS
     from ..domain.geometry import NO_HEADING
@@ -114,7 +115,10 @@ class Router:
         if starts_on_floor and suits_layers(rules, budget, 1):
             expansion_limit = 16 + DIAL_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
             # Links weaken the heuristic further.
-            expansion_limit /= 64 if rules.features & LINKS else 1
+            if rules.features & LINKS:
+                expansion_limit /= 64
+            elif len(goals) == 1 and is_beyond_astar(rules, start, goals[0], expansion_limit):
+                expansion_limit /= 8
         has_tried: bint = starts_on_floor and rules.rulebook is None and suits_bucket_astar(rules, budget)
         if has_tried and self.by_bucket_astar(rules, start, goals, max_cost, expansion_limit):
             return self.path.size > 0
@@ -249,6 +253,16 @@ def suits_even_kernel(features: ulonglong, budget: cint) -> bint:
     if budget:
         return not MOST_STAMPED_BREAKS < budget < ENDLESS and TWO_STACK_BREAKS.accepts(features)
     return TWO_STACK_ASTAR.accepts(features)
+
+
+@cfunc
+@inline
+def is_beyond_astar(rules: MoveRules, start: cint, goal: cint, expansion_limit: double) -> bint:
+    """Guess that only a road would let A* arrive in time: where most floor is dear, it floods the space between."""
+    board = rules.board
+    steps: double = board.manhattan(start, goal)
+    ground: cint = board.width * board.height - board.counts[SOLID] - board.walls()
+    return steps * steps > 4 * expansion_limit and board.counts[floor_code(board.cheapest)] < ground // 2
 
 
 @cfunc

@@ -25,16 +25,10 @@ class DoorSeededFollower(PerCellFollower):
     @cached_property
     def _seeds(self) -> set[int]:
         """The cells of the doors that the mover can open, and may need to remember."""
-        doors, steering, is_forgettable = (
-            self._doors,
-            self._steering_doors(),
-            RelevanceAnalysis(self._doors)._is_forgettable,
-        )
-        remembered = set()
-        for tile_id in doors.held:
-            door = doors.doors[tile_id]
-            if tile_id in steering or not is_forgettable(tile_id, door, doors.groups.get(door.group, [tile_id])):
-                remembered.add(tile_id)
+        doors, analysis = self._doors, RelevanceAnalysis(self._doors)
+        # On its way back from a group, a diagonal mover may cut the corner of any door that it has opened.
+        forgettable = set() if self._mover.diagonal else set(filter(analysis.is_forgettable, doors.held))
+        remembered = doors.held - (forgettable - self._steering_doors())
         return set(self._cells_of(remembered))
 
     @cached_property

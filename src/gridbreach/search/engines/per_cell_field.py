@@ -43,7 +43,7 @@ class PerCellFollower:
 
     def _steering_doors(self) -> set[int]:
         """Return the tile ids of the doors whose opening may change where a mover is carried, or what links it has."""
-        steering = RelevanceAnalysis(self._doors)._steering(DOOR) & self._doors.possible
+        steering = RelevanceAnalysis(self._doors).steering_doors & self._doors.possible
         return steering.union(*(group for group in self._doors.groups.values() if not steering.isdisjoint(group)))
 
     def _cells_of(self, doors: Container[int]) -> list[int]:

@@ -94,6 +94,7 @@ class Planner:
         if not min(doors.mover.breaks + doors.bombs, most_breaks) or walls < _FEW_WALLS:
             return False
         is_worthwhile = max_cost < inf or walls >= MANY_WALLS or (digs and doors.mover.diagonal)
+        is_worthwhile = is_worthwhile or not ENGINES["head_start"].accepts(self._features)
         return is_worthwhile and ENGINES["forgetting"].accepts(self._features)
 
     def _by_forgetting(self, solver: Solver, quest: Quest, max_cost: float, is_brief: bool) -> list[RawPath] | None:

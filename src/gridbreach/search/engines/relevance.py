@@ -89,12 +89,14 @@ class RelevanceAnalysis:
                 roles |= roles_of_names.get(other.key, 0) & (HARMFUL | ENDING) | MASKING
         if roles or self.doors.under_start in members:
             return roles
-        return FORGETTABLE if self._is_forgettable(tile_id, door, members) else 0
+        return FORGETTABLE if self.is_forgettable(tile_id) else 0
 
-    def _is_forgettable(self, tile_id: int, door: Door, members: list[int]) -> bool:
+    def is_forgettable(self, tile_id: int) -> bool:
         """Tell whether opening a door again is the same as finding it open: it costs, spends and frees nothing more."""
         if tile_id not in self.doors.possible or self.mover.size > 1:
             return True
+        door = self.doors.doors[tile_id]
+        members = self.doors.groups.get(door.group, [tile_id])
         opens_a_diagonal = self.mover.diagonal and door.group is not None and self.doors.board.tally(tile_id) > 1
         return door.cost == 1 and not (door.key in self.consumed or len(members) > 1 or opens_a_diagonal)
 
