@@ -30,6 +30,7 @@ if TYPE_CHECKING:
     from .domain.cell_costs import CellCosts as CellCosts
     from .domain.engines import ENGINES as ENGINES
     from .domain.extra_boxes import ExtraBox as ExtraBox
+    from .domain.features import CARRIER_FEATURES as CARRIER_FEATURES
     from .domain.features import FEATURES as FEATURES
     from .domain.features import MECHANIC_FEATURES as MECHANIC_FEATURES
     from .domain.geometry import straight_steps as straight_steps

@@ -8,6 +8,7 @@ from math import inf
 from typing import TYPE_CHECKING, Any, Literal
 
 from gridbreach.core import (
+    CARRIER_FEATURES,
     ENGINES,
     FEATURES,
     MECHANIC_FEATURES,
@@ -43,8 +44,6 @@ from .views import PerCell, seen_by
 if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
-
-_CARRIERS = FEATURES["ice"] | FEATURES["forced_links"]
 
 
 class Reach:
@@ -188,7 +187,7 @@ def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float
     rules = doors.rules(doors.plain_kinds())
     features, are_lower_bounds = rules.features | inventory_beyond_gateways(doors), False
     # A big body is never carried.
-    carriers = features & _CARRIERS if mover.size == 1 else 0
+    carriers = features & CARRIER_FEATURES if mover.size == 1 else 0
     if not carriers and ENGINES["label_astar"].accepts(features):
         costs = costs_within(rules, start, max_cost)
     elif ENGINES["plain_range"].accepts(features) and (plain := _plain_costs(grid, rules, start, max_cost, mover)):

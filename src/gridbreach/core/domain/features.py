@@ -45,6 +45,9 @@ EXTRA_COSTS = declare(ulonglong, new_feature("extra_costs"))
 MECHANICS = declare(ulonglong, LINKS | FORCED_LINKS | FENCES | SWITCHES | GATES | CONDITIONAL_TILES)
 MECHANICS |= ICE_FLOOR | CONVEYORS | CRUMBLING_FLOOR | DOOR_COSTS | EXTRA_COSTS
 MECHANIC_FEATURES = MECHANICS
+# What may carry a mover on.
+CARRIERS = declare(ulonglong, ICE_FLOOR | FORCED_LINKS)
+CARRIER_FEATURES = CARRIERS
 # A cell code that has not been given a feature.
 UNKNOWN_TILES = declare(ulonglong, new_feature("unknown_tiles"))
 

@@ -311,9 +311,9 @@ def expand_waiting(search: BucketAStar, rules: MoveRules, board: Board, cell: ui
     y: cint = board.y_of(cell) + 1
     x: cint = cell - y * board.stride
     encoded, offsets = search.encoded + search.place_at(x, y), search.offsets_in(y)
+    count_work(address(rules.interrupts), 2)
     if not encoded[0] & 1:
         return 0
-    count_work(address(rules.interrupts), 2)
     so_far, price = decode_cost(encoded[0]), board.cost_of(cell)
     encoded[0] -= 1
     if ceiling < INFINITY and so_far + search.heuristic_at(x, y) >= ceiling:

@@ -14,7 +14,7 @@ if not compiled:
     from ..containers.named_tuples import named_pair, named_triple
     from ..domain.board import Board
     from ..domain.cell_codes import CRUMBLE, DOOR, FLOOR, LOOT, SMALL_COST
-    from ..domain.features import FORCED_LINKS, ICE_FLOOR, LEDGES, MECHANICS
+    from ..domain.features import CARRIERS, LEDGES, MECHANICS
     from ..interrupts import InterruptCheck, count_work
     from .operators import ACTIONS, BREAK, MOVE, NO_ACTION
     from .transitions import AT_REST, FIRST_LINK, Move, Rulebook, restarted, stance
@@ -112,7 +112,7 @@ def extend_path(cells: IntVector, way: cint, cell: cint) -> cint:
 @inline
 def may_be_carried(board: Board) -> bint:
     """Tell whether a mover may be carried on. Only then can a grid search's path depend on its own holes."""
-    return board.features & (ICE_FLOOR | FORCED_LINKS) != 0
+    return board.features & CARRIERS != 0
 
 
 @cfunc

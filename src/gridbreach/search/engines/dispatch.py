@@ -5,6 +5,7 @@ from contextlib import suppress
 from math import inf, isclose
 
 from gridbreach.core import (
+    CARRIER_FEATURES,
     ENGINES,
     FEATURES,
     RELATIVE_TOLERANCE,
@@ -278,9 +279,15 @@ class RouteQuery:
             if goals:
                 doors = DoorAnalysis(grid_on(window, Definitions(tiles)), self.mover, start, fixed=self.doors.fixed)
                 query = self._asked_of(doors, self.quest._replace(start=start, goals=goals), max_cost)
-                with self.planner.keeping_best(query.planner):
+                try:
                     if paths := query._cheapest():
                         return paths
+                except GaveUp:
+                    # A route over the limit may have been stopped by the window's edge, where it would be carried on.
+                    self._noted(
+                        [query.best] if query.best and not self.features & CARRIER_FEATURES else query._in_hand()
+                    )
+                    raise
             radius *= 4
         return []
 

@@ -7,7 +7,7 @@ from itertools import product
 from math import inf
 from typing import Any
 
-from gridbreach.core import FEATURES, FieldFollower, check_deadline
+from gridbreach.core import CARRIER_FEATURES, FieldFollower, check_deadline
 from gridbreach.model.encoding import DOOR, HARD_WALL, ICE, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
@@ -23,7 +23,6 @@ from .quest import Quest
 from .relevance import RelevanceAnalysis
 from .valued_goals import best_valued_route
 
-_CARRIERS = FEATURES["ice"] | FEATURES["forced_links"]
 # As in the core, a refuge is worth 6/5 of its distance from the threat.
 _REFUGE_WORTH = 1.2
 
@@ -50,7 +49,7 @@ class PerCellFollower:
         return [cell for cell in self._board.cells_with(DOOR) if self._board.get(cell)[1] in doors]
 
     def fleeing(self) -> Any:
-        if self._board.features & _CARRIERS and self._steering_doors():
+        if self._board.features & CARRIER_FEATURES and self._steering_doors():
             return _CheckedFlight(self._grid, replace(self._mover, breaks=0), self._plain)
         return self._plain.fleeing()
 

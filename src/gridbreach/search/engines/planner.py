@@ -78,8 +78,9 @@ class Planner:
         forgets = self._suits_forgetting(max_cost, most_breaks, digs)
         if forgets and isinstance(solver := solver_for(doors, quest, self._max_states), Solver):
             with self.keeping_best(solver):
-                # With straight steps, the digger does better wherever the route goes far out of its way.
-                paths = self._by_forgetting(solver, quest, max_cost, digs and not doors.mover.diagonal)
+                # With straight steps and no bombs, the digger does better where the route goes far out of its way.
+                is_brief = digs and not (doors.mover.diagonal or doors.bombs)
+                paths = self._by_forgetting(solver, quest, max_cost, is_brief)
             if paths is not None:
                 return self.offer(paths[0]) if paths else []
             if found := self.offer(solver.best):

@@ -11,7 +11,7 @@ from itertools import product
 from math import inf
 from typing import NamedTuple
 
-from gridbreach.core import ENGINES, FEATURES, RELATIVE_TOLERANCE, costs_within, paced
+from gridbreach.core import CARRIER_FEATURES, ENGINES, RELATIVE_TOLERANCE, costs_within, paced
 from gridbreach.model.errors import SearchLimit
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
@@ -156,7 +156,7 @@ class _ValuedSearch:
     def _with_least_costs(self, goals: _Goals) -> _Goals:
         """Bound each goal's cost by a search over cells, where one can. Leave out those that it shows to be too far."""
         query, doors = self.query, self.query.doors
-        if query.features & (FEATURES["ice"] | FEATURES["forced_links"]):
+        if query.features & CARRIER_FEATURES:
             # That search knows only where a mover comes to rest, and a route may end at a goal in mid-slide.
             return goals
         if ENGINES["label_astar"].accepts(query.features):
