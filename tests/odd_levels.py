@@ -111,6 +111,8 @@ class Inventor:
 
     def switch(self):
         names = self.rng.sample(self.names, self.rng.randint(1, len(self.names)))
+        # Nothing reads this one.
+        names = ["lamp"] if self.rng.random() < 0.1 else names
         effects = dict(zip(self.rng.sample(["on", "off", "toggle"], 2), names, strict=False))
         return gb.Switch(**effects, needs=self.needs(0.25))
 

@@ -142,3 +142,8 @@ def test_a_field_leads_to_a_goal_that_is_worth_billions_more_than_another():
 def test_a_flight_runs_to_the_end_of_a_long_corridor(length):
     grid = gb.Grid.from_costs([[1.5] + [100] * length])
     assert gb.field(grid, (0, 0)).fleeing().route((1, 0)).cells[-1] == (length, 0)
+
+
+def test_a_seed_that_no_c_float_holds_is_reached():
+    field = gb.field(gb.parse(".#."), values={(0, 0): 0, (2, 0): 2**24 + 1}, mover=gb.Mover(diagonal=True))
+    assert field.array.tolist() == [[0, math.inf, 2**24 + 1]]

@@ -223,6 +223,12 @@ def test_a_cost_that_overflows_is_not_taken_for_no_route(tile, without):
         gb.route(level("@f-f+f!", {"f": tile}))
 
 
+@pytest.mark.parametrize("text", ["@Ha!A", "@Ha.!A."])
+def test_a_cost_that_is_no_longer_exact_is_not_taken_for_no_route(text):
+    with pytest.raises(CostOverflow):
+        gb.route(level(text, {"H": gb.Floor(2**53)}))
+
+
 def test_a_step_between_unlike_doors_of_one_group_opens_nothing():
     field = gb.field(level("FE!", LEGEND), mover=gb.Mover(keys=["k"]))
     assert field.step((0, 0)).action == "move"

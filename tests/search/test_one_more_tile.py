@@ -143,6 +143,11 @@ def test_a_start_on_a_group_is_heeded_beside_mechanics():
     assert gb.tour(grid, [*((x, 0) for x in range(1, 16)), (0, 2)], (0, 0)).cost == 32
 
 
+def test_a_route_ends_at_a_goal_that_it_opens_on_the_way_to_another():
+    grid = level("@aY,", {"Y": gb.Goal(needs="a"), ",": gb.Floor(0)})
+    assert_routes(grid, gb.Mover(), (0, 0), [(2, 0), (3, 0)])
+
+
 def test_a_bomb_that_has_been_ruled_out_stays_so():
     grid = level("a.@.A!/######/*#%#(#", ODD_TILES)
     assert_routes(grid, gb.Mover(), grid.start, grid.goals)

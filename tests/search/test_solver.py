@@ -152,6 +152,28 @@ def test_many_independent_toggles_are_decided_in_few_states(alcoves, switches_fi
     assert not report.findings and report.solution.cost == grid.width - 1 + 2 * (wrong if alcoves else 24 - wrong)
 
 
+def behind_toggles(*tiles):
+    """Return a corridor of four toggles and their gates, with some tiles after them."""
+    grid = gb.parse("#" * (10 + len(tiles)) + "\n@" + "." * (8 + len(tiles)) + "!")
+    for number, flag in enumerate("wxyz"):
+        grid[2 * number + 1, 0], grid[2 * number + 2, 1] = gb.Switch(toggle=flag), gb.Gate(flag)
+    for x, tile in enumerate(tiles, start=9):
+        grid[x, 1] = tile
+    return grid
+
+
+def test_a_walk_may_end_on_a_switch_that_nothing_reads():
+    grid = behind_toggles(gb.Floor(), gb.Switch(toggle="lamp"))
+    grid.fence((9, 1), (10, 1), needs="w")
+    with engines(without=["head_start"]):
+        assert gb.route(grid).cost == gb.check(grid).solution.cost == 19
+
+
+def test_an_overflow_behind_toggles_is_not_taken_for_no_route():
+    with pytest.raises(ValueError, match="cost"), engines(without=["head_start"]):
+        gb.route(behind_toggles(gb.Floor(0.5), *[gb.Gate("w", cost=1e308)] * 2))
+
+
 def test_one_gate_may_need_every_toggle():
     grid = toggles_in_a_row(24, alcoves=True, switches_first=True)
     for pos in grid.find(gb.Gate):

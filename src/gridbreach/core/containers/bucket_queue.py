@@ -21,7 +21,6 @@ class BucketQueue:
     entries: IntVector
     tops: IntVector
     bucket: cint
-    floor: double
     per_cost: double
 
     def __cinit__(self) -> None:
@@ -30,17 +29,17 @@ class BucketQueue:
     @cfunc
     @nogil
     @exceptval(-1)
-    def begin(self, least_total: double, bucket_width: double) -> cint:
+    def begin(self, bucket_width: double) -> cint:
         self.entries.reserve(2)
         self.entries.size, self.tops.size, self.bucket = 2, 0, 0
-        self.floor, self.per_cost = least_total, 1 / bucket_width
+        self.per_cost = 1 / bucket_width
 
     @cfunc
     @nogil
     @inline
     @exceptval(-1)
     def put(self, item: cint, total: double) -> cint:
-        self.push(item, max(cast(cint, (total - self.floor) * self.per_cost), self.bucket))
+        self.push(item, max(cast(cint, total * self.per_cost), self.bucket))
 
     @cfunc
     @nogil
@@ -84,6 +83,6 @@ class BucketQueue:
                 tops[self.bucket] = self.entries.items[entry + 1]
                 return self.entries.items[entry]
             self.bucket += 1
-            if self.bucket > (ceiling - self.floor) * self.per_cost:
+            if self.bucket > ceiling * self.per_cost:
                 break
         return 0

@@ -121,7 +121,7 @@ class LabelField(CellLabels):
         queued: cint = 0
         with nogil:
             if has_buckets:
-                buckets.begin(0, self.prices.steps.cheapest_step)
+                buckets.begin(self.prices.steps.cheapest_step)
             while True:
                 while queued < self.count:
                     queued += 1

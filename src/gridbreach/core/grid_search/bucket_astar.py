@@ -140,7 +140,7 @@ class BucketAStar:
         self.lay_out(rules.board)
         self.bucket_width = rules.board.cheapest * (0.25 if target.cells.size and not rules.whole else 0.99)
         self.is_one_way, self.lead = has_asymmetric_cells(rules), 0
-        self.queue.begin(0, self.bucket_width)
+        self.queue.begin(self.bucket_width)
 
     @cfunc
     def lay_out(self, board: Board) -> cint:

@@ -153,7 +153,9 @@ class CanonicalDijkstra:
         seeds, seed, self.now.size = self.seeds.items, 0, 0
         while self.now.size or self.soon.size or seed < self.seeds.size or self.waiting.size:
             if not (self.now.size or self.soon.size):
-                self.level = cast(cint, min(seeds[seed] if seed < self.seeds.size else INFINITY, self.least_waiting()))
+                # C's INFINITY is a float, and would round a whole number beside it to 24 bits.
+                least_seed: double = cast(double, seeds[seed]) if seed < self.seeds.size else INFINITY
+                self.level = cast(cint, min(least_seed, self.least_waiting()))
             while seed < self.seeds.size and seeds[seed] == self.level:
                 count_work(address(self.rules.interrupts), 1)
                 # Unless a way to another seed has proved cheaper, no move from here may be skipped.

@@ -30,13 +30,8 @@ MOST_LAYERS = declare(const_int, 17)
 
 
 @cfunc
-def suits_layers(rules: MoveRules, budget: cint, scale: cint) -> bint:
-    """Tell whether Dial's algorithm can make the field, if no goal has a price."""
-    return suits_seeded_layers(rules, budget, scale, 0)
-
-
-@cfunc
-def suits_seeded_layers(rules: MoveRules, budget: cint, scale: cint, dearest_seed: double) -> bint:
+def suits_layers(rules: MoveRules, budget: cint, scale: cint, dearest_seed: double) -> bint:
+    """Tell whether Dial's algorithm can make the field."""
     layers: longlong = 1 + min(budget, rules.board.walls())
     if layers > MOST_LAYERS or layers * rules.board.size >= ENDLESS:
         return False
@@ -77,7 +72,7 @@ class DistanceField:
         """No seed costs more than `dearest_seed`. `buckets` tells whether each is a whole multiple of 1 / scale."""
         self.rules, self.budget, self.scale = rules, budget, scale
         self.unit, self.macros = 1.0 / scale, macros_for(rules, self.goals)
-        if buckets and suits_seeded_layers(rules, budget, scale, dearest_seed):
+        if buckets and suits_layers(rules, budget, scale, dearest_seed):
             self.dial, self.seeds = Dial(), IntVector()
             self.dial.macros, self.dial.scale = self.macros, scale
             self.budget = min(budget, rules.board.walls())

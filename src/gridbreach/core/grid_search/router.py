@@ -112,7 +112,7 @@ class Router:
         """On mixed costs the heuristic is weak, so an A* that does not arrive soon gives way to Dial's algorithm."""
         starts_on_floor: bint = walkable(rules, rules.board.codes, start)
         expansion_limit: double = INFINITY
-        if starts_on_floor and suits_layers(rules, budget, 1):
+        if starts_on_floor and suits_layers(rules, budget, 1, 0):
             expansion_limit = 16 + DIAL_SHARE * rules.board.size * (1 + min(budget, rules.board.walls()))
             # Links weaken the heuristic further.
             if rules.features & LINKS:

@@ -13,15 +13,14 @@ from functools import cached_property
 from math import isclose
 from typing import Any
 
-from gridbreach.core import RELATIVE_TOLERANCE, FieldFollower, check_deadline, floor_code, straight_steps
+from gridbreach.core import RELATIVE_TOLERANCE, FieldFollower, MoveRules, check_deadline, straight_steps
 from gridbreach.model.encoding import DOOR, HARD_WALL, ICE, SOLID, WALL
-from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route, Step
-from gridbreach.model.tiles import Door, Floor, Ice
 
 from .door_analysis import DoorAnalysis
 from .per_cell_field import PerCellFollower
+from .relaxed import RelaxedGrid
 
 
 class BoundedFollower(PerCellFollower):
@@ -33,7 +32,8 @@ class BoundedFollower(PerCellFollower):
         cheap = {tile_id for group in doors.groups.values() for tile_id in group if doors.doors[tile_id].cost < 1}
         for cell in self._cells_of(self._steering_doors() | cheap) + self._steering_walls():
             grid._board.put(cell, SOLID, 0)
-        return self._follower_on(grid)
+        doors = DoorAnalysis(grid, self._mover, fixed=True)
+        return self._follower_by(doors.rules(doors.plain_kinds()))
 
     def _steering_walls(self) -> list[int]:
         """Return the walls beside ice, and at either end of a forced link."""
@@ -47,31 +47,8 @@ class BoundedFollower(PerCellFollower):
 
     @cached_property
     def _relaxed(self) -> FieldFollower:
-        """A field of lower bounds.
-
-        That is the plain field, if no way gains by its own holes and doors. Otherwise it is the field of an easier
-        map, on which the doors that steer or have a group are open, nobody slides, and no link is forced.
-        """
-        if self._gains_nothing_by_memory():
-            return self._plain
-        grid, doors = self._grid.copy(), self._doors
-        grouped = {tile_id for group in doors.groups.values() for tile_id in group}
-        for cell in self._cells_of(self._steering_doors() | (grouped & doors.possible)):
-            cost = min(doors.doors[int(self._board.get(cell)[1])].cost, 1)
-            grid._board.put(cell, floor_code(cost), cost)
-        # Floor in place of ice would be a bound too, but a weak one, as diagonals could then enter it and pass it. A
-        # keyless door costs the same and keeps them off. It will not do where a link ends, since a link opens nothing.
-        link_ends, door, floor = {link.b for link in grid.links}, Door(), Floor()
-        for pos in grid.find(Ice()):
-            check_deadline()
-            grid[pos] = door if self._mover.opens and pos not in link_ends else floor
-        forced = {(link.a, link.b) for link in grid.links if link.forced}
-        alongside = [link for link in grid.links if (link.a, link.b) in forced]
-        for a, b in forced:
-            grid._definitions.unlink(grid._board, (a, b))
-        for link in alongside:
-            grid._definitions.link(grid._board, link._replace(forced=False))
-        return self._follower_on(grid)
+        """A field of lower bounds: the plain one, if no way gains by its own holes and doors."""
+        return self._plain if self._gains_nothing_by_memory() else self._follower_by(RelaxedGrid(self._doors).rules(0))
 
     def _gains_nothing_by_memory(self) -> bool:
         """Tell whether no way is the better for a hole or a door that it has opened earlier.
@@ -87,9 +64,8 @@ class BoundedFollower(PerCellFollower):
     def _can_change(self, cell: int) -> bool:
         return self._board.get(cell)[0] in (WALL, HARD_WALL, DOOR)
 
-    def _follower_on(self, grid: Grid) -> FieldFollower:
-        doors = DoorAnalysis(grid, self._mover, fixed=True)
-        return FieldFollower(doors.rules(doors.plain_kinds()), self._goals, self._values, 1, self._whole, Pos, Step)
+    def _follower_by(self, rules: MoveRules) -> FieldFollower:
+        return FieldFollower(rules, self._goals, self._values, 1, self._whole, Pos, Step)
 
     def _is_settled(self, cell: int, breaks: float) -> bool:
         """Tell whether the wary way is the best. A start on a door or a wall opens it, which neither bound knows."""

@@ -32,6 +32,7 @@ from gridbreach.model.encoding import EXCLUDED, SOLID
 from gridbreach.model.grid import Grid, grid_on
 from gridbreach.model.mover import Mover
 from gridbreach.model.route import Route
+from gridbreach.model.validation import LARGEST_EXACT
 
 from ..limits import undecided
 from .door_analysis import DoorAnalysis
@@ -104,7 +105,7 @@ class RouteQuery:
         return min(self._with_margin(self.best.cost), self.max_cost) if self.best else self.max_cost
 
     def _with_margin(self, cost: float) -> float:
-        return cost if self.whole else cost * MARGIN
+        return cost if self.whole and cost < LARGEST_EXACT else cost * MARGIN
 
     # The grid searches.
 
@@ -163,6 +164,8 @@ class RouteQuery:
         if not relaxed:
             return []
         bound, is_small = relaxed[0], self.mover.size == 1
+        # A plain route may open a goal that it was not aiming at, and go on past it.
+        plain = plain if len(self._open_goals()) == len(self.goals) else []
         for path in plain + self._noted([bound.tried_by(self.doors.rulebook())] if is_small else []):
             if self.planner.is_playable(path) and path.breaks == bound.breaks and _is_tie(path.cost, bound.cost):
                 return [path]

@@ -7,8 +7,8 @@ cost from the beginning, and none takes more than was left. So the sum of those 
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, nogil
-from cython import NULL, address, cast, const_int, declare, double, int as cint, p_double, p_int, p_uchar, p_ulonglong
-from cython import pointer, sizeof, struct, uint, ulonglong
+from cython import NULL, address, cast, const_double, const_int, declare, double, int as cint, p_double, p_int, p_uchar
+from cython import p_ulonglong, pointer, sizeof, struct, uint, ulonglong
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
@@ -31,6 +31,8 @@ if not compiled:
 ProjectedWalk = struct(cost=double, origin=cint, next=cint, outcomes=cint)
 ANY_OUTCOME = declare(const_int, 15)
 NEVER_FLIPPED = declare(const_int, 1)
+# No walk counts for more, since a sum that overflowed would read as "no win".
+DEAREST_WALK = declare(const_double, 1e200)
 
 
 @final
@@ -112,7 +114,9 @@ class ToggleBound(Bound):
                 count_work(address(self.walks.graph.interrupts), 2)
                 move, target = self.walks.follow(self.walks.walks + number, self.play), self.walks.walks[number].target
                 if move.action != NO_ACTION:
-                    self.projected[number] = ProjectedWalk(move.cost, origin, self.first_in[target], 0)
+                    self.projected[number] = ProjectedWalk(
+                        min(move.cost, DEAREST_WALK), origin, self.first_in[target], 0
+                    )
                     self.first_in[target] = number
 
     @cfunc
@@ -127,7 +131,8 @@ class ToggleBound(Bound):
             for before in range(2):
                 self.play.world.set(flag, before)
                 self.wins[2 * target + before] = self.play.wins_at(site)
-                if_pressed: cint = 0
+                # A switch that changes nothing of use is part of a region, and yet a walk onto it may press it.
+                if_pressed: cint = 1 << before
                 if site.operator.action == PRESS:
                     self.play.enter(site, PRESS)
                     # A real play may lack what the switch needs, and then leaves the flag as it is.
