@@ -274,15 +274,17 @@ class Oracle:
     def cheapest(self, start, goals):
         """Return the least (cost, breaks) of a win, or None."""
         order = count()
-        frontier, reached = [(0, 0, next(order), self.begin(start)[0])], set()
+        frontier, reached = [(0, 0, next(order), 0, self.begin(start)[0])], set()
         while frontier:
-            cost, broken, _, state = heapq.heappop(frontier)
+            _, broken, _, cost, state = heapq.heappop(frontier)
             if self.is_at(state, goals):
                 return cost, broken
             if state not in reached:
                 reached.add(state)
                 for move in self.moves(state):
-                    heapq.heappush(frontier, (cost + move.cost, move.after.broken, next(order), move.after))
+                    # Sums that differ only by rounding are tied.
+                    total = cost + move.cost
+                    heapq.heappush(frontier, (round(total, 9), move.after.broken, next(order), total, move.after))
         return None
 
     def tradeoffs(self, start, goals):
