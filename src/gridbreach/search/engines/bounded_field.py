@@ -81,7 +81,9 @@ class BoundedFollower(PerCellFollower):
         return self._whole and all(value.is_integer() for value in self._values or ())
 
     def cost_at(self, cell: int) -> float:
-        return self._wary.cost_at(cell) if self._is_settled(cell, self._mover.breaks) else super().cost_at(cell)
+        cost = self._wary.cost_at(cell)
+        is_best = cost == self._relaxed.cost_at(cell) or self._is_settled(cell, self._mover.breaks)
+        return cost if is_best else super().cost_at(cell)
 
     def write_costs(self, out: Any) -> None:
         least = out.copy()
