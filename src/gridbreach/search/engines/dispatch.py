@@ -28,7 +28,7 @@ from gridbreach.core import (
 )
 from gridbreach.model.caching import cached_property
 from gridbreach.model.definitions import Definitions
-from gridbreach.model.encoding import EXCLUDED, SOLID
+from gridbreach.model.encoding import EXCLUDED, KEY, SOLID
 from gridbreach.model.grid import Grid, grid_on
 from gridbreach.model.mover import Mover
 from gridbreach.model.route import Route
@@ -215,7 +215,9 @@ class RouteQuery:
             # The best tour may never be found, so have one in hand.
             stops = list(self.quest.stops)
             self._noted(greedy_tour(self.plain, self.doors.rulebook(), self.start, stops, self._open_goals()))
-        if self.features & FEATURES["inventory"] and self.doors.item_count() and self._allows("grid_bounds"):
+        # No key that is a stop can be left out.
+        keys = sum(self.board.get(stop)[0] == KEY for stop in paced(self.quest.stops))
+        if self.features & FEATURES["inventory"] and self.doors.item_count() > keys and self._allows("grid_bounds"):
             plain = self._asked_of(self.doors.with_items([]), self.quest, self.max_cost)
             paths = None
             with suppress(OutOfStates), self.planner.keeping_best(plain.planner):

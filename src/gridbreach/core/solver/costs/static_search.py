@@ -9,7 +9,7 @@ from every side, so the first way that is found into plain floor is the cheapest
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import Py_ssize_t, address, bint, cast, const_double, const_int, declare, double, int as cint, p_double
-from cython import p_int, p_uchar, p_uint, pointer, sizeof, struct, uint, void
+from cython import p_uchar, p_uint, pointer, sizeof, struct, uint, void
 from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.libc.math import INFINITY
 
@@ -36,7 +36,8 @@ BY_FOOTPRINT = declare(const_int, 1)
 BY_STEP = declare(const_int, 2)
 
 Footprint = struct(before=cint, way=cint)
-Reached = struct(cost=double, slot=cint)
+# `role` is PLAIN only if the slot is known to have that role, which spares a look at the map.
+Reached = struct(cost=double, slot=cint, role=cint)
 
 
 @final
@@ -53,7 +54,7 @@ class StaticSearch:
     roles: CellRoles
     board: Board
     is_dial: bint
-    # Per slot, whether it is plain floor that has not been found.
+    # Per slot, the role of plain floor that has not been found, and otherwise 0.
     is_unfound: p_uchar
     # For any other: how it was reached, and at what cost. Dial's algorithm keeps no cost for plain floor, and its way
     # only if there is a target.
@@ -71,6 +72,8 @@ class StaticSearch:
     priced: IntVector
     pending: pointer[Reached]
     pending_count: cint
+    # Whether the pending entries are sure to have one cost.
+    is_level: bint
     # The pending entries that are far ahead, by their cost and slot.
     far: BinaryHeap
     band: pointer[Reached]
@@ -103,7 +106,7 @@ class StaticSearch:
     def forget_all_floor(self) -> void:
         is_unfound, roles = self.is_unfound, self.roles.of
         for cell in range(self.board.size):
-            is_unfound[cell] = is_plain_role(roles[cell])
+            is_unfound[cell] = roles[cell] if is_plain_role(roles[cell]) else 0
 
     @cfunc
     @nogil
@@ -128,12 +131,12 @@ class StaticSearch:
             self.forget_all_floor()
         else:
             for index in range(count):
-                is_unfound[found[index]] = True
+                is_unfound[found[index]] = self.roles.of[found[index]]
         for index in range(self.priced.size):
             self.ways[self.priced.items[index]] = UNREACHED
         self.target, self.target_cost = target, target_cost * (1 + BOUND_MARGIN)
         self.found.size = self.priced.size = self.pending_count = self.far.size = 0
-        self.least = 0
+        self.least, self.is_level = 0, False
         self.offer(source, 0, 0, 0)
 
     @cfunc
@@ -153,7 +156,8 @@ class StaticSearch:
         if at & 7:
             self.stances[slot - self.board.size] = at
         extend_to(self.arena, address(self.pending), self.pending_count + 1, sizeof(Reached))
-        self.pending[self.pending_count] = Reached(cost, slot)
+        self.pending[self.pending_count] = Reached(cost, slot, VOID)
+        self.is_level &= not self.pending_count or self.pending[0].cost == cost
         self.pending_count += 1
 
     @cfunc
@@ -200,7 +204,7 @@ class StaticSearch:
         pending, count = self.pending, self.pending_count
         least: double = cost_of_key(self.far.entries[0].key) if self.far.size else INFINITY
         dearest: double = 0
-        for index in range(count):
+        for index in range(min(count, 1) if self.is_level else count):
             least, dearest = min(least, pending[index].cost), max(dearest, pending[index].cost)
         self.least, width = least, 1 if self.is_dial else self.board.cheapest
         taken: cint = 0
@@ -219,10 +223,11 @@ class StaticSearch:
                 taken, kept = taken + is_near, kept + 1 - is_near
         while self.far.size and cost_of_key(self.far.entries[0].key) <= least + width * (not self.is_dial):
             extend_to(self.arena, address(self.band), taken + 1, sizeof(Reached))
-            self.band[taken].cost = cost_of_key(self.far.entries[0].key)
+            self.band[taken].cost, self.band[taken].role = cost_of_key(self.far.entries[0].key), VOID
             self.band[taken].slot = self.far.pop()
             taken += 1
         self.band_count, self.pending_count = taken, kept
+        self.is_level = self.is_dial and not kept and self.board.cheapest == self.board.dearest
 
     @cfunc
     @nogil
@@ -230,35 +235,37 @@ class StaticSearch:
     @exceptval(check=False)
     def expand_whole_band(self) -> void:
         """Gather the floor that the band leads to without a branch, and only then price it."""
-        is_unfound, roles, band, stride, cells = (
-            self.is_unfound,
-            self.roles.of,
-            self.band,
-            self.board.stride,
-            self.board.size,
-        )
-        found: p_int = self.found.items + self.found.size
+        is_unfound, band, stride = self.is_unfound, self.band, self.board.stride
+        # At first each is a cell, a bit for BORDERING, and two for a heading.
+        found = cast(p_uint, self.found.items + self.found.size)
         count: Py_ssize_t = 0
         for index in range(self.band_count):
             cell: Py_ssize_t = band[index].slot
-            if cell >= cells or roles[cell] != PLAIN:
+            if band[index].role != PLAIN and (cell >= self.board.size or self.roles.of[cell] != PLAIN):
                 self.uneven.items[self.uneven.size] = index
                 self.uneven.size += 1
                 if not self.is_plain(cell):
                     continue
             for heading in range(4):
                 there = cell + offset_of(heading, stride)
-                found[count] = 4 * there + heading
-                count += is_unfound[there]
+                found[count] = 8 * there + 2 * (is_unfound[there] & BORDERING) + heading
+                count += is_unfound[there] != 0
                 is_unfound[there] = False
         pending: pointer[Reached] = self.pending + self.pending_count
         codes, least, target = self.board.codes, self.least, self.target
-        for index in range(count):
-            heading, cell = found[index] & 3, found[index] >> 2
-            found[index], pending[0] = cell, Reached(least + self.prices[codes[cell]], cell)
-            if target:
-                self.ways[cell] = BY_STEP + heading
-            pending += not target or not self.is_off_the_way(cell, pending.cost)
+        if self.is_level and not target:
+            least += self.board.cheapest
+            for index in range(count):
+                pending[index] = Reached(least, found[index] >> 3, PLAIN + (found[index] >> 2 & 1))
+                found[index] >>= 3
+            pending += count
+        else:
+            for index in range(count):
+                heading, role, cell = found[index] & 3, PLAIN + (found[index] >> 2 & 1), found[index] >> 3
+                found[index], pending[0] = cell, Reached(least + self.prices[codes[cell]], cell, role)
+                if target:
+                    self.ways[cell] = BY_STEP + heading
+                pending += not target or not self.is_off_the_way(cell, pending.cost)
         self.found.size, self.pending_count = self.found.size + count, pending - self.pending
 
     @cfunc
@@ -284,7 +291,7 @@ class StaticSearch:
                 return
         for heading in range(self.roles.rulebook.headings()):
             there = slot + self.board.offsets[heading]
-            is_new: bint = self.is_unfound[there]
+            is_new: bint = self.is_unfound[there] != 0
             if (is_new or self.costs[there] > so_far) and self.is_plain_step(slot, heading):
                 price = (
                     self.prices[self.board.codes[there]]
@@ -298,7 +305,7 @@ class StaticSearch:
                         cost,
                         there,
                     )
-                    self.pending[self.pending_count], self.is_unfound[there] = Reached(cost, there), False
+                    self.pending[self.pending_count], self.is_unfound[there] = Reached(cost, there, VOID), False
                     self.found.size, self.pending_count = self.found.size + is_new, self.pending_count + 1
 
     @cfunc

@@ -122,7 +122,7 @@ class Walks:
         self.await_exits(self.waypoints[waypoint].node)
         self.search.begin(source, 0, 0)
         if self.ending == AT_EVERY_MOVE:
-            self.expand(Reached(0, self.search.slot_of(source)), True)
+            self.expand(Reached(0, self.search.slot_of(source), VOID), True)
         else:
             while self.search.next_band() and (self.awaited or self.search.least <= self.dearest):
                 for index in range(self.search.uneven.size):
