@@ -265,6 +265,11 @@ def test_a_field_cuts_the_corner_of_a_plain_door_on_its_way_back_from_a_group():
         assert_field(grid, mover, grid.goals)
 
 
+def test_a_way_of_a_field_goes_on_through_a_double_door_beside_ice():
+    grid = level("%.../..../..FF/._..", LEGEND | {"_": gb.Ice()})
+    assert_field(grid, gb.Mover(breaks=1, diagonal=True), [(3, 1)])
+
+
 def test_a_range_does_not_come_back_over_the_consuming_door_that_it_starts_on():
     assert list(gb.reach(level("JDF", LEGEND), 9, (1, 0))) == [(1, 0), (2, 0)]
 

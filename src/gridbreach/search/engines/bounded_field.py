@@ -13,7 +13,15 @@ from functools import cached_property
 from math import isclose
 from typing import Any
 
-from gridbreach.core import RELATIVE_TOLERANCE, FieldFollower, MoveRules, check_deadline, straight_steps
+from gridbreach.core import (
+    RELATIVE_TOLERANCE,
+    FieldFollower,
+    MoveRules,
+    check_deadline,
+    is_regular_round,
+    paced,
+    straight_steps,
+)
 from gridbreach.model.encoding import DOOR, HARD_WALL, ICE, SOLID, WALL
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route, Step
@@ -30,7 +38,10 @@ class BoundedFollower(PerCellFollower):
         grid, doors = self._grid.copy(), self._doors
         # Opening one door turns the rest of its group into floor of cost 1, which is dearer than these were.
         cheap = {tile_id for group in doors.groups.values() for tile_id in group if doors.doors[tile_id].cost < 1}
-        for cell in self._cells_of(self._steering_doors() | cheap) + self._steering_walls():
+        # Beside a mechanic the rulebook decides, and lets no diagonal past the other leaf of a double door.
+        grouped = self._cells_of(set().union(*doors.groups.values())) if self._mover.diagonal else []
+        irregular = [cell for cell in paced(grouped) if not is_regular_round(self._board, [cell])]
+        for cell in self._cells_of(self._steering_doors() | cheap) + self._steering_walls() + irregular:
             grid._board.put(cell, SOLID, 0)
         doors = DoorAnalysis(grid, self._mover, fixed=True)
         return self._follower_by(doors.rules(doors.plain_kinds()))
