@@ -157,12 +157,12 @@ class LabelField(CellLabels):
                 paid_for = here if self.is_backward else there
                 cost = label.cost + (step + self.prices.price_of(paid_for))
                 self.offer(WayLabel(cost, label.breaks + shares[paid_for], there, 0, 0, number, 0))
-        flight = self.prices.steps.flights + self.prices.steps.first_flight[here]
-        while flight.end:
-            if self.access[flight.end] != KEPT_OFF:
-                cost = label.cost + flight.cost * (goes_out + comes_in)
-                self.offer(WayLabel(cost, label.breaks, flight.end, 0, 0, number, 0))
-            flight = self.prices.steps.flights + flight.next
+        stairway = self.prices.steps.stairways + self.prices.steps.first_stairway[here]
+        while stairway.end:
+            if self.access[stairway.end] != KEPT_OFF:
+                cost = label.cost + stairway.cost * (goes_out + comes_in)
+                self.offer(WayLabel(cost, label.breaks, stairway.end, 0, 0, number, 0))
+            stairway = self.prices.steps.stairways + stairway.next
 
     @cfunc
     @nogil

@@ -15,7 +15,7 @@ if not compiled:
 MOST_BUCKETS_A_STEP = declare(const_double, 256)
 
 # One way of some stairs. `next` is another from the same cell, or 0.
-Flight = struct(end=cint, next=cint, cost=double)
+Stairway = struct(end=cint, next=cint, cost=double)
 
 
 @final
@@ -32,9 +32,9 @@ class StepTable:
     # Per cell, the cost of a straight step onto it, and the price of breaking it.
     costs: p_double
     prices: p_double
-    # Per cell, the first of its flights, which are numbered from 1.
-    first_flight: p_int
-    flights: pointer[Flight]
+    # Per cell, the first of its stairways, which are numbered from 1.
+    first_stairway: p_int
+    stairways: pointer[Stairway]
     cheapest_step: double
     dearest_step = declare(double, visibility="readonly")
 
@@ -44,11 +44,11 @@ class StepTable:
         size = self.board.size
         self.leaving, self.arriving = take_bytes(self.arena, size), take_bytes(self.arena, size)
         self.costs, self.prices = take_doubles(self.arena, size), take_doubles(self.arena, size)
-        self.first_flight, self.cheapest_step = take_ints(self.arena, size), self.board.cheapest
-        self.flights = cast(pointer[Flight], take(self.arena, 2 * len(stairs) + 1, sizeof(Flight)))
+        self.first_stairway, self.cheapest_step = take_ints(self.arena, size), self.board.cheapest
+        self.stairways = cast(pointer[Stairway], take(self.arena, 2 * len(stairs) + 1, sizeof(Stairway)))
         for number, (one, other, cost) in enumerate(stairs):
-            self.add_flight(2 * number + 1, one, other, cost)
-            self.add_flight(2 * number + 2, other, one, cost)
+            self.add_stairway(2 * number + 1, one, other, cost)
+            self.add_stairway(2 * number + 2, other, one, cost)
         with nogil:
             for cell in range(size):
                 count_work(address(rules.interrupts), 2)
@@ -56,8 +56,8 @@ class StepTable:
                     self.add_cell(cell)
 
     @cfunc
-    def add_flight(self, number: cint, origin: cint, end: cint, cost: double) -> cint:
-        self.flights[number], self.first_flight[origin] = Flight(end, self.first_flight[origin], cost), number
+    def add_stairway(self, number: cint, origin: cint, end: cint, cost: double) -> cint:
+        self.stairways[number], self.first_stairway[origin] = Stairway(end, self.first_stairway[origin], cost), number
         self.cheapest_step, self.dearest_step = min(self.cheapest_step, cost), max(self.dearest_step, cost)
 
     @cfunc

@@ -554,6 +554,13 @@ class Board:
     def walls(self) -> cint:
         return self.counts[WALL] + self.counts[HARD_WALL]
 
+    @cfunc
+    @inline
+    @exceptval(check=False)
+    def open_cells(self) -> cint:
+        """Count the cells that are neither solid nor walls."""
+        return self.width * self.height - self.counts[SOLID] - self.walls()
+
     @ccall
     def tally(self, tile_id: cint) -> cint:
         return self.tallies[tile_id].count if tile_id < length_of(self.tallies) else 0

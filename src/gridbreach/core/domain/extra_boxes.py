@@ -10,13 +10,15 @@ just as with the whole array, so every play that the whole array allows is still
 """
 
 from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline
-from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, p_int, uchar
+from cython import address, bint, cast, const_double, const_int, declare, double, int as cint, p_int
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING
 
 if not compiled:
+    from ..containers.memory import IntVector
     from ..containers.number_arrays import NumberArray
     from ..interrupts import InterruptCheck, check_deadline, count_work
     from .board import LINK_IN, Board
+    from .box_scans import add_cells_marked
     from .cell_codes import ICE
     from .geometry import MapBox
     from .moves import MoverSpec
@@ -151,16 +153,12 @@ class ExtraBox:
             ice = board.next_with(ICE, ice)
             for heading in range(4):
                 self.add_if_endless(view, ice + board.offsets[heading])
-        for y in range(board.height if board.forced else 0):
-            count_work(address(interrupts), board.width // 8 + 1)
-            first, width = board.cell_at(0, y), board.width
-            row = board.marks + first
-            marks: uchar = 0
-            for x in range(width):
-                marks |= row[x]
-            for x in range(width if marks & LINK_IN else 0):
-                if row[x] & LINK_IN:
-                    self.add_if_endless(view, first + x)
+        if board.forced:
+            ends: IntVector = IntVector()
+            add_cells_marked(board, MapBox(0, 0, board.width - 1, board.height - 1), LINK_IN, ends)
+            for index in range(ends.size):
+                count_work(address(interrupts), 4)
+                self.add_if_endless(view, ends.items[index])
 
     @cfunc
     @inline

@@ -40,9 +40,9 @@ for _code in range(256):
     ALL_BROKEN_KIND_OF[_code] = OPEN if is_wall(_code) else KIND_OF[_code]
 
 # The same, if every ledge were floor.
-LEVEL_KIND_OF = declare(uchar[256])
+LEDGELESS_KIND_OF = declare(uchar[256])
 for _code in range(256):
-    LEVEL_KIND_OF[_code] = OPEN if is_ledge(_code) else KIND_OF[_code]
+    LEDGELESS_KIND_OF[_code] = OPEN if is_ledge(_code) else KIND_OF[_code]
 
 # A break budget that cannot run out.
 ENDLESS = declare(const_int, 1 << 30)

@@ -66,7 +66,7 @@ class Dial:
     dearest: cint
     # Whether every edge costs 1; and whether they all cost the same, as in a flight over such floor.
     is_uniform: bint
-    is_level: bint
+    has_one_cost: bint
     ring: pointer[Bucket]
     ring_size: cint
     # From `marked_from` on, if bit (distance & 63) is clear, that distance's bucket is empty.
@@ -96,7 +96,7 @@ class Dial:
     @exceptval(check=False)
     def allow(self, code: cint, edge_cost: cint) -> void:
         self.edge_kinds[code].enters, self.edge_kinds[code].edge_cost = 1, edge_cost
-        self.is_level = not self.dearest or (self.is_level and edge_cost == self.dearest)
+        self.has_one_cost = not self.dearest or (self.has_one_cost and edge_cost == self.dearest)
         self.dearest, self.is_uniform = max(self.dearest, edge_cost), self.is_uniform and edge_cost == 1
 
     @cfunc
@@ -241,13 +241,13 @@ class Dial:
                 count: cint = min(bucket.size, 1024)
                 end = distance + mask + 1
                 count_work(address(self.interrupts), 1 + count)
-                if count <= THIN_BUCKET and distance >= FAR_OUT and not self.is_level:
+                if count <= THIN_BUCKET and distance >= FAR_OUT and not self.has_one_cost:
                     self.expand_singly(bucket, distance)
                 else:
                     bucket.size -= count
                     if self.irregular != NULL:
                         count = self.divert_irregular(bucket.cells + bucket.size, count, distance)
-                    if self.is_level:
+                    if self.has_one_cost:
                         later = ring + ((distance + self.dearest) & mask)
                         self.expand_into(later, bucket.cells + bucket.size, count, distance)
                         self.occupied |= bit_for(distance + self.dearest)

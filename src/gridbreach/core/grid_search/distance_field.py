@@ -243,12 +243,11 @@ class DistanceField:
         if self.bucket_astar is not None:
             cost = self.bucket_astar.cost_at(cell)
             return CostToGo(cost, 0, cast(cint, min(cost / self.bucket_astar.bucket_width, ENDLESS)))
-        cost_to_go: CostToGo = CostToGo(INFINITY, 0, ENDLESS)
-        index = self.search.visits[cell].settled
-        while index and self.search.labels[index].breaks <= breaks:
-            label = self.search.labels + index
-            cost_to_go, index = CostToGo(label.cost, label.breaks, label.rank), label.earlier
-        return cost_to_go
+        index = self.search.cheapest_label(cell, breaks)
+        if not index:
+            return CostToGo(INFINITY, 0, ENDLESS)
+        label = self.search.labels + index
+        return CostToGo(label.cost, label.breaks, label.rank)
 
     @cfunc
     @nogil

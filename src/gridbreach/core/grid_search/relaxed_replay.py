@@ -13,11 +13,12 @@ from cython.cimports.libc.math import INFINITY
 if not compiled:
     from ..containers.memory import IntVector
     from ..domain.board import Board
-    from ..domain.cell_codes import ANY_COST, DOOR, FLOOR, GATE, GOAL, SMALL_COST, SOLID, START, floor_code, has_id
+    from ..domain.box_scans import add_cells_with
+    from ..domain.cell_codes import ANY_COST, DOOR, FLOOR, GATE, GOAL, SMALL_COST, START, floor_code, has_id
     from ..domain.engines import RELAXED_REPLAY
     from ..domain.features import DOOR_CORNERS, DOORS, FREE_FLOOR, LEDGES, MECHANICS, UNEVEN_COSTS
     from ..domain.moves import BOUND_MARGIN, MoveRules, rules_on
-    from ..rules.open_ground import add_cells_with, box_in_range, box_of, box_round, least_by_link
+    from ..rules.open_ground import box_in_range, box_of, box_round, least_by_link
     from ..rules.path import RawPath, may_be_carried, replay_cells
     from ..rules.places import cell_in
     from ..rules.transitions import Rulebook, restarted
@@ -60,7 +61,7 @@ def relaxed_rules(rules: MoveRules, start: cint, goals: list[int]) -> MoveRules 
     if uneven and len(goals) == 1:
         usual: double = 1 if board.counts[FLOOR] > board.counts[floor_code(board.cheapest)] else board.cheapest
         even = cells_of_cost(board, usual)
-        odd: double = board.width * board.height - board.counts[SOLID] - board.walls() - even
+        odd: double = board.open_cells() - even
         may_miss_all: bint = usual and odd * (board.manhattan(start, goals[0]) + USUAL_DETOUR) <= even
         if may_miss_all and suits_even_kernel(rules.features & ~(left_out | uneven), rules.breaks):
             left_out, even_cost = left_out | uneven, usual

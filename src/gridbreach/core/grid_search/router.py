@@ -11,7 +11,7 @@ if not compiled:
     from ..containers.growing_array import length_of
     from ..containers.memory import IntVector, swap
     from ..domain.board_builders import copy_of
-    from ..domain.cell_codes import SOLID, floor_code
+    from ..domain.cell_codes import floor_code
     from ..domain.engines import JUMP_POINT_SEARCH, TWO_STACK_ASTAR, TWO_STACK_BREAKS
     from ..domain.features import DIAGONALS, LINKS
     from ..domain.geometry import NO_HEADING
@@ -261,8 +261,7 @@ def is_beyond_astar(rules: MoveRules, start: cint, goal: cint, expansion_limit: 
     """Guess that only a road would let A* arrive in time: where most floor is dear, it floods the space between."""
     board = rules.board
     steps: double = board.manhattan(start, goal)
-    ground: cint = board.width * board.height - board.counts[SOLID] - board.walls()
-    return steps * steps > 4 * expansion_limit and board.counts[floor_code(board.cheapest)] < ground // 2
+    return steps * steps > 4 * expansion_limit and board.counts[floor_code(board.cheapest)] < board.open_cells() // 2
 
 
 @cfunc

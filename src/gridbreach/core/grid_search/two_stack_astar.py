@@ -16,7 +16,7 @@ if not compiled:
     from ..containers.memory import IntVector, renewed, swap
     from ..domain.cell_codes import DOOR
     from ..domain.geometry import is_closer, offset_of
-    from ..domain.moves import BLOCKED, LEVEL_KIND_OF, OPEN, MoveRules
+    from ..domain.moves import BLOCKED, LEDGELESS_KIND_OF, OPEN, MoveRules
     from ..interrupts import count_work
     from .unreachable import UnreachableCheck
 
@@ -129,7 +129,7 @@ class TwoStackAStar:
                 heading: cint = heading_pushed(turn)
                 there: cint = cell + offset_of(heading, stride)
                 closer: cint = is_closer(heading, across, down)
-                is_open: cint = LEVEL_KIND_OF[codes[there]] == OPEN
+                is_open: cint = LEDGELESS_KIND_OF[codes[there]] == OPEN
                 if codes[there] == DOOR:
                     is_open = rules.door_kind(there) != BLOCKED
                 fresh: cint = is_open & (stamps[there] < generation)

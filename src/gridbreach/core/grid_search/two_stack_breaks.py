@@ -15,7 +15,7 @@ if not compiled:
     from ..containers.search_tree import FIRST_COMPACTION, compact, mark_lineage, search_tree
     from ..domain.cell_codes import DOOR
     from ..domain.geometry import is_closer, offset_of
-    from ..domain.moves import BLOCKED, BREAKABLE, ENDLESS, LEVEL_KIND_OF, OPEN, MoveRules
+    from ..domain.moves import BLOCKED, BREAKABLE, ENDLESS, LEDGELESS_KIND_OF, OPEN, MoveRules
     from ..interrupts import InterruptCheck, count_work
     from .two_stack_astar import BATCH, goes_vertically, heading_pushed
     from .unreachable import UnreachableCheck
@@ -187,7 +187,7 @@ class TwoStackBreaks:
                 heading: cint = heading_pushed(turn)
                 there: cint = cell + offset_of(heading, stride)
                 closer: cint = is_closer(heading, across, down)
-                kind: cint = LEVEL_KIND_OF[codes[there]]
+                kind: cint = LEDGELESS_KIND_OF[codes[there]]
                 if codes[there] == DOOR:
                     kind = rules.door_kind(there) != BLOCKED
                 stack: cint = (kind == 2) + 2 * (1 - closer)

@@ -6,16 +6,17 @@ hole or open door only spares a mover that comes back to it, and one that has me
 """
 
 from cython import ccall, cfunc, compiled, inline
-from cython import address, bint, double, int as cint, p_uchar, uchar
+from cython import address, bint, double, int as cint
 
 if not compiled:
     from ..containers.memory import IntVector
     from ..domain.board import FORCED_OUT, LINK_IN
+    from ..domain.box_scans import add_cells_marked, add_cells_with
     from ..domain.cell_codes import BOMB, BOMB_IF, CRUMBLE, DOOR, ICE, LOOT, LOOT_IF, SWITCH, WALL, is_item, is_wall
     from ..domain.geometry import MapBox
     from ..domain.moves import BOUND_MARGIN
     from ..interrupts import check_deadline
-    from .open_ground import add_cells_with, box_in_range, box_of, box_round, least_between, least_step
+    from .open_ground import box_in_range, box_of, box_round, least_between, least_step
     from .operators import BREAKS_RESOURCE, PICKUP, PRESS, UNLOCK
     from .places import cell_in
     from .relevance import VARIES
@@ -38,9 +39,7 @@ def is_event(rulebook: Rulebook, cell: cint) -> bint:
         is_special: bint = operator.counter or operator.action_cost < operator.cost or board.marks_at(cell) & LINK_IN
         return is_special or rulebook.is_shared(cell, address(operator))
     if operator.action == PRESS:
-        switch = operator.rule
-        roles = rulebook.roles_among(switch.on) | rulebook.roles_among(switch.off) | rulebook.roles_among(switch.toggle)
-        return roles & VARIES != 0
+        return rulebook.roles_switched_by(operator.rule) & VARIES != 0
     is_spare_bomb: bint = operator.resource == BREAKS_RESOURCE and rulebook.mover.breaks >= board.walls()
     return operator.action == PICKUP and operator.record != NO_VARIABLE and not is_spare_bomb
 
@@ -105,17 +104,10 @@ def list_candidates(rulebook: Rulebook, box: MapBox, cells: IntVector) -> cint:
     board = rulebook.board
     steers: bint = code_may_change(rulebook, WALL) or code_may_change(rulebook, DOOR)
     steers = steers or code_may_change(rulebook, CRUMBLE)
-    width: cint = max(box.right - box.left + 1, 0)
     for code in range(BOMB, ICE + 1):
         is_taken: bint = (code == SWITCH or is_item(code)) and code != LOOT and code != LOOT_IF
         is_taken &= rulebook.mover.collects and not rulebook.is_fixed
         if is_taken or (steers and (code == DOOR or code == ICE)):
             add_cells_with(board, box, code, cells)
-    for y in range(box.top, box.bottom + 1 if steers and board.forced else 0):
-        marks: p_uchar = board.marks + board.cell_at(box.left, y)
-        in_row: uchar = 0
-        for x in range(width):
-            in_row |= marks[x]
-        for x in range(width if in_row & FORCED_OUT else 0):
-            if marks[x] & FORCED_OUT:
-                cells.push(marks + x - board.marks)
+    if steers and board.forced:
+        add_cells_marked(board, box, FORCED_OUT, cells)

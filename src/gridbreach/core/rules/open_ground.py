@@ -1,13 +1,11 @@
 """Lower bounds that hold whatever a play opens, breaks or switches: the cost of a way if nothing were in it."""
 
 from cython import cfunc, compiled, exceptval, inline, nogil
-from cython import NULL, address, cast, double, int as cint, p_uchar
+from cython import address, cast, double, int as cint
 from cython.cimports.libc.float import DBL_MAX
 from cython.cimports.libc.math import INFINITY
-from cython.cimports.libc.string import memchr
 
 if not compiled:
-    from ..containers.memory import IntVector
     from ..domain.board import Board
     from ..domain.geometry import MapBox
     from ..domain.moves import BOUND_MARGIN
@@ -115,16 +113,3 @@ def box_in_range(rulebook: Rulebook, origin: MapBox, end: MapBox, most: double, 
         min(max(origin.left, end.right) - board.left + across, board.width - 1),
         min(max(origin.top, end.bottom) - board.top + down, board.height - 1),
     )
-
-
-@cfunc
-def add_cells_with(board: Board, box: MapBox, code: cint, cells: IntVector) -> cint:
-    """List the cells of such a box that have a code."""
-    if not board.counts[code] or box.right < box.left:
-        return 0
-    for y in range(box.top, box.bottom + 1):
-        first, end = board.codes + board.cell_at(box.left, y), board.codes + board.cell_at(box.right + 1, y)
-        found = cast(p_uchar, memchr(first, code, end - first))
-        while found != NULL:
-            cells.push(found - board.codes)
-            found = cast(p_uchar, memchr(found + 1, code, end - found - 1))

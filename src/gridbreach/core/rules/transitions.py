@@ -532,7 +532,7 @@ class Rulebook:
         if not self.is_triggered(rule):
             return MOVE
         if action == PRESS:
-            roles = self.roles_among(rule.on) | self.roles_among(rule.off) | self.roles_among(rule.toggle)
+            roles = self.roles_switched_by(rule)
             self.world.was_read |= roles & VARIES != 0
             self.read_volatile |= roles & VOLATILE != 0
         return action
@@ -654,6 +654,13 @@ class Rulebook:
         for index in range(names_in(names)):
             roles |= self.roles_of(names[1 + 2 * index])
         return roles
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def roles_switched_by(self, switch: pointer[TileRule]) -> cint:
+        return self.roles_among(switch.on) | self.roles_among(switch.off) | self.roles_among(switch.toggle)
 
     @cfunc
     @nogil

@@ -109,6 +109,7 @@ class RouteQuery:
 
     # The grid searches.
 
+    @cached_property
     def _open_goals(self) -> list[int]:
         """Return the goals at which a route may end if nothing changes on the way."""
         if self.features & FEATURES["conditional_tiles"] and self.quest.heeds_needs:
@@ -121,23 +122,23 @@ class RouteQuery:
 
     def _plain_cheapest(self) -> list[RawPath]:
         if self.plain_paths is None:
-            path, _ = plain_path(self.plain, self.doors.rulebook(), self.start, self._open_goals(), self.max_cost)
+            path, _ = plain_path(self.plain, self.doors.rulebook(), self.start, self._open_goals, self.max_cost)
             self.plain_paths = [path] if path else []
         if self._noted(self.plain_paths) and self.best is None:
             # An event on the way has spoilt it, so have in hand the route that keeps off them all.
             board, events = copy_of(self.board), events_within(self.doors.rulebook(), self.start, self.goals, inf)
             put_all(board, [cell for cell in events if cell != self.start], EXCLUDED, 0, 0)
             rules = self.doors.rules(self.doors.plain_kinds(), board)
-            self._with_actions(cheapest_path(rules, self.start, self._open_goals(), self.max_cost))
+            self._with_actions(cheapest_path(rules, self.start, self._open_goals, self.max_cost))
         return self.plain_paths
 
     def _plain_intact(self) -> list[RawPath]:
-        return self._with_actions(intact_path(self.plain, self.start, self._open_goals(), self.max_cost))
+        return self._with_actions(intact_path(self.plain, self.start, self._open_goals, self.max_cost))
 
     def _plain_tradeoffs(self) -> list[RawPath]:
         found: list[CellPath] = []
         try:
-            return self._with_actions(tradeoff_paths(self.plain, self.start, self._open_goals(), self.max_cost, found))
+            return self._with_actions(tradeoff_paths(self.plain, self.start, self._open_goals, self.max_cost, found))
         except GaveUp:
             self._with_actions(found[:1])
             raise
@@ -165,7 +166,7 @@ class RouteQuery:
             return []
         bound, is_small = relaxed[0], self.mover.size == 1
         # A plain route may open a goal that it was not aiming at, and go on past it.
-        plain = plain if len(self._open_goals()) == len(self.goals) else []
+        plain = plain if len(self._open_goals) == len(self.goals) else []
         for path in plain + self._noted([bound.tried_by(self.doors.rulebook())] if is_small else []):
             if self.planner.is_playable(path) and path.breaks == bound.breaks and _is_tie(path.cost, bound.cost):
                 return [path]
@@ -211,10 +212,10 @@ class RouteQuery:
 
     def _cheapest_tour(self) -> list[RawPath]:
         is_long = len(self.quest.stops) >= _MANY_STOPS
-        if is_long and (self.quest.goals is None or self._open_goals()) and self._allows("greedy_tour"):
+        if is_long and (self.quest.goals is None or self._open_goals) and self._allows("greedy_tour"):
             # The best tour may never be found, so have one in hand.
             stops = list(self.quest.stops)
-            self._noted(greedy_tour(self.plain, self.doors.rulebook(), self.start, stops, self._open_goals()))
+            self._noted(greedy_tour(self.plain, self.doors.rulebook(), self.start, stops, self._open_goals))
         # No key that is a stop can be left out.
         keys = sum(self.board.get(stop)[0] == KEY for stop in paced(self.quest.stops))
         if self.features & FEATURES["inventory"] and self.doors.item_count() > keys and self._allows("grid_bounds"):

@@ -20,7 +20,7 @@ if not compiled:
     from ...grid_search.label_astar import Label, LabelAStar
     from ...rules.open_ground import box_of, least_between, least_diagonal, least_step, least_to_link
     from ...rules.transitions import Rulebook
-    from ...rules.world import USED, VARIABLE_KIND, WALLS_BROKEN, World
+    from ...rules.world import USED, VARIABLE_KIND, WALLS_BROKEN
     from ..play import Play
     from .parts import Bound
 
@@ -95,20 +95,15 @@ class RelaxedField(Bound):
     @nogil
     @exceptval(-1)
     def estimate(self, space: StateSpace, at: uint, recent_breaks: cint) -> double:
-        return self.least_in(space.rulebook.world, at >> 3)
-
-    @cfunc
-    @nogil
-    @inline
-    @exceptval(check=False)
-    def least_in(self, world: World, here: cint) -> double:
-        breaks: cint = self.search.budget - world.get(WALLS_BROKEN)
+        here: cint = at >> 3
+        breaks: cint = self.search.budget - space.rulebook.world.get(WALLS_BROKEN)
         least = self.cost_from(here, breaks)
-        for index in range(world.words, world.size):
-            if world.entries[index] >> 32 < VARIABLE_KIND:
-                least = self.by_opening(here, world.entries[index] >> 32, breaks, least)
+        for index in range(space.rulebook.world.words, space.rulebook.world.size):
+            variable = space.rulebook.world.entries[index] >> 32
+            if variable < VARIABLE_KIND:
+                least = self.by_opening(here, variable, breaks, least)
         for index in range(self.doors.size):
-            if world.get(USED + self.doors.items[index]):
+            if space.rulebook.world.get(USED + self.doors.items[index]):
                 least = self.by_opening(here, self.doors.items[index], breaks, least)
         return least
 

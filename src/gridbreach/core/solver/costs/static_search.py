@@ -18,7 +18,7 @@ if not compiled:
     from ...containers.growing_array import extend_to
     from ...containers.memory import Arena, IntVector, take_bytes, take_ints, take_unset
     from ...domain.board import Board
-    from ...domain.cell_codes import ANY_COST, SMALL_COST
+    from ...domain.cell_codes import ANY_COST, COST_OF
     from ...domain.geometry import offset_of
     from ...domain.moves import BOUND_MARGIN, clears_corners
     from ...interrupts import count_work
@@ -63,8 +63,7 @@ class StaticSearch:
     costs: p_double
     # Per slot past the board, its stance.
     stances: p_uint
-    # The cost of entering plain floor by its code, unless some cell's code does not tell.
-    prices: double[256]
+    # Whether the code of plain floor always tells the cost of entering it.
     is_priced_by_code: bint
 
     # The plain floor that was found, and the other slots.
@@ -73,7 +72,7 @@ class StaticSearch:
     pending: pointer[Reached]
     pending_count: cint
     # Whether the pending entries are sure to have one cost.
-    is_level: bint
+    has_one_cost: bint
     # The pending entries that are far ahead, by their cost and slot.
     far: BinaryHeap
     band: pointer[Reached]
@@ -95,8 +94,6 @@ class StaticSearch:
         self.ways, self.costs = take_bytes(self.arena, slots), cast(p_double, take_unset(self.arena, slots, 8))
         self.footprints = cast(pointer[Footprint], take_unset(self.arena, slots, sizeof(Footprint)))
         self.stances = cast(p_uint, take_ints(self.arena, graph.label_count))
-        for code in range(256):
-            self.prices[code] = code - SMALL_COST if code >= SMALL_COST else 1
         self.is_unfound, self.cheapest_step = take_bytes(self.arena, slots), cheapest_step_of(self.roles.rulebook)
         self.forget_all_floor()
 
@@ -136,7 +133,7 @@ class StaticSearch:
             self.ways[self.priced.items[index]] = UNREACHED
         self.target, self.target_cost = target, target_cost * (1 + BOUND_MARGIN)
         self.found.size = self.priced.size = self.pending_count = self.far.size = 0
-        self.least, self.is_level = 0, False
+        self.least, self.has_one_cost = 0, False
         self.offer(source, 0, 0, 0)
 
     @cfunc
@@ -157,7 +154,7 @@ class StaticSearch:
             self.stances[slot - self.board.size] = at
         extend_to(self.arena, address(self.pending), self.pending_count + 1, sizeof(Reached))
         self.pending[self.pending_count] = Reached(cost, slot, VOID)
-        self.is_level &= not self.pending_count or self.pending[0].cost == cost
+        self.has_one_cost &= not self.pending_count or self.pending[0].cost == cost
         self.pending_count += 1
 
     @cfunc
@@ -204,7 +201,7 @@ class StaticSearch:
         pending, count = self.pending, self.pending_count
         least: double = cost_of_key(self.far.entries[0].key) if self.far.size else INFINITY
         dearest: double = 0
-        for index in range(min(count, 1) if self.is_level else count):
+        for index in range(min(count, 1) if self.has_one_cost else count):
             least, dearest = min(least, pending[index].cost), max(dearest, pending[index].cost)
         self.least, width = least, 1 if self.is_dial else self.board.cheapest
         taken: cint = 0
@@ -227,7 +224,7 @@ class StaticSearch:
             self.band[taken].slot = self.far.pop()
             taken += 1
         self.band_count, self.pending_count = taken, kept
-        self.is_level = self.is_dial and not kept and self.board.cheapest == self.board.dearest
+        self.has_one_cost = self.is_dial and not kept and self.board.cheapest == self.board.dearest
 
     @cfunc
     @nogil
@@ -253,7 +250,7 @@ class StaticSearch:
                 is_unfound[there] = False
         pending: pointer[Reached] = self.pending + self.pending_count
         codes, least, target = self.board.codes, self.least, self.target
-        if self.is_level and not target:
+        if self.has_one_cost and not target:
             least += self.board.cheapest
             for index in range(count):
                 pending[index] = Reached(least, found[index] >> 3, PLAIN + (found[index] >> 2 & 1))
@@ -262,7 +259,7 @@ class StaticSearch:
         else:
             for index in range(count):
                 heading, role, cell = found[index] & 3, PLAIN + (found[index] >> 2 & 1), found[index] >> 3
-                found[index], pending[0] = cell, Reached(least + self.prices[codes[cell]], cell, role)
+                found[index], pending[0] = cell, Reached(least + COST_OF[codes[cell]], cell, role)
                 if target:
                     self.ways[cell] = BY_STEP + heading
                 pending += not target or not self.is_off_the_way(cell, pending.cost)
@@ -294,7 +291,7 @@ class StaticSearch:
             is_new: bint = self.is_unfound[there] != 0
             if (is_new or self.costs[there] > so_far) and self.is_plain_step(slot, heading):
                 price = (
-                    self.prices[self.board.codes[there]]
+                    COST_OF[self.board.codes[there]]
                     if self.is_priced_by_code
                     else self.roles.rulebook.entry(there).cost
                 )
