@@ -47,6 +47,7 @@ if _TYPE_CHECKING:
     from .search.field import Field, field
     from .search.reach import Reach, reach
     from .search.route import route, tradeoffs
+    from .search.smoothing import waypoints
     from .search.tour import tour
     from .search.waves import Waves, waves
 
@@ -55,6 +56,7 @@ __all__ = [
     "Grid", "GridbreachError", "Ice", "Key", "Ledge", "LevelError", "Loot", "Mover", "Pit", "Plate", "Pos", "Reach",
     "Report", "Route", "SearchLimit", "Solid", "Start", "Step", "Switch", "Tile", "Wall", "Waves", "approach", "check",
     "check_many", "draw", "explore", "field", "join", "load", "parse", "reach", "route", "tour", "tradeoffs", "waves",
+    "waypoints",
 ]  # fmt: skip
 
 # Each of these is imported on first use, so that a program never waits for the parts that it does not need.
@@ -71,6 +73,7 @@ _HOMES = {
     "search.field": ["Field", "field"],
     "search.reach": ["Reach", "reach"],
     "search.route": ["route", "tradeoffs"],
+    "search.smoothing": ["waypoints"],
     "search.tour": ["tour"],
     "search.waves": ["Waves", "waves"],
 }

@@ -7,7 +7,7 @@ from levels import MECHANICS_LEGEND, wire
 
 import gridbreach as gb
 
-from .shared import CORNERS, fields, routes, scattered
+from .shared import CORNERS, WIRING_AND_GROUND, fields, in_solid_rock, routes, scattered, with_mechanics
 
 _LEGEND = MECHANICS_LEGEND | {"9": gb.Door("a", group="five", cost=3), "0": gb.Door(group="six", cost=0.5)}
 _STEPS = {"diagonal": [False, True], "corners": CORNERS, "keys": [["a"]]}
@@ -69,6 +69,28 @@ def short_ranges(grid, mover):
     return gb.reach(grid, 2, mover=mover).array.round(9).tolist()
 
 
+def updated_fields(grid, mover):
+    grid = grid.copy()
+    field = gb.field(grid, mover=mover)
+    for pos, tile in zip(grid.find(gb.Floor)[::7], [gb.Solid(), gb.Floor(3), gb.Wall(), gb.Ice()], strict=False):
+        grid[pos] = tile
+        field.update(grid)
+    return field.array.round(9).tolist()
+
+
+def far_apart(seed):
+    """Return a small level with mechanics in a large map, where free floor keeps any box from bounding a range."""
+    case = with_mechanics(*WIRING_AND_GROUND)(seed)
+    grid = in_solid_rock(case.grid, 240)
+    grid[239, 239] = gb.Floor(0)
+    return case._replace(grid=grid)
+
+
+def ranged_fields(grid, mover):
+    field = gb.field(grid, mover=mover, max_cost=4)
+    return [round(field[x, y], 9) for x in range(13) for y in range(9)]
+
+
 GROUNDS = {
     "bucket_astar": (scattered("...#~:_", diagonal=[False, True], corners=CORNERS), [routes, fields]),
     "bucket_one_way": (
@@ -82,6 +104,8 @@ GROUNDS = {
     "door_seeds": (grouped_doors, [whole_fields]),
     "erosion": (scattered("." * 30 + "#~:A_G", legend=_LEGEND, **_STEPS), [big_fields]),
     "field_bounds": (rinks, [whole_fields]),
+    "field_repair": (level_ground, [updated_fields]),
     "gateways": (double_doors, [corner_fields]),
     "plain_range": (rinks, [short_ranges]),
+    "range_flood": (far_apart, [ranged_fields]),
 }

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from .digging.wall_prices import is_better_score as is_better_score
     from .domain.board import Board as Board
     from .domain.board_builders import cells_by_terrain as cells_by_terrain
+    from .domain.board_builders import copy_cells as copy_cells
     from .domain.board_builders import copy_of as copy_of
     from .domain.board_builders import copy_with_terrain as copy_with_terrain
     from .domain.board_builders import fill_board as fill_board
@@ -59,6 +60,7 @@ if TYPE_CHECKING:
     from .grid_search.direct_route import direct_path as direct_path
     from .grid_search.field_follower import FastStep as FastStep
     from .grid_search.field_follower import FieldFollower as FieldFollower
+    from .grid_search.field_range import board_in_range as board_in_range
     from .grid_search.plain_route import may_meet_event as may_meet_event
     from .grid_search.plain_route import plain_path as plain_path
     from .grid_search.questions import cheapest_path as cheapest_path
@@ -74,6 +76,7 @@ if TYPE_CHECKING:
     from .interrupts import paced as paced
     from .rules.block_layer import BlockLayer as BlockLayer
     from .rules.block_layer import block_traits as block_traits
+    from .rules.carrying import carried_paths as carried_paths
     from .rules.erosion import eroded as eroded
     from .rules.events import events_within as events_within
     from .rules.macro_moves import is_regular_round as is_regular_round
@@ -88,9 +91,12 @@ if TYPE_CHECKING:
     from .rules.relevance import ROLES as ROLES
     from .rules.relevance import Relevance as Relevance
     from .rules.relevance import cells_that_steer as cells_that_steer
+    from .rules.sight_lines import first_misfit as first_misfit
+    from .rules.sight_lines import turning_points as turning_points
     from .rules.single_step import StepOutcome as StepOutcome
     from .rules.splicing import retold as retold
     from .rules.splicing import spliced as spliced
+    from .rules.straightening import straightened as straightened
     from .rules.tile_table import TileTable as TileTable
     from .rules.transitions import Rulebook as Rulebook
     from .rules.wiring_table import WiringTable as WiringTable

@@ -104,6 +104,9 @@ class TileSet:
             counts[self.names[name]] = min(keys[name], MOST_KEYS)
         return counts.tobytes()
 
+    def has_free_moves(self, board: Board) -> bool:
+        return not (board.cheapest and self.table.least_price())
+
     def rulebook(self, board: Board, mover: Mover, *, fixed: bool = False) -> Rulebook:
         """Return the rules for a mover on a board of these tiles. If `fixed`, keys, flags and floor never change."""
         return Rulebook(board, mover._spec, self.table, self.keys_held(mover.keys), fixed)

@@ -38,7 +38,18 @@ from .maps import DEFAULT_NAME, Atlas, EditorObject, MapArea
 from .mover import Mover, checked_mover
 from .names import Condition, NameCounts, Names, condition, name_set
 from .position import MAX_CELLS as MAX_CELLS
-from .position import Mask, Pos, PosLike, cell_of, cells_of, is_mask, new_board, pos_of
+from .position import (
+    Mask,
+    Pos,
+    PosLike,
+    cell_of,
+    cells_in_rectangle,
+    cells_of,
+    is_mask,
+    is_rectangle,
+    new_board,
+    pos_of,
+)
 from .step_rules import Played, played
 from .terrain import terrain_name, terrain_number
 from .tiles import Block, Door, Floor, Goal, Solid, Start, Switch, Tile, Wall, checked_tile, ground_of, terrain_of
@@ -53,6 +64,8 @@ if TYPE_CHECKING:
 _HAS_ID = frozenset(WITH_ID)
 
 _GROUND = frozenset((Floor, Solid, Wall))
+# An edit of more cells is made in bulk, and reads the whole map once.
+_FEW_CELLS = 32
 
 
 class Grid:
@@ -122,8 +135,8 @@ class Grid:
         tile, terrain = self._definitions.decode(*self._board.get(cell)), self._board.terrain_at(cell)
         return with_terrain(tile, terrain) if terrain else tile
 
-    def __setitem__(self, pos: PosLike | Mask, tile: Tile) -> None:
-        """Change the tile at a position, or at every cell of a bool array indexed [y, x].
+    def __setitem__(self, pos: PosLike | Mask | tuple[slice | int, slice | int], tile: Tile) -> None:
+        """Change the tile at a position, in a rectangle `[x0:x1, y0:y1]`, or wherever a bool array [y, x] is true.
 
         A grid has one start, so placing another turns the old one into floor.
         """
@@ -133,7 +146,10 @@ class Grid:
             with self._lock:
                 if code is not None and self._board.put_simply(pos, code, terrain_number(terrain) if terrain else 0):
                     return
-        cells = cells_of(self._board, pos, "mask") if is_mask(pos) else [cell_of(self._board, pos)]
+        if is_rectangle(pos):
+            cells = cells_in_rectangle(self._board, pos)
+        else:
+            cells = cells_of(self._board, pos, "mask") if is_mask(pos) else [cell_of(self._board, pos)]
         self._fill(cells, checked_tile(tile, "the new tile"))
         if self._homes:
             # An edit is part of the level, so no reset undoes it.
@@ -178,12 +194,13 @@ class Grid:
 
     def _fill(self, cells: list[int], tile: Tile) -> None:
         if isinstance(ground_of(tile), Start) and cells[1:]:
-            raise ValueError(f"the mask has {len(cells):,} cells, and a grid has one start; place it by position")
+            raise ValueError(f"the edit has {len(cells):,} cells, and a grid has one start; place it by position")
         with self._lock:
             # This refuses a foreign tile before anything has changed.
             self._definitions.known_encoding(tile)
-            if len(cells) == 1:
-                self._put(cells[0], tile)
+            if len(cells) <= _FEW_CELLS:
+                for cell in cells:
+                    self._put(cell, tile)
             else:
                 self._start = 0 if self._is_start_marked() else self._start
                 put_all(self._board, cells, *self._definitions.encode(tile), terrain_number(terrain_of(tile)))

@@ -53,6 +53,8 @@ class Atlas:
     unread: how many objects of each kind no rule selected, the commonest first.
     """
 
+    _coverage = b""
+
     def __init__(
         self,
         areas: tuple[MapArea, ...],
@@ -82,6 +84,16 @@ class Atlas:
         """Whether a bare position would differ from what the editor shows."""
         first = self.areas[0]
         return len(self.areas) > 1 or first.origin != (first.left, first.top)
+
+    def coverage(self, width: int, height: int) -> bytes:
+        """Return whether each cell of the grid lies on a map, in reading order; or nothing if there is one map."""
+        if len(self.areas) > 1 and not self._coverage:
+            cells = bytearray(width * height)
+            for area in self.areas:
+                for y in range(area.top, area.top + area.height):
+                    cells[y * width + area.left : y * width + area.left + area.width] = b"\1" * area.width
+            self._coverage = bytes(cells)
+        return self._coverage
 
     def area_named(self, name: str) -> MapArea:
         if (area := self.by_name.get(name)) is None:

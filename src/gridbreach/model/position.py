@@ -2,10 +2,13 @@
 
 import sys
 from collections.abc import Iterable, Sequence
+from numbers import Real
 from operator import index
 from typing import TYPE_CHECKING, Any, NamedTuple, SupportsIndex, TypeAlias
 
 from gridbreach.core import Board, cells_at, cells_in_mask, ordered_cells, paced
+
+from .validation import integer
 
 if TYPE_CHECKING:
     import numpy as np
@@ -26,8 +29,12 @@ class Pos(NamedTuple):
     y: int
 
 
-PosLike: TypeAlias = Sequence[SupportsIndex] | Iterable[SupportsIndex]
+PosLike: TypeAlias = Sequence[SupportsIndex | float] | Iterable[SupportsIndex | float]
 Places: TypeAlias = PosLike | Iterable[PosLike]
+
+
+class FractionalPosition(ValueError, TypeError):
+    """It is a TypeError too, like any other pair that is no position."""
 
 
 def as_pos(pair: Any, role: str = "position") -> Pos:
@@ -35,17 +42,32 @@ def as_pos(pair: Any, role: str = "position") -> Pos:
         if isinstance(pair, str | bytes | set | frozenset | dict):
             raise TypeError
         x, y = pair
-        return Pos(int(index(x)), int(index(y)))
+        return Pos(_whole(x), _whole(y))
+    except FractionalPosition:
+        advice = "for the cell under a point, divide by the size of a cell with //"
+        raise FractionalPosition(f"the {role} must be a pair of integers (x, y), not {pair!r}; {advice}") from None
     except (TypeError, ValueError):
         raise TypeError(f"the {role} must be a pair of integers (x, y), not {pair!r}") from None
 
 
+def _whole(number: Any) -> int:
+    if hasattr(number, "__index__") or not isinstance(number, Real):
+        return int(index(number))
+    if not float(number).is_integer():
+        raise FractionalPosition
+    return int(float(number))
+
+
+def pos_within(pair: Any, width: int, height: int, role: str = "position") -> Pos:
+    pos = as_pos(pair, role)
+    if 0 <= pos.x < width and 0 <= pos.y < height:
+        return pos
+    raise off_grid(pos, width, height, role)
+
+
 def cell_of(board: Board, pair: Any, role: str = "position") -> int:
     """Return the cell at a position, which must be on the board."""
-    cell: int = board.locate(pair) or board.locate(pair := as_pos(pair, role))
-    if cell:
-        return cell
-    raise off_grid(pair, board.width, board.height, role)
+    return board.locate(pair) or board.locate(pos_within(pair, board.width, board.height, role))
 
 
 def off_grid(pos: Pos, width: int, height: int, role: str) -> ValueError:
@@ -82,6 +104,29 @@ def cells_of(board: Board, places: Any, role: str) -> list[int]:
     if items and not isinstance(items[0], Iterable):
         return [cell_of(board, places if isinstance(places, set | frozenset) else tuple(items), role)]
     return cells_at(board, items) or ordered_cells(board, (cell_of(board, item, role) for item in items))
+
+
+def is_rectangle(key: object) -> bool:
+    return type(key) is tuple and len(key) == 2 and slice in map(type, key)
+
+
+def cells_in_rectangle(board: Board, key: Any) -> list[int]:
+    """Return the cells of `[x0:x1, y0:y1]`, where either may be one number."""
+    xs, ys = _span(key[0], "x", board.width), _span(key[1], "y", board.height)
+    rows = (board.cell_at(0, y) for y in ys)
+    return [cell for row in rows for cell in range(row + xs.start, row + xs.stop, xs.step)]
+
+
+def _span(part: Any, axis: str, size: int) -> range:
+    if not isinstance(part, slice):
+        part = slice(part, integer(part, axis, least=0) + 1)
+    ends = 0 if part.start is None else part.start, size if part.stop is None else part.stop
+    first, last = (integer(end, f"a rectangle's {axis}", least=0) for end in ends)
+    if max(first, last) > size:
+        raise ValueError(
+            f"the rectangle's {axis} from {first} to {last} is off the grid, where it runs from 0 to {size}"
+        )
+    return range(first, last, 1 if part.step is None else integer(part.step, "a rectangle's step", least=1))
 
 
 def pos_of(board: Board, cell: int) -> Pos:

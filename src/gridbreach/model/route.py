@@ -117,6 +117,11 @@ class Route:
         return f"<Route {ends}, cost {self.cost}, {self._path.breaks} broken>"
 
 
+def first_move(way: Route) -> Step | None:
+    """Return the first step that goes anywhere: not what happens at the start."""
+    return next((step for step in way.steps if step.action == "travel" or step.pos != way.cells[0]), None)
+
+
 def _actions_in(code: int) -> list[str]:
     action = code & ~(TRAVEL_BIT | PUSH_BIT)
     return [name for name, bit in _WAYS_IN.items() if code & bit] + [ACTIONS[action]] * bool(action)

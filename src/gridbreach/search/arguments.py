@@ -3,7 +3,7 @@
 import sys
 from collections.abc import Iterator, Mapping, Sequence
 from numbers import Real
-from typing import Any
+from typing import Any, TypeAlias
 
 from gridbreach.core import Board, finite_cells, ordered_cells, paced, shared_view, spread_goals, valued_cells
 from gridbreach.model.blocks import is_obstacle
@@ -12,7 +12,10 @@ from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import cell_of, cells_of, is_mask, pos_of
 from gridbreach.model.step_rules import misfit, to_this_mover
-from gridbreach.model.validation import bad_amount, integer
+from gridbreach.model.validation import bad_amount, integer, non_negative
+
+# The cells at which a way may end, in order; and the value of each, or None if there are no `values`.
+Goals: TypeAlias = tuple[list[int], Sequence[float] | None]
 
 _LOWEST = -sys.float_info.max
 _NUMBERS = int, float, Real
@@ -69,13 +72,11 @@ def goal_cells(grid: Grid, goal: Any) -> list[int]:
     return ordered_cells(grid._board, grid._goals)
 
 
-def goal_values(
-    grid: Grid, goal: Any, values: Any, within: object, mover: Mover
-) -> tuple[list[int], Sequence[float] | None]:
-    """Return, in order, the cells at which a way may end; and the value of each, or None if there are no `values`."""
+def goal_values(grid: Grid, goal: Any, values: Any) -> Goals:
+    """Return the goals as they are given, or else the grid's own."""
     board = grid._board
     if values is None:
-        return _spread(board, goals_to_win(grid, goal)[0], None, within, mover)
+        return goals_to_win(grid, goal)[0], None
     if goal is not None:
         raise ValueError("`values` takes the place of `goal`; leave out one or the other")
     if isinstance(values, Mapping):
@@ -86,16 +87,15 @@ def goal_values(
         cells, amounts = finite_cells(board, amounts_per_cell(board, values, "value", _LOWEST))
     if not cells:
         raise ValueError("`values` has no goal; give at least one cell a finite value")
-    return _spread(board, cells, amounts, within, mover)
+    return cells, amounts
 
 
-def _spread(
-    board: Board, cells: list[int], values: Sequence[float] | None, within: object, mover: Mover
-) -> tuple[list[int], Sequence[float] | None]:
-    if within is None or not (distance := integer(within, "within", least=0)) or not cells:
-        return cells, values
-    seen, distance = shared_view(board, mover._spec), min(distance, board.width + board.height)
-    return spread_goals(seen, cells, values, distance, 8 if mover.diagonal else 4)
+def goals_within(grid: Grid, goals: Goals, within: object, mover: Mover) -> Goals:
+    if within is None or not (distance := integer(within, "within", least=0)) or not goals[0]:
+        return goals
+    seen, distance = shared_view(grid._board, mover._spec), min(distance, grid.width + grid.height)
+    on_maps = grid._own_atlas.coverage(grid.width, grid.height) if grid._own_atlas else b""
+    return spread_goals(seen, *goals, distance, 8 if mover.diagonal else 4, on_maps)
 
 
 def amounts_by_cell(board: Board, amounts: Mapping[Any, Any], role: str, least: float) -> Iterator[tuple[int, float]]:
@@ -113,7 +113,12 @@ def amounts_by_cell(board: Board, amounts: Mapping[Any, Any], role: str, least: 
         yield cell, number
 
 
-def prefers_intact(prefer: object) -> bool:
-    if prefer not in ("cheap", "intact"):
-        raise ValueError(f'prefer is "cheap" or "intact", not {prefer!r}')
+def prefers_intact(prefer: object, choices: tuple[str, ...] = ("cheap", "intact")) -> bool:
+    if prefer not in choices:
+        *others, last = (f'"{choice}"' for choice in choices)
+        raise ValueError(f"prefer is {', '.join(others)} or {last}, not {prefer!r}")
     return prefer == "intact"
+
+
+def cost_limit(max_cost: object) -> float:
+    return non_negative(max_cost, "max_cost", endless=True)

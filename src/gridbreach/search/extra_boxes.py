@@ -44,15 +44,22 @@ def _shows_all(grid: Grid) -> bool:
 
 
 def route_with_array(
-    grid: Grid, mover: Mover, start: int, goals: list[int], is_intact: bool, array: ArrayLike, max_states: int
+    grid: Grid,
+    mover: Mover,
+    start: int,
+    goals: list[int],
+    is_intact: bool,
+    array: ArrayLike,
+    max_states: int,
+    max_cost: float,
 ) -> Route | None:
     def best_on(seen: Board, max_states: int, may_be_whole: bool) -> Route | None:
-        direct = None if is_intact else direct_path(seen, start, goals, spec, None, NO_TILES.table, grid)
+        direct = None if is_intact else direct_path(seen, start, goals, max_cost, spec, None, NO_TILES.table, grid)
         path, is_whole, is_final = direct or (None, False, False)
         if is_final:
             return None if path is None else Route(path, mover, is_whole and may_be_whole)
         level = on_board(grid, seen)
-        query = route_query(level, mover, checked_start(level, start, mover), goals, max_states)
+        query = route_query(level, mover, checked_start(level, start, mover), goals, max_states, False, max_cost)
         if direct:
             query.plain_paths = [path] if path else []
         query.whole &= may_be_whole

@@ -27,11 +27,11 @@ from gridbreach.model.errors import CostOverflow
 from gridbreach.model.grid import Grid, grid_on
 from gridbreach.model.mover import Mover, checked_mover
 from gridbreach.model.pickles import pickled
-from gridbreach.model.position import Pos, PosLike, as_pos, off_grid, pos_of
+from gridbreach.model.position import Pos, PosLike, as_pos, pos_of, pos_within
 from gridbreach.model.route import Route
-from gridbreach.model.validation import LARGEST_EXACT, non_negative
+from gridbreach.model.validation import LARGEST_EXACT
 
-from .arguments import prefers_intact, start_cell
+from .arguments import cost_limit, prefers_intact, start_cell
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
 from .engines.gateways import inventory_beyond_gateways
@@ -78,7 +78,7 @@ class Reach:
         return len(self._costs)
 
     def __getitem__(self, pos: PosLike) -> float:
-        cost = self._costs.cost_at(*self._checked(pos))
+        cost = self._costs.cost_at(*pos_within(pos, *self._size))
         return inf if cost is None else int(cost) if self._whole else cost
 
     @cached_property
@@ -99,7 +99,7 @@ class Reach:
 
         With `prefer="intact"`, return the route with the fewest breaks among those that stay in range.
         """
-        intact, goal = prefers_intact(prefer), self._checked(pos)
+        intact, goal = prefers_intact(prefer), pos_within(pos, *self._size)
         with time_limit(self._timeout):
             return self._route_to(goal, intact) if goal in self else None
 
@@ -137,12 +137,6 @@ class Reach:
         fields = {name.removeprefix("_"): value for name, value in state.items()}
         vars(self).update(vars(restored_reach(costs=costs, timeout=None, **fields)))
 
-    def _checked(self, pos: PosLike) -> Pos:
-        (x, y), (width, height) = as_pos(pos), self._size
-        if 0 <= x < width and 0 <= y < height:
-            return Pos(x, y)
-        raise off_grid(Pos(x, y), width, height, "position")
-
     def __repr__(self) -> str:
         return f"<Reach of {len(self)} cells within {self._max_cost} of {tuple(self._start)}>"
 
@@ -179,7 +173,7 @@ def reach(
         mover = checked_mover(mover)
         with seen_by(grid, mover, extra) as seen:
             first = start_cell(seen, start, mover)
-            return _reach(seen, first, non_negative(max_cost, "max_cost", endless=True), mover, seconds_of(timeout))
+            return _reach(seen, first, cost_limit(max_cost), mover, seconds_of(timeout))
 
 
 def _reach(grid: Grid, start: int, max_cost: float, mover: Mover, timeout: float | None) -> Reach:

@@ -42,6 +42,15 @@ def precedes(first: pointer[Entry], second: pointer[Entry]) -> bint:
     return (first.key < second.key) | ((first.key == second.key) & (first.tie < second.tie))
 
 
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def last_of_rank(entry: Entry) -> Entry:
+    """Return an entry that precedes none with the same key and rank."""
+    return Entry(entry.key, entry.tie | cast(uint, -1))
+
+
 @final
 @cclass
 class BinaryHeap:

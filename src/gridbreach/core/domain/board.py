@@ -25,6 +25,7 @@ if not compiled:
         FLOOR,
         GOAL,
         HARD_WALL,
+        ICE,
         SMALL_COST,
         SOLID,
         START,
@@ -80,9 +81,12 @@ def plain_int(number: object) -> long:
 @cfunc
 @inline
 def coordinate(number: object) -> long:
-    """The same for an integer of any type."""
-    if type(number) is int or not PyIndex_Check(number):
+    """The same for an integer of any type, or a float that is whole."""
+    if type(number) is int:
         return plain_int(number)
+    if not PyIndex_Check(number):
+        value: double = number if isinstance(number, float) else -1
+        return cast(long, value) if 0 <= value < 2.0**31 and value == floor(value) else -1
     overflow: cint = 0
     try:
         return PyLong_AsLongAndOverflow(PyNumber_Index(number), address(overflow))
@@ -214,7 +218,7 @@ class Board:
 
     @ccall
     def locate(self, pair: Any) -> cint:
-        """Return the cell of any sequence of two integers on the map, and 0 for anything else."""
+        """Return the cell of any sequence of two whole numbers on the map, and 0 for anything else."""
         if isinstance(pair, tuple) and PyTuple_GET_SIZE(pair) == 2:
             x = coordinate(cast(object, PyTuple_GET_ITEM(pair, 0)))
             y = coordinate(cast(object, PyTuple_GET_ITEM(pair, 1)))
@@ -291,10 +295,18 @@ class Board:
             self.journal[self.edits % JOURNAL_SIZE] = cell
         self.edits += 1
 
-    @cfunc
-    def start_journal(self) -> cint:
+    @ccall
+    def start_journal(self) -> longlong:
+        """Return how many edits there have been."""
         if self.journal == NULL:
             self.journal = take_ints(self.arena, JOURNAL_SIZE)
+        return self.edits
+
+    def edited_since(self, edits: longlong) -> list[int] | None:
+        """Return the cells of the edits after so many, or None if the journal has forgotten some."""
+        if self.edits - edits > JOURNAL_SIZE:
+            return None
+        return list({self.journal[edit % JOURNAL_SIZE] for edit in range(edits, self.edits)})
 
     @ccall
     @nogil
@@ -369,6 +381,13 @@ class Board:
     @exceptval(check=False)
     def marks_at(self, cell: cint) -> cint:
         return self.marks[cell] if self.marks != NULL else 0
+
+    @ccall
+    @nogil
+    @exceptval(check=False)
+    def may_carry(self, cell: cint) -> bint:
+        """Tell whether a cell is ice, or has a forced link."""
+        return self.codes[cell] == ICE or self.marks_at(cell) & FORCED_OUT != 0
 
     def fences_at(self, cell: cint) -> int:
         """Return a bit for each heading in which a fence stands."""

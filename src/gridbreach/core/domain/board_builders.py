@@ -13,8 +13,8 @@ if not compiled:
     from ..containers.growing_array import length_of
     from ..containers.memory import IntVector, take, vector_of
     from ..interrupts import check_deadline
-    from .board import Board
-    from .cell_codes import ANY_COST, BLOCK, SOLID, floor_code, has_id, has_value
+    from .board import NEAR_MECHANIC, Board
+    from .cell_codes import ANY_COST, BLOCK, DOOR, SOLID, floor_code, has_id, has_value
 
 # Up to this many, a pass per code in vector instructions beats one pass of look-ups.
 FEW_CODES = declare(const_int, 6)
@@ -164,6 +164,31 @@ def copy_prices(board: Board, copy: Board, left: cint, top: cint) -> cint:
                 if board.extras[board.cell_at(x, y)]:
                     copy.set_extra(copy.cell_at(x - left, y - top), board.extras[board.cell_at(x, y)])
     copy.summarise()
+
+
+@cfunc
+def copy_marks(copy: Board, at: cint, board: Board, cell: cint) -> cint:
+    """Give a cell, whose tile has been copied, all else that its original has but the terrain."""
+    if copy.codes[at] == DOOR:
+        copy.set_costly(cast(cint, copy.values[at]), board.has_mechanic(cell))
+    if (copy.marks_at(at) ^ board.marks_at(cell)) & ~NEAR_MECHANIC:
+        copy.set_marks(at, ~NEAR_MECHANIC, board.marks_at(cell) & ~NEAR_MECHANIC)
+    if copy.extra_at(at) != board.extra_at(cell):
+        copy.set_extra(at, board.extra_at(cell))
+        copy.summarise()
+
+
+@cfunc
+def copy_cell(copy: Board, board: Board, cell: cint) -> cint:
+    """Copy one cell of a whole board to a window on it."""
+    at = copy.cell_at(board.x_of(cell) - copy.left, board.y_of(cell) - copy.top)
+    copy.put(at, board.codes[cell], board.value_of(cell))
+    copy_marks(copy, at, board, cell)
+
+
+def copy_cells(copy: Board, board: Board, cells: list[int]) -> None:
+    for cell in cells:
+        copy_cell(copy, board, cell)
 
 
 @ccall

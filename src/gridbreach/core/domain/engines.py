@@ -122,6 +122,8 @@ Engine("erosion", ANY_STEPS, "label_astar")
 Engine("door_seeds", ANY_STEPS & ~BIG_BODY & ~ALL_BREAKS | INVENTORY)
 Engine("field_bounds", ANY_STEPS & ~BIG_BODY | INVENTORY)
 Engine("plain_range", ANY_STEPS | INVENTORY)
+FIELD_REPAIR = declare(Engine, Engine("field_repair", ANY_STEPS & ~BIG_BODY, "label_astar"))
+RANGE_FLOOD = declare(Engine, Engine("range_flood", ANY_STEPS & ~BIG_BODY, "label_astar"))
 Engine("gateways", ANY_STEPS | INVENTORY, "label_astar")
 
 # Shortcuts on the way to an engine.

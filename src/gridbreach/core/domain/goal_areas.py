@@ -179,12 +179,21 @@ def valued_cells(board: Board, values: Iterable[tuple[int, float]], count: cint)
     return cells, table.values_at(cells)
 
 
+@cfunc
+@inline
+def lies_on_a_map(board: Board, cell: cint, on_maps: bytes) -> bint:
+    """`on_maps` has a byte for each cell, in reading order; or none if one map fills the board."""
+    x, y = board.x_of(cell), board.y_of(cell)
+    return 0 <= x < board.width and 0 <= y < board.height and (not on_maps or on_maps[y * board.width + x] != 0)
+
+
 def spread_goals(
-    board: Board, cells: list[int], values: Sequence[float] | None, distance: cint, headings: cint
+    board: Board, cells: list[int], values: Sequence[float] | None, distance: cint, headings: cint, on_maps: bytes
 ) -> tuple[list[int], Sequence[float] | None]:
     """Return the cells within so many steps of a goal on open ground, and any `values` as the least of each.
 
-    Solid cells are left out, unless they are goals themselves.
+    Solid cells are left out, unless they are goals themselves. No step is taken between the maps: `on_maps` is as for
+    `lies_on_a_map`.
     """
     least: CellValues = CellValues(board)
     for index in range(len(cells)):
@@ -202,9 +211,11 @@ def spread_goals(
             offers[index], is_improved[frontier.items[index]] = least.values[frontier.items[index]], False
         for index in range(frontier.size):
             count_work(address(least.interrupts), headings)
+            if not lies_on_a_map(board, frontier.items[index], on_maps):
+                continue
             for heading in range(headings):
                 cell: cint = frontier.items[index] + board.offsets[heading]
-                is_on_map: bint = 0 <= board.x_of(cell) < board.width and 0 <= board.y_of(cell) < board.height
+                is_on_map = lies_on_a_map(board, cell, on_maps)
                 if not is_on_map or (least.is_among[cell] and least.values[cell] <= offers[index]):
                     continue
                 least.put(cell, offers[index])

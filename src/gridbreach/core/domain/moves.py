@@ -139,7 +139,7 @@ class MoveRules:
     door_kinds: p_uchar
     door_count: cint
     # Whether every total is a whole number, and so free of rounding.
-    whole = declare(bint, visibility="readonly")
+    whole = declare(bint, visibility="public")
     interrupts: InterruptCheck
 
     def __init__(

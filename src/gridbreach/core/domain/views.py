@@ -14,14 +14,13 @@ if not compiled:
     from ..containers.memory import Arena
     from ..containers.number_arrays import NumberArray
     from ..interrupts import InterruptCheck, check_deadline, count_work
-    from .board import JOURNAL_SIZE, LINK_IN, NEAR_MECHANIC, Board, CostRange, plain_int, widen
-    from .board_builders import copy_of
+    from .board import JOURNAL_SIZE, LINK_IN, Board, CostRange, plain_int, widen
+    from .board_builders import copy_marks, copy_of
     from .cell_codes import (
         ANY_COST,
         BLOCK,
         BOMB,
         BOMB_IF,
-        DOOR,
         FLOOR,
         GOAL,
         HARD_WALL,
@@ -105,12 +104,9 @@ class View:
 
     @cfunc
     def refresh(self, original: Board, cell: cint) -> cint:
-        board, contents = self.board, seen_as(original, cell, self.terrain_rules)
-        board.put(cell, contents.code, contents.value)
-        if contents.code == DOOR:
-            board.set_costly(cast(cint, contents.value), original.has_mechanic(cell))
-        if (board.marks_at(cell) ^ original.marks_at(cell)) & ~NEAR_MECHANIC:
-            board.set_marks(cell, ~NEAR_MECHANIC, original.marks_at(cell) & ~NEAR_MECHANIC)
+        contents = seen_as(original, cell, self.terrain_rules)
+        self.board.put(cell, contents.code, contents.value)
+        copy_marks(self.board, cell, original, cell)
 
     @ccall
     def add_extras(self, extras: dict[object, object], mover: MoverSpec) -> bint:

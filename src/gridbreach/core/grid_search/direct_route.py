@@ -5,7 +5,6 @@ from typing import Any
 from cython import cfunc, compiled
 from cython import NULL, bint, cast, double, int as cint, p_uchar
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
-from cython.cimports.libc.math import INFINITY
 
 if not compiled:
     from ..domain.board import Board
@@ -21,7 +20,15 @@ if not compiled:
 
 
 def direct_path(
-    board: Board, first: cint, goals: list[int], mover: MoverSpec, extra: Any, no_tiles: TileTable, grid: Any, /
+    board: Board,
+    first: cint,
+    goals: list[int],
+    max_cost: double,
+    mover: MoverSpec,
+    extra: Any,
+    no_tiles: TileTable,
+    grid: Any,
+    /,
 ) -> tuple[RawPath | None, bool, bool] | None:
     """Return the plain path or None, whether costs are whole, and whether that is sure to be the answer.
 
@@ -31,21 +38,21 @@ def direct_path(
     if mover.size > 1:
         return None
     if extra is None:
-        return direct_path_on(shared_view(board, mover), first, goals, mover, no_tiles, grid)
+        return direct_path_on(shared_view(board, mover), first, goals, max_cost, mover, no_tiles, grid)
     if type(extra) is not dict:
         return None
     view = borrow_view(board, mover)
     try:
         if not view.add_extras(extra, mover):
             return None
-        return direct_path_on(view.board, first, goals, mover, no_tiles, grid)
+        return direct_path_on(view.board, first, goals, max_cost, mover, no_tiles, grid)
     finally:
         return_view(board, view)
 
 
 @cfunc
 def direct_path_on(
-    board: Board, first: cint, goals: list[int], mover: MoverSpec, no_tiles: TileTable, grid: Any
+    board: Board, first: cint, goals: list[int], max_cost: double, mover: MoverSpec, no_tiles: TileTable, grid: Any
 ) -> tuple[RawPath | None, bool, bool] | None:
     if not is_floor(board.codes[first]):
         return None
@@ -65,12 +72,12 @@ def direct_path_on(
         fixed.is_fixed = True
         rules.rulebook, rules.whole = fixed, rules.whole and fixed.tiles.is_whole
     path: RawPath
-    path, is_relaxed_best = plain_path(rules, rulebook, first, goals, INFINITY)
+    path, is_relaxed_best = plain_path(rules, rulebook, first, goals, max_cost)
     if not may_have_events or (is_relaxed_best and not board.features & INVENTORY):
         return path, rules.whole, True
     if path is not None and not (path.is_legal and path.may_end):
         return None
-    max_cost: double = INFINITY if path is None else path.cost
+    max_cost = max_cost if path is None else path.cost
     return path, rules.whole, not may_meet_event(rules, restarted(rulebook), first, goals, max_cost, True)
 
 

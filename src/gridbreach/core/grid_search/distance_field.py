@@ -9,6 +9,7 @@ from cython.cimports.libc.math import INFINITY, floor
 if not compiled:
     from ..containers.memory import IntVector
     from ..containers.radix_sort import sort_pairs
+    from ..domain.board import Board
     from ..domain.cell_codes import DOOR, HARD_WALL, SMALL_COST, SOLID, WALL, is_wall
     from ..domain.engines import DIAL, DIAL_LEDGES, Engine
     from ..domain.features import LEDGES
@@ -16,17 +17,28 @@ if not compiled:
     from ..domain.goals import Goals, goals_at, valued_goals
     from ..domain.moves import BLOCKED, ENDLESS, MoveRules, rules_on
     from ..interrupts import count_work
-    from ..rules.macro_moves import MacroMoves, macros_for
+    from ..rules.macro_moves import MacroMoves, least_price, macros_for
     from .bucket_astar import BucketAStar, suits_bucket_astar
     from .canonical_dijkstra import CanonicalDijkstra, suits_canonical_dijkstra
+    from .corrections import Corrections
     from .dial import Dial, fits_dial
-    from .label_astar import LabelAStar
+    from .label_astar import LabelAStar, length_of_way
 
 # The best way on from a cell. Along it `rank` falls, even where cost does not, unless `comes_first_in_rank` holds.
-CostToGo = struct(cost=double, breaks=cint, rank=cint)
+# `steps` is 0 unless the search counts them.
+CostToGo = struct(cost=double, breaks=cint, rank=cint, steps=cint)
+
+NO_WAY_ON = declare(CostToGo, CostToGo(INFINITY, 0, ENDLESS, 0))
 
 # Dial's algorithm searches every layer in full. Past this many, `label_astar` wins by skipping those that gain nothing.
 MOST_LAYERS = declare(const_int, 17)
+
+
+@cfunc
+@inline
+def is_mostly_solid(board: Board) -> bint:
+    """Tell whether the faster kernels would spend longer on laying out the board than `label_astar` on searching it."""
+    return board.width * board.height - board.counts[SOLID] < board.size // 256 - 64
 
 
 @cfunc
@@ -66,13 +78,21 @@ class DistanceField:
     # The breaks that the field was built for. If ENDLESS, it knows only the cheapest way on from each cell.
     budget: cint
     last_distance: cint
+    # The board's cheapest floor, in which `canonical` measures.
+    cheapest: double
+    has_free_moves: bint
+    # What `field_repair` has found since the search, or None.
+    corrections: Corrections
 
     @cfunc
     def choose_kernel(self, rules: MoveRules, budget: cint, scale: cint, dearest_seed: double, buckets: bint) -> cint:
         """No seed costs more than `dearest_seed`. `buckets` tells whether each is a whole multiple of 1 / scale."""
         self.rules, self.budget, self.scale = rules, budget, scale
-        self.unit, self.macros = 1.0 / scale, macros_for(rules, self.goals)
-        if buckets and suits_layers(rules, budget, scale, dearest_seed):
+        self.unit, self.macros, self.cheapest = 1.0 / scale, macros_for(rules, self.goals), rules.board.cheapest
+        self.has_free_moves = not least_price(rules)
+        if is_mostly_solid(rules.board):
+            self.begin_label_search()
+        elif buckets and suits_layers(rules, budget, scale, dearest_seed):
             self.dial, self.seeds = Dial(), IntVector()
             self.dial.macros, self.dial.scale = self.macros, scale
             self.budget = min(budget, rules.board.walls())
@@ -88,9 +108,23 @@ class DistanceField:
             self.bucket_astar.begin(rules, goals_at(rules, []))
             self.bucket_astar.macros = self.macros
         else:
-            self.search = LabelAStar()
-            self.search.begin(rules, goals_at(rules, []), budget, INFINITY)
-            self.search.macros = self.macros
+            self.begin_label_search()
+
+    @cfunc
+    def under(self, rules: MoveRules) -> DistanceField:  # noqa: F821
+        """Return a field with the same costs and other rules. Another thread may still be reading this one's."""
+        field: DistanceField = DistanceField()
+        field.rules, field.goals, field.macros = rules, self.goals, macros_for(rules, self.goals)
+        field.dial, field.canonical, field.bucket_astar = self.dial, self.canonical, self.bucket_astar
+        field.search, field.corrections, field.cheapest = self.search, self.corrections, self.cheapest
+        field.budget, field.scale, field.unit = self.budget, self.scale, self.unit
+        return field
+
+    @cfunc
+    def begin_label_search(self) -> cint:
+        self.search = LabelAStar()
+        self.search.begin(self.rules, goals_at(self.rules, []), self.budget, INFINITY)
+        self.search.macros = self.macros
 
     @cfunc
     @nogil
@@ -113,8 +147,8 @@ class DistanceField:
     @cfunc
     @nogil
     @exceptval(-1)
-    def seed(self, cell: cint, cost: double) -> cint:
-        """Let ways end at a cell, for a price."""
+    def seed(self, cell: cint, cost: double, steps: cint) -> cint:
+        """Let ways end at a cell, for a price and so many more steps."""
         count_work(address(self.rules.interrupts), 2)
         if self.dial is not None:
             distance: cint = 1 + cast(cint, cost)
@@ -126,8 +160,15 @@ class DistanceField:
             self.canonical.seed(cell, cost)
         elif self.bucket_astar is not None:
             self.bucket_astar.seed(cell, cost)
-        elif self.rules.can_stand(cell) if self.macros is None else self.macros.can_stand(cell):
-            self.search.offer(0, cell, cost, 0, NO_HEADING)
+        elif self.can_stand(cell):
+            self.search.offer_steps(0, cell, cost, 0, NO_HEADING, steps)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def can_stand(self, cell: cint) -> bint:
+        return self.rules.can_stand(cell) if self.macros is None else self.macros.can_stand(cell)
 
     @cfunc
     @nogil
@@ -157,11 +198,12 @@ class DistanceField:
         with nogil:
             for index in range(goals.cells.size):
                 goal, price = goals.cells.items[index], goals.price_of(index)
-                self.seed(goal, price)
+                self.seed(goal, price, 0)
                 if self.macros is not None and goals.has_values():
                     for found in range(self.macros.cut_short_at(goal, price)):
-                        if not self.macros.found[found].breaks:
-                            self.seed(self.macros.found[found].cell, self.macros.found[found].cost)
+                        macro = self.macros.found + found
+                        if not macro.breaks:
+                            self.seed(macro.cell, macro.cost, macro.steps)
             self.finish_search(spare)
         self.seeds = None
 
@@ -177,12 +219,12 @@ class DistanceField:
         if self.bucket_astar is not None:
             return self.bucket_astar.farthest()
         farthest: double = 0
-        for cell in range(self.rules.board.size):
+        for index in range(1, self.search.count):
             count_work(address(self.rules.interrupts), 1)
-            if self.search.visits[cell].settled:
-                cost_to_go = self.cost_to_go(cell, self.budget)
-                if not is_wall(self.rules.board.codes[cell]):
-                    farthest = max(farthest, cost_to_go.cost)
+            label = self.search.labels + index
+            # The first label to settle at a cell is its cheapest.
+            if label.rank and not label.earlier and not is_wall(self.rules.board.codes[label.cell]):
+                farthest = max(farthest, label.cost)
         return farthest
 
     @cfunc
@@ -191,6 +233,14 @@ class DistanceField:
     @exceptval(check=False)
     def cost_to_go(self, cell: cint, breaks: cint) -> CostToGo:
         """Return the cheapest way on from standing on a cell, and the fewest breaks that it needs."""
+        if self.corrections is not None:
+            correction = self.corrections.at(self.node_of(cell, breaks))
+            if correction != NULL:
+                return (
+                    CostToGo(correction.cost, correction.breaks, ENDLESS, 0)
+                    if correction.breaks <= breaks
+                    else NO_WAY_ON
+                )
         if self.dial is None:
             return self.searched_cost_to_go(cell, breaks)
         code, size = self.rules.board.codes[cell], self.dial.size
@@ -199,11 +249,19 @@ class DistanceField:
         layer: cint = breaks + first
         distance = self.dial.distance_of(layer * size + cell) if layer <= self.budget else 0
         if not distance:
-            return CostToGo(INFINITY, 0, ENDLESS)
+            return NO_WAY_ON
         while layer > first and self.dial.distance_of((layer - 1) * size + cell) == distance:
             layer -= 1
         rank: cint = distance - self.dial.edge_kinds[code].edge_cost
-        return CostToGo((rank - 1.0) * self.unit, layer - first, rank)
+        return CostToGo((rank - 1.0) * self.unit, layer - first, rank, 0)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def node_of(self, cell: cint, breaks: cint) -> cint:
+        """Number a cell with so many breaks left. With endless breaks there is only one layer of cells."""
+        return cell + (breaks * self.rules.board.size if self.budget < ENDLESS else 0)
 
     @cfunc
     @nogil
@@ -223,6 +281,8 @@ class DistanceField:
         """Return the first heading of a best way on, if the neighbours' distances tell it; or -1, as at a goal."""
         if self.dial is None or self.budget or self.dial.has_ledges or self.goals.has_values():
             return -1
+        if self.corrections is not None:
+            return -1
         # A cell's distance is its own cost more than that of the next cell on its way.
         wanted = self.dial.distance_of(cell) - self.dial.edge_kinds[self.rules.board.codes[cell]].edge_cost
         if wanted <= 0:
@@ -239,15 +299,15 @@ class DistanceField:
     def searched_cost_to_go(self, cell: cint, breaks: cint) -> CostToGo:
         if self.canonical is not None:
             rank = cast(cint, min(self.canonical.steps[cell], INT_MAX))
-            return CostToGo(self.canonical.cost_at(cell), 0, rank)
+            return CostToGo(self.canonical.cost_at(cell), 0, rank, 0)
         if self.bucket_astar is not None:
             cost = self.bucket_astar.cost_at(cell)
-            return CostToGo(cost, 0, cast(cint, min(cost / self.bucket_astar.bucket_width, ENDLESS)))
+            return CostToGo(cost, 0, cast(cint, min(cost / self.bucket_astar.bucket_width, ENDLESS)), 0)
         index = self.search.cheapest_label(cell, breaks)
         if not index:
-            return CostToGo(INFINITY, 0, ENDLESS)
+            return NO_WAY_ON
         label = self.search.labels + index
-        return CostToGo(label.cost, label.breaks, label.rank)
+        return CostToGo(label.cost, label.breaks, label.rank, length_of_way(label) * self.search.counts_steps)
 
     @cfunc
     @nogil
@@ -280,6 +340,10 @@ class DistanceField:
             if base:
                 for x in range(width):
                     row[x] += base
+        if self.corrections is not None:
+            for index in range(self.corrections.count):
+                cell: cint = self.corrections.entries[index].node % self.rules.board.size
+                out[self.rules.board.y_of(cell) * width + self.rules.board.x_of(cell)] = self.cost_at(cell) + base
 
     @cfunc
     @nogil
@@ -327,7 +391,7 @@ def fleeing_field(threat: DistanceField) -> DistanceField:
                 count_work(address(rules.interrupts), 1)
                 distance = threat.cost_at(cell)
                 if distance < INFINITY:
-                    field.seed(cell, refuge_price(field, farthest, distance))
+                    field.seed(cell, refuge_price(field, farthest, distance), 0)
             field.finish_search(spare)
     field.seeds = None
     return field

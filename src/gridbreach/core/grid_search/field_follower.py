@@ -3,28 +3,35 @@
 from collections.abc import Sequence
 from typing import Any
 
-from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, double, int as cint, p_double, struct
+from cython import ccall, cclass, cfunc, compiled, final, inline, nogil
+from cython import address, bint, cast, double, int as cint, p_double
 from cython.cimports.libc.math import INFINITY
 
 if not compiled:
     from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair, named_triple
     from ..domain.board import Board, plain_int
-    from ..domain.cell_codes import BOMB, DOOR, EXCLUDED, KEY, LOOT, is_wall
+    from ..domain.cell_codes import BOMB, DOOR, KEY, LOOT, is_wall
     from ..domain.features import EXCLUDED_CELLS
-    from ..domain.goals import goals_at, under_body, valued_goals
-    from ..domain.moves import BLOCKED, ENDLESS, OPEN, MoveRules, rules_on
+    from ..domain.goals import Goals, goals_at, under_body, valued_goals
+    from ..domain.moves import ENDLESS, OPEN, MoveRules, rules_on
     from ..interrupts import count_work
     from ..rules.macro_moves import MacroMoves, macros_for
     from ..rules.operators import ACTIONS, UNLOCK
     from ..rules.path import CellPath, as_number, cell_path
     from ..rules.transitions import AT_REST, FIRST_LINK, stance
-    from .distance_field import CostToGo, DistanceField, fleeing_field, refuge_price
-
-# A step to `cell` for `price`, with the cost and breaks of the whole way on that begins with it.
-# `choice` is its heading, or at an irregular cell its place among the macro moves.
-BestStep = struct(cell=cint, price=double, total=double, breaks=cint, choice=cint)
+    from .distance_field import DistanceField, fleeing_field, refuge_price
+    from .field_descent import (
+        best_move,
+        cost_from,
+        find_moves,
+        follow_field,
+        next_excluded,
+        value_of_cost,
+        walls_on,
+        way_from,
+    )
+    from .field_repair import repaired
 
 
 @final
@@ -58,17 +65,35 @@ class FieldFollower:
         self.size, self.whole, self.field = size, whole, DistanceField()
         targets = goals_at(rules, goals) if values is None else valued_goals(rules, goals, values)
         targets = under_body(rules, targets, size)
-        if targets.has_fractions:
-            rules = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)
-            rules.whole = False
+        rules = rules_for(rules, targets)
         self.field.build(rules, targets, rules.breaks, 0)
         self.macros = macros_for(rules, targets)
 
-    def fleeing(self) -> Any:
+    @cfunc
+    def following(self, field: DistanceField, whole: bint) -> Any:
         follower: FieldFollower = FieldFollower.__new__(FieldFollower)
         follower.pos_class, follower.step_class = self.pos_class, self.step_class
-        follower.size, follower.whole, follower.field = self.size, self.whole, fleeing_field(self.field)
-        follower.macros = macros_for(follower.field.rules, follower.field.goals)
+        follower.size, follower.whole, follower.field = self.size, whole, field
+        follower.macros = macros_for(field.rules, field.goals)
+        return follower
+
+    def after_edits(self, rules: MoveRules, edited: list[int], has_new_flags: bint) -> Any:
+        """Return the follower for this one's board after some edits, or None. Either way this one is spoilt."""
+        whole, rules = rules.whole, rules_for(rules, self.field.goals)
+        field = repaired(self.field, rules, edited, has_new_flags)
+        if field is None:
+            return None
+        follower: FieldFollower = self.following(field, whole)
+        if self.layered is not None:
+            follower.layered = repaired(self.layered, rules, edited, has_new_flags)
+        return follower
+
+    def is_repaired(self) -> bool:
+        return self.field.corrections is not None
+
+    def fleeing(self) -> Any:
+        """The field must not have been repaired."""
+        follower: FieldFollower = self.following(fleeing_field(self.field), self.whole)
         if self.field.rules.features & EXCLUDED_CELLS:
             self.price_excluded_refuges(follower.field)
         return follower
@@ -99,7 +124,8 @@ class FieldFollower:
         """Return the cost of the best way from a cell, with its goal's value, and the breaks that it needs."""
         breaks: cint = cast(cint, min(breaks_left, ENDLESS))
         field = self.field_for(breaks)
-        cost_to_go = field.cost_to_go(cell, min(breaks, field.budget))
+        find_moves(self.macros, cell)
+        cost_to_go = way_from(field, self.macros, cell, min(breaks, field.budget))
         return cost_to_go.cost + field.goals.base, cost_to_go.breaks
 
     def write_costs(self, array: object) -> None:
@@ -142,9 +168,9 @@ class FieldFollower:
             return self.irregular_step(field, cell, breaks, occupied)
         move = best_move(field, None, cell, breaks, 0, INFINITY)
         taken: cint = 0
-        rules, total, breaks = field.rules, move.total, move.breaks
+        total, breaks = move.total, move.breaks
         while move.cell:
-            pos = named_pair(self.pos_class, rules.board.x_of(move.cell), rules.board.y_of(move.cell))
+            pos = self.pos_of(move.cell)
             if (self.size == 1 and pos not in occupied) or (self.size > 1 and self.has_room(cell, move.cell, occupied)):
                 price = as_number(move.price, self.whole)
                 return named_triple(self.step_class, self.action(cell, move.cell), pos, price)
@@ -162,7 +188,7 @@ class FieldFollower:
         total, breaks = best.total, best.breaks
         while best.cell:
             move = self.macros.rulebook.move(stance(cell, AT_REST), self.macros.found[best.choice].way)
-            pos = named_pair(self.pos_class, field.rules.board.x_of(move.cell), field.rules.board.y_of(move.cell))
+            pos = self.pos_of(move.cell)
             if self.has_room(cell, move.cell, occupied):
                 action = "travel" if move.way >= FIRST_LINK else ACTIONS[move.action]
                 # A mover in one door of a group has opened them all.
@@ -176,15 +202,20 @@ class FieldFollower:
             best = best_move(field, self.macros, cell, breaks, taken, total)
         return None
 
+    @cfunc
+    @inline
+    def pos_of(self, cell: cint) -> object:
+        board = self.field.rules.board
+        return named_pair(self.pos_class, board.x_of(cell) + board.left, board.y_of(cell) + board.top)
+
     @ccall
     def has_room(self, here: cint, there: cint, occupied: Any) -> bint:
         """Tell whether no position in `occupied` is among those that a move makes the mover newly cover."""
         board = self.field.rules.board
-        left, top = board.x_of(there), board.y_of(there)
         if self.size == 1:
-            return named_pair(self.pos_class, left, top) not in occupied
-        across: cint = left - board.x_of(here)
-        down: cint = top - board.y_of(here)
+            return self.pos_of(there) not in occupied
+        across: cint = board.x_of(there) - board.x_of(here)
+        down: cint = board.y_of(there) - board.y_of(here)
         if not occupied:
             return True
         for row in range(self.size):
@@ -193,7 +224,7 @@ class FieldFollower:
             first: cint = 0 if is_new_row or across < 0 else self.size - 1
             count: cint = self.size if is_new_row else abs(across)
             for column in range(first, first + count):
-                if named_pair(self.pos_class, left + column, top + row) in occupied:
+                if self.pos_of(there + row * board.stride + column) in occupied:
                     return False
         return True
 
@@ -220,165 +251,12 @@ class FieldFollower:
 
 
 @cfunc
-def follow_field(field: DistanceField, cell: cint, breaks: cint, path: IntVector) -> double:
-    """Write the cells that the best moves lead through, or none if there is no way, and return their cost."""
-    cost: double = 0
-    macros = macros_for(field.rules, field.goals)
-    path.size = 0
-    if field.cost_to_go(cell, breaks).cost == INFINITY and not starts_outside(field, macros, cell, breaks):
-        return cost
-    with nogil:
-        path.push(cell)
-        while True:
-            count_work(address(field.rules.interrupts), 8)
-            is_irregular: bint = macros is not None and macros.is_irregular(cell)
-            if is_irregular:
-                macros.out_of(cell)
-            move = best_move(field, macros, cell, breaks, 0, INFINITY)
-            if not move.cell:
-                break
-            cost += move.price
-            if is_irregular:
-                macro = macros.found[move.choice]
-                macros.unpack(cell, macro, path)
-                breaks -= macro.breaks
-                if macro.is_cut_short:
-                    break
-            else:
-                path.push(move.cell)
-                breaks -= is_wall(field.rules.board.codes[move.cell])
-            cell = move.cell
-    return cost
-
-
-@cfunc
-@nogil
-@exceptval(-1)
-def starts_outside(field: DistanceField, macros: MacroMoves | None, cell: cint, breaks: cint) -> bint:
-    """Tell whether a way starts from a cell that the search did not enter: an excluded one, or a goal in a wall."""
-    if is_excluded(field.rules, cell):
-        return cost_off_excluded(field, macros, cell, breaks) < INFINITY
-    return is_wall(field.rules.board.codes[cell]) and field.cost_at(cell) < INFINITY
-
-
-@cfunc
-@nogil
 @inline
-@exceptval(check=False)
-def is_excluded(rules: MoveRules, cell: cint) -> bint:
-    """Tell whether a mover may start on a cell that it cannot enter."""
-    return rules.board.codes[cell] == EXCLUDED
-
-
-@cfunc
-@nogil
-@inline
-@exceptval(-1)
-def next_excluded(rules: MoveRules, after: cint) -> cint:
-    count_work(address(rules.interrupts), 16)
-    return rules.board.next_with(EXCLUDED, after) if rules.board.counts[EXCLUDED] else 0
-
-
-@cfunc
-@nogil
-@exceptval(-1, check=True)
-def cost_off_excluded(field: DistanceField, macros: MacroMoves | None, cell: cint, breaks: cint) -> double:
-    """No way passes through such a cell, so the searches leave it out. Its cost follows from those round it."""
-    if macros is not None and macros.is_irregular(cell):
-        macros.out_of(cell)
-    return min(field.goals.price_at(cell), best_move(field, macros, cell, breaks, 0, INFINITY).total)
-
-
-@cfunc
-@nogil
-@inline
-@exceptval(-1, check=True)
-def cost_from(field: DistanceField, macros: MacroMoves | None, cell: cint) -> double:
-    if is_excluded(field.rules, cell):
-        return cost_off_excluded(field, macros, cell, field.budget)
-    return field.cost_at(cell)
-
-
-@cfunc
-@nogil
-@inline
-@exceptval(check=False)
-def value_of_cost(field: DistanceField, cost: double, goal: cint) -> double:
-    """Return a cell's value in the caller's terms. `goal` is its place among the goals with values, or -1."""
-    if (
-        goal >= 0
-        and field.goals.has_values()
-        and cost < INFINITY
-        and field.rules.is_no_dearer(field.goals.price_of(goal), cost)
-    ):
-        # Return the caller's own number, which subtracting `base` and adding it again might round.
-        return field.goals.values[goal]
-    return cost + field.goals.base
-
-
-@cfunc
-def walls_on(rules: MoveRules, path: IntVector) -> cint:
-    """Return how many walls a path enters."""
-    walls: cint = 0
-    for index in range(1, path.size):
-        walls += path.items[index] > 0 and is_wall(rules.board.codes[path.items[index]])
-    return walls
-
-
-@cfunc
-@nogil
-@inline
-@exceptval(check=False)
-def best_move(
-    field: DistanceField, macros: MacroMoves | None, here: cint, breaks: cint, skipped: cint, ceiling: double
-) -> BestStep:
-    """Return the best move whose `choice` has no bit in `skipped`, or a move to cell 0 if there is none.
-
-    The move must leave less than `ceiling` to pay, or else cost nothing. At an irregular cell, `macros` must
-    have just found the moves out of it.
-    """
-    is_regular: bint = macros is None or not macros.is_irregular(here)
-    heading: cint = field.plain_descent(here) if is_regular and not skipped else -1
-    if heading >= 0:
-        there = here + field.rules.board.offsets[heading]
-        total = (field.dial.distance_of(there) - 1.0) * field.unit
-        return BestStep(there, field.rules.board.cost_of(there), total, 0, heading)
-    best: BestStep = BestStep(0, 0, INFINITY, 0, 0)
-    if field.goals.ends_way_at(here) or field.rules.kind(here) == BLOCKED:
-        return best
-    own: CostToGo = field.cost_to_go(here, breaks)
-    tolerance = field.rules.tolerance()
-    choices: cint = field.rules.headings if is_regular else macros.count
-    for choice in range(choices):
-        there = here + field.rules.board.offsets[choice] if is_regular else macros.found[choice].cell
-        breaking: cint = is_wall(field.rules.board.codes[there])
-        if not is_regular:
-            breaking = macros.found[choice].breaks
-        if skipped >> min(choice, 31) & 1 or breaking > breaks or (breaking and skipped):
-            continue
-        cost_to_go = field.cost_to_go(there, breaks - breaking)
-        if not is_regular and macros.found[choice].is_cut_short:
-            cost_to_go = CostToGo(field.goals.price_at(there), 0, -1)
-        if cost_to_go.rank >= own.rank and (is_regular or not field.comes_first_in_rank(there, here)):
-            continue
-        if is_regular:
-            if not field.rules.allows(here, choice):
-                continue
-            price = field.rules.step_cost(there, choice) + (field.rules.break_price(there) if breaking else 0)
-        else:
-            price = macros.found[choice].cost
-        total, needed = price + cost_to_go.cost, cost_to_go.breaks + breaking
-        if cost_to_go.cost * (1 + tolerance) >= ceiling and total > ceiling * (1 + tolerance):
-            continue
-        # Straight headings come first and keep a tie, so that a way does not zig-zag.
-        if total * (1 + tolerance) < best.total or (total <= best.total * (1 + tolerance) and needed < best.breaks):
-            best = BestStep(there, price, total, needed, choice)
-    if not skipped and best.total > own.cost * (1 + 16 * tolerance):
-        # Staying is better: this is a fleeing monster's refuge.
-        best.cell = 0
-    elif not skipped and field.goals.has_values() and field.rules.is_no_dearer(field.goals.price_at(here), best.total):
-        best.cell = 0
-    return best
+def rules_for(rules: MoveRules, goals: Goals) -> MoveRules:
+    if goals.has_fractions:
+        rules = rules_on(rules.board, rules, rules.breaks, rules.size, rules.doors)
+        rules.whole = False
+    return rules
 
 
 @cclass
@@ -391,21 +269,24 @@ class FastStep:
     follower: FieldFollower
     most_breaks: double
 
-    def _step_with(self, follower: FieldFollower, most_breaks: double) -> None:
+    def _step_with(self, follower: FieldFollower | None, most_breaks: double) -> None:
         self.follower, self.most_breaks = follower, most_breaks
 
-    def step(self, pos: Any, *, breaks: Any = None, occupied: Any = ()) -> Any:
+    def step(self, pos: Any, *, breaks: Any = None, occupied: Any = (), came_from: Any = None) -> Any:
         """Return a monster's next step, or None if it should wait or stay. Takes constant time.
 
         breaks: what this monster has left; the field's mover's by default, and never more.
         occupied: positions to keep off; a set is fastest. If the best step is taken, the monster takes
         another that brings it closer, or waits. It never spends a break to get round an ally. A big body heeds
         every cell that a step would newly cover, so its own may be among them.
+        came_from: the cell that it has just stepped from, so that a slide or a forced link goes on.
         """
-        if self.follower is not None and (type(occupied) is set or (type(occupied) is tuple and not occupied)):
-            board: Board = self.follower.field.rules.board
+        follower = self.follower
+        if follower is not None and (type(occupied) is set or (type(occupied) is tuple and not occupied)):
+            board: Board = follower.field.rules.board
             cell = board.locate(pos)
             left: double = self.most_breaks if breaks is None else plain_int(breaks)
-            if cell and 0 <= left <= self.most_breaks:
-                return self.follower.step(cell, left, occupied)
-        return self._checked_step(pos, breaks, occupied)
+            is_at_rest: bint = came_from is None or (board.locate(came_from) and not board.may_carry(cell))
+            if cell and is_at_rest and 0 <= left <= self.most_breaks:
+                return follower.step(cell, left, occupied)
+        return self._checked_step(pos, breaks, occupied, came_from)

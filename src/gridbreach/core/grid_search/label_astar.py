@@ -2,14 +2,17 @@
 
 With nothing to pick up, a best route never revisits a cell, so it need not remember which walls it broke.
 Labels settle in order of cost; a later one at the same cell matters only if it has used fewer breaks.
+
+Where a move can be free, labels that tie in both settle in order of steps. Otherwise a route might wander, and a mover
+that asks again from each cell might never arrive.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
-from cython import address, bint, cast, double, int as cint, pointer, sizeof, struct, uchar, ushort, void
+from cython import address, bint, cast, const_int, declare, double, int as cint, pointer, sizeof, struct, uint, void
 from cython.cimports.libc.stdlib import free
 
 if not compiled:
-    from ..containers.binary_heap import BinaryHeap, key_of
+    from ..containers.binary_heap import BinaryHeap, Entry, key_of, last_of_rank, precedes
     from ..containers.growing_array import extend_to, length_of
     from ..containers.memory import Arena, IntVector, renewed, take_ints
     from ..containers.search_tree import (
@@ -26,7 +29,7 @@ if not compiled:
     from ..domain.goals import Goals
     from ..domain.moves import ENDLESS, MoveRules
     from ..interrupts import count_work
-    from ..rules.macro_moves import MacroMoves, allow_for_mechanics, macros_for
+    from ..rules.macro_moves import MacroMoves, allow_for_mechanics, least_price, macros_for, steps_in
 
 Label = struct(
     cost=double,
@@ -37,13 +40,31 @@ Label = struct(
     earlier=cint,
     # From 1, in the order of settling; 0 until then.
     rank=cint,
-    # The turns on the way here, plus 2 for each diagonal. It decides between ways that are otherwise tied.
-    bends=ushort,
-    heading=uchar,
+    # The last heading, and above its bits the way's length, which decides between ways that are otherwise tied.
+    # That is its steps if those are counted, and else its turns plus 2 for each diagonal.
+    shape=uint,
 )
+HEADING_BITS = declare(const_int, 4)
+LONGEST_SHAPE = declare(const_int, (1 << 28) - 1)
 
 # Per cell: the last label settled there, and the last one offered. Label 0 means none.
 Visit = struct(settled=cint, offered=cint)
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def heading_of(label: pointer[Label]) -> cint:
+    return label.shape & ((1 << HEADING_BITS) - 1)
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def length_of_way(label: pointer[Label]) -> cint:
+    return label.shape >> HEADING_BITS
 
 
 @final
@@ -61,6 +82,7 @@ class LabelAStar:
     layered: bint
     # Whether fewer breaks beat a lower cost. Labels that break once more then wait in `deferred`.
     intact: bint
+    counts_steps: bint
     exact: bint
     tolerance: double
 
@@ -72,10 +94,13 @@ class LabelAStar:
     visits: pointer[Visit]
     cells: cint
     heap: BinaryHeap
+    # If steps are counted: the labels that have left the heap with the key and the breaks of `level`, by their steps.
+    tied: BinaryHeap
+    level: Entry
     deferred: IntVector
 
     def __cinit__(self) -> None:
-        self.arena, self.heap, self.deferred = Arena(), BinaryHeap(), IntVector()
+        self.arena, self.heap, self.tied, self.deferred = Arena(), BinaryHeap(), BinaryHeap(), IntVector()
 
     def __dealloc__(self) -> None:
         free(self.visits)
@@ -91,7 +116,7 @@ class LabelAStar:
         if self.macros is not None:
             allow_for_mechanics(goals, self.macros.rulebook.tiles, rules.board)
         self.layered, self.intact, self.exact = 0 < budget < ENDLESS, False, rules.whole
-        self.tolerance = rules.tolerance()
+        self.tolerance, self.counts_steps = rules.tolerance(), least_price(rules) == 0
         # A limit near the largest float must not overflow into no limit.
         self.max_cost = max_cost * (1 + self.tolerance) if max_cost < 1e300 else max_cost
 
@@ -104,7 +129,7 @@ class LabelAStar:
             visit = self.visits + self.labels[index].cell
             visit.settled = visit.offered = 0
         self.count, self.next_compaction = 1, FIRST_COMPACTION
-        self.settled = self.heap.size = self.deferred.size = 0
+        self.settled = self.heap.size = self.tied.size = self.deferred.size = 0
 
     @cfunc
     @nogil
@@ -130,20 +155,32 @@ class LabelAStar:
     @inline
     @exceptval(-1)
     def offer(self, parent: cint, cell: cint, cost: double, breaks: cint, heading: cint) -> cint:
+        """Queue a source, or a step from a label."""
+        return self.offer_steps(parent, cell, cost, breaks, heading, parent != 0)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def offer_steps(self, parent: cint, cell: cint, cost: double, breaks: cint, heading: cint, steps: cint) -> cint:
         """Queue a way into a cell, unless a known one is as good."""
         if breaks > self.budget or self.is_dominated(cell, breaks):
             return 0
-        bends: cint = 0
+        length: cint = steps if self.counts_steps else 0
         if parent:
-            turned: cint = heading != self.labels[parent].heading
-            bends = min(self.labels[parent].bends + turned + 2 * (heading >= 4), 65535)
+            before = self.labels + parent
+            length += 0 if self.counts_steps else (heading != heading_of(before)) + 2 * (heading >= 4)
+            length = min(length + length_of_way(before), LONGEST_SHAPE)
+        shape: uint = cast(uint, length) << HEADING_BITS | heading
         if self.visits[cell].offered:
             rival = self.labels + self.visits[cell].offered
             margin = rival.cost * self.tolerance
             if rival.breaks <= breaks and rival.cost <= cost + margin:
-                if rival.breaks == breaks and cost <= rival.cost + margin and bends < rival.bends:
-                    rival.parent, rival.bends, rival.heading = parent, bends, heading
-                return 0
+                if not (rival.breaks == breaks and cost <= rival.cost + margin and length < length_of_way(rival)):
+                    return 0
+                if not self.counts_steps:
+                    rival.parent, rival.shape = parent, shape
+                    return 0
             if rival.cost + margin < cost and not (self.layered or self.intact):
                 return 0
         total = cost + self.goals.heuristic(cell)
@@ -156,7 +193,7 @@ class LabelAStar:
         self.count += 1
         label = self.labels + index
         label.cost, label.cell, label.parent, label.breaks = cost, cell, parent, breaks
-        label.rank, label.bends, label.heading = 0, bends, heading
+        label.rank, label.shape = 0, shape
         self.visits[cell].offered = index
         if self.intact and parent and breaks > self.labels[parent].breaks:
             self.deferred.push(index)
@@ -169,11 +206,11 @@ class LabelAStar:
     @exceptval(-1)
     def settle(self) -> cint:
         """Return the next label that no settled one dominates, or 0 when there is none."""
-        while self.heap.size or self.deferred.size:
-            if not self.heap.size:
+        while self.heap.size or self.tied.size or self.deferred.size:
+            if not (self.heap.size or self.tied.size):
                 self.admit_deferred()
             count_work(address(self.rules.interrupts), 4 * self.rules.size * self.rules.size)
-            index = self.heap.pop()
+            index = self.pop_by_steps() if self.counts_steps else self.heap.pop()
             label = self.labels + index
             if label.breaks <= self.budget and not self.is_dominated(label.cell, label.breaks):
                 self.settled += 1
@@ -181,6 +218,17 @@ class LabelAStar:
                 self.visits[label.cell].settled = index
                 return index
         return 0
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def pop_by_steps(self) -> cint:
+        if not self.tied.size:
+            self.level = last_of_rank(self.heap.entries[0])
+        while self.heap.size and not precedes(address(self.level), self.heap.entries):
+            index = self.heap.pop()
+            self.tied.push(length_of_way(self.labels + index), 0, index)
+        return self.tied.pop()
 
     @cfunc
     @nogil
@@ -201,7 +249,7 @@ class LabelAStar:
             return self.offer_macros(index, self.macros.out_of(label.cell))
         # The newest offer wins a tie, so diagonals go first and the move straight ahead goes last.
         for heading in range(self.rules.headings - 1, -1, -1):
-            turned: cint = heading if heading >= 4 else (label.heading + heading) & 3
+            turned: cint = heading if heading >= 4 else (heading_of(address(label)) + heading) & 3
             there = label.cell + self.rules.board.offsets[turned]
             if not self.is_dominated(there, label.breaks) and self.rules.allows(label.cell, turned):
                 cost = label.cost + self.rules.step_cost(there, turned)
@@ -238,7 +286,8 @@ class LabelAStar:
         for found in range(count):
             macro = self.macros.found + found
             heading: cint = min(macro.way, NO_HEADING)
-            self.offer(index, macro.cell, label.cost + macro.cost, label.breaks + macro.breaks, heading)
+            cost, breaks = label.cost + macro.cost, label.breaks + macro.breaks
+            self.offer_steps(index, macro.cell, cost, breaks, heading, steps_in(macro))
 
     @cfunc
     @nogil
@@ -269,6 +318,8 @@ class LabelAStar:
                 marks[index] = WITHOUT_ANCESTORS * (index == visit.settled or index == visit.offered)
             for index in range(self.heap.size):
                 mark_lineage(tree, self.heap.item_at(index), marks, interrupts)
+            for index in range(self.tied.size):
+                mark_lineage(tree, self.tied.item_at(index), marks, interrupts)
             for index in range(self.deferred.size):
                 mark_lineage(tree, self.deferred.items[index], marks, interrupts)
             self.count = compact(tree, self.count, marks, interrupts)
@@ -283,6 +334,7 @@ class LabelAStar:
                 visit = self.visits + self.labels[index].cell
                 visit.offered = abs(visit.offered)
             self.heap.renumber(marks)
+            self.tied.renumber(marks)
             for index in range(self.deferred.size):
                 self.deferred.items[index] = marks[self.deferred.items[index]]
         self.next_compaction = max(FIRST_COMPACTION, 2 * min(self.count, 1 << 29))

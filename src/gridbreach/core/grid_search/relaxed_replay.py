@@ -105,8 +105,8 @@ def relaxed_path(
     is_out_of_reach: bint = not is_found and (ceiling == INFINITY or ceiling > max_cost * (1 + BOUND_MARGIN))
     is_out_of_reach |= router.unreachable.is_cut_off
     router.unreachable.finish(is_out_of_reach and max_cost == INFINITY)
-    # At the same cost, a route by a link might break fewer walls.
-    if is_found and not (router.breaks and rules.is_no_dearer(ceiling, router.cost)):
+    # At the same cost, a route by a link might break fewer walls, or take fewer steps over free floor.
+    if is_found and not ((router.breaks or rules.features & FREE_FLOOR) and rules.is_no_dearer(ceiling, router.cost)):
         path = replay_cells(restarted(rulebook), router.path, may_be_carried(rules.board))
         if path.is_legal and path.may_end and rules.is_no_dearer(path.cost, router.cost):
             return [path]

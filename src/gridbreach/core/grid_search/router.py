@@ -21,7 +21,7 @@ if not compiled:
     from ..rules.path import CellPath, cell_path
     from .bucket_astar import BucketAStar, suits_bucket_astar
     from .distance_field import DistanceField, suits_layers
-    from .field_follower import follow_field, walls_on
+    from .field_descent import follow_field, walls_on
     from .jump_point_search import JumpPointSearch
     from .label_astar import LabelAStar
     from .search_direction import is_better_reversed

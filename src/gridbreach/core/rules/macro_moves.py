@@ -12,7 +12,7 @@ from cython.cimports.libc.stdlib import free
 
 if not compiled:
     from ..containers.memory import IntVector, grown
-    from ..domain.board import FORCED_OUT, LINK_IN, Board
+    from ..domain.board import LINK_IN, Board
     from ..domain.cell_codes import GATE, ICE
     from ..domain.geometry import MapBox
     from ..domain.goals import Goals
@@ -33,6 +33,14 @@ MacroMove = struct(cell=cint, cost=double, breaks=cint, way=cint, steps=cint, la
 THEN_REST = declare(const_int, 0)
 THEN_TRAVEL = declare(const_int, 1)
 THEN_END = declare(const_int, 2)
+
+
+@cfunc
+@nogil
+@inline
+@exceptval(check=False)
+def steps_in(macro: pointer[MacroMove]) -> cint:
+    return macro.steps + (macro.last_way != 0)
 
 
 @final
@@ -143,7 +151,7 @@ class MacroMoves:
     def cut_short_at(self, goal: cint, price: double) -> cint:
         """Find the moves that `into` leaves out because they go on past a goal. Their costs include its price."""
         self.count = 0
-        if self.rules.size == 1 and (self.board.codes[goal] == ICE or self.board.marks_at(goal) & FORCED_OUT):
+        if self.rules.size == 1 and self.board.may_carry(goal):
             self.add_steps_into(goal, price, THEN_END)
         return self.count
 
@@ -151,7 +159,7 @@ class MacroMoves:
     @nogil
     @exceptval(-1)
     def into(self, there: cint) -> cint:
-        """Find the moves that come to rest at a cell. Only their `cell`, `cost` and `breaks` are filled in."""
+        """Find the moves that come to rest at a cell. They have no ways, and any link is among their `steps`."""
         self.count = 0
         self.add_steps_into(there, 0, THEN_REST)
         if not self.board.marks_at(there) & LINK_IN or self.rules.size > 1:
@@ -168,7 +176,7 @@ class MacroMoves:
             if link.is_forced and not self.rulebook.never_carries:
                 self.add_steps_into(origin, move.cost, THEN_TRAVEL)
             else:
-                self.add(MacroMove(origin, move.cost, 0, 0, 0, 0, False))
+                self.add(MacroMove(origin, move.cost, 0, 0, 1, 0, False))
         return self.count
 
     @cfunc
@@ -186,7 +194,8 @@ class MacroMoves:
             follows: cint = THEN_TRAVEL if self.travels_on(move) else THEN_END if self.slides_on(move) else THEN_REST
             if follows != then and (then != THEN_END or follows == THEN_REST):
                 continue
-            macro: MacroMove = MacroMove(before, onward + move.cost, move.action == BREAK, 0, 0, 0, False)
+            steps: cint = 1 + (then == THEN_TRAVEL)
+            macro: MacroMove = MacroMove(before, onward + move.cost, move.action == BREAK, 0, steps, 0, False)
             self.add(macro)
             while self.board.codes[macro.cell] == ICE and self.can_stand(macro.cell - self.board.offsets[heading]):
                 # A longer slide would cross a goal where stopping is no dearer, so it is never the best move.
@@ -196,7 +205,7 @@ class MacroMoves:
                 move = self.rulebook.step(before, heading)
                 if move.action == NO_ACTION or not self.slides_on(move):
                     break
-                macro.cell, macro.cost = before, macro.cost + move.cost
+                macro.cell, macro.cost, macro.steps = before, macro.cost + move.cost, macro.steps + 1
                 self.add(macro)
 
     @cfunc
@@ -242,6 +251,14 @@ def is_regular_round(board: Board, cells: list[int]) -> bool:
             if board.marks_at(cell + (board.offsets[around] if around < 8 else 0)):
                 return False
     return True
+
+
+@cfunc
+def least_price(rules: MoveRules) -> double:
+    """Return a cost that no move undercuts."""
+    if rules.rulebook is None:
+        return rules.board.cheapest
+    return min(rules.board.cheapest, cast(Rulebook, rules.rulebook).tiles.least_price())
 
 
 @cfunc

@@ -1,10 +1,11 @@
 """Paths as the searches find them, and with the actions and costs that the rulebook gives their steps."""
 
+from array import array as flat_array
 from typing import Any
 
-from cython import cclass, cfunc, compiled, final, freelist, inline, nogil
+from cython import ccall, cclass, cfunc, compiled, final, freelist, inline, nogil
 from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, longlong, p_double, p_int
-from cython import p_uchar
+from cython import p_uchar, uchar
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.cpython.long import PyLong_FromDouble
 from cython.cimports.libc.string import memset
@@ -57,6 +58,46 @@ class RawPath:
         self.cost, self.xy, self.actions, self.costs, self.uses = cost, xy, actions, costs, uses
         self.breaks = actions.count(BREAK)
 
+    @ccall
+    def move_count(self) -> cint:
+        """Return how many cells it enters and things it uses."""
+        return len(self.actions) - 1 + len(self.uses)
+
+    def then(self, rest: RawPath) -> RawPath:  # noqa: F821
+        """Return this path, which uses nothing, and then one that starts at its end when all there is done."""
+        count = self.move_count()
+        return RawPath(
+            cost=self.cost + rest.cost,
+            xy=self.xy + rest.xy[8:],
+            actions=self.actions + rest.actions[1:],
+            costs=self.all_costs() + rest.all_costs()[8:],
+            uses=tuple([(index + count, x, y) for index, x, y in rest.uses]),
+        )
+
+    def without_tolls(self) -> RawPath:  # noqa: F821
+        cost = sum(memoryview(self.all_costs()).cast("d")[1:]) + len(self.uses)
+        return RawPath(cost=cost, xy=self.xy, actions=self.actions, costs=self.costs, uses=self.uses)
+
+    def has_pushes(self) -> bool:
+        return self.any_action(BY_PUSH)
+
+    def only_moves(self) -> bool:
+        return not (self.uses or self.any_action(~BY_LINK))
+
+    @cfunc
+    def any_action(self, bits: cint) -> bool:
+        actions = cast(p_uchar, PyBytes_AS_STRING(self.actions))
+        found: uchar = 0
+        for index in range(len(self.actions)):
+            found |= actions[index]
+        return found & bits != 0
+
+    def has_free_step(self) -> bool:
+        return 0 in memoryview(self.costs).cast("d")[1:]
+
+    def all_costs(self) -> bytes:
+        return self.costs or flat_array("d", [1]).tobytes() * len(self.actions)
+
     def positions(self, pos_class: type) -> tuple[Any, ...]:
         xy = cast(p_int, PyBytes_AS_STRING(self.xy))
         return tuple([named_pair(pos_class, xy[2 * index], xy[2 * index + 1]) for index in range(len(self.actions))])
@@ -90,6 +131,9 @@ class CellPath:
     cost = declare(double, visibility="readonly")
     breaks = declare(cint, visibility="readonly")
     cells: IntVector
+
+    def move_count(self) -> int:
+        return sum([self.cells.items[index] > 0 for index in range(1, self.cells.size)])
 
     def replayed_by(self, rulebook: Rulebook) -> RawPath:
         return replay_as_found(restarted(rulebook), self.cells, self.cost)
@@ -134,7 +178,8 @@ def replay_as_found(rulebook: Rulebook, cells: IntVector, cost: double) -> RawPa
 
 @cfunc
 def replay_cells(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> RawPath:
-    """Play a path by a fresh rulebook, and return it with each step's action and cost, and their sum."""
+    """Play a path by a fresh rulebook, and return it with each step's action and cost, and their sum with any tolls."""
+    toll, rulebook.toll = rulebook.toll, 0
     board = rulebook.board
     count: cint = cells.size
     entry: cint
@@ -195,6 +240,7 @@ def replay_cells(rulebook: Rulebook, cells: IntVector, may_revisit: bint) -> Raw
             path.cost += costs[index]
     if rulebook.uses:
         set_uses_apart(path, rulebook)
+    path.cost += toll * path.move_count()
     return path
 
 

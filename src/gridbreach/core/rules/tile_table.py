@@ -1,6 +1,6 @@
 """What the tiles that have ids, the links and the fences do, with their names as numbers."""
 
-from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import ccall, cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, bint, cast, declare, double, int as cint, longlong, p_longlong, p_uchar, p_ulonglong, p_void
 from cython import pointer, pp_longlong, sizeof, struct, ulonglong
 
@@ -116,6 +116,12 @@ class TileTable:
         table.cheapest, table.dearest, table.has_whole_tiles = self.cheapest, self.dearest, self.has_whole_tiles
         table.wiring, table.is_whole = wiring, self.has_whole_tiles and wiring.by_origin.is_whole
         return table
+
+    @ccall
+    def least_price(self) -> double:
+        """Return the least cost of a tile in the table, of a link, or of plain floor."""
+        links = self.wiring.by_origin
+        return min(self.cheapest, links.cheapest) if links.count else self.cheapest
 
     def set_condition(self, condition: cint, needs: list[tuple[int, int]]) -> None:
         self.conditions[condition] = stored_names(self.arena, needs)

@@ -148,6 +148,8 @@ class Rulebook:
     has_all_holes: bint
     # For bounds: nobody slides, and a forced link may be taken or left.
     never_carries = declare(bint, visibility="public")
+    # For a search that breaks ties by steps: what each move costs besides. It is too little to outweigh a real cost.
+    toll = declare(double, visibility="public")
     relevance: Relevance
     name_roles: p_uchar
     tile_roles: p_uchar
@@ -304,7 +306,7 @@ class Rulebook:
         move = self.entry(cell_in(self.board, link.end))
         if not is_free_entry(move) or not self.holds(self.tiles.conditions[link.condition]):
             move.action = NO_ACTION
-        move.way, move.cost = way, link.cost
+        move.way, move.cost = way, link.cost + self.toll
         return self.with_extra(move)
 
     @cfunc
@@ -340,6 +342,7 @@ class Rulebook:
                 move = self.with_extra(self.push(there, heading) if is_push else self.entry(there))
                 move.way = heading
                 move.cost *= self.mover.diagonal_cost if is_diagonal(heading) else 1
+            move.cost += self.toll
         if self.mover.size == 1 and not self.never_carries:
             if self.board.codes[there] == ICE and not is_diagonal(heading):
                 move.arrival = SLIDING + heading
@@ -1168,7 +1171,7 @@ def restarted(rulebook: Rulebook) -> Rulebook:
     """Return the same rules with a world of their own, in which nothing has happened."""
     copy: Rulebook = Rulebook.__new__(Rulebook)
     copy.configure(rulebook.board, rulebook.mover, rulebook.tiles, rulebook.held_bytes, rulebook.is_fixed)
-    copy.never_carries, copy.uses = rulebook.never_carries, rulebook.uses
+    copy.never_carries, copy.uses, copy.toll = rulebook.never_carries, rulebook.uses, rulebook.toll
     if rulebook.blocks is not None:
         copy.set_blocks(rulebook.blocks)
     return copy

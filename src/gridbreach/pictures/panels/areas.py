@@ -85,10 +85,11 @@ def field_panel(grid: Grid, field: Field) -> Panel:
     costs = field.array
     reached = _fitted(grid, np.isfinite(costs))
     heat = _heat("cost", costs, reached)
-    goals = field._goals
-    if field._values is not None and not field._flights:
+    cells, values = field._snapshot.goals
+    goals = field._snapshot.positions(cells)
+    if values is not None and not field._flights:
         # An array of values may make a goal of every cell, so show only those that no other goal beats.
-        goals = tuple(pos for pos, value in zip(goals, field._values, strict=True) if not costs[pos.y, pos.x] < value)
+        goals = tuple(pos for pos, value in zip(goals, values, strict=True) if not costs[pos.y, pos.x] < value)
     where = f"the goal at {place_on(grid, goals[0])}" if len(goals) == 1 else counted(len(goals), "goal")
     summary = f"The field for {where} covers {counted(int(reached.sum()), 'cell')}"
     summary += f", with values from {number(heat.low)} to {number(heat.high)}."

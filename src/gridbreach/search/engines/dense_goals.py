@@ -6,21 +6,36 @@ for as usual, and the other goals are sifted unless that route ties with it.
 """
 
 from collections.abc import Sequence
+from math import inf
 
 from gridbreach.core import ENGINES, FieldFollower, copy_of
+from gridbreach.model.route import Route
 
 from .dispatch import RouteQuery
 from .field_dispatch import follower_for
-from .valued_goals import Forecast
+from .valued_goals import Forecast, best_valued_route
 
 # With a goal in every so many cells, a field is quicker than sifting the goals.
 _DENSE = 64
 
 
+def best_route(query: RouteQuery, values: Sequence[float] | None, is_intact: bool) -> Route | None:
+    """Return the answer to `route`, whatever its goals."""
+    if values is None:
+        return next(iter(query.intact() if is_intact else query.cheapest()), None)
+    is_forecast = not is_intact and query.max_cost == inf
+    return best_valued_route(query, values, is_intact, forecast_by_field(query, values) if is_forecast else None)
+
+
 def forecast_by_field(query: RouteQuery, values: Sequence[float]) -> Forecast | None:
     doors, is_dense = query.doors, len(query.goals) * _DENSE > query.board.width * query.board.height
     # A field has no way from a door that the mover cannot open, though a route may start there.
-    if not is_dense or doors.starts_on_door or not ENGINES["dense_goals"].accepts(query.features):
+    if (
+        not is_dense
+        or doors.starts_on_door
+        or query.has_free_moves
+        or not ENGINES["dense_goals"].accepts(query.features)
+    ):
         return None
     follower, _ = follower_for(copy_of(query.board), doors.tiles, query.mover, query.goals, values)
     way = follower.path(query.start, query.mover.breaks) if isinstance(follower, FieldFollower) else None

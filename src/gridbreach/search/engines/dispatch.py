@@ -38,6 +38,7 @@ from gridbreach.model.validation import LARGEST_EXACT
 from ..limits import undecided
 from .door_analysis import DoorAnalysis
 from .far_items import without_far_items
+from .fewest_steps import with_tolls
 from .planner import MARGIN, Planner
 from .pushing import (
     may_bring_back_blocks,
@@ -67,7 +68,14 @@ class RouteQuery:
     that could be gained for free, so none is better, and a real route that ties with it is the best.
     """
 
-    def __init__(self, doors: DoorAnalysis, quest: Quest, max_states: float, solver: AnySolver | None = None) -> None:
+    def __init__(
+        self,
+        doors: DoorAnalysis,
+        quest: Quest,
+        max_states: float,
+        solver: AnySolver | None = None,
+        max_cost: float = inf,
+    ) -> None:
         """`solver` is as for `Planner`."""
         self.board, self.mover, self.doors = doors.board, doors.mover, doors
         self.quest, self.start, self.goals, self.max_states = quest, quest.start, quest.goals or [], max_states
@@ -75,7 +83,7 @@ class RouteQuery:
         self.features = self.plain.features | inventory_feature(doors) | quest.features()
         if self.features & FEATURES["inventory"] or doors.may_push or doors.blocks:
             self.features |= doors.features()
-        self.whole, self.max_cost = self.plain.whole, inf
+        self.whole, self.max_cost = self.plain.whole, max_cost
         self.planner = Planner(doors, quest, self.features, max_states, solver)
         # The cheapest plain route or none, if the caller has it already.
         self.plain_paths: list[RawPath] | None = None
@@ -83,6 +91,10 @@ class RouteQuery:
     @property
     def best(self) -> RawPath | None:
         return self.planner.best
+
+    @property
+    def has_free_moves(self) -> bool:
+        return self.doors.tiles.has_free_moves(self.board)
 
     def cheapest(self) -> list[Route]:
         return self._answer(RouteQuery._cheapest_tour if self.quest.stops else RouteQuery._cheapest)
@@ -101,9 +113,25 @@ class RouteQuery:
 
     def _answer(self, search: Search) -> list[Route]:
         try:
-            return list(map(self.route_of, self._among_blocks(search) if self.doors.may_push else search(self)))
+            paths = self._among_blocks(search) if self.doors.may_push else search(self)
         except GaveUp as cause:
-            raise undecided(cause, self.max_states, _ADVICE, self.route_of(self.best) if self.best else None) from None
+            best = next(map(self.route_of, self._in_hand()), None)
+            raise undecided(cause, self.max_states, _ADVICE, best) from None
+        return list(map(self.route_of, map(self._with_fewest_steps, paths) if self.has_free_moves else paths))
+
+    def _with_fewest_steps(self, path: RawPath) -> RawPath:
+        """The grid searches break ties by steps, and the others do not."""
+        if self.quest.stops or not (path.has_free_step() or self.board.features & FEATURES["free_floor"]):
+            return path
+        with suppress(GaveUp):
+            if self._has_grid_search() and self.plain_paths == [path] and self._is_final([path], self._most_cost()):
+                return path
+            bounds = self._relaxed_cheapest if self._allows("grid_bounds") else []
+            if bounds and _is_as_good(path, bounds[0]) and path.move_count() == bounds[0].move_count():
+                return path
+            shorter = with_tolls(self.doors, self.quest, path, self.max_states)
+            return shorter if shorter and _is_as_good(shorter, path) else path
+        return path
 
     def _noted(self, paths: list[RawPath]) -> list[RawPath]:
         for path in paths:
@@ -192,8 +220,8 @@ class RouteQuery:
         return self._asked_of(doors, self.quest, most_cost) if doors is not self.doors else None
 
     def _asked_of(self, doors: DoorAnalysis, quest: Quest, max_cost: float) -> "RouteQuery":
-        query = RouteQuery(doors, quest, self.max_states)
-        query.max_cost, query.whole = max_cost, query.whole and self.whole
+        query = RouteQuery(doors, quest, self.max_states, max_cost=max_cost)
+        query.whole &= self.whole
         if doors.board is self.board:
             query.plain_paths, query.planner.best = self.plain_paths, self.best
         return query
@@ -258,8 +286,8 @@ class RouteQuery:
         if self._is_final(plain, most):
             return plain
         if has_bounds:
-            if nearby := self._cheapest_nearby(most):
-                return nearby
+            if (nearby := self._cheapest_nearby(most)) is not None:
+                return nearby or self._in_hand()
             if (settled := self._settled_by(self._relaxed_cheapest, plain)) is not None:
                 return settled
             if narrowed := self._narrowed(most):
@@ -326,8 +354,11 @@ class RouteQuery:
             paths = fewer + paths[_is_tie(fewer[0].cost, paths[0].cost) :]
         return paths
 
-    def _cheapest_nearby(self, most_cost: float) -> list[RawPath]:
-        """Ask in ever larger windows round the start. A route too cheap to leave its window is the best of all."""
+    def _cheapest_nearby(self, most_cost: float) -> list[RawPath] | None:
+        """Ask in ever larger windows round the start. A route too cheap to leave its window is the best of all.
+
+        Return None if no window settles the question.
+        """
         board, (x, y), tiles = self.board, self.board.xy_of(self.start), self.doors.tiles
         step, radius = min(board.cheapest, tiles.table.cheapest), _SMALLEST_WINDOW
         while step and 32 * radius * radius < board.width * board.height and self._allows("nearby_window"):
@@ -352,14 +383,24 @@ class RouteQuery:
                         [query.best] if query.best and not self.features & CARRIER_FEATURES else query._in_hand()
                     )
                     raise
+            if max_cost == self.max_cost:
+                return []
             radius *= 4
-        return []
+        return None
 
 
 def route_query(
-    grid: Grid, mover: Mover, start: int, goals: list[int], max_states: float, wins_with: bool = False
+    grid: Grid,
+    mover: Mover,
+    start: int,
+    goals: list[int],
+    max_states: float,
+    wins_with: bool = False,
+    max_cost: float = inf,
 ) -> RouteQuery:
-    return RouteQuery(DoorAnalysis(grid, mover, start), Quest(start, goals, wins_with=wins_with), max_states)
+    return RouteQuery(
+        DoorAnalysis(grid, mover, start), Quest(start, goals, wins_with=wins_with), max_states, max_cost=max_cost
+    )
 
 
 def _is_as_good(path: RawPath, bound: RawPath | CellPath) -> bool:

@@ -12,7 +12,7 @@ from gridbreach.model.encoding import DOOR, HARD_WALL, ICE, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos, pos_of
-from gridbreach.model.route import Route, Step
+from gridbreach.model.route import Route, Step, first_move
 from gridbreach.model.step_rules import misfit
 from gridbreach.model.tiles import Floor
 
@@ -48,15 +48,33 @@ class PerCellFollower:
     def _cells_of(self, doors: Container[int]) -> list[int]:
         return [cell for cell in self._board.cells_with(DOOR) if self._board.get(cell)[1] in doors]
 
+    def is_repaired(self) -> bool:
+        return self._plain.is_repaired()
+
     def fleeing(self) -> Any:
         if self._board.features & CARRIER_FEATURES and self._steering_doors():
             return _CheckedFlight(self._grid, replace(self._mover, breaks=0), self._plain)
         return self._plain.fleeing()
 
+    def opened_at(self, cell: int) -> "PerCellFollower":
+        """Return the follower for a mover that has opened any door or wall at a cell, and been carried off it."""
+        if (code := self._board.get(cell)[0]) not in (DOOR, WALL, HARD_WALL) or not self._goals:
+            return self
+        grid, pos = self._grid.copy(), pos_of(self._board, cell)
+        if code != DOOR:
+            grid[pos] = Floor()
+        elif self._mover.opens:
+            grid.apply(Step("unlock", pos, 0), self._mover)
+        return PerCellFollower(grid, self._mover, self._goals, self._values, self._plain)
+
     def cost_at(self, cell: int) -> float:
         if self._board.get(cell)[0] in (WALL, HARD_WALL):
             return self._value_at(cell) if self._mover.size == 1 else inf
         return self._total(self.route(cell, self._mover.breaks))
+
+    def way_on(self, cell: int, breaks: float) -> tuple[float, int]:
+        way = self.route(cell, breaks)
+        return self._total(way), len(way.broken) if way else 0
 
     def _value_at(self, cell: int) -> float:
         at = bisect_left(self._goals, cell)
@@ -75,9 +93,8 @@ class PerCellFollower:
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
         way = self.route(cell, breaks)
-        if not way or len(way.cells) == 1:
+        if not (way and (step := first_move(way))):
             return None
-        step = next(step for step in way.steps if step.action == "travel" or step.pos != way.cells[0])
         if self._plain.has_room(cell, self._board.cell_at(*step.pos), occupied):
             return step
         detour: Any = self._plain.step(cell, len(way.broken), occupied)
@@ -125,6 +142,9 @@ class _CheckedFlight(PerCellFollower):
 
     def write_costs(self, out: Any) -> None:
         self._plain.write_costs(out)
+
+    def way_on(self, cell: int, breaks: float) -> tuple[float, int]:
+        return self._plain.way_on(cell, 0)
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
         step = super().step(cell, 0, ())

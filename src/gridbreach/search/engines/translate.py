@@ -31,7 +31,13 @@ _WALLS_WORTH_A_SEARCH = 256
 
 
 def solver_for(
-    doors: DoorAnalysis, quest: Quest, max_states: float, *, board: Board | None = None, for_checking: bool = False
+    doors: DoorAnalysis,
+    quest: Quest,
+    max_states: float,
+    *,
+    board: Board | None = None,
+    for_checking: bool = False,
+    toll: float = 0,
 ) -> AnySolver:
     """Return a solver for the doors' own board, or for another that shares its tile ids."""
     board, is_route = board or doors.board, (quest.goals != [] or quest.wins_with) and not for_checking
@@ -39,10 +45,11 @@ def solver_for(
     # For a route, the dispatch has left out more already.
     if has_many_holes and not is_route and ENGINES["far_items"].accepts(board.features | doors.features()):
         doors = without_sealed_bombs(doors, quest.start)
-    limit = max_states if for_checking or quest.stops or quest.wins_with or doors.offer_choices() else NO_LIMIT
+    limit = max_states if for_checking or toll or quest.stops or quest.wins_with or doors.offer_choices() else NO_LIMIT
     watches_items = quest.collect or not is_route
     rulebook = rulebook_for_play(doors, board, watches_items)
     rules = doors.rules(doors.possible_kinds(), rulebook.board)
+    rulebook.toll, rules.whole = toll, rules.whole and not toll
     features = rules.features | FEATURES["inventory"] | quest.features() | doors.features()
     features |= FEATURES["uses"] if rulebook.uses else 0
     if not ENGINES["solver"].accepts(features):
@@ -67,6 +74,7 @@ def general_solver(
 ) -> GeneralSolver:
     rulebook = rulebook or doors.rulebook()
     rules = doors.rules(doors.possible_kinds(), rulebook.board)
+    rules.whole &= not rulebook.toll
     ENGINES["general"].accepts(rules.features)
     return GeneralSolver(rulebook, objective_of(doors, quest, rules, rulebook), quest.start, rules.whole, max_states)
 

@@ -112,7 +112,7 @@ class _ValuedSearch:
         if len(goals) < len(self.values):
             quest = quest._replace(goals=list(map(self.query.goals.__getitem__, paced(goals))))
         query = RouteQuery(self.query.doors, quest, self.query.max_states)
-        query.max_cost = inf if self.is_intact else self._most_cost(self._lowest_value(goals))
+        query.max_cost = self.query.max_cost if self.is_intact else self._most_cost(self._lowest_value(goals))
         routes = query.intact() if self.is_intact else query.cheapest()
         return (routes[0], self.offer(routes[0])) if routes else None
 
@@ -132,21 +132,22 @@ class _ValuedSearch:
     def offer(self, route: Route) -> float:
         """Keep a route if it is the best so far, and return the value at its end."""
         value = self._lowest_value(self._goals_under(route.cells[-1]))
-        if self._may_win(value, route.cost, len(route.broken)):
+        if self._may_win(value, route.cost, len(route.broken), route._path.move_count()):
             self.best, self.total = route, route.cost + value
         return value
 
-    def _may_win(self, value: float, cost: float, breaks: int) -> bool:
+    def _may_win(self, value: float, cost: float, breaks: int, steps: int = 0) -> bool:
         if self.best is None:
             return True
         spare_breaks = len(self.best.broken) - breaks
         gain = self.total - (cost + value)
         if abs(gain) <= self._slack(value) or (self.is_intact and spare_breaks):
-            return spare_breaks > 0
+            is_shorter = self.query.has_free_moves and steps < self.best._path.move_count()
+            return spare_breaks > 0 or (is_shorter and not spare_breaks)
         return gain > 0
 
     def _most_cost(self, value: float) -> float:
-        return self.total - value + self._slack(value)
+        return min(self.total - value + self._slack(value), self.query.max_cost)
 
     def _slack(self, value: float) -> float:
         if self.best is None or (self.query.whole and value.is_integer() and self.total.is_integer()):

@@ -295,7 +295,8 @@ class StaticSearch:
                     if self.is_priced_by_code
                     else self.roles.rulebook.entry(there).cost
                 )
-                cost = min(so_far + price * (self.roles.rulebook.mover.diagonal_cost if heading >= 4 else 1), DBL_MAX)
+                price *= self.roles.rulebook.mover.diagonal_cost if heading >= 4 else 1
+                cost = min(so_far + (price + self.roles.rulebook.toll), DBL_MAX)
                 if is_new or cost < self.costs[there]:
                     self.ways[there], self.costs[there], self.found.items[self.found.size] = (
                         BY_STEP + heading,

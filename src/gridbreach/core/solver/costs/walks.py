@@ -112,7 +112,7 @@ class Walks:
         elif walk.kind == BY_ENTRY:
             move.action = play.action_at(site)
             if site.operator.cost != site.operator.action_cost:
-                move.cost = play.rulebook.cost_of(address(site.operator), move.action)
+                move.cost = play.rulebook.cost_of(address(site.operator), move.action) + play.rulebook.toll
         move.cost += walk.cost
         return move
 
@@ -212,7 +212,7 @@ class Walks:
     def record(self, walk: Walk, move: Move) -> cint:
         """Of the walks to one waypoint that are open whenever any is, only the cheapest is kept."""
         operator, waypoint = address(self.site_of(walk.target).operator), self.waypoints + walk.target
-        walk.cost += operator.cost if walk.is_clear else 0
+        walk.cost += operator.cost + self.roles.rulebook.toll if walk.is_clear else 0
         if walk.kind != BY_RULEBOOK:
             is_fixed: bint = walk.kind == STATIC or operator.cost == operator.action_cost
             walk.cost += move.cost if is_fixed else self.graph.board.extra_at(move.cell)

@@ -1,0 +1,74 @@
+"""Routes that look natural: straighter ones on the grid, and waypoints for sprites that leave it."""
+
+from collections.abc import Mapping
+from itertools import pairwise
+
+from gridbreach.core import Board, NumberArray, Rulebook, copy_of, first_misfit, put_all, straightened, turning_points
+from gridbreach.model.encoding import SOLID
+from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.mover import Mover, checked_mover
+from gridbreach.model.position import Pos
+from gridbreach.model.route import Route
+from gridbreach.model.tiles import Block
+from gridbreach.model.validation import non_negative
+
+from .limits import time_limit
+from .views import PerCell, seen_by
+
+
+def straighter(grid: Grid, way: Route, extra: PerCell | None) -> Route:
+    """Return a route of the same cost and events that keeps close to straight lines."""
+    mover, extras = way._mover, None
+    # Reading an array where it lies is quicker than adding it to the whole map.
+    if extra is not None and not isinstance(extra, Mapping) and mover.size == 1:
+        from gridbreach.model.arrays import per_cell
+
+        extras = NumberArray(per_cell(grid._board, extra, "array of extra costs"))
+    with time_limit(None), seen_by(grid, mover, None if extras else extra) as seen:
+        return Route(straightened(_rulebook_along(way, grid, seen._board, mover), way._path, extras), mover, way._whole)
+
+
+def waypoints(grid: Grid, way: Route, *, mover: Mover | None = None, radius: float = 0) -> tuple[Pos, ...]:
+    """Return a few of a route's cells, for a sprite that goes straight from each centre to the next.
+
+    >>> room = parse("@....\\n.....\\n###..\\n!....")
+    >>> waypoints(room, route(room))
+    (Pos(x=0, y=0), Pos(x=3, y=1), Pos(x=3, y=3), Pos(x=0, y=3))
+
+    On the way a disc of this radius, in cells, meets no fence, barred cell, item or switch, and no dearer ground than
+    the route does. Where it cannot get by, the route's own steps are kept. So is every step that does more than move,
+    with the cell before it. `mover` defaults to the route's own.
+
+    The time depends on the route's length and the radius, and not on the map.
+    """
+    if not isinstance(way, Route):
+        hint = "; there is no route, so test for that first" if way is None else ""
+        raise TypeError(f"expected a Route, not {type(way).__name__}{hint}")
+    mover, radius = way._mover if mover is None else checked_mover(mover), non_negative(radius, "radius")
+    with seen_by(checked_grid(grid), mover, None) as seen:
+        if (index := first_misfit(seen._tiles().rulebook(seen._board, mover), way._path)) is not None:
+            pos = way.cells[index]
+            cause = "the mover cannot go there" if grid._board.locate(pos) else "that is off the grid"
+            raise ValueError(f"the route does not fit this grid at {tuple(pos)}: {cause}; ask for a new route")
+        return turning_points(_rulebook_along(way, grid, seen._board, mover), way._path, radius, Pos)
+
+
+def _rulebook_along(way: Route, grid: Grid, board: Board, mover: Mover) -> Rulebook:
+    """Return the rules by which to judge lines. If the route changes nothing, gates stay as they are now."""
+    if way._path.has_pushes() or grid._pending_homes():
+        board = copy_of(board)
+        put_all(board, [board.cell_at(*pos) for pos in _cells_in_flux(way, grid, mover)], SOLID, 0, 0)
+    return grid._tiles().rulebook(board, mover, fixed=way._path.only_moves() and not grid._pending_homes())
+
+
+def _cells_in_flux(way: Route, grid: Grid, mover: Mover) -> set[Pos]:
+    """Return the cells that hold a block at some time on a route, and those at which it leaves a map to reset it."""
+    cells, played, here = set(grid._pending_homes()), grid.copy(), way.cells[0]
+    for step in way.steps:
+        outcome = played._play(step, mover, here)
+        cells.update(pos for pos, tile in outcome.edits.items() if isinstance(tile, Block))
+        mover, here = outcome.mover, here if step.action == "use" else step.pos
+    for one, other in pairwise(way.cells) if grid.resets else ():
+        if grid._atlas.area_at(one) != grid._atlas.area_at(other):
+            cells |= {one, other}
+    return cells

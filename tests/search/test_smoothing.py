@@ -1,0 +1,168 @@
+"""Straighter routes, and waypoints."""
+
+import math
+import random
+from dataclasses import replace
+from itertools import pairwise, product
+
+import numpy as np
+import pytest
+from comparisons import assert_wins
+from grounds.shared import CORNERS, scattered
+from levels import (
+    MECHANICS,
+    MECHANICS_LEGEND,
+    MIXES,
+    as_array,
+    level,
+    random_amounts,
+    roomy_case,
+    seeds,
+    shown_on_failure,
+    with_creatures,
+)
+from oracle import Oracle, is_close, level_of
+
+import gridbreach as gb
+from gridbreach.model.maps import Atlas, MapArea
+
+BLOCKS = MECHANICS_LEGEND | {"O": gb.Block(), "S": gb.Block(slides=True), "P": gb.Pit(), "u": gb.Key("a", solid=True)}
+
+
+def cases(count):
+    for seed, mix in product(seeds(count), [*MIXES, *MECHANICS]):
+        case = roomy_case(seed, mix, most_things=5)
+        yield with_creatures(case) if seed % 3 == 0 else case
+    for seed in seeds(6 * count):
+        yield scattered("...##", "OSPuA", (7, 5), BLOCKS, diagonal=[False, True], corners=CORNERS)(seed)
+        case = scattered("." * 40 + "#~", "_A", (14, 12), BLOCKS, diagonal=[False, True], corners=CORNERS)(seed)
+        yield case._replace(mover=replace(case.mover, size=1 + seed % 2))
+
+
+def routed(count):
+    for case in cases(count):
+        try:
+            if way := gb.route(case.grid, mover=case.mover):
+                yield case, way
+        except ValueError as error:
+            assert "cannot start" in str(error)
+
+
+def test_a_straight_route_is_a_cheapest_one():
+    for case, _ in routed(10):
+        _, grid, mover = case
+        extra = random_amounts(case, [1, 2.5]) if case.seed % 4 == 1 else None
+        given = as_array(grid, extra, 0) if case.seed % 8 == 1 else extra
+        with shown_on_failure(case, extra):
+            plain, way = (gb.route(grid, mover=mover, prefer=prefer, extra=given) for prefer in ("cheap", "straight"))
+            assert (way.cost, type(way.cost), way.broken) == (plain.cost, type(plain.cost), plain.broken)
+            assert_wins(grid, Oracle(level_of(grid, extra), mover), way, grid.goals)
+
+
+def distance_to_line(point, one, other):
+    along, offset = np.subtract(other, one), np.subtract(point, one)
+    return np.hypot(*(offset - along * np.clip(offset @ along / max(along @ along, 1e-300), 0, 1)))
+
+
+@pytest.mark.parametrize("cost", [1, 7, 0.3, 0])
+def test_on_open_ground_it_keeps_within_a_cell_of_the_line(cost):
+    grid, rng = gb.Grid.from_array(np.zeros((50, 70)), {0: gb.Floor(cost)}), random.Random(cost)
+    for diagonal_cost, size in product([None, math.sqrt(2), 1, 2], [1, 2]):
+        mover = gb.Mover(diagonal=bool(diagonal_cost), diagonal_cost=diagonal_cost or 1, size=size)
+        for _ in range(6):
+            start, goal = ((rng.randrange(69), rng.randrange(49)) for _ in range(2))
+            way = gb.route(grid, start, goal, mover=mover, prefer="straight")
+            assert is_close(way.cost, gb.route(grid, start, goal, mover=mover).cost)
+            assert max(distance_to_line(pos, start, way.cells[-1]) for pos in way.cells) < 1
+
+
+def gap(one, other, corners):
+    """Return the distance from a line to a box or an edge, by trying points along the line."""
+    points = np.linspace(one, other, 1 + 120 * max(map(abs, np.subtract(one, other))))
+    return np.hypot(*np.maximum(np.maximum(corners[0] - points, points - corners[1]), 0).T).min()
+
+
+def assert_clear(oracle, states, radius):
+    """The line between the first and the last of some states of a play touches nothing that it may not."""
+    state, (one, other) = states[0], (states[0].pos, states[-1].pos)
+
+    def touches(*corners):
+        return (distance := gap(one, other, np.array(corners))) < radius - 1e-9 or distance < 1e-9
+
+    def cost(pos):
+        return max(getattr(oracle.ground(state, cell), "cost", 1) for cell in oracle.body(pos))
+
+    margin = math.ceil(radius) + 1
+    spans = (range(min(a, b) - margin, max(a, b) + margin + 1) for a, b in zip(one, other, strict=True))
+    dearest = max(cost(each.pos) for each in states[1:])
+    for x, y in product(*spans):
+        is_busy = oracle.mover.size == 1 and ((x, y) in oracle.pads or oracle.operate(state, (x, y)))
+        if oracle.barred(state, (x, y)) or ((x, y) != one and (is_busy or cost((x, y)) > dearest)):
+            assert not touches((x - 0.5, y - 0.5), (x + 0.5, y + 0.5)), (x, y)
+    for a, b in oracle.fences:
+        middle, half = np.add(a, b) / 2, np.abs(np.subtract(a, b))[::-1] / 2
+        assert not (oracle.stops_step(state, a, b) and touches(middle - half, middle + half)), (a, b)
+
+
+def test_no_line_between_waypoints_touches_what_it_may_not():
+    skipped = 0
+    for case, way in routed(8):
+        radius, oracle = [0, 0.3, 0.5, 0.9][case.seed % 4], Oracle(case.grid, case.mover)
+        with shown_on_failure(case, radius, way.cells, points := gb.waypoints(case.grid, way, radius=radius)):
+            states, stretch, left = oracle.replay(way), [], list(points)
+            for before, state in pairwise([None, *states]):
+                if before and before.pos == state.pos and not any(link.a == link.b for link in case.grid.links):
+                    assert len(stretch) == 1
+                    stretch = [state]
+                    continue
+                stretch.append(state)
+                if left and state.pos == left[0]:
+                    if len(stretch) > 2:
+                        assert len({each[1:3] + each[6:] for each in stretch}) <= 2
+                        assert all(math.dist(a.pos, b.pos) < 2 for a, b in pairwise(stretch))
+                        assert_clear(oracle, stretch, radius)
+                        skipped += len(stretch) - 2
+                    stretch, left = [state], left[1:]
+            assert not left and len(stretch) == 1
+            here = way.cells[0]
+            for step in way.steps:
+                assert step.action == "move" or {here, here if step.action == "use" else step.pos} <= set(points)
+                here = here if step.action == "use" else step.pos
+    assert skipped > 200
+
+
+def test_waypoints_are_few():
+    room = gb.Grid.from_costs(np.ones((30, 40)))
+    way = gb.route(room, (1, 1), (38, 20))
+    assert gb.waypoints(room, way, radius=1.5) == ((1, 1), (38, 20))
+    assert gb.waypoints(room, way, radius=1e300) == way.cells
+    assert gb.waypoints(room, gb.route(room, (3, 3), (3, 3))) == ((3, 3),)
+    corridor = level("@..../####./!....")
+    assert gb.waypoints(corridor, gb.route(corridor), radius=0.5) == ((0, 0), (4, 0), (4, 2), (0, 2))
+
+
+def test_a_detour_that_resets_a_room_is_kept():
+    grid = level("...../...1!", {"1": gb.Block(pushes=1)})
+    grid._own_atlas = Atlas((MapArea("hall", 0, 0, 1, 2), MapArea("room", 1, 0, 4, 2)))
+    grid.resets = "room"
+    grid.apply(gb.Step("push", (3, 1), 1), came_from=(2, 1))
+    way = gb.route(grid, (3, 1), prefer="straight")
+    assert way.cost == gb.route(grid, (3, 1)).cost and min(x for x, _ in way.cells) == 0
+    assert min(x for x, _ in gb.waypoints(grid, way)) == 0
+
+
+@pytest.mark.parametrize("other", ["@.", "@#.!", "@.%!", "@A.!", "@<.!"])
+def test_a_route_that_does_not_fit_is_refused(other):
+    with pytest.raises(ValueError, match=r"the route does not fit this grid at \([12], 0\)"):
+        gb.waypoints(level(other), gb.route(level("@..!")))
+
+
+def test_bad_arguments_are_refused():
+    grid = level("@..!")
+    for radius in (-1, math.nan, math.inf):
+        with pytest.raises(ValueError, match="radius must be finite and at least 0"):
+            gb.waypoints(grid, gb.route(grid), radius=radius)
+    with pytest.raises(TypeError, match="there is no route"):
+        gb.waypoints(grid, None)
+    with pytest.raises(ValueError, match='"cheap", "intact" or "straight"'):
+        gb.route(grid, prefer="nice")
