@@ -1,4 +1,4 @@
-"""Runs the benchmarks and prints their tables as Markdown."""
+"""Runs the benchmarks. Writes every figure to a results file, and prints the tables of docs/performance.md."""
 
 import os
 import platform
@@ -13,9 +13,13 @@ from .chart import chart
 from .comparable import COMPARABLE
 from .measure import Fact, Row, duration, table, times
 from .overheads import footprint
+from .results import RESULTS, record
 from .suites import SUITES
 
 PACKAGES = ("gridbreach", "numpy", "scipy", "tcod", "dijkstra3d-rs", "nano-astar", "pyastar2d", "semita")
+# With breaks, scipy has no early exit and tcod clears every layer for each query, so a ratio says little about the
+# search. The last two suites race gridbreach against itself.
+NOT_HEADLINE = ("break1", "break10", "diggers", "bombs")
 
 
 def setting(seed: int) -> str:
@@ -40,22 +44,6 @@ def summary(rows: list[Row]) -> str:
     return table(["Workload", "Worst map", "Geometric mean", "Best map", "Peers that ran"], map(line, rows))
 
 
-def details(rows: list[Row]) -> str:
-    lines = [
-        [
-            row.workload * (heat is row.worst),
-            heat.map,
-            duration(heat.ours),
-            heat.peer,
-            duration(heat.theirs),
-            times(heat.ratio),
-        ]
-        for row in rows
-        for heat in sorted(row.heats, key=lambda heat: heat.ratio)
-    ]
-    return table(["Workload", "Map", "gridbreach", "Fastest peer", "Its time", "Ratio"], lines)
-
-
 def progress(result: Row | Fact) -> str:
     if isinstance(result, Fact):
         return f"{result.claim}: {result.measured}"
@@ -75,23 +63,31 @@ def main() -> None:
     parser = ArgumentParser(prog="python -m benchmarks", description=__doc__)
     parser.add_argument("suites", nargs="*", metavar="SUITE", help=f"any of {', '.join(names)}; all by default")
     parser.add_argument("--seed", type=int, default=1, help="the seed of every map and query")
-    parser.add_argument("--chart", type=Path, help="write the ratios to this SVG file")
+    parser.add_argument(
+        "--results", type=Path, default=RESULTS, metavar="FILE", help="the file whose sections the suites replace"
+    )
+    parser.add_argument("--chart", type=Path, help="write the headline ratios to this SVG file")
     parser.add_argument(
         "--released", type=released.installed_release, metavar="FOLDER", help="also race the build installed there"
     )
     arguments = parser.parse_args()
     if unknown := set(arguments.suites) - set(names):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
-    chosen, results = arguments.suites or names, []
+    for path in filter(None, (arguments.results, arguments.chart)):
+        if path.is_dir() or not path.parent.is_dir():
+            parser.error(f"cannot write {path}; name a file in a folder that exists")
+    chosen, rows = arguments.suites or names, []
     for name in filter(SUITES.__contains__, chosen):
+        results = []
         for result in SUITES[name](arguments.seed):
             print(progress(result), file=sys.stderr)
             results.append(result)
-    rows = [result for result in results if isinstance(result, Row)]
-    facts = [[result.claim, result.measured] for result in results if isinstance(result, Fact)]
+        record(arguments.results, name, setting(arguments.seed), results)
+        print(f"Wrote the section {name} of {arguments.results}", file=sys.stderr)
+        if name not in NOT_HEADLINE:
+            rows += [result for result in results if isinstance(result, Row)]
     sections = [setting(arguments.seed)]
-    sections += [summary(rows), details(rows)] if rows else []
-    sections += [table(["Figure", "Measured"], facts)] if facts else []
+    sections += [summary(rows)] if rows else []
     sections += [scaling(arguments.seed)] if "scaling" in chosen else []
     if arguments.released:
         comparisons = released.compare(filter(COMPARABLE.__contains__, chosen), arguments.seed, arguments.released)
