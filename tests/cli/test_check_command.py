@@ -2,10 +2,12 @@ import json
 import socket
 import sys
 from pathlib import Path
+from unittest.mock import Mock
 
 import pytest
 
 from gridbreach.cli.batch import pools
+from gridbreach.core import OutOfTime
 
 CLEAN, SOFTLOCK, UNSOLVABLE, RAGGED = "-+@-+!", ".+@-+!", "@Aa!", "@..!/.."
 TANGLED = "-+-+-+./#.#.#.#/+-+@-++/#.#.#.#/-+-+-+!"
@@ -58,6 +60,25 @@ def test_a_fix_pasted_into_a_legend_gives_the_report_that_came_with_it(run, writ
         write("fix.toml", "/".join(lines))
         assert kinds(run("check - --legend fix.toml --json", "".join(glyphs)).record) == kinds(fix["report"])
     assert f"fix: {fixes[0]['message']} Findings left: none." in run("check - --fixes", UNSOLVABLE).out
+
+
+@pytest.mark.parametrize(("tries", "which"), [(0, "a single"), (1, "any other")])
+def test_fixes_that_run_out_of_time_are_undecided(run, monkeypatch, tries, which):
+    def run_out(flags):
+        monkeypatch.setattr("gridbreach.checker.fixes.check_deadline", Mock(side_effect=[None] * tries + [OutOfTime]))
+        return run(f"check - --fixes --timeout 60 {flags}", UNSOLVABLE)
+
+    assert run("check - --fixes --timeout 60 --json", UNSOLVABLE).record["fixes_undecided"] is False
+    record = run_out("--json").record
+    assert (len(record["fixes"]), record["fixes_undecided"]) == (tries, True)
+    for out in (run_out("").out, run_out("--github").out):
+        assert f"undecided whether {which} edit helps: the search ran out of time" in out and "No single" not in out
+
+
+def test_fixes_that_outgrow_their_limit_are_undecided(run):
+    out = run("check - --fixes --max-states 1", TANGLED.replace("!", "A") + "/######!").out
+    assert "unsolvable" in out and "edit helps: some edits were too hard to check." in out
+    assert "fix: No single edit was found that helps." in run("check - --fixes", "@###!").out
 
 
 def test_undecided_advises_a_flag(run):

@@ -148,7 +148,7 @@ def test_fixes_are_shown_with_the_start_that_was_asked_about():
     grid = gb.parse("@.Aa!")
     report = gb.check(grid, (1, 0))
     fixes = report.fixes()
-    scene = scene_of(grid, report, start=gb.Pos(1, 0), fixes=fixes)
+    scene = scene_of(grid, report, start=gb.Pos(1, 0), proposals=report._proposals())
     assert len(scene.fixes) == len(fixes) > 0
     for panel, fix in zip(scene.fixes, fixes, strict=True):
         assert all(panel.grid[pos] == tile for pos, tile in fix.edits.items())

@@ -1,12 +1,13 @@
 """The findings that `accept` keeps out of a report, so that they can still be shown."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
 from gridbreach.model.errors import SearchLimit
 from gridbreach.model.position import Pos
+from gridbreach.model.wording import counted
 from gridbreach.search.limits import time_limit
 
 from .findings import LevelCheck
@@ -31,6 +32,10 @@ def accepted_findings(question: Question, report: Report, skipped: tuple[str, ..
         if report.solvable:
             return _found(question, report, skipped)
     return Accepted()
+
+
+def accepted_words(findings: Collection[Finding]) -> str:
+    return f"{counted(len(findings), 'finding')} {'is' if len(findings) == 1 else 'are'} accepted."
 
 
 def _found(question: Question, report: Report, skipped: tuple[str, ...]) -> Accepted:

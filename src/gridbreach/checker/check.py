@@ -18,7 +18,7 @@ from gridbreach.search.limits import time_limit
 from .findings import LevelCheck
 from .fixes import propose_fixes
 from .question import Question, question_of
-from .report import Fix, Report
+from .report import Proposals, Report
 
 
 def check(
@@ -66,7 +66,7 @@ class _FollowUps:
     def __init__(self, question: Question) -> None:
         self.question = question
 
-    def fixes(self, report: Report) -> list[Fix]:
+    def proposals(self, report: Report) -> Proposals:
         with time_limit(self.question.timeout):
             return propose_fixes(self.question, report, _report_on)
 

@@ -208,14 +208,13 @@ class LevelCheck:
         return play
 
     def fatal_cells(self, most: int) -> set[int] | None:
-        """Return where the fatal steps are, or None if that is undecided or there are more than `most`."""
+        """Return where the fatal steps are, or None if there are more than `most`."""
         question, cells = self.question, set[int]()
-        with suppress(OutOfStates):
-            while len(cells) <= most:
-                check = LevelCheck(replace(question, accept=(*question.accept, *sorted(cells))))
-                if not check.can_lose() or not (path := check.solver.cheapest_loss()):
-                    return cells
-                cells.add(self.grid._board.cell_at(*check.query.route_of(path).steps[-1].pos))
+        while len(cells) <= most:
+            check = LevelCheck(replace(question, accept=(*question.accept, *sorted(cells))))
+            if not check.can_lose() or not (path := check.solver.cheapest_loss()):
+                return cells
+            cells.add(self.grid._board.cell_at(*check.query.route_of(path).steps[-1].pos))
         return None
 
     def _find_skip_of_solution(self, name: str) -> None:

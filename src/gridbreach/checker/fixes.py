@@ -1,13 +1,12 @@
 """Single edits that mend a level. Each is checked again before it is offered."""
 
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 
-from gridbreach.core import OutOfTime, check_deadline
+from gridbreach.core import OutOfStates, OutOfTime, check_deadline
 from gridbreach.model.blocks import is_obstacle
-from gridbreach.model.errors import SearchLimit
+from gridbreach.model.errors import SearchLimit, TimeLimit
 from gridbreach.model.grid import Grid, named_tile_counts
 from gridbreach.model.mover import Mover
 from gridbreach.model.position import Pos, pos_of
@@ -40,7 +39,7 @@ from .cells import lying_in
 from .conditions import conditional_edges
 from .findings import LevelCheck
 from .question import Question, modest_limit
-from .report import Fix, Report
+from .report import Fix, Proposals, Report
 
 Edit = tuple[dict[Pos, Tile], str]
 
@@ -52,15 +51,17 @@ _STATES_PER_TRY = 500_000
 # Among blocks a try that stays undecided takes seconds, so after a few the rest get less.
 _MOST_HARD_TRIES = 2
 _MOST_FATAL_CELLS = 16
+_TOO_HARD = "some edits were too hard to check"
 
 
-def propose_fixes(question: Question, report: Report, check: Callable[[Question], Report]) -> list[Fix]:
+def propose_fixes(question: Question, report: Report, check: Callable[[Question], Report]) -> Proposals:
     """Return the edits after which the level is proven better, the best first; if time runs out, those so far."""
+    undecided = "the check of the level itself hit a limit" if _is_undecided(report) else ""
     if report.solvable is None:
-        return []
+        return Proposals([], undecided)
     fixes, sideways = [], []
-    limit, undecided = min(question.max_states, _STATES_PER_TRY), 0
-    with suppress(OutOfTime, SearchLimit):
+    limit, hard_tries = min(question.max_states, _STATES_PER_TRY), 0
+    try:
         for edits, message in _candidates(question, report):
             check_deadline()
             edited = question.grid.copy()
@@ -68,17 +69,26 @@ def propose_fixes(question: Question, report: Report, check: Callable[[Question]
                 edited[pos] = tile
             # A block may have covered terrain.
             edited = copy_as_seen_by(edited, question.mover)
-            most = limit if undecided < _MOST_HARD_TRIES else modest_limit(edited, question.mover, limit)
+            most = limit if hard_tries < _MOST_HARD_TRIES else modest_limit(edited, question.mover, limit)
             after = check(asked := replace(question, grid=edited, max_states=most))
-            if any(finding.kind == "undecided" for finding in after.findings):
-                undecided += 1
+            if _is_undecided(after):
+                check_deadline()
+                hard_tries, undecided = hard_tries + 1, _TOO_HARD
             elif _badness(after) < _badness(report):
                 fixes.append(Fix(edits, sentence(message), after))
             elif _badness(after) == _badness(report) and _fatal_cell(after) != _fatal_cell(report):
                 sideways.append((asked, Fix(edits, sentence(message), after)))
         if sideways and all(fix.report.softlock for fix in fixes):
             fixes += islice(_with_fewer_softlocks(replace(question, max_states=limit), report, sideways), _MOST_OFFERED)
-    return sorted(fixes, key=lambda fix: _badness(fix.report))[:_MOST_OFFERED]
+    except (OutOfTime, TimeLimit):
+        undecided = "the search ran out of time; raise --timeout to go on"
+    except (OutOfStates, SearchLimit):
+        undecided = _TOO_HARD
+    return Proposals(sorted(fixes, key=lambda fix: _badness(fix.report))[:_MOST_OFFERED], undecided)
+
+
+def _is_undecided(report: Report) -> bool:
+    return any(finding.kind == "undecided" for finding in report.findings)
 
 
 def _with_fewer_softlocks(question: Question, report: Report, tried: list[tuple[Question, Fix]]) -> Iterator[Fix]:

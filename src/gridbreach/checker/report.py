@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Literal, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Protocol, TypeAlias
 
 from gridbreach.model.caching import cached_property
 from gridbreach.model.pickles import pickled, restore
@@ -23,7 +23,7 @@ class FollowUps(Protocol):
 
     question: Question
 
-    def fixes(self, report: Report) -> list[Fix]: ...
+    def proposals(self, report: Report) -> Proposals: ...
 
     def required(self, report: Report) -> frozenset[str] | None: ...
 
@@ -84,7 +84,10 @@ class Report:
 
     def fixes(self) -> list[Fix]:
         """Return single edits that improve the level, each checked again. Those that leave no finding come first."""
-        return self._follow_ups.fixes(self) if self._follow_ups and not self.ok else []
+        return self._proposals().fixes
+
+    def _proposals(self) -> Proposals:
+        return self._follow_ups.proposals(self) if self._follow_ups and not self.ok else Proposals([])
 
     def __reduce__(self) -> tuple[Any, ...]:
         fields = {name: getattr(self, name) for name in ("solvable", "findings", "solution", "softlock", "stages")}
@@ -145,6 +148,20 @@ class Fix:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pickled("Fix", **vars(self))
+
+
+class Proposals(NamedTuple):
+    """The fixes that were found. If a limit may have hidden others, `undecided` says why."""
+
+    fixes: list[Fix]
+    undecided: str = ""
+
+    @property
+    def remark(self) -> str:
+        """What the fixes themselves do not tell, if anything."""
+        if self.undecided:
+            return f"It is undecided whether {'any other' if self.fixes else 'a single'} edit helps: {self.undecided}."
+        return "" if self.fixes else "No single edit was found that helps."
 
 
 def restored_report(question: FollowUps | None, **fields: Any) -> Report:

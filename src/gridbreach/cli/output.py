@@ -15,7 +15,7 @@ from gridbreach.model.terrain import terrain_name
 from gridbreach.model.wording import as_line, counted, listing, needed
 
 if TYPE_CHECKING:
-    from gridbreach.checker.report import Finding, Fix
+    from gridbreach.checker.report import Finding
     from gridbreach.formats.art import Art
 
 PICTURE_SUFFIXES = (".png", ".gif", ".html")
@@ -66,7 +66,6 @@ def show_answer(
     start: Pos | None = None,
     goals: tuple[Pos, ...] = (),
     target: Pos | None = None,
-    fixes: "Sequence[Fix] | None" = None,
     accepted: "Sequence[Finding]" = (),
 ) -> None:
     """Draw an answer, with the start and goals that were asked about in place of the level's own."""
@@ -78,9 +77,7 @@ def show_answer(
     from gridbreach.pictures.terminal import print_scene
 
     title = as_line(f"{name}: {tiles_read(grid)}")
-    scene = scene_of(
-        grid, answer, title=title, target=target, start=start, goals=goals, fixes=fixes, accepted=accepted, art=art
-    )
+    scene = scene_of(grid, answer, title=title, target=target, start=start, goals=goals, accepted=accepted, art=art)
     if out:
         Picture(scene).save(out)
     if printed:

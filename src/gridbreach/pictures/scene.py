@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
-from gridbreach.checker.report import Finding, Fix, Report
+from gridbreach.checker.report import Finding, Fix, Proposals, Report
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.position import Pos, PosLike, cell_of, pos_of
 from gridbreach.model.route import Route
@@ -35,13 +35,14 @@ _MOST_ROUTES = 24
 class Scene:
     """One or more panels. `summary` covers them all, and is empty if a lone panel says everything.
 
-    fixes: a panel for each fix, which only a page shows; None unless fixes were sought for some finding.
+    fixes, on_fixes: a panel for each fix, and a remark on the search for them. Only a page shows these.
     """
 
     title: str
     panels: Sequence[Panel]
     summary: str = ""
-    fixes: Sequence[Panel] | None = None
+    fixes: Sequence[Panel] = ()
+    on_fixes: str = ""
 
     @property
     def featured(self) -> list[Panel]:
@@ -63,7 +64,7 @@ def scene_of(
     target: PosLike | None = None,
     start: Pos | None = None,
     goals: tuple[Pos, ...] = (),
-    fixes: Sequence[Fix] | None = None,
+    proposals: Proposals | None = None,
     accepted: Collection[Finding] = (),
     art: Art | None = None,
 ) -> Scene:
@@ -71,7 +72,7 @@ def scene_of(
 
     target: the cell asked of waves.
     start, goals: those that were asked about, to show in place of the level's own.
-    fixes, accepted: a report's fixes, and those of its findings that are intended.
+    proposals, accepted: a report's fixes, and those of its findings that are intended.
     art: the level's own tiles, to draw the answer over.
     """
     grid = checked_grid(grid).copy()
@@ -84,9 +85,10 @@ def scene_of(
     panels, summary = _described(grid, result, spot, accepted)
     scene = Scene(printable(title), as_asked(panels), summary)
     findings = result.findings if isinstance(result, Report) else ()
-    if fixes is None or all(finding in accepted or finding.kind == "undecided" for finding in findings):
+    if proposals is None or all(finding in accepted or finding.kind == "undecided" for finding in findings):
         return scene
-    return replace(scene, fixes=as_asked([fix_overview(grid, fix) for fix in fixes]))
+    fixes = [fix_overview(grid, fix) for fix in proposals.fixes]
+    return replace(scene, fixes=as_asked(fixes), on_fixes=proposals.remark)
 
 
 def _described(

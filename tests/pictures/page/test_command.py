@@ -4,11 +4,13 @@ import re
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import Mock
 
 import pytest
 from click.testing import CliRunner
 
 from gridbreach.cli import main
+from gridbreach.core import OutOfTime
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -55,6 +57,12 @@ def test_the_page_of_one_level_has_its_warnings_its_line_to_accept_and_its_notes
     expect(desktop.page.locator("#warnings")).to_contain_text("the level has no such key")
     quoted = desktop.page.locator("#acceptance pre")
     expect(quoted).to_contain_text(['"a.txt"."1,0" = "softlock"', "6,0: <b>a lure</b>"])
+
+
+def test_fixes_that_run_out_of_time_are_undecided(desktop, run, monkeypatch):
+    monkeypatch.setattr("gridbreach.checker.fixes.check_deadline", Mock(side_effect=OutOfTime))
+    run("check a.txt --fixes --timeout 60", {"a.txt": "@A!"})
+    expect(desktop.page.locator("#on-fixes")).to_contain_text("It is undecided whether a single edit helps")
 
 
 def test_an_answer_of_minus_one_claims_no_unlimited_breaks(desktop, run):

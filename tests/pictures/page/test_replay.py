@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import gridbreach as gb
-from gridbreach.checker.report import Finding
+from gridbreach.checker.report import Finding, Proposals
 from gridbreach.pictures import palette
 from gridbreach.pictures.scene import scene_of
 
@@ -150,12 +150,17 @@ def test_the_page_of_problem_9328_shows_the_keys_that_are_brought(desktop):
 def test_each_finding_and_fix_has_a_tab(screen):
     grid = gb.parse(".+@-+!$")
     report = gb.check(grid)
-    page = screen.show(grid, report, fixes=report.fixes())
+    page = screen.show(grid, report, proposals=report._proposals())
     for tab, words in [("unreachable", "loot is out of reach"), ("fix: ", "edit: "), ("softlock", "the fatal step")]:
         screen.press(f"#tabs button:has-text('{tab}') >> nth=0")
         expect(page.locator("#events")).to_contain_text(words)
-    screen.show(grid, report, fixes=[])
-    expect(page.locator("#tabs")).to_contain_text("No single edit was found that helps.")
+    screen.show(grid, report, proposals=Proposals([]))
+    expect(page.locator("#on-fixes")).to_have_text("No single edit was found that helps.")
+
+
+def test_a_long_finding_is_shown_whole(phone):
+    page = phone.show(gb.parse("@!"), Finding("unsolvable", "and so on " * 60))
+    assert page.evaluate("summary.scrollHeight == summary.clientHeight")
 
 
 def test_names_stay_text(desktop):
@@ -169,14 +174,15 @@ def test_names_stay_text(desktop):
 
 
 def test_an_undecided_level_says_nothing_of_fixes(desktop):
-    page = desktop.show(gb.parse("@!"), gb.Report(None, (Finding("undecided", "the search gave up"),)), fixes=[])
+    report = gb.Report(None, (Finding("undecided", "the search gave up"),))
+    page = desktop.show(gb.parse("@!"), report, proposals=Proposals([]))
     assert "No single edit" not in page.text_content("#viewer")
 
 
 def test_a_fix_is_named_by_what_it_does_and_has_a_before_and_an_after(desktop):
     grid = gb.parse("@A!")
     report = gb.check(grid)
-    page = desktop.show(grid, report, fixes=report.fixes())
+    page = desktop.show(grid, report, proposals=report._proposals())
     desktop.press("#tabs button:text-is(\"fix: open the 'a' door at (1, 0)\")")
     expect(page.locator("#verdict")).to_have_text("Before the fix: The level cannot be won.")
     expect(page.locator("#summary")).to_contain_text("(1, 0). After that, the level can be won")

@@ -17,7 +17,8 @@ def part_of(name, text, *, accept=(), fixes=False, **keywords):
     grid = gb.parse(text)
     report = gb.check(grid)
     accepted = [finding for finding in report.findings if finding.kind in accept]
-    return level_part(name, grid, report, accepted=accepted, fixes=report.fixes() if fixes else None, **keywords)
+    proposals = report._proposals() if fixes else None
+    return level_part(name, grid, report, accepted=accepted, proposals=proposals, **keywords)
 
 
 @pytest.fixture(scope="module")

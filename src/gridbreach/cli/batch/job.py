@@ -12,7 +12,7 @@ from gridbreach.checker.batch import unreadable
 from gridbreach.checker.cells import lying_in
 from gridbreach.checker.check import answer
 from gridbreach.checker.question import question_of
-from gridbreach.checker.report import Finding
+from gridbreach.checker.report import Finding, Proposals
 from gridbreach.formats.legend import Legend, NeedsLegend, UnmatchedRule
 from gridbreach.formats.loading import Demands, Sources, demands_of, has_only_map_goals
 
@@ -61,7 +61,7 @@ class Reading(NamedTuple):
 class Verdict(NamedTuple):
     """`report` leaves out the `accepted` findings, and `to_paste` would accept the rest.
 
-    `fixes` is None unless they were asked for, and `accepted` unless something could have been.
+    `proposals` is None unless fixes were asked for, and `accepted` unless something could have been.
     `accepts` has each position that several levels may share, in words, and whether it may match a finding here.
     """
 
@@ -70,7 +70,7 @@ class Verdict(NamedTuple):
     warnings: list[str]
     start: gb.Pos | None = None
     goals: tuple[gb.Pos, ...] = ()
-    fixes: list[gb.Fix] | None = None
+    proposals: Proposals | None = None
     accepted: tuple[Finding, ...] | None = None
     accepts: tuple[tuple[str, bool], ...] = ()
     to_paste: tuple[str, ...] = ()
@@ -196,7 +196,7 @@ class Inspection:
         if self.metrics:
             # It is worked out when first read, which should be here, where the level is checked.
             _ = verdict.report.required
-        return verdict._replace(fixes=verdict.report.fixes()) if self.fixes else verdict
+        return verdict._replace(proposals=verdict.report._proposals()) if self.fixes else verdict
 
     def _checked(self, reading: Reading, grid: gb.Grid) -> Verdict:
         source, intended = reading.source, self.accepted.of(reading.source)

@@ -116,7 +116,7 @@ def _page_part(verdict: Verdict, inspection: Inspection) -> "LevelPart":
         verdict.report,
         start=verdict.start,
         goals=verdict.goals,
-        fixes=verdict.fixes,
+        proposals=verdict.proposals,
         warnings=verdict.warnings,
         accepted=verdict.accepted or (),
         art=verdict.reading.art,
@@ -135,13 +135,13 @@ def metric_lines(verdict: Verdict, inspection: Inspection) -> list[str]:
 
 
 def fix_lines(verdict: Verdict) -> list[str]:
-    if verdict.fixes is None or verdict.status != Status.NEGATIVE:
+    if verdict.proposals is None or verdict.status != Status.NEGATIVE:
         return []
     lines = []
-    for fix in verdict.fixes:
+    for fix in verdict.proposals.fixes:
         left = ", ".join(dict.fromkeys(finding.kind for finding in fix.report.findings))
         lines.append(printable(f"fix: {fix.message} Findings left: {left or 'none'}."))
-    return lines or ["fix: No single edit was found that helps."]
+    return [*lines, f"fix: {remark}"] if (remark := verdict.proposals.remark) else lines
 
 
 def _record(verdict: Verdict, inspection: Inspection) -> str:
@@ -153,8 +153,9 @@ def _record(verdict: Verdict, inspection: Inspection) -> str:
         record["required"] = None if report.required is None else sorted(report.required)
     if verdict.accepted is not None:
         record["accepted"] = [finding_record(finding, grid) for finding in verdict.accepted]
-    if verdict.fixes is not None:
-        record["fixes"] = [fix_record(fix, grid) for fix in verdict.fixes]
+    if verdict.proposals is not None:
+        record["fixes"] = [fix_record(fix, grid) for fix in verdict.proposals.fixes]
+        record["fixes_undecided"] = bool(verdict.proposals.undecided)
     return json_line(record)
 
 

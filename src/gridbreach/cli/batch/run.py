@@ -10,6 +10,7 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from gridbreach.checker.accepted import accepted_words
 from gridbreach.checker.report import Finding, Report
 from gridbreach.formats.detect import is_sokoban
 from gridbreach.formats.errors import SourceLocation
@@ -18,7 +19,7 @@ from gridbreach.formats.folders import maps_in_world
 from gridbreach.formats.legend import as_legend
 from gridbreach.formats.loading import is_game_file, separate_files, separate_levels
 from gridbreach.model.errors import LevelError
-from gridbreach.model.wording import counted, listing
+from gridbreach.model.wording import listing
 
 from ..exit import Status, complain, recorded_warnings, warn
 from ..levels import Source, level_paths
@@ -164,11 +165,10 @@ class Run:
                 art=verdict.reading.art,
                 start=verdict.start,
                 goals=verdict.goals,
-                fixes=verdict.fixes,
                 accepted=accepted,
             )
         if drawn and accepted:
-            print(f"{counted(len(accepted), 'finding')} {'is' if len(accepted) == 1 else 'are'} accepted.")
+            print(accepted_words(accepted))
         for line in [*metric_lines(verdict, inspection), *fix_lines(verdict)] if drawn else entry.lines:
             print(line)
         return entry.outcome

@@ -61,14 +61,15 @@ def _packed(content: bytes) -> str:
 def packed_scene(scene: Scene) -> str:
     """Return a scene as compressed JSON in base 64, which a page unpacks only when it shows the scene."""
     arrays = _Arrays()
-    crop = crop_for([*scene.panels, *(scene.fixes or ())])
+    crop = crop_for([*scene.panels, *scene.fixes])
     data = {
         "title": scene.title,
         "summary": scene.summary,
         "art": _art(scene.panels[0], crop, arrays),
         "objects": _objects(scene.panels[0].grid, arrays),
         "panels": [_panel(panel.animated(), crop, arrays) for panel in scene.panels],
-        "fixes": None if scene.fixes is None else [_panel(panel, crop, arrays) for panel in scene.fixes],
+        "fixes": [_panel(panel, crop, arrays) for panel in scene.fixes],
+        "onFixes": scene.on_fixes,
     }
     return _packed(json_text({**data, "arrays": list(arrays.packed)}).encode())
 

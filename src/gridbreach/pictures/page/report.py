@@ -12,7 +12,8 @@ from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, get_args
 
-from gridbreach.checker.report import Finding, Fix, Report
+from gridbreach.checker.accepted import accepted_words
+from gridbreach.checker.report import Finding, Proposals, Report
 from gridbreach.model.grid import Grid
 from gridbreach.model.position import Pos
 from gridbreach.model.wording import counted, printable
@@ -56,7 +57,7 @@ def level_part(
     *,
     start: Pos | None = None,
     goals: tuple[Pos, ...] = (),
-    fixes: Sequence[Fix] | None = None,
+    proposals: Proposals | None = None,
     warnings: Iterable[str] = (),
     accepted: Collection[Finding] = (),
     art: Art | None = None,
@@ -70,9 +71,11 @@ def level_part(
         return LevelPart(name, "unreadable", [], errors, warnings, None)
     standing = [finding for finding in report.findings if finding not in accepted]
     report = replace(report, findings=(*standing, *accepted))
-    scene = scene_of(grid, report, title=title, start=start, goals=goals, fixes=fixes, accepted=accepted, art=art)
+    scene = scene_of(
+        grid, report, title=title, start=start, goals=goals, proposals=proposals, accepted=accepted, art=art
+    )
     if accepted:
-        scene = replace(scene, summary=f"{report._summary} {_accepted_words(len(accepted))}")
+        scene = replace(scene, summary=f"{report._summary} {accepted_words(accepted)}")
     labels = list(dict.fromkeys(finding_label(finding, accepted) for finding in report.findings))
     maps = list(map(printable, grid.maps)) if grid._atlas.names_maps else []
     quoted = [(printable(words), list(map(printable, lines))) for words, lines in acceptance if lines]
@@ -82,10 +85,6 @@ def level_part(
 def unasked_part(name: str, warnings: Iterable[str]) -> LevelPart:
     """Prepare a game that has only warnings, since its maps are checked alone."""
     return LevelPart(printable(name), "ok", [], [], list(map(_printable_lines, warnings)), None)
-
-
-def _accepted_words(count: int) -> str:
-    return f"{counted(count, 'finding')} {'is' if count == 1 else 'are'} accepted."
 
 
 def _printable_lines(text: str) -> str:

@@ -40,7 +40,7 @@ async function openAddressed() {
 function showWithoutMap(name, verdict) {
   part("title").textContent = name;
   part("verdict").textContent = verdict;
-  for (const id of ["tabs", "summary"]) part(id).replaceChildren();
+  for (const id of ["tabs", "on-fixes", "summary"]) part(id).replaceChildren();
 }
 
 function showRemarks({ errors, warnings: own, acceptance, findings = [] }, hasMap) {

@@ -33,15 +33,15 @@ export class Viewer {
   }
 
   open(scene) {
-    const { title, panels, fixes } = (this.scene = scene);
+    const { title, panels, fixes, onFixes } = (this.scene = scene);
     this.player.pause();
     part("title").textContent = title;
-    this.replays = [...panels, ...(fixes ?? [])].map((panel) => new Replay(panel, scene));
+    this.replays = [...panels, ...fixes].map((panel) => new Replay(panel, scene));
     const tabFor = (replay) => element("button", { onclick: () => this.choose(replay) }, replay.heading || "map");
     this.tabs = this.replays.map(tabFor);
     const hasTabs = this.replays.some(({ heading }) => heading);
-    const remarks = fixes?.length === 0 ? [element("span", {}, "No single edit was found that helps.")] : [];
-    part("tabs").replaceChildren(...(hasTabs ? this.tabs : []), ...remarks);
+    part("tabs").replaceChildren(...(hasTabs ? this.tabs : []));
+    part("on-fixes").textContent = onFixes;
     this.view.camera.wantedZoom = 0;
     this.choose(this.replays[0]);
   }
