@@ -1,6 +1,7 @@
 """The checker's verdicts and evidence, against the oracle, on seeded random levels."""
 
 import random
+import re
 from itertools import product
 
 import pytest
@@ -20,7 +21,7 @@ def test_reports(mix, diagonal):
             report = gb.check(grid, start, goals, mover=mover, require=require)
             assert_report(report, Oracle(grid, mover), start, goals, require)
             for finding in findings_of(report, "unsolvable"):
-                assert finding.cells and finding.route and "blocks the way" in finding.message
+                assert finding.cells and finding.route and re.search("blocks the way|must be opened", finding.message)
 
 
 @pytest.mark.parametrize("mix", MECHANICS)

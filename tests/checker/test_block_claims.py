@@ -101,7 +101,10 @@ def assert_true(puzzle):
             words = on_the_grid(grid, finding.message)
             if finding.kind == "softlock":
                 assert_loss(words, oracle, *oracle.replay(finding.route)[-2:])
-            elif finding.kind == "unsolvable" or "roam" in asked:
+            elif finding.kind == "unreachable" and "roam" not in asked:
+                # The oracle's plays go on past the goal, as those of the cause do.
+                assert_never(re.sub(r"[^.]* can be reached only[^.]*\.$", "", words), oracle, states)
+            else:
                 assert_never(words, oracle, states)
     return report
 

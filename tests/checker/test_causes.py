@@ -110,12 +110,38 @@ def test_what_is_in_the_way(grid, words):
 )
 def test_items_that_no_play_takes(grid, words):
     [finding] = gb.check(grid).findings
-    assert (finding.kind, finding.message, len(finding.cells)) == ("unreachable", words, 1)
+    assert (finding.kind, len(finding.cells)) == ("unreachable", 1) and finding.message.endswith(words)
+
+
+def test_what_cuts_off_an_item_comes_first():
+    assert message(puzzle("$A@!")) == (
+        "The 'a' door at (1, 0) blocks the way, and the level has no 'a' key. No play reaches the loot at (0, 0)."
+    )
+    assert message(puzzle("$#s$G@!")).startswith(
+        "On the way to the loot at (3, 0), the gate at (4, 0) needs 'p', whose"
+    )
+    assert message(puzzle("@!$")) == "No play reaches the loot at (2, 0)."
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        (
+            "a<@A!",
+            "with what opens it. The cheapest play to the 'a' key at (0, 0) cannot get back past the ledge at (1, 0).",
+        ),
+        ("s=@G!", "The cheapest play to the switch at (0, 0) cannot get back past the fallen floor at (1, 0)."),
+        ("*@%%!", "no play gets there with enough left, of 1 break in all."),
+        ("-@++A!", "no play gets there with enough left, of 1 'small' key in all."),
+    ],
+)
+def test_why_what_can_be_had_is_of_no_use(text, words):
+    assert message(puzzle(text)).endswith(words)
 
 
 def test_a_mover_that_pushes_and_uses_nothing():
     ghost = gb.Mover(picks_up=False)
-    assert message(puzzle(".J@!"), mover=ghost) == "No play reaches the loot under the block at (1, 0)."
+    assert message(puzzle(".J@!"), mover=ghost).endswith("nothing. No play reaches the loot under the block at (1, 0).")
     assert message(puzzle("c@!"), mover=ghost) == "This mover cannot use the loot at (0, 0)."
     assert message(puzzle("@O!."), mover=ghost).endswith("blocks the way, and this mover pushes nothing.")
 
@@ -239,7 +265,7 @@ def test_a_key_is_not_said_to_be_behind_its_door_if_there_is_another_way():
 def test_too_few_keys_for_the_doors_that_must_be_opened():
     assert message(puzzle("a+-@+a/###H##/###!##")) == (
         "At least 2 'small' doors must be opened, such as the doors at (1, 0) and (4, 0), "
-        "and there is only 1 'small' key, so a door blocks the way."
+        "and there is only 1 'small' key."
     )
 
 
@@ -293,6 +319,7 @@ def test_links_keys_and_switches_name_their_objects():
     grid = with_objects(puzzle("!@.#."), ("", "portal", (2, 0)))
     grid.link((2, 0), (4, 0), both=False, forced=True)
     assert "the forced link from (2, 0) (object 'portal' on layer 'things') to (4, 0)" in message(grid)
+    assert any(fix.message.startswith("Wall up the forced link from (2, 0) (object") for fix in gb.check(grid).fixes())
     assert "step onto a forced link to (4, 0): the fatal step" in str(gb.draw(grid, gb.check(grid)))
 
 

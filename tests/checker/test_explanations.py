@@ -142,7 +142,7 @@ def assert_claims(words, oracle, states):
 
 def assert_blame(finding, oracle, states):
     """A lone suspect is blamed because nothing else is in the way, so some play gets by once it is gone."""
-    blames = ("comes to rest", "with enough left", "while it is open", "carries whoever")
+    blames = ("comes to rest", "with enough left", "with what opens it", "while it is open", "carries whoever")
     if any(words in finding.message for words in blames):
         pos, level = finding.cells[0], oracle.level
         links = tuple(
@@ -163,13 +163,16 @@ def test_no_claim_is_false(mix):
         oracle = Oracle(grid, mover)
         with shown_on_failure(case._replace(mover=mover), asked):
             report, warnings = gb.check(grid, mover=mover, **asked), list(hopeless_conditions(grid, mover))
-            if report.solvable and not warnings and not (asked["collect"] and report.softlock):
+            missed = [finding for finding in report.findings if finding.kind == "unreachable"]
+            if report.solvable and not (warnings or missed or (asked["collect"] and report.softlock)):
                 continue
             states = oracle.search(grid.start)[0]
             with shown_on_failure(report, *warnings):
                 for warning in warnings:
                     # The start may be on a shut gate, so only the reason is held to account.
                     assert_claims(re.sub(rf"^the gate at {POS}", "it", warning), oracle, states)
+                for finding in missed:
+                    assert_claims(finding.message, oracle, states)
                 if not report.solvable:
                     assert_claims(report.findings[0].message, oracle, states)
                     assert_blame(report.findings[0], oracle, states)

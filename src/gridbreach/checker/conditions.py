@@ -50,7 +50,7 @@ class Supply:
         return self._is_reached is None or self.blocks.gets_to(pos)
 
     @cached_property
-    def _providers(self) -> dict[str, list[Pos]]:
+    def providers(self) -> dict[str, list[Pos]]:
         """The keys of each name, and the switches that can set it."""
         providers = defaultdict(list)
         for pos in (*lying_in(self._grid, Key), *self._grid.find(Switch)):
@@ -77,7 +77,7 @@ class Supply:
             keys[name] += self._most_pressed([pos for pos in plates if not plates[pos].latches])
             if collects(self._mover) and self._most_pressed([pos for pos in plates if plates[pos].latches]):
                 flags.add(name)
-        cells = {pos for cells in self._providers.values() for pos in cells} if collects(self._mover) else set()
+        cells = {pos for cells in self.providers.values() for pos in cells} if collects(self._mover) else set()
         todo = list(filter(self.gets_to, cells))
         waiting: dict[str, list[Pos]] = defaultdict(list)
         while todo:
@@ -101,7 +101,7 @@ class Supply:
 
     def keys_of(self, name: str) -> dict[Pos, int]:
         """Return how many keys of a name each cell gives."""
-        return {pos: key.count for pos in self._providers[name] if isinstance(key := self._ground(pos), Key)}
+        return {pos: key.count for pos in self.providers[name] if isinstance(key := self._ground(pos), Key)}
 
     def unmet(self, needs: Mapping[str, int], chain: tuple[str, ...] = (), verb: str = "needs") -> Reason | None:
         """Say, as in "needs 'lever', whose switch at (9, 1) is out of reach", why a condition never holds."""
@@ -129,7 +129,7 @@ class Supply:
         return Reason(f"{things} {'are' if cells[1:] else 'is'} out of reach", cells, cells)
 
     def _shortage(self, name: str, count: int, chain: tuple[str, ...]) -> Reason:
-        grid, providers, keys = self._grid, tuple(self._providers[name]), self.keys_of(name)
+        grid, providers, keys = self._grid, tuple(self.providers[name]), self.keys_of(name)
         plates = self._plates[name]
         latches = sum(plate.latches for plate in plates.values())
         has_flag = name in grid.flags or len(keys) < len(providers) or latches > 0

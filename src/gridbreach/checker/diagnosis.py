@@ -35,6 +35,7 @@ from .cells import is_fenced_off, lying_in
 from .conditions import FENCED_OFF, Reason, Supply
 from .obstacles import NOT_IN_TIME, Obstacles
 from .question import GAVE_UP, MODEST_STATES, has_pushes, modest_limit
+from .replay import Replay
 from .report import Finding
 from .shortage import key_shortage
 from .unblocked import unblocked
@@ -42,6 +43,7 @@ from .ways import Ways
 
 # Each obstacle of a chain costs two searches.
 _LONGEST_CHAIN = 32
+_MOST_FETCHED = 3
 
 
 class Stop(NamedTuple):
@@ -49,12 +51,14 @@ class Stop(NamedTuple):
 
     play: leads up to it.
     way: goes on past it.
+    is_proven: false if all that it needs can be had, only never in time.
     """
 
     name: str
     reason: Reason
     play: Route | None = None
     way: Route | None = None
+    is_proven: bool = True
 
 
 class Cause(NamedTuple):
@@ -96,7 +100,7 @@ def diagnose(
         diagnosis = Diagnosis(grid, start, mover, limit)
         if collect:
             return diagnosis.of_collecting(goals, roam, wins_with)
-        return diagnosis.of_winning(goals, wins_with).finding(grid)
+        return diagnosis.finding_of(diagnosis.of_winning(goals, wins_with))
     if collect:
         return _unsolvable(_no_one_play(grid, goals, wins_with))
     with suppress(*GAVE_UP):
@@ -180,12 +184,12 @@ class Diagnosis:
             is_reached = self.supply.gets_to(pos := missed[0])
             others = f" (nor can {len(missed) - 1:,} more)" if len(missed) > 1 else ""
             opening = sentence(f"{item_at(grid, pos)} cannot be {'taken' if is_reached else 'reached'}{others}")
-            finding = self._followed(self._untaken(pos)).finding(grid)
+            finding = self.finding_of(self._followed(self._untaken(pos)))
             return replace(finding, message=f"{opening} {finding.message}")
         # With `roam` the goal is the start, which counts whatever its tile needs.
         ends, has_end = None if wins_with else goals, (goals or wins_with) and not roam
         if has_end and not route(grid, self._start, ends, mover=self._mover, max_states=self._limit):
-            return self.of_winning(goals, wins_with).finding(grid)
+            return self.finding_of(self.of_winning(goals, wins_with))
         return _unsolvable(f"each stop can be reached alone, but {_no_one_play(grid, goals, wins_with)}")
 
     def of_winning(self, goals: Sequence[Pos], wins_with: bool) -> Cause:
@@ -196,6 +200,36 @@ class Diagnosis:
         if goals and wins_with:
             cause = cause._replace(words=f"{cause.words} {self._told([self._unwon('a win without a goal')]).words}")
         return cause
+
+    def of_missing(self, items: Sequence[Pos]) -> str:
+        """Account for the nearest of some items that no play gets to, if there is one."""
+        far = [pos for pos in items if not self.supply.gets_to(pos)]
+        if not far or not (way := self._way_to_things(far)):
+            return ""
+        words = self.cause_on(way).words
+        which = f"On the way to {item_at(self._grid, way.cells[-1])}, "
+        return f"{which}{words[:1].lower()}{words[1:]}" if items[1:] else words
+
+    def finding_of(self, cause: Cause) -> Finding:
+        with suppress(*GAVE_UP):
+            if words := self._no_way_back(cause.stops[-1]):
+                cause = cause._replace(words=f"{cause.words} {sentence(words)}")
+        return cause.finding(self._grid)
+
+    def _no_way_back(self, stop: Stop) -> str:
+        """Name what strands a play that fetches the key or presses the switch for a stop."""
+        if stop.is_proven or not stop.play or not collects(self._mover):
+            return ""
+        tile, lock = ground_of(self._grid[stop.reason.cells[0]]), stop.play.cells[-1]
+        names = [tile.key] if isinstance(tile, Door) and tile.key else needs_of(tile)
+        for pos in [pos for name in names for pos in self.supply.providers[name]][:_MOST_FETCHED]:
+            if play := self._play_to(pos):
+                (after := Replay(self._grid, self._mover, self._start)).play(play.steps)
+                rest = Diagnosis(after.grid, after.here, after.mover, self._limit) if after.may_start_here() else None
+                if rest and lock not in rest.reached and (way := rest.ways.to([lock])):
+                    obstacle = rest._stop_on(way).name
+                    return f"the cheapest play to {item_at(self._grid, pos)} cannot get back past {obstacle}"
+        return ""
 
     def cause_on(self, way: Route) -> Cause:
         """Account for a way whose end no play reaches."""
@@ -260,8 +294,8 @@ class Diagnosis:
             return self._misfit(way)
         before, after = self.ways.first_failure(way)
         play, by_link = self._play_to(before), any(step[:2] == ("travel", after) for step in way.steps)
-        pos, name, reason, _ = self._obstacles.blame(before, after, by_link, play)
-        return Stop(name, reason.after("", pos), play, way)
+        pos, name, reason, is_proven = self._obstacles.blame(before, after, by_link, play)
+        return Stop(name, reason.after("", pos), play, way, is_proven)
 
     def _untaken(self, pos: Pos) -> Stop:
         grid = self._grid
@@ -278,8 +312,8 @@ class Diagnosis:
         otherwise = (
             f"needs {needed(needs)}, {NOT_IN_TIME}" if needs else "is solid, and no play gets the chance to use it"
         )
-        reason = self.supply.unmet(needs) or Reason(otherwise)
-        return Stop(name, reason.after("", pos), self._play_to(pos))
+        never = self.supply.unmet(needs)
+        return Stop(name, (never or Reason(otherwise)).after("", pos), self._play_to(pos), is_proven=bool(never))
 
     def _unwon(self, name: str) -> Stop:
         grid, needs = self._grid, self._grid.wins_with

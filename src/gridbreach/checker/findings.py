@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from time import monotonic
+from typing import TYPE_CHECKING
 
 from gridbreach.core import Deadline, GaveUp, OutOfStates, OutOfTime
 from gridbreach.model.caching import cached_property
@@ -27,8 +28,13 @@ from .question import GAVE_UP, MODEST_STATES, Question, modest_limit
 from .report import Finding, FollowUps, Report
 from .unreachable import CutOff, cut_off_maps, missed_items
 
+if TYPE_CHECKING:
+    from .diagnosis import Diagnosis
+
 # With a timeout, each question is first tried with this share of the time that is left.
 _FIRST_SHARE = 1 / 8
+# On a larger map, finding what cuts an item off would take far longer than the check.
+_MOST_CELLS_EXPLAINED = 1 << 16
 
 
 class LevelCheck:
@@ -298,25 +304,33 @@ class LevelCheck:
         if cells:
             goals = () if self.question.roam else self.question.positions(self.question.goals)
             words = missed_items(grid, mover, goals, cells, lambda pos: reachable.has_seen(board.cell_at(*pos)))
-            self.findings.append(Finding("unreachable", self._first_cause(cells) + sentence(words), cells))
+            self.findings.append(
+                Finding("unreachable", f"{self._first_cause(cells)} {sentence(words)}".lstrip(), cells)
+            )
 
     def _first_cause(self, items: tuple[Pos, ...]) -> str:
-        """Say where play stops, if some of these items lie on maps that it never enters."""
-        question = self.question
+        """Say where play stops short of these items. If whole maps lie beyond, name those."""
+        grid, question = self.grid, self.question
+        has_maps, is_small = len(grid.maps) > 1 and not question.roam, grid.width * grid.height <= _MOST_CELLS_EXPLAINED
         with suppress(*GAVE_UP):
-            if not question.roam:
-                for cut in self._cut_off(modest_limit(self.grid, question.mover, question.max_states)):
+            if question.mover.size == 1 and (has_maps or is_small):
+                diagnosis = self._diagnosis(modest_limit(grid, question.mover, question.max_states))
+                for cut in cut_off_maps(diagnosis, question.mover) if has_maps else ():
                     if cut.stop and any(area.holds(pos) for area in cut.maps for pos in items):
-                        return f"{cut.finding().message} "
+                        return cut.finding().message
+                return diagnosis.of_missing(items)
         return ""
 
-    def _cut_off(self, max_states: int) -> list[CutOff]:
-        start = pos_of(self.grid._board, self.question.start)
-        return cut_off_maps(self.grid, start, self.question.mover, max_states) if len(self.grid.maps) > 1 else []
+    def _diagnosis(self, max_states: int) -> "Diagnosis":
+        # This part needs NumPy, which a level without findings never has to wait for.
+        from .diagnosis import Diagnosis
+
+        return Diagnosis(self.grid, pos_of(self.grid._board, self.question.start), self.question.mover, max_states)
 
     def find_cut_off(self) -> list[CutOff]:
+        question = self.question
         try:
-            return self._cut_off(self.question.max_states)
+            return cut_off_maps(self._diagnosis(question.max_states), question.mover) if len(self.grid.maps) > 1 else []
         except (SearchLimit, GaveUp) as cause:
             self._leave_open(cause, "whether every map can be entered")
             return []

@@ -31,11 +31,11 @@ from gridbreach.model.tiles import (
     needs_of,
     terrain_of,
 )
-from gridbreach.model.wording import item_at, noun_of, places, sentence, thing_at
+from gridbreach.model.wording import edge_between, item_at, noun_of, places, sentence, thing_at
 from gridbreach.search.reach import reach
 from gridbreach.search.views import copy_as_seen_by
 
-from .cells import lying_in
+from .cells import forced_ends, lying_in
 from .conditions import conditional_edges
 from .findings import LevelCheck
 from .question import Question, modest_limit
@@ -141,7 +141,8 @@ def _candidates(question: Question, report: Report) -> Iterator[Edit]:
             yield {spot: Switch(resets=True)}, f"add a switch that resets the map at {places(grid, [spot])}"
     for pos in dict.fromkeys(_traps(grid, report)):
         if pos != start and not isinstance(grid[pos], Goal):
-            yield {pos: Solid()}, f"make {thing_at(grid, pos)} solid"
+            link = (ends := forced_ends(grid, pos)) and edge_between(grid, "forced link", pos, *ends)
+            yield {pos: Solid()}, f"wall up {link}" if link else f"make {thing_at(grid, pos)} solid"
     for pos in dict.fromkeys(trouble):
         if needs_of(tile := ground_of(grid[pos])) and not isinstance(tile, Gate | Pit):
             yield {pos: _altered(grid[pos], needs=())}, f"let {item_at(grid, pos)} need nothing"

@@ -8,7 +8,7 @@ from collections.abc import Hashable, Iterator
 from math import inf
 from typing import NamedTuple
 
-from gridbreach.model.grid import Grid
+from gridbreach.model.grid import Grid, named_tile_counts
 from gridbreach.model.mover import Mover, collects
 from gridbreach.model.position import Pos
 from gridbreach.model.route import Route
@@ -256,8 +256,17 @@ class Obstacles:
             item, never = next(iter(hidden.items()))
             cause = never.after(f"{item_at(grid, item)} ", item)
         else:
-            cause = Reason(f"no play gets there with enough left{self._trades_of(key) if key else ''}")
+            cause = Reason(f"no play gets there with {self._too_few(key, held + total)}")
         return self._blocking(pos, cause.after(f"{need}, and "), is_proven=is_proven)
+
+    def _too_few(self, key: str | None, total: float) -> str:
+        """Say what a play arrives without, though all the keys of a name, or all the bombs, can be had."""
+        if trade := self._trades_of(key) if key else "":
+            return f"enough left{trade}"
+        doors = (tile for tile in named_tile_counts(self._grid) if isinstance(tile, Door))
+        if key and not any(door.key == key and door.consumes for door in doors):
+            return "what opens it"
+        return f"enough left, of {counted(total, f'{key!r} key' if key else 'break')} in all"
 
     def _trades_of(self, key: str) -> str:
         """Name a trade that gives or takes a key."""

@@ -63,7 +63,7 @@ def _shortage_of(
     wanted = f"{len(doors):,} {name!r} doors" if are_single else f"doors that take {spent[-1]:,} {name!r} keys"
     words = (
         f"{wanted} must be opened, such as the {things_at(grid, doors)}, "
-        f"and there {'is' if supply == 1 else 'are'} only {counted(supply, f'{name!r} key')}, so a door blocks the way"
+        f"and there {'is' if supply == 1 else 'are'} only {counted(supply, f'{name!r} key')}"
     )
     last = next(pos for pos, total in zip(doors, spent, strict=True) if total > supply)
     return Shortage(f"{'at least ' * are_single}{words}", last, win.cells[win.cells.index(last) - 1])

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.model.grid import Grid
 from gridbreach.model.maps import MapArea
@@ -15,6 +15,9 @@ from gridbreach.model.wording import item_at, listing, maps_named, sentence
 from .cells import IsReached, forced_ends, is_fenced, is_fenced_off, may_leave, sides_of
 from .conditions import FENCED_OFF
 from .report import Finding
+
+if TYPE_CHECKING:
+    from .diagnosis import Diagnosis
 
 _MOST_NAMED = 4
 _UNREACHED, _UNMET = "no play reaches {}", "no play meets the needs of {}"
@@ -72,12 +75,8 @@ class CutOff(NamedTuple):
         return Finding("unreachable", f"{self.cause} {message}", (self.stop,), self.play)
 
 
-def cut_off_maps(grid: Grid, start: Pos, mover: Mover, max_states: int) -> list[CutOff]:
+def cut_off_maps(diagnosis: "Diagnosis", mover: Mover) -> list[CutOff]:
     """Return the maps that no play enters: those behind each obstacle, and then the rest."""
-    # This part needs NumPy, which a level of one map never has to wait for.
-    from .diagnosis import Diagnosis
-
-    diagnosis = Diagnosis(grid, start, mover, max_states)
     ways, cuts = diagnosis.ways, dict[Pos, CutOff]()
     left = {area: ways.first_open_cell(area) for area in ways.unentered()}
     for _ in range(_MOST_OBSTACLES if mover.size == 1 else 0):
