@@ -104,6 +104,16 @@ def test_an_entry_that_names_no_file_is_a_warning(run, write, entry):
     assert "there is no level" in run("check levels --accepted accepted.toml").err
 
 
+@pytest.mark.parametrize("game", ["", '/[tiles]/"T" = "floor"/[[link]]/from = "T"/to = "T"'])
+def test_an_entry_for_a_map_that_is_gone_from_its_game_is_a_warning(run, write, game):
+    write("a.txt", "T@!" if game else "@!"), write("b.txt", "T!" if game else "@!")
+    write("game.toml", f'maps = ["*.txt"]{game}')
+    write("accepted.toml", '"game.toml (old)"."1,0" = ""' + '/"game.toml (b)"."0,0" = ""' * bool(game))
+    (warning,) = run("check game.toml --jobs 1 --accepted accepted.toml").err.splitlines()
+    assert "there is no level 'game.toml (old)'" in warning
+    assert "there is no level" not in run("check game.toml --level a --accepted accepted.toml").err
+
+
 def test_standard_input_has_entries_too(run, write):
     write("team/accepted.toml", '"<stdin>"."1,0" = ""/"<stdin>"."4,0" = ""')
     assert run("check - --accepted team/accepted.toml", TWO_TRAPS)[::2] == (0, "")

@@ -9,7 +9,7 @@ Each line stands alone, so that lines can be added in any order. Paths start fro
 import json
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
@@ -47,11 +47,13 @@ class AcceptedFile:
 
     levels: by the path and the level of each source that has entries.
     gone: the levels that have entries and no file. Those that just are not in this run are fine.
+    unseen: by its key, each other level that is not in this run, though its file is.
     """
 
     path: str | None = None
     levels: dict[tuple[str, str | None], Intended] = field(default_factory=dict)
     gone: tuple[str, ...] = ()
+    unseen: dict[str, Source] = field(default_factory=dict)
 
     def of(self, source: Source) -> Intended:
         return self.levels.get(source[:2]) or Intended({}, {})
@@ -76,9 +78,11 @@ class AcceptedFile:
         comment = f"# {level} has {counted(rest, 'more line')}; paste these and check again to get the next"
         return (*(f"{level}.{key}" for key in first), *[comment] * bool(rest))
 
-    def missing_levels(self) -> Iterator[str]:
+    def missing_levels(self, is_missing: Callable[[Source], bool]) -> Iterator[str]:
         for key in self.gone:
             yield f"{self.path}: there is no level {key!r}; correct the path from this file, or remove its lines"
+        for key in (key for key, source in self.unseen.items() if is_missing(source)):
+            yield f"{self.path}: there is no level {key!r}; correct the name in brackets, or remove its lines"
 
 
 NOTHING_ACCEPTED = AcceptedFile()
@@ -116,7 +120,9 @@ def read_accepted(path: str | None, sources: Sequence[Source]) -> AcceptedFile:
             f"this is not valid TOML: {error}; write each once, as in {_EXAMPLE}"
         ) from None
     entries: dict[tuple[str, str | None], Intended] = {}
+    unseen: dict[str, Source] = {}
     files, gone = {source.path: _real_path(name_of(source.path)) for source in sources}, []
+    paths, checked = {file: path for path, file in files.items()}, {(files[each.path], each.level) for each in sources}
     for key, table in document.items():
         places, skips, notes = _intended(path, key, table)
         meanings = [(_real_path(file, path), level) for file, level in _files_and_levels(_with_surrogates(key))]
@@ -124,10 +130,12 @@ def read_accepted(path: str | None, sources: Sequence[Source]) -> AcceptedFile:
             # One level may be spelt in several ways.
             known = entries.get(meaning, Intended({}, {}))
             entries[meaning] = Intended(known.places | places, known.skips | skips, known.notes + notes)
-        if not any(os.path.isfile(file) or file in files.values() for file, _ in meanings):  # noqa: PTH113
+        if not any(os.path.isfile(file) or file in paths for file, _ in meanings):  # noqa: PTH113
             gone.append(key)
+        elif checked.isdisjoint(meanings):
+            unseen.update((key, Source(paths[file], level)) for file, level in meanings if file in paths)
     found = {source[:2]: entries.get((files[source.path], source.level)) for source in sources}
-    return AcceptedFile(path, {source: intended for source, intended in found.items() if intended}, tuple(gone))
+    return AcceptedFile(path, {source: intended for source, intended in found.items() if intended}, tuple(gone), unseen)
 
 
 def _files_and_levels(key: str) -> Iterator[tuple[str, str | None]]:

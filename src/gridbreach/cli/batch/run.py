@@ -17,7 +17,7 @@ from gridbreach.formats.errors import SourceLocation
 from gridbreach.formats.files import read_file
 from gridbreach.formats.folders import maps_in_world
 from gridbreach.formats.legend import as_legend
-from gridbreach.formats.loading import is_game_file, separate_files, separate_levels
+from gridbreach.formats.loading import is_game_file, load_file, separate_files, separate_levels
 from gridbreach.model.errors import LevelError
 from gridbreach.model.wording import listing
 
@@ -116,7 +116,7 @@ class Run:
         warnings = [
             *((self.files.legend, rule) for rule in _common_to(outcome.unmatched for outcome in outcomes)),
             *((None, warning) for warning in _common_to(outcome.idle_options for outcome in outcomes)),
-            *((self.accepted, warning) for warning in read_accepted(self.accepted, sources).missing_levels()),
+            *((self.accepted, warning) for warning in self._missing_levels(sources, outcomes)),
             *((None, f"{entry} matches no finding; remove it") for entry in idle),
         ]
         if self.style == "github":
@@ -130,6 +130,21 @@ class Run:
         parts = [outcome.part for outcome in outcomes if outcome.part]
         self._save_report(parts, [*of_legend, *(warning for _, warning in warnings)])
         return self._after_warning(outcomes) if warnings else outcomes
+
+    def _missing_levels(self, sources: list[Source], outcomes: list[Outcome]) -> Iterator[str]:
+        """Warn of accepted findings whose file is gone, or whose level is gone from a file that was checked whole."""
+        broken = {source.path for source, each in zip(sources, outcomes, strict=True) if "unreadable" in each.kinds}
+
+        def is_missing(source: Source) -> bool:
+            if self.files.levels or source.path in broken or source.path == STANDARD_INPUT:
+                return False
+            # Another run may check it by --level, which takes names of many kinds.
+            with recorded_warnings(), suppress(ValueError, OSError):
+                load_file(source.path, self.files.legend, source.level, start_given=True)
+                return False
+            return True
+
+        return read_accepted(self.accepted, sources).missing_levels(is_missing)
 
     def save_failure(self, sources: list[Source], error: Exception) -> None:
         """Put an error that stops every level in the place of each, or the page would go on showing old verdicts."""
