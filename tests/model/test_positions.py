@@ -41,7 +41,7 @@ def test_a_whole_float_is_an_integer(make):
 @pytest.mark.parametrize("number", [0.5, math.nan, math.inf])
 def test_any_other_float_is_refused(number):
     for kind in (ValueError, TypeError):
-        with pytest.raises(kind, match="the start must be a pair of integers .* divide by the size of a cell with //"):
+        with pytest.raises(kind, match=r"the start must be a pair of integers .* divide by the size of a cell with //"):
             gb.route(gb.parse("..!"), (number, 0))
     with pytest.raises(ValueError, match=r"\(-1, 0\) is off the 3 × 1 grid"):
         gb.parse("..!")[-1.0, 0.0]

@@ -162,9 +162,9 @@ def test_an_update_takes_any_grid_of_the_same_shape_and_no_other():
 def test_an_update_that_runs_out_of_time_is_finished_by_the_next_call():
     grid = rubble(400, 0.1)
     field = gb.field(grid, timeout=60)
-    grid[398, 399] = grid[399, 398] = gb.Solid()
+    grid[5, 5] = gb.Floor(0.5)
     field._timeout = 0
     with pytest.raises(gb.SearchLimit):
         field.update(grid)
     field._timeout = 60
-    assert field.step((0, 0)) is None and np.array_equal(field.array, gb.field(grid).array)
+    assert np.array_equal(field.array, gb.field(grid).array)

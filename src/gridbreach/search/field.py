@@ -200,6 +200,7 @@ class Field(FastStep):
         vars(self).pop("array", None)
         with time_limit(self._timeout):
             self._snapshot, repair = self._snapshot.updated(grid, old)
+            del old
             self._search(repair)
 
     def fleeing(self) -> Field:

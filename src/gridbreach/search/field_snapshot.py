@@ -113,7 +113,9 @@ class FieldSnapshot:
         has_new_flags = (tiles.flags, tiles.plated) != (self.tiles.flags, self.tiles.plated)
         self.tiles, self.ends, self.goals, self.source, self.edits = tiles, goals, goals, source, edits
         if is_alike and type(old) is FieldFollower and open_before == self._open_goals():
-            return self, lambda rules: old.after_edits(rules, edited, has_new_flags)
+            # If the repair fails, the old follower's memory is then free for the new search.
+            spare = [old]
+            return self, lambda rules: spare.pop().after_edits(rules, edited, has_new_flags)
         return self, None
 
     def _open_goals(self) -> list[int] | None:

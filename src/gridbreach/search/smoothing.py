@@ -46,7 +46,8 @@ def waypoints(grid: Grid, way: Route, *, mover: Mover | None = None, radius: flo
         raise TypeError(f"expected a Route, not {type(way).__name__}{hint}")
     mover, radius = way._mover if mover is None else checked_mover(mover), non_negative(radius, "radius")
     with seen_by(checked_grid(grid), mover, None) as seen:
-        if (index := first_misfit(seen._tiles().rulebook(seen._board, mover), way._path)) is not None:
+        rulebook = seen._tiles().rulebook(seen._board, mover)
+        if (index := first_misfit(rulebook, way._path, bool(grid._pending_homes()))) is not None:
             pos = way.cells[index]
             cause = "the mover cannot go there" if grid._board.locate(pos) else "that is off the grid"
             raise ValueError(f"the route does not fit this grid at {tuple(pos)}: {cause}; ask for a new route")

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import cython
-from cython import cclass, cfunc, compiled, final, inline
+from cython import cclass, cfunc, compiled, exceptval, final, inline
 from cython import NULL, address, bint, cast, const_int, declare, double, int as cint, p_double, p_uchar, sizeof, uchar
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memchr
@@ -129,34 +129,41 @@ def finite_cells(board: Board, array: NumberArray) -> tuple[list[int], Sequence[
 @final
 @cclass
 class CellValues:
-    """A value for each of some cells."""
+    """A value for each of some cells, all of which lie from `first` up to `end`."""
 
     arena: Arena
     cells: IntVector
+    first: cint
     # Per cell, whether it is among them, and if so its value.
     is_among: p_uchar
     values: p_double
     interrupts: InterruptCheck
 
-    def __init__(self, board: Board) -> None:
-        self.arena, self.cells = Arena(), IntVector()
-        self.is_among = take_bytes(self.arena, board.size)
-        self.values = cast(p_double, take_unset(self.arena, board.size, sizeof(double)))
+    def __init__(self, first: cint, end: cint) -> None:
+        self.arena, self.cells, self.first = Arena(), IntVector(), first
+        self.is_among = take_bytes(self.arena, end - first)
+        self.values = cast(p_double, take_unset(self.arena, end - first, sizeof(double)))
 
     @cfunc
     @inline
     def put(self, cell: cint, value: double) -> cint:
         count_work(address(self.interrupts), 4)
-        if not self.is_among[cell]:
+        if not self.is_among[cell - self.first]:
             self.cells.push(cell)
-        self.is_among[cell], self.values[cell] = True, value
+        self.is_among[cell - self.first], self.values[cell - self.first] = True, value
+
+    @cfunc
+    @inline
+    @exceptval(check=False)
+    def at(self, cell: cint) -> double:
+        return self.values[cell - self.first] if self.is_among[cell - self.first] else INFINITY
 
     @cfunc
     def values_at(self, cells: list[int]) -> Sequence[float]:
         values = flat_array("d")
         for cell in cells:
             count_work(address(self.interrupts), OBJECT_WORK)
-            values.append(self.values[cell])
+            values.append(self.at(cell))
         return values
 
 
@@ -167,13 +174,13 @@ def valued_cells(board: Board, values: Iterable[tuple[int, float]], count: cint)
         by_cell = dict(values)
         few = sorted([each for each in by_cell if by_cell[each] < INFINITY])
         return few, [by_cell[each] for each in few]
-    table: CellValues = CellValues(board)
+    table: CellValues = CellValues(0, board.size)
     for cell, value in values:
         table.put(cell, value)
     finite: IntVector = IntVector()
     for index in range(table.cells.size):
         count_work(address(table.interrupts), 4)
-        if table.values[table.cells.items[index]] < INFINITY:
+        if table.at(table.cells.items[index]) < INFINITY:
             finite.push(table.cells.items[index])
     cells = in_order(board, finite)
     return cells, table.values_at(cells)
@@ -195,7 +202,10 @@ def spread_goals(
     Solid cells are left out, unless they are goals themselves. No step is taken between the maps: `on_maps` is as for
     `lies_on_a_map`.
     """
-    least: CellValues = CellValues(board)
+    reach = min(distance * (board.stride + 1.0), board.size)
+    first: cint = max(cells[0] - cast(cint, reach), 0)
+    end: cint = min(cells[len(cells) - 1] + cast(cint, reach) + 1, board.size)
+    least: CellValues = CellValues(first, end)
     for index in range(len(cells)):
         least.put(cells[index], 0 if values is None else values[index])
     frontier: IntVector = paced_vector_of(cells)
@@ -203,12 +213,12 @@ def spread_goals(
     # The frontier's values as they were before this round, so that none travels two steps in it.
     offers: p_double = NULL
     # Per cell, whether it is in `improved`.
-    is_improved = take_bytes(least.arena, board.size)
+    is_improved = take_bytes(least.arena, end - first)
     for _ in range(distance):
         for index in range(frontier.size):
             count_work(address(least.interrupts), 4)
             extend_to(least.arena, address(offers), index + 1, sizeof(double))
-            offers[index], is_improved[frontier.items[index]] = least.values[frontier.items[index]], False
+            offers[index], is_improved[frontier.items[index] - first] = least.at(frontier.items[index]), False
         for index in range(frontier.size):
             count_work(address(least.interrupts), headings)
             if not lies_on_a_map(board, frontier.items[index], on_maps):
@@ -216,11 +226,11 @@ def spread_goals(
             for heading in range(headings):
                 cell: cint = frontier.items[index] + board.offsets[heading]
                 is_on_map = lies_on_a_map(board, cell, on_maps)
-                if not is_on_map or (least.is_among[cell] and least.values[cell] <= offers[index]):
+                if not is_on_map or least.at(cell) <= offers[index]:
                     continue
                 least.put(cell, offers[index])
-                if not is_improved[cell]:
-                    is_improved[cell] = True
+                if not is_improved[cell - first]:
+                    is_improved[cell - first] = True
                     improved.push(cell)
         swap(frontier, improved)
         improved.size = 0

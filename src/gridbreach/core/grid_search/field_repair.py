@@ -8,7 +8,7 @@ may upset the nodes that lead to it.
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline
 from cython import NULL, address, bint, const_int, declare, double, int as cint, longlong
-from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.math import INFINITY, fabs
 
 if not compiled:
     from ..containers.binary_heap import BinaryHeap, key_of
@@ -27,11 +27,11 @@ if not compiled:
     from .distance_field import NO_WAY_ON, CostToGo, DistanceField
     from .field_descent import find_moves, way_by_neighbours
 
-# Looking at a node takes about as long as each kernel spends on four times so many cells. After that much work, a new
-# search is likely to be the quicker.
-DIAL_CELLS_A_LOOK = declare(const_int, 64)
-CANONICAL_CELLS_A_LOOK = declare(const_int, 96)
-OTHER_CELLS_A_LOOK = declare(const_int, 16)
+# A repair gets one look at a node for every so many cells that its kernel searches, which makes up to a quarter of the
+# search's time. One that needs more is seldom done soon.
+DIAL_CELLS_A_LOOK = declare(const_int, 128)
+CANONICAL_CELLS_A_LOOK = declare(const_int, 192)
+OTHER_CELLS_A_LOOK = declare(const_int, 48)
 FEWEST_LOOKS = declare(const_int, 256)
 # Corrections take more memory than a kernel's own costs, so they may cover only one node in so many.
 NODES_A_CORRECTION = declare(const_int, 8)
@@ -81,13 +81,13 @@ class FieldRepair:
     def __init__(self, field: DistanceField, layers: cint) -> None:
         self.field, self.board, self.macros, self.layers = field, field.rules.board, field.macros, layers
         self.frontier, self.origins = BinaryHeap(), IntVector()
-        self.most_cost = min(least_price(field.rules) / (4 * BOUND_MARGIN), 2.0**52 - abs(field.goals.base))
+        self.most_cost = min(least_price(field.rules) / (4 * BOUND_MARGIN), 2.0**52 - fabs(field.goals.base))
         nodes: cint = layers * self.board.size
         if field.corrections is None:
             field.corrections = Corrections(nodes, FEWEST_LOOKS + nodes // NODES_A_CORRECTION)
         cells_a_look: cint = OTHER_CELLS_A_LOOK if field.canonical is None else CANONICAL_CELLS_A_LOOK
         cells_a_look = cells_a_look if field.dial is None else DIAL_CELLS_A_LOOK
-        searched = nodes if field.search is None else field.search.count
+        searched = layers * self.board.open_cells() if field.search is None else 4 * field.search.count
         self.looks_left = FEWEST_LOOKS * layers + searched // cells_a_look
 
     @cfunc

@@ -1,21 +1,20 @@
-"""The few cells of a route between which a disc can go at any angle."""
+"""The few cells of a route between which a disc can go at any angle: the route is pulled taut, like a string."""
 
 from typing import Any
 
-from cython import cclass, cfunc, compiled, exceptval, final, inline
-from cython import bint, cast, const_double, declare, double, int as cint, p_int, p_uchar
-from cython.cimports.cpython.bytes import PyBytes_AS_STRING
-from cython.cimports.libc.math import INFINITY
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, address, bint, cast, const_double, declare, double, int as cint, p_int
+from cython.cimports.libc.math import INFINITY, fabs
 
 if not compiled:
-    from ..containers.memory import IntVector, vector_of
+    from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair
-    from ..domain.board import FORCED_OUT
     from ..domain.cell_codes import DOOR, SOLID, is_wall
     from ..domain.geometry import DX, DY
+    from ..interrupts import count_work
     from .operators import BREAK, MOVE
     from .path import BY_LINK, RawPath
-    from .string_pulling import BARE_COST_OF, StringPuller
+    from .route_cells import BARE_COST_OF, RouteCells, is_idle, is_unmarked, route_cell
     from .transitions import Rulebook, is_free_entry
 
 # Rounding must not let the scan miss a cell that the disc just touches.
@@ -23,45 +22,51 @@ SCAN_SLACK = declare(const_double, 1e-6)
 
 
 def turning_points(rulebook: Rulebook, path: RawPath, radius: double, pos_class: type) -> tuple[Any, ...]:
-    puller: SightLines = SightLines(rulebook, path)
-    puller.radius, puller.kept = radius, vector_of([0])
-    puller.pull_all()
-    xy, kept = puller.xy, puller.kept.items
-    return tuple([named_pair(pos_class, xy[2 * kept[at]], xy[2 * kept[at] + 1]) for at in range(puller.kept.size)])
+    lines: SightLines = SightLines(rulebook, path)
+    lines.radius, lines.kept, lines.corners = radius, IntVector(), IntVector()
+    lines.kept.push(0)
+    for end in lines.stretch_ends():
+        lines.pull_up_to(end)
+    xy, kept = lines.xy, lines.kept.items
+    return tuple([named_pair(pos_class, xy[2 * kept[at]], xy[2 * kept[at] + 1]) for at in range(lines.kept.size)])
 
 
-def first_misfit(rulebook: Rulebook, path: RawPath) -> int | None:
+def first_misfit(rulebook: Rulebook, path: RawPath, may_reset: bint) -> int | None:
     """Return the index of a route's first cell that is off the board, or that the mover plainly cannot enter so.
 
     Once the route has done anything but move, only rock and the walls that it leaves unbroken can be told.
     """
-    board = rulebook.board
-    has_acted: bint = len(path.uses) > 0
-    xy, actions = cast(p_int, PyBytes_AS_STRING(path.xy)), cast(p_uchar, PyBytes_AS_STRING(path.actions))
+    route: RouteCells = RouteCells(rulebook, path)
+    board, actions = route.board, route.actions
+    has_acted: bint = may_reset or len(path.uses) > 0
     holes: set[int] = set()
-    cell: cint = 0
-    for index in range(len(path.actions)):
-        if xy[2 * index] >= board.width or xy[2 * index + 1] >= board.height:
+    index: cint
+    for index in range(route.count):
+        if route.xy[2 * index] >= board.width or route.xy[2 * index + 1] >= board.height:
             return index
-        before, cell = cell, board.cell_at(xy[2 * index], xy[2 * index + 1])
-        code = board.codes[cell]
+        cell = route_cell(route, index)
+        code: cint = board.codes[cell]
+        if BARE_COST_OF[code] < INFINITY and is_unmarked(route, cell):
+            continue
         if is_wall(code) and (actions[index] == BREAK or not index):
             holes.add(cell)
         if code == SOLID or (is_wall(code) and cell not in holes):
             return index
         has_acted |= actions[index] & ~BY_LINK != MOVE or (not index and (code == DOOR or is_wall(code)))
-        is_bare: bint = BARE_COST_OF[code] >= 0 and not board.marks_at(cell) and rulebook.mover.size == 1
-        is_tried: bint = index and actions[index] == MOVE and not (has_acted or is_bare)
-        if is_tried and not is_free_entry(rulebook.step(before, board.heading_to(before, cell))):
-            return index
+        if index and actions[index] == MOVE and not has_acted:
+            before = route_cell(route, index - 1)
+            if not is_free_entry(rulebook.step(before, board.heading_to(before, cell))):
+                return index
     return None
 
 
 @final
 @cclass
-class SightLines(StringPuller):
+class SightLines(RouteCells):
     radius: double
+    # Indices: of the cells that are kept, and of those at which the stretch in hand turns or ends.
     kept: IntVector
+    corners: IntVector
     # The line being tried, from the centre of the cell at (x, y).
     x: cint
     y: cint
@@ -69,28 +74,91 @@ class SightLines(StringPuller):
     down: double
 
     @cfunc
+    @nogil
     @exceptval(-1)
-    def pull(self, first: cint, last: cint) -> cint:
-        return self.kept.push(last)
+    def pull_up_to(self, bound: cint) -> cint:
+        """Pull each stretch of plain moves taut. Any other step is kept."""
+        xy, last = self.xy, self.kept.items[self.kept.size - 1]
+        self.corners.reserve(bound - last + 1)
+        while last < bound:
+            corners, first = self.corners.items, last
+            count: cint = 0
+            while (
+                last < bound
+                and self.actions[last + 1] == MOVE
+                and self.ground_cost(route_cell(self, last + 1)) < INFINITY
+            ):
+                corners[count] = last
+                if last > first:
+                    count += (xy[2 * last - 2] + xy[2 * last + 2] != 2 * xy[2 * last]) | (
+                        xy[2 * last - 1] + xy[2 * last + 3] != 2 * xy[2 * last + 1]
+                    )
+                last += 1
+            last = corners[count] = max(last, first + 1)
+            self.pull(first, count)
 
     @cfunc
+    @nogil
+    @exceptval(-1)
+    def pull(self, first: cint, last_corner: cint) -> cint:
+        """From each cell that is kept, go to a far corner in sight; or if not even the next is, some way towards it."""
+        corners = self.corners.items
+        if last_corner > 2 and self.has_line(first, corners[last_corner]):
+            return self.kept.push(corners[last_corner])
+        corner: cint = 0
+        while corner <= last_corner:
+            if self.has_run(first, corners[corner]):
+                corner = self.farthest(first, corners, corner, last_corner) + 1
+                first = corners[corner - 1]
+            else:
+                first = self.farthest(first, NULL, first + 1, corners[corner] - 1)
+            self.kept.push(first)
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(-1)
+    def farthest(self, first: cint, indices: p_int, good: cint, last: cint) -> cint:
+        """Find a place among some indices, or all, that has a line while the next has none: double, and then halve."""
+        near, bad = good - 1, last + 1
+        while bad - good > 1:
+            place: cint = min(2 * good - near, last) if bad > last else (good + bad) // 2
+            index: cint = place if indices == NULL else indices[place]
+            count_work(address(self.interrupts), index - first)
+            if self.has_line(first, index):
+                good = place
+            else:
+                bad = place
+        return good
+
+    @cfunc
+    @nogil
+    @inline
     @exceptval(check=False)
-    def is_plain(self, index: cint) -> bint:
-        return self.actions[index] == MOVE and self.ground_cost(self.cell_at(index)) < INFINITY
+    def has_run(self, first: cint, last: cint) -> bint:
+        """The same as `has_line`, for cells in a row. One step is always kept, and a small disc stays within a row."""
+        is_level: bint = self.xy[2 * first] == self.xy[2 * last] or self.xy[2 * first + 1] == self.xy[2 * last + 1]
+        if last == first + 1:
+            return True
+        is_plain: bint = (
+            self.radius <= 0.5 and not self.board.fenced and self.ground_cost(route_cell(self, first)) < INFINITY
+        )
+        return (is_level and is_plain) or self.has_line(first, last)
 
     @cfunc
+    @nogil
     @exceptval(check=False)
     def has_line(self, first: cint, last: cint) -> bint:
-        """Scan the cells near the line, in strips along its longer axis."""
-        if self.overhangs(first) or self.overhangs(last):
+        """Scan the cells near the line between two indices, in strips along its longer axis, from its far end."""
+        if self.radius > 0.5 and (self.overhangs(first) or self.overhangs(last)):
             return False
-        board, origin = self.board, self.cell_at(first)
+        codes, origin = self.board.codes, route_cell(self, first)
         self.x, self.y = self.xy[2 * first], self.xy[2 * first + 1]
         across, down = self.xy[2 * last] - self.x, self.xy[2 * last + 1] - self.y
         self.across, self.down = across, down
-        along: cint = 1 if across > 0 else -1
-        aside: cint = board.stride if down > 0 else -board.stride
-        length, width = abs(across), abs(down)
+        along: cint = -1 if across > 0 else 1
+        aside: cint = -self.board.stride if down > 0 else self.board.stride
+        length, width = max(across, -across), max(down, -down)
         if width > length:
             along, aside, length, width = aside, along, width, length
         dearest = self.dearest_between(first, last)
@@ -98,18 +166,19 @@ class SightLines(StringPuller):
         margin = cast(cint, reach)
         slope: double = length / cast(double, width) if width else 0
         # Casting rounds towards zero, so each strip's ends are counted from beyond the margin.
+        corner = route_cell(self, last) - (margin + 1) * along
         for strip in range(-margin, width + margin + 1):
-            begin: double = max((strip - reach) * slope, 0)
-            end: double = min((strip + reach) * slope, length) if width else length
-            corner = origin + strip * aside - (margin + 1) * along
-            for step in range(cast(cint, begin - reach + margin + 1) + 1, cast(cint, end + reach + margin + 1) + 1):
-                cell = corner + step * along
-                is_bare: bint = BARE_COST_OF[board.codes[cell]] <= dearest and not board.marks_at(cell)
-                if (not is_bare or self.rulebook.mover.size > 1) and self.is_stopped_at(cell, origin, dearest):
+            begin: double = max((strip - reach) * slope, 0) - reach + margin + 1
+            end: double = (min((strip + reach) * slope, length) if width else length) + reach + margin + 1
+            for step in range(cast(cint, begin) + 1, cast(cint, end) + 1):
+                cell: cint = corner + strip * aside + step * along
+                is_clear: bint = BARE_COST_OF[codes[cell]] <= dearest and is_unmarked(self, cell)
+                if not is_clear and self.is_stopped_at(cell, origin, dearest):
                     return False
         return True
 
     @cfunc
+    @nogil
     @inline
     @exceptval(check=False)
     def overhangs(self, index: cint) -> bint:
@@ -117,34 +186,38 @@ class SightLines(StringPuller):
         return min(x, y, self.board.width - 1 - x, self.board.height - 1 - y) + 0.5 < self.radius
 
     @cfunc
+    @nogil
     @inline
     @exceptval(check=False)
     def dearest_between(self, first: cint, last: cint) -> double:
-        if self.board.cheapest == self.board.dearest == self.rulebook.tiles.cheapest == self.rulebook.tiles.dearest:
+        if self.is_simple and self.board.cheapest == self.board.dearest:
             return self.board.dearest
         dearest: double = 0
         for index in range(first + 1, last + 1):
-            dearest = max(dearest, self.ground_cost(self.cell_at(index)))
+            dearest = max(dearest, self.ground_cost(route_cell(self, index)))
         return dearest
 
     @cfunc
+    @nogil
     @inline
     @exceptval(check=False)
     def ground_cost(self, cell: cint) -> double:
         """Return infinity for a cell that is barred, or at which something would happen."""
-        price = BARE_COST_OF[self.board.codes[cell]]
-        is_bare: bint = price >= 0 and not self.board.marks_at(cell) and self.rulebook.mover.size == 1
-        return price if is_bare else self.cost_by_rulebook(cell)
+        cost = BARE_COST_OF[self.board.codes[cell]]
+        return cost if cost >= 0 and is_unmarked(self, cell) else self.cost_by_rulebook(cell)
 
     @cfunc
+    @nogil
     @exceptval(check=False)
     def cost_by_rulebook(self, cell: cint) -> double:
-        is_pad: bint = self.board.marks_at(cell) & FORCED_OUT and self.rulebook.mover.size == 1
-        is_barred = is_pad or self.rulebook.is_barred(cell)
+        is_barred: bint = self.rulebook.is_barred(cell) or (
+            self.board.may_carry(cell) and self.rulebook.mover.size == 1
+        )
         move = self.rulebook.entry(cell)
-        return move.cost if self.is_idle(move) and not is_barred else INFINITY
+        return move.cost if is_idle(self.rulebook, move) and not is_barred else INFINITY
 
     @cfunc
+    @nogil
     @exceptval(check=False)
     def is_stopped_at(self, cell: cint, origin: cint, dearest: double) -> bint:
         x: double = self.board.x_of(cell) - self.x
@@ -154,31 +227,32 @@ class SightLines(StringPuller):
         if BARE_COST_OF[self.board.codes[cell]] == INFINITY:
             return True
         # The mover stands on the first cell already, and has done what there was to do there.
-        if self.rulebook.is_barred(cell) if cell == origin else self.ground_cost(cell) > dearest:
-            return True
-        self.rulebook.world.was_read = False
+        is_stopped: bint = self.rulebook.is_barred(cell) if cell == origin else self.ground_cost(cell) > dearest
         for heading in range(4):
             dx, dy = 0.5 * DX[heading], 0.5 * DY[heading]
-            if self.board.marks_at(cell) >> heading & 1 and self.touches(x + dx, y + dy, abs(dy), abs(dx)):
-                return True
-        return False
+            self.rulebook.world.was_read = False
+            if self.rulebook.is_fenced(cell, heading) or self.rulebook.world.was_read:
+                is_stopped |= self.touches(x + dx, y + dy, fabs(dy), fabs(dx))
+        self.rulebook.world.was_read = False
+        return is_stopped
 
     @cfunc
+    @nogil
     @inline
     @exceptval(check=False)
     def touches(self, x: double, y: double, half_width: double, half_height: double) -> bint:
         """Tell whether the line meets the box with this centre, or comes nearer to it than the radius."""
         across, down = self.across, self.down
-        meets: bint = abs(x - across / 2) <= half_width + abs(across) / 2
-        meets &= abs(y - down / 2) <= half_height + abs(down) / 2
-        if meets and abs(across * y - down * x) <= abs(across) * half_height + abs(down) * half_width:
+        meets: bint = fabs(x - across / 2) <= half_width + fabs(across) / 2
+        meets &= fabs(y - down / 2) <= half_height + fabs(down) / 2
+        if meets and fabs(across * y - down * x) <= fabs(across) * half_height + fabs(down) * half_width:
             return True
         if not self.radius:
             return False
         # Two convex shapes that do not meet are nearest at a corner of one of them.
         square, length = self.radius * self.radius, across * across + down * down
         for end in range(2):
-            dx, dy = max(abs(x - end * across) - half_width, 0), max(abs(y - end * down) - half_height, 0)
+            dx, dy = max(fabs(x - end * across) - half_width, 0), max(fabs(y - end * down) - half_height, 0)
             if dx * dx + dy * dy < square:
                 return True
         for corner in range(4):

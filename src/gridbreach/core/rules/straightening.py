@@ -1,165 +1,242 @@
-"""A route that looks natural: each stretch gives way to Bresenham's line, where that costs no more.
+"""A route that looks natural: each stretch that never turns back is walked again, as near its straight line as can be.
 
-Neither the stretch nor the line does anything but move, so the rest of the route plays as before.
+The stretch lies on floor of one cost, and is as cheap as any way on open ground. So is the new one. Neither does
+anything but move, so the rest of the route plays as before.
 """
 
-from cython import cclass, cfunc, compiled, exceptval, final, inline
-from cython import Py_ssize_t, bint, cast, declare, double, int as cint, p_char, p_double, p_int, p_uchar, void
+from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import NULL, Py_ssize_t, address, bint, cast, const_int, declare, double, int as cint, longlong, p_char
+from cython import p_double, p_int, p_uchar, size_t, uint, void
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.libc.math import INFINITY
+from cython.cimports.libc.string import memcpy, memset
 
 if not compiled:
-    from ..containers.memory import Arena, take_bytes, take_unset
+    from ..containers.memory import Arena, take_unset
     from ..containers.number_arrays import NumberArray
-    from ..domain.cell_codes import is_ledge
-    from ..domain.geometry import DX, DY, side_of
-    from ..domain.moves import COST_TOLERANCE
+    from ..domain.geometry import DX, DY, octile, side_of
+    from ..domain.moves import clears_corners
+    from ..interrupts import count_work
     from .operators import MOVE
     from .path import RawPath
-    from .string_pulling import BARE_COST_OF, StringPuller
+    from .route_cells import BARE_COST_OF, RouteCells, is_idle, is_unmarked, route_cell
     from .transitions import AT_REST, Rulebook
 
-# By 3 * (dy + 1) + dx + 1.
+# By 3 * dy + dx + 4.
 HEADING_OF_STEP = declare(cint[9])
 for _heading in range(8):
     HEADING_OF_STEP[3 * DY[_heading] + DX[_heading] + 4] = _heading
 
+# A walk may step back so many times, and once more for every so many steps that it has come.
+FEW_RETREATS = declare(const_int, 6)
+STEPS_A_RETREAT = declare(const_int, 2)
+
 
 def straightened(rulebook: Rulebook, path: RawPath, extras: NumberArray | None) -> RawPath:
     """`extras` are extra costs that the board lacks."""
-    puller: Straightener = Straightener(rulebook, path)
-    puller.begin(extras)
-    puller.pull_all()
-    return puller.new_path()
+    straightener: Straightener = Straightener(rulebook, path)
+    return straightener.new_path(extras)
 
 
 @final
 @cclass
-class Straightener(StringPuller):
+class Straightener(RouteCells):
     extras: NumberArray
-    arena: Arena
-    # Per index, the cost of the plain moves up to there.
-    totals: p_double
-    # The new route, which has no more cells than the old; and per index of the old, that of a cell which it keeps.
+    # The old route's costs, or NULL if each is 1.
+    costs: p_double
+    # The new route, which has no more cells than the old, and stands for that up to the index `done`.
     size: cint
+    done: cint
     new_xy: p_int
     new_costs: p_double
     new_actions: p_uchar
-    new_indices: p_int
 
     @cfunc
-    def begin(self, extras: NumberArray | None) -> cint:
-        self.extras, self.arena, self.size = extras, Arena(), 1
-        self.totals = cast(p_double, take_unset(self.arena, self.count, 8))
-        self.new_costs = cast(p_double, take_unset(self.arena, self.count, 8))
-        self.new_xy = cast(p_int, take_unset(self.arena, self.count, 8))
-        self.new_indices = cast(p_int, take_unset(self.arena, self.count, 4))
-        self.new_actions = take_bytes(self.arena, self.count)
-        self.totals[0] = self.new_costs[0] = self.new_indices[0] = 0
-        self.new_xy[0], self.new_xy[1], self.new_actions[0] = self.xy[0], self.xy[1], self.actions[0]
+    def new_path(self, extras: NumberArray | None) -> RawPath:
+        arena: Arena = Arena()
+        self.new_costs = cast(p_double, take_unset(arena, self.count, 17))
+        self.new_xy = cast(p_int, self.new_costs + self.count)
+        self.new_actions, self.extras, self.done = cast(p_uchar, self.new_xy + 2 * self.count), extras, -1
+        self.costs = cast(p_double, PyBytes_AS_STRING(self.path.costs)) if self.path.costs else NULL
+        indices: list[int] = []
+        for end in self.stretch_ends():
+            self.straighten(max(self.done, 0), end)
+            self.keep_up_to(end)
+            indices.append(self.size - 1)
+        size: Py_ssize_t = self.size
+        path: RawPath = RawPath.__new__(RawPath)
+        path.cost, path.breaks = self.path.cost, self.path.breaks
+        path.xy = PyBytes_FromStringAndSize(cast(p_char, self.new_xy), 8 * size)
+        path.actions = PyBytes_FromStringAndSize(cast(p_char, self.new_actions), size)
+        path.costs = PyBytes_FromStringAndSize(cast(p_char, self.new_costs), 8 * size * (self.costs != NULL))
+        path.uses = tuple([(index, *use[1:]) for index, use in zip(indices, self.path.uses, strict=False)])
+        return path
 
     @cfunc
+    @nogil
     @exceptval(check=False)
-    def is_plain(self, index: cint) -> bint:
-        """Also keep `totals`."""
-        price: double = INFINITY
-        if self.actions[index] == MOVE:
-            xy = self.xy + 2 * (index - 1)
-            price = self.price_of(self.cell_at(index - 1), HEADING_OF_STEP[3 * (xy[3] - xy[1]) + xy[2] - xy[0] + 4])
-        self.totals[index] = self.totals[index - 1] + price if price < INFINITY else 0
-        return price < INFINITY
+    def keep_up_to(self, last: cint) -> void:
+        first, count = self.done + 1, cast(size_t, last - self.done)
+        memcpy(self.new_xy + 2 * self.size, self.xy + 2 * first, 8 * count)
+        memcpy(self.new_actions + self.size, self.actions + first, count)
+        if self.costs != NULL:
+            memcpy(self.new_costs + self.size, self.costs + first, 8 * count)
+        self.size, self.done = self.size + count, last
 
     @cfunc
+    @nogil
+    @exceptval(-1)
+    def straighten(self, first: cint, last: cint) -> cint:
+        corner = self.next_loose_corner(first + 1, last)
+        while corner < last:
+            floor_cost = self.floor_before(corner)
+            begin = self.far_end(corner, first, -1, floor_cost)
+            end = self.far_end(begin, last, 1, floor_cost)
+            count_work(address(self.interrupts), end - begin)
+            if end > corner:
+                self.walk_again(begin, end, floor_cost)
+            first = max(end, corner)
+            corner = self.next_loose_corner(first + 1, last)
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def next_loose_corner(self, first: cint, last: cint) -> cint:
+        """Return the first index at which the route turns, with no rock inside the turn; or `last`."""
+        codes, stride, xy = self.board.codes + self.board.cell_at(0, 0), self.board.stride, self.xy
+        for index in range(first, last):
+            across: cint = xy[2 * index - 2] + xy[2 * index + 2] - 2 * xy[2 * index]
+            down: cint = xy[2 * index - 1] + xy[2 * index + 3] - 2 * xy[2 * index + 1]
+            # At a link, or where the route turns back, the cell inside may lie off the board.
+            is_turn: cint = (cast(uint, across + 2) < 5) & (cast(uint, down + 2) < 5) & ((across | down) != 0)
+            inside: cint = (xy[2 * index + 1] + down) * stride + xy[2 * index] + across
+            is_turn &= cast(uint, inside) < cast(uint, self.board.height * stride)
+            if is_turn & (BARE_COST_OF[codes[inside * is_turn]] != INFINITY):
+                return index
+        return last
+
+    @cfunc
+    @nogil
     @inline
     @exceptval(check=False)
-    def price_of(self, here: cint, heading: cint) -> double:
-        """Return the cost of a step that does nothing but move a mover at rest, or infinity for any other."""
-        board, codes = self.board, self.board.codes
-        there = here + board.offsets[heading]
-        price = BARE_COST_OF[codes[there]]
-        if price == INFINITY:
-            return price
-        is_bare: bint = price >= 0 and not (board.marks_at(here) or is_ledge(codes[here]))
+    def far_end(self, origin: cint, limit: cint, direction: cint, floor_cost: double) -> cint:
+        """Follow the route from an index, either way, while it is on this floor and as short as on open ground."""
+        # On free floor, only the number of steps counts.
+        diagonal: double = (
+            (self.rulebook.mover.diagonal_cost if floor_cost else 1) if self.rulebook.headings() == 8 else 2
+        )
+        xy = self.xy + 2 * origin
+        end: cint = origin
+        diagonals: cint = 0
+        while end != limit and floor_cost < INFINITY and self.floor_before(end + (direction > 0)) == floor_cost:
+            here, there = self.xy + 2 * end, self.xy + 2 * (end + direction)
+            diagonals += (here[0] != there[0]) & (here[1] != there[1])
+            length: double = (end + direction - origin) * direction + diagonals * (diagonal - 1)
+            across, down = there[0] - xy[0], there[1] - xy[1]
+            if length > octile(max(across, -across), max(down, -down), 1, diagonal) + 1e-6:
+                break
+            end += direction
+        return end
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def floor_before(self, index: cint) -> double:
+        """Return `floor_at` for the route's step into the cell at an index."""
+        if self.actions[index] != MOVE:
+            return INFINITY
+        xy = self.xy + 2 * (index - 1)
+        return self.floor_at(route_cell(self, index - 1), HEADING_OF_STEP[3 * (xy[3] - xy[1]) + xy[2] - xy[0] + 4])
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def floor_at(self, here: cint, heading: cint) -> double:
+        """Return the cost of the floor that a step enters, if it only moves a mover at rest; or else infinity."""
+        codes, offsets = self.board.codes, self.board.offsets + 0
+        cost = BARE_COST_OF[codes[here + offsets[heading]]]
+        is_bare: bint = cost >= 0 and BARE_COST_OF[codes[here]] >= 0 and is_unmarked(self, here)
         if heading >= 4:
-            one, other = here + board.offsets[side_of(heading, 0)], here + board.offsets[side_of(heading, 1)]
-            is_bare &= BARE_COST_OF[codes[one]] + BARE_COST_OF[codes[other]] < INFINITY
-        factor: double = self.rulebook.mover.diagonal_cost if heading >= 4 else 1
-        price = price * factor if is_bare and self.rulebook.mover.size == 1 else self.price_by_rulebook(here, heading)
-        return price if self.extras is None else price + self.extra_at(there) * factor
+            one = BARE_COST_OF[codes[here + offsets[side_of(heading, 0)]]]
+            other = BARE_COST_OF[codes[here + offsets[side_of(heading, 1)]]]
+            is_bare &= one + other >= 0
+            barred: cint = (one == INFINITY) + (other == INFINITY)
+            cost = cost if clears_corners(barred, self.rulebook.mover.corners) else INFINITY
+        if not is_bare:
+            cost = self.floor_by_rulebook(here, heading)
+        if self.extras is not None and cost < INFINITY:
+            cost += self.extras.at(self.board.x_of(here) + DX[heading], self.board.y_of(here) + DY[heading])
+        return cost
 
     @cfunc
+    @nogil
     @exceptval(check=False)
-    def price_by_rulebook(self, here: cint, heading: cint) -> double:
+    def floor_by_rulebook(self, here: cint, heading: cint) -> double:
         move = self.rulebook.step(here, heading)
-        is_at_rest: bint = move.arrival == AT_REST and not self.board.may_carry(here)
-        return move.cost if self.is_idle(move) and is_at_rest else INFINITY
+        if not is_idle(self.rulebook, move) or move.arrival != AT_REST or self.board.may_carry(here):
+            return INFINITY
+        return move.cost if heading < 4 else self.rulebook.with_extra(self.rulebook.entry(move.cell)).cost
 
     @cfunc
+    @nogil
     @exceptval(check=False)
-    def extra_at(self, cell: cint) -> double:
-        return self.extras.at(self.board.x_of(cell), self.board.y_of(cell))
+    def walk_again(self, first: cint, last: cint, floor_cost: double) -> void:
+        """Where no new way is soon found, try each half of the stretch."""
+        if last - first >= 2 and not self.walk(first, last, floor_cost) and last - first >= 4:
+            self.walk_again(first, (first + last) // 2, floor_cost)
+            self.walk_again((first + last) // 2, last, floor_cost)
 
     @cfunc
+    @nogil
     @exceptval(check=False)
-    def has_line(self, first: cint, last: cint) -> bint:
-        return self.walk_line(first, last, False)
-
-    @cfunc
-    @inline
-    @exceptval(check=False)
-    def walk_line(self, first: cint, last: cint, is_kept: bint) -> bint:
-        """Tell whether the line is no dearer than the stretch. If it `is_kept`, add it to the new route."""
-        x, y = self.xy[2 * first], self.xy[2 * first + 1]
-        across, down = self.xy[2 * last] - x, self.xy[2 * last + 1] - y
-        sideways: cint = 0 if across > 0 else 2
-        vertical: cint = 1 if down > 0 else 3
-        # The line has so many steps, of which `turns` have the second heading.
-        usual, turned = sideways, vertical
-        if abs(down) > abs(across):
-            usual, turned = vertical, sideways
-        steps, turns = abs(across) + abs(down), min(abs(across), abs(down))
-        if self.rulebook.headings() == 8:
-            steps, turned = steps - turns, HEADING_OF_STEP[3 * DY[vertical] + DX[sideways] + 4]
-        left: double = self.totals[last] - self.totals[first] + self.totals[last] * COST_TOLERANCE
-        cell, error = self.cell_at(first), steps // 2
-        for _ in range(steps):
-            is_turn: bint = error + turns >= steps
-            heading = turned if is_turn else usual
-            error += turns - (steps if is_turn else 0)
-            price = self.price_of(cell, heading)
-            cell, left = cell + self.board.offsets[heading], left - price
-            if is_kept:
-                x, y = x + DX[heading], y + DY[heading]
-                self.add(x, y, price)
-            elif left < 0:
-                return False
+    def walk(self, first: cint, last: cint, floor_cost: double) -> bint:
+        """Search depth first among the two headings of Bresenham's line, and try the line's own first."""
+        self.keep_up_to(first)
+        across: cint = self.xy[2 * last] - self.xy[2 * first]
+        down: cint = self.xy[2 * last + 1] - self.xy[2 * first + 1]
+        # By whether it is a turn: a step's heading, and its cost.
+        headings, prices = declare(cint[2]), declare(double[2])
+        sideways: cint = 2 if across < 0 else 0
+        vertical: cint = 3 if down < 0 else 1
+        across, down = max(across, -across), max(down, -down)
+        headings[across < down], headings[across >= down] = sideways, vertical
+        steps, turns, prices[0], prices[1] = across + down, min(across, down), floor_cost, floor_cost
+        if last - first < steps:
+            steps, prices[1] = steps - turns, floor_cost * self.rulebook.mover.diagonal_cost
+            headings[1] = HEADING_OF_STEP[3 * DY[vertical] + DX[sideways] + 4]
+        # Per step, until the walk is done: whether it is a turn, and above that whether the other has been tried.
+        choices, cell = self.new_actions + self.size, route_cell(self, first)
+        step: cint = 0
+        turned: cint = 0
+        retreats: cint = 0
+        while step < steps:
+            choice: cint = (2 * cast(longlong, step + 1) * turns >= cast(longlong, 2 * turned + 1) * steps) & 1
+            while not self.may_step(cell, headings[choice & 1], floor_cost, choice, turns - turned, steps - step):
+                while choice & 2:
+                    retreats += 1
+                    if not step or retreats > FEW_RETREATS + step // STEPS_A_RETREAT:
+                        return False
+                    step -= 1
+                    choice = choices[step]
+                    cell, turned = cell - self.board.offsets[headings[choice & 1]], turned - (choice & 1)
+                choice ^= 3
+            choices[step] = choice
+            cell, turned, step = cell + self.board.offsets[headings[choice & 1]], turned + (choice & 1), step + 1
+        xy, x, y = self.new_xy + 2 * self.size, self.xy[2 * first], self.xy[2 * first + 1]
+        for step in range(steps):
+            choice = choices[step] & 1
+            x, y = x + DX[headings[choice]], y + DY[headings[choice]]
+            xy[2 * step], xy[2 * step + 1], self.new_costs[self.size + step] = x, y, prices[choice]
+        memset(choices, MOVE, steps)
+        self.size, self.done = self.size + steps, last
         return True
 
     @cfunc
+    @nogil
     @inline
     @exceptval(check=False)
-    def add(self, x: cint, y: cint, price: double) -> void:
-        self.new_xy[2 * self.size], self.new_xy[2 * self.size + 1], self.new_costs[self.size] = x, y, price
-        self.size += 1
-
-    @cfunc
-    @exceptval(-1)
-    def pull(self, first: cint, last: cint) -> cint:
-        if last > first + 1:
-            self.walk_line(first, last, True)
-        else:
-            costs = cast(p_double, PyBytes_AS_STRING(self.path.costs))
-            self.new_actions[self.size] = self.actions[last]
-            self.add(self.xy[2 * last], self.xy[2 * last + 1], costs[last] if self.path.costs else 1)
-        self.new_indices[last] = self.size - 1
-
-    @cfunc
-    def new_path(self) -> RawPath:
-        size: Py_ssize_t = self.size
-        return RawPath(
-            cost=self.path.cost,
-            xy=PyBytes_FromStringAndSize(cast(p_char, self.new_xy), 8 * size),
-            actions=PyBytes_FromStringAndSize(cast(p_char, self.new_actions), size),
-            costs=PyBytes_FromStringAndSize(cast(p_char, self.new_costs), 8 * size),
-            uses=tuple([(self.new_indices[cast(cint, index)], x, y) for index, x, y in self.path.uses]),
-        )
+    def may_step(self, cell: cint, heading: cint, floor_cost: double, choice: cint, turns: cint, steps: cint) -> bint:
+        """So many turns are left, among so many steps."""
+        return (turns if choice & 1 else steps - turns) > 0 and self.floor_at(cell, heading) == floor_cost
