@@ -1,7 +1,7 @@
 """What a game asks on each turn, against the question that it would otherwise ask."""
 
 import random
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from statistics import median
 from time import perf_counter
@@ -16,23 +16,33 @@ from .measure import Fact, best_time, duration, times
 
 _MOVERS = {"4-way": gb.Mover(), "8-way": gb.Mover(diagonal=True)}
 _EDITS = 200
+# The worst case leaves out calls that are quicker than this.
+_BRIEF = 20e-6
+
+
+def _seconds(call: Callable[[], object]) -> float:
+    began = perf_counter()
+    call()
+    return perf_counter() - began
 
 
 def _updates(name: str, grid: gb.Grid, mask: maps.Mask, mover: gb.Mover, seed: int) -> Fact:
-    """Each edit digs a random wall, or walls up a random cell of floor, and stays."""
-    rng, goal, seconds = random.Random(seed), maps.random_pairs(mask, 1, seed)[0][0], []
-    fresh, field = best_time(lambda: gb.field(grid, goal, mover=mover), 0.2)
+    """Each edit digs a random wall, or walls up a random cell of floor, and stays.
+
+    A slow update is compared with a new field that is made right after it, in the same state of the caches.
+    """
+    rng, goal, seconds, worst = random.Random(seed), maps.random_pairs(mask, 1, seed)[0][0], [], 0.0
+    new_field = partial(gb.field, grid, goal, mover=mover)
+    fresh, field = best_time(new_field, 0.2)
     while len(seconds) < _EDITS:
         if (pos := (rng.randrange(1000), rng.randrange(1000))) != goal:
             grid[pos] = gb.Wall() if isinstance(grid[pos], gb.Floor) else gb.Floor()
-            began = perf_counter()
-            field.update(grid)
-            seconds.append(perf_counter() - began)
-    if not np.allclose(field.array, gb.field(grid, goal, mover=mover).array):
+            seconds.append(took := _seconds(partial(field.update, grid)))
+            worst = max(worst, took / (_seconds(new_field) if took > fresh / 2 else fresh))
+    if not np.allclose(field.array, new_field().array):
         raise SystemExit(f"an updated field differs from a new one on {name}")
-    middle, nearly_worst = median(seconds), sorted(seconds)[-2]
-    measured = f"median {duration(middle)}, {times(fresh / middle)} as fast as a new field"
-    return Fact(f"`Field.update`, {name}", f"{measured}; second worst {nearly_worst / fresh:.2f} fields")
+    measured = f"median {duration(median(seconds))}, {times(fresh / median(seconds))} as fast as a new field"
+    return Fact(f"`Field.update`, {name}", f"{measured}; at worst {worst:.2f} fields")
 
 
 def _smoothing(name: str, mask: maps.Mask, mover: gb.Mover, seed: int) -> Fact:
@@ -45,8 +55,11 @@ def _smoothing(name: str, mask: maps.Mask, mover: gb.Mover, seed: int) -> Fact:
         sighted.append((took / plain, took))
 
     def told(trials: list[tuple[float, float]]) -> str:
-        ratio, took = max(trials)
-        return f"{median(ratio for ratio, _ in trials):.2f}×, at worst {ratio:.2f}× ({duration(took)})"
+        slow = [ratio for ratio, took in trials if took > _BRIEF]
+        worst = (
+            f"at worst {max(slow):.2f}× of those over {duration(_BRIEF)}" if slow else f"all within {duration(_BRIEF)}"
+        )
+        return f"{median(ratio for ratio, _ in trials):.2f}×, {worst}"
 
     return Fact(f"Against the route, {name}", f'`prefer="straight"` {told(straight)}; `waypoints` {told(sighted)}')
 

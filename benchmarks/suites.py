@@ -12,6 +12,7 @@ from . import (
 )
 from .blocks import blocks
 from .comparable import COMPARABLE, Suite
+from .each_turn import each_turn
 from .limits import limits
 from .unreachable import unreachable_goals
 from .ways_in import ways_in
@@ -23,6 +24,7 @@ SUITES: dict[str, Suite] = COMPARABLE | {
     "tile": one_tile.one_more_tile,
     "blocks": blocks,
     "arguments": ways_in,
+    "game": each_turn,
     "links": wiring_races.many_links,
     "toggles": wiring_races.many_toggles,
     "levers": mechanics_races.checks,

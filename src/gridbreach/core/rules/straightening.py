@@ -30,6 +30,12 @@ for _heading in range(8):
 # A walk may step back so many times, and once more for every so many steps that it has come.
 FEW_RETREATS = declare(const_int, 6)
 STEPS_A_RETREAT = declare(const_int, 2)
+# The bits of a walk's choice of step: it has the rarer of the two headings; it was not the one nearer the line.
+TURN_CHOICE = declare(const_int, 1)
+SWERVE_CHOICE = declare(const_int, 2)
+# So many swerves in a row are a wall, and not a pebble.
+WALL_LENGTH = declare(const_int, 3)
+DEEPEST_SPLIT = declare(const_int, 12)
 
 
 def straightened(rulebook: Rulebook, path: RawPath, extras: NumberArray | None) -> RawPath:
@@ -50,13 +56,20 @@ class Straightener(RouteCells):
     new_xy: p_int
     new_costs: p_double
     new_actions: p_uchar
+    # The walk in hand: its usual heading and that of its turns, its floor, and the last choices that were tried.
+    headings: cint[2]
+    floor_cost: double
+    trial: p_uchar
+    has_swerved: bint
+    depth: cint
 
     @cfunc
     def new_path(self, extras: NumberArray | None) -> RawPath:
         arena: Arena = Arena()
-        self.new_costs = cast(p_double, take_unset(arena, self.count, 17))
+        self.new_costs = cast(p_double, take_unset(arena, self.count, 18))
         self.new_xy = cast(p_int, self.new_costs + self.count)
         self.new_actions, self.extras, self.done = cast(p_uchar, self.new_xy + 2 * self.count), extras, -1
+        self.trial = self.new_actions + self.count
         self.costs = cast(p_double, PyBytes_AS_STRING(self.path.costs)) if self.path.costs else NULL
         indices: list[int] = []
         for end in self.stretch_ends():
@@ -127,16 +140,33 @@ class Straightener(RouteCells):
         )
         xy = self.xy + 2 * origin
         end: cint = origin
-        diagonals: cint = 0
+        length: double = 0
         while end != limit and floor_cost < INFINITY and self.floor_before(end + (direction > 0)) == floor_cost:
             here, there = self.xy + 2 * end, self.xy + 2 * (end + direction)
-            diagonals += (here[0] != there[0]) & (here[1] != there[1])
-            length: double = (end + direction - origin) * direction + diagonals * (diagonal - 1)
+            step: double = diagonal if here[0] != there[0] and here[1] != there[1] else 1
             across, down = there[0] - xy[0], there[1] - xy[1]
-            if length > octile(max(across, -across), max(down, -down), 1, diagonal) + 1e-6:
+            if length + step > octile(max(across, -across), max(down, -down), 1, diagonal) + 1e-6:
                 break
             end += direction
+            run: cint = self.straight_run(end, limit, direction) if self.is_simple and self.extras is None else 0
+            end, length = end + run * direction, length + (1 + run) * step
         return end
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def straight_run(self, index: cint, limit: cint, direction: cint) -> cint:
+        """Count the steps that go on as the last one did, over the same tile, and so need no more thought."""
+        codes, cell = self.board.codes, route_cell(self, index)
+        offset, code = cell - route_cell(self, index - direction), codes[cell]
+        run: cint = 0
+        while index != limit and BARE_COST_OF[code] < INFINITY and code == codes[cell - offset] == codes[cell + offset]:
+            index, cell = index + direction, cell + offset
+            if route_cell(self, index) != cell:
+                break
+            run += 1
+        return run
 
     @cfunc
     @nogil
@@ -192,51 +222,96 @@ class Straightener(RouteCells):
     @nogil
     @exceptval(check=False)
     def walk(self, first: cint, last: cint, floor_cost: double) -> bint:
-        """Search depth first among the two headings of Bresenham's line, and try the line's own first."""
+        """Add a way between the cells at two indices that has only the two headings of Bresenham's line."""
         self.keep_up_to(first)
         across: cint = self.xy[2 * last] - self.xy[2 * first]
         down: cint = self.xy[2 * last + 1] - self.xy[2 * first + 1]
-        # By whether it is a turn: a step's heading, and its cost.
-        headings, prices = declare(cint[2]), declare(double[2])
         sideways: cint = 2 if across < 0 else 0
         vertical: cint = 3 if down < 0 else 1
         across, down = max(across, -across), max(down, -down)
-        headings[across < down], headings[across >= down] = sideways, vertical
-        steps, turns, prices[0], prices[1] = across + down, min(across, down), floor_cost, floor_cost
+        self.headings[across < down], self.headings[across >= down] = sideways, vertical
+        steps, turns, self.floor_cost, turn_cost = across + down, min(across, down), floor_cost, floor_cost
         if last - first < steps:
-            steps, prices[1] = steps - turns, floor_cost * self.rulebook.mover.diagonal_cost
-            headings[1] = HEADING_OF_STEP[3 * DY[vertical] + DX[sideways] + 4]
-        # Per step, until the walk is done: whether it is a turn, and above that whether the other has been tried.
-        choices, cell = self.new_actions + self.size, route_cell(self, first)
-        step: cint = 0
-        turned: cint = 0
-        retreats: cint = 0
-        while step < steps:
-            choice: cint = (2 * cast(longlong, step + 1) * turns >= cast(longlong, 2 * turned + 1) * steps) & 1
-            while not self.may_step(cell, headings[choice & 1], floor_cost, choice, turns - turned, steps - step):
-                while choice & 2:
-                    retreats += 1
-                    if not step or retreats > FEW_RETREATS + step // STEPS_A_RETREAT:
-                        return False
-                    step -= 1
-                    choice = choices[step]
-                    cell, turned = cell - self.board.offsets[headings[choice & 1]], turned - (choice & 1)
-                choice ^= 3
-            choices[step] = choice
-            cell, turned, step = cell + self.board.offsets[headings[choice & 1]], turned + (choice & 1), step + 1
+            steps, turn_cost = steps - turns, floor_cost * self.rulebook.mover.diagonal_cost
+            self.headings[1] = HEADING_OF_STEP[3 * DY[vertical] + DX[sideways] + 4]
+        choices = self.new_actions + self.size
+        if not self.tighten(route_cell(self, first), choices, steps, turns):
+            return False
         xy, x, y = self.new_xy + 2 * self.size, self.xy[2 * first], self.xy[2 * first + 1]
         for step in range(steps):
-            choice = choices[step] & 1
-            x, y = x + DX[headings[choice]], y + DY[headings[choice]]
-            xy[2 * step], xy[2 * step + 1], self.new_costs[self.size + step] = x, y, prices[choice]
+            heading = self.headings[choices[step] & TURN_CHOICE]
+            x, y = x + DX[heading], y + DY[heading]
+            xy[2 * step], xy[2 * step + 1] = x, y
+        for step in range(steps if self.costs != NULL else 0):
+            self.new_costs[self.size + step] = turn_cost if choices[step] & TURN_CHOICE else floor_cost
         memset(choices, MOVE, steps)
         self.size, self.done = self.size + steps, last
         return True
 
     @cfunc
     @nogil
+    @exceptval(check=False)
+    def tighten(self, cell: cint, choices: p_uchar, steps: cint, turns: cint) -> bint:
+        """Write a way of so many steps and turns, if one is found.
+
+        One that hugs a wall is found again in two parts, which meet where it is farthest from the line.
+        """
+        if not self.search(cell, steps, turns):
+            return False
+        memcpy(choices, self.trial, steps)
+        split: cint = 0
+        turned: cint = 0
+        turned_at_split: cint = 0
+        swerves: cint = 0
+        hugs_a_wall: bint = False
+        farthest: longlong = 0
+        for step in range(steps - 1 if self.has_swerved else 0):
+            turned += choices[step] & TURN_CHOICE
+            swerves = swerves + 1 if choices[step] & SWERVE_CHOICE else 0
+            hugs_a_wall |= swerves >= WALL_LENGTH
+            off: longlong = cast(longlong, turned) * steps - cast(longlong, step + 1) * turns
+            if max(off, -off) > farthest:
+                farthest, split, turned_at_split = max(off, -off), step + 1, turned
+        if hugs_a_wall and farthest >= steps and self.depth < DEEPEST_SPLIT:
+            self.depth += 1
+            self.tighten(cell, choices, split, turned_at_split)
+            cell += self.board.offsets[self.headings[0]] * (split - turned_at_split)
+            cell += self.board.offsets[self.headings[1]] * turned_at_split
+            self.tighten(cell, choices + split, steps - split, turns - turned_at_split)
+            self.depth -= 1
+        return True
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def search(self, cell: cint, steps: cint, turns: cint) -> bint:
+        """Search depth first for a `trial`, and try the step that is nearer the line first."""
+        trial, offsets = self.trial, self.board.offsets + 0
+        step: cint = 0
+        turned: cint = 0
+        retreats: cint = 0
+        self.has_swerved = False
+        while step < steps:
+            choice: cint = TURN_CHOICE & (
+                2 * cast(longlong, step + 1) * turns >= cast(longlong, 2 * turned + 1) * steps
+            )
+            while not self.may_step(cell, choice & TURN_CHOICE, turns - turned, steps - step):
+                while choice & SWERVE_CHOICE:
+                    retreats += 1
+                    if not step or retreats > FEW_RETREATS + step // STEPS_A_RETREAT:
+                        return False
+                    step -= 1
+                    choice = trial[step]
+                    cell, turned = cell - offsets[self.headings[choice & TURN_CHOICE]], turned - (choice & TURN_CHOICE)
+                choice, self.has_swerved = choice ^ (TURN_CHOICE | SWERVE_CHOICE), True
+            trial[step], step = choice, step + 1
+            cell, turned = cell + offsets[self.headings[choice & TURN_CHOICE]], turned + (choice & TURN_CHOICE)
+        return True
+
+    @cfunc
+    @nogil
     @inline
     @exceptval(check=False)
-    def may_step(self, cell: cint, heading: cint, floor_cost: double, choice: cint, turns: cint, steps: cint) -> bint:
-        """So many turns are left, among so many steps."""
-        return (turns if choice & 1 else steps - turns) > 0 and self.floor_at(cell, heading) == floor_cost
+    def may_step(self, cell: cint, is_turn: cint, turns_left: cint, steps_left: cint) -> bint:
+        has_one_left: bint = (turns_left if is_turn else steps_left - turns_left) > 0
+        return has_one_left and self.floor_at(cell, self.headings[is_turn]) == self.floor_cost
