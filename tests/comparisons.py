@@ -56,12 +56,20 @@ def assert_routes(grid, mover, start, goals, homes=None, **extra):
         assert_wins(grid, oracle, route, cells)
 
 
+def on_touching_maps(oracle, pos):
+    """Return the cells that can be come to from one, through any tiles, without leaving the maps."""
+    cells = [pos] if pos in oracle.maps else []
+    for x, y in cells:
+        cells += [at for at in product((x - 1, x, x + 1), (y - 1, y, y + 1)) if at in oracle.maps and at not in cells]
+    return {pos, *cells}
+
+
 def spread(oracle, values, within):
     measure = max if oracle.mover.diagonal else sum
-    near = {
-        (x, y): [value for (gx, gy), value in values.items() if measure((abs(gx - x), abs(gy - y))) <= within]
-        for x, y in oracle.tiles
-    }
+    near = {pos: [] for pos in oracle.tiles}
+    for (gx, gy), value in values.items():
+        for x, y in on_touching_maps(oracle, (gx, gy)) if within and len(set(oracle.maps.values())) > 1 else near:
+            near[x, y] += [value] * (measure((abs(gx - x), abs(gy - y))) <= within)
     return {pos: min(found) for pos, found in near.items() if min(found, default=math.inf) < math.inf}
 
 
@@ -94,10 +102,15 @@ def assert_tour(grid, mover, start, stops, goals, homes=None, **extra):
 def assert_approach(grid, mover, start, goals, homes=None, **extra):
     oracle, cells = asking(grid, mover, goals, homes, **extra)
 
+    near = {goal: on_touching_maps(oracle, goal) for goal in cells}
+
     def rank(state, cost):
         is_shut_goal = not oracle.is_at(state, [state.pos])
-        distance = min((math.dist(state.pos, goal) for goal in cells), default=0)
-        return not oracle.is_at(state, cells), is_shut_goal, distance * (not oracle.is_at(state, cells)), round(cost, 9)
+        is_short = not oracle.is_at(state, cells)
+        distance = min((math.dist(state.pos, goal) for goal in cells if state.pos in near[goal]), default=math.inf)
+        if is_short and (is_shut_goal or distance == math.inf):
+            return is_short, True, math.inf, round(cost, 9)
+        return is_short, False, distance if is_short else 0, round(cost, 9)
 
     route = gb.approach(grid, start, goals, mover=mover, **extra)
     best = min(rank(state, cost) for state, cost in oracle.search(start, cells)[0].items())

@@ -34,7 +34,7 @@ MISTAKES = [
     (lambda: gb.route(GRID, (3, 0), (0, 0)), ValueError, "is on Solid"),
     (lambda: gb.route(GRID, (1, 0), mover=gb.Mover(size=2)), ValueError, r"because of the Wall at \(2, 0\)"),
     (lambda: gb.route(GRID, goal=[]), ValueError, "list of goals is empty"),
-    (lambda: gb.route(GRID, prefer="fast"), ValueError, '"cheap" or "intact"'),
+    (lambda: gb.route(GRID, prefer="fast"), ValueError, '"cheap", "intact" or "straight"'),
     (lambda: gb.route(GRID, mover=1), TypeError, "must be a Mover"),
     (lambda: gb.route(GRID, max_states=0), ValueError, "at least 1"),
     (lambda: gb.route(np.ones((2, 2)), (0, 0), (1, 1)), TypeError, "expected a Grid"),

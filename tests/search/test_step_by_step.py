@@ -8,7 +8,8 @@ from itertools import count, product
 
 import numpy as np
 import pytest
-from comparisons import assert_front, assert_wins, fixed_world, replayed, replayed_in_fixed_world
+from block_levels import MAKERS, random_puzzle
+from comparisons import asking, assert_front, assert_wins, fixed_world, replayed, replayed_in_fixed_world
 from grounds.shared import CORNERS, in_solid_rock, scattered
 from levels import (
     CLONES,
@@ -77,6 +78,24 @@ def test_a_carried_mover_has_the_oracle_s_routes():
                     assert not way or assert_wins(grid, oracle, way, goals)
                 way = gb.route(grid, start, max_cost=3, **asked)
                 assert_front([way] if way else [], [offer for offer in front if offer[1] <= 3 + 1e-9][-1:])
+
+
+@pytest.mark.parametrize("kind", MAKERS)
+def test_a_turn_among_blocks(kind):
+    for seed in seeds(6):
+        _, grid, mover, start, goals, homes = puzzle = random_puzzle(seed, kind, 150)
+        starts = [(start, None, None), *carried_starts(puzzle)]
+        for start, before, heading in starts:
+            oracle, cells = asking(grid, mover, goals, homes)
+            if not in_motion(oracle, heading).states(start, 400):
+                continue
+            with shown_on_failure(puzzle, start, before):
+                front = [offer for offer in oracle.tradeoffs(start, cells) if offer[1] <= 9 + 1e-9]
+                way = gb.route(grid, start, goals, mover=mover, came_from=before, prefer="straight", max_cost=9)
+                assert_front([way] if way else [], front[-1:])
+                if way:
+                    assert_wins(grid, oracle, way, cells)
+                    assert set(gb.waypoints(grid, way)) <= set(way.cells)
 
 
 def test_a_carried_mover_approaches_and_weighs_goals_as_the_oracle_does():

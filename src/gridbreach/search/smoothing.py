@@ -1,5 +1,7 @@
 """Routes that look natural: straighter ones on the grid, and waypoints for sprites that leave it."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from itertools import pairwise
 
