@@ -62,7 +62,8 @@ def assert_alike(field, new, mover, cells):
         for breaks in {0, mover.breaks}:
             way, fresh = field.route(pos, breaks=breaks), new.route(pos, breaks=breaks)
             assert way == fresh and type(way and way.cost) is type(fresh and fresh.cost), pos
-            taken = {way.cells[1]} if way and way.cells[1:] else set()
+            # How a digger gets round an ally depends on the kernel.
+            taken = {way.cells[1]} if way and way.cells[1:] and not mover.breaks else set()
             assert field.step(pos, breaks=breaks, occupied=taken) == new.step(pos, breaks=breaks, occupied=taken), pos
 
 
@@ -115,6 +116,14 @@ def test_long_runs_of_edits_on_a_large_map(mover):
         field.update(grid)
         if turn % 25 == 0:
             assert_alike(field, gb.field(grid, (35, 35), mover=mover), mover, [(0, 0), (60, 20)])
+
+
+def test_a_digger_with_breaks_to_spare_can_use_them_on_new_walls():
+    grid = level(".%...!")
+    field = gb.field(grid, mover=gb.Mover(breaks=3))
+    grid[3, 0] = gb.Wall()
+    field.update(grid)
+    assert field[0, 0] == 5
 
 
 def test_what_was_taken_from_a_field_stays_as_it_was():

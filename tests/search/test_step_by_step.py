@@ -312,6 +312,11 @@ def test_a_field_within_a_cost_follows_links_and_far_goals_on_a_large_map():
     assert repr(ranged) == "<Field 400 × 400>" and gb.draw(grid, ranged)
 
 
+def test_a_big_body_steps_within_a_range_far_from_the_corner():
+    field = gb.field(gb.Grid.from_costs(np.ones((30, 30))), (20, 20), mover=gb.Mover(size=2), max_cost=3)
+    assert field.step((22, 20)).pos == field.route((22, 20)).cells[1] == (21, 20)
+
+
 @pytest.mark.parametrize("question", [gb.route, gb.field])
 @pytest.mark.parametrize("most", [-1, math.nan])
 def test_a_bad_max_cost_is_refused(question, most):

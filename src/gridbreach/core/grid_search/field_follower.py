@@ -80,7 +80,9 @@ class FieldFollower:
     def after_edits(self, rules: MoveRules, edited: list[int], has_new_flags: bint) -> Any:
         """Return the follower for this one's board after some edits, or None. Either way this one is spoilt."""
         whole, rules = rules.whole, rules_for(rules, self.field.goals)
-        field = repaired(self.field, rules, edited, has_new_flags)
+        # Dial's algorithm has a layer only for each wall that there was.
+        has_layers: bint = self.field.budget >= min(rules.breaks, rules.board.walls())
+        field = repaired(self.field, rules, edited, has_new_flags) if has_layers else None
         if field is None:
             return None
         follower: FieldFollower = self.following(field, whole)

@@ -45,10 +45,7 @@ def repaired(old: DistanceField, rules: MoveRules, edited: list[int], has_new_fl
     """
     layers: longlong = 1 if old.budget == ENDLESS else old.budget + 1
     is_alike: bint = rules.breaks == old.rules.breaks and rules.board.cheapest == old.cheapest
-    # Dial's algorithm has a layer for each wall there was, if those are fewer than the breaks.
-    if not is_alike or (old.dial is not None and old.budget >= rules.board.walls() > 0):
-        return None
-    if old.has_free_moves or not least_price(rules) or layers * rules.board.size >= ENDLESS:
+    if not is_alike or old.has_free_moves or not least_price(rules) or layers * rules.board.size >= ENDLESS:
         return None
     if not FIELD_REPAIR.accepts(rules.features):
         return None

@@ -32,6 +32,7 @@ def eroded(rulebook: Rulebook, size: cint) -> Board:
     """Return the board for a body of this size. The rulebook is a fixed one, for the same mover at size 1."""
     board: Board = rulebook.board
     anchors: Board = Board(board.width, board.height)
+    anchors.left, anchors.top = board.left, board.top
     if size > min(board.width, board.height):
         return anchors
     erosion: Erosion = Erosion(rulebook, size)

@@ -9,7 +9,7 @@ from cython.cimports.libc.math import INFINITY, fabs
 if not compiled:
     from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair
-    from ..domain.cell_codes import DOOR, SOLID, is_wall
+    from ..domain.cell_codes import CRUMBLE, DOOR, SOLID, is_wall
     from ..domain.geometry import DX, DY
     from ..interrupts import count_work
     from .operators import BREAK, MOVE
@@ -227,7 +227,8 @@ class SightLines(RouteCells):
         if BARE_COST_OF[self.board.codes[cell]] == INFINITY:
             return True
         # The mover stands on the first cell already, and has done what there was to do there.
-        is_stopped: bint = self.rulebook.is_barred(cell) if cell == origin else self.ground_cost(cell) > dearest
+        is_underfoot: bint = cell == origin and self.board.codes[cell] != CRUMBLE
+        is_stopped: bint = self.rulebook.is_barred(cell) if is_underfoot else self.ground_cost(cell) > dearest
         for heading in range(4):
             dx, dy = 0.5 * DX[heading], 0.5 * DY[heading]
             self.rulebook.world.was_read = False
