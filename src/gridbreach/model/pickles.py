@@ -25,6 +25,8 @@ _RESTORERS = {
     "Field": ("search.field", "restored_field"),
     "Waves": ("search.waves", "waves"),
     "Reach": ("search.reach", "restored_reach"),
+    "Regions": ("search.regions", "regions"),
+    "Connection": ("search.connect", "Connection"),
     "Exploration": ("search.explore", "restored_exploration"),
     "Finding": ("checker.report", "Finding"),
     "Fix": ("checker.report", "Fix"),

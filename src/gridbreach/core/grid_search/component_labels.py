@@ -8,46 +8,40 @@ The labels outlive most edits, and catch up with them before a "no route" is tru
 its component, which can only hide a cut. One that is opened becomes a new node, with arcs to and from its neighbours.
 """
 
-from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import cclass, cfunc, compiled, exceptval, final, nogil
 from cython import NULL, address, bint, cast, const_int, declare, int as cint, longlong, p_int, p_uchar, p_ulonglong
 from cython import ulonglong
 from cython.cimports.libc.string import memcmp, memcpy
 
 if not compiled:
     from ..containers.components import root_of, unite
-    from ..containers.memory import Arena, IntVector, take_bytes, take_ints, take_words, vector_of
+    from ..containers.memory import IntVector, take_bytes, take_ints, take_words, vector_of
     from ..domain.board import FENCE_BITS, JOURNAL_SIZE, LINK_IN, LINK_OUT, NEAR_MECHANIC
     from ..interrupts import count_work
     from ..rules.wiring_table import WiringTable
     from .passability import DIRECTED, IMPASSABLE, LOCKABLE, PASSABLE, Passability, heading_back
+    from .runs import NO_RUN, Runs, push_pair
 
 # After so many cells have been opened, the labels are given up.
 MOST_OPENED = declare(const_int, 1024)
 # Edits are looked for in blocks of this many cells.
 COMPARED_BLOCK = declare(const_int, 2048)
-NO_RUN = declare(const_int, -1)
 
 
 @final
 @cclass
-class ComponentLabels:
+class ComponentLabels(Runs):
     """For one variant of `Passability`. Once built, it is used only with the GIL, so threads can share it."""
 
-    arena: Arena
-    # The board as it was after so many edits. `marks` is NULL if they do not matter.
+    # `codes` and `marks` are the board as it was after so many edits.
     edits: longlong
-    codes: p_uchar
-    marks: p_uchar
     wiring: WiringTable
     # Whether new labels would prove no more than these.
     is_tight: bint
 
-    # The first cell of each run, and last the board's size. Then the node of each cell that was opened since.
-    starts: IntVector
+    # The node of each cell that was opened since. Those follow the runs.
     opened: dict[int, int]
     # Per node.
-    passages: p_uchar
-    parents: p_int
     first_arc: p_int
     # Pairs of (the root that an arc leads to, the next arc from the same root). Arc 0 means none.
     arcs: IntVector
@@ -64,7 +58,7 @@ class ComponentLabels:
     def __init__(self, steps: Passability) -> None:
         board = steps.board
         board.start_journal()
-        self.arena, self.starts, self.arcs, self.stack = Arena(), IntVector(), vector_of([0, 0]), IntVector()
+        self.arcs, self.stack = vector_of([0, 0]), IntVector()
         self.edits, self.wiring, self.opened, self.flood_edits = board.edits, steps.wiring, {}, -1
         self.codes = self.copied(board.codes, board.size)
         if steps.wiring is not None and board.marks != NULL:
@@ -72,8 +66,10 @@ class ComponentLabels:
         one_way: IntVector = IntVector()
         link_ends: IntVector = IntVector()
         with nogil:
-            self.find_runs(steps)
-            self.join_rows(steps)
+            self.find_runs(board, steps.passages, FENCE_BITS, MOST_OPENED, address(steps.rules.interrupts))
+            self.join_rows(board.stride, steps.headings == 8, address(steps.rules.interrupts))
+            nodes = self.starts.size + MOST_OPENED
+            self.reached, self.first_arc = take_words(self.arena, nodes), take_ints(self.arena, nodes)
             self.join_single_cells(steps, one_way)
             if self.wiring is not None:
                 self.wiring.by_origin.add_cells(board, link_ends)
@@ -86,60 +82,6 @@ class ComponentLabels:
     @cfunc
     def copied(self, cells: p_uchar, size: cint) -> p_uchar:
         return cast(p_uchar, memcpy(take_bytes(self.arena, size), cells, size))
-
-    @cfunc
-    @nogil
-    @inline
-    @exceptval(check=False)
-    def passage_at(self, passages: p_uchar, cell: cint) -> cint:
-        passage: cint = passages[self.codes[cell]]
-        if self.marks != NULL and self.marks[cell] & FENCE_BITS and passage == PASSABLE:
-            return DIRECTED
-        return passage
-
-    @cfunc
-    @nogil
-    @exceptval(-1)
-    def find_runs(self, steps: Passability) -> cint:
-        stride, passages = steps.board.stride, steps.passages
-        before: cint = -1
-        for row in range(steps.board.height + 2):
-            count_work(address(steps.rules.interrupts), stride // 2)
-            self.starts.reserve(self.starts.size + stride + 1)
-            end: p_int = self.starts.items + self.starts.size
-            for cell in range(row * stride, (row + 1) * stride):
-                passage = self.passage_at(passages, cell)
-                end[0] = cell
-                end += (passage != before) | (passage > PASSABLE)
-                before = passage
-            self.starts.size = end - self.starts.items
-        self.starts.push(steps.board.size)
-        nodes = self.starts.size + MOST_OPENED
-        self.passages, self.reached = take_bytes(self.arena, nodes), take_words(self.arena, nodes)
-        self.parents, self.first_arc = take_ints(self.arena, nodes), take_ints(self.arena, nodes)
-        for run in range(self.starts.size - 1):
-            count_work(address(steps.rules.interrupts), 1)
-            self.passages[run], self.parents[run] = self.passage_at(passages, self.starts.items[run]), run
-
-    @cfunc
-    @nogil
-    @exceptval(-1)
-    def join_rows(self, steps: Passability) -> cint:
-        """Unite each plain run with those that it touches in the row above."""
-        starts, stride = self.starts.items, steps.board.stride
-        overhang: cint = steps.headings == 8
-        above: cint = 0
-        for run in range(self.starts.size - 1):
-            if self.passages[run] != PASSABLE:
-                continue
-            count_work(address(steps.rules.interrupts), 4)
-            while starts[above + 1] <= starts[run] - stride - overhang:
-                above += 1
-            other = above
-            while starts[other] < starts[run + 1] - stride + overhang:
-                if self.passages[other] == PASSABLE:
-                    unite(self.parents, other, run)
-                other += 1
 
     @cfunc
     @nogil
@@ -182,17 +124,6 @@ class ComponentLabels:
         if origin != end:
             push_pair(self.arcs, end, self.first_arc[origin])
             self.first_arc[origin] = self.arcs.size - 2
-
-    @cfunc
-    @nogil
-    @exceptval(check=False)
-    def run_at(self, cell: cint) -> cint:
-        run: cint = 0
-        count: cint = self.starts.size
-        while count > 1:
-            run += count >> 1 if self.starts.items[run + (count >> 1)] <= cell else 0
-            count -= count >> 1
-        return NO_RUN if self.passages[run] == IMPASSABLE else run
 
     @cfunc
     def root_at(self, cell: cint) -> cint:
@@ -293,11 +224,3 @@ class ComponentLabels:
                     self.reached[end] = self.flood_number
                     self.stack.push(end)
         self.flood_root, self.flood_edits, self.flood_doors = root, steps.board.edits, steps.rules.doors
-
-
-@cfunc
-@nogil
-@inline
-def push_pair(pairs: IntVector, one: cint, other: cint) -> cint:
-    pairs.push(one)
-    pairs.push(other)

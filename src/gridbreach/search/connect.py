@@ -1,0 +1,137 @@
+"""The cheapest walls to remove so that some places are joined."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from math import fsum, inf
+from typing import Any
+
+from gridbreach.core import (
+    Board,
+    DreyfusWagner,
+    NeededWalls,
+    OutOfTime,
+    WallGraph,
+    WallSearch,
+    check_deadline,
+    dual_ascent,
+    window_of,
+)
+from gridbreach.model.encoding import FLOOR, HARD_WALL, WALL
+from gridbreach.model.errors import CostOverflow
+from gridbreach.model.grid import Grid, checked_grid
+from gridbreach.model.mover import WALKER, Mover
+from gridbreach.model.pickles import pickled
+from gridbreach.model.position import Pos, cells_of, is_array
+from gridbreach.model.validation import LARGEST_EXACT
+from gridbreach.model.wording import counted
+
+from .engines.region_dispatch import numbered_regions
+from .explore import OUTSIDE, _Outside
+from .limits import time_limit, undecided
+from .views import snapshot_as_seen_by
+
+_MOST_EXACT = 6
+_DIGGER = Mover(breaks=inf)
+# For each tree that is grown in turn, how far it leans towards the arcs that the dual ascent has paid for.
+_DISCOUNTS = [0.9, 0.5, 0, 0]
+# Another tree seldom gains a hundredth, so none is grown once the bound is within this share.
+_NEAR_ENOUGH = 0.03
+
+
+@dataclass(frozen=True, repr=False)
+class Connection:
+    """The walls to remove, in reading order, and their total hardness as `cost`. No joining costs less than `bound`."""
+
+    walls: tuple[Pos, ...]
+    cost: float
+    bound: float
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return pickled("Connection", walls=self.walls, cost=self.cost, bound=self.bound)
+
+    def __repr__(self) -> str:
+        return f"<Connection of {counted(len(self.walls), 'wall')}, cost {self.cost}, bound {self.bound}>"
+
+
+def connect(
+    grid: Grid, places: Iterable[Any] | _Outside | None = None, *, timeout: float | None = None
+) -> Connection | None:
+    """Return the walls of least total hardness whose removal joins the places by straight steps, or None.
+
+    >>> grid = parse(".%%.\\n#%##\\n#.##")
+    >>> connect(grid)
+    <Connection of 3 walls, cost 3, bound 3>
+    >>> connect(grid, [(0, 0), (1, 2)]).walls
+    (Pos(x=1, y=0), Pos(x=1, y=1))
+
+    places: one position, several or a mask; by default, all regions. A place may be OUTSIDE, or a wall, which must go.
+
+    Once the walls are floor, `regions` gives the places one number. So a locked door is solid, and a tunnel uses only
+    steps and links that go both ways. It never opens onto ice or a forced link.
+
+    No wall is needless. For up to 6 places, `cost` is the least and equals `bound`. For more it is the best found, in
+    about O(cells * log(cells)) time. Past `timeout` seconds it raises SearchLimit, whose `best` is any Connection that
+    was found by then.
+    """
+    with time_limit(timeout):
+        board, tiles = snapshot_as_seen_by(checked_grid(grid), WALKER, None)
+        board, cells = (board, None) if places is None else _with_places(board, places)
+        check_deadline()
+        numbers, sizes = numbered_regions(board, tiles, WALKER)
+        graph = WallGraph(tiles.rulebook(board, _DIGGER, fixed=True), numbers, len(sizes) - 1, cells)
+        given = [cell for cell in cells or () if board.get(cell)[0] in (WALL, HARD_WALL)]
+        trees: list[tuple[list[int], float]] = []
+        try:
+            trees.extend(_better_trees(graph))
+        except OutOfTime as cause:
+            best: Any = _connection(board, given, *trees[-1]) if trees else None
+            raise undecided(cause, best=best) from None
+    return _connection(board, given, *trees[-1]) if trees else None
+
+
+def _with_places(board: Board, places: Any) -> tuple[Board, list[int]]:
+    """Return the cells of the places. If one is OUTSIDE, they are on a board with a margin of floor to stand for it."""
+    if places is OUTSIDE or isinstance(places, Iterator):
+        places = [places] if places is OUTSIDE else list(places)
+    if is_array(places) or not isinstance(places, Iterable) or all(place is not OUTSIDE for place in places):
+        return board, cells_of(board, places, "place")
+    inside = map(board.xy_of, cells_of(board, [place for place in places if place is not OUTSIDE], "place"))
+    framed = window_of(board, -1, -1, board.width + 2, board.height + 2, FLOOR)
+    return framed, [framed.cell_at(0, 0), *(framed.cell_at(x + 1, y + 1) for x, y in inside)]
+
+
+def _better_trees(graph: WallGraph) -> Iterator[tuple[list[int], float]]:
+    """Yield the walls, other than terminals, of the best tree so far, and how much less the best of all may cost."""
+    terminals, search = graph.terminals, WallSearch(graph)
+    # A place where nobody can stand has the node 0.
+    if 0 in terminals or (bound := dual_ascent(search)) == inf:
+        return
+    if len(terminals) < 2:
+        yield [], 0
+        return
+    needed, walls, cost = NeededWalls(graph), list[int](), inf
+    for turn, discount in enumerate(_DISCOUNTS):
+        # A tree that must pass the forks of the last one lays each tunnel between them anew, by the shortest way.
+        stops, first = terminals + graph.forks_among(walls), turn * len(terminals) // len(_DISCOUNTS)
+        grown = needed.among(search.grown_tree(stops[first:] + stops[:first], discount))
+        if graph.cost_of(grown) <= cost:
+            walls, cost = grown, graph.cost_of(grown)
+        gap = cost - bound if cost * (1 - graph.tolerance) > bound else 0
+        yield walls, gap
+        if gap <= _NEAR_ENOUGH * bound:
+            break
+    if gap and len(terminals) <= _MOST_EXACT:
+        cheaper = DreyfusWagner(search).cheaper_tree(bound, cost)
+        yield walls if cheaper is None else needed.among(cheaper), 0
+
+
+def _connection(board: Board, given: list[int], chosen: list[int], gap: float) -> Connection:
+    walls = sorted(given + chosen)
+    hardness = [value if code == HARD_WALL else 1 for code, value in map(board.get, walls)]
+    if sum(hardness) >= LARGEST_EXACT:
+        raise CostOverflow
+    cost = fsum(hardness)
+    positions = tuple(Pos(x + board.left, y + board.top) for x, y in map(board.xy_of, walls))
+    return Connection(positions, *(int(total) if total.is_integer() else total for total in (cost, cost - gap)))
