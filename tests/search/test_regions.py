@@ -1,6 +1,7 @@
 """Regions, against the cells that the oracle reaches from each cell."""
 
 import math
+import random
 from dataclasses import replace
 from itertools import combinations
 
@@ -12,11 +13,14 @@ from levels import (
     MECHANICS,
     MECHANICS_LEGEND,
     MIXES,
+    Case,
     level,
     random_case,
+    random_mover,
     roomy_case,
     seeds,
     shown_on_failure,
+    wire,
     with_creatures,
 )
 from scipy import ndimage
@@ -70,6 +74,21 @@ def test_roomy_levels_and_big_bodies(mix):
         case = case._replace(mover=replace(case.mover, breaks=0, size=1 + seed % 3))
         with shown_on_failure(case):
             assert_regions(case.grid, case.mover)
+
+
+def test_levels_on_which_an_open_door_or_a_hole_changes_other_moves():
+    legend = MECHANICS_LEGEND | {"D": gb.Door(), "E": gb.Door(group="five")}
+    for seed in seeds(400):
+        rng = random.Random(seed)
+        glyphs, width = (
+            rng.choice(["..._%#", "...#557", "..#5D_", "...%D>v#", "..#EE7_%>", "...#55"]),
+            rng.randint(2, 5),
+        )
+        grid = level("/".join("".join(rng.choices(glyphs, k=width)) for _ in range(rng.randint(1, 3))), legend)
+        wire(grid, rng, rng.choice([0, 3]), rng.choice([0, 4]))
+        mover = replace(random_mover(rng, seed % 2 == 1), breaks=rng.choice([0, math.inf]), keys=["a"])
+        with shown_on_failure(Case(seed, grid, mover)):
+            assert_regions(grid, mover)
 
 
 @pytest.mark.parametrize("share", [0, 0.25, 0.4, 0.6, 1])

@@ -35,7 +35,7 @@ from .views import snapshot_as_seen_by
 _MOST_EXACT = 6
 _DIGGER = Mover(breaks=inf)
 # For each tree that is grown in turn, how far it leans towards the arcs that the dual ascent has paid for.
-_DISCOUNTS = [0.9, 0.5, 0, 0]
+_DISCOUNTS = [0.5, 0.25, 0, 0]
 # Another tree seldom gains a hundredth, so none is grown once the bound is within this share.
 _NEAR_ENOUGH = 0.03
 

@@ -74,8 +74,9 @@ def regions(grid: Grid, *, mover: Mover | None = None) -> Regions:
     (False, 2)
 
     Walls have 0, also for a mover that breaks them. A big body is numbered by its anchor. Ice and the start of a forced
-    link can be crossed without a stop, so two cells that both reach such a cell and back may not reach each other. It
-    then has the number of one of them, or one of its own.
+    link can be crossed without a stop, so reaching them is not transitive. Such a cell joins a region that crosses it
+    and that it has a move back into, if there is one. So equal numbers always mean that two cells reach each other,
+    but only off those cells do different numbers prove that they do not.
 
     Takes O(cells) time, unless opening a door or a wall changes the moves elsewhere.
     """

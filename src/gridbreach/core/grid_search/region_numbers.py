@@ -33,12 +33,13 @@ NO_COMPONENT = declare(const_int, 0x7FFFFFFF)
 WRITTEN_AT_ONCE = declare(const_int, 8)
 
 
-def region_numbers(rulebook: Rulebook) -> tuple[memoryview, memoryview]:
+def region_numbers(rulebook: Rulebook, is_wary: bint = False) -> tuple[memoryview, memoryview]:
     """Return two memoryviews of int32: each cell's region, row by row without the border; and each region's size.
 
     The rulebook is a fixed one, for a mover of size 1 with no breaks or endless ones, on a board that nobody edits.
+    If it `is_wary`, it counts on no door or wall to stop a slide or a forced link, since that may have been opened.
     """
-    runs: RegionRuns = RegionRuns(rulebook)
+    runs: RegionRuns = RegionRuns(rulebook, is_wary)
     if runs.edges.size:
         runs.join_components()
     cells: Py_ssize_t = rulebook.board.width * rulebook.board.height
@@ -57,6 +58,7 @@ class RegionRuns(Runs):
     rulebook: Rulebook
     board: Board
     digs: bint
+    is_wary: bint
     # Per root, its node or 0; and per node its root, or NO_RUN if it stands for arriving on a carrier.
     nodes: p_int
     roots: IntVector
@@ -64,9 +66,9 @@ class RegionRuns(Runs):
     edges: IntVector
     interrupts: InterruptCheck
 
-    def __init__(self, rulebook: Rulebook) -> None:
+    def __init__(self, rulebook: Rulebook, is_wary: bint) -> None:
         self.rulebook, self.board, self.digs = rulebook, rulebook.board, rulebook.mover.breaks > 0
-        self.codes, self.marks = self.board.codes, self.board.marks
+        self.codes, self.marks, self.is_wary = self.board.codes, self.board.marks, is_wary
         self.roots, self.edges = vector_of([NO_RUN]), IntVector()
         # Any other diagonal between plain cells has a clear side to go round by.
         squeezes: bint = rulebook.headings() == 8 and clears_corners(2, rulebook.mover.corners)
@@ -115,10 +117,23 @@ class RegionRuns(Runs):
             return 0
         for heading in range(4 if self.codes[cell] == ICE else 1):
             arrival: cint = SLIDING + heading if self.codes[cell] == ICE else STEPPED
-            if self.rulebook.is_carried_elsewhere(cell, arrival, -1):
-                self.add_moves(node + 1 + (arrival & 3), cell, arrival)
-            else:
-                push_pair(self.edges, node + 1 + (arrival & 3), node)
+            self.add_edges_on_arrival(node, cell, arrival)
+
+    @cfunc
+    @nogil
+    @exceptval(-1)
+    def add_edges_on_arrival(self, resting: cint, cell: cint, arrival: cint) -> cint:
+        node: cint = resting + 1 + (arrival & 3)
+        self.rulebook.world.was_read = False
+        if not self.rulebook.has_forced_link(cell) and self.is_wary and self.rulebook.world.was_read:
+            return 0
+        if self.rulebook.is_carried_elsewhere(cell, arrival, -1):
+            self.add_moves(node, cell, arrival)
+        elif self.is_wary and self.rulebook.world.was_read:
+            # Open or not, the mover can go on into what stops the slide.
+            self.add_move(node, self.rulebook.step(cell, arrival - SLIDING))
+        else:
+            push_pair(self.edges, node, resting)
 
     @cfunc
     @nogil
