@@ -16,7 +16,7 @@ ALPHABET = "abcdefghijklmnopqrstuvwxyz"
 
 @pytest.mark.parametrize("name", NAMES)
 def test_published_inputs_give_their_outputs(gridbreach, corpus, name):
-    files = sorted((corpus / "judge" / name).glob("*.in"))
+    files = sorted((corpus / "jailbreak" if name == "9376" else corpus / "judge" / name).glob("*.in"))
     assert files
     for file in files:
         result = gridbreach("judge", name, file)
@@ -60,6 +60,13 @@ def test_answers_agree_with_a_plain_solution(name):
         ("1194", "4 1/f/0/F/1", [4]),
         ("4991", "1 1/o/1 3/*/o/*/3 1/ox*/0 0", [0, 3, -1]),
         ("4991", "0 0", []),
+        ("9376", "0", []),
+        ("9376", "2/1 2/$$/2 2/$*/*$", [0, 0]),
+        ("9376", "1/3 4/*#**/*$$*/****", [1]),
+        ("9376", "1/3 4/*$**/*#$*/****", [1]),
+        ("9376", "1/3 5/**#**/*$#$*/*****", [2]),
+        ("9376", "1/3 7/*******/#$###$#/*******", [2]),
+        ("9376", "1/3 4/$***/**$*/****", [-1]),
         ("aoc2019-18", "@", [0]),
         ("aoc2019-18", "v@Vw", [4]),
         ("aoc2019-18", "@Aa", [-1]),

@@ -10,6 +10,7 @@ from gridbreach.judge.stress.input_specs import INPUT_SPECS
 from gridbreach.judge.stress.inputs import inputs
 
 BUILDING = "1/4 7/*******/aA$bB$*/***C$**/*******/0"
+PRISON = "1/3 5/**#**/*$#$*/*****"
 CLASSROOM = "5 7/3 4 1 2/1#10111/1101001/001*111/1101111/0011001"
 
 
@@ -39,6 +40,7 @@ def test_no_way_says_how_many_walls_would_have_to_go(judge):
     ("name", "text", "facts"),
     [
         ("1194", "1 4/0Aa1", ["(1, 0) door A stays locked", "(3, 0) an exit is out of reach"]),
+        ("9376", "1/3 4/$***/**$*/****", ["(2, 1) a prisoner is walled in", "The answer is -1"]),
         ("4991", "4 1/*ox*/0 0", ["(3, 0) a dirty tile is out of reach"]),
         (
             "aoc2019-18",
@@ -50,6 +52,13 @@ def test_no_way_says_how_many_walls_would_have_to_go(judge):
 def test_no_way_says_what_is_locked_and_what_is_out_of_reach(judge, name, text, facts):
     words = judge(name, text, "--explain")
     assert [fact for fact in facts if fact not in words] == []
+
+
+def test_a_jailbreak_lists_its_doors_and_what_each_prisoner_would_need_alone(judge):
+    words = judge("9376", PRISON, "--explain")
+    assert re.findall(r"(\(.*\)) open a door", words) == ["(2, 0)", "(2, 1)"]
+    assert "Alone, the prisoner at (3, 1) would need 2 doors." in words
+    assert json.loads(judge("9376", PRISON, "--explain", "--json")) == {"answer": 2, "walls": [[2, 0], [2, 1]]}
 
 
 def test_keys_open_doors_round_by_round(judge):
@@ -96,6 +105,7 @@ def test_every_case_is_explained_with_the_answer_that_is_printed(judge, name):
         ("2206", "400 400" + ("/" + "0" * 400) * 400),
         ("14497", "300 300/1 1 300 300/*" + "1" * 299 + ("/" + "1" * 300) * 298 + "/" + "1" * 299 + "#"),
         ("14497", "1 999/1 1 1 999/*" + "1" * 997 + "#"),
+        ("9376", "1/3 999/" + "*" * 999 + "/" + "#" * 996 + "$$*/" + "*" * 999),
         ("9328", "1/200 200" + ("/" + "$" * 200) * 200 + "/0"),
     ],
     ids=lambda value: value[:8],
@@ -111,7 +121,8 @@ def test_json_carries_the_evidence(judge):
 
 
 @pytest.mark.parametrize(
-    ("name", "text"), [("2206", "1 3/010"), ("9328", BUILDING), ("14497", CLASSROOM), ("1194", "1 4/a0A1")]
+    ("name", "text"),
+    [("2206", "1 3/010"), ("9328", BUILDING), ("14497", CLASSROOM), ("1194", "1 4/a0A1"), ("9376", PRISON)],
 )
 def test_out_draws_the_explanation_and_leaves_the_output_alone(judge, tmp_path, name, text):
     for suffix in ("png", "gif", "html"):

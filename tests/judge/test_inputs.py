@@ -27,7 +27,7 @@ def test_the_seed_decides_the_inputs(name):
     assert first(name, 40) == first(name, 40) != first(name, 40, seed=1)
 
 
-@pytest.mark.parametrize(("name", "longest"), [("1194", 50), ("4991", 20), ("9328", 100), ("1261", 100)])
+@pytest.mark.parametrize(("name", "longest"), [("1194", 50), ("4991", 20), ("9328", 100), ("1261", 100), ("9376", 100)])
 def test_inputs_keep_to_the_judges_limits(name, longest):
     for given in first(name, 100):
         assert 1 <= len(given.cases) <= 100

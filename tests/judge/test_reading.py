@@ -50,6 +50,8 @@ def test_every_way_of_saving_reads_the_same(gridbreach, content):
         ("2206", "/2 1/1/0", "3:1", "must be 0"),
         ("14442", "1 2/00", "1:1", "'rows columns k'"),
         ("1261", "1 2/00", "2:1", "swapped"),
+        ("9376", "1/2 2/$./#.", "3:1", "it must have two prisoners"),
+        ("9376", "1/2 2/$$/#$", "3:1", "this map has 3"),
         ("9328", "2/1 1/$/0", "5:1", "ends too soon"),
         ("9328", "1/1 1/$/0/1 1/$/0", "5:1", "expected the end of the input"),
         ("9328", "2/1 1/$/1 1/$/0", "4:1", "expected the keys held"),

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from gridbreach.model.grid import Grid
     from gridbreach.model.position import Pos
     from gridbreach.model.route import Route
+    from gridbreach.search.connect import Connection
     from gridbreach.search.explore import Exploration
     from gridbreach.search.waves import Waves
 
@@ -58,7 +59,7 @@ class Solution(NamedTuple):
 
     answer: int
     grid: Grid
-    result: Route | Exploration | Waves | None
+    result: Route | Exploration | Waves | Connection | None
     start: Pos | None = None
     targets: Sequence[Pos] = ()
 
@@ -79,7 +80,7 @@ class Problem(NamedTuple):
     loot: str = "loot"
 
 
-NAMES = ("2206", "14442", "1261", "9328", "14497", "1194", "4991", "aoc2019-18")
+NAMES = ("2206", "14442", "1261", "9328", "14497", "1194", "4991", "9376", "aoc2019-18")
 
 
 def plain_name(spelling: str) -> str:

@@ -2,11 +2,12 @@
 
 import sys
 
-from . import breaking, collecting, jumper, thief
+from . import breaking, collecting, jailbreak, jumper, thief
 
 SOLVERS = {
     **dict.fromkeys(["2206", "14442", "1261"], breaking),
     "9328": thief,
+    "9376": jailbreak,
     "14497": jumper,
     **dict.fromkeys(["1194", "4991", "aoc2019-18"], collecting),
 }
@@ -27,6 +28,8 @@ MISTAKES = [
     ("14497", "row-and-column-swapped"),
     ("1194", "keys-counted"),
     ("4991", "keys-counted"),
+    ("9376", "shared-doors-counted-twice"),
+    ("9376", "never-meet-in-a-door"),
     ("aoc2019-18", "keys-counted"),
     ("aoc2019-18", "doors-ignored"),
 ]

@@ -39,6 +39,7 @@ def command(name: str, path: str, explain: bool, limits: options.Limits, as_json
       14497       jumps until a shock wave reaches its target
       1194        shortest way out, with keys and doors
       4991        fewest moves to clean every dirty tile
+      9376        fewest doors that free two prisoners
       aoc2019-18  fewest moves to collect every key
 
     With several cases, --out x.png writes the first to x.png, and the others to x-2.png, x-3.png and so on.
@@ -82,10 +83,13 @@ def show_explanation(
 
 
 def _evidence(solution: Solution) -> Record:
-    """Return the fields that `route`, `explore` or `waves` would print."""
+    """Return the fields that `route`, `explore` or `waves` would print, or the walls of a connection."""
+    from gridbreach.search.connect import Connection
     from gridbreach.search.explore import Exploration
     from gridbreach.search.waves import Waves
 
+    if isinstance(solution.result, Connection):
+        return {"walls": list(solution.result.walls)}
     if isinstance(solution.result, Exploration):
         return exploration_record(solution.result)
     if isinstance(solution.result, Waves):

@@ -4,13 +4,16 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gridbreach.judge.problem import NO_WAY, Case, Problem, Solution
+from gridbreach.judge.problems import boj9376
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Wall
 from gridbreach.pictures.panel import Panel
 from gridbreach.pictures.scene import Scene
 from gridbreach.pictures.terminal import print_scene
+from gridbreach.search.connect import Connection
 from gridbreach.search.waves import Waves
 
+from .jailbreak import doors_opened
 from .key_rounds import round_by_round
 from .routes import fewest_breaks, traced
 from .waves import wave_by_wave
@@ -42,6 +45,8 @@ def _account(problem: Problem, case: Case, solution: Solution) -> tuple[Panel, l
             return traced(solution, way)
         case Waves() as spread:
             return wave_by_wave(case, solution, spread)
+        case Connection() | None as doors if problem is boj9376.PROBLEM:
+            return doors_opened(solution, doors)
         case None if solution.grid.find(Wall):
             return fewest_breaks(case, solution)
     return round_by_round(case, solution, problem.loot)

@@ -90,6 +90,26 @@ def _dirty_room(random: Random, height: int, width: int) -> Case:
     return Case(layout.rows())
 
 
+def _prison(random: Random, height: int, width: int) -> Case:
+    layout = RandomMap(random, height, width, *".*")
+    if random.random() < 0.7:
+        # With few ways out, the prisoners do best to share one.
+        layout.glyphs.update(dict.fromkeys(layout.edge(), random.choice("**#")))
+    layout.put(random.choices("##.", k=random.randint(1, 4)), layout.edge())
+    layout.put("$$")
+    share = random.random()
+    for cell, glyph in layout.glyphs.items():
+        if random.random() < {".": share, "*": share / 4}.get(glyph, 0):
+            layout.glyphs[cell] = "#"
+    return Case(layout.rows())
+
+
+def _is_prison(case: Case) -> bool:
+    """Tell whether a map has two rows, two columns and two prisoners, who can both leave."""
+    has_its_parts = min(case.height, case.width) >= 2 and case.text.count("$") == 2
+    return has_its_parts and problem_named("9376").solve(case, None).answer != NO_WAY
+
+
 def _vault(random: Random, height: int, width: int) -> Case:
     layout = RandomMap(random, height, width, *".#")
     letters = ascii_lowercase[: random.randint(1, 8)]
@@ -148,5 +168,6 @@ INPUT_SPECS = {
         longest_side=20,
         most_cases=100,
     ),
+    "9376": InputSpec(".*#$", _is_prison, _prison, first_cells=4, most_cases=100),
     "aoc2019-18": InputSpec(".#@aA", _is_vault, _vault, first_cells=2, longest_side=30, framed=True),
 }

@@ -221,6 +221,19 @@ def _dirty_dead_ends(side: int) -> Case:
     return Case(_rows(cells))
 
 
+def _prison_hall(glyph: str, side: int) -> Case:
+    cells = _filled(side, glyph)
+    cells[side // 3][side // 3] = cells[2 * side // 3][2 * side // 3] = "$"
+    return Case(_rows(cells))
+
+
+def _corridor_of_doors(side: int) -> Case:
+    cells = _stairs(side - 2, "#", "*")
+    cells[-1][-1] = cells[-1][-2] = "$"
+    rows = framed(_rows(cells), "*")
+    return Case(("*#" + rows[0][2:], *rows[1:]))
+
+
 _MARKING_LATE = "marking cells only as they leave the queue"
 _RECURSION = "a recursive search"
 _COPYING = f"{_RECURSION}, or copying the path at each step"
@@ -285,6 +298,16 @@ FULL_SIZES = {
             WorstCase("ten dead ends", _EACH_ORDER, _dirty_dead_ends, has_largest_answer=True),
         ],
         megabytes=256,
+    ),
+    "9376": FullSize(
+        100,
+        [
+            WorstCase("nothing but doors", "a new search from each door, or each way out", partial(_prison_hall, "#")),
+            WorstCase("open yard", f"a new search from each cell, or {_MARKING_LATE}", partial(_prison_hall, ".")),
+            WorstCase("one long corridor", _COPYING, _corridor_of_doors, has_largest_answer=True),
+        ],
+        megabytes=256,
+        cases=100,
     ),
     # Advent of Code states no limits. This is the size of the inputs that it gives out.
     "aoc2019-18": FullSize(
