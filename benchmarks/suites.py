@@ -14,6 +14,7 @@ from .blocks import blocks
 from .comparable import COMPARABLE, Suite
 from .each_turn import each_turn
 from .limits import limits
+from .regions import regions
 from .unreachable import unreachable_goals
 from .ways_in import ways_in
 
@@ -33,6 +34,7 @@ SUITES: dict[str, Suite] = COMPARABLE | {
     "costs": creature_races.own_costs,
     "fields": field_races.field_engines,
     "unreachable": unreachable_goals,
+    "regions": regions,
     "diggers": digging_races.diggers,
     "bombs": digging_races.bombs,
     "wins": worst_case_races.some_win,

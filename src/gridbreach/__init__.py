@@ -43,20 +43,22 @@ if _TYPE_CHECKING:
     from .model.joining import join
     from .pictures.picture import draw
     from .search.approach import approach
+    from .search.connect import Connection, connect
     from .search.explore import OUTSIDE, Exploration, explore
     from .search.field import Field, field
     from .search.reach import Reach, reach
+    from .search.regions import Regions, regions
     from .search.route import route, tradeoffs
     from .search.smoothing import waypoints
     from .search.tour import tour
     from .search.waves import Waves, waves
 
 __all__ = [
-    "OUTSIDE", "Block", "Bomb", "Conveyor", "Crumble", "Door", "Exploration", "Field", "Fix", "Floor", "Gate", "Goal",
-    "Grid", "GridbreachError", "Ice", "Key", "Ledge", "LevelError", "Loot", "Mover", "Pit", "Plate", "Pos", "Reach",
-    "Report", "Route", "SearchLimit", "Solid", "Start", "Step", "Switch", "Tile", "Wall", "Waves", "approach", "check",
-    "check_many", "draw", "explore", "field", "join", "load", "parse", "reach", "route", "tour", "tradeoffs", "waves",
-    "waypoints",
+    "OUTSIDE", "Block", "Bomb", "Connection", "Conveyor", "Crumble", "Door", "Exploration", "Field", "Fix", "Floor",
+    "Gate", "Goal", "Grid", "GridbreachError", "Ice", "Key", "Ledge", "LevelError", "Loot", "Mover", "Pit", "Plate",
+    "Pos", "Reach", "Regions", "Report", "Route", "SearchLimit", "Solid", "Start", "Step", "Switch", "Tile", "Wall",
+    "Waves", "approach", "check", "check_many", "connect", "draw", "explore", "field", "join", "load", "parse", "reach",
+    "regions", "route", "tour", "tradeoffs", "waves", "waypoints",
 ]  # fmt: skip
 
 # Each of these is imported on first use, so that a program never waits for the parts that it does not need.
@@ -69,9 +71,11 @@ _HOMES = {
     "model.joining": ["join"],
     "pictures.picture": ["draw"],
     "search.approach": ["approach"],
+    "search.connect": ["Connection", "connect"],
     "search.explore": ["OUTSIDE", "Exploration", "explore"],
     "search.field": ["Field", "field"],
     "search.reach": ["Reach", "reach"],
+    "search.regions": ["Regions", "regions"],
     "search.route": ["route", "tradeoffs"],
     "search.smoothing": ["waypoints"],
     "search.tour": ["tour"],

@@ -68,6 +68,7 @@ if TYPE_CHECKING:
     from .grid_search.questions import greedy_tour as greedy_tour
     from .grid_search.questions import intact_path as intact_path
     from .grid_search.questions import tradeoff_paths as tradeoff_paths
+    from .grid_search.region_numbers import region_numbers as region_numbers
     from .grid_search.wave_table import WaveTable as WaveTable
     from .interrupts import Deadline as Deadline
     from .interrupts import GaveUp as GaveUp
@@ -101,5 +102,10 @@ if TYPE_CHECKING:
     from .rules.transitions import Rulebook as Rulebook
     from .rules.wiring_table import WiringTable as WiringTable
     from .solver.solver import Solver as Solver
+    from .steiner.dreyfus_wagner import DreyfusWagner as DreyfusWagner
+    from .steiner.dual_ascent import dual_ascent as dual_ascent
+    from .steiner.needed_walls import NeededWalls as NeededWalls
+    from .steiner.shortest_paths import WallSearch as WallSearch
+    from .steiner.wall_graph import WallGraph as WallGraph
 else:
     from ._native import *  # noqa: F403

@@ -50,8 +50,8 @@ def draw(grid: Grid, result: object = None) -> Picture:
       1. (2, 0) break a wall
     The route from (0, 0) to (4, 0) costs 4 in 4 steps; it breaks 1 wall.
 
-    `result` is a Route, a list of routes, an Exploration, Waves, a Field, a Reach, a Report, one of its
-    findings or a Fix. Pass the grid as it was when the question was asked. Takes O(cells + steps) time.
+    `result` is a Route, a list of routes, an Exploration, Waves, a Field, a Reach, Regions, a Connection, a Report,
+    one of its findings or a Fix. Pass the grid as it was when the question was asked. Takes O(cells + steps) time.
     """
     return Picture(scene_of(grid, result))
 

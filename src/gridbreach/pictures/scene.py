@@ -11,13 +11,16 @@ from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.position import Pos, PosLike, cell_of, pos_of
 from gridbreach.model.route import Route
 from gridbreach.model.wording import counted, joined, number, printable
+from gridbreach.search.connect import Connection
 from gridbreach.search.explore import Exploration
 from gridbreach.search.field import Field
 from gridbreach.search.reach import Reach
+from gridbreach.search.regions import Regions
 from gridbreach.search.waves import Waves
 
 from .panel import Panel
 from .panels import areas
+from .panels.regions import connection_panel, regions_panel
 from .panels.reports import finding_panel, fix_overview, fix_panels, fix_summary, report_panels
 from .panels.routes import route_panel
 
@@ -113,11 +116,15 @@ def _described(
             return [areas.waves_panel(grid, result, target)], ""
         case Field():
             return [areas.field_panel(grid, result)], ""
+        case Regions():
+            return [regions_panel(grid, result)], ""
+        case Connection():
+            return [connection_panel(grid, result)], ""
         case Reach():
             return [areas.reach_panel(grid, result)], ""
     raise TypeError(
         f"cannot draw {_kind_of(result)}; pass a Route, a list of routes, an Exploration, Waves, a Field, "
-        "a Reach, a Report, one of its findings, a Fix, or nothing"
+        "a Reach, Regions, a Connection, a Report, one of its findings, a Fix, or nothing"
     )
 
 
