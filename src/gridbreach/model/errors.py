@@ -17,7 +17,7 @@ class LevelError(GridbreachError, ValueError):
 class SearchLimit(GridbreachError):
     """A search outgrew `max_states` or `timeout`, so the question is undecided.
 
-    best: the cheapest playable Route that was found before then, or None.
+    best: the cheapest playable Route that was found before then, or None. For `connect` it is a Connection.
     """
 
     if TYPE_CHECKING:

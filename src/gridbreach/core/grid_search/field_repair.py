@@ -22,10 +22,10 @@ if not compiled:
     from ..rules.macro_moves import MacroMoves, least_price
     from ..rules.places import cell_in, place_of
     from ..rules.transitions import Rulebook
-    from .component_labels import push_pair
     from .corrections import Correction, Corrections
     from .distance_field import NO_WAY_ON, CostToGo, DistanceField
     from .field_descent import find_moves, way_by_neighbours
+    from .runs import push_pair
 
 # A repair gets one look at a node for every so many cells that its kernel searches, which makes up to a quarter of the
 # search's time. One that needs more is seldom done soon.

@@ -8,7 +8,7 @@ A mover reaches a carrier by crossing it, without coming to rest. So a carrier j
 crosses it, if a move from it ends there too. Any two cells that join the same one reach each other by way of it.
 """
 
-from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
+from cython import cclass, cfunc, compiled, exceptval, final, nogil
 from cython import Py_ssize_t, address, bint, cast, const_int, declare, int as cint, p_char, p_int, uchar
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.libc.string import memcpy
@@ -16,7 +16,7 @@ from cython.cimports.libc.string import memcpy
 if not compiled:
     from ..containers.components import root_of, strong_components, unite
     from ..containers.memory import IntVector, take_ints, vector_of
-    from ..domain.board import FORCED_OUT, Board
+    from ..domain.board import Board
     from ..domain.cell_codes import HARD_WALL, ICE, WALL, is_wall
     from ..domain.moves import clears_corners
     from ..interrupts import InterruptCheck, count_work
@@ -93,7 +93,7 @@ class RegionRuns(Runs):
         if not self.nodes[root]:
             self.nodes[root] = self.roots.size
             self.roots.push(root)
-            for _ in range(CARRIER_NODES - 1 if is_carrier(self.board, self.starts.items[root]) else 0):
+            for _ in range(CARRIER_NODES - 1 if self.board.may_carry(self.starts.items[root]) else 0):
                 self.roots.push(NO_RUN)
         return self.nodes[root]
 
@@ -113,7 +113,7 @@ class RegionRuns(Runs):
             other = NO_RUN if self.board.marks_at(before) else self.run_at(before)
             if other != NO_RUN and self.passages[other] == PASSABLE:
                 self.add_move(self.node_of(other), self.rulebook.step(before, heading))
-        if not is_carrier(self.board, cell):
+        if not self.board.may_carry(cell):
             return 0
         for heading in range(4 if self.codes[cell] == ICE else 1):
             arrival: cint = SLIDING + heading if self.codes[cell] == ICE else STEPPED
@@ -188,7 +188,7 @@ class RegionRuns(Runs):
                     ends[edge[0]] = ends[edge[1]]
         for index in range(edge_count):
             node, end = edges[2 * index], ends[edges[2 * index + 1]]
-            if roots[node] != NO_RUN and is_carrier(self.board, self.starts.items[roots[node]]):
+            if roots[node] != NO_RUN and self.board.may_carry(self.starts.items[roots[node]]):
                 for arrival in range(1, CARRIER_NODES):
                     if begins[node + arrival] == end:
                         components[node] = min(components[node], end)
@@ -227,11 +227,3 @@ class RegionRuns(Runs):
             if size < length:
                 for index in range(length):
                     row[index] *= not is_wall(self.codes[first + index])
-
-
-@cfunc
-@nogil
-@inline
-@exceptval(check=False)
-def is_carrier(board: Board, cell: cint) -> bint:
-    return board.codes[cell] == ICE or board.marks_at(cell) & FORCED_OUT != 0

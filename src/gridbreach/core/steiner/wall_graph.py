@@ -10,7 +10,6 @@ if not compiled:
     from ..domain.board import Board
     from ..domain.cell_codes import HARD_WALL, ICE, is_ledge, is_wall, steers
     from ..domain.moves import COST_TOLERANCE
-    from ..grid_search.region_numbers import is_carrier
     from ..interrupts import InterruptCheck, count_work
     from ..rules.transitions import AT_REST, Rulebook, stance
 
@@ -93,7 +92,7 @@ class WallGraph:
                 cell, number = self.board.cell_at(x, y), numbers[y * self.board.width + x]
                 if number:
                     self.nodes[cell] = self.board.size + number
-                    if joins_all and not steers(codes[cell]) and not is_carrier(self.board, cell):
+                    if joins_all and not steers(codes[cell]) and not self.board.may_carry(cell):
                         self.is_terminal[self.nodes[cell]] = True
                 elif is_wall(codes[cell]):
                     self.nodes[cell] = cell
@@ -115,7 +114,7 @@ class WallGraph:
             ends.push(self.rulebook.moves[index].cell)
         while ends.size:
             end = ends.pop()
-            for index in range(0 if is_carrier(self.board, end) else self.rulebook.successors(stance(end, AT_REST))):
+            for index in range(0 if self.board.may_carry(end) else self.rulebook.successors(stance(end, AT_REST))):
                 count_work(address(self.interrupts), 4)
                 if self.rulebook.moves[index].cell == wall:
                     self.add_edge(wall, self.nodes[end])

@@ -105,10 +105,12 @@ class BoundedFollower(PerCellFollower):
             out[y, x] = self.cost_at(self._board.cell_at(x, y))
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
-        is_settled = self._is_settled(cell, breaks)
+        is_settled = self._takes_shortcuts and self._is_settled(cell, breaks)
         return self._wary.step(cell, breaks, occupied) if is_settled else super().step(cell, breaks, occupied)
 
     def _plan(self, cell: int, breaks: float) -> Route | None:
+        if not self._takes_shortcuts:
+            return super()._plan(cell, breaks)
         if self._is_settled(cell, breaks):
             return self._route_by(self._wary, cell, breaks)
         way = None if self._board.get(cell)[0] in (WALL, HARD_WALL) else self._route_by(self._plain, cell, breaks)

@@ -58,11 +58,11 @@ class DoorSeededFollower(PerCellFollower):
         write_costs(out)
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
-        follower = self._follower_from(cell)
+        follower = self._takes_shortcuts and self._follower_from(cell)
         return follower.step(cell, breaks, occupied) if follower else super().step(cell, breaks, occupied)
 
     def _plan(self, cell: int, breaks: float) -> Route | None:
-        follower = self._follower_from(cell)
+        follower = self._takes_shortcuts and self._follower_from(cell)
         if not follower:
             return super()._plan(cell, breaks)
         path = follower.path(cell, 0)

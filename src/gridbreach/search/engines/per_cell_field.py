@@ -7,7 +7,7 @@ from itertools import product
 from math import inf
 from typing import Any
 
-from gridbreach.core import CARRIER_FEATURES, FieldFollower, check_deadline
+from gridbreach.core import CARRIER_FEATURES, FEATURES, FieldFollower, check_deadline
 from gridbreach.model.encoding import DOOR, HARD_WALL, ICE, SOLID, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
@@ -38,6 +38,8 @@ class PerCellFollower:
         self._goals, self._values = goals, values
         self._doors = DoorAnalysis(grid, mover, fixed=True)
         self._whole = self._doors.rules(b"").whole
+        # A subclass's shortcuts find a cheapest way, but over free floor not always the one with the fewest steps.
+        self._takes_shortcuts = not self._board.features & FEATURES["free_floor"]
         self._routes: dict[tuple[int, float], Route | None] = {}
 
     def _steering_doors(self) -> set[int]:
