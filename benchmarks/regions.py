@@ -70,6 +70,8 @@ def regions(seed: int) -> Iterator[Row | Fact]:
     yield _labelling(seed)
     small = [caves(250, 250, seed + n, share) for share in (0.45, 0.5, 0.55) for n in range(3)]
     yield _joining("`connect`, caves of 250 × 250 from 45%, 50% and 55% rock", small, is_compared=True)
+    sparse = [caves(250, 250, seed + n, share) for share in (0.6, 0.65) for n in range(3)]
+    yield _joining("`connect`, caves of 250 × 250 from 60% and 65% rock", sparse)
     large = [caves(SIDE, SIDE, seed + n) for n in range(3)]
     yield _joining("`connect`, caves of 1000 × 1000", large)
     for side in (250, SIDE):

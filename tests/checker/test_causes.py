@@ -131,8 +131,8 @@ def test_what_cuts_off_an_item_comes_first():
             "with what opens it. The cheapest play to the 'a' key at (0, 0) cannot get back past the ledge at (1, 0).",
         ),
         ("s=@G!", "The cheapest play to the switch at (0, 0) cannot get back past the fallen floor at (1, 0)."),
-        ("*@%%!", "no play gets there with enough left, of 1 break in all."),
-        ("-@++A!", "no play gets there with enough left, of 1 'small' key in all."),
+        ("*@%%!", "no play gets there with enough left; the level has 1 break in all."),
+        ("-@++A!", "no play gets there with enough left; the level has 1 'small' key in all."),
     ],
 )
 def test_why_what_can_be_had_is_of_no_use(text, words):

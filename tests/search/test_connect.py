@@ -136,17 +136,20 @@ def test_among_mechanics_the_places_end_in_one_region(mix):
             return numbers[grid.start] == numbers[grid.goals[0]]
 
         with shown_on_failure(case):
-            found = gb.connect(grid, [grid.start, grid.goals[0]])
-            assert not found or joins(found.walls)
+            walls, places = grid.find(gb.Wall), [grid.start, grid.goals[0]]
             has_one_way = grid.find(gb.Ice) or grid.find(gb.Ledge) or grid.find(gb.Conveyor)
             pairs = {(wire.a, wire.b, wire.needs) for wire in grid.links}, {tuple(wire) for wire in grid.fences}
             has_one_way = has_one_way or any((b, a, needs) not in ends for ends in pairs for a, b, needs in ends)
-            if not (has_one_way or any(link.forced for link in grid.links)):
-                walls = grid.find(gb.Wall)
-                if not found:
-                    assert not joins(walls)
-                elif 0 < found.cost == len(found.walls) <= 3:
-                    assert not any(map(joins, combinations(walls, found.cost - 1)))
+            has_one_way = has_one_way or any(link.forced or isinstance(grid[link.a], gb.Door) for link in grid.links)
+            try:
+                found = gb.connect(grid, places)
+            except gb.SearchLimit:
+                assert has_one_way
+                continue
+            assert joins(found.walls) and (has_one_way or found.cost == found.bound) if found else not joins(walls)
+            for count in range(min(math.ceil(found.bound) if found else 3, 3)):
+                for some in combinations(walls, count):
+                    assert not joins(some) or sum(grid[pos].hardness for pos in some) >= found.bound
 
 
 def test_many_caves_are_joined_near_the_bound():
@@ -178,12 +181,20 @@ def test_many_caves_are_joined_near_the_bound():
         (".>./%%%", None, [(0, 1), (1, 1), (2, 1)]),
         (".>.%./.<.##", None, [(3, 0)]),
         ("._.%.", None, [(3, 0)]),
-        ("._%.", None, None),
+        (".%./#_#", None, [(1, 0)]),
+        ("%%%/.%./#_#", None, [(1, 1)]),
+        ("__%__", None, [(2, 0)]),
+        (".%./###", [gb.OUTSIDE, np.array([[True, False, True], [False] * 3])], []),
     ],
 )
 def test_known_answers(text, places, walls):
     found = gb.connect(level(text, MECHANICS_LEGEND), places)
     assert (found and list(found.walls)) == walls
+
+
+def test_a_joining_that_only_one_way_moves_could_make_is_undecided():
+    with pytest.raises(gb.SearchLimit, match="undecided: ice, ledges"):
+        gb.connect(level(".>./%#%/.<."))
 
 
 def test_links_and_fences_count():

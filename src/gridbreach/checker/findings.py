@@ -311,9 +311,11 @@ class LevelCheck:
     def _first_cause(self, items: tuple[Pos, ...]) -> str:
         """Say where play stops short of these items. If whole maps lie beyond, name those."""
         grid, question = self.grid, self.question
-        has_maps, is_small = len(grid.maps) > 1 and not question.roam, grid.width * grid.height <= _MOST_CELLS_EXPLAINED
+        has_maps = len(grid.maps) > 1 and not question.roam
+        # Among plain floor and rock, the cause is there to see.
+        is_worth_telling = grid._board.features and grid.width * grid.height <= _MOST_CELLS_EXPLAINED
         with suppress(*GAVE_UP):
-            if question.mover.size == 1 and (has_maps or is_small):
+            if question.mover.size == 1 and (has_maps or is_worth_telling):
                 diagnosis = self._diagnosis(modest_limit(grid, question.mover, question.max_states))
                 for cut in cut_off_maps(diagnosis, question.mover) if has_maps else ():
                     if cut.stop and any(area.holds(pos) for area in cut.maps for pos in items):

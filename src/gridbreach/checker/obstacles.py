@@ -266,7 +266,7 @@ class Obstacles:
         doors = (tile for tile in named_tile_counts(self._grid) if isinstance(tile, Door))
         if key and not any(door.key == key and door.consumes for door in doors):
             return "what opens it"
-        return f"enough left, of {counted(total, f'{key!r} key' if key else 'break')} in all"
+        return f"enough left; the level has {counted(total, f'{key!r} key' if key else 'break')} in all"
 
     def _trades_of(self, key: str) -> str:
         """Name a trade that gives or takes a key."""

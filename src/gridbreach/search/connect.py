@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import fsum, inf
 from typing import Any
 
@@ -15,11 +15,14 @@ from gridbreach.core import (
     WallGraph,
     WallSearch,
     check_deadline,
+    copy_of,
     dual_ascent,
+    put_all,
     window_of,
 )
+from gridbreach.model.definitions import TileSet
 from gridbreach.model.encoding import FLOOR, HARD_WALL, WALL
-from gridbreach.model.errors import CostOverflow
+from gridbreach.model.errors import CostOverflow, SearchLimit
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import WALKER, Mover
 from gridbreach.model.pickles import pickled
@@ -28,6 +31,7 @@ from gridbreach.model.validation import LARGEST_EXACT
 from gridbreach.model.wording import counted
 
 from .engines.region_dispatch import numbered_regions
+from .engines.two_way import two_way
 from .explore import OUTSIDE, _Outside
 from .limits import time_limit, undecided
 from .views import snapshot_as_seen_by
@@ -37,7 +41,7 @@ _DIGGER = Mover(breaks=inf)
 # For each tree that is grown in turn, how far it leans towards the arcs that the dual ascent has paid for.
 _DISCOUNTS = [0.5, 0.25, 0, 0]
 # Another tree seldom gains a hundredth, so none is grown once the bound is within this share.
-_NEAR_ENOUGH = 0.03
+_NEAR_ENOUGH = 0.08
 
 
 @dataclass(frozen=True, repr=False)
@@ -68,27 +72,81 @@ def connect(
 
     places: one position, several or a mask; by default, all regions. A place may be OUTSIDE, or a wall, which must go.
 
-    Once the walls are floor, `regions` gives the places one number. So a locked door is solid, and a tunnel uses only
-    steps and links that go both ways. It never opens onto ice or a forced link.
+    Once the walls are floor, `regions` gives the places one number. So a locked door is solid.
 
-    No wall is needless. For up to 6 places, `cost` is the least and equals `bound`. For more it is the best found, in
-    about O(cells * log(cells)) time. Past `timeout` seconds it raises SearchLimit, whose `best` is any Connection that
-    was found by then.
+    For up to 6 places, `cost` is the least and equals `bound`. For more it is the best found, in about
+    O(cells * log(cells)) time. So it is where ice, ledges or the like are in the way, and if no way round them is found
+    the question is undecided. Then, and past `timeout` seconds, it raises SearchLimit, whose `best` is any Connection
+    that was found.
     """
     with time_limit(timeout):
         board, tiles = snapshot_as_seen_by(checked_grid(grid), WALKER, None)
         board, cells = (board, None) if places is None else _with_places(board, places)
-        check_deadline()
-        numbers, sizes = numbered_regions(board, tiles, WALKER)
-        graph = WallGraph(tiles.rulebook(board, _DIGGER, fixed=True), numbers, len(sizes) - 1, cells)
-        given = [cell for cell in cells or () if board.get(cell)[0] in (WALL, HARD_WALL)]
-        trees: list[tuple[list[int], float]] = []
-        try:
-            trees.extend(_better_trees(graph))
-        except OutOfTime as cause:
-            best: Any = _connection(board, given, *trees[-1]) if trees else None
-            raise undecided(cause, best=best) from None
+        if not (relaxed := two_way(board, tiles)):
+            return _joined(board, tiles, cells)
+        return _joined_past_one_way_moves(board, tiles, cells, relaxed)
+
+
+def _graph(board: Board, tiles: TileSet, cells: list[int] | None) -> WallGraph:
+    check_deadline()
+    numbers, sizes = numbered_regions(board, tiles, WALKER)
+    return WallGraph(tiles.rulebook(board, _DIGGER, fixed=True), numbers, len(sizes) - 1, cells)
+
+
+def _joined(board: Board, tiles: TileSet, cells: list[int] | None) -> Connection | None:
+    """Join places by tunnels that go both ways. `bound` and None hold for those alone."""
+    graph, given = (
+        _graph(board, tiles, cells),
+        [cell for cell in cells or () if board.get(cell)[0] in (WALL, HARD_WALL)],
+    )
+    trees: list[tuple[list[int], float]] = []
+    try:
+        trees.extend(_better_trees(graph))
+    except OutOfTime as cause:
+        best: Any = _connection(board, given, *trees[-1]) if trees else None
+        raise undecided(cause, best=best) from None
     return _connection(board, given, *trees[-1]) if trees else None
+
+
+def _joined_past_one_way_moves(
+    board: Board, tiles: TileSet, cells: list[int] | None, relaxed: tuple[Board, TileSet]
+) -> Connection | None:
+    """The relaxed map gives the bound. Its walls mostly do for the real one, and if not, tunnels that go both ways."""
+    if cells is None:
+        # A stretch of ice, ledges or conveyors needs a place only if no other region touches it.
+        cells = _graph(board, tiles, None).first_cells
+        numbers = numbered_regions(*relaxed, WALKER)[0]
+
+        def number_at(cell: int) -> int:
+            x, y = board.xy_of(cell)
+            return int(numbers[y * board.width + x])
+
+        taken = set(map(number_at, cells))
+        cells += [cell for cell in _graph(*relaxed, None).first_cells if number_at(cell) not in taken]
+    found: list[Connection] = []
+    try:
+        if not (least := _joined(*relaxed, cells)):
+            return None
+        for first in (_cells_of(board, least), []):
+            put_all(dug := copy_of(board), first, FLOOR, 0, 0)
+            if rest := _joined(dug, tiles, cells):
+                found.append(replace(_connection(board, first, _cells_of(board, rest), 0), bound=least.bound))
+                if found[0].cost == least.cost:
+                    break
+    except SearchLimit as limit:
+        best: Any = found[0] if found else None
+        limit.best = best
+        raise
+    if not found:
+        raise SearchLimit(
+            "undecided: ice, ledges, conveyors, or links or fences that go one way are in the way of every tunnel that "
+            "was tried; name fewer places, or join the map before those are laid"
+        )
+    return min(found, key=lambda connection: connection.cost)
+
+
+def _cells_of(board: Board, connection: Connection) -> list[int]:
+    return [board.cell_at(x - board.left, y - board.top) for x, y in connection.walls]
 
 
 def _with_places(board: Board, places: Any) -> tuple[Board, list[int]]:
@@ -97,7 +155,8 @@ def _with_places(board: Board, places: Any) -> tuple[Board, list[int]]:
         places = [places] if places is OUTSIDE else list(places)
     if is_array(places) or not isinstance(places, Iterable) or all(place is not OUTSIDE for place in places):
         return board, cells_of(board, places, "place")
-    inside = map(board.xy_of, cells_of(board, [place for place in places if place is not OUTSIDE], "place"))
+    others = [place for place in places if place is not OUTSIDE]
+    inside = map(board.xy_of, cells_of(board, others[0] if len(others) == 1 else others, "place"))
     framed = window_of(board, -1, -1, board.width + 2, board.height + 2, FLOOR)
     return framed, [framed.cell_at(0, 0), *(framed.cell_at(x + 1, y + 1) for x, y in inside)]
 

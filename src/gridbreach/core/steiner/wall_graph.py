@@ -45,6 +45,8 @@ class WallGraph:
     paid: p_double
     # The nodes to join. The first is the root, and has the most edges. They weigh nothing, as all trees have them.
     terminals = declare(list, visibility="readonly")
+    # Without places, a cell of each terminal.
+    first_cells = declare(list, visibility="readonly")
     # The share by which two costs may differ and still be tied.
     tolerance = declare(double, visibility="readonly")
     interrupts: InterruptCheck
@@ -65,15 +67,17 @@ class WallGraph:
         labels: cython.const[cint][::1] = numbers
         joins_all: bint = places is None
         ends: IntVector = IntVector()
+        firsts: IntVector = IntVector()
         with nogil:
-            self.find_nodes(cast(p_int, address(labels[0])), joins_all)
+            self.find_nodes(cast(p_int, address(labels[0])), joins_all, firsts)
             rulebook.tiles.wiring.forced.add_cells(self.board, ends)
             for index in range(ends.size):
-                self.nodes[ends.items[index]] *= not is_wall(self.board.codes[ends.items[index]])
+                if is_wall(self.board.codes[ends.items[index]]):
+                    self.nodes[ends.items[index]] = 0
             for wall in range(1, self.board.size):
                 if self.nodes[wall] == wall:
                     self.add_edges_at(wall, ends)
-        self.paid = take_doubles(self.arena, self.arc_count)
+        self.paid, self.first_cells = take_doubles(self.arena, self.arc_count), firsts.listed()
         for cell in places or ():
             self.is_terminal[self.nodes[cell]] = True
         self.terminals = [node for node in range(self.count) if self.is_terminal[node]]
@@ -84,7 +88,7 @@ class WallGraph:
     @cfunc
     @nogil
     @exceptval(-1)
-    def find_nodes(self, numbers: p_int, joins_all: bint) -> cint:
+    def find_nodes(self, numbers: p_int, joins_all: bint, firsts: IntVector) -> cint:
         codes = self.board.codes
         for y in range(self.board.height):
             count_work(address(self.interrupts), self.board.width)
@@ -92,12 +96,15 @@ class WallGraph:
                 cell, number = self.board.cell_at(x, y), numbers[y * self.board.width + x]
                 if number:
                     self.nodes[cell] = self.board.size + number
-                    if joins_all and not steers(codes[cell]) and not self.board.may_carry(cell):
+                    is_new: bint = joins_all and not self.is_terminal[self.nodes[cell]]
+                    if is_new and not steers(codes[cell]) and not self.board.may_carry(cell):
                         self.is_terminal[self.nodes[cell]] = True
+                        firsts.push(cell)
                 elif is_wall(codes[cell]):
                     self.nodes[cell] = cell
                     for heading in range(4 if self.board.counts[ICE] else 0):
-                        self.nodes[cell] *= codes[cell + self.board.offsets[heading]] != ICE
+                        if codes[cell + self.board.offsets[heading]] == ICE:
+                            self.nodes[cell] = 0
 
     @cfunc
     @nogil
@@ -114,7 +121,9 @@ class WallGraph:
             ends.push(self.rulebook.moves[index].cell)
         while ends.size:
             end = ends.pop()
-            for index in range(0 if self.board.may_carry(end) else self.rulebook.successors(stance(end, AT_REST))):
+            if self.board.may_carry(end):
+                continue
+            for index in range(self.rulebook.successors(stance(end, AT_REST))):
                 count_work(address(self.interrupts), 4)
                 if self.rulebook.moves[index].cell == wall:
                     self.add_edge(wall, self.nodes[end])

@@ -4,7 +4,6 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gridbreach.judge.problem import NO_WAY, Case, Problem, Solution
-from gridbreach.judge.problems import boj9376
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Wall
 from gridbreach.pictures.panel import Panel
@@ -45,8 +44,8 @@ def _account(problem: Problem, case: Case, solution: Solution) -> tuple[Panel, l
             return traced(solution, way)
         case Waves() as spread:
             return wave_by_wave(case, solution, spread)
-        case Connection() | None as doors if problem is boj9376.PROBLEM:
-            return doors_opened(solution, doors)
+        case Connection() as doors:
+            return doors_opened(case, solution, doors)
         case None if solution.grid.find(Wall):
             return fewest_breaks(case, solution)
     return round_by_round(case, solution, problem.loot)

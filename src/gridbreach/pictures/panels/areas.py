@@ -24,7 +24,7 @@ from .rounds import in_rounds, is_met
 
 
 def exploration_panel(grid: Grid, exploration: Exploration) -> Panel:
-    reached = _fitted(grid, exploration.array)
+    reached = fitted(grid, exploration.array)
     stage_of = {name: stage for stage, names in enumerate(exploration.stages) for name in names}
     ground = ground_under(grid)
     keys = [(pos, key) for pos in ground.find(Key) if isinstance(key := ground[pos], Key) and is_met(reached, pos, key)]
@@ -61,7 +61,7 @@ def _closed(*doors: Tile) -> str:
 
 def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
     numbers = waves.array
-    reached = _fitted(grid, numbers > 0)
+    reached = fitted(grid, numbers > 0)
     felled = np.bincount(numbers[reached & cells_holding(grid, Wall)]).tolist()[1:]
     notes = tuple(f"Wave {wave:,} fells {counted(walls, 'wall')}" for wave, walls in enumerate(felled, start=1))
     summary = f"From {place_on(grid, waves._origin)}, "
@@ -83,7 +83,7 @@ def waves_panel(grid: Grid, waves: Waves, target: Pos | None) -> Panel:
 
 def field_panel(grid: Grid, field: Field) -> Panel:
     costs = field.array
-    reached = _fitted(grid, np.isfinite(costs))
+    reached = fitted(grid, np.isfinite(costs))
     heat = _heat("cost", costs, reached)
     cells, values = field._snapshot.goals
     goals = field._snapshot.positions(cells)
@@ -101,7 +101,7 @@ def reach_panel(grid: Grid, reach: Reach) -> Panel:
     costs = np.full((grid.height, grid.width), np.inf)
     for x, y, cost in reach._entries():
         costs[y, x] = cost
-    reached = _fitted(grid, np.isfinite(costs))
+    reached = fitted(grid, np.isfinite(costs))
     budget = "at any cost" if reach._max_cost == np.inf else f"for at most {number(reach._max_cost)}"
     summary = f"From {place_on(grid, reach._start)}, {counted(len(reach), 'cell')} can be reached {budget}."
     return Panel(grid, summary, reach._start, reached=reached, heat=_heat("cost", costs, reached))
@@ -112,7 +112,7 @@ def _heat(caption: str, values: NDArray[Any], reached: NDArray[np.bool_]) -> Hea
     return Heat(caption, values, float(shown.min()), float(shown.max()))
 
 
-def _fitted(grid: Grid, reached: NDArray[np.bool_]) -> NDArray[np.bool_]:
+def fitted(grid: Grid, reached: NDArray[np.bool_]) -> NDArray[np.bool_]:
     check_shape(grid, reached.shape)
     inside_solid = reached & solid_to_all(grid)
     if inside_solid.any():

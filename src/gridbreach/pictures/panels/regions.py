@@ -10,7 +10,7 @@ from gridbreach.pictures.wording import place_on
 from gridbreach.search.connect import Connection
 from gridbreach.search.regions import Regions
 
-from .areas import _fitted
+from .areas import fitted
 
 
 def regions_panel(grid: Grid, regions: Regions) -> Panel:
@@ -18,7 +18,7 @@ def regions_panel(grid: Grid, regions: Regions) -> Panel:
     summary = f"The map has {counted(count, 'region')}"
     summary += f"; the largest has {largest}." if count > 1 else f" of {largest}." if count else "."
     heat = Heat("region", regions.array, 0, count)
-    return Panel(grid, summary, grid.start, reached=_fitted(grid, regions.array > 0), heat=heat)
+    return Panel(grid, summary, grid.start, reached=fitted(grid, regions.array > 0), heat=heat)
 
 
 def connection_panel(grid: Grid, connection: Connection) -> Panel:

@@ -88,7 +88,7 @@ def _mergers(doors: DoorAnalysis, zone: dict[int, list[int]]) -> list[list[int]]
     owners = np.repeat(list(zone), [len(firsts) for firsts in zone.values()])
     misses = {number: set[int]() for number in zone}
     for owner, cell in zip(owners.tolist(), cells, strict=True):
-        misses[owner].update(owners[~_reached_from(doors, cell)[cells]].tolist())
+        misses[owner].update(owners[~_reached_from(doors, cell, cells)].tolist())
     mergers: list[list[int]] = []
     for number in zone:
         fitting = (m for m in mergers if not any(number in misses[other] or other in misses[number] for other in m))
@@ -99,15 +99,13 @@ def _mergers(doors: DoorAnalysis, zone: dict[int, list[int]]) -> list[list[int]]
     return [merger for merger in mergers if len(merger) > 1]
 
 
-def _reached_from(doors: DoorAnalysis, index: int) -> NDArray[np.bool_]:
+def _reached_from(doors: DoorAnalysis, origin: int, wanted: list[int]) -> NDArray[np.bool_]:
+    """Tell which of some cells can be reached from one."""
     board = doors.board
-    start, reached = (
-        board.cell_at(index % board.width, index // board.width),
-        np.zeros((board.height, board.width), "B"),
-    )
+    start, *cells = (board.cell_at(index % board.width, index // board.width) for index in (origin, *wanted))
     doors = DoorAnalysis(doors.grid, doors.mover, start, fixed=True)
     try:
-        solver_for(doors, Quest(start, []), DEFAULT_MAX_STATES).reachable(None).write_seen(reached)
+        reached = solver_for(doors, Quest(start, []), DEFAULT_MAX_STATES).reachable(sorted(cells))
     except OutOfStates as cause:
-        raise undecided(cause, advice="ask about a mover that breaks and opens nothing") from None
-    return reached.ravel() > 0
+        raise undecided(cause, advice="keep doors and walls away from ice and forced links") from None
+    return np.array([reached.has_seen(cell) for cell in cells], bool)
