@@ -57,7 +57,9 @@ def test_a_rectangle_is_edited_as_in_an_array(key):
     assert grid == masked and grid.goals == masked.goals and len(grid.find(gb.Door)) == mask.sum()
 
 
-@pytest.mark.parametrize("key", [np.s_[-1:2, :], np.s_[0:4, :], np.s_[:, 2], np.s_[0.5:2, :], np.s_[::-1, :]])
+@pytest.mark.parametrize(
+    "key", [np.s_[-1:2, :], np.s_[0:4, :], np.s_[:, 2], np.s_[0.5:2, :], np.s_[::-1, :], np.s_[2:1, :]]
+)
 def test_a_rectangle_off_the_grid_is_refused(key):
     grid = gb.parse("...\n...")
     with pytest.raises(ValueError, match="rectangle's"):

@@ -2,7 +2,9 @@
 
 import math
 import random
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from threading import Event
 
 import numpy as np
 import pytest
@@ -166,6 +168,26 @@ def test_an_update_takes_any_grid_of_the_same_shape_and_no_other():
     with pytest.raises(TypeError, match="expected a Grid"):
         field.update("!#.")
     assert field[0, 0] == 0
+
+
+def test_readers_in_other_threads_do_an_update_no_harm():
+    grid, rng = rubble(60, 0.25), random.Random(0)
+    field, is_done = gb.field(grid, (30, 30)), Event()
+
+    def read():
+        while not is_done.is_set():
+            field.step((5, 5)), field.array
+
+    with ThreadPoolExecutor(1) as pool:
+        reader = pool.submit(read)
+        try:
+            for _ in range(60):
+                grid[rng.randrange(60), rng.randrange(60)] = rng.choice([*PLAIN, gb.Floor(0.5)])
+                field.update(grid)
+        finally:
+            is_done.set()
+        reader.result()
+    assert np.allclose(field.array, gb.field(grid, (30, 30)).array)
 
 
 def test_an_update_that_runs_out_of_time_is_finished_by_the_next_call():

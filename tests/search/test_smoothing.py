@@ -10,6 +10,7 @@ import pytest
 from comparisons import assert_wins
 from grounds.shared import CORNERS, scattered
 from levels import (
+    CLONES,
     MECHANICS,
     MECHANICS_LEGEND,
     MIXES,
@@ -55,7 +56,7 @@ def test_a_straight_route_is_a_cheapest_one():
         given = as_array(grid, extra, 0) if case.seed % 8 == 1 else extra
         with shown_on_failure(case, extra):
             plain, way = (gb.route(grid, mover=mover, prefer=prefer, extra=given) for prefer in ("cheap", "straight"))
-            assert (way.cost, type(way.cost), way.broken) == (plain.cost, type(plain.cost), plain.broken)
+            assert is_close(way.cost, plain.cost) and (type(way.cost), way.broken) == (type(plain.cost), plain.broken)
             assert_wins(grid, Oracle(level_of(grid, extra), mover), way, grid.goals)
 
 
@@ -74,6 +75,20 @@ def test_on_open_ground_it_keeps_within_a_cell_of_the_line(cost):
             way = gb.route(grid, start, goal, mover=mover, prefer="straight")
             assert is_close(way.cost, gb.route(grid, start, goal, mover=mover).cost)
             assert max(distance_to_line(pos, start, way.cells[-1]) for pos in way.cells) < 1
+
+
+@pytest.mark.parametrize("tile", [gb.Loot(), gb.Key("a"), gb.Door(), gb.Switch(on="alarm"), gb.Crumble(), gb.Ice()])
+def test_what_the_plain_route_meets_by_chance_does_not_bend_it(tile):
+    for pos in gb.route(gb.Grid.from_costs(np.ones((21, 21))), (0, 0), (20, 20)).cells[8:33:6]:
+        grid = gb.Grid.from_costs(np.ones((21, 21)))
+        grid[pos] = tile
+        way = gb.route(grid, (0, 0), (20, 20), prefer="straight")
+        assert way.cost == 40 and max(abs(x - y) for x, y in way.cells) == 1
+
+
+def test_it_does_not_turn_on_the_ice_under_a_block():
+    grid = level("@O..../#...../#...../#.!...", {"O": gb.Block(over=gb.Ice(), slides=True)})
+    assert_wins(grid, Oracle(grid, gb.Mover()), gb.route(grid, prefer="straight"), grid.goals)
 
 
 def gap(one, other, corners):
@@ -139,6 +154,13 @@ def test_waypoints_are_few():
     assert gb.waypoints(room, gb.route(room, (3, 3), (3, 3))) == ((3, 3),)
     corridor = level("@..../####./!....")
     assert gb.waypoints(corridor, gb.route(corridor), radius=0.5) == ((0, 0), (4, 0), (4, 2), (0, 2))
+
+
+@pytest.mark.parametrize("clone", CLONES)
+def test_a_tour_keeps_its_stops(clone):
+    grid = level("@...../....../......")
+    points = gb.waypoints(grid, clone(gb.tour(grid, [(5, 0), (3, 2)], goal=(0, 0))))
+    assert len(points) == 4 and set(points) == {(0, 0), (5, 0), (3, 2)}
 
 
 def test_a_detour_that_resets_a_room_is_kept():

@@ -171,10 +171,10 @@ def test_a_monster_follows_the_route_that_it_was_first_given(text):
 def test_a_cell_that_is_no_neighbour_means_at_rest():
     grid = level("..!../_____", MECHANICS_LEGEND)
     assert gb.route(grid, (2, 1), came_from=(1, 1)).cost > 1
-    for before in (None, (0, 1), (2, 1), (1, 0)):
+    for before in (None, (0, 1), (2, 1), (1, 0), (99, -1)):
         assert gb.route(grid, (2, 1), came_from=before).cost == gb.field(grid).route((2, 1), came_from=before).cost == 1
-    with pytest.raises(ValueError, match=r"the came_from \(9, 9\) is off"):
-        gb.field(grid).step((0, 0), came_from=(9, 9))
+    with pytest.raises(TypeError, match="the `came_from` position must be a pair"):
+        gb.field(grid).step((0, 0), came_from="left")
 
 
 def test_a_carried_monster_waits_for_an_ally_and_flees_on():
@@ -278,7 +278,7 @@ def assert_cut_at(most, ranged, whole, cells):
             assert bool(near) == (whole[pos] <= most + 1e-9)
             assert (ranged.step(pos) is None) == (not near or len(near.cells) == 1)
         if near:
-            assert near.cells[0] == pos and type(near.cost) is type(way.cost) and len(near.broken) == len(way.broken)
+            assert near.cells[0] == pos and is_close(ranged[pos], whole[pos]) and len(near.broken) == len(way.broken)
             assert near.cells[1:2] in ((), (getattr(ranged.step(pos), "pos", None),))
 
 
@@ -310,6 +310,18 @@ def test_a_field_within_a_cost_follows_links_and_far_goals_on_a_large_map():
         assert clone(ranged).route((391, 381)).cost == 5 and clone(ranged)[20, 10] == math.inf
     assert ranged.fleeing().step((11, 10)) and ranged.fleeing().step((100, 100)) is None
     assert repr(ranged) == "<Field 400 × 400>" and gb.draw(grid, ranged)
+
+
+@pytest.mark.parametrize("far_tile", [gb.Floor(), gb.Floor(0)])
+def test_a_flight_ends_at_the_edge_of_the_range(far_tile):
+    grid = gb.Grid.from_costs(np.ones((41, 41)))
+    grid[40, 40] = far_tile
+    flight = gb.field(grid, (20, 20), max_cost=3).fleeing()
+    assert flight.route((21, 20)).cost == 2 and flight.step((24, 20)) is None
+
+
+def test_a_fraction_out_of_range_still_makes_costs_floats():
+    assert repr(gb.field(level("!......:"), max_cost=2).route((1, 0)).cost) == "1.0"
 
 
 def test_a_big_body_steps_within_a_range_far_from_the_corner():

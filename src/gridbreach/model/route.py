@@ -49,6 +49,8 @@ class Route:
     """
 
     cost: float
+    # Those that a tour was given.
+    _stops: tuple[Pos, ...] = ()
 
     def __init__(self, path: RawPath, mover: Mover, whole: bool) -> None:
         self._path, self._mover, self._whole = path, mover, whole
@@ -95,6 +97,7 @@ class Route:
             costs=array("d", path.costs).tolist()[1:],
             mover=self._mover,
             uses=path.uses,
+            stops=self._stops,
         )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
@@ -134,6 +137,7 @@ def restored_route(
     costs: list[float],
     mover: Mover,
     uses: tuple[tuple[int, int, int], ...] = (),
+    stops: tuple[Pos, ...] = (),
 ) -> Route:
     """`events` has the (index of the cell, action) of each entry that is no plain move. No `costs` means all 1.
 
@@ -144,4 +148,6 @@ def restored_route(
         actions[index] |= _WAYS_IN.get(action) or ACTIONS.index(action)
     cost_bytes = array("d", [0, *costs]).tobytes() if costs else b""
     path = RawPath(cost=cost, xy=array("i", xy).tobytes(), actions=bytes(actions), costs=cost_bytes, uses=uses)
-    return Route(path, mover, isinstance(cost, int))
+    way = Route(path, mover, isinstance(cost, int))
+    way._stops = stops
+    return way

@@ -12,10 +12,10 @@ from gridbreach.model.arrays import mask_of, row_slices
 from gridbreach.model.grid import Grid
 from gridbreach.model.maps import MapArea
 from gridbreach.model.mover import Mover, checked_mover
-from gridbreach.model.position import Mask, Places, PosLike, cell_of, cells_of
+from gridbreach.model.position import Mask, Places, PosLike, cells_of
 from gridbreach.model.route import Route
 
-from .arguments import goals_to_win, start_cell
+from .arguments import goals_to_win, origin_of, start_cell
 from .carrying import after, carried_route, end_of, leads_of
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
@@ -48,7 +48,7 @@ def approach(
     mover, limit = checked_mover(mover), state_limit(max_states)
     with time_limit(timeout), seen_by(grid, mover, extra) as grid:
         first, (goals, wins_with) = start_cell(grid, start, mover), goals_to_win(grid, goal)
-        origin = 0 if came_from is None else cell_of(grid._board, came_from, "came_from")
+        origin = origin_of(grid._board, first, came_from)
         if found := _cheapest(grid, mover, Quest(first, goals, wins_with=wins_with), origin, limit):
             return found
         # The next questions must agree, even if another thread edits the grid between them.

@@ -10,7 +10,7 @@ from gridbreach.model.blocks import is_obstacle
 from gridbreach.model.encoding import BLOCK, DOOR, HARD_WALL, SOLID, SWITCH, WALL
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
-from gridbreach.model.position import cell_of, cells_of, is_mask, pos_of
+from gridbreach.model.position import as_pos, cell_of, cells_of, is_mask, pos_of
 from gridbreach.model.step_rules import misfit, to_this_mover
 from gridbreach.model.validation import bad_amount, integer, non_negative
 
@@ -48,6 +48,14 @@ def checked_start(grid: Grid, cell: int, mover: Mover, role: str = "start") -> i
     elif SWITCH <= code <= BLOCK and is_obstacle(obstacle := grid._tiles().decode(*board.get(cell))):
         raise ValueError(f"the {role} {board.xy_of(cell)} is in {obstacle}; choose a cell that can be stood on")
     return cell
+
+
+def origin_of(board: Board, start: int, came_from: Any) -> int:
+    """Return the cell that a mover has stepped from, if that may carry it on from its start; and otherwise 0."""
+    if came_from is None:
+        return 0
+    x, y = as_pos(came_from, "`came_from` position")
+    return board.locate((x - board.left, y - board.top)) if board.may_carry(start) else 0
 
 
 def goals_to_win(grid: Grid, goal: Any) -> tuple[list[int], bool]:

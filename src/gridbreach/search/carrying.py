@@ -54,7 +54,7 @@ def value_at(goals: Goals, cell: int) -> float:
 
 def leads_of(grid: Grid, mover: Mover, quest: Quest, came_from: int, has_values: bool) -> list[tuple[RawPath, bool]]:
     """Return each lead and whether it ends at rest, as `carried_paths` does. `came_from` may be 0 for none."""
-    if not (came_from and grid._board.may_carry(quest.start)):
+    if not came_from:
         return []
     doors = DoorAnalysis(grid, mover, quest.start)
     # A reset on the way may put a block on a link's end, or take one off it.

@@ -95,10 +95,8 @@ def _graph(board: Board, tiles: TileSet, cells: list[int] | None) -> WallGraph:
 
 def _joined(board: Board, tiles: TileSet, cells: list[int] | None) -> Connection | None:
     """Join places by tunnels that go both ways. `bound` and None hold for those alone."""
-    graph, given = (
-        _graph(board, tiles, cells),
-        [cell for cell in cells or () if board.get(cell)[0] in (WALL, HARD_WALL)],
-    )
+    graph = _graph(board, tiles, cells)
+    given = [cell for cell in cells or () if board.get(cell)[0] in (WALL, HARD_WALL)]
     trees: list[tuple[list[int], float]] = []
     try:
         trees.extend(_better_trees(graph))

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from math import inf
+from threading import RLock
 from typing import TYPE_CHECKING, Any
 
 from gridbreach.core import (
@@ -25,7 +27,7 @@ from gridbreach.model.position import Places, Pos, PosLike, as_pos, cell_of, pos
 from gridbreach.model.route import Route, Step, first_move
 from gridbreach.model.validation import break_count
 
-from .arguments import Goals, cost_limit, goal_cells, goal_values
+from .arguments import Goals, cost_limit, goal_cells, goal_values, origin_of
 from .carrying import Choice, best_choice, end_of, value_at
 from .engines.field_dispatch import Follower, Repair
 from .field_snapshot import FieldSnapshot
@@ -37,6 +39,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _CONTAINERS = set, frozenset, dict
+_UNGUARDED = nullcontext()
 
 
 class Field(FastStep):
@@ -47,18 +50,40 @@ class Field(FastStep):
     """
 
     # Filling a dict would be a twentieth of a small field's time.
-    __slots__ = ("__dict__", "__weakref__", "_flights", "_follower", "_most", "_snapshot", "_timeout", "_whole")
+    __slots__ = (
+        "__dict__",
+        "__weakref__",
+        "_costs",
+        "_flights",
+        "_follower",
+        "_most",
+        "_snapshot",
+        "_timeout",
+        "_whole",
+    )
 
     def __init__(self, snapshot: FieldSnapshot, timeout: float | None = None, flights: int = 0) -> None:
         """`flights` is how many times `fleeing` has been applied. The search is left to `_search` or the first use."""
         self._snapshot, self._timeout, self._flights = snapshot, timeout, flights
         self._most = inf if flights else snapshot.max_cost * (1 + RELATIVE_TOLERANCE)
         self._follower: Follower | None = None
+        # `array`, with the follower that it was read from.
+        self._costs: tuple[Follower, NDArray[np.float64]] | None = None
+
+    @cached_property
+    def _lock(self) -> RLock:
+        """Held through an update. The cached property of Python 3.12 alone might give two threads a lock each."""
+        lock: RLock = vars(self).setdefault("_lock", RLock())
+        return lock
+
+    def _guard(self) -> AbstractContextManager[object]:
+        """An update may move a range's window, so that field is read under the lock. Others number cells alike."""
+        return self._lock if self._snapshot.max_cost < inf else _UNGUARDED
 
     def _search(self, repair: Repair | None = None) -> Follower:
         follower, whole = self._snapshot.follower(repair)
-        for _ in range(self._flights):
-            follower = follower.fleeing()
+        for flights in range(self._flights):
+            follower = follower.fleeing(inf if flights else self._snapshot.max_cost)
         return self._follow(follower, whole)
 
     def _follow(self, follower: Follower, whole: bool) -> Follower:
@@ -69,48 +94,47 @@ class Field(FastStep):
 
     def _ready(self) -> Follower:
         """An update that is cut short leaves its search to the next call."""
-        if self._follower:
-            return self._follower
-        with time_limit(self._timeout):
-            return self._search()
+        if follower := self._follower:
+            return follower
+        with self._lock, time_limit(self._timeout):
+            return self._follower or self._search()
 
-    def _cell(self, pos: PosLike, role: str = "position") -> int:
+    def _cell(self, pos: PosLike) -> int:
         """Return the cell at a position, or 0 if that is outside the window in range."""
         snapshot = self._snapshot
-        if snapshot.ends is snapshot.goals:
-            return cell_of(snapshot.board, pos, role)
-        x, y = pos_within(pos, *snapshot.size, role)
+        if not snapshot.is_window:
+            return cell_of(snapshot.board, pos)
+        x, y = pos_within(pos, *snapshot.size)
         return snapshot.board.locate((x - snapshot.board.left, y - snapshot.board.top))
 
     def __getitem__(self, pos: PosLike) -> float:
-        follower = self._follower or self._ready()
-        if not (cell := self._cell(pos)):
-            return inf
-        if self._timeout is None:
-            cost = follower.cost_at(cell)
-        else:
-            with time_limit(self._timeout):
-                cost = follower.cost_at(cell)
-        return cost if cost <= self._most else inf
+        if self._timeout is None and self._snapshot.max_cost == inf:
+            return (self._follower or self._ready()).cost_at(cell_of(self._snapshot.board, pos))
+        with self._guard(), time_limit(self._timeout):
+            follower, cell = self._ready(), self._cell(pos)
+            return cost if cell and (cost := follower.cost_at(cell)) <= self._most else inf
 
     __iter__ = None
 
-    @cached_property
+    @property
     def array(self) -> NDArray[np.float64]:
         """Every cell's cost; read-only and indexed [y, x]."""
+        follower = self._follower or self._ready()
+        if (costs := self._costs) and costs[0] is follower:
+            return costs[1]
         import numpy as np
 
-        follower, board = self._follower or self._ready(), self._snapshot.board
-        array = np.empty((board.height, board.width))
-        if self._timeout is None:
-            follower.write_costs(array)
+        if self._timeout is None and self._snapshot.max_cost == inf:
+            follower.write_costs(array := np.empty(self._snapshot.size[::-1]))
         else:
-            with time_limit(self._timeout):
-                follower.write_costs(array)
-        if self._snapshot.max_cost < inf:
-            window, array = np.where(array <= self._most, array, inf), np.full(self._snapshot.size[::-1], inf)
-            array[board.top : board.top + board.height, board.left : board.left + board.width] = window
+            with self._guard(), time_limit(self._timeout):
+                follower, board = self._ready(), self._snapshot.board
+                follower.write_costs(array := np.empty((board.height, board.width)))
+                if self._snapshot.max_cost < inf:
+                    window, array = np.where(array <= self._most, array, inf), np.full(self._snapshot.size[::-1], inf)
+                    array[board.top : board.top + board.height, board.left : board.left + board.width] = window
         array.setflags(write=False)
+        self._costs = follower, array
         return array
 
     if TYPE_CHECKING:
@@ -126,8 +150,8 @@ class Field(FastStep):
 
     def _checked_step(self, pos: PosLike, breaks: float | None, occupied: Iterable[Any], came_from: Any) -> object:
         if isinstance(occupied, _CONTAINERS):
-            follower, cell, breaks = self._follower or self._ready(), self._cell(pos), self._breaks_left(breaks)
-            with time_limit(self._timeout):
+            with self._guard(), time_limit(self._timeout):
+                follower, cell, breaks = self._ready(), self._cell(pos), self._breaks_left(breaks)
                 if came_from is not None and (leads := self._leads(cell, came_from)):
                     free = [lead for lead in leads if not any(at in occupied for at in lead[0].positions(Pos)[1:2])]
                     return (way := self._carried_way(cell, free, breaks)) and first_move(way)
@@ -143,8 +167,8 @@ class Field(FastStep):
 
     def route(self, pos: PosLike, *, breaks: float | None = None, came_from: PosLike | None = None) -> Route | None:
         """Return the whole way from a position, or None if there is none. The keywords are as for `step`."""
-        follower, cell, breaks = self._ready(), self._cell(pos), self._breaks_left(breaks)
-        with time_limit(self._timeout):
+        with self._guard(), time_limit(self._timeout):
+            follower, cell, breaks = self._ready(), self._cell(pos), self._breaks_left(breaks)
             if came_from is not None and (leads := self._leads(cell, came_from)):
                 return self._carried_way(cell, leads, breaks)
             return self._way(follower, cell, breaks) if self._is_in_range(cell, breaks) else None
@@ -160,8 +184,9 @@ class Field(FastStep):
 
     def _leads(self, cell: int, came_from: PosLike) -> list[tuple[RawPath, bool]]:
         """Return the ways that a mover can be carried from a cell: see `carrying.py`."""
-        snapshot, origin = self._snapshot, self._cell(came_from, "came_from")
-        if not (origin and snapshot.board.may_carry(cell)) or snapshot.board.get(cell)[0] == SOLID:
+        snapshot = self._snapshot
+        origin = origin_of(snapshot.board, cell, came_from)
+        if not origin or snapshot.board.get(cell)[0] == SOLID:
             return []
         goals, values = ([], None) if self._flights else snapshot.ends
         return carried_paths(snapshot.rulebook(), cell, origin, goals, values is not None, False)
@@ -195,10 +220,9 @@ class Field(FastStep):
         size, own = (checked_grid(grid).width, grid.height), self._snapshot.size
         if size != own:
             raise ValueError(f"the field is {own[0]} × {own[1]}, and the grid {size[0]} × {size[1]}; make a new field")
-        old, self._follower = None if self._flights else self._follower, None
-        self._step_with(None, 0)
-        vars(self).pop("array", None)
-        with time_limit(self._timeout):
+        with self._lock, time_limit(self._timeout):
+            old, self._follower, self._costs = None if self._flights else self._follower, None, None
+            self._step_with(None, 0)
             self._snapshot, repair = self._snapshot.updated(grid, old)
             del old
             self._search(repair)
@@ -208,12 +232,12 @@ class Field(FastStep):
 
         Its steps break no walls, and its values have no stable meaning. Takes as long as `field`.
         """
-        follower, flight = self._ready(), self._sharing(self._flights + 1)
-        with time_limit(self._timeout):
+        with self._lock, time_limit(self._timeout):
+            follower, flight = self._ready(), self._sharing(self._flights + 1)
             if follower.is_repaired():
                 flight._search()
             else:
-                flight._follow(follower.fleeing(), self._whole)
+                flight._follow(follower.fleeing(inf if self._flights else self._snapshot.max_cost), self._whole)
         return flight
 
     def _sharing(self, flights: int) -> Field:
@@ -222,8 +246,9 @@ class Field(FastStep):
         return Field(self._snapshot, self._timeout, flights)
 
     def __copy__(self) -> Field:
-        follower, copy = self._ready(), self._sharing(self._flights)
-        copy._follow(follower, self._whole)
+        with self._lock:
+            follower, copy = self._ready(), self._sharing(self._flights)
+            copy._follow(follower, self._whole)
         return copy
 
     def __deepcopy__(self, _: object) -> Field:

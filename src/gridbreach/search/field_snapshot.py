@@ -13,7 +13,7 @@ from gridbreach.model.definitions import Definitions
 from gridbreach.model.encoding import GOAL_IF, SOLID
 from gridbreach.model.grid import Grid, grid_on
 from gridbreach.model.mover import Mover
-from gridbreach.model.position import Pos
+from gridbreach.model.position import Pos, as_pos
 
 from .arguments import Goals, goal_cells, goal_values, goals_within
 from .engines.field_dispatch import Follower, Repair, follower_for, open_goals
@@ -23,13 +23,13 @@ from .views import seen_by, snapshot_as_seen_by
 class FieldSnapshot:
     """given: the goals as they were given, or None for the grid's own marks.
     goals: those, spread by `within`. Both are cells of the whole grid, which has this `size`.
-    board: the copy. With a `max_cost` it may be a window, and `ends` are the goals as its cells.
+    board: the copy. If it `is_window`, it has only the range, and `ends` are the goals as its cells.
     source: the grid's board, which had had so many `edits`; or None once the copy may no longer be edited.
     """
 
     __slots__ = (
-        "board", "edits", "ends", "extra", "given", "goals", "max_cost", "may_be_whole", "mover", "size", "source",
-        "tiles", "within",
+        "board", "edits", "ends", "extra", "extra_by_pos", "given", "goals", "is_window", "max_cost", "may_be_whole",
+        "mover", "size", "source", "tiles", "within",
     )  # fmt: skip
 
     def __init__(
@@ -39,9 +39,11 @@ class FieldSnapshot:
         self.mover, self.given, self.within, self.extra, self.max_cost = mover, given, within, extra, max_cost
         board = grid._board
         self.size, self.may_be_whole = (board.width, board.height), True
+        self.is_window = max_cost < inf
+        self.extra_by_pos: dict[Pos, float] | None = None
         self.ends = self.goals = given if given and within is None else self._goals_on(grid)
         self.source: ref[Board] | None = None
-        if max_cost < inf:
+        if self.is_window:
             self._copy_range(grid)
         else:
             self.source, self.edits = ref(board), board.start_journal()
@@ -64,15 +66,15 @@ class FieldSnapshot:
 
     def follower(self, repair: Repair | None = None) -> tuple[Follower, bool]:
         found = follower_for(self.board, self.tiles, self.mover, *self.ends, repair, self.may_be_whole)
-        if self.ends is self.goals or type(found[0]) is FieldFollower:
-            return found
-        # Followers that ask for routes work only on a whole board.
-        self.board, self.ends = self.whole_grid()._board, self.goals
-        return self.follower()
+        if self.is_window and type(found[0]) is not FieldFollower:
+            # Followers that ask for routes work only on a whole board.
+            self.board, self.ends, self.is_window = self.whole_grid()._board, self.goals, False
+            return follower_for(self.board, self.tiles, self.mover, *self.ends)
+        return found
 
     def whole_grid(self) -> Grid:
         board = self.board
-        if self.ends is not self.goals:
+        if self.is_window:
             board = window_of(board, -board.left, -board.top, *self.size, SOLID)
         return grid_on(board, Definitions(self.tiles))
 
@@ -124,6 +126,9 @@ class FieldSnapshot:
         return open_goals(self.rulebook(), self.goals[0], None)[0]
 
     def _extras_at(self, cells: list[int]) -> Mapping[Any, float] | None:
-        if self.extra is None or isinstance(self.extra, dict):
-            return self.extra
-        return {(x, y): float(self.extra[y, x]) for x, y in map(self.board.xy_of, cells)}
+        if self.extra is None:
+            return None
+        if not isinstance(self.extra, dict):
+            return {(x, y): float(self.extra[y, x]) for x, y in self.positions(cells)}
+        extras = self.extra_by_pos = self.extra_by_pos or {as_pos(pos): cost for pos, cost in self.extra.items()}
+        return {pos: extras[pos] for pos in self.positions(cells) if pos in extras}

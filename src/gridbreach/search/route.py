@@ -12,7 +12,7 @@ from gridbreach.model.definitions import NO_TILES
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import WALKER, Mover, checked_mover
 from gridbreach.model.names import NOTHING
-from gridbreach.model.position import Places, PosLike, cell_of
+from gridbreach.model.position import Places, PosLike
 from gridbreach.model.route import Route
 
 from .arguments import (
@@ -22,6 +22,7 @@ from .arguments import (
     goal_values,
     goals_to_win,
     goals_within,
+    origin_of,
     prefers_intact,
     start_cell,
 )
@@ -98,7 +99,7 @@ def route(
         goals, amounts = cells_at(board, goal) or goals_to_win(grid, goal)[0], None
     else:
         goals, amounts = goals_within(grid, goal_values(grid, goal, values), within, mover)
-    origin = 0 if came_from is None else cell_of(board, came_from, "came_from") * board.may_carry(first)
+    origin = 0 if came_from is None else origin_of(board, first, came_from)
     direct = None
     if amounts is None and not (origin or wins_with or (grid._homes and grid._pending_homes())):
         if not is_intact and (direct := direct_path(board, first, goals, most, mover._spec, extra, _NO_TILES, grid)):

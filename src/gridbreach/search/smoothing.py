@@ -3,9 +3,21 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from itertools import pairwise
+from itertools import pairwise, product
+from math import isclose
 
-from gridbreach.core import Board, NumberArray, Rulebook, copy_of, first_misfit, put_all, straightened, turning_points
+from gridbreach.core import (
+    RELATIVE_TOLERANCE,
+    Board,
+    NumberArray,
+    Rulebook,
+    copy_of,
+    first_misfit,
+    put_all,
+    retold,
+    straightened,
+    turning_points,
+)
 from gridbreach.model.encoding import SOLID
 from gridbreach.model.grid import Grid, checked_grid
 from gridbreach.model.mover import Mover, checked_mover
@@ -19,15 +31,31 @@ from .views import PerCell, seen_by
 
 
 def straighter(grid: Grid, way: Route, extra: PerCell | None) -> Route:
-    """Return a route of the same cost and events that keeps close to straight lines."""
-    mover, extras = way._mover, None
+    """Return a route of the same cost and breaks that keeps close to straight lines."""
+    mover, path, extras = way._mover, way._path, None
     # Reading an array where it lies is quicker than adding it to the whole map.
     if extra is not None and not isinstance(extra, Mapping) and mover.size == 1:
         from gridbreach.model.arrays import per_cell
 
         extras = NumberArray(per_cell(grid._board, extra, "array of extra costs"))
     with time_limit(None), seen_by(grid, mover, None if extras else extra) as seen:
-        return Route(straightened(_rulebook_along(way, grid, seen._board, mover), way._path, extras), mover, way._whole)
+        board = seen._board
+        rulebook = _rulebook_along(way, grid, board, mover)
+        has_events = board.features or not path.only_moves()
+        if has_events and not (extras or path.uses or grid.wins_with) and rulebook.board is board:
+            start = board.cell_at(*memoryview(path.xy).cast("i")[:2])
+            bolder, has_skipped = straightened(rulebook, path, None, mover.size == 1 and not board.may_carry(start))
+            if not has_skipped:
+                return Route(bolder, mover, way._whole)
+            told = retold(seen._tiles().rulebook(board, mover), start, bolder)
+            if (
+                told
+                and told.may_end
+                and told.breaks == path.breaks
+                and isclose(told.cost, path.cost, rel_tol=RELATIVE_TOLERANCE)
+            ):
+                return Route(told, mover, way._whole)
+        return Route(straightened(rulebook, path, extras, False)[0], mover, way._whole)
 
 
 def waypoints(grid: Grid, way: Route, *, mover: Mover | None = None, radius: float = 0) -> tuple[Pos, ...]:
@@ -39,9 +67,9 @@ def waypoints(grid: Grid, way: Route, *, mover: Mover | None = None, radius: flo
 
     On the way a disc of this radius, in cells, meets no fence, barred cell, item or switch, and no dearer ground than
     the route does. Where it cannot get by, the route's own steps are kept. So is every step that does more than move,
-    with the cell before it. `mover` defaults to the route's own.
+    with the cell before it, and each stop of a tour. `mover` defaults to the route's own.
 
-    The time depends on the route's length and the radius, and not on the map.
+    The time depends on the route's length and the radius, and on the map only if the route pushes blocks.
     """
     if not isinstance(way, Route):
         hint = "; there is no route, so test for that first" if way is None else ""
@@ -53,7 +81,17 @@ def waypoints(grid: Grid, way: Route, *, mover: Mover | None = None, radius: flo
             pos = way.cells[index]
             cause = "the mover cannot go there" if grid._board.locate(pos) else "that is off the grid"
             raise ValueError(f"the route does not fit this grid at {tuple(pos)}: {cause}; ask for a new route")
-        return turning_points(_rulebook_along(way, grid, seen._board, mover), way._path, radius, Pos)
+        return turning_points(_rulebook_along(way, grid, seen._board, mover), way._path, radius, _stops_on(way), Pos)
+
+
+def _stops_on(way: Route) -> list[int]:
+    """Return the index of the cell at which a tour makes each of its stops."""
+    left, indices, body = set(way._stops), [], range(way._mover.size)
+    for index, (x, y) in enumerate(way.cells if left else ()):
+        if made := left.intersection((x + dx, y + dy) for dx, dy in product(body, body)):
+            left -= made
+            indices.append(index)
+    return indices
 
 
 def _rulebook_along(way: Route, grid: Grid, board: Board, mover: Mover) -> Rulebook:

@@ -45,4 +45,6 @@ def tour(
         quest = Quest(first, goals, cells, heeds_needs=goal is not None)
         query = RouteQuery(DoorAnalysis(grid, mover, first), quest, state_limit(max_states))
         routes = query.cheapest()
+    for way in routes:
+        way._stops = grid._positions(cells)
     return routes[0] if routes else None

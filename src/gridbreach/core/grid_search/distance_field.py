@@ -368,18 +368,19 @@ STEP_WORTH = declare(const_int, 5)
 
 
 @cfunc
-def fleeing_field(threat: DistanceField) -> DistanceField:
+def fleeing_field(threat: DistanceField, safe: double) -> DistanceField:
     """Return a field for running away: every cell is a goal, and the farther from the threat, the better.
 
-    Cells that the threat's field never reached are no refuge, and no wall is broken on the way to one.
+    Cells that the threat's field never reached are no refuge, and no wall is broken on the way to one. All that
+    lie farther than `safe` are equally good.
     """
     rules: MoveRules = rules_on(threat.rules.board, threat.rules, 0, threat.rules.size, threat.rules.doors)
     rules.whole = False
     field: DistanceField = DistanceField()
     field.goals = valued_goals(rules, [], [])
     with nogil:
-        farthest = threat.farthest()
-    buckets: bint = threat.dial is not None and rules.rulebook is None
+        farthest = min(threat.farthest(), safe)
+    buckets: bint = threat.dial is not None and rules.rulebook is None and safe == INFINITY
     field.choose_kernel(rules, 0, STEP_WORTH, farthest * REFUGE_WORTH / STEP_WORTH, buckets)
     spare: IntVector = IntVector()
     with nogil:
@@ -391,7 +392,7 @@ def fleeing_field(threat: DistanceField) -> DistanceField:
                 count_work(address(rules.interrupts), 1)
                 distance = threat.cost_at(cell)
                 if distance < INFINITY:
-                    field.seed(cell, refuge_price(field, farthest, distance), 0)
+                    field.seed(cell, refuge_price(field, farthest, min(distance, safe)), 0)
             field.finish_search(spare)
     field.seeds = None
     return field

@@ -93,23 +93,24 @@ class FieldFollower:
     def is_repaired(self) -> bool:
         return self.field.corrections is not None
 
-    def fleeing(self) -> Any:
-        """The field must not have been repaired."""
-        follower: FieldFollower = self.following(fleeing_field(self.field), self.whole)
+    def fleeing(self, max_cost: double) -> Any:
+        """A flight need not go beyond `max_cost`. The field must not have been repaired."""
+        safe = max(max_cost - self.field.goals.base, 0)
+        follower: FieldFollower = self.following(fleeing_field(self.field, safe), self.whole)
         if self.field.rules.features & EXCLUDED_CELLS:
-            self.price_excluded_refuges(follower.field)
+            self.price_excluded_refuges(follower.field, safe)
         return follower
 
     @cfunc
-    def price_excluded_refuges(self, flight: DistanceField) -> cint:
+    def price_excluded_refuges(self, flight: DistanceField, safe: double) -> cint:
         """No flight ends on a cell that cannot be entered, but a mover that starts on one may do best to stay."""
         macros = macros_for(self.field.rules, self.field.goals)
         with nogil:
-            farthest, cell = self.field.farthest(), next_excluded(self.field.rules, 0)
+            farthest, cell = min(self.field.farthest(), safe), next_excluded(self.field.rules, 0)
             while cell:
                 distance = cost_from(self.field, macros, cell)
                 if distance < INFINITY:
-                    flight.goals.add(cell, refuge_price(flight, farthest, distance))
+                    flight.goals.add(cell, refuge_price(flight, farthest, min(distance, safe)))
                 cell = next_excluded(self.field.rules, cell)
 
     def overflows(self) -> bool:

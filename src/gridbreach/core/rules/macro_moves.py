@@ -220,8 +220,10 @@ class MacroMoves:
             best: MacroMove = MacroMove(there, INFINITY, 0, 0, 0, 0, False)
             if self.is_irregular(here):
                 for index in range(self.out_of(here)):
-                    if self.found[index].cell == there and self.found[index].cost < best.cost:
-                        best = self.found[index]
+                    macro = self.found + index
+                    is_shorter: bint = macro.cost == best.cost and steps_in(macro) < steps_in(address(best))
+                    if macro.cell == there and (macro.cost < best.cost or is_shorter):
+                        best = macro[0]
             self.unpack(here, best, cells)
 
     @cfunc

@@ -21,11 +21,14 @@ if not compiled:
 SCAN_SLACK = declare(const_double, 1e-6)
 
 
-def turning_points(rulebook: Rulebook, path: RawPath, radius: double, pos_class: type) -> tuple[Any, ...]:
+def turning_points(
+    rulebook: Rulebook, path: RawPath, radius: double, stops: list[int], pos_class: type
+) -> tuple[Any, ...]:
+    """`stops` are the indices of cells to keep in any case."""
     lines: SightLines = SightLines(rulebook, path)
     lines.radius, lines.kept, lines.corners = radius, IntVector(), IntVector()
     lines.kept.push(0)
-    for end in lines.stretch_ends():
+    for end in sorted(lines.stretch_ends() + stops):
         lines.pull_up_to(end)
     xy, kept = lines.xy, lines.kept.items
     return tuple([named_pair(pos_class, xy[2 * kept[at]], xy[2 * kept[at] + 1]) for at in range(lines.kept.size)])

@@ -1,12 +1,13 @@
 """A route that looks natural: each stretch that never turns back is walked again, as near its straight line as can be.
 
 The stretch lies on floor of one cost, and is as cheap as any way on open ground. So is the new one. Neither does
-anything but move, so the rest of the route plays as before.
+anything but move, so the rest of the route plays as before. A route may also have met a coin or a switch by chance.
+Such a step can be left out too, if the caller then tries the result against the rules.
 """
 
 from cython import cclass, cfunc, compiled, exceptval, final, inline, nogil
 from cython import NULL, Py_ssize_t, address, bint, cast, const_int, declare, double, int as cint, longlong, p_char
-from cython import p_double, p_int, p_uchar, size_t, uint, void
+from cython import p_double, p_int, p_uchar, size_t, sizeof, uint, void
 from cython.cimports.cpython.bytes import PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from cython.cimports.libc.math import INFINITY
 from cython.cimports.libc.string import memcpy, memset
@@ -14,11 +15,12 @@ from cython.cimports.libc.string import memcpy, memset
 if not compiled:
     from ..containers.memory import Arena, take_unset
     from ..containers.number_arrays import NumberArray
+    from ..domain.cell_codes import SOLID
     from ..domain.geometry import DX, DY, octile, side_of
     from ..domain.moves import clears_corners
     from ..interrupts import count_work
-    from .operators import MOVE
-    from .path import RawPath
+    from .operators import BREAK, MOVE
+    from .path import BY_LINK, RawPath
     from .route_cells import BARE_COST_OF, RouteCells, is_idle, is_unmarked, route_cell
     from .transitions import AT_REST, Rulebook
 
@@ -38,16 +40,21 @@ WALL_LENGTH = declare(const_int, 3)
 DEEPEST_SPLIT = declare(const_int, 12)
 
 
-def straightened(rulebook: Rulebook, path: RawPath, extras: NumberArray | None) -> RawPath:
-    """`extras` are extra costs that the board lacks."""
+def straightened(rulebook: Rulebook, path: RawPath, extras: NumberArray | None, may_skip: bint) -> tuple[RawPath, bool]:
+    """`extras` are extra costs that the board lacks. Also tell whether a step that does more than move was skipped."""
     straightener: Straightener = Straightener(rulebook, path)
-    return straightener.new_path(extras)
+    straightener.may_skip = may_skip
+    return straightener.new_path(extras), straightener.has_skipped
 
 
 @final
 @cclass
 class Straightener(RouteCells):
     extras: NumberArray
+    may_skip: bint
+    has_skipped: bint
+    # Whether the stretch in hand has such a step.
+    is_eventful: bint
     # The old route's costs, or NULL if each is 1.
     costs: p_double
     # The new route, which has no more cells than the old, and stands for that up to the index `done`.
@@ -66,7 +73,7 @@ class Straightener(RouteCells):
     @cfunc
     def new_path(self, extras: NumberArray | None) -> RawPath:
         arena: Arena = Arena()
-        self.new_costs = cast(p_double, take_unset(arena, self.count, 18))
+        self.new_costs = cast(p_double, take_unset(arena, self.count, sizeof(double) + 2 * sizeof(cint) + 2))
         self.new_xy = cast(p_int, self.new_costs + self.count)
         self.new_actions, self.extras, self.done = cast(p_uchar, self.new_xy + 2 * self.count), extras, -1
         self.trial = self.new_actions + self.count
@@ -102,6 +109,7 @@ class Straightener(RouteCells):
     def straighten(self, first: cint, last: cint) -> cint:
         corner = self.next_loose_corner(first + 1, last)
         while corner < last:
+            self.is_eventful = False
             floor_cost = self.floor_before(corner)
             begin = self.far_end(corner, first, -1, floor_cost)
             end = self.far_end(begin, last, 1, floor_cost)
@@ -173,6 +181,18 @@ class Straightener(RouteCells):
     @inline
     @exceptval(check=False)
     def floor_before(self, index: cint) -> double:
+        cost = self.idle_floor_before(index)
+        if cost < INFINITY or not self.may_skip or self.actions[index] >= BY_LINK or self.actions[index] == BREAK:
+            return cost
+        xy, self.is_eventful = self.xy + 2 * (index - 1), True
+        cost = self.costs[index] if self.costs != NULL else 1
+        return cost / self.rulebook.mover.diagonal_cost if xy[0] != xy[2] and xy[1] != xy[3] else cost
+
+    @cfunc
+    @nogil
+    @inline
+    @exceptval(check=False)
+    def idle_floor_before(self, index: cint) -> double:
         """Return `floor_at` for the route's step into the cell at an index."""
         if self.actions[index] != MOVE:
             return INFINITY
@@ -187,7 +207,7 @@ class Straightener(RouteCells):
         """Return the cost of the floor that a step enters, if it only moves a mover at rest; or else infinity."""
         codes, offsets = self.board.codes, self.board.offsets + 0
         cost = BARE_COST_OF[codes[here + offsets[heading]]]
-        is_bare: bint = cost >= 0 and BARE_COST_OF[codes[here]] >= 0 and is_unmarked(self, here)
+        is_bare: bint = cost >= 0 and BARE_COST_OF[codes[here]] < INFINITY and is_unmarked(self, here)
         if heading >= 4:
             one = BARE_COST_OF[codes[here + offsets[side_of(heading, 0)]]]
             other = BARE_COST_OF[codes[here + offsets[side_of(heading, 1)]]]
@@ -205,7 +225,9 @@ class Straightener(RouteCells):
     @exceptval(check=False)
     def floor_by_rulebook(self, here: cint, heading: cint) -> double:
         move = self.rulebook.step(here, heading)
-        if not is_idle(self.rulebook, move) or move.arrival != AT_REST or self.board.may_carry(here):
+        # A cell that is solid only because it holds a block at some time may be ice.
+        may_be_carried_off: bint = self.board.may_carry(here) or self.board.codes[here] == SOLID
+        if not is_idle(self.rulebook, move) or move.arrival != AT_REST or may_be_carried_off:
             return INFINITY
         return move.cost if heading < 4 else self.rulebook.with_extra(self.rulebook.entry(move.cell)).cost
 
@@ -213,8 +235,20 @@ class Straightener(RouteCells):
     @nogil
     @exceptval(check=False)
     def walk_again(self, first: cint, last: cint, floor_cost: double) -> void:
-        """Where no new way is soon found, try each half of the stretch."""
-        if last - first >= 2 and not self.walk(first, last, floor_cost) and last - first >= 4:
+        """Where no new way is soon found, try the parts on either side of an event, or else the two halves."""
+        if last - first < 2:
+            return
+        event: cint = 0
+        for index in range(first + 1, last + 1 if self.is_eventful else 0):
+            is_nearer_middle: bint = not event or index + event <= first + last
+            if is_nearer_middle and self.idle_floor_before(index) == INFINITY:
+                event = index
+        if self.walk(first, last, floor_cost):
+            self.has_skipped |= event != 0
+        elif event:
+            self.walk_again(first, event - 1, floor_cost)
+            self.walk_again(event, last, floor_cost)
+        elif last - first >= 4:
             self.walk_again(first, (first + last) // 2, floor_cost)
             self.walk_again((first + last) // 2, last, floor_cost)
 

@@ -105,15 +105,13 @@ class BoundedFollower(PerCellFollower):
             out[y, x] = self.cost_at(self._board.cell_at(x, y))
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
-        is_settled = self._takes_shortcuts and self._is_settled(cell, breaks)
+        is_settled = not self._has_free_floor and self._is_settled(cell, breaks)
         return self._wary.step(cell, breaks, occupied) if is_settled else super().step(cell, breaks, occupied)
 
     def _plan(self, cell: int, breaks: float) -> Route | None:
-        if not self._takes_shortcuts:
-            return super()._plan(cell, breaks)
         if self._is_settled(cell, breaks):
-            return self._route_by(self._wary, cell, breaks)
+            way = self._route_by(self._wary, cell, breaks)
+            return super()._plan(cell, breaks) if self._may_wander(way) else way
         way = None if self._board.get(cell)[0] in (WALL, HARD_WALL) else self._route_by(self._plain, cell, breaks)
-        if way and way._path.is_legal and self._is_best(self._total(way), len(way.broken), cell, breaks):
-            return way
-        return super()._plan(cell, breaks)
+        is_best = way and way._path.is_legal and self._is_best(self._total(way), len(way.broken), cell, breaks)
+        return way if is_best and not self._may_wander(way) else super()._plan(cell, breaks)

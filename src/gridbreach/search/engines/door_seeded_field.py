@@ -58,11 +58,11 @@ class DoorSeededFollower(PerCellFollower):
         write_costs(out)
 
     def step(self, cell: int, breaks: float, occupied: Container[Pos]) -> Step | None:
-        follower = self._takes_shortcuts and self._follower_from(cell)
+        follower = not self._has_free_floor and self._follower_from(cell)
         return follower.step(cell, breaks, occupied) if follower else super().step(cell, breaks, occupied)
 
     def _plan(self, cell: int, breaks: float) -> Route | None:
-        follower = self._takes_shortcuts and self._follower_from(cell)
+        follower = self._follower_from(cell)
         if not follower:
             return super()._plan(cell, breaks)
         path = follower.path(cell, 0)
@@ -72,4 +72,5 @@ class DoorSeededFollower(PerCellFollower):
         way = Route(path.replayed_by(rulebook), self._mover, self._whole)
         end = self._board.cell_at(*way.cells[-1])
         rest = self.route(end, self._mover.breaks) if end in self._seeds else None
-        return Route(spliced(rulebook, path, rest._path), self._mover, self._whole) if rest else way
+        way = Route(spliced(rulebook, path, rest._path), self._mover, self._whole) if rest else way
+        return super()._plan(cell, breaks) if self._may_wander(way) else way

@@ -38,8 +38,7 @@ class PerCellFollower:
         self._goals, self._values = goals, values
         self._doors = DoorAnalysis(grid, mover, fixed=True)
         self._whole = self._doors.rules(b"").whole
-        # A subclass's shortcuts find a cheapest way, but over free floor not always the one with the fewest steps.
-        self._takes_shortcuts = not self._board.features & FEATURES["free_floor"]
+        self._has_free_floor = self._board.features & FEATURES["free_floor"]
         self._routes: dict[tuple[int, float], Route | None] = {}
 
     def _steering_doors(self) -> set[int]:
@@ -53,10 +52,10 @@ class PerCellFollower:
     def is_repaired(self) -> bool:
         return self._plain.is_repaired()
 
-    def fleeing(self) -> Any:
+    def fleeing(self, max_cost: float) -> Any:
         if self._board.features & CARRIER_FEATURES and self._steering_doors():
-            return _CheckedFlight(self._grid, replace(self._mover, breaks=0), self._plain)
-        return self._plain.fleeing()
+            return _CheckedFlight(self._grid, replace(self._mover, breaks=0), self._plain, max_cost)
+        return self._plain.fleeing(max_cost)
 
     def opened_at(self, cell: int) -> "PerCellFollower":
         """Return the follower for a mover that has opened any door or wall at a cell, and been carried off it."""
@@ -110,6 +109,10 @@ class PerCellFollower:
             self._routes[cell, breaks] = self._plan(cell, breaks)
         return self._routes[cell, breaks]
 
+    def _may_wander(self, way: Route | None) -> bool:
+        """A subclass's shortcuts find a cheapest way, but over free floor not always one with the fewest steps."""
+        return bool(self._has_free_floor and way and way._path.has_free_step())
+
     def _route_by(self, follower: FieldFollower, cell: int, breaks: float) -> Route | None:
         """Return the way that another follower takes, as the rules of this field's own board tell it."""
         path = follower.path(cell, breaks)
@@ -135,9 +138,9 @@ class PerCellFollower:
 class _CheckedFlight(PerCellFollower):
     """A flight past doors that steer. It takes the way that forgets them if that can be played, and else plans one."""
 
-    def __init__(self, grid: Grid, mover: Mover, threat: FieldFollower) -> None:
-        super().__init__(grid, mover, [], None, threat.fleeing())
-        self._threat = threat
+    def __init__(self, grid: Grid, mover: Mover, threat: FieldFollower, max_cost: float) -> None:
+        super().__init__(grid, mover, [], None, threat.fleeing(max_cost))
+        self._threat, self._max_cost = threat, max_cost
 
     def cost_at(self, cell: int) -> float:
         return self._plain.cost_at(cell)
@@ -167,6 +170,6 @@ class _CheckedFlight(PerCellFollower):
             refuge = board.cell_at(x, y)
             is_still = refuge == cell or (board.get(refuge)[0] != ICE and (x, y) not in pads)
             if is_still and (distance := self._threat.cost_at(refuge)) < inf:
-                refuges[refuge] = -_REFUGE_WORTH * distance
+                refuges[refuge] = -_REFUGE_WORTH * min(distance, self._max_cost)
         solver = PerCellFollower(self._grid, self._mover, list(refuges), list(refuges.values()), self._plain)
         return solver.route(cell, 0)
