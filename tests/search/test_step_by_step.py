@@ -51,7 +51,8 @@ def carried_starts(case):
     starts = [*case.grid.find(gb.Ice)[:6], *(link.a for link in case.grid.links if link.forced)]
     for x, y in rng.sample(starts, min(len(starts), 3)):
         dx, dy = rng.choice(STRAIGHT + DIAGONAL * (mover.diagonal and tiles[x, y] != gb.Ice()))
-        if (x - dx, y - dy) in tiles and can_start_on(tiles[x, y], mover):
+        is_shut = isinstance(tiles[x, y], gb.Door) and not mover.opens
+        if (x - dx, y - dy) in tiles and can_start_on(tiles[x, y], mover) and not is_shut:
             yield (x, y), (x - dx, y - dy), (dx, dy)
 
 

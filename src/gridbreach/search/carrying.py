@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from math import inf, isclose
 from typing import NamedTuple
 
-from gridbreach.core import RELATIVE_TOLERANCE, Board, RawPath, carried_paths
+from gridbreach.core import RELATIVE_TOLERANCE, RawPath, carried_paths
 from gridbreach.model.errors import SearchLimit
 from gridbreach.model.grid import Grid
 from gridbreach.model.mover import Mover
@@ -40,11 +40,6 @@ def best_choice(choices: Sequence[Choice], is_intact: bool, counts_steps: bool) 
     least = min((total for total, _ in choices), default=inf)
     tied = (way for total, way in choices if isclose(total, least, rel_tol=RELATIVE_TOLERANCE))
     return min(tied, key=lambda way: (way._path.breaks, counts_steps * way._path.move_count()), default=None)
-
-
-def end_of(board: Board, path: RawPath) -> int:
-    x, y = memoryview(path.xy).cast("i")[-2:]
-    return board.cell_at(x - board.left, y - board.top)
 
 
 def value_at(goals: Goals, cell: int) -> float:
@@ -80,7 +75,7 @@ def carried_route(query: RouteQuery, came_from: int, values: Sequence[float] | N
 
     def offer(lead: RawPath, rest: Route | None = None) -> None:
         way = Route(lead.then(rest._path), query.mover, query.whole and rest._whole) if rest else query.route_of(lead)
-        choices.append(Choice(way.cost + value_at((query.goals, values), end_of(query.board, way._path)), way))
+        choices.append(Choice(way.cost + value_at((query.goals, values), way._path.cell_on(query.board, -1)), way))
 
     if not (leads := leads_of(grid, query.mover, quest, came_from, values is not None)):
         return best_route(query, values, is_intact)
@@ -89,7 +84,7 @@ def carried_route(query: RouteQuery, came_from: int, values: Sequence[float] | N
         if left >= 0 and not is_at_rest:
             offer(lead)
         elif left >= 0:
-            onward = quest._replace(start=end_of(query.board, lead))
+            onward = quest._replace(start=lead.cell_on(query.board, -1))
             doors = DoorAnalysis(*after(query.route_of(lead), grid), onward.start)
             try:
                 if rest := best_route(RouteQuery(doors, onward, query.max_states, max_cost=left), values, is_intact):

@@ -10,6 +10,7 @@ from gridbreach.core import (
     RELATIVE_TOLERANCE,
     Board,
     NumberArray,
+    RawPath,
     Rulebook,
     copy_of,
     first_misfit,
@@ -39,23 +40,24 @@ def straighter(grid: Grid, way: Route, extra: PerCell | None) -> Route:
 
         extras = NumberArray(per_cell(grid._board, extra, "array of extra costs"))
     with time_limit(None), seen_by(grid, mover, None if extras else extra) as seen:
-        board = seen._board
-        rulebook = _rulebook_along(way, grid, board, mover)
-        has_events = board.features or not path.only_moves()
-        if has_events and not (extras or path.uses or grid.wins_with) and rulebook.board is board:
-            start = board.cell_at(*memoryview(path.xy).cast("i")[:2])
-            bolder, has_skipped = straightened(rulebook, path, None, mover.size == 1 and not board.may_carry(start))
-            if not has_skipped:
-                return Route(bolder, mover, way._whole)
-            told = retold(seen._tiles().rulebook(board, mover), start, bolder)
-            if (
-                told
-                and told.may_end
-                and told.breaks == path.breaks
-                and isclose(told.cost, path.cost, rel_tol=RELATIVE_TOLERANCE)
-            ):
-                return Route(told, mover, way._whole)
-        return Route(straightened(rulebook, path, extras, False)[0], mover, way._whole)
+        rulebook = _rulebook_along(way, grid, seen._board, mover)
+        # A replay knows nothing of the array, of blocks and uses, or of where else a play may win.
+        can_be_replayed = rulebook.board is seen._board and not (extras or path.uses or grid.wins_with)
+        bolder = _past_chance_events(path, rulebook, seen, mover) if can_be_replayed and mover.size == 1 else None
+        return Route(bolder or straightened(rulebook, path, extras, False)[0], mover, way._whole)
+
+
+def _past_chance_events(path: RawPath, rulebook: Rulebook, seen: Grid, mover: Mover) -> RawPath | None:
+    """Straighten a path even where it did more than move, and return that if it can still be played as cheaply."""
+    board = seen._board
+    if (path.only_moves() and not board.features) or board.may_carry(start := path.cell_on(board, 0)):
+        return None
+    bolder, has_skipped = straightened(rulebook, path, None, True)
+    if not has_skipped:
+        return bolder
+    told = retold(seen._tiles().rulebook(board, mover), start, bolder)
+    is_as_cheap = told and told.breaks == path.breaks and isclose(told.cost, path.cost, rel_tol=RELATIVE_TOLERANCE)
+    return told if told and is_as_cheap and told.may_end else None
 
 
 def waypoints(grid: Grid, way: Route, *, mover: Mover | None = None, radius: float = 0) -> tuple[Pos, ...]:

@@ -63,6 +63,11 @@ class RawPath:
         """Return how many cells it enters and things it uses."""
         return len(self.actions) - 1 + len(self.uses)
 
+    def cell_on(self, board: Board, index: cint) -> int:
+        """Return the cell at an index, or at -1 the last."""
+        xy = cast(p_int, PyBytes_AS_STRING(self.xy)) + 2 * (index if index >= 0 else len(self.actions) - 1)
+        return board.cell_at(xy[0] - board.left, xy[1] - board.top)
+
     def then(self, rest: RawPath) -> RawPath:  # noqa: F821
         """Return this path, which uses nothing, and then one that starts at its end when all there is done."""
         count = self.move_count()

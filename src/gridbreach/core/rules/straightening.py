@@ -15,7 +15,7 @@ from cython.cimports.libc.string import memcpy, memset
 if not compiled:
     from ..containers.memory import Arena, take_unset
     from ..containers.number_arrays import NumberArray
-    from ..domain.cell_codes import SOLID
+    from ..domain.cell_codes import BLOCK, SOLID
     from ..domain.geometry import DX, DY, octile, side_of
     from ..domain.moves import clears_corners
     from ..interrupts import count_work
@@ -225,8 +225,9 @@ class Straightener(RouteCells):
     @exceptval(check=False)
     def floor_by_rulebook(self, here: cint, heading: cint) -> double:
         move = self.rulebook.step(here, heading)
-        # A cell that is solid only because it holds a block at some time may be ice.
-        may_be_carried_off: bint = self.board.may_carry(here) or self.board.codes[here] == SOLID
+        # A cell that holds a block, now or at some time, may be ice.
+        code: cint = self.board.codes[here]
+        may_be_carried_off: bint = self.board.may_carry(here) or code == BLOCK or code == SOLID
         if not is_idle(self.rulebook, move) or move.arrival != AT_REST or may_be_carried_off:
             return INFINITY
         return move.cost if heading < 4 else self.rulebook.with_extra(self.rulebook.entry(move.cell)).cost
