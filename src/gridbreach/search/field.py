@@ -51,16 +51,8 @@ class Field(FastStep):
 
     # Filling a dict would be a twentieth of a small field's time.
     __slots__ = (
-        "__dict__",
-        "__weakref__",
-        "_costs",
-        "_flights",
-        "_follower",
-        "_most",
-        "_snapshot",
-        "_timeout",
-        "_whole",
-    )
+        "__dict__", "__weakref__", "_costs", "_flights", "_follower", "_most", "_snapshot", "_timeout", "_whole",
+    )  # fmt: skip
 
     def __init__(self, snapshot: FieldSnapshot, timeout: float | None = None, flights: int = 0) -> None:
         """`flights` is how many times `fleeing` has been applied. The search is left to `_search` or the first use."""
@@ -178,7 +170,9 @@ class Field(FastStep):
 
     def _way(self, follower: Follower, cell: int, breaks: float) -> Route | None:
         if not isinstance(follower, FieldFollower):
-            return follower.route(cell, breaks)
+            # It knows only the range, and a fraction elsewhere makes every cost a float.
+            way = follower.route(cell, breaks)
+            return Route(way._path, way._mover, False) if way and way._whole and not self._whole else way
         path, snapshot = follower.path(cell, breaks), self._snapshot
         return Route(path.replayed_by(snapshot.rulebook()), snapshot.mover, self._whole) if path else None
 
@@ -232,7 +226,7 @@ class Field(FastStep):
 
         Its steps break no walls, and its values have no stable meaning. Takes as long as `field`.
         """
-        with self._lock, time_limit(self._timeout):
+        with self._guard(), time_limit(self._timeout):
             follower, flight = self._ready(), self._sharing(self._flights + 1)
             if follower.is_repaired():
                 flight._search()
@@ -289,7 +283,7 @@ def restored_field(
 def _given_goals(grid: Grid, goal: Any, values: Any) -> Goals | None:
     if values is not None:
         return goal_values(grid, goal, values)
-    return None if goal is None else (cells_at(grid._board, goal) or goal_cells(grid, goal), None)
+    return None if goal is None else (goal_cells(grid, goal), None)
 
 
 def _kept(grid: Grid, extra: PerCell) -> PerCell:
@@ -336,7 +330,11 @@ def field(
         found._timeout = seconds_of(timeout)
         return found
     mover, grid = WALKER if mover is None else checked_mover(mover), checked_grid(grid)
-    given, most = _given_goals(grid, goal, values), inf if max_cost is None else cost_limit(max_cost)
-    found = Field(FieldSnapshot(grid, mover, given, within, None if extra is None else _kept(grid, extra), most))
-    found._search()
+    # Each call would add a percent to a small field's time, so the usual goals are read here.
+    cells = values is None and cells_at(grid._board, goal)
+    given = (cells, None) if cells else _given_goals(grid, goal, values)
+    most = inf if max_cost is None else cost_limit(max_cost)
+    snapshot = FieldSnapshot(grid, mover, given, within, None if extra is None else _kept(grid, extra), most)
+    found = Field(snapshot)
+    found._follow(*snapshot.follower())
     return found

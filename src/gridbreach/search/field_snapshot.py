@@ -65,11 +65,12 @@ class FieldSnapshot:
         self.may_be_whole = rules.whole
 
     def follower(self, repair: Repair | None = None) -> tuple[Follower, bool]:
-        found = follower_for(self.board, self.tiles, self.mover, *self.ends, repair, self.may_be_whole)
+        cells, values = self.ends
+        found = follower_for(self.board, self.tiles, self.mover, cells, values, repair, self.may_be_whole)
         if self.is_window and type(found[0]) is not FieldFollower:
             # Followers that ask for routes work only on a whole board.
             self.board, self.ends, self.is_window = self.whole_grid()._board, self.goals, False
-            return follower_for(self.board, self.tiles, self.mover, *self.ends)
+            return follower_for(self.board, self.tiles, self.mover, self.goals[0], values, None, self.may_be_whole)
         return found
 
     def whole_grid(self) -> Grid:

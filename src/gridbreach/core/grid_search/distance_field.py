@@ -25,10 +25,9 @@ if not compiled:
     from .label_astar import LabelAStar, length_of_way
 
 # The best way on from a cell. Along it `rank` falls, even where cost does not, unless `comes_first_in_rank` holds.
-# `steps` is 0 unless the search counts them.
-CostToGo = struct(cost=double, breaks=cint, rank=cint, steps=cint)
+CostToGo = struct(cost=double, breaks=cint, rank=cint)
 
-NO_WAY_ON = declare(CostToGo, CostToGo(INFINITY, 0, ENDLESS, 0))
+NO_WAY_ON = declare(CostToGo, CostToGo(INFINITY, 0, ENDLESS))
 
 # Dial's algorithm searches every layer in full. Past this many, `label_astar` wins by skipping those that gain nothing.
 MOST_LAYERS = declare(const_int, 17)
@@ -237,9 +236,7 @@ class DistanceField:
             correction = self.corrections.at(self.node_of(cell, breaks))
             if correction != NULL:
                 return (
-                    CostToGo(correction.cost, correction.breaks, ENDLESS, 0)
-                    if correction.breaks <= breaks
-                    else NO_WAY_ON
+                    CostToGo(correction.cost, correction.breaks, ENDLESS) if correction.breaks <= breaks else NO_WAY_ON
                 )
         if self.dial is None:
             return self.searched_cost_to_go(cell, breaks)
@@ -253,7 +250,7 @@ class DistanceField:
         while layer > first and self.dial.distance_of((layer - 1) * size + cell) == distance:
             layer -= 1
         rank: cint = distance - self.dial.edge_kinds[code].edge_cost
-        return CostToGo((rank - 1.0) * self.unit, layer - first, rank, 0)
+        return CostToGo((rank - 1.0) * self.unit, layer - first, rank)
 
     @cfunc
     @nogil
@@ -299,15 +296,22 @@ class DistanceField:
     def searched_cost_to_go(self, cell: cint, breaks: cint) -> CostToGo:
         if self.canonical is not None:
             rank = cast(cint, min(self.canonical.steps[cell], INT_MAX))
-            return CostToGo(self.canonical.cost_at(cell), 0, rank, 0)
+            return CostToGo(self.canonical.cost_at(cell), 0, rank)
         if self.bucket_astar is not None:
             cost = self.bucket_astar.cost_at(cell)
-            return CostToGo(cost, 0, cast(cint, min(cost / self.bucket_astar.bucket_width, ENDLESS)), 0)
+            return CostToGo(cost, 0, cast(cint, min(cost / self.bucket_astar.bucket_width, ENDLESS)))
         index = self.search.cheapest_label(cell, breaks)
         if not index:
             return NO_WAY_ON
         label = self.search.labels + index
-        return CostToGo(label.cost, label.breaks, label.rank, length_of_way(label) * self.search.counts_steps)
+        return CostToGo(label.cost, label.breaks, label.rank)
+
+    @cfunc
+    @nogil
+    @exceptval(check=False)
+    def steps_to_go(self, cell: cint, breaks: cint) -> cint:
+        """Return the steps of the best way on, in a field that `has_free_moves` and a `search`."""
+        return length_of_way(self.search.labels + self.search.cheapest_label(cell, breaks))
 
     @cfunc
     @nogil

@@ -84,7 +84,7 @@ def find_moves(macros: MacroMoves | None, cell: cint) -> bint:
 def way_by_neighbours(field: DistanceField, macros: MacroMoves | None, cell: cint, breaks: cint) -> CostToGo:
     """Work out the best way on from a cell by those round it, whatever the field has for the cell itself."""
     move, price = best_move_below(NO_WAY_ON, field, macros, cell, breaks, 0, INFINITY), field.goals.price_at(cell)
-    return CostToGo(move.total, move.breaks, ENDLESS, 0) if move.cell else CostToGo(price, 0, ENDLESS, 0)
+    return CostToGo(move.total, move.breaks, ENDLESS) if move.cell else CostToGo(price, 0, ENDLESS)
 
 
 @cfunc
@@ -159,6 +159,7 @@ def best_move(
 
 @cfunc
 @nogil
+@inline
 @exceptval(check=False)
 def best_move_below(
     own: CostToGo,
@@ -174,7 +175,7 @@ def best_move_below(
     if field.goals.ends_way_at(here) or field.rules.kind(here) == BLOCKED:
         return best
     is_regular: bint = macros is None or not macros.is_irregular(here)
-    counts_steps: bint = field.search is not None and field.search.counts_steps
+    counts_steps: bint = field.has_free_moves and field.search is not None
     tolerance, plainly_nearer = field.rules.tolerance(), own.cost * (1 - BOUND_MARGIN)
     choices: cint = field.rules.headings if is_regular else macros.count
     for choice in range(choices):
@@ -186,7 +187,7 @@ def best_move_below(
             continue
         cost_to_go = field.cost_to_go(there, breaks - breaking)
         if not is_regular and macros.found[choice].is_cut_short:
-            cost_to_go = CostToGo(field.goals.price_at(there), 0, -1, 0)
+            cost_to_go = CostToGo(field.goals.price_at(there), 0, -1)
         is_nearer: bint = cost_to_go.cost < plainly_nearer or cost_to_go.rank < own.rank
         if not is_nearer and (is_regular or not field.comes_first_in_rank(there, here)):
             continue
@@ -199,7 +200,11 @@ def best_move_below(
         total, needed = price + cost_to_go.cost, cost_to_go.breaks + breaking
         if cost_to_go.cost * (1 + tolerance) >= ceiling and total > ceiling * (1 + tolerance):
             continue
-        steps: cint = (cost_to_go.steps + (1 if is_regular else steps_in(macros.found + choice))) * counts_steps
+        steps: cint = 0
+        if counts_steps and total < INFINITY:
+            steps = 1 if is_regular else steps_in(macros.found + choice)
+            if is_regular or not macros.found[choice].is_cut_short:
+                steps += field.steps_to_go(there, breaks - breaking)
         wins_tie: bint = needed < best.breaks or (needed == best.breaks and steps < best.steps)
         # Straight headings come first and keep any other tie, so that a way does not zig-zag.
         if total * (1 + tolerance) < best.total or (total <= best.total * (1 + tolerance) and wins_tie):
