@@ -15,8 +15,8 @@ from cython.cimports.libc.string import memcpy, memset
 if not compiled:
     from ..containers.memory import Arena, take_unset
     from ..containers.number_arrays import NumberArray
-    from ..domain.cell_codes import BLOCK, SOLID
-    from ..domain.geometry import DX, DY, octile, side_of
+    from ..domain.cell_codes import ANY_COST, BLOCK, SOLID, floor_code
+    from ..domain.geometry import DX, DY, is_diagonal, octile, side_of
     from ..domain.moves import clears_corners
     from ..interrupts import count_work
     from .operators import BREAK, MOVE
@@ -273,8 +273,9 @@ class Straightener(RouteCells):
         if not self.tighten(route_cell(self, first), choices, steps, turns):
             return False
         xy, x, y = self.new_xy + 2 * self.size, self.xy[2 * first], self.xy[2 * first + 1]
+        usual, turning = self.headings[0], self.headings[1]
         for step in range(steps):
-            heading = self.headings[choices[step] & TURN_CHOICE]
+            heading = turning if choices[step] & TURN_CHOICE else usual
             x, y = x + DX[heading], y + DY[heading]
             xy[2 * step], xy[2 * step + 1] = x, y
         for step in range(steps if self.costs != NULL else 0):
@@ -321,26 +322,35 @@ class Straightener(RouteCells):
     @exceptval(check=False)
     def search(self, cell: cint, steps: cint, turns: cint) -> bint:
         """Search depth first for a `trial`, and try the step that is nearer the line first."""
-        trial, offsets = self.trial, self.board.offsets + 0
+        trial, codes, turning = self.trial, self.board.codes, self.headings[1]
+        usual, turn = self.board.offsets[self.headings[0]], self.board.offsets[turning]
+        # Where all that a step passes is this tile, it needs no closer look.
+        plain: cint = floor_code(self.floor_cost) if self.is_simple and self.extras is None else ANY_COST
+        plain = -1 if plain == ANY_COST else plain
+        side: cint = turn - usual if is_diagonal(turning) else turn
+        # `behind` is how far the next step would leave the walk short of the line if it were no turn, doubled.
+        behind: longlong = 2 * cast(longlong, turns) - steps
         step: cint = 0
         turned: cint = 0
         retreats: cint = 0
         self.has_swerved = False
         while step < steps:
-            choice: cint = TURN_CHOICE & (
-                2 * cast(longlong, step + 1) * turns >= cast(longlong, 2 * turned + 1) * steps
-            )
-            while not self.may_step(cell, choice & TURN_CHOICE, turns - turned, steps - step):
-                while choice & SWERVE_CHOICE:
-                    retreats += 1
-                    if not step or retreats > FEW_RETREATS + step // STEPS_A_RETREAT:
-                        return False
-                    step -= 1
-                    choice = trial[step]
-                    cell, turned = cell - offsets[self.headings[choice & TURN_CHOICE]], turned - (choice & TURN_CHOICE)
-                choice, self.has_swerved = choice ^ (TURN_CHOICE | SWERVE_CHOICE), True
+            choice: cint = TURN_CHOICE if behind >= 0 else 0
+            is_plain: bint = (codes[cell] == plain) & (codes[cell + usual] == plain)
+            is_plain &= (codes[cell + turn] == plain) & (codes[cell + side] == plain) & (turned < turns)
+            if not (is_plain and turns - turned < steps - step):
+                while not self.may_step(cell, choice & TURN_CHOICE, turns - turned, steps - step):
+                    while choice & SWERVE_CHOICE:
+                        retreats += 1
+                        if not step or retreats > FEW_RETREATS + step // STEPS_A_RETREAT:
+                            return False
+                        step -= 1
+                        choice = trial[step]
+                        cell, turned = cell - (turn if choice & TURN_CHOICE else usual), turned - (choice & TURN_CHOICE)
+                    choice, self.has_swerved = choice ^ (TURN_CHOICE | SWERVE_CHOICE), True
             trial[step], step = choice, step + 1
-            cell, turned = cell + offsets[self.headings[choice & TURN_CHOICE]], turned + (choice & TURN_CHOICE)
+            cell, turned = cell + (turn if choice & TURN_CHOICE else usual), turned + (choice & TURN_CHOICE)
+            behind = 2 * cast(longlong, step + 1) * turns - cast(longlong, 2 * turned + 1) * steps
         return True
 
     @cfunc
