@@ -184,17 +184,21 @@ def test_many_caves_are_joined_near_the_bound():
         (".%./#_#", None, [(1, 0)]),
         ("%%%/.%./#_#", None, [(1, 1)]),
         ("__%__", None, [(2, 0)]),
+        (".>.", None, None),
+        ("_e#5", None, []),
+        ("e%.5.%e", None, [(1, 0), (5, 0)]),
         (".%./###", [gb.OUTSIDE, np.array([[True, False, True], [False] * 3])], []),
     ],
 )
 def test_known_answers(text, places, walls):
-    found = gb.connect(level(text, MECHANICS_LEGEND), places)
+    found = gb.connect(level(text, MECHANICS_LEGEND | {"e": gb.Door(group="five")}), places)
     assert (found and list(found.walls)) == walls
 
 
-def test_a_joining_that_only_one_way_moves_could_make_is_undecided():
+@pytest.mark.parametrize("text", [".>./%#%/.<.", "._%./#.##"])
+def test_one_way_moves_can_leave_a_joining_undecided(text):
     with pytest.raises(gb.SearchLimit, match="undecided: ice, ledges"):
-        gb.connect(level(".>./%#%/.<."))
+        gb.connect(level(text, MECHANICS_LEGEND))
 
 
 def test_links_and_fences_count():

@@ -122,9 +122,9 @@ def _span(part: Any, axis: str, size: int) -> range:
         part = slice(part, integer(part, axis, least=0) + 1)
     ends = 0 if part.start is None else part.start, size if part.stop is None else part.stop
     first, last = (integer(end, f"a rectangle's {axis}", least=0) for end in ends)
-    if first > last:
+    if last < first <= size:
         raise ValueError(f"the rectangle's {axis} runs backwards, from {first} to {last}; put the lower first")
-    if last > size:
+    if max(first, last) > size:
         raise ValueError(
             f"the rectangle's {axis} from {first} to {last} is off the grid, where it runs from 0 to {size}"
         )

@@ -5,9 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from math import fsum, inf
-from typing import Any
+from typing import Any, cast
+
+import numpy as np
 
 from gridbreach.core import (
+    CARRIER_FEATURES,
     Board,
     DreyfusWagner,
     NeededWalls,
@@ -101,8 +104,7 @@ def _joined(board: Board, tiles: TileSet, cells: list[int] | None) -> Connection
     try:
         trees.extend(_better_trees(graph))
     except OutOfTime as cause:
-        best: Any = _connection(board, given, *trees[-1]) if trees else None
-        raise undecided(cause, best=best) from None
+        raise undecided(cause, best=cast(Any, _connection(board, given, *trees[-1]) if trees else None)) from None
     return _connection(board, given, *trees[-1]) if trees else None
 
 
@@ -110,37 +112,48 @@ def _joined_past_one_way_moves(
     board: Board, tiles: TileSet, cells: list[int] | None, relaxed: tuple[Board, TileSet]
 ) -> Connection | None:
     """The relaxed map gives the bound. Its walls mostly do for the real one, and if not, tunnels that go both ways."""
-    if cells is None:
-        # A stretch of ice, ledges or conveyors needs a place only if no other region touches it.
-        cells = _graph(board, tiles, None).first_cells
-        numbers = numbered_regions(*relaxed, WALKER)[0]
+    joins_all, found = cells is None, list[Connection]()
+    places = _all_places(board, tiles, relaxed) if cells is None else cells
 
-        def number_at(cell: int) -> int:
-            x, y = board.xy_of(cell)
-            return int(numbers[y * board.width + x])
+    def still_needed(removed: list[int]) -> list[int] | None:
+        put_all(dug := copy_of(board), removed, FLOOR, 0, 0)
+        # A hole that carries a mover on may have split a region.
+        rest = _joined(dug, tiles, places + _graph(dug, tiles, None).first_cells if joins_all else places)
+        return None if rest is None else _cells_of(board, rest)
 
-        taken = set(map(number_at, cells))
-        cells += [cell for cell in _graph(*relaxed, None).first_cells if number_at(cell) not in taken]
-    found: list[Connection] = []
     try:
-        if not (least := _joined(*relaxed, cells)):
+        if not (least := _joined(*relaxed, places)):
             return None
         for first in (_cells_of(board, least), []):
-            put_all(dug := copy_of(board), first, FLOOR, 0, 0)
-            if rest := _joined(dug, tiles, cells):
-                found.append(replace(_connection(board, first, _cells_of(board, rest), 0), bound=least.bound))
+            rest = still_needed(first)
+            # Among doors that steer, reaching is not transitive, so even tunnels that go both ways are tried.
+            if rest is not None and (not rest or still_needed(first + rest) == []):
+                found.append(replace(_connection(board, first, rest, 0), bound=least.bound))
                 if found[0].cost == least.cost:
                     break
     except SearchLimit as limit:
-        best: Any = found[0] if found else None
-        limit.best = best
+        limit.best = cast(Any, found[0] if found else None)
         raise
-    if not found:
-        raise SearchLimit(
-            "undecided: ice, ledges, conveyors, or links or fences that go one way are in the way of every tunnel that "
-            "was tried; name fewer places, or join the map before those are laid"
-        )
-    return min(found, key=lambda connection: connection.cost)
+    if found:
+        return min(found, key=lambda connection: connection.cost)
+    # Where nothing carries a mover, a hole takes no move away. So if removing every wall fails, so does all else.
+    put_all(dug := copy_of(board), board.cells_with(WALL) + board.cells_with(HARD_WALL), FLOOR, 0, 0)
+    if not (board.features & CARRIER_FEATURES and board.walls()) and not _joined(dug, tiles, places):
+        return None
+    raise SearchLimit(
+        "undecided: ice, ledges, conveyors, door groups, or links or fences that go one way spoil every tunnel that "
+        "was tried; name fewer places, or join the map before those are laid"
+    )
+
+
+def _all_places(board: Board, tiles: TileSet, relaxed: tuple[Board, TileSet]) -> list[int]:
+    """Return a cell of each region. One of only ice, ledges or conveyors counts only if no other touches it."""
+    cells = _graph(board, tiles, None).first_cells
+    real, loose = (np.frombuffer(numbered_regions(*level, WALKER)[0], np.int32) for level in ((board, tiles), relaxed))
+    taken = loose[[y * board.width + x for x, y in map(board.xy_of, cells)]]
+    left = np.flatnonzero((real > 0) & ~np.isin(loose, taken))
+    firsts: list[int] = left[np.unique(loose[left], return_index=True)[1]].tolist()
+    return [*cells, *(board.cell_at(index % board.width, index // board.width) for index in firsts)]
 
 
 def _cells_of(board: Board, connection: Connection) -> list[int]:

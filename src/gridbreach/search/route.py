@@ -90,7 +90,7 @@ def route(
             grid, start, goal, mover=mover, max_states=max_states, extra=extra, within=within, values=values,
             came_from=came_from, max_cost=max_cost,
         )  # fmt: skip
-        return way and straighter(grid, way, extra)
+        return way and straighter(grid, way, extra, goal is None and bool(grid.wins_with))
     limit = DEFAULT_MAX_STATES if max_states is None else state_limit(max_states)
     board = (grid if type(grid) is Grid else checked_grid(grid))._board
     first = board.locate(start) or given_start(grid, start)

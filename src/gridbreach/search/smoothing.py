@@ -31,7 +31,7 @@ from .limits import time_limit
 from .views import PerCell, seen_by
 
 
-def straighter(grid: Grid, way: Route, extra: PerCell | None) -> Route:
+def straighter(grid: Grid, way: Route, extra: PerCell | None, wins_with: bool) -> Route:
     """Return a route of the same cost and breaks that keeps close to straight lines."""
     mover, path, extras = way._mover, way._path, None
     # Reading an array where it lies is quicker than adding it to the whole map.
@@ -42,7 +42,7 @@ def straighter(grid: Grid, way: Route, extra: PerCell | None) -> Route:
     with time_limit(None), seen_by(grid, mover, None if extras else extra) as seen:
         rulebook = _rulebook_along(way, grid, seen._board, mover)
         # A replay knows nothing of the array, of blocks and uses, or of where else a play may win.
-        can_be_replayed = rulebook.board is seen._board and not (extras or path.uses or grid.wins_with)
+        can_be_replayed = rulebook.board is seen._board and not (extras or path.uses or wins_with)
         bolder = _past_chance_events(path, rulebook, seen, mover) if can_be_replayed and mover.size == 1 else None
         return Route(bolder or straightened(rulebook, path, extras, False)[0], mover, way._whole)
 

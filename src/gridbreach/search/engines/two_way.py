@@ -16,10 +16,11 @@ _MAY_GO_ONE_WAY = sum(FEATURES[name] for name in ("ice", "ledges", "conveyors", 
 
 def two_way(board: Board, tiles: TileSet) -> tuple[Board, TileSet] | None:
     """Return None if the map is plainly like that already."""
-    if not board.features & _MAY_GO_ONE_WAY:
+    doors = DoorAnalysis(grid_on(board, Definitions(tiles)), WALKER, fixed=True)
+    # A locked door that opens with its group can be passed only after another.
+    if not board.features & _MAY_GO_ONE_WAY and doors.possible == doors.held:
         return None
-    opened = DoorAnalysis(grid_on(board, Definitions(tiles)), WALKER, fixed=True).possible
-    board, definitions = copy_of(board), Definitions(tiles)
+    board, definitions, opened = copy_of(board), Definitions(tiles), doors.possible
     steering = (ICE, *range(LEDGE, LEDGE + 4), *range(CONVEYOR, CONVEYOR + 4))
     cells = [cell for code in steering for cell in board.cells_with(code)]
     # A link may begin on a door, but never ends on a closed one.
