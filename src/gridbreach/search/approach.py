@@ -16,7 +16,7 @@ from gridbreach.model.position import Mask, Places, PosLike, cells_of
 from gridbreach.model.route import Route
 
 from .arguments import goals_to_win, origin_of, start_cell
-from .carrying import after, carried_route, leads_of
+from .carrying import after_lead, carried_route, leads_of
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
 from .engines.quest import Quest
@@ -76,7 +76,7 @@ def _reached(grid: Grid, mover: Mover, start: int, came_from: int, max_states: i
     for path, _ in leads:
         lead = Route(path, mover, False)
         reached[lead.xy[:, 1], lead.xy[:, 0]] = True
-        reached |= _reached(*after(lead, grid), path.cell_on(grid._board, -1), 0, max_states)
+        reached |= _reached(*after_lead(lead, grid), path.cell_on(grid._board, -1), 0, max_states)
     return reached
 
 

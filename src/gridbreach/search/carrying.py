@@ -17,12 +17,13 @@ from gridbreach.model.route import Route
 from gridbreach.model.tiles import Crumble
 
 from .arguments import Goals
-from .engines.dense_goals import best_route
+from .engines.dense_goals import forecast_by_field
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
 from .engines.pushing import with_blocks_lifted
 from .engines.quest import Quest
 from .engines.translate import rulebook_for_play
+from .engines.valued_goals import best_valued_route
 
 
 class Choice(NamedTuple):
@@ -58,15 +59,22 @@ def leads_of(grid: Grid, mover: Mover, quest: Quest, came_from: int, has_values:
     return carried_paths(rulebook, quest.start, came_from, quest.goals or [], has_values, quest.wins_with)
 
 
-def after(lead: Route, grid: Grid) -> tuple[Grid, Mover]:
+def after_lead(lead: Route, grid: Grid) -> tuple[Grid, Mover]:
     """Return the grid and the mover as a lead leaves them. Until its last two cells it meets only ice."""
-    mover, is_idle = lead._mover, all(step.action in ("move", "travel") for step in lead.steps)
+    mover, is_idle = lead._mover, lead._path.only_moves()
     if is_idle and not (grid._pending_homes() or any(isinstance(grid[pos], Crumble) for pos in lead.cells[-2:])):
         return grid, mover
     grid, here = grid.copy(), lead.cells[0]
     for step in lead.steps:
         mover, here = grid.apply(step, mover, came_from=here), step.pos
     return grid, mover
+
+
+def _route_from_rest(query: RouteQuery, values: Sequence[float] | None, is_intact: bool) -> Route | None:
+    if values is None:
+        return query.one_route(is_intact)
+    is_forecast = not is_intact and query.max_cost == inf
+    return best_valued_route(query, values, is_intact, forecast_by_field(query, values) if is_forecast else None)
 
 
 def carried_route(query: RouteQuery, came_from: int, values: Sequence[float] | None, is_intact: bool) -> Route | None:
@@ -78,16 +86,17 @@ def carried_route(query: RouteQuery, came_from: int, values: Sequence[float] | N
         choices.append(Choice(way.cost + value_at((query.goals, values), way._path.cell_on(query.board, -1)), way))
 
     if not (leads := leads_of(grid, query.mover, quest, came_from, values is not None)):
-        return best_route(query, values, is_intact)
+        return _route_from_rest(query, values, is_intact)
     for lead, is_at_rest in leads:
         left = query.max_cost * (1 + RELATIVE_TOLERANCE) - lead.cost
         if left >= 0 and not is_at_rest:
             offer(lead)
         elif left >= 0:
             onward = quest._replace(start=lead.cell_on(query.board, -1))
-            doors = DoorAnalysis(*after(query.route_of(lead), grid), onward.start)
+            doors = DoorAnalysis(*after_lead(query.route_of(lead), grid), onward.start)
             try:
-                if rest := best_route(RouteQuery(doors, onward, query.max_states, max_cost=left), values, is_intact):
+                onward_query = RouteQuery(doors, onward, query.max_states, max_cost=left)
+                if rest := _route_from_rest(onward_query, values, is_intact):
                     offer(lead, rest)
             except SearchLimit as limit:
                 if limit.best:

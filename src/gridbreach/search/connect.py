@@ -137,9 +137,10 @@ def _joined_past_one_way_moves(
     if found:
         return min(found, key=lambda connection: connection.cost)
     # Where nothing carries a mover, a hole takes no move away. So if removing every wall fails, so does all else.
-    put_all(dug := copy_of(board), board.cells_with(WALL) + board.cells_with(HARD_WALL), FLOOR, 0, 0)
-    if not (board.features & CARRIER_FEATURES and board.walls()) and not _joined(dug, tiles, places):
-        return None
+    if not (board.features & CARRIER_FEATURES and board.walls()):
+        put_all(dug := copy_of(board), board.cells_with(WALL) + board.cells_with(HARD_WALL), FLOOR, 0, 0)
+        if not _joined(dug, tiles, places):
+            return None
     raise SearchLimit(
         "undecided: ice, ledges, conveyors, door groups, or links or fences that go one way spoil every tunnel that "
         "was tried; name fewer places, or join the map before those are laid"

@@ -63,7 +63,7 @@ def route_with_array(
         if direct:
             query.plain_paths = [path] if path else []
         query.whole &= may_be_whole
-        return next(iter(query.intact() if is_intact else query.cheapest()), None)
+        return query.one_route(is_intact)
 
     board, spec, in_hand = grid._board, mover._spec, None
     table = per_cell(board, array, "array of extra costs")

@@ -100,12 +100,13 @@ class FieldSnapshot:
 
         Where the grid's journal allows, that is this snapshot, with the edits copied into it.
         """
-        board, goals = grid._board, self._goals_on(grid)
+        board = grid._board
         with grid._lock:
             edits, tiles = board.start_journal(), grid._definitions.now()
             edited = board.edited_since(self.edits) if self.source and self.source() is board else None
         if edited is None:
             return FieldSnapshot(grid, self.mover, self.given, self.within, self.extra, self.max_cost), None
+        goals = self._goals_on(grid)
         is_alike = (goals is self.goals or goals == self.goals) and self.mover.size == 1
         open_before = self._open_goals()
         # Whatever interrupts the copying, the next update starts afresh.

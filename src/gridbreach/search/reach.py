@@ -110,10 +110,10 @@ class Reach:
             DoorAnalysis(self._window, self._mover, first, fixed=True),
             Quest(first, [last], heeds_needs=False),
             DEFAULT_MAX_STATES,
+            max_cost=self._max_cost,
         )
-        query.whole, query.max_cost = self._whole, self._max_cost
-        routes = query.intact() if intact else query.cheapest()
-        return routes[0] if routes else None
+        query.whole = self._whole
+        return query.one_route(intact)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return pickled(

@@ -27,7 +27,6 @@ from gridbreach.model.route import Route
 from gridbreach.model.tiles import Block
 from gridbreach.model.validation import non_negative
 
-from .limits import time_limit
 from .views import PerCell, seen_by
 
 
@@ -39,7 +38,7 @@ def straighter(grid: Grid, way: Route, extra: PerCell | None, wins_with: bool) -
         from gridbreach.model.arrays import per_cell
 
         extras = NumberArray(per_cell(grid._board, extra, "array of extra costs"))
-    with time_limit(None), seen_by(grid, mover, None if extras else extra) as seen:
+    with seen_by(grid, mover, None if extras else extra) as seen:
         rulebook = _rulebook_along(way, grid, seen._board, mover)
         # A replay knows nothing of the array, of blocks and uses, or of where else a play may win.
         can_be_replayed = rulebook.board is seen._board and not (extras or path.uses or wins_with)

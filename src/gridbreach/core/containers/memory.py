@@ -155,6 +155,19 @@ class IntVector:
 
     @cfunc
     @nogil
+    @inline
+    @exceptval(check=False)
+    def last_not_above(self, item: cint) -> cint:
+        """Return the index of the last item that is no greater, in a sorted list. Where there is none, that is 0."""
+        index: cint = 0
+        count: cint = self.size
+        while count > 1:
+            index += count >> 1 if self.items[index + (count >> 1)] <= item else 0
+            count -= count >> 1
+        return index
+
+    @cfunc
+    @nogil
     @exceptval(check=False)
     def reverse(self) -> cint:
         for low in range(self.size // 2):

@@ -9,8 +9,8 @@ if not compiled:
     from ..containers.memory import Arena
     from ..containers.state_registry import MemoryBudget, StateRegistry, pair
     from ..interrupts import count_work
-    from .board import FORCED_OUT, NEAR_MECHANIC, Board
-    from .cell_codes import DOOR, ICE
+    from .board import NEAR_MECHANIC, Board
+    from .cell_codes import DOOR
 
 
 @final
@@ -92,8 +92,7 @@ class CellCosts:
             if not board.marks_at(cell) & NEAR_MECHANIC:
                 continue
             for heading in range(8):
-                beside = cell + board.offsets[heading]
-                if board.codes[beside] == ICE or board.marks_at(beside) & FORCED_OUT:
+                if board.may_carry(cell + board.offsets[heading]):
                     return True
         return False
 

@@ -90,15 +90,8 @@ class Goals:
     @exceptval(check=False)
     def index_of(self, cell: cint) -> cint:
         """Return a cell's place among these, or -1."""
-        low: cint = 0
-        high: cint = self.cells.size
-        while high - low > 1:
-            middle: cint = (low + high) >> 1
-            if self.cells.items[middle] <= cell:
-                low = middle
-            else:
-                high = middle
-        return low if high > 0 and self.cells.items[low] == cell else -1
+        index: cint = self.cells.last_not_above(cell)
+        return index if self.cells.size and self.cells.items[index] == cell else -1
 
     @cfunc
     @nogil

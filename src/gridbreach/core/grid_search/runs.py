@@ -89,11 +89,7 @@ class Runs:
     @nogil
     @exceptval(check=False)
     def run_at(self, cell: cint) -> cint:
-        run: cint = 0
-        count: cint = self.starts.size
-        while count > 1:
-            run += count >> 1 if self.starts.items[run + (count >> 1)] <= cell else 0
-            count -= count >> 1
+        run: cint = self.starts.last_not_above(cell)
         return NO_RUN if self.passages[run] == IMPASSABLE else run
 
 

@@ -39,9 +39,9 @@ class BoundedFollower(PerCellFollower):
         # Opening one door turns the rest of its group into floor of cost 1, which is dearer than these were.
         cheap = {tile_id for group in doors.groups.values() for tile_id in group if doors.doors[tile_id].cost < 1}
         # Beside a mechanic the rulebook decides, and lets no diagonal past the other leaf of a double door.
-        grouped = self._cells_of(set().union(*doors.groups.values())) if self._mover.diagonal else []
+        grouped = doors.cells_of(set().union(*doors.groups.values())) if self._mover.diagonal else []
         irregular = [cell for cell in paced(grouped) if not is_regular_round(self._board, [cell])]
-        for cell in self._cells_of(self._steering_doors() | cheap) + self._steering_walls() + irregular:
+        for cell in doors.cells_of(self._steering_doors() | cheap) + self._steering_walls() + irregular:
             grid._board.put(cell, SOLID, 0)
         doors = DoorAnalysis(grid, self._mover, fixed=True)
         return self._follower_by(doors.rules(doors.plain_kinds()))

@@ -6,25 +6,15 @@ for as usual, and the other goals are sifted unless that route ties with it.
 """
 
 from collections.abc import Sequence
-from math import inf
 
 from gridbreach.core import ENGINES, FieldFollower, copy_of
-from gridbreach.model.route import Route
 
 from .dispatch import RouteQuery
 from .field_dispatch import follower_for
-from .valued_goals import Forecast, best_valued_route
+from .valued_goals import Forecast
 
 # With a goal in every so many cells, a field is quicker than sifting the goals.
 _DENSE = 64
-
-
-def best_route(query: RouteQuery, values: Sequence[float] | None, is_intact: bool) -> Route | None:
-    """Return the answer to `route`, whatever its goals."""
-    if values is None:
-        return next(iter(query.intact() if is_intact else query.cheapest()), None)
-    is_forecast = not is_intact and query.max_cost == inf
-    return best_valued_route(query, values, is_intact, forecast_by_field(query, values) if is_forecast else None)
 
 
 def forecast_by_field(query: RouteQuery, values: Sequence[float]) -> Forecast | None:

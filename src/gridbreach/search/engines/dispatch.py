@@ -59,7 +59,7 @@ _MANY_STOPS = 16
 
 
 class RouteQuery:
-    """One question about routes. Each method returns a list, which is empty if there is no route.
+    """One question about routes. `cheapest`, `intact` and `tradeoffs` return an empty list if there is none.
 
     Of a tour, only `cheapest` may be asked.
 
@@ -104,6 +104,9 @@ class RouteQuery:
 
     def tradeoffs(self) -> list[Route]:
         return self._answer(RouteQuery._tradeoffs)
+
+    def one_route(self, is_intact: bool) -> Route | None:
+        return next(iter(self.intact() if is_intact else self.cheapest()), None)
 
     def route_of(self, path: RawPath) -> Route:
         return Route(path, self.mover, self.whole)

@@ -1,7 +1,7 @@
 """What the doors and keys of a grid mean to one mover. This decides which engine a question needs."""
 
 from collections import Counter, defaultdict
-from collections.abc import Hashable
+from collections.abc import Container, Hashable
 from copy import copy
 
 from gridbreach.core import DOOR_KINDS, FEATURES, MECHANIC_FEATURES, Board, MoveRules, Rulebook, check_deadline, paced
@@ -79,6 +79,13 @@ class DoorAnalysis:
             | (FEATURES["uses"] if self.uses else 0)
             | (FEATURES["trades"] if self.trades else 0)
         )
+
+    def cells_of(self, tile_ids: Container[int]) -> list[int]:
+        """Return the cells of some kinds of door."""
+        return [cell for cell in self.board.cells_with(DOOR) if self.board.get(cell)[1] in tile_ids]
+
+    def with_their_groups(self, tile_ids: set[int]) -> set[int]:
+        return tile_ids.union(*(group for group in self.groups.values() if not tile_ids.isdisjoint(group)))
 
     def places_to_take(self, item: int) -> list[int]:
         """Return, in order, the cells on which a mover takes an item, presses a switch or pushes a block."""

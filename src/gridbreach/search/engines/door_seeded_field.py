@@ -29,7 +29,7 @@ class DoorSeededFollower(PerCellFollower):
         # On its way back from a group, a diagonal mover may cut the corner of any door that it has opened.
         forgettable = set() if self._mover.diagonal else set(filter(analysis.is_forgettable, doors.held))
         remembered = doors.held - (forgettable - self._steering_doors())
-        return set(self._cells_of(remembered))
+        return set(doors.cells_of(remembered))
 
     @cached_property
     def _seeded(self) -> FieldFollower | None:

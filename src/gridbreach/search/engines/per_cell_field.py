@@ -43,11 +43,7 @@ class PerCellFollower:
 
     def _steering_doors(self) -> set[int]:
         """Return the tile ids of the doors whose opening may change where a mover is carried, or what links it has."""
-        steering = RelevanceAnalysis(self._doors).steering_doors & self._doors.possible
-        return steering.union(*(group for group in self._doors.groups.values() if not steering.isdisjoint(group)))
-
-    def _cells_of(self, doors: Container[int]) -> list[int]:
-        return [cell for cell in self._board.cells_with(DOOR) if self._board.get(cell)[1] in doors]
+        return self._doors.with_their_groups(RelevanceAnalysis(self._doors).steering_doors & self._doors.possible)
 
     def is_repaired(self) -> bool:
         return self._plain.is_repaired()

@@ -14,8 +14,8 @@ from collections import defaultdict
 import numpy as np
 from numpy.typing import NDArray
 
-from gridbreach.core import Board, OutOfStates, copy_of, put_all, region_numbers, straight_steps
-from gridbreach.model.encoding import DOOR, FLOOR, HARD_WALL, ICE, SOLID, WALL
+from gridbreach.core import OutOfStates, copy_of, put_all, region_numbers, straight_steps
+from gridbreach.model.encoding import FLOOR, HARD_WALL, ICE, SOLID, WALL
 
 from ..limits import DEFAULT_MAX_STATES, undecided
 from .door_analysis import DoorAnalysis
@@ -26,11 +26,11 @@ from .translate import solver_for
 
 def solved_regions(doors: DoorAnalysis) -> tuple[memoryview, memoryview]:
     """Return what `region_numbers` would, if it remembered. Cells are counted row by row here, as they are there."""
-    board, walls = doors.board, [*doors.board.cells_with(WALL), *doors.board.cells_with(HARD_WALL)]
+    walls = [*doors.board.cells_with(WALL), *doors.board.cells_with(HARD_WALL)]
     breakable, lasting = (walls, []) if doors.mover.breaks else ([], walls)
-    locked = _doors_among(board, doors.tiles.by_id.keys() - doors.possible)
+    locked = doors.cells_of(doors.tiles.by_id.keys() - doors.possible)
     sure = _numbers(doors, lasting + locked, SOLID, is_wary=True)
-    zones = _numbers(doors, breakable + _doors_among(board, doors.possible), FLOOR, never_carries=True)
+    zones = _numbers(doors, breakable + doors.cells_of(doors.possible), FLOOR, never_carries=True)
     analysis = RelevanceAnalysis(doors)
     pieces = _pieces(doors, analysis.steering_doors) * (sure > 0)
     by_zone: dict[int, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
@@ -55,20 +55,15 @@ def _in_reading_order(names: NDArray[np.integer]) -> tuple[memoryview, memoryvie
 
 def _pieces(doors: DoorAnalysis, steering: set[int]) -> NDArray[np.int32]:
     board = doors.board
-    steering = steering.union(*(group for group in doors.groups.values() if not steering.isdisjoint(group)))
     ice, links = board.cells_with(ICE), [link for link in doors.grid.links if link.forced]
     pads = [board.cell_at(link.a.x - board.left, link.a.y - board.top) for link in links]
     ends = [board.cell_at(link.b.x - board.left, link.b.y - board.top) for link in links]
     beside = (board.cell_at(x + dx, y + dy) for x, y in map(board.xy_of, ice) for dx, dy in straight_steps())
     walls = [cell for cell in (*beside, *ends) if board.get(cell)[0] in (WALL, HARD_WALL)]
-    alone = sorted({*_doors_among(board, steering)}.difference(pads))
+    alone = sorted({*doors.cells_of(doors.with_their_groups(steering))}.difference(pads))
     pieces = _numbers(doors, ice + pads + walls + alone, SOLID).copy()
     pieces[[y * board.width + x for x, y in map(board.xy_of, alone)]] = pieces.max() + 1 + np.arange(len(alone))
     return pieces
-
-
-def _doors_among(board: Board, tile_ids: set[int]) -> list[int]:
-    return [cell for cell in board.cells_with(DOOR) if board.get(cell)[1] in tile_ids]
 
 
 def _numbers(

@@ -5,7 +5,7 @@ Wherever a mover can go on the real map, with any walls removed, it can go here.
 
 from gridbreach.core import FEATURES, Board, copy_of, put_all
 from gridbreach.model.definitions import Definitions, TileSet
-from gridbreach.model.encoding import CONVEYOR, DOOR, FLOOR, ICE, LEDGE
+from gridbreach.model.encoding import CONVEYOR, FLOOR, ICE, LEDGE
 from gridbreach.model.grid import grid_on
 from gridbreach.model.mover import WALKER
 
@@ -20,11 +20,11 @@ def two_way(board: Board, tiles: TileSet) -> tuple[Board, TileSet] | None:
     # A locked door that opens with its group can be passed only after another.
     if not board.features & _MAY_GO_ONE_WAY and doors.possible == doors.held:
         return None
-    board, definitions, opened = copy_of(board), Definitions(tiles), doors.possible
+    board, definitions = copy_of(board), Definitions(tiles)
     steering = (ICE, *range(LEDGE, LEDGE + 4), *range(CONVEYOR, CONVEYOR + 4))
     cells = [cell for code in steering for cell in board.cells_with(code)]
     # A link may begin on a door, but never ends on a closed one.
-    put_all(board, cells + [cell for cell in board.cells_with(DOOR) if board.get(cell)[1] in opened], FLOOR, 0, 0)
+    put_all(board, cells + doors.cells_of(doors.possible), FLOOR, 0, 0)
     links = [link._replace(forced=False) for link in tiles.wiring.links]
     definitions.unlink(board, *[link[:2] for link in links])
     definitions.link(board, *links, *[link._replace(a=link.b, b=link.a) for link in links])

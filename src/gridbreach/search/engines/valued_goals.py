@@ -111,10 +111,9 @@ class _ValuedSearch:
         quest = self.query.quest
         if len(goals) < len(self.values):
             quest = quest._replace(goals=list(map(self.query.goals.__getitem__, paced(goals))))
-        query = RouteQuery(self.query.doors, quest, self.query.max_states)
-        query.max_cost = self.query.max_cost if self.is_intact else self._most_cost(self._lowest_value(goals))
-        routes = query.intact() if self.is_intact else query.cheapest()
-        return (routes[0], self.offer(routes[0])) if routes else None
+        most = self.query.max_cost if self.is_intact else self._most_cost(self._lowest_value(goals))
+        route = RouteQuery(self.query.doors, quest, self.query.max_states, max_cost=most).one_route(self.is_intact)
+        return None if route is None else (route, self.offer(route))
 
     def _narrowed(self, goals: _Goals) -> _Goals:
         """Find the route to the nearest of some goals, and return those that might still be better."""
