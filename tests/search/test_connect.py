@@ -210,6 +210,19 @@ def test_links_and_fences_count():
     assert gb.connect(grid).walls == ((1, 0), (2, 0), (3, 0))
 
 
+@pytest.mark.parametrize(("text", "forced"), [("..%.", True), ("..%__", False)])
+def test_a_region_that_only_a_link_leaves_is_a_place(text, forced):
+    grid = level(text, MECHANICS_LEGEND)
+    grid.link((3, 0), (0, 0), both=False, forced=forced)
+    assert gb.connect(grid).walls == ((2, 0),)
+
+
+def test_a_ledge_that_touches_the_linked_part_of_a_region_is_no_place():
+    grid = level(".%>.", MECHANICS_LEGEND)
+    grid.link((0, 0), (3, 0))
+    assert gb.connect(grid).walls == ()
+
+
 def test_a_cost_is_an_int_if_it_is_whole():
     assert [repr(gb.connect(level(text)).cost) for text in (".`.", ".``.", ".&.", ".")] == ["0.5", "1", "3", "0"]
     with pytest.raises(ValueError, match="scale the costs down"):

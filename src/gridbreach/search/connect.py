@@ -23,7 +23,7 @@ from gridbreach.core import (
     put_all,
     window_of,
 )
-from gridbreach.model.definitions import TileSet
+from gridbreach.model.definitions import Definitions, TileSet
 from gridbreach.model.encoding import FLOOR, HARD_WALL, WALL
 from gridbreach.model.errors import CostOverflow, SearchLimit
 from gridbreach.model.grid import Grid, checked_grid
@@ -121,10 +121,15 @@ def _joined_past_one_way_moves(
         rest = _joined(dug, tiles, places + _graph(dug, tiles, None).first_cells if joins_all else places)
         return None if rest is None else _cells_of(board, rest)
 
+    def beginnings(least: Connection) -> Iterator[list[int]]:
+        yield from (_cells_of(board, least), [])
+        if not found and tiles.wiring.links and (on_foot := _joined(*_without_links(*relaxed), places)):
+            yield _cells_of(board, on_foot)
+
     try:
         if not (least := _joined(*relaxed, places)):
             return None
-        for first in (_cells_of(board, least), []):
+        for first in beginnings(least):
             rest = still_needed(first)
             # Among doors that steer, reaching is not transitive, so even tunnels that go both ways are tried.
             if rest is not None and (not rest or still_needed(first + rest) == []):
@@ -150,11 +155,18 @@ def _joined_past_one_way_moves(
 def _all_places(board: Board, tiles: TileSet, relaxed: tuple[Board, TileSet]) -> list[int]:
     """Return a cell of each region. One of only ice, ledges or conveyors counts only if no other touches it."""
     cells = _graph(board, tiles, None).first_cells
-    real, loose = (np.frombuffer(numbered_regions(*level, WALKER)[0], np.int32) for level in ((board, tiles), relaxed))
-    taken = loose[[y * board.width + x for x, y in map(board.xy_of, cells)]]
+    levels = (board, tiles), _without_links(*relaxed)
+    real, loose = (np.frombuffer(numbered_regions(*level, WALKER)[0], np.int32) for level in levels)
+    taken = loose[np.isin(real, real[[y * board.width + x for x, y in map(board.xy_of, cells)]])]
     left = np.flatnonzero((real > 0) & ~np.isin(loose, taken))
     firsts: list[int] = left[np.unique(loose[left], return_index=True)[1]].tolist()
     return [*cells, *(board.cell_at(index % board.width, index // board.width) for index in firsts)]
+
+
+def _without_links(board: Board, tiles: TileSet) -> tuple[Board, TileSet]:
+    board, definitions = copy_of(board), Definitions(tiles)
+    definitions.unlink(board, *[link[:2] for link in tiles.wiring.links])
+    return board, definitions.now()
 
 
 def _cells_of(board: Board, connection: Connection) -> list[int]:
