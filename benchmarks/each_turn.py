@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterator
 from functools import partial
-from statistics import median
+from statistics import mean, median
 from time import perf_counter
 from typing import Any
 
@@ -42,7 +42,9 @@ def _updates(name: str, grid: gb.Grid, mask: maps.Mask, mover: gb.Mover, seed: i
     if not np.allclose(field.array, new_field().array):
         raise SystemExit(f"an updated field differs from a new one on {name}")
     measured = f"median {duration(median(seconds))}, {times(fresh / median(seconds))} as fast as a new field"
-    return Fact(f"`Field.update`, {name}", f"{measured}; at worst {worst:.2f} fields")
+    # Most edits change a cell or none, so the median alone would flatter.
+    rest = f"mean {duration(mean(seconds))}, {times(fresh / mean(seconds))}; at worst {worst:.2f} fields"
+    return Fact(f"`Field.update`, {name}", f"{measured}; {rest}")
 
 
 def _smoothing(name: str, mask: maps.Mask, mover: gb.Mover, seed: int) -> Fact:

@@ -79,7 +79,8 @@ def test_an_updated_field_equals_a_new_one(mix):
             questions = [{}, {}, {}, {"within": 2}, {"values": values}, {"extra": extra}, {"max_cost": 6}]
             question = rng.choice([*questions, {"extra": as_array(grid, extra, 0)}])
             mover = replace(mover, size=2, breaks=0) if seed % 10 == 9 else mover
-            tiles = PLAIN + rng.choice([[], list(set(tiles_of(grid).values()) - {gb.Goal()}), rng.sample(ANY, 4)])
+            present = [tile for tile in dict.fromkeys(tiles_of(grid).values()) if tile != gb.Goal()]
+            tiles = PLAIN + rng.choice([[], present, rng.sample(ANY, 4)])
             field = gb.field(grid, mover=mover, **question)
             for turn in range(6):
                 for _ in range(rng.choice([1, 1, 2, 5])):
