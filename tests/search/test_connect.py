@@ -120,6 +120,14 @@ def test_larger_maps_agree_with_the_plain_recursion(monkeypatch, is_misled):
             assert len(places) > 6 or (found.cost == found.bound and is_close(found.cost, least))
 
 
+def share_a_region(grid, walls, places):
+    dug = grid.copy()
+    for pos in walls:
+        dug[pos] = gb.Floor()
+    numbers = gb.regions(dug)
+    return all(numbers[place] == numbers[places[0]] != 0 for place in places)
+
+
 @pytest.mark.parametrize("mix", MECHANICS)
 def test_among_mechanics_the_places_end_in_one_region(mix):
     for seed in seeds(30):
@@ -127,14 +135,6 @@ def test_among_mechanics_the_places_end_in_one_region(mix):
         grid = case.grid
         for pos in (*grid.find(gb.Solid), *grid.find(gb.Floor)):
             grid[pos] = gb.Wall() if rng.random() < 0.6 else grid[pos]
-
-        def joins(walls, grid=grid):
-            dug = grid.copy()
-            for pos in walls:
-                dug[pos] = gb.Floor()
-            numbers = gb.regions(dug)
-            return numbers[grid.start] == numbers[grid.goals[0]]
-
         with shown_on_failure(case):
             walls, places = grid.find(gb.Wall), [grid.start, grid.goals[0]]
             has_one_way = grid.find(gb.Ice) or grid.find(gb.Ledge) or grid.find(gb.Conveyor)
@@ -146,10 +146,28 @@ def test_among_mechanics_the_places_end_in_one_region(mix):
             except gb.SearchLimit:
                 assert has_one_way
                 continue
-            assert joins(found.walls) and (has_one_way or found.cost == found.bound) if found else not joins(walls)
+            assert share_a_region(grid, found.walls if found else walls, places) == bool(found)
+            assert not found or has_one_way or found.cost == found.bound
             for count in range(min(math.ceil(found.bound) if found else 3, 3)):
                 for some in combinations(walls, count):
-                    assert not joins(some) or sum(grid[pos].hardness for pos in some) >= found.bound
+                    cost = sum(grid[pos].hardness for pos in some)
+                    assert not share_a_region(grid, some, places) or cost >= found.bound
+
+
+@pytest.mark.parametrize("mix", MECHANICS)
+def test_among_mechanics_a_map_with_few_walls_agrees_with_brute_force(mix):
+    for seed in seeds(25):
+        case, rng = random_case(seed, mix, most_things=4, longest=5), random.Random(seed)
+        grid, free = case.grid, [*case.grid.find(gb.Solid), *case.grid.find(gb.Floor)]
+        for pos in rng.sample(free, min(len(free), max(6 - len(grid.find(gb.Wall)), 0))):
+            grid[pos] = gb.Wall(rng.choice([1, 1, 2, 0.5]))
+        walls, places = grid.find(gb.Wall), rng.sample(sorted(tiles_of(grid)), rng.choice([2, 2, 3]))
+        with shown_on_failure(case, places):
+            sets = (some for count in range(len(walls) + 1) for some in combinations(walls, count))
+            costs = [sum(grid[pos].hardness for pos in some) for some in sets if share_a_region(grid, some, places)]
+            found = gb.connect(grid, places)
+            assert (found and (found.cost, found.bound)) == ((min(costs),) * 2 if costs else None)
+            assert not found or share_a_region(grid, found.walls, places)
 
 
 def test_many_caves_are_joined_near_the_bound():
@@ -185,6 +203,11 @@ def test_many_caves_are_joined_near_the_bound():
         ("%%%/.%./#_#", None, [(1, 1)]),
         ("__%__", None, [(2, 0)]),
         (".>.", None, None),
+        (".>./%#%/.<.", None, [(0, 1), (2, 1)]),
+        ("._%./#.##", None, None),
+        (".%%%/%%>%/%%%%/%%%%", None, []),
+        # A patch of ice needs only to be reached somewhere.
+        ("%%%_%/.%___/%%%_%/%%%%%", None, [(1, 1)]),
         ("_e#5", None, []),
         ("e%.5.%e", None, [(1, 0), (5, 0)]),
         (".%./###", [gb.OUTSIDE, np.array([[True, False, True], [False] * 3])], []),
@@ -195,10 +218,9 @@ def test_known_answers(text, places, walls):
     assert (found and list(found.walls)) == walls
 
 
-@pytest.mark.parametrize("text", [".>./%#%/.<.", "._%./#.##"])
-def test_one_way_moves_can_leave_a_joining_undecided(text):
+def test_one_way_moves_among_many_walls_can_leave_a_joining_undecided():
     with pytest.raises(gb.SearchLimit, match="undecided: ice, ledges"):
-        gb.connect(level(text, MECHANICS_LEGEND))
+        gb.connect(level(".>.#%%%%/%#%#%%%%/.<.#%%%%", MECHANICS_LEGEND))
 
 
 def test_links_and_fences_count():

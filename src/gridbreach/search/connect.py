@@ -8,6 +8,7 @@ from math import fsum, inf
 from typing import Any, cast
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gridbreach.core import (
     CARRIER_FEATURES,
@@ -23,6 +24,7 @@ from gridbreach.core import (
     put_all,
     window_of,
 )
+from gridbreach.model.arrays import code_array
 from gridbreach.model.definitions import Definitions, TileSet
 from gridbreach.model.encoding import FLOOR, HARD_WALL, WALL
 from gridbreach.model.errors import CostOverflow, SearchLimit
@@ -34,7 +36,7 @@ from gridbreach.model.validation import LARGEST_EXACT
 from gridbreach.model.wording import counted
 
 from .engines.region_dispatch import numbered_regions
-from .engines.two_way import two_way
+from .engines.two_way import DIRECTED_CODES, two_way
 from .explore import OUTSIDE, _Outside
 from .limits import time_limit, undecided
 from .views import snapshot_as_seen_by
@@ -45,6 +47,8 @@ _DIGGER = Mover(breaks=inf)
 _DISCOUNTS = [0.5, 0.25, 0, 0]
 # Another tree seldom gains a hundredth, so none is grown once the bound is within this share.
 _NEAR_ENOUGH = 0.08
+# Among one-way moves, sets of walls are tried one by one if they are this few, and that reads no more cells than this.
+_MOST_SETS, _MOST_CELLS_TRIED = 2**10, 2**20
 
 
 @dataclass(frozen=True, repr=False)
@@ -78,9 +82,9 @@ def connect(
     Once the walls are floor, `regions` gives the places one number. So a locked door is solid.
 
     For up to 6 places, `cost` is the least and equals `bound`. For more it is the best found, in about
-    O(cells * log(cells)) time. So it is where ice, ledges or the like are in the way, and if no way round them is found
-    the question is undecided. Then, and past `timeout` seconds, it raises SearchLimit, whose `best` is any Connection
-    that was found.
+    O(cells * log(cells)) time. So it is where ice, ledges or the like are in the way, unless the map is small, and if
+    no way round them is found the question is undecided. Then, and past `timeout` seconds, it raises SearchLimit,
+    whose `best` is any Connection that was found.
     """
     with time_limit(timeout):
         board, tiles = snapshot_as_seen_by(checked_grid(grid), WALKER, None)
@@ -102,65 +106,118 @@ def _joined(board: Board, tiles: TileSet, cells: list[int] | None) -> Connection
     given = [cell for cell in cells or () if board.get(cell)[0] in (WALL, HARD_WALL)]
     trees: list[tuple[list[int], float]] = []
     try:
-        trees.extend(_better_trees(graph))
+        trees.extend((given + walls, gap) for walls, gap in _better_trees(graph))
     except OutOfTime as cause:
-        raise undecided(cause, best=cast(Any, _connection(board, given, *trees[-1]) if trees else None)) from None
-    return _connection(board, given, *trees[-1]) if trees else None
+        raise undecided(cause, best=cast(Any, _connection(board, *trees[-1]) if trees else None)) from None
+    return _connection(board, *trees[-1]) if trees else None
 
 
 def _joined_past_one_way_moves(
     board: Board, tiles: TileSet, cells: list[int] | None, relaxed: tuple[Board, TileSet]
 ) -> Connection | None:
     """The relaxed map gives the bound. Its walls mostly do for the real one, and if not, tunnels that go both ways."""
-    joins_all, found = cells is None, list[Connection]()
-    places = _all_places(board, tiles, relaxed) if cells is None else cells
+    best: Connection | None = None
+    places = _all_places(board, tiles) if cells is None else cells
 
-    def still_needed(removed: list[int]) -> list[int] | None:
-        put_all(dug := copy_of(board), removed, FLOOR, 0, 0)
+    def places_on(dug: Board) -> list[int]:
         # A hole that carries a mover on may have split a region.
-        rest = _joined(dug, tiles, places + _graph(dug, tiles, None).first_cells if joins_all else places)
-        return None if rest is None else _cells_of(board, rest)
+        return _all_places(dug, tiles) if cells is None else cells
+
+    def joins(walls: list[int]) -> bool:
+        dug = _dug(board, walls)
+        return _share_a_region(dug, tiles, places_on(dug))
 
     def beginnings(least: Connection) -> Iterator[list[int]]:
         yield from (_cells_of(board, least), [])
-        if not found and tiles.wiring.links and (on_foot := _joined(*_without_links(*relaxed), places)):
+        if not best and tiles.wiring.links and (on_foot := _joined(*_without_links(*relaxed), places)):
             yield _cells_of(board, on_foot)
 
     try:
         if not (least := _joined(*relaxed, places)):
             return None
         for first in beginnings(least):
-            rest = still_needed(first)
+            rest = _joined(dug := _dug(board, first), tiles, places_on(dug))
             # Among doors that steer, reaching is not transitive, so even tunnels that go both ways are tried.
-            if rest is not None and (not rest or still_needed(first + rest) == []):
-                found.append(replace(_connection(board, first, rest, 0), bound=least.bound))
-                if found[0].cost == least.cost:
+            if rest and joins(walls := first + _cells_of(board, rest)):
+                found = replace(_connection(board, walls, 0), bound=least.bound)
+                best = best if best and best.cost <= found.cost else found
+                if best.cost <= least.cost:
                     break
-    except SearchLimit as limit:
-        limit.best = cast(Any, found[0] if found else None)
-        raise
-    if found:
-        return min(found, key=lambda connection: connection.cost)
+        if best and best.cost == best.bound:
+            return best
+        if (cheaper := _few_wall_sets(board, best.cost if best else inf)) is not None:
+            proven = next((_connection(board, walls, 0) for walls in cheaper if joins(walls)), best)
+            return proven and replace(proven, bound=proven.cost)
+    except (OutOfTime, SearchLimit) as cause:
+        limit = undecided(cause) if isinstance(cause, OutOfTime) else cause
+        limit.best = cast(Any, best)
+        raise limit from None
+    if best:
+        return best
     # Where nothing carries a mover, a hole takes no move away. So if removing every wall fails, so does all else.
-    if not (board.features & CARRIER_FEATURES and board.walls()):
-        put_all(dug := copy_of(board), board.cells_with(WALL) + board.cells_with(HARD_WALL), FLOOR, 0, 0)
-        if not _joined(dug, tiles, places):
-            return None
+    if not board.features & CARRIER_FEATURES and not _share_a_region(_dug(board, _walls_of(board)), tiles, places):
+        return None
     raise SearchLimit(
         "undecided: ice, ledges, conveyors, door groups, or links or fences that go one way spoil every tunnel that "
         "was tried; name fewer places, or join the map before those are laid"
     )
 
 
-def _all_places(board: Board, tiles: TileSet, relaxed: tuple[Board, TileSet]) -> list[int]:
-    """Return a cell of each region. One of only ice, ledges or conveyors counts only if no other touches it."""
+def _few_wall_sets(board: Board, cost: float) -> list[list[int]] | None:
+    """Return every set of walls that costs less, the cheapest first; or None if there are too many to try."""
+    most = min(_MOST_SETS, 1 + _MOST_CELLS_TRIED // (board.width * board.height))
+    sets: list[tuple[float, list[int]]] = [(0, [])]
+    for wall in _walls_of(board):
+        hardness = _hardness(board, wall)
+        sets += [(total + hardness, [*walls, wall]) for total, walls in sets if total + hardness < cost]
+        if len(sets) > most:
+            return None
+    return [walls for _, walls in sorted(sets, key=lambda pair: (pair[0], len(pair[1])))]
+
+
+def _share_a_region(board: Board, tiles: TileSet, cells: list[int]) -> bool:
+    numbers = set(_numbers(board, tiles)[_indices(board, cells)].tolist())
+    return len(numbers) < 2 and 0 not in numbers
+
+
+def _all_places(board: Board, tiles: TileSet) -> list[int]:
+    """Return a cell of each region that has plain ground, and of each patch of ice or forced links that touches none.
+
+    Ledges and conveyors are only ways between places.
+    """
     cells = _graph(board, tiles, None).first_cells
-    levels = (board, tiles), _without_links(*relaxed)
-    real, loose = (np.frombuffer(numbered_regions(*level, WALKER)[0], np.int32) for level in levels)
-    taken = loose[np.isin(real, real[[y * board.width + x for x, y in map(board.xy_of, cells)]])]
-    left = np.flatnonzero((real > 0) & ~np.isin(loose, taken))
-    firsts: list[int] = left[np.unique(loose[left], return_index=True)[1]].tolist()
+    if not board.features & CARRIER_FEATURES or not (relaxed := two_way(board, tiles)):
+        return cells
+    numbers, patches = _numbers(board, tiles), _numbers(*_without_links(*relaxed))
+    touched = patches[np.isin(numbers, numbers[_indices(board, cells)])]
+    steers = np.isin(code_array(board).ravel(), DIRECTED_CODES)
+    apart = np.flatnonzero((numbers > 0) & ~steers & ~np.isin(patches, touched))
+    firsts: list[int] = apart[np.unique(patches[apart], return_index=True)[1]].tolist()
     return [*cells, *(board.cell_at(index % board.width, index // board.width) for index in firsts)]
+
+
+def _numbers(board: Board, tiles: TileSet) -> NDArray[np.int32]:
+    """Return each cell's region, row by row."""
+    check_deadline()
+    return np.frombuffer(numbered_regions(board, tiles, WALKER)[0], np.int32)
+
+
+def _indices(board: Board, cells: list[int]) -> list[int]:
+    return [y * board.width + x for x, y in map(board.xy_of, cells)]
+
+
+def _walls_of(board: Board) -> list[int]:
+    return board.cells_with(WALL) + board.cells_with(HARD_WALL)
+
+
+def _hardness(board: Board, wall: int) -> float:
+    code, value = board.get(wall)
+    return value if code == HARD_WALL else 1
+
+
+def _dug(board: Board, walls: list[int]) -> Board:
+    put_all(dug := copy_of(board), walls, FLOOR, 0, 0)
+    return dug
 
 
 def _without_links(board: Board, tiles: TileSet) -> tuple[Board, TileSet]:
@@ -210,11 +267,10 @@ def _better_trees(graph: WallGraph) -> Iterator[tuple[list[int], float]]:
         yield walls if cheaper is None else needed.among(cheaper), 0
 
 
-def _connection(board: Board, given: list[int], chosen: list[int], gap: float) -> Connection:
-    walls = sorted(given + chosen)
-    hardness = [value if code == HARD_WALL else 1 for code, value in map(board.get, walls)]
+def _connection(board: Board, walls: list[int], gap: float) -> Connection:
+    hardness = [_hardness(board, wall) for wall in walls]
     if sum(hardness) >= LARGEST_EXACT:
         raise CostOverflow
     cost = fsum(hardness)
-    positions = tuple(Pos(x + board.left, y + board.top) for x, y in map(board.xy_of, walls))
+    positions = tuple(Pos(x + board.left, y + board.top) for x, y in map(board.xy_of, sorted(walls)))
     return Connection(positions, *(int(total) if total.is_integer() else total for total in (cost, cost - gap)))

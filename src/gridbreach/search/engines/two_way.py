@@ -11,6 +11,7 @@ from gridbreach.model.mover import WALKER
 
 from .door_analysis import DoorAnalysis
 
+DIRECTED_CODES = (*range(LEDGE, LEDGE + 4), *range(CONVEYOR, CONVEYOR + 4))
 _MAY_GO_ONE_WAY = sum(FEATURES[name] for name in ("ice", "ledges", "conveyors", "links", "fences"))
 
 
@@ -21,8 +22,7 @@ def two_way(board: Board, tiles: TileSet) -> tuple[Board, TileSet] | None:
     if not board.features & _MAY_GO_ONE_WAY and doors.possible == doors.held:
         return None
     board, definitions = copy_of(board), Definitions(tiles)
-    steering = (ICE, *range(LEDGE, LEDGE + 4), *range(CONVEYOR, CONVEYOR + 4))
-    cells = [cell for code in steering for cell in board.cells_with(code)]
+    cells = [cell for code in (ICE, *DIRECTED_CODES) for cell in board.cells_with(code)]
     # A link may begin on a door, but never ends on a closed one.
     put_all(board, cells + doors.cells_of(doors.possible), FLOOR, 0, 0)
     links = [link._replace(forced=False) for link in tiles.wiring.links]
