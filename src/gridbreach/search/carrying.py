@@ -4,7 +4,6 @@ It has no choice until it comes to rest, except among forced links. So a route i
 and then an ordinary route on the grid as the lead has left it.
 """
 
-from bisect import bisect_left
 from collections.abc import Sequence
 from math import inf, isclose
 from typing import NamedTuple
@@ -16,14 +15,13 @@ from gridbreach.model.mover import Mover
 from gridbreach.model.route import Route
 from gridbreach.model.tiles import Crumble
 
-from .arguments import Goals
 from .engines.dense_goals import forecast_by_field
 from .engines.dispatch import RouteQuery
 from .engines.door_analysis import DoorAnalysis
 from .engines.pushing import with_blocks_lifted
 from .engines.quest import Quest
 from .engines.translate import rulebook_for_play
-from .engines.valued_goals import best_valued_route
+from .engines.valued_goals import best_valued_route, value_at
 
 
 class Choice(NamedTuple):
@@ -41,11 +39,6 @@ def best_choice(choices: Sequence[Choice], is_intact: bool, counts_steps: bool) 
     least = min((total for total, _ in choices), default=inf)
     tied = (way for total, way in choices if isclose(total, least, rel_tol=RELATIVE_TOLERANCE))
     return min(tied, key=lambda way: (way._path.breaks, counts_steps * way._path.move_count()), default=None)
-
-
-def value_at(goals: Goals, cell: int) -> float:
-    cells, values = goals
-    return values[bisect_left(cells, cell)] if values else 0
 
 
 def leads_of(grid: Grid, mover: Mover, quest: Quest, came_from: int, has_values: bool) -> list[tuple[RawPath, bool]]:
@@ -83,7 +76,8 @@ def carried_route(query: RouteQuery, came_from: int, values: Sequence[float] | N
 
     def offer(lead: RawPath, rest: Route | None = None) -> None:
         way = Route(lead.then(rest._path), query.mover, query.whole and rest._whole) if rest else query.route_of(lead)
-        choices.append(Choice(way.cost + value_at((query.goals, values), way._path.cell_on(query.board, -1)), way))
+        value = value_at(query.goals, values, way._path.cell_on(query.board, -1)) if values else 0
+        choices.append(Choice(way.cost + value, way))
 
     if not (leads := leads_of(grid, query.mover, quest, came_from, values is not None)):
         return _route_from_rest(query, values, is_intact)

@@ -185,7 +185,7 @@ def _all_places(board: Board, tiles: TileSet) -> list[int]:
 
     Ledges and conveyors are only ways between places.
     """
-    cells = _graph(board, tiles, None).first_cells
+    cells: list[int] = _graph(board, tiles, None).first_cells
     if not board.features & CARRIER_FEATURES or not (relaxed := two_way(board, tiles)):
         return cells
     numbers, patches = _numbers(board, tiles), _numbers(*_without_links(*relaxed))

@@ -28,8 +28,9 @@ from gridbreach.model.route import Route, Step, first_move
 from gridbreach.model.validation import break_count
 
 from .arguments import Goals, cost_limit, goal_cells, goal_values, origin_of
-from .carrying import Choice, best_choice, value_at
+from .carrying import Choice, best_choice
 from .engines.field_dispatch import Follower, Repair
+from .engines.valued_goals import value_at
 from .field_snapshot import FieldSnapshot
 from .limits import seconds_of, time_limit
 from .views import PerCell
@@ -190,7 +191,7 @@ class Field(FastStep):
         follower = follower if isinstance(follower, FieldFollower) else follower.opened_at(cell)
         for path, is_at_rest in leads:
             end = path.cell_on(snapshot.board, -1)
-            total = path.cost + (follower.way_on(end, breaks)[0] if is_at_rest else value_at(snapshot.ends, end))
+            total = path.cost + (follower.way_on(end, breaks)[0] if is_at_rest else value_at(*snapshot.ends, end))
             rest = self._way(follower, end, breaks) if is_at_rest and total <= self._most else None
             if total <= self._most and (rest or not is_at_rest):
                 choices.append(

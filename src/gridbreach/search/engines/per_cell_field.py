@@ -1,6 +1,5 @@
 """A field on a map where the way on depends on what the mover did before, so that a cell's cost needs the solver."""
 
-from bisect import bisect_left
 from collections.abc import Container, Sequence
 from dataclasses import replace
 from itertools import product
@@ -21,7 +20,7 @@ from .dispatch import RouteQuery
 from .door_analysis import DoorAnalysis
 from .quest import Quest
 from .relevance import RelevanceAnalysis
-from .valued_goals import best_valued_route
+from .valued_goals import best_valued_route, value_at
 
 # As in the core, a refuge is worth 6/5 of its distance from the threat.
 _REFUGE_WORTH = 1.2
@@ -74,8 +73,7 @@ class PerCellFollower:
         return self._total(way), len(way.broken) if way else 0
 
     def _value_at(self, cell: int) -> float:
-        at = bisect_left(self._goals, cell)
-        return inf if self._goals[at : at + 1] != [cell] else self._values[at] if self._values else 0.0
+        return value_at(self._goals, self._values, cell)
 
     def _total(self, way: Route | None) -> float:
         if not way:

@@ -36,6 +36,12 @@ class Forecast(NamedTuple):
     breaks: int
 
 
+def value_at(goals: list[int], values: Sequence[float] | None, cell: int) -> float:
+    """Return a goal's value, which is 0 if there are none; or infinity for any other cell."""
+    at = bisect_left(goals, cell)
+    return inf if goals[at : at + 1] != [cell] else values[at] if values else 0.0
+
+
 def best_valued_route(
     query: RouteQuery, values: Sequence[float], is_intact: bool, forecast: Forecast | None = None
 ) -> Route | None:
