@@ -120,6 +120,7 @@ def test_what_cuts_off_an_item_comes_first():
     assert message(puzzle("$#s$G@!")).startswith(
         "On the way to the loot at (3, 0), the gate at (4, 0) needs 'p', whose"
     )
+    assert message(puzzle("$aA@!")).startswith("The 'a' door at (2, 0) blocks the way, and the 'a' key at (1, 0) is")
     assert message(puzzle("@!$")) == "No play reaches the loot at (2, 0)."
 
 
@@ -187,11 +188,12 @@ def test_fixes(text, words):
 
 
 def test_a_fix_may_end_the_reported_softlock_and_leave_another():
-    report = gb.check(puzzle("######../.O.p..../.@....../#####G##/####.=.!"))
+    report = gb.check(grid := puzzle("######../.O.p..../.@....../#####G##/####.=.!"))
     fixes = {fix.message: fix.report for fix in report.fixes()}
     assert report.softlock.steps[-1].action == "push"
     assert any(words.startswith("Add a switch that resets") for words in fixes)
     assert all("crumbling floor" in str(after) for after in fixes.values())
+    assert "Left: softlock at (5, 3)." in " ".join(str(gb.draw(grid, report.fixes()[0])).split())
 
 
 @pytest.mark.parametrize(
@@ -274,6 +276,62 @@ def test_keys_that_are_too_few_are_not_out_of_reach(lock):
     legend = {"D": gb.Door("small", count=41), "E": gb.Gate(needs={"small": 41})}
     [finding] = gb.check(gb.parse(f"#-#{'-' * 39}@{lock}!", legend)).findings
     assert "41" in finding.message and "only 40" in finding.message and len(finding.cells) == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "doors", "words"),
+    [
+        ("a+@-+A!-", 2, "only 1 'small' key can be reached; the other is the key at (7, 0)."),
+        ("-@++-!", 2, "only 1 'small' key can be reached; the other is the key at (4, 0)."),
+        (
+            f"@{'-' * 6}{'+' * 7}{'-' * 400}!",
+            7,
+            "6 'small' keys can be reached; the nearest other is the key at (14, 0).",
+        ),
+    ],
+)
+def test_a_spare_key_out_of_reach_hides_no_shortage(text, doors, words):
+    [finding] = gb.check(puzzle(text)).findings
+    assert finding.message.startswith(f"At least {doors} 'small' doors must be opened")
+    assert finding.message.endswith(words) and len(finding.cells) == 2
+
+
+def test_a_wall_before_the_missing_key_comes_before_the_shortage():
+    assert message(puzzle("-#-@++!")).startswith("The solid tile at (1, 0) blocks the way")
+
+
+@pytest.mark.parametrize(
+    ("town", "cave", "words"),
+    [
+        ("@A!", ".a", "That cuts off the 'a' key at cave:1,0, for the 'a' door at town:1,0."),
+        ("@G!", ".s", "That cuts off the switch at cave:1,0, for the gate at town:1,0."),
+        ("@.!", ".$", "No play reaches the loot at cave:1,0."),
+    ],
+)
+def test_a_missing_link_is_the_first_cause(town, cave, words):
+    game = gb.join({"town": puzzle(town), "cave": puzzle(cave)})
+    assert message(game) == f"No link leads to cave:1,0 from any map that a play reaches. {words}"
+
+
+def test_a_wall_on_the_end_of_a_link_is_blamed_before_the_rock_beside_it():
+    game = gb.join({"town": level("@.../#.../#.##/###."), "cave": level("..!")})
+    game[game.at("town", 2, 3)] = gb.Solid()
+    game.link(game.at("town", 3, 3), game.at("cave", 0, 0), both=False)
+    game.link(game.at("cave", 1, 0), game.at("town", 2, 3), both=False)
+    game[game.at("town", 1, 3)] = gb.Floor()
+    assert message(game).startswith("The solid tile at town:2,3 blocks the way")
+
+
+@pytest.mark.parametrize(("is_linked", "cause"), [(True, ("town", 1, 0)), (False, ("cave", 1, 0))])
+def test_what_cuts_off_a_key_is_one_finding_with_the_maps_behind_its_door(is_linked, cause):
+    game = gb.join({"town": level(".#@A."), "cave": level(".a"), "tower": level("..")})
+    if is_linked:
+        game.link(game.at("town", 0, 0), game.at("cave", 0, 0))
+    game.link(game.at("town", 4, 0), game.at("tower", 0, 0))
+    [finding] = gb.check(game, roam=True).findings
+    assert finding.cells == (game.at(*cause),) and "for the 'a' door" in finding.message
+    assert "'cave'" in finding.message and "'tower'" in finding.message
+    assert gb.check(game, roam=True, accept=finding.cells).ok
 
 
 def walled_up_game():

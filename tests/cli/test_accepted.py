@@ -137,3 +137,13 @@ def test_a_name_that_is_not_utf8_can_be_accepted(run, write, level):
     Path("accepted.toml").write_text(pasted(run(["check", level]).out), "utf-8")
     assert "caf\\\\udce9" in Path("accepted.toml").read_text("utf-8")
     assert run(["check", level, "--accepted", "accepted.toml"])[::2] == (0, "")
+
+
+def test_a_cell_that_two_findings_share_has_one_line(run, write):
+    write("a.txt", "@CT"), write("b.txt", "T.")
+    tiles = '[tiles]/"T" = "floor"/"C" = { kind = "loot", solid = true, needs = "a" }'
+    write("game.toml", f'maps = ["*.txt"]/{tiles}/[[link]]/from = "T"/to = "T"')
+    file = write("accepted.toml", "")
+    first = run(line := "check game.toml --roam --accepted accepted.toml")
+    file.write_text(pasted(first.out))
+    assert "has 2 findings" in first.out and run(line).status == 0

@@ -1,5 +1,7 @@
+import json
 import os
 import shutil
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -69,7 +71,7 @@ def test_past_what_github_shows_the_worst_come_first_and_the_rest_are_counted(ru
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs a file system that allows any name")
-@pytest.mark.parametrize("name", ["a\n::error::b", "a\r::error::b", "::error::b", " ::error::b"])
+@pytest.mark.parametrize("name", ["a\n::error::b", "a\r::error::b", "::error::b", " ::error::b", "##[error::b"])
 @pytest.mark.parametrize("command", ["check", "check clean.txt --jobs 1", "route", "explore", "waves", "show"])
 def test_a_file_name_starts_no_command_without_github_either(run, write, name, command):
     write("clean.txt", "@!")
@@ -78,7 +80,7 @@ def test_a_file_name_starts_no_command_without_github_either(run, write, name, c
         Path(name + suffix).write_text(text)
         _, out, err = run([*command.split(), name + suffix])
         assert "error::b" in err
-        assert not [line for line in (out + err).splitlines() if line.lstrip().startswith("::")]
+        assert not [line for line in (out + err).splitlines() if line.lstrip().startswith("::") or "##[" in line]
     assert ('\ndefault = "floor"' in out + err) == ("clean.txt" not in command)
 
 
@@ -90,3 +92,12 @@ def test_a_line_break_in_the_name_of_a_map_stays_text(run, write, command):
     _, out, err = run(f"{command} game.toml")
     assert "a\\n::error::b" in out
     assert not [line for line in (out + err).splitlines() if line.lstrip().startswith("::")]
+
+
+def test_a_name_that_holds_a_command_is_escaped_in_json_and_in_lines_to_paste(run, write):
+    write("##[error]a.txt", ".<@!"), write("accepted.toml", "")
+    out = run(["check", "##[error]a.txt", "--json"]).out
+    assert "##[" not in out and "##[error]a.txt" in json.loads(out).values()
+    out = run(["check", "##[error]a.txt", "--accepted", "accepted.toml"]).out
+    [line] = [line for line in out.splitlines() if line.lstrip().startswith('"##')]
+    assert "##[" not in out and list(tomllib.loads(line)) == ["##[error]a.txt"]

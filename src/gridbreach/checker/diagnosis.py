@@ -194,6 +194,8 @@ class Diagnosis:
 
     def of_winning(self, goals: Sequence[Pos], wins_with: bool) -> Cause:
         cause = self._followed(self._short_of(goals) if goals else self._unwon("a win"))
+        with suppress(*GAVE_UP):
+            cause = self._too_few_keys(cause.stops[-1], None if wins_with else goals) or cause
         if (way := cause.stops[-1].way) and (beyond := self.ways.maps_beyond(way)):
             verb, names = "lie" if beyond[1:] else "lies", [area.name for area in beyond]
             cause = cause._replace(words=f"{cause.words} {sentence(f'beyond it {verb} {maps_named(names)}')}")
@@ -201,14 +203,31 @@ class Diagnosis:
             cause = cause._replace(words=f"{cause.words} {self._told([self._unwon('a win without a goal')]).words}")
         return cause
 
+    def _too_few_keys(self, stop: Stop, goals: Sequence[Pos] | None) -> Cause | None:
+        """Count the keys in reach, unless something other than a door that takes one is the first cause."""
+        grid, blamed = self._grid, stop.reason.cells[:1]
+        if stop.is_proven and not any(isinstance(door := grid[pos], Door) and door.consumes for pos in blamed):
+            return None
+        short = key_shortage(grid, self._start, goals, self._mover, self._limit, self.supply.gets_to)
+        if not short or not short.spare:
+            return None
+        nearest = way.cells[-1] if (way := self.ways.to(short.spare)) else short.spare[0]
+        others = "the nearest other" if short.spare[1:] else "the other"
+        words = sentence(f"{short.words}; {others} is the {things_at(grid, [nearest])}")
+        onward = stop.way if short.door in blamed else None
+        return Cause(words, [Stop("", Reason("", (short.door, nearest)), self._play_to(short.before), onward)])
+
     def of_missing(self, items: Sequence[Pos]) -> str:
         """Account for the nearest of some items that no play gets to, if there is one."""
         far = [pos for pos in items if not self.supply.gets_to(pos)]
-        if not far or not (way := self._way_to_things(far)):
+        if not far:
             return ""
-        words = self.cause_on(way).words
-        which = f"On the way to {item_at(self._grid, way.cells[-1])}, "
-        return f"{which}{words[:1].lower()}{words[1:]}" if items[1:] else words
+        if not (way := self._way_to_things(far)):
+            return self._told([self._unlinked(far)]).words if self._is_unlinked(far) else ""
+        (words, stops), item = self.cause_on(way), way.cells[-1]
+        if not items[1:] or item in stops[0].reason.cells:
+            return words
+        return f"On the way to {item_at(self._grid, item)}, {words[:1].lower()}{words[1:]}"
 
     def finding_of(self, cause: Cause) -> Finding:
         with suppress(*GAVE_UP):
@@ -243,6 +262,7 @@ class Diagnosis:
             shut = [pos for tile in locks for pos in self._grid.find(tile)]
             other = self.ways.avoiding(shut, missing) if shut and self._mover.size == 1 else None
             if not (way := other or self._way_to_things(missing)):
+                stops += [self._unlinked(missing)] if self._is_unlinked(missing) else []
                 break
             stop, end = self._stop_on(way), way.cells[-1]
             if stop.name in (names := [known.name for known in stops]):
@@ -286,8 +306,14 @@ class Diagnosis:
             return self._unmet(waiting[0])
         if way := self.ways.to(goals):
             return self._stop_on(way)
-        words = f"leads to {places(self._grid, goals)} from any map that a play reaches"
-        return Stop("no link", Reason(words, tuple(goals)))
+        return self._unlinked(goals)
+
+    def _is_unlinked(self, cells: Sequence[Pos]) -> bool:
+        return self._mover.size == 1 and not self.ways.to(cells)
+
+    def _unlinked(self, cells: Sequence[Pos]) -> Stop:
+        words = f"leads to {places(self._grid, cells)} from any map that a play reaches"
+        return Stop("no link", Reason(words, tuple(cells)))
 
     def _stop_on(self, way: Route) -> Stop:
         if self._mover.size > 1:

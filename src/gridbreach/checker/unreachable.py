@@ -58,7 +58,7 @@ def _why_unused(grid: Grid, mover: Mover, goals: Sequence[Pos], pos: Pos, is_rea
 
 
 class CutOff(NamedTuple):
-    """Maps that no play enters, each with a cell on it. `stop` is the first cell that none gets to on the way there."""
+    """Maps that no play enters, each with a cell on it. `stop` is the cell of the first cause."""
 
     maps: dict[MapArea, Pos]
     stop: Pos | None = None
@@ -83,8 +83,12 @@ def cut_off_maps(diagnosis: "Diagnosis", mover: Mover) -> list[CutOff]:
         goals = ways.open_cells(list(left))
         if not goals.any() or not (way := ways.to(goals)):
             break
-        if (stop := ways.first_failure(way)[1]) not in cuts:
-            cause = diagnosis.cause_on(way)
-            cuts[stop] = CutOff({}, stop, cause.words, cause.stops[0].play)
-        cuts[stop].maps.update({area: left.pop(area) for area in ways.maps_beyond(way) if area in left})
+        words, (*later, first) = diagnosis.cause_on(way)
+        stop = ways.first_failure(first.way)[1] if first.way else first.reason.cells[0]
+        # Words that follow a key to its door account for the maps behind both.
+        if stop not in cuts or later:
+            cuts[stop] = CutOff(cuts[stop].maps if stop in cuts else {}, stop, words, first.play)
+        # If the first cause is a map that no link enters, that map is cut off too.
+        behind = [*(area for area in left if not first.way and area.holds(stop)), *ways.maps_beyond(way)]
+        cuts[stop].maps.update({area: left.pop(area) for area in behind if area in left})
     return [*cuts.values(), CutOff(left)] if left else list(cuts.values())

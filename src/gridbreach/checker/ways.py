@@ -72,7 +72,11 @@ class Ways:
         on_a_map = np.zeros(self._costs.shape, np.bool_)
         for area in self._grid._atlas.areas:
             on_a_map[window_of(area)] = True
-        return self._with_wiring(np.where(self._costs, self._costs, on_a_map * np.int64(_SOLID_COST)))
+        solid_costs = on_a_map * np.int64(_SOLID_COST)
+        for x, y in (end for link in self._grid.links for end in (link.a, link.b)):
+            # A link's end was meant to be open, so it is likelier to blame than the rock beside it.
+            solid_costs[y, x] = _SOLID_COST // 2
+        return self._with_wiring(np.where(self._costs, self._costs, solid_costs))
 
     def to(self, goals: Places) -> Route | None:
         """Return the way to a goal that crosses the fewest obstacles, and a solid tile only if it must.

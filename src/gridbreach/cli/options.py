@@ -121,7 +121,7 @@ max_states_option = click.option(
     "--max-states",
     metavar="N",
     type=click.IntRange(min=1),
-    help="Give up as undecided past N states.  [default: about 2 GB of them]",
+    help="Give up as undecided past N states.  [default: 14 million]",
 )
 timeout_option = click.option(
     "--timeout", metavar="SECONDS", type=duration, help="Give up as undecided after this long.  [default: never]"

@@ -12,7 +12,7 @@ from gridbreach.core import cells_by_terrain
 from gridbreach.model.grid import Grid, kind_counts
 from gridbreach.model.position import Pos
 from gridbreach.model.terrain import terrain_name
-from gridbreach.model.wording import as_line, counted, listing, needed
+from gridbreach.model.wording import as_line, counted, listing, needed, without_commands
 
 if TYPE_CHECKING:
     from gridbreach.checker.report import Finding
@@ -26,7 +26,7 @@ def print_json(fields: Mapping[str, object]) -> None:
 
 
 def json_line(fields: Mapping[str, object]) -> str:
-    return json.dumps(fields, allow_nan=False)
+    return without_commands(json.dumps(fields, allow_nan=False), r"\u005b")
 
 
 def check_out(out: Path | None, *inputs: str | os.PathLike[str] | None) -> None:

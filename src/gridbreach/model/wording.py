@@ -26,11 +26,17 @@ _JOINERS = "\u200c\u200d"
 
 def printable(text: str) -> str:
     r"""Return the text with each control character written out, as in `\x1b`, so that it stays text."""
+    text = without_commands(text, r"\x5b")
     if text.isprintable():
         return text
     return "".join(
         escaped(char) if unicodedata.category(char) in _UNPRINTABLE and char not in _JOINERS else char for char in text
     )
+
+
+def without_commands(text: str, bracket: str) -> str:
+    """GitHub's runner takes "##[" for a command anywhere in a line. `bracket` is the escape to write for its "["."""
+    return text.replace("##[", f"##{bracket}")
 
 
 def as_line(text: str) -> str:

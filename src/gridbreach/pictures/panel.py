@@ -179,6 +179,7 @@ class Heat:
 class Panel:
     """A private copy of a grid, and what to show on it.
 
+    tab: names it on a page, if its heading does not tell it from the others.
     goals: cells to show as goals in place of the grid's own.
     reached: the cells that the answer covers; the others are greyed.
     notes: lines that follow the events, and belong to no cell.
@@ -191,6 +192,7 @@ class Panel:
     summary: str
     start: Pos | None
     heading: str = ""
+    tab: str = ""
     goals: tuple[Pos, ...] | None = None
     play: Play | None = None
     reached: NDArray[np.bool_] | None = None

@@ -109,7 +109,7 @@ def _described(
         case Report():
             return report_panels(grid, result, accepted), result._summary
         case Fix():
-            return fix_panels(grid, result), fix_summary(result)
+            return fix_panels(grid, result), fix_summary(grid, result)
         case Exploration():
             return [areas.exploration_panel(grid, result)], ""
         case Waves():

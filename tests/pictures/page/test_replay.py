@@ -158,6 +158,18 @@ def test_each_finding_and_fix_has_a_tab(screen):
     expect(page.locator("#on-fixes")).to_have_text("No single edit was found that helps.")
 
 
+def test_tabs_of_one_kind_are_named_by_their_places(desktop):
+    grid = gb.join({"a": gb.parse("@#$"), "b": gb.parse("..")})
+    page = desktop.show(grid, gb.check(grid, roam=True))
+    expect(page.locator("#tabs button")).to_have_text(["unreachable at a:2,0", "unreachable at b:0,0"])
+
+
+def test_a_long_title_takes_one_line_on_a_phone(phone):
+    page = phone.show(gb.parse("@!"), title="and so on " * 30)
+    assert page.locator("#title").bounding_box()["height"] < 30
+    assert page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
 def test_a_long_finding_is_shown_whole(phone):
     page = phone.show(gb.parse("@!"), Finding("unsolvable", "and so on " * 60))
     assert page.evaluate("summary.scrollHeight == summary.clientHeight")

@@ -6,7 +6,6 @@
 Each line stands alone, so that lines can be added in any order. Paths start from the file's own folder.
 """
 
-import json
 import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -19,7 +18,9 @@ from typing import NamedTuple
 from gridbreach.checker.report import Finding
 from gridbreach.formats.errors import SourceLocation, excerpt
 from gridbreach.formats.files import decoded, read_file
+from gridbreach.formats.legend.toml_writing import toml_string
 from gridbreach.model.grid import Grid
+from gridbreach.model.position import Pos
 from gridbreach.model.wording import counted, escaped
 
 from ..levels import Source
@@ -71,7 +72,7 @@ class AcceptedFile:
         self, source: Source, grid: Grid, findings: Iterable[Finding], required: tuple[str, ...]
     ) -> tuple[str, ...]:
         """Return the lines that accept a level's findings. If they are many, a comment counts the rest."""
-        keys = (key for finding in findings for key in _entries_for(grid, finding, required))
+        keys = _entries_for(grid, findings, required)
         if not (first := list(islice(keys, _MOST_TO_PASTE))):
             return ()
         level, rest = _quoted(self.key_of(source)), sum(1 for _ in keys)
@@ -88,19 +89,23 @@ class AcceptedFile:
 NOTHING_ACCEPTED = AcceptedFile()
 
 
-def _entries_for(grid: Grid, finding: Finding, required: tuple[str, ...]) -> Iterator[str]:
-    """Yield what follows the level in each line: nothing, if the finding is of a kind that cannot be intended."""
-    if finding.kind == "skip":
-        yield from (f'skip.{_quoted(name)} = "skip"' for name in required if f"the {name!r} key " in finding.message)
-    elif finding.kind in ("softlock", "unreachable"):
-        yield from (f'{_quoted(str(position_of(grid, pos)))} = "{finding.kind}"' for pos in finding.cells)
+def _entries_for(grid: Grid, findings: Iterable[Finding], required: tuple[str, ...]) -> Iterator[str]:
+    """Yield what follows the level in each line, for the kinds that can be intended. TOML allows no key twice."""
+    seen = set[Pos]()
+    for finding in findings:
+        if finding.kind == "skip":
+            names = (name for name in dict.fromkeys(required) if f"the {name!r} key " in finding.message)
+            yield from (f'skip.{_quoted(name)} = "skip"' for name in names)
+        elif finding.kind in ("softlock", "unreachable"):
+            cells = [pos for pos in finding.cells if pos not in seen]
+            seen.update(cells)
+            yield from (f'{_quoted(str(position_of(grid, pos)))} = "{finding.kind}"' for pos in cells)
 
 
 def _quoted(text: str) -> str:
     """Quote as TOML does, with an escape for all that a terminal would not show."""
     # A name that is not UTF-8 has surrogates. TOML cannot hold one even as an escape, so it holds the escape's text.
-    plain = json.dumps(re.sub("[\ud800-\udfff]", lambda found: escaped(found[0]), text), ensure_ascii=False)
-    return "".join(char if char.isprintable() else f"\\U{ord(char):08x}" for char in plain)
+    return toml_string(re.sub("[\ud800-\udfff]", lambda found: escaped(found[0]), text))
 
 
 def _with_surrogates(key: str) -> str:

@@ -2,11 +2,13 @@
 
 import re
 
+from gridbreach.model.wording import without_commands
+
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\t": "\\t"}
 
 
 def toml_string(text: str) -> str:
-    return '"' + "".join(map(_escaped, text)) + '"'
+    return '"' + without_commands("".join(map(_escaped, text)), r"\u005b") + '"'
 
 
 def _escaped(character: str) -> str:

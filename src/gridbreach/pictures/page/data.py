@@ -150,7 +150,7 @@ def _panel(panel: Panel, crop: Crop, arrays: _Arrays) -> Json:
     }
     return {
         **crop._asdict(),
-        "heading": panel.heading,
+        "heading": panel.tab or panel.heading,
         "summary": panel.summary,
         "notes": panel.notes,
         "duration": panel.duration,

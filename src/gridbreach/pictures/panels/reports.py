@@ -24,7 +24,7 @@ from gridbreach.model.tiles import (
     needs_of,
     terrain_of,
 )
-from gridbreach.model.wording import printable, sentence
+from gridbreach.model.wording import listing, places, printable, sentence
 from gridbreach.pictures.panel import Event, Panel
 from gridbreach.pictures.validation import check_cells
 from gridbreach.pictures.wording import keys_named, needing, tile_words
@@ -98,10 +98,11 @@ def _edge_at(grid: Grid, pos: Pos, before: Pos) -> str:
 def report_panels(grid: Grid, report: Report, accepted: Collection[Finding] = ()) -> list[Panel]:
     """Return a panel for each finding that has evidence or, if none has, one for the solution."""
     panels, remarks = [], []
-    for finding in report.findings:
-        label = finding_label(finding, accepted)
+    labels = [finding_label(finding, accepted) for finding in report.findings]
+    for finding, label in zip(report.findings, labels, strict=True):
         if finding.cells or finding.route:
-            panels.append(replace(finding_panel(grid, finding), heading=label))
+            tab = _with_place(grid, label, finding) if labels.count(label) > 1 else ""
+            panels.append(replace(finding_panel(grid, finding), heading=label, tab=tab))
         else:
             remarks.append(sentence(f"{label}: {finding.message}"))
     if not panels:
@@ -115,6 +116,10 @@ def report_panels(grid: Grid, report: Report, accepted: Collection[Finding] = ()
 
 def finding_label(finding: Finding, accepted: Collection[Finding]) -> str:
     return f"{finding.kind} (accepted)" if finding in accepted else finding.kind
+
+
+def _with_place(grid: Grid, label: str, finding: Finding) -> str:
+    return printable(f"{label} at {places(grid, finding.cells[:1])}") if finding.cells else label
 
 
 def stage_notes(stages: list[set[str]]) -> tuple[str, ...]:
@@ -134,9 +139,12 @@ def fix_panels(grid: Grid, fix: Fix) -> list[Panel]:
     return [replace(panel, events=(*edits, *panel.events)) for panel in report_panels(fixed, fix.report)]
 
 
-def fix_summary(fix: Fix) -> str:
-    after = fix.report._summary
-    return f"{sentence(fix.message)} After that, {after[:1].lower()}{after[1:]}"
+def fix_summary(grid: Grid, fix: Fix) -> str:
+    """Say where the findings that are left lie, since a fix may end one and bring the next to light."""
+    after, left = fix.report._summary, [_with_place(grid, finding.kind, finding) for finding in fix.report.findings]
+    return (
+        f"{sentence(fix.message)} After that, {after[:1].lower()}{after[1:]}{f' Left: {listing(left)}.' * bool(left)}"
+    )
 
 
 def fix_overview(grid: Grid, fix: Fix) -> Panel:
@@ -144,4 +152,4 @@ def fix_overview(grid: Grid, fix: Fix) -> Panel:
     left = tuple(sentence(f"still {finding}") for finding in fix.report.findings)
     deed = printable(_EDITOR_OBJECT.sub("", fix.message)).removesuffix(".")
     heading = f"fix: {deed[:1].lower()}{deed[1:]}"
-    return replace(fix_panels(grid, fix)[0], heading=heading, summary=fix_summary(fix), notes=left)
+    return replace(fix_panels(grid, fix)[0], heading=heading, tab="", summary=fix_summary(grid, fix), notes=left)

@@ -25,7 +25,7 @@ def scene_heading(scene: Scene, scale: Scale) -> Image.Image:
 
 
 def panel_heading(panel: Panel, scale: Scale) -> Image.Image:
-    heading = paragraph(scale, panel.heading.capitalize(), 1.2, palette.GOLD)
+    heading = paragraph(scale, panel.heading[:1].upper() + panel.heading[1:], 1.2, palette.GOLD)
     return stacked([gap(scale, 0.5 if panel.heading else 0), heading, paragraph(scale, panel.summary, 1.1)])
 
 

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from itertools import pairwise, zip_longest
 from pathlib import Path, PurePosixPath
 
-from gridbreach.model.wording import counted
+from gridbreach.model.wording import counted, without_commands
 
 from ...errors import listed
 from ...legend import NeedsLegend
@@ -245,4 +245,4 @@ def _cut(text: str, differs_at: int) -> str:
 
 
 def _comment(text: str) -> str:
-    return "# " + "".join(character if character.isprintable() else "?" for character in text)
+    return "# " + without_commands("".join(character if character.isprintable() else "?" for character in text), "?")
