@@ -11,7 +11,8 @@ from oracle import STRAIGHT, is_close, tiles_of
 from scipy import ndimage
 
 import gridbreach as gb
-from gridbreach.search import connect as connecting
+from gridbreach.core import OutOfTime
+from gridbreach.search.engines import joinings as connecting
 
 HARDNESSES = [[1], [1], [1, 2, 3, 7], [0, 1, 1, 2], [0.1, 0.2, 0.3, 1, 2.5]]
 
@@ -223,6 +224,25 @@ def test_one_way_moves_among_many_walls_can_leave_a_joining_undecided():
         gb.connect(level(".>.#%%%%/%#%#%%%%/.<.#%%%%", MECHANICS_LEGEND))
 
 
+def test_ten_walls_on_a_thousand_cells_are_decided_from_outside_too():
+    rows = ["#v#%#", "#.#%#", "#%#^#", "#...#", "#", "#%%%%%%%#", *"####"]
+    found = gb.connect(level("/".join(row.ljust(100, "#") for row in rows)), [gb.OUTSIDE, (1, 1)])
+    assert (found.cost, found.bound) == (3, 3)
+
+
+def test_a_tunnel_that_is_only_tried_does_not_overflow():
+    assert gb.connect(level("XXX/.>./%#%/.<.", {"X": gb.Wall(1e18)}), [(0, 1), (2, 1)]).cost == 2
+
+
+def test_rounding_does_not_part_a_bound_from_its_cost():
+    legend = {"1": gb.Wall(0.1), "2": gb.Wall(0.2), "3": gb.Wall(0.3)}
+    rows = ["#.2#.", ".3.#3", ".1.3.", ".23#.", "#", "1" * 12]
+    grid = level("/".join(row.ljust(12, "#") for row in rows), legend)
+    grid.fence((0, 2), (1, 2), both=False)
+    found = gb.connect(grid)
+    assert found.bound == found.cost == pytest.approx(0.9)
+
+
 def test_links_and_fences_count():
     grid = level(".%%%.#%.")
     grid.link((0, 0), (6, 0))
@@ -265,14 +285,15 @@ def test_a_connection_is_drawn():
         gb.draw(level("...."), gb.connect(grid))
 
 
-def test_time_that_runs_out_leaves_the_joining_in_hand(monkeypatch):
+@pytest.mark.parametrize("text", [".%%.", ".%%.>"])
+def test_time_that_runs_out_leaves_the_joining_in_hand(monkeypatch, text):
     def too_late(_):
-        raise connecting.OutOfTime
+        raise OutOfTime
 
     monkeypatch.setattr(connecting, "dual_ascent", lambda _: 1)
     monkeypatch.setattr(connecting, "DreyfusWagner", too_late)
     with pytest.raises(gb.SearchLimit, match="ran out of time") as limit:
-        gb.connect(level(".%%."), timeout=60)
+        gb.connect(level(text), timeout=60)
     assert limit.value.best == gb.Connection(((1, 0), (2, 0)), 2, 1)
 
 
