@@ -2,6 +2,7 @@
 
 import math
 import random
+from contextlib import suppress
 from dataclasses import replace
 from itertools import pairwise, product
 
@@ -177,6 +178,48 @@ def test_a_detour_that_resets_a_room_is_kept():
 def test_a_route_that_does_not_fit_is_refused(other):
     with pytest.raises(ValueError, match=r"the route does not fit this grid at \([12], 0\)"):
         gb.waypoints(level(other), gb.route(level("@..!")))
+
+
+def wired(text, link=None, fence=None):
+    grid = level(text, BLOCKS)
+    if link:
+        grid.link(*link)
+    if fence:
+        grid.fence(*fence, both=False)
+    return grid
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "mover", "x"),
+    [
+        (wired("@../.../..!"), wired("@#./#../..!"), gb.Mover(diagonal=True), 1),
+        (wired("@.#.!", link=((1, 0), (3, 0))), wired("@.#.!"), None, 3),
+        (wired("@$...!"), wired("@$.A.!"), None, 3),
+        (wired("@a...!"), wired("@a.A.!"), None, 3),
+        (wired("@a...!"), wired("@a.<.!"), None, 3),
+        (wired("@....!"), wired("@....!", fence=((2, 0), (3, 0))), None, 3),
+        (wired("@a...!"), wired("@a...!", fence=((2, 0), (3, 0))), None, 3),
+        (wired("@.A..!"), wired("@.B..!"), gb.Mover(keys=["a"]), 2),
+        (wired("@...!./......"), wired("@...!./...#.."), gb.Mover(size=2), 2),
+    ],
+)
+def test_an_edit_that_bars_a_step_is_noticed(before, after, mover, x):
+    way = gb.route(before, mover=mover)
+    assert gb.waypoints(before, way)[-1] == way.cells[-1]
+    with pytest.raises(ValueError, match=rf"does not fit this grid at \({x}, "):
+        gb.waypoints(after, way)
+
+
+@pytest.mark.parametrize("mix", [*MIXES, *MECHANICS])
+def test_every_way_fits_the_grid_that_it_was_found_on(mix):
+    for seed in seeds(12):
+        case, rng = roomy_case(seed, mix, most_things=5), random.Random(seed)
+        case = with_creatures(case) if seed % 3 == 0 else case
+        with shown_on_failure(case), suppress(gb.SearchLimit):
+            hunt = gb.field(case.grid, mover=case.mover)
+            ways = [hunt.route((rng.randrange(9), rng.randrange(7))) for _ in range(6)]
+            for way in filter(None, ways):
+                assert gb.waypoints(case.grid, way)[-1] == way.cells[-1]
 
 
 def test_bad_arguments_are_refused():

@@ -92,7 +92,7 @@ if TYPE_CHECKING:
     from .rules.relevance import ROLES as ROLES
     from .rules.relevance import Relevance as Relevance
     from .rules.relevance import cells_that_steer as cells_that_steer
-    from .rules.sight_lines import first_misfit as first_misfit
+    from .rules.misfits import first_misfit as first_misfit
     from .rules.sight_lines import turning_points as turning_points
     from .rules.single_step import StepOutcome as StepOutcome
     from .rules.splicing import retold as retold

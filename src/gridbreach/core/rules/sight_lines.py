@@ -9,13 +9,13 @@ from cython.cimports.libc.math import INFINITY, fabs
 if not compiled:
     from ..containers.memory import IntVector
     from ..containers.named_tuples import named_pair
-    from ..domain.cell_codes import CRUMBLE, DOOR, SOLID, is_wall
+    from ..domain.cell_codes import CRUMBLE
     from ..domain.geometry import DX, DY
     from ..interrupts import count_work
-    from .operators import BREAK, MOVE
-    from .path import BY_LINK, RawPath
+    from .operators import MOVE
+    from .path import RawPath
     from .route_cells import BARE_COST_OF, RouteCells, is_idle, is_unmarked, route_cell
-    from .transitions import Rulebook, is_free_entry
+    from .transitions import Rulebook
 
 # Rounding must not let the scan miss a cell that the disc just touches.
 SCAN_SLACK = declare(const_double, 1e-6)
@@ -32,35 +32,6 @@ def turning_points(
         lines.pull_up_to(end)
     xy, kept = lines.xy, lines.kept.items
     return tuple([named_pair(pos_class, xy[2 * kept[at]], xy[2 * kept[at] + 1]) for at in range(lines.kept.size)])
-
-
-def first_misfit(rulebook: Rulebook, path: RawPath, may_reset: bint) -> int | None:
-    """Return the index of a route's first cell that is off the board, or that the mover plainly cannot enter so.
-
-    Once the route has done anything but move, only rock and the walls that it leaves unbroken can be told.
-    """
-    route: RouteCells = RouteCells(rulebook, path)
-    board, actions = route.board, route.actions
-    has_acted: bint = may_reset or len(path.uses) > 0
-    holes: set[int] = set()
-    index: cint
-    for index in range(route.count):
-        if route.xy[2 * index] >= board.width or route.xy[2 * index + 1] >= board.height:
-            return index
-        cell = route_cell(route, index)
-        code: cint = board.codes[cell]
-        if BARE_COST_OF[code] < INFINITY and is_unmarked(route, cell):
-            continue
-        if is_wall(code) and (actions[index] == BREAK or not index):
-            holes.add(cell)
-        if code == SOLID or (is_wall(code) and cell not in holes):
-            return index
-        has_acted |= actions[index] & ~BY_LINK != MOVE or (not index and (code == DOOR or is_wall(code)))
-        if index and actions[index] == MOVE and not has_acted:
-            before = route_cell(route, index - 1)
-            if not is_free_entry(rulebook.step(before, board.heading_to(before, cell))):
-                return index
-    return None
 
 
 @final
