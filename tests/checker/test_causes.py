@@ -281,19 +281,20 @@ def test_keys_that_are_too_few_are_not_out_of_reach(lock):
 @pytest.mark.parametrize(
     ("text", "doors", "words"),
     [
-        ("a+@-+A!-", 2, "only 1 'small' key can be reached; the other is the key at (7, 0)."),
-        ("-@++-!", 2, "only 1 'small' key can be reached; the other is the key at (4, 0)."),
+        ("a+@-+A!-", 2, "only 1 'small' key can be had; the other is the key at (7, 0)."),
+        ("-@+++-!--", 3, "the nearest other is the key at (5, 0). Play stops at the 'small' door at (3, 0)."),
+        ("-@++-!", 2, "only 1 'small' key can be had; the other is the key at (4, 0)."),
         (
             f"@{'-' * 6}{'+' * 7}{'-' * 400}!",
             7,
-            "6 'small' keys can be reached; the nearest other is the key at (14, 0).",
+            "6 'small' keys can be had; the nearest other is the key at (14, 0).",
         ),
     ],
 )
 def test_a_spare_key_out_of_reach_hides_no_shortage(text, doors, words):
     [finding] = gb.check(puzzle(text)).findings
     assert finding.message.startswith(f"At least {doors} 'small' doors must be opened")
-    assert finding.message.endswith(words) and len(finding.cells) == 2
+    assert words in finding.message and len(finding.cells) == 2 and finding.route
 
 
 def test_a_wall_before_the_missing_key_comes_before_the_shortage():
@@ -332,6 +333,7 @@ def test_what_cuts_off_a_key_is_one_finding_with_the_maps_behind_its_door(is_lin
     assert finding.cells == (game.at(*cause),) and "for the 'a' door" in finding.message
     assert "'cave'" in finding.message and "'tower'" in finding.message
     assert gb.check(game, roam=True, accept=finding.cells).ok
+    assert message(game, roam=True, accept=[game.at("town", 3, 0)]).endswith("No play enters the map 'cave'.")
 
 
 def walled_up_game():

@@ -194,6 +194,9 @@ def wired(text, link=None, fence=None):
     [
         (wired("@../.../..!"), wired("@#./#../..!"), gb.Mover(diagonal=True), 1),
         (wired("@.#.!", link=((1, 0), (3, 0))), wired("@.#.!"), None, 3),
+        (wired("@O./#.#/#.#/#!#"), wired("@O./#.#/#.#/#!#", fence=((1, 1), (1, 2))), None, 1),
+        (wired("@O./#.#/###/#!.", link=((1, 1), (2, 3))), wired("@O./#.#/###/#!."), None, 2),
+        (wired("@O!."), wired("@OO."), None, 1),
         (wired("@$...!"), wired("@$.A.!"), None, 3),
         (wired("@a...!"), wired("@a.A.!"), None, 3),
         (wired("@a...!"), wired("@a.<.!"), None, 3),
@@ -220,6 +223,12 @@ def test_every_way_fits_the_grid_that_it_was_found_on(mix):
             ways = [hunt.route((rng.randrange(9), rng.randrange(7))) for _ in range(6)]
             for way in filter(None, ways):
                 assert gb.waypoints(case.grid, way)[-1] == way.cells[-1]
+
+
+def test_the_way_of_a_field_presses_no_switch_that_resets():
+    grid = level("@rO..", BLOCKS | {"r": gb.Switch(resets=True)})
+    grid.apply(gb.Step("push", gb.Pos(2, 0), 1), gb.Mover(), came_from=(1, 0))
+    assert gb.waypoints(grid, gb.field(grid, (2, 0)).route((0, 0)))[-1] == (2, 0)
 
 
 def test_bad_arguments_are_refused():

@@ -53,9 +53,9 @@ def _found(question: Question, report: Report, skipped: tuple[str, ...]) -> Acce
     missed = found_by(check.find_unreachable, sorted(check.items().intersection(question.accept)))
     matched = {pos for finding in (*softlocks, *missed) for pos in finding.cells}
     for cut in check.find_cut_off() if question.roam else ():
-        shown = cut if cut.stop in places else cut.narrowed(lambda area: any(map(area.holds, places)))
+        shown = cut.narrowed(places, is_accepted=True)
         check.findings += [shown.finding()] if shown.maps else []
-        matched.update(pos for pos in places if pos == cut.stop or any(area.holds(pos) for area in cut.maps))
+        matched.update(pos for pos in places if any(cut.accepts(pos, area) for area in cut.maps))
     decided = [finding for finding in check.findings if finding.kind != "undecided"]
     is_complete &= len(decided) == len(check.findings)
     idle_places = tuple(pos for pos in places if pos not in matched) if is_complete else ()

@@ -214,8 +214,10 @@ class Diagnosis:
         nearest = way.cells[-1] if (way := self.ways.to(short.spare)) else short.spare[0]
         others = "the nearest other" if short.spare[1:] else "the other"
         words = sentence(f"{short.words}; {others} is the {things_at(grid, [nearest])}")
-        onward = stop.way if short.door in blamed else None
-        return Cause(words, [Stop("", Reason("", (short.door, nearest)), self._play_to(short.before), onward)])
+        if onward := stop.way if short.door in blamed else None:
+            words += " " + sentence(f"play stops at {stop.name}")
+        play = self._play_to(short.before) or self._play_to(self._start)
+        return Cause(words, [Stop("", Reason("", (short.door, nearest)), play, onward)])
 
     def of_missing(self, items: Sequence[Pos]) -> str:
         """Account for the nearest of some items that no play gets to, if there is one."""

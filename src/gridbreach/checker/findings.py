@@ -267,11 +267,8 @@ class LevelCheck:
         if self.solution is not None and not self._has_cheapest:
             # The level is hard, and the search would have to find again what this win takes.
             items.difference_update(self.grid._board.cell_at(*pos) for pos in _taken_by(self.solution))
-        # A position on a map accepts that nobody enters it, and where play stops it accepts all that lies beyond.
         cuts = self.find_cut_off() if question.roam else []
-        shown = (
-            cut.narrowed(lambda area: not any(map(area.holds, accepted))) for cut in cuts if cut.stop not in accepted
-        )
+        shown = (cut.narrowed(accepted, is_accepted=False) for cut in cuts)
         findings = [cut.finding() for cut in shown if cut.maps]
         if beyond := [area for cut in cuts if cut.stop for area in cut.maps]:
             items = {cell for cell in items if not any(area.holds(pos_of(self.grid._board, cell)) for area in beyond)}

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, filterfalse
 from typing import NamedTuple
 
 from gridbreach.model.grid import Grid, named_tile_counts
@@ -46,8 +46,8 @@ def key_shortage(
         elif isinstance(tile, Door) and tile.key and tile.consumes:
             demand[tile.key] += count * tile.count
     spare = defaultdict(list)
-    for pos in lying_in(grid, Key) if gets_to else ():
-        if gets_to and not gets_to(pos) and isinstance(key := ground_of(grid[pos]), Key):
+    for pos in filterfalse(gets_to, lying_in(grid, Key)) if gets_to else ():
+        if isinstance(key := ground_of(grid[pos]), Key):
             supply[key.name] -= key.count
             spare[key.name].append(pos)
     for name in demand if mover.opens and collects(mover) else ():
@@ -83,7 +83,7 @@ def _shortage_of(
     are_single = all(price <= 1 for price in prices.values())
     wanted = f"{len(doors):,} {name!r} doors" if are_single else f"doors that take {spent[-1]:,} {name!r} keys"
     keys = f"only {counted(supply, f'{name!r} key')}"
-    keys = f"{keys} can be reached" if spare else f"there {'is' if supply == 1 else 'are'} {keys}"
+    keys = f"{keys} can be had" if spare else f"there {'is' if supply == 1 else 'are'} {keys}"
     words = f"{wanted} must be opened, such as the {things_at(grid, doors)}, and {keys}"
     last = next(pos for pos, total in zip(doors, spent, strict=True) if total > supply)
     return Shortage(f"{'at least ' * are_single}{words}", last, win.cells[win.cells.index(last) - 1], spare)

@@ -1,7 +1,7 @@
 """Says which items and maps no play gets to, in a level that can be won."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, NamedTuple
 
 from gridbreach.model.grid import Grid
@@ -58,15 +58,25 @@ def _why_unused(grid: Grid, mover: Mover, goals: Sequence[Pos], pos: Pos, is_rea
 
 
 class CutOff(NamedTuple):
-    """Maps that no play enters, each with a cell on it. `stop` is the cell of the first cause."""
+    """Maps that no play enters, each with a cell on it.
+
+    stop: the cell of the first cause.
+    obstacles: what is in the way of each map, such as a door whose key the first cause cuts off.
+    """
 
     maps: dict[MapArea, Pos]
+    obstacles: dict[MapArea, Pos]
     stop: Pos | None = None
     cause: str = ""
     play: Route | None = None
 
-    def narrowed(self, is_wanted: Callable[[MapArea], bool]) -> "CutOff":
-        return self._replace(maps={area: pos for area, pos in self.maps.items() if is_wanted(area)})
+    def accepts(self, pos: Pos, area: MapArea) -> bool:
+        """A position on a map accepts that nobody enters it, and where play stops it accepts all that lies beyond."""
+        return area.holds(pos) or pos in (self.stop, self.obstacles.get(area))
+
+    def narrowed(self, places: Sequence[Pos], *, is_accepted: bool) -> "CutOff":
+        kept = (area for area in self.maps if any(self.accepts(pos, area) for pos in places) == is_accepted)
+        return self._replace(maps={area: self.maps[area] for area in kept})
 
     def finding(self) -> Finding:
         message = sentence(f"no play enters {maps_named([area.name for area in self.maps])}")
@@ -85,10 +95,13 @@ def cut_off_maps(diagnosis: "Diagnosis", mover: Mover) -> list[CutOff]:
             break
         words, (*later, first) = diagnosis.cause_on(way)
         stop = ways.first_failure(first.way)[1] if first.way else first.reason.cells[0]
-        # Words that follow a key to its door account for the maps behind both.
-        if stop not in cuts or later:
-            cuts[stop] = CutOff(cuts[stop].maps if stop in cuts else {}, stop, words, first.play)
-        # If the first cause is a map that no link enters, that map is cut off too.
-        behind = [*(area for area in left if not first.way and area.holds(stop)), *ways.maps_beyond(way)]
-        cuts[stop].maps.update({area: left.pop(area) for area in behind if area in left})
-    return [*cuts.values(), CutOff(left)] if left else list(cuts.values())
+        cut = cuts.setdefault(stop, CutOff({}, {}, stop, words, first.play))
+        if later:
+            # Words that follow a key to its door account for the maps behind both.
+            cuts[stop] = cut._replace(cause=words)
+        if not first.way:
+            # The first cause is a map that no link enters, so that map is cut off too.
+            cut.maps.update({area: left.pop(area) for area in list(left) if area.holds(stop)})
+        for area in filter(left.__contains__, ways.maps_beyond(way)):
+            cut.maps[area], cut.obstacles[area] = left.pop(area), ways.first_failure(way)[1]
+    return [*cuts.values(), CutOff(left, {})] if left else list(cuts.values())

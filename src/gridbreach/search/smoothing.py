@@ -80,9 +80,12 @@ def waypoints(grid: Grid, way: Route, *, mover: Mover | None = None, radius: flo
         rulebook = seen._tiles().rulebook(seen._board, mover)
         if (index := first_misfit(rulebook, way._path, bool(grid._pending_homes()))) is not None:
             pos = way.cells[index]
-            cause = "the mover cannot go there" if grid._board.locate(pos) else "that is off the grid"
-            raise ValueError(f"the route does not fit this grid at {tuple(pos)}: {cause}; ask for a new route")
+            raise _misfit(pos, "the mover cannot go there" if grid._board.locate(pos) else "that is off the grid")
         return turning_points(_rulebook_along(way, grid, seen._board, mover), way._path, radius, _stops_on(way), Pos)
+
+
+def _misfit(pos: Pos, cause: object) -> ValueError:
+    return ValueError(f"the route does not fit this grid at {tuple(pos)}: {cause}; ask for a new route")
 
 
 def _stops_on(way: Route) -> list[int]:
@@ -106,8 +109,12 @@ def _rulebook_along(way: Route, grid: Grid, board: Board, mover: Mover) -> Ruleb
 def _cells_in_flux(way: Route, grid: Grid, mover: Mover) -> set[Pos]:
     """Return the cells that hold a block at some time on a route, and those at which it leaves a map to reset it."""
     cells, played, here = set(grid._pending_homes()), grid.copy(), way.cells[0]
-    for step in way.steps:
-        outcome = played._play(step, mover, here)
+    # Only a route that pushes is replayed, since a field's would press the switches that the field ignores.
+    for step in way.steps if way._path.has_pushes() else ():
+        try:
+            outcome = played._play(step, mover, here)
+        except ValueError as error:
+            raise _misfit(step.pos, error) from None
         cells.update(pos for pos, tile in outcome.edits.items() if isinstance(tile, Block))
         mover, here = outcome.mover, here if step.action == "use" else step.pos
     for one, other in pairwise(way.cells) if grid.resets else ():

@@ -10,6 +10,7 @@ from cython.cimports.libc.math import INFINITY
 
 if not compiled:
     from ..domain.cell_codes import DOOR, LOOT, SOLID, is_wall
+    from ..domain.geometry import is_diagonal
     from .operators import BREAK, MOVE, NO_ACTION, UNLOCK
     from .path import BY_LINK, RawPath
     from .route_cells import BARE_COST_OF, RouteCells, is_unmarked, route_cell
@@ -22,7 +23,7 @@ def first_misfit(rulebook: Rulebook, path: RawPath, may_reset: bint) -> int | No
     board, actions = route.board, route.actions
     # The rulebook sees blocks only where they lie now.
     has_moving_blocks: bint = may_reset or path.has_pushes()
-    has_acted: bint = len(path.uses) > 0
+    has_acted: bint = has_moving_blocks or len(path.uses) > 0
     opened: set[int] = set()
     index: cint
     for index in range(route.count):
@@ -40,7 +41,7 @@ def first_misfit(rulebook: Rulebook, path: RawPath, may_reset: bint) -> int | No
         may_open_too: bint = code == DOOR and has_acted and rulebook.tiles.rule_at(board, cell).group != 0
         if code == SOLID or (is_shut and not may_open_too and cell not in opened):
             return index
-        if index and not has_moving_blocks and not step_fits(route, index, has_acted):
+        if index and not step_fits(route, index, has_acted, has_moving_blocks):
             return index
         has_acted |= opens or (action != MOVE and code != LOOT)
     return None
@@ -67,11 +68,14 @@ def is_bare_step(route: RouteCells, index: cint) -> bint:
 
 
 @cfunc
-def step_fits(route: RouteCells, index: cint, has_acted: bint) -> bint:
+def step_fits(route: RouteCells, index: cint, has_acted: bint, has_moving_blocks: bint) -> bint:
     rulebook, before, cell = route.rulebook, route_cell(route, index - 1), route_cell(route, index)
     rulebook.world.was_read = False
     if not route.actions[index] & BY_LINK:
-        move = rulebook.step(before, route.board.heading_to(before, cell))
+        heading: cint = route.board.heading_to(before, cell)
+        if has_moving_blocks:
+            return is_diagonal(heading) or not rulebook.is_fenced(before, heading) or rulebook.world.was_read
+        move = rulebook.step(before, heading)
         is_possible: bint = is_free_entry(move) if route.actions[index] == MOVE else move.action != NO_ACTION
         return is_possible or (has_acted and rulebook.world.was_read)
     way: cint = rulebook.next_way(before, FIRST_LINK - 1)

@@ -142,9 +142,8 @@ def fix_panels(grid: Grid, fix: Fix) -> list[Panel]:
 def fix_summary(grid: Grid, fix: Fix) -> str:
     """Say where the findings that are left lie, since a fix may end one and bring the next to light."""
     after, left = fix.report._summary, [_with_place(grid, finding.kind, finding) for finding in fix.report.findings]
-    return (
-        f"{sentence(fix.message)} After that, {after[:1].lower()}{after[1:]}{f' Left: {listing(left)}.' * bool(left)}"
-    )
+    rest = f" Left: {listing(left)}." if left else ""
+    return f"{sentence(fix.message)} After that, {after[:1].lower()}{after[1:]}{rest}"
 
 
 def fix_overview(grid: Grid, fix: Fix) -> Panel:

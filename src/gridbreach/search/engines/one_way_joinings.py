@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gridbreach.core import CARRIER_FEATURES, Board, check_deadline, copy_of, put_all
-from gridbreach.model.arrays import code_array
+from gridbreach.model.arrays import code_array, value_array
 from gridbreach.model.definitions import Definitions, TileSet
 from gridbreach.model.encoding import FLOOR, HARD_WALL, WALL
 from gridbreach.model.errors import SearchLimit
@@ -40,10 +40,11 @@ def one_way_joinings(
     def joins(walls: list[int]) -> bool:
         numbers = _numbers(dug := _dug(board, walls), tiles)
         # The first test is the quick one, and most sets of walls fail it.
-        return _are_joined(dug, numbers, plain) and _are_joined(dug, numbers, places_on(dug))
+        return _are_joined(dug, numbers, plain) and (cells is not None or _are_joined(dug, numbers, places_on(dug)))
 
     def beginnings(least: Joining) -> Iterator[list[int]]:
         yield from (least.walls, [])
+        # This is read only after those two have been tried.
         if not best and tiles.wiring.links and (on_foot := _last(joinings(*_without_links(*relaxed), places))):
             yield on_foot.walls
 
@@ -92,9 +93,10 @@ def _few_wall_sets(board: Board, cost: float) -> list[Joining] | None:
     """Return every set of walls that costs less, the cheapest first; or None if there are too many to try."""
     most = min(_MOST_SETS, 1 + _MOST_CELLS_TRIED // (board.width * board.height))
     sets = [Joining([], 0.0, 0.0)]
-    for wall in board.cells_with(HARD_WALL) + (board.cells_with(WALL) if cost > 1 else []):
-        check_deadline()
-        larger = ([*walls, wall] for walls, _, _ in sets)
+    codes = code_array(board)
+    is_cheap = ((codes == WALL) & (cost > 1)) | ((codes == HARD_WALL) & (value_array(board) < cost))
+    for y, x in np.argwhere(is_cheap)[:most].tolist():
+        larger = ([*walls, board.cell_at(x, y)] for walls, _, _ in sets)
         sets += [Joining(walls, total, 0.0) for walls in larger if (total := hardness_of(board, walls)) < cost]
         if len(sets) > most:
             return None
