@@ -12,6 +12,8 @@ CORE = Path("src/gridbreach/core")
 # Cython's own bounds checks cover only memoryviews, so a checked build also has the C compiler guard pointers.
 CHECKED = os.environ.get("GRIDBREACH_CHECKED") == "1"
 SANITIZERS = ["-fsanitize=address,undefined", "-fno-sanitize-recover=all"] if CHECKED else []
+# GCC 14 and later refuse these, so a checked build does too. Passing `a or b` as a cclass causes the first.
+REFUSALS = ["-Werror=incompatible-pointer-types", "-Werror=int-conversion"] if CHECKED else []
 # These flags come after CFLAGS and would override it, so they name a level only if it names none.
 HAS_LEVEL = any(flag.startswith("-O") for flag in os.environ.get("CFLAGS", "").split())
 LEVEL = [] if HAS_LEVEL else ["-O1" if CHECKED else "-O3"]
@@ -22,7 +24,7 @@ native = Extension(
     "gridbreach.core._native",
     [(CORE / "_native.pyx").as_posix()],
     depends=[path.as_posix() for path in sorted(CORE.rglob("*.py"))],
-    extra_compile_args=TUNING + SANITIZERS,
+    extra_compile_args=TUNING + SANITIZERS + REFUSALS,
     extra_link_args=SANITIZERS,
 )
 

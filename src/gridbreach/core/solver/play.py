@@ -48,7 +48,7 @@ class Play:
         """The rulebook must have its `relevance`, and becomes the play's own."""
         self.rulebook, self.objective, self.world, self.start = rulebook, objective, rulebook.world, start
         self.resources = FIRST_NAME + len(rulebook.relevance.names)
-        self.world.pack_by(packing or self.new_packing())
+        self.world.pack_by(self.new_packing() if packing is None else packing)
         self.restart()
 
     @cfunc

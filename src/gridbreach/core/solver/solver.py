@@ -436,7 +436,8 @@ class Solver:
                 turn = max(2 * turn, TURN)
                 self.improve_best(FINDING_SHARE * turn, SHORTENING_SHARE * turn)
             elif patience <= until:
-                ladder.climb(self.walks or self.new_walks(AT_EVERY_MOVE), self.priced_relaxation())
+                walks: Walks = self.new_walks(AT_EVERY_MOVE) if self.walks is None else self.walks
+                ladder.climb(walks, self.priced_relaxation())
         return None
 
     @cfunc
