@@ -30,12 +30,12 @@ def one_way_joinings(
     board: Board, tiles: TileSet, cells: list[int] | None, relaxed: tuple[Board, TileSet]
 ) -> Iterator[Joining]:
     """Yield as `joinings` does, or raise SearchLimit if none is found and there may be one."""
-    places = _all_places(board, tiles) if cells is None else cells
-    plain = wall_graph(board, tiles, None).first_cells if cells is None else cells
+    plain = _plain_places(board, tiles) if cells is None else cells
+    places = _with_patches(board, tiles, plain) if cells is None else cells
 
     def places_on(dug: Board) -> list[int]:
         # A hole that carries a mover on may have split a region.
-        return _all_places(dug, tiles) if cells is None else cells
+        return _with_patches(dug, tiles, _plain_places(dug, tiles)) if cells is None else cells
 
     def joins(walls: list[int]) -> bool:
         numbers = _numbers(dug := _dug(board, walls), tiles)
@@ -108,12 +108,17 @@ def _are_joined(board: Board, numbers: NDArray[np.int32], cells: list[int]) -> b
     return len(regions) < 2 and 0 not in regions
 
 
-def _all_places(board: Board, tiles: TileSet) -> list[int]:
-    """Return a cell of each region that has plain ground, and of each patch of ice or forced links that touches none.
+def _plain_places(board: Board, tiles: TileSet) -> list[int]:
+    """Return a cell of each region that has plain ground."""
+    cells: list[int] = wall_graph(board, tiles, None).first_cells
+    return cells
+
+
+def _with_patches(board: Board, tiles: TileSet, cells: list[int]) -> list[int]:
+    """Add a cell of each patch of ice or forced links that touches none of these cells' regions.
 
     Ledges and conveyors are only ways between places.
     """
-    cells: list[int] = wall_graph(board, tiles, None).first_cells
     if not board.features & CARRIER_FEATURES or not (relaxed := two_way(board, tiles)):
         return cells
     numbers, patches = _numbers(board, tiles), _numbers(*_without_links(*relaxed))
